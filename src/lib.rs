@@ -1,0 +1,1 @@
+//! A deterministic test harness and grader for threaded card-game assignments.

@@ -1,0 +1,3 @@
+//! The `cardring` command.
+
+fn main() {}
