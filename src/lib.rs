@@ -1,1 +1,15 @@
 //! A deterministic test harness and grader for threaded card-game assignments.
+
+mod assignment;
+pub mod cli;
+mod finding;
+mod grade;
+mod judge;
+mod random;
+mod rules;
+mod text;
+mod transcript;
+
+pub use assignment::Assignment;
+pub use finding::{Blocked, Check, Finding, Label, Severity, Verdict};
+pub use text::InputError;

@@ -1,3 +1,5 @@
 //! The `cardring` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cardring::cli::main()
+}

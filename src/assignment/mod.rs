@@ -1,0 +1,53 @@
+//! An assignment: a folder with an `assignment.toml` and the files that it names.
+//!
+//! The built-in assignments are such folders too, embedded in the binary. Every difference between
+//! editions is data in them.
+
+mod folder;
+mod launch;
+mod manifest;
+mod ring;
+mod rubric;
+mod schedules;
+
+pub use folder::Folder;
+pub use launch::Launch;
+pub use ring::{DeckKind, Fixture, Ring};
+pub use rubric::{Points, Rubric};
+pub use schedules::Schedules;
+
+use crate::text::InputError;
+
+/// The file that describes an assignment.
+pub const MANIFEST: &str = "assignment.toml";
+
+/// The rules, wording, decks, launch and rubric that work is held to.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub(crate) title: String,
+    pub(crate) folder: Folder,
+    pub(crate) game: Game,
+    pub(crate) launch: Launch,
+    pub(crate) schedules: Schedules,
+    pub(crate) rubric: Rubric,
+}
+
+/// What students are asked to program.
+#[derive(Clone, Debug)]
+pub enum Game {
+    Ring(Ring),
+}
+
+impl Assignment {
+    /// Opens a built-in assignment by its name, or else the folder at that path.
+    pub fn open(name_or_path: impl AsRef<std::path::Path>) -> Result<Self, InputError> {
+        manifest::load(Folder::find(name_or_path.as_ref())?)
+    }
+
+    /// The ring game, for commands that make sense for no other.
+    pub(crate) fn ring(&self) -> Result<&Ring, InputError> {
+        match &self.game {
+            Game::Ring(ring) => Ok(ring),
+        }
+    }
+}

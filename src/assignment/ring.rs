@@ -1,0 +1,264 @@
+//! The ring game's part of an assignment: `[rules]`, `[files]`, `[lines]` and `[[deck]]`.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use super::Folder;
+use super::manifest::Source;
+use crate::judge::Policy;
+use crate::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
+use crate::text::InputError;
+use crate::transcript::{Field, Layout, Line, Template};
+
+/// One edition of the ring game.
+#[derive(Clone, Debug)]
+pub struct Ring {
+    pub rules: Rules,
+    pub layout: Layout,
+    pub policy: Policy,
+    pub fixtures: Vec<Fixture>,
+}
+
+/// A deck on which every student is graded.
+#[derive(Clone, Debug)]
+pub struct Fixture {
+    pub name: String,
+    pub deck: Deck,
+    /// How it was made, so that it can be made anew. An instructor's own deck has neither.
+    pub kind: Option<DeckKind>,
+    pub seed: Option<u64>,
+    /// Whether students' feedback leaves out its games.
+    pub hidden: bool,
+}
+
+impl Fixture {
+    /// Where a deck of this name is, within the assignment's folder.
+    pub fn file(name: &str) -> String {
+        format!("decks/{name}.txt")
+    }
+}
+
+/// What a deck is made to test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum DeckKind {
+    Standard,
+    Rigged,
+    Hostage,
+    DealtWin,
+    Tie,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RulesTable {
+    players: Option<Spanned<usize>>,
+    hand_size: Spanned<usize>,
+    pile_size: Spanned<usize>,
+    prefers: Spanned<Prefers>,
+    hoarding_turns: Spanned<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected formulas, as [\"2i-2\", \"2i-1\"], or a list for each player, as [[0, 1], [2, 3]]"
+)]
+enum Prefers {
+    Formulas(Vec<String>),
+    Listed(Vec<Vec<Card>>),
+}
+
+pub(super) fn rules(source: &Source, table: RulesTable) -> Result<Rules, InputError> {
+    let within = |value: Spanned<usize>, range: RangeInclusive<usize>| {
+        let cause = format!("this must be from {} to {}", range.start(), range.end());
+        Some(*value.get_ref())
+            .filter(|n| range.contains(n))
+            .ok_or_else(|| source.error(value.span(), cause))
+    };
+    let players = table
+        .players
+        .map(|players| within(players, 1..=MAX_PLAYERS))
+        .transpose()?;
+    let span = table.prefers.span();
+    let preferences = match table.prefers.into_inner() {
+        Prefers::Formulas(texts) if texts.is_empty() => {
+            Err("players must prefer something".to_owned())
+        }
+        Prefers::Formulas(texts) => texts
+            .iter()
+            .map(|text| text.parse())
+            .collect::<Result<_, _>>()
+            .map(Preferences::Formulas),
+        Prefers::Listed(lists) if Some(lists.len()) == players => Ok(Preferences::Listed(lists)),
+        Prefers::Listed(lists) => Err(format!("{0} lists need `players = {0}`", lists.len())),
+    };
+    Ok(Rules {
+        players,
+        hand_size: within(table.hand_size, 2..=16)?,
+        pile_size: within(table.pile_size, 1..=16)?,
+        preferences: preferences.map_err(|cause| source.error(span, cause))?,
+        hoarding_turns: within(table.hoarding_turns, 1..=1_000_000)?,
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FileNames {
+    player: Spanned<String>,
+    pile: Option<Spanned<String>>,
+    exact_names: bool,
+}
+
+/// The wordings of each line, and under `required` the names of some.
+pub(super) type LinesTable = BTreeMap<Spanned<String>, Spanned<OneOrMore>>;
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected text in quotes, or a list of such texts"
+)]
+pub(super) enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+pub(super) fn layout(
+    source: &Source,
+    names: FileNames,
+    table: Spanned<LinesTable>,
+) -> Result<Layout, InputError> {
+    let file = |name: &Spanned<String>, field: Field| {
+        let template = if name.get_ref().contains(['/', '\\']) {
+            Err("this must be a file's name, without a folder".to_owned())
+        } else {
+            Template::parse(name.get_ref(), Some(field), &[])
+        };
+        template.map_err(|cause| source.error(name.span(), cause))
+    };
+    let mut layout = Layout {
+        player_file: file(&names.player, Field::Player)?,
+        pile_file: names
+            .pile
+            .as_ref()
+            .map(|name| file(name, Field::Pile))
+            .transpose()?,
+        exact_names: names.exact_names,
+        lines: BTreeMap::new(),
+        required: Vec::new(),
+    };
+    let whole = table.span();
+    for (key, value) in table.into_inner() {
+        let span = value.span();
+        let line = |name: &str| {
+            Line::deserialize(name.into_deserializer())
+                .map_err(|error: serde::de::value::Error| source.error(key.span(), error))
+        };
+        let texts = match value.into_inner() {
+            OneOrMore::One(text) => vec![text],
+            OneOrMore::More(texts) => texts,
+        };
+        if key.get_ref() == "required" {
+            layout.required = texts
+                .iter()
+                .map(|name| line(name))
+                .collect::<Result<_, _>>()?;
+        } else if !texts.is_empty() {
+            let line = line(key.get_ref())?;
+            let (needed, others) = line.fields();
+            let templates = texts
+                .iter()
+                .map(|text| Template::parse(text, needed, others));
+            let templates = templates.collect::<Result<_, _>>();
+            layout
+                .lines
+                .insert(line, templates.map_err(|cause| source.error(span, cause))?);
+        }
+    }
+    let wanted = [&Line::NEEDED[..], &layout.required].concat();
+    match wanted.iter().find(|line| !layout.lines.contains_key(line)) {
+        Some(line) => Err(source.error(whole, format!("the line `{line}` has no wording"))),
+        None => Ok(layout),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DeckEntry {
+    name: Spanned<String>,
+    kind: Option<DeckKind>,
+    seed: Option<u64>,
+    #[serde(default)]
+    hidden: bool,
+}
+
+pub(super) fn fixtures(
+    source: &Source,
+    folder: &Folder,
+    rules: &Rules,
+    entries: Vec<DeckEntry>,
+) -> Result<Vec<Fixture>, InputError> {
+    let mut fixtures: Vec<Fixture> = Vec::new();
+    for DeckEntry {
+        name,
+        kind,
+        seed,
+        hidden,
+    } in entries
+    {
+        let (span, name) = (name.span(), name.into_inner());
+        let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        if name.is_empty() || !name.chars().all(plain) {
+            return Err(source.error(span, "a deck's name has only letters, digits, `-` and `_`"));
+        }
+        if fixtures
+            .iter()
+            .any(|other| other.name.eq_ignore_ascii_case(&name))
+        {
+            return Err(source.error(span, format!("there is already a deck called `{name}`")));
+        }
+        let file = Fixture::file(&name);
+        let text = folder
+            .text(&file)
+            .map_err(|error| source.error(span, error))?;
+        let deck = Deck::parse(
+            &folder.path().join(&file).display().to_string(),
+            &text,
+            rules,
+        )?;
+        fixtures.push(Fixture {
+            name,
+            deck,
+            kind,
+            seed,
+            hidden,
+        });
+    }
+    if fixtures.is_empty() {
+        return Err(source.error(0..0, "there is no `[[deck]]` to grade on"));
+    }
+    Ok(fixtures)
+}
+
+#[cfg(test)]
+impl Ring {
+    fn built_in(name: &str) -> Self {
+        super::Assignment::open(name)
+            .unwrap()
+            .ring()
+            .unwrap()
+            .clone()
+    }
+
+    pub fn classic() -> Self {
+        Self::built_in("classic")
+    }
+
+    pub fn n_player() -> Self {
+        Self::built_in("n-player")
+    }
+}

@@ -1,0 +1,141 @@
+//! `[[rubric]]` and `[marking]`: what each check is worth.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
+use std::iter::Sum;
+
+use serde::{Deserialize, Serialize, Serializer};
+use toml::Spanned;
+
+use super::manifest::Source;
+use crate::finding::Check;
+use crate::text::InputError;
+
+/// Marks, in exact hundredths, so that sums are the same on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Points(u64);
+
+impl Points {
+    pub const ZERO: Self = Self(0);
+    pub const ONE: Self = Self(100);
+    pub const HUNDRED: Self = Self(10_000);
+
+    /// `part` in `whole` of these points, to the nearest hundredth. Of no whole, nothing.
+    pub fn share(self, part: u64, whole: u64) -> Self {
+        Self((self.0 * part + whole / 2).checked_div(whole).unwrap_or(0))
+    }
+
+    /// These points, earned out of `max`, on a scale that runs to `top`.
+    pub fn rescale(self, max: Self, top: Self) -> Self {
+        top.share(self.0, max.0)
+    }
+
+    pub fn to_f64(self) -> f64 {
+        self.0 as f64 / 100.0
+    }
+}
+
+impl TryFrom<f64> for Points {
+    type Error = String;
+
+    fn try_from(points: f64) -> Result<Self, String> {
+        if (0.0..=1e6).contains(&points) {
+            Ok(Self((points * 100.0).round() as u64))
+        } else {
+            Err(format!(
+                "points run from 0 to a million, and {points} does not"
+            ))
+        }
+    }
+}
+
+impl Sum for Points {
+    fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
+        Self(points.map(|points| points.0).sum())
+    }
+}
+
+impl Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.to_f64().to_string())
+    }
+}
+
+impl Serialize for Points {
+    /// Whole marks are whole numbers.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.is_multiple_of(100) {
+            serializer.serialize_u64(self.0 / 100)
+        } else {
+            serializer.serialize_f64(self.to_f64())
+        }
+    }
+}
+
+/// How checks turn into marks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rubric {
+    pub lines: Vec<RubricLine>,
+    /// Whether a failed check keeps the share of its points for the decks on which it passed.
+    pub per_deck: bool,
+}
+
+/// A heading of the feedback, and the points for each check under it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RubricLine {
+    pub name: String,
+    pub points: BTreeMap<Check, Points>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(super) struct Marking {
+    per_deck: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RubricEntry {
+    name: Spanned<String>,
+    points: Spanned<BTreeMap<Check, Points>>,
+}
+
+pub(super) fn rubric(
+    source: &Source,
+    marking: Marking,
+    entries: Spanned<Vec<RubricEntry>>,
+) -> Result<Rubric, InputError> {
+    let whole = entries.span();
+    let mut priced = BTreeSet::new();
+    let mut lines: Vec<RubricLine> = Vec::new();
+    for RubricEntry { name, points } in entries.into_inner() {
+        if lines.iter().any(|line| line.name == *name.get_ref()) {
+            return Err(source.error(name.span(), "an earlier rubric line has this name"));
+        }
+        if let Some(check) = points
+            .get_ref()
+            .keys()
+            .find(|&&check| !priced.insert(check))
+        {
+            let cause =
+                format!("`{check}` is in an earlier rubric line, and would be charged twice");
+            return Err(source.error(points.span(), cause));
+        }
+        lines.push(RubricLine {
+            name: name.into_inner(),
+            points: points.into_inner(),
+        });
+    }
+    if lines
+        .iter()
+        .flat_map(|line| line.points.values())
+        .all(|&points| points == Points::ZERO)
+    {
+        return Err(source.error(whole, "the rubric gives no points"));
+    }
+    Ok(Rubric {
+        lines,
+        per_deck: marking.per_deck,
+    })
+}

@@ -1,0 +1,50 @@
+//! `cardring init`.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+
+use super::{AssignmentArg, Exit};
+use crate::assignment::MANIFEST;
+use crate::text::shell_word;
+
+/// Write an assignment folder to edit
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cardring init coursework -a n-player")]
+pub struct Init {
+    /// The folder to make, which must be new or empty
+    dir: PathBuf,
+    #[command(flatten)]
+    from: AssignmentArg,
+}
+
+impl Init {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let assignment = self.from.open()?;
+        let dir = self.dir.display();
+        let occupied = fs::read_dir(&self.dir).is_ok_and(|mut entries| entries.next().is_some());
+        ensure!(
+            !occupied,
+            "{dir}: is not empty, and `init` overwrites nothing"
+        );
+        for (name, bytes) in assignment.folder.files()? {
+            let path = self.dir.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&self.dir))
+                .and_then(|()| fs::write(&path, bytes))
+                .with_context(|| format!("{}: cannot be written", path.display()))?;
+        }
+        let again = shell_word(&self.dir.join("").to_string_lossy());
+        writeln!(out, "Wrote {dir}. Next:")?;
+        writeln!(out, "  1. Edit {}.", self.dir.join(MANIFEST).display())?;
+        writeln!(
+            out,
+            "  2. Copy {} into your handout.",
+            self.dir.join("handout.md").display()
+        )?;
+        writeln!(out, "  3. cardring fixtures -a {again}")?;
+        writeln!(out, "  4. cardring grade class.zip -a {again} --out marks")?;
+        Ok(Exit::Clean)
+    }
+}

@@ -1,0 +1,85 @@
+//! The command line: arguments to plain data, one file a command. Nothing else prints.
+
+mod init;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::assignment::Assignment;
+use crate::text::{InputError, printable_lines};
+
+/// A deterministic test harness and grader for threaded card-game assignments
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "Start with `cardring demo`."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Init),
+}
+
+impl Command {
+    fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        match self {
+            Self::Init(command) => command.run(out),
+        }
+    }
+}
+
+/// How a command that did its job ends. One that could not returns an error, and the status is 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    /// Status 0.
+    Clean,
+    /// Status 1: the thing judged has errors.
+    Faulty,
+}
+
+/// The `-a` option.
+#[derive(Args)]
+struct AssignmentArg {
+    /// `classic`, `n-player`, `wing`, or a folder made by `init`
+    #[arg(short, long, value_name = "NAME|DIR", default_value = "classic")]
+    assignment: PathBuf,
+}
+
+impl AssignmentArg {
+    fn open(&self) -> Result<Assignment, InputError> {
+        Assignment::open(&self.assignment)
+    }
+}
+
+/// Runs the `cardring` command on this process's arguments.
+pub fn main() -> ExitCode {
+    // This stream drops colours where they are not wanted, so commands may always write them.
+    let mut out = anstream::stdout();
+    let broken_pipe = |error: &anyhow::Error| {
+        error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match Cli::parse().command.run(&mut out) {
+        Ok(Exit::Clean) => ExitCode::SUCCESS,
+        Ok(Exit::Faulty) => ExitCode::from(1),
+        Err(error) => {
+            if !broken_pipe(&error) {
+                let _ = writeln!(
+                    io::stderr(),
+                    "error: {}",
+                    printable_lines(&format!("{error:#}"))
+                );
+            }
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! What is wrong with a piece of work, with its proof, as plain data. `report` draws it.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display};
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+/// Defines [`Check`] from rows of variant, public name, and what passing it means.
+macro_rules! checks {
+    ($($variant:ident $name:literal $meaning:literal,)*) => {
+        /// One thing that work is held to. The names are public and stable.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Check {
+            $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl Check {
+            /// The name in reports, JSON and `assignment.toml`.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// What passing it means, in a few words.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning,)* }
+            }
+        }
+    };
+}
+
+checks! {
+    Files "files" "Every player and pile has its record",
+    Format "format" "Lines and file names follow the sheet",
+    Deal "deal" "The deck is dealt round the players, then the piles",
+    Ring "ring" "Each player draws from and discards to the right piles",
+    Turn "turn" "Every draw has its discard",
+    DrawOrder "draw-order" "A drawn card is the top of its pile",
+    Hand "hand" "Printed hands follow from the moves",
+    Strategy "strategy" "Discards follow the preference rule",
+    Hoarding "hoarding" "No unwanted card is held for ever",
+    MissedWin "missed-win" "A winning hand is declared",
+    FalseWin "false-win" "Only a winning hand is declared",
+    OneWinner "one-winner" "One player wins, and all agree who",
+    FinalPile "final-pile" "Final piles follow from the moves",
+    Causality "causality" "Some order of turns explains the files",
+    Finishes "finishes" "The program stops, without a crash",
+    BadInput "bad-input" "Bad input starts no game and crashes nothing",
+    Threads "threads" "Each player is a thread of its own",
+    DataRace "data-race" "Shared collections are used under a lock",
+    RiggedDeck "rigged-deck" "The student's rigged deck follows the recipe",
+}
+
+impl Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Whether a finding fails its check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Worth mending, but the check passes.
+    Warning,
+    /// The check fails.
+    Error,
+}
+
+impl Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// One mistake: the few lines involved, why they conflict, and the likely cause.
+///
+/// It holds no path of the grading machine. Its text may be a student's, so whoever shows it must
+/// escape it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The check that is broken.
+    pub check: Check,
+    /// Whether that fails the check.
+    pub severity: Severity,
+    /// The file at fault, within the student's work or output.
+    pub file: Option<String>,
+    /// The line at fault, from 1.
+    pub line: Option<u32>,
+    /// What is wrong, in one sentence without a full stop.
+    pub message: String,
+    /// The lines that prove it, the one at fault first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<Label>,
+    /// How the line at fault should read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    /// Further facts, each of which may span lines.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// The likely cause, and what to try.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// Whether a person should look, because we could not decide.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub review: bool,
+}
+
+impl Finding {
+    pub(crate) fn new(check: Check, severity: Severity, message: impl Into<String>) -> Self {
+        Self {
+            check,
+            severity,
+            file: None,
+            line: None,
+            message: message.into(),
+            labels: Vec::new(),
+            expected: None,
+            notes: Vec::new(),
+            help: None,
+            review: false,
+        }
+    }
+
+    pub(crate) fn error(check: Check, message: impl Into<String>) -> Self {
+        Self::new(check, Severity::Error, message)
+    }
+
+    pub(crate) fn warning(check: Check, message: impl Into<String>) -> Self {
+        Self::new(check, Severity::Warning, message)
+    }
+
+    /// Blames a whole file.
+    pub(crate) fn in_file(mut self, file: impl Into<String>) -> Self {
+        self.file = Some(file.into());
+        self
+    }
+
+    /// Adds a line to the proof. The first one is the line at fault.
+    pub(crate) fn label(mut self, label: Label) -> Self {
+        if self.labels.is_empty() {
+            (self.file, self.line) = (Some(label.file.clone()), Some(label.line));
+        }
+        self.labels.push(label);
+        self
+    }
+
+    pub(crate) fn labels(self, labels: impl IntoIterator<Item = Label>) -> Self {
+        labels.into_iter().fold(self, Self::label)
+    }
+
+    pub(crate) fn expected(mut self, line: impl Into<String>) -> Self {
+        self.expected = Some(line.into());
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn for_review(mut self) -> Self {
+        self.review = true;
+        self
+    }
+
+    /// Whether this fails its check.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// A line of a student's output or source, and its part in a proof.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Label {
+    /// The file, within the student's work or output.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// The line as written, or nothing if it is not at hand.
+    pub text: String,
+    /// The bytes of `text` to underline. Without them, all of it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub span: Option<Range<usize>>,
+    /// What to see there.
+    pub note: String,
+    /// Which of the line's numbers to underline, once `text` has been fetched.
+    #[serde(skip)]
+    pub(crate) numbers: Range<usize>,
+}
+
+impl Label {
+    pub(crate) fn new(file: impl Into<String>, line: u32, note: impl Into<String>) -> Self {
+        let (file, note) = (file.into(), note.into());
+        Self {
+            file,
+            line,
+            text: String::new(),
+            span: None,
+            note,
+            numbers: 0..0,
+        }
+    }
+
+    pub(crate) fn quoting(mut self, text: &str) -> Self {
+        self.text = crate::text::clip(text.trim_end(), 240).into_owned();
+        self
+    }
+}
+
+/// Checks that could not be made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Blocked {
+    /// The checks, none of which earns anything on this game.
+    pub checks: BTreeSet<Check>,
+    /// The student's fault that stood in the way.
+    pub why: String,
+}
+
+/// All that was found in one game or run.
+///
+/// A check that is in neither `checked` nor `blocked` did not apply, and is left out of the marks.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The number of the one player who rightly claimed the win.
+    pub winner: Option<usize>,
+    /// Root cause first.
+    pub findings: Vec<Finding>,
+    /// The checks that were made, whether they passed or not.
+    pub checked: BTreeSet<Check>,
+    /// The checks that a fault kept from being made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocked: Vec<Blocked>,
+}
+
+impl Verdict {
+    /// Whether no finding is an error.
+    pub fn passes(&self) -> bool {
+        !self.findings.iter().any(Finding::is_error)
+    }
+
+    /// Records that `check` was made, and what it found.
+    pub(crate) fn record(&mut self, check: Check, found: impl IntoIterator<Item = Finding>) {
+        self.checked.insert(check);
+        self.findings.extend(found);
+    }
+
+    /// Records that the student's own fault kept `checks` from being made. One that has already
+    /// failed, or is already blocked, stays as it is.
+    pub(crate) fn block(&mut self, checks: impl IntoIterator<Item = Check>, why: impl Display) {
+        let settled = |check: &Check| {
+            self.findings
+                .iter()
+                .any(|finding| finding.check == *check && finding.is_error())
+                || self
+                    .blocked
+                    .iter()
+                    .any(|blocked| blocked.checks.contains(check))
+        };
+        let checks: BTreeSet<Check> = checks.into_iter().filter(|check| !settled(check)).collect();
+        if !checks.is_empty() {
+            self.checked.retain(|check| !checks.contains(check));
+            self.blocked.push(Blocked {
+                checks,
+                why: why.to_string(),
+            });
+        }
+    }
+}

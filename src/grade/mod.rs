@@ -1,0 +1,5 @@
+//! A class, through runs and the judge, to marks.
+
+mod run;
+
+pub use run::{Ending, Outcome, Run, Status};

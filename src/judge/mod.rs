@@ -1,0 +1,5 @@
+//! Events to findings.
+
+mod policy;
+
+pub use policy::{Case, Policy};

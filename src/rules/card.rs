@@ -1,0 +1,58 @@
+//! Cards, and places at the table.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+/// A card, which is nothing but its denomination.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Card(pub u64);
+
+impl Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Shows cards parted by spaces.
+#[derive(Clone, Copy, Debug)]
+pub struct Cards<'a>(pub &'a [Card]);
+
+impl Display for Cards<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, card) in self.0.iter().enumerate() {
+            write!(f, "{}{card}", if index == 0 { "" } else { " " })?;
+        }
+        Ok(())
+    }
+}
+
+/// A player, and the pile that it draws from. It holds an index from 0 and shows a number from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Seat(pub usize);
+
+impl Seat {
+    pub fn all(players: usize) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..players).map(Self)
+    }
+
+    pub fn number(self) -> usize {
+        self.0 + 1
+    }
+
+    /// The seat whose pile this player discards to.
+    pub fn next(self, players: usize) -> Self {
+        Self((self.0 + 1) % players)
+    }
+
+    /// The player who discards to this seat's pile.
+    pub fn previous(self, players: usize) -> Self {
+        Self((self.0 + players - 1) % players)
+    }
+}
+
+impl Display for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.number().fmt(f)
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests that run the real binary, as a user would.
+
+// Helpers outside `#[test]` functions may unwrap too.
+#![allow(clippy::unwrap_used)]
+
+mod init;
+mod support;
