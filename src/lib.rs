@@ -5,6 +5,7 @@ pub mod cli;
 mod finding;
 mod grade;
 mod judge;
+mod process;
 mod random;
 mod rules;
 mod text;
