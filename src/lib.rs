@@ -4,6 +4,7 @@ mod assignment;
 pub mod cli;
 mod finding;
 mod grade;
+mod java;
 mod judge;
 mod process;
 mod random;

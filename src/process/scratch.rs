@@ -35,6 +35,15 @@ impl Scratch {
     pub fn path(&self) -> &Path {
         self.0.path()
     }
+
+    /// Lets any program that is granted this folder read and execute what is in it, whichever user
+    /// made the files. A confined build cannot set their modes itself.
+    pub fn publish(&self) -> io::Result<()> {
+        let entries = WalkDir::new(self.path()).into_iter().flatten();
+        entries
+            .filter(|entry| !entry.path_is_symlink())
+            .try_for_each(|entry| fs::set_permissions(entry.path(), Permissions::from_mode(0o755)))
+    }
 }
 
 /// The one folder that holds every other, made on first use.

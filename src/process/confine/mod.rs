@@ -160,7 +160,11 @@ impl Confinement {
         WalkDir::new(path)
             .into_iter()
             .flatten()
-            .try_for_each(|entry| lchown(entry.path(), owner, owner))
+            .try_for_each(|entry| match lchown(entry.path(), owner, owner) {
+                // Another thread may be clearing its own part of a shared folder.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+                result => result,
+            })
     }
 }
 
