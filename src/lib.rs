@@ -9,6 +9,7 @@ mod judge;
 mod process;
 mod random;
 mod rules;
+mod submission;
 mod text;
 mod transcript;
 
