@@ -3,6 +3,7 @@
 mod assignment;
 pub mod cli;
 mod finding;
+mod game;
 mod grade;
 mod java;
 mod judge;
@@ -10,8 +11,10 @@ mod process;
 mod random;
 mod rules;
 mod submission;
+mod sync;
 mod text;
 mod transcript;
+mod wing;
 
 pub use assignment::Assignment;
 pub use finding::{Blocked, Check, Finding, Label, Severity, Verdict};

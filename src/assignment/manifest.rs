@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::ring::{self, DeckEntry, FileNames, LinesTable, RulesTable};
+use super::decks::{self, DeckEntry};
+use super::ring::{self, FileNames, LinesTable, RulesTable};
 use super::rubric::{self, Marking, RubricEntry};
 use super::{Assignment, Folder, Game, Launch, MANIFEST, Schedules};
 use crate::judge::Policy;
@@ -94,7 +95,7 @@ pub(super) fn load(folder: Folder) -> Result<Assignment, InputError> {
     let game = Game::Ring(ring::Ring {
         layout: ring::layout(&source, files, lines)?,
         policy: manifest.severity,
-        fixtures: ring::fixtures(&source, &folder, &rules, manifest.deck)?,
+        fixtures: decks::fixtures(&source, &folder, &rules, manifest.deck)?,
         rules,
     });
     Ok(Assignment {

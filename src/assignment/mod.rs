@@ -3,6 +3,7 @@
 //! The built-in assignments are such folders too, embedded in the binary. Every difference between
 //! editions is data in them.
 
+mod decks;
 mod folder;
 mod launch;
 mod manifest;
@@ -10,9 +11,10 @@ mod ring;
 mod rubric;
 mod schedules;
 
+pub use decks::Fixture;
 pub use folder::Folder;
 pub use launch::Launch;
-pub use ring::{DeckKind, Fixture, Ring};
+pub use ring::Ring;
 pub use rubric::{Points, Rubric};
 pub use schedules::Schedules;
 

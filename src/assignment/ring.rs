@@ -1,16 +1,16 @@
-//! The ring game's part of an assignment: `[rules]`, `[files]`, `[lines]` and `[[deck]]`.
+//! The ring game's part of an assignment: `[rules]`, `[files]` and `[lines]`.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use serde::Deserialize;
 use serde::de::IntoDeserializer;
-use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::Folder;
+use super::Fixture;
 use super::manifest::Source;
 use crate::judge::Policy;
-use crate::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
+use crate::rules::{Card, MAX_PLAYERS, Preferences, Rules};
 use crate::text::InputError;
 use crate::transcript::{Field, Layout, Line, Template};
 
@@ -21,36 +21,6 @@ pub struct Ring {
     pub layout: Layout,
     pub policy: Policy,
     pub fixtures: Vec<Fixture>,
-}
-
-/// A deck on which every student is graded.
-#[derive(Clone, Debug)]
-pub struct Fixture {
-    pub name: String,
-    pub deck: Deck,
-    /// How it was made, so that it can be made anew. An instructor's own deck has neither.
-    pub kind: Option<DeckKind>,
-    pub seed: Option<u64>,
-    /// Whether students' feedback leaves out its games.
-    pub hidden: bool,
-}
-
-impl Fixture {
-    /// Where a deck of this name is, within the assignment's folder.
-    pub fn file(name: &str) -> String {
-        format!("decks/{name}.txt")
-    }
-}
-
-/// What a deck is made to test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum DeckKind {
-    Standard,
-    Rigged,
-    Hostage,
-    DealtWin,
-    Tie,
 }
 
 #[derive(Deserialize)]
@@ -184,64 +154,6 @@ pub(super) fn layout(
         Some(line) => Err(source.error(whole, format!("the line `{line}` has no wording"))),
         None => Ok(layout),
     }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct DeckEntry {
-    name: Spanned<String>,
-    kind: Option<DeckKind>,
-    seed: Option<u64>,
-    #[serde(default)]
-    hidden: bool,
-}
-
-pub(super) fn fixtures(
-    source: &Source,
-    folder: &Folder,
-    rules: &Rules,
-    entries: Vec<DeckEntry>,
-) -> Result<Vec<Fixture>, InputError> {
-    let mut fixtures: Vec<Fixture> = Vec::new();
-    for DeckEntry {
-        name,
-        kind,
-        seed,
-        hidden,
-    } in entries
-    {
-        let (span, name) = (name.span(), name.into_inner());
-        let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-        if name.is_empty() || !name.chars().all(plain) {
-            return Err(source.error(span, "a deck's name has only letters, digits, `-` and `_`"));
-        }
-        if fixtures
-            .iter()
-            .any(|other| other.name.eq_ignore_ascii_case(&name))
-        {
-            return Err(source.error(span, format!("there is already a deck called `{name}`")));
-        }
-        let file = Fixture::file(&name);
-        let text = folder
-            .text(&file)
-            .map_err(|error| source.error(span, error))?;
-        let deck = Deck::parse(
-            &folder.path().join(&file).display().to_string(),
-            &text,
-            rules,
-        )?;
-        fixtures.push(Fixture {
-            name,
-            deck,
-            kind,
-            seed,
-            hidden,
-        });
-    }
-    if fixtures.is_empty() {
-        return Err(source.error(0..0, "there is no `[[deck]]` to grade on"));
-    }
-    Ok(fixtures)
 }
 
 #[cfg(test)]

@@ -1,6 +1,9 @@
 //! The command line: arguments to plain data, one file a command. Nothing else prints.
 
+mod deck;
 mod init;
+mod play;
+mod wing;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -26,12 +29,20 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Init(init::Init),
+    Play(play::Play),
+    #[command(subcommand)]
+    Deck(deck::DeckCommand),
+    #[command(subcommand)]
+    Wing(wing::WingCommand),
 }
 
 impl Command {
     fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         match self {
             Self::Init(command) => command.run(out),
+            Self::Play(command) => command.run(out),
+            Self::Deck(command) => command.run(out),
+            Self::Wing(command) => command.run(out),
         }
     }
 }
@@ -57,6 +68,12 @@ impl AssignmentArg {
     fn open(&self) -> Result<Assignment, InputError> {
         Assignment::open(&self.assignment)
     }
+}
+
+/// The time, for a seed that nobody chose.
+fn clock_millis() -> u64 {
+    let elapsed = std::time::UNIX_EPOCH.elapsed();
+    elapsed.map_or(0, |elapsed| elapsed.as_millis() as u64)
 }
 
 /// Runs the `cardring` command on this process's arguments.

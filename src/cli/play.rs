@@ -1,0 +1,87 @@
+//! `cardring play`.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::{AssignmentArg, Exit};
+use crate::game::{self, Schedule};
+use crate::rules::Deck;
+use crate::rules::analysis::{DeckKind, Recipe};
+use crate::transcript::{self, Line, Values};
+
+/// Play the reference game, and write its files
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  cardring play --schedule 7 --out game\n  cardring check game --deck game/cards.txt"
+)]
+pub struct Play {
+    /// The deck to deal [default: a shuffled standard deck, saved as DIR/cards.txt]
+    #[arg(long, value_name = "FILE")]
+    deck: Option<PathBuf>,
+    /// How many play, when there is no deck and the assignment leaves it open [default: 4]
+    #[arg(long, value_name = "N", conflicts_with = "deck")]
+    players: Option<usize>,
+    /// Take turns in a seeded order, the same on any machine, and not on real threads
+    #[arg(long, value_name = "SEED")]
+    schedule: Option<u64>,
+    /// The folder for the game's files
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    assignment: AssignmentArg,
+}
+
+impl Play {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let assignment = self.assignment.open()?;
+        let ring = assignment.ring()?;
+        let deck = match &self.deck {
+            Some(path) => Deck::load(path, &ring.rules)?,
+            None => {
+                let seed = self.schedule.unwrap_or_else(super::clock_millis);
+                let recipe = Recipe {
+                    kind: DeckKind::Standard,
+                    seed,
+                    players: self.players,
+                };
+                recipe.make(&ring.rules).map_err(anyhow::Error::msg)?
+            }
+        };
+        let schedule = self.schedule.map_or(Schedule::Threads, Schedule::Seeded);
+        let records = game::play(&deck, &ring.rules, schedule).with_context(|| {
+            self.deck
+                .as_ref()
+                .map_or("the deck".to_owned(), |path| path.display().to_string())
+        })?;
+
+        let mut files = transcript::write(&ring.layout, &records);
+        if self.deck.is_none() {
+            files.insert("cards.txt".to_owned(), deck.to_string());
+        }
+        let unwritable = |path: &PathBuf| format!("{}: cannot be written", path.display());
+        fs::create_dir_all(&self.out).with_context(|| unwritable(&self.out))?;
+        for (name, text) in files {
+            let path = self.out.join(name);
+            fs::write(&path, text).with_context(|| unwritable(&path))?;
+        }
+        // A larger game's files would be taken for part of this one.
+        let extra = self
+            .out
+            .join(ring.layout.player_file(crate::rules::Seat(deck.players())));
+        if extra.exists() {
+            writeln!(
+                std::io::stderr(),
+                "warning: {} is left from another game",
+                extra.display()
+            )?;
+        }
+        let wins = records[0]
+            .winner
+            .and_then(|winner| ring.layout.line(Line::Wins, Values::of(winner)));
+        writeln!(out, "{}", wins.unwrap_or_default())?;
+        Ok(Exit::Clean)
+    }
+}
