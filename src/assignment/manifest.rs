@@ -101,7 +101,7 @@ pub(super) fn load(folder: Folder) -> Result<Assignment, InputError> {
     Ok(Assignment {
         title: manifest.title,
         game,
-        launch: manifest.launch,
+        launch: manifest.launch.checked(&source, &folder)?,
         schedules: manifest.schedules,
         rubric: rubric::rubric(&source, manifest.marking, manifest.rubric)?,
         folder,

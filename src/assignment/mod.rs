@@ -13,7 +13,7 @@ mod schedules;
 
 pub use decks::Fixture;
 pub use folder::Folder;
-pub use launch::Launch;
+pub use launch::{Launch, Pattern};
 pub use ring::Ring;
 pub use rubric::{Points, Rubric};
 pub use schedules::Schedules;

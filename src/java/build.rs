@@ -10,7 +10,7 @@ use super::classes::{ClassFile, declared_mains};
 use super::compiler::Diagnostic;
 use super::sources::{Source, has_suffix, nearness, promise};
 use super::{Compiler, Jdk, Sources};
-use crate::process::{Command, Limits, Scratch, files_under};
+use crate::process::{Command, Limits, Scratch, files_under, put};
 use crate::text;
 
 /// Keeps the search for the program short in a submission with very many mains.
@@ -443,9 +443,4 @@ fn joined(paths: &[PathBuf]) -> String {
         .map(|path| path.to_string_lossy())
         .collect::<Vec<_>>()
         .join(":")
-}
-
-fn put(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, bytes)
 }

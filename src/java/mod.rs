@@ -18,4 +18,4 @@ pub use build::{Build, BuildError, Request};
 pub use compiler::Compiler;
 pub use jdk::Jdk;
 pub use sources::Sources;
-pub use stacks::{Exception, Frame, ThreadDump, ThreadState};
+pub use stacks::{Exception, Frame, Thread, ThreadDump, ThreadState};

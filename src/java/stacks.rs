@@ -1,7 +1,9 @@
 //! Reading what a JVM says about its threads: stack traces and thread dumps.
 
+use std::fmt;
+
 /// One frame of a stack.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Frame {
     /// The full name of the class.
     pub class: String,
@@ -39,6 +41,15 @@ impl Frame {
     /// Whether this is a call of `method` in a class whose name ends with `class`.
     pub fn is(&self, class: &str, method: &str) -> bool {
         self.class.ends_with(class) && self.method.starts_with(method)
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.class, self.method)?;
+        self.place
+            .iter()
+            .try_for_each(|(file, line)| write!(f, " ({file}:{line})"))
     }
 }
 
@@ -103,6 +114,8 @@ pub enum ThreadState {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Thread {
     pub name: String,
+    /// The system's number for it.
+    pub id: u32,
     pub state: ThreadState,
     /// Innermost first.
     pub frames: Vec<Frame>,
@@ -158,6 +171,13 @@ impl ThreadDump {
 }
 
 impl Thread {
+    /// Whether it is inside a read that, in a thread which is not running, must be of the console.
+    pub fn reads_input(&self) -> bool {
+        self.frames
+            .first()
+            .is_some_and(|frame| frame.is("java.io.FileInputStream", "read"))
+    }
+
     fn parse(entry: &str) -> Option<Self> {
         let (name, details) = entry.lines().next()?.rsplit_once("\" #")?;
         let state = match entry
@@ -172,13 +192,27 @@ impl Thread {
             _ => ThreadState::Running,
         };
         let frames: Vec<Frame> = entry.lines().filter_map(Frame::parse).collect();
+        let id = details.split_once(" nid=")?.1.split(' ').next()?;
+        let id = id
+            .strip_prefix("0x")
+            .map_or_else(|| id.parse(), |hex| u32::from_str_radix(hex, 16))
+            .ok()?;
         let is_the_programs = if details.contains(" daemon ") {
-            frames.iter().any(|frame| !frame.is_jdk())
+            // A timer that is counting down may yet wake the program.
+            let is_a_timer = |frame: &Frame| {
+                ["Timer", "Schedul"]
+                    .iter()
+                    .any(|word| frame.class.contains(word))
+            };
+            frames
+                .iter()
+                .any(|frame| !frame.is_jdk() || state == ThreadState::Sleeping && is_a_timer(frame))
         } else {
             !frames.is_empty()
         };
         is_the_programs.then(|| Self {
             name: name.to_owned(),
+            id,
             state,
             frames,
         })
@@ -214,10 +248,10 @@ mod tests {
 
     #[test]
     fn a_dump_holds_only_the_programs_threads_and_only_once_it_is_whole() {
-        let log = "Full thread dump:\n\n&quot;Finalizer&quot; #3 daemon prio=8\n   java.lang.Thread.State: WAITING\n\
+        let log = "Full thread dump:\n\n&quot;Finalizer&quot; #3 daemon nid=0x9\n   java.lang.Thread.State: WAITING\n\
             \tat java.lang.Object.wait(java.base@17.0.1/Native Method)\n\n\
-            &quot;one&quot; #12 prio=5\n   java.lang.Thread.State: BLOCKED (on object monitor)\n\tat P.&lt;init&gt;(P.java:4)\n\n\
-            &quot;DestroyJavaVM&quot; #13 prio=5\n   java.lang.Thread.State: RUNNABLE\n\n";
+            &quot;one&quot; #12 nid=0x1f\n   java.lang.Thread.State: BLOCKED (on object monitor)\n\tat P.&lt;init&gt;(P.java:4)\n\n\
+            &quot;DestroyJavaVM&quot; #13 nid=32\n   java.lang.Thread.State: RUNNABLE\n\n";
         assert_eq!(ThreadDump::parse(log), None);
         let frame = Frame {
             class: "P".into(),
@@ -226,6 +260,7 @@ mod tests {
         };
         let thread = Thread {
             name: "one".into(),
+            id: 31,
             state: ThreadState::Blocked,
             frames: vec![frame],
         };

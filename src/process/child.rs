@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::confine::Confinement;
 use super::lifeline::Group;
 use super::streams::Streams;
-use super::usage::{Activity, HAS_PROC, Meter};
+use super::usage::{self, Activity, HAS_PROC, Meter};
 use super::{Command, Limits, bytes_under};
 
 /// How often the limits are checked.
@@ -231,12 +231,24 @@ impl Child {
         self.meter.activity()
     }
 
-    /// Sends `SIGQUIT` to the first process, which makes a JVM describe its threads.
-    pub fn send_quit(&self) {
+    /// Whether every thread waits, with no time limit, for a lock or for a child. It is false
+    /// wherever the system does not show that.
+    pub fn is_deadlocked(&mut self) -> bool {
+        self.meter.is_deadlocked()
+    }
+
+    /// How often one of its threads has gone to sleep and woken, where the system shows that.
+    pub fn wake_ups(&self, thread: u32) -> Option<u64> {
+        usage::wake_ups(self.main.id(), thread)
+    }
+
+    /// Sends `SIGQUIT` to the first process, which makes a JVM describe its threads, and says
+    /// whether it did. A process that has no handler yet is spared, since it would die.
+    pub fn send_quit(&self) -> bool {
         // Until it has ended it is unreaped, so the number is still its own.
-        if self.end.is_none() {
-            let _ = kill_process(Pid::from_child(&self.main), Signal::QUIT);
-        }
+        self.end.is_none()
+            && usage::handles(self.main.id(), libc::SIGQUIT).unwrap_or(true)
+            && kill_process(Pid::from_child(&self.main), Signal::QUIT).is_ok()
     }
 
     /// Gives a long-lived program its time and output afresh for its next job, and forgets its

@@ -92,3 +92,9 @@ pub fn bytes_under(folder: &Path) -> u64 {
         .map(|entry| BLOCK + if entry.is_file() { entry.len() } else { 0 })
         .sum()
 }
+
+/// Writes a file, first making the folders that lead to it.
+pub fn put(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, bytes)
+}

@@ -12,10 +12,11 @@ use rustix::process::Pid;
 /// Whether this system has Linux's `/proc`.
 pub static HAS_PROC: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/self/stat").exists());
 
+/// The numbers by which `/proc` names the calls `read`, `futex` and `wait4`.
 #[cfg(target_os = "linux")]
-const READ_SYSCALL: libc::c_long = libc::SYS_read;
+const CALLS: [libc::c_long; 3] = [libc::SYS_read, libc::SYS_futex, libc::SYS_wait4];
 #[cfg(not(target_os = "linux"))]
-const READ_SYSCALL: libc::c_long = 3;
+const CALLS: [libc::c_long; 3] = [-1; 3];
 
 /// The sum over a group's processes.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -75,11 +76,9 @@ impl Meter {
         if !*HAS_PROC {
             return from_ps(&ps(), self.group).1;
         }
-        let reading_input = format!("{READ_SYSCALL} 0x0 ");
+        let reading_input = format!("{} 0x0 ", CALLS[0]);
         let (mut busy, mut hidden) = (false, false);
-        let members = self.members().into_iter();
-        let threads = members.filter_map(|(process, _)| fs::read_dir(process.join("task")).ok());
-        for thread in threads.flatten().flatten().map(|entry| entry.path()) {
+        for thread in self.threads() {
             match Stat::read(&thread).as_ref().and_then(|stat| stat.field(3)) {
                 Some("R" | "D") => busy = true,
                 Some("S") => match fs::read_to_string(thread.join("syscall")) {
@@ -95,6 +94,35 @@ impl Meter {
             (false, true) => Activity::Idle,
             (false, false) => Activity::Waiting,
         }
+    }
+
+    pub fn is_deadlocked(&mut self) -> bool {
+        let [_, futex, wait] = CALLS.map(|call| call.to_string());
+        let waits_for_ever = |thread: &PathBuf| {
+            let call = fs::read_to_string(thread.join("syscall")).unwrap_or_default();
+            match call.split(' ').collect::<Vec<_>>()[..] {
+                [number, _, _, _, timeout, ..] => {
+                    number == wait || number == futex && timeout == "0x0"
+                }
+                _ => false,
+            }
+        };
+        // A second pass catches a thread that was woken behind the first.
+        (0..2).all(|_| {
+            let threads = self.threads();
+            !threads.is_empty() && threads.iter().all(waits_for_ever)
+        })
+    }
+
+    /// The `/proc` folder of each thread in the group.
+    fn threads(&mut self) -> Vec<PathBuf> {
+        let members = self.members().into_iter();
+        let tasks = members.filter_map(|(process, _)| fs::read_dir(process.join("task")).ok());
+        tasks
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect()
     }
 
     /// The `/proc` folder and `stat` of each process in the group.
@@ -117,6 +145,28 @@ impl Meter {
         }
         members
     }
+}
+
+pub fn wake_ups(process: u32, thread: u32) -> Option<u64> {
+    status(
+        &format!("{process}/task/{thread}"),
+        "voluntary_ctxt_switches:",
+    )?
+    .parse()
+    .ok()
+}
+
+/// Whether a process has a handler for `signal`.
+pub fn handles(process: u32, signal: i32) -> Option<bool> {
+    let caught = u64::from_str_radix(&status(&process.to_string(), "SigCgt:")?, 16).ok()?;
+    Some(caught >> (signal - 1) & 1 == 1)
+}
+
+fn status(folder: &str, key: &str) -> Option<String> {
+    let status = fs::read(format!("/proc/{folder}/status")).ok()?;
+    String::from_utf8_lossy(&status)
+        .lines()
+        .find_map(|line| Some(line.strip_prefix(key)?.trim().to_owned()))
 }
 
 /// A `stat` file from its third field on. The second is a name, which may hold anything.
