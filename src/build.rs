@@ -2,7 +2,7 @@
 //! does not notice.
 
 fn main() {
-    for folder in ["fixtures", "snapshots"] {
+    for folder in ["fixtures", "snapshots", "src/java/schedule/runtime"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -8,6 +8,7 @@ mod classes;
 mod compiler;
 mod jdk;
 mod outline;
+pub mod schedule;
 mod sources;
 mod stacks;
 

@@ -1,0 +1,441 @@
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.atomic.*;
+import java.util.concurrent.locks.*;
+import java.util.function.*;
+
+/**
+ * One case for each modelled primitive. A case prints the same in every legal schedule, so the
+ * model conforms if it prints what the real JVM does.
+ */
+public final class Conformance {
+    interface Step {
+        Object run() throws Exception;
+    }
+
+    interface Body {
+        void run() throws Exception;
+    }
+
+    private static final TimeUnit MS = TimeUnit.MILLISECONDS;
+    private static int counter;
+    private static volatile boolean flag;
+
+    public static void main(String[] args) throws Exception {
+        Map<String, Body> cases = new LinkedHashMap<>();
+        cases.put("monitors", Conformance::monitors);
+        cases.put("wait and notify", Conformance::waitAndNotify);
+        cases.put("threads", Conformance::threads);
+        cases.put("interrupts", Conformance::interrupts);
+        cases.put("thread groups", Conformance::groups);
+        cases.put("clocks", Conformance::clocks);
+        cases.put("locks", Conformance::locks);
+        cases.put("conditions", Conformance::conditions);
+        cases.put("read-write locks", Conformance::readWriteLocks);
+        cases.put("semaphores", Conformance::semaphores);
+        cases.put("latches", Conformance::latches);
+        cases.put("barriers", Conformance::barriers);
+        cases.put("queues", Conformance::queues);
+        cases.put("executors", Conformance::executors);
+        cases.put("atomics", Conformance::atomics);
+        cases.put("self-locking collections", Conformance::selfLocking);
+        cases.put("callbacks", Conformance::callbacks);
+        cases.put("busy-waits", Conformance::busyWaits);
+        cases.put("chance and identity", Conformance::chance);
+        cases.put("bytecode", Conformance::bytecode);
+        for (Map.Entry<String, Body> entry : cases.entrySet()) {
+            System.out.print(entry.getKey() + ":");
+            counter = 0;
+            flag = false;
+            entry.getValue().run();
+            System.out.println();
+        }
+        System.exit(0);
+    }
+
+    static void see(Object value) {
+        System.out.print(" " + value);
+    }
+
+    static void attempt(Step step) {
+        try {
+            see(step.run());
+        } catch (Exception thrown) {
+            see(thrown.getClass().getSimpleName());
+        }
+    }
+
+    static void expect(Body body) {
+        attempt(() -> {
+            body.run();
+            return "returned";
+        });
+    }
+
+    static Thread spawn(Body body) {
+        Thread thread = new Thread(() -> {
+            try {
+                body.run();
+            } catch (Exception thrown) {
+                see(thrown.getClass().getSimpleName());
+            }
+        });
+        thread.start();
+        return thread;
+    }
+
+    static void together(int count, Body body) throws InterruptedException {
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            threads.add(spawn(body));
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
+    }
+
+    static void until(Thread thread, Thread.State state) {
+        while (thread.getState() != state) {
+            Thread.yield();
+        }
+    }
+
+    /** Checks that a call blocks, and that an interrupt ends it. */
+    static void interrupting(Body body) throws InterruptedException {
+        Thread thread = spawn(body);
+        until(thread, Thread.State.WAITING);
+        thread.interrupt();
+        thread.join();
+    }
+
+    static synchronized long bump(boolean fails) {
+        counter++;
+        if (fails) {
+            throw new IllegalStateException();
+        }
+        return counter;
+    }
+
+    static void monitors() throws Exception {
+        together(3, () -> bump(false));
+        attempt(() -> bump(true));
+        see(Thread.holdsLock(Conformance.class));
+        Thread blocked;
+        synchronized (Conformance.class) {
+            see(bump(false));
+            blocked = spawn(() -> bump(false));
+            until(blocked, Thread.State.BLOCKED);
+            see(counter);
+        }
+        blocked.join();
+        see(counter);
+    }
+
+    static void waitAndNotify() throws Exception {
+        Object monitor = new Object();
+        expect(monitor::wait);
+        expect(monitor::notify);
+        Thread waiter = spawn(() -> {
+            synchronized (monitor) {
+                synchronized (monitor) {
+                    while (!flag) {
+                        monitor.wait();
+                    }
+                }
+                see(Thread.holdsLock(monitor));
+            }
+        });
+        synchronized (monitor) {
+            monitor.wait(1);
+            flag = true;
+            monitor.notifyAll();
+            see("notified");
+        }
+        waiter.join();
+    }
+
+    static final class Worker extends Thread {
+        @Override
+        public void start() {
+            see("starting");
+            super.start();
+        }
+
+        @Override
+        public void run() {
+            see(currentThread() == this);
+        }
+    }
+
+    static void threads() throws Exception {
+        Worker worker = new Worker();
+        see(worker.getState() + " " + worker.isAlive() + " " + worker.isDaemon() + " " + Thread.currentThread().getName());
+        worker.join();
+        worker.start();
+        worker.join();
+        see(worker.getState());
+        expect(worker::start);
+        Thread failing = new Thread(() -> bump(true), "named");
+        failing.setUncaughtExceptionHandler((thread, thrown) -> see(thread.getName()));
+        synchronized (failing) {
+            failing.start();
+            failing.join();
+        }
+    }
+
+    static void interrupts() throws Exception {
+        Thread main = Thread.currentThread();
+        main.interrupt();
+        see(main.isInterrupted() + " " + Thread.interrupted() + " " + Thread.interrupted());
+        main.interrupt();
+        expect(() -> Thread.sleep(60_000));
+        see(main.isInterrupted());
+        interrupting(main::join);
+        Object monitor = new Object();
+        interrupting(() -> {
+            synchronized (monitor) {
+                while (!flag) {
+                    monitor.wait();
+                }
+            }
+        });
+    }
+
+    static void groups() throws Exception {
+        ThreadGroup group = new ThreadGroup("group");
+        Thread member = new Thread(group, () -> expect(() -> TimeUnit.MINUTES.sleep(1)));
+        member.start();
+        see(group.activeCount() + " " + Thread.getAllStackTraces().containsKey(member));
+        member.join(1);
+        see(member.isAlive());
+        group.interrupt();
+        member.join();
+    }
+
+    static void clocks() throws Exception {
+        long nanos = System.nanoTime();
+        Date date = new Date();
+        Thread.sleep(5);
+        see(System.nanoTime() - nanos >= 5_000_000);
+        see(java.time.Instant.now().isAfter(date.toInstant()));
+        long deadline = System.currentTimeMillis() + 5;
+        while (System.currentTimeMillis() < deadline) {
+            Thread.onSpinWait();
+        }
+        expect(() -> Thread.sleep(-1));
+    }
+
+    static void locks() throws Exception {
+        ReentrantLock lock = new ReentrantLock(true);
+        expect(lock::unlock);
+        together(3, () -> {
+            lock.lock();
+            counter++;
+            lock.unlock();
+        });
+        lock.lock();
+        see(counter + " " + lock.tryLock() + " " + lock.getHoldCount());
+        spawn(() -> see(lock.tryLock() + " " + lock.tryLock(1, MS) + " " + lock.isLocked())).join();
+        interrupting(lock::lockInterruptibly);
+    }
+
+    static void conditions() throws Exception {
+        Lock lock = new ReentrantLock();
+        Condition condition = lock.newCondition();
+        expect(condition::signal);
+        Thread waiter = spawn(() -> {
+            lock.lock();
+            while (!flag) {
+                condition.awaitUninterruptibly();
+            }
+            see(Thread.interrupted());
+            for (long left = 1_000_000; left > 0; ) {
+                left = condition.awaitNanos(left);
+            }
+            lock.unlock();
+        });
+        waiter.interrupt();
+        lock.lock();
+        flag = true;
+        condition.signal();
+        lock.unlock();
+        waiter.join();
+    }
+
+    static void readWriteLocks() throws Exception {
+        ReentrantReadWriteLock both = new ReentrantReadWriteLock();
+        both.writeLock().lock();
+        spawn(() -> see(both.readLock().tryLock(1, MS))).join();
+        both.readLock().lock();
+        both.writeLock().unlock();
+        spawn(() -> see(both.writeLock().tryLock() + " " + both.readLock().tryLock())).join();
+        expect(both.writeLock()::unlock);
+    }
+
+    static void semaphores() throws Exception {
+        Semaphore permits = new Semaphore(1);
+        together(3, () -> {
+            permits.acquire();
+            counter++;
+            permits.release();
+        });
+        see(counter + " " + permits.tryAcquire() + " " + permits.tryAcquire(1, MS) + " " + permits.availablePermits());
+        interrupting(permits::acquire);
+    }
+
+    static void latches() throws Exception {
+        CountDownLatch latch = new CountDownLatch(2);
+        see(latch.await(1, MS));
+        interrupting(latch::await);
+        spawn(latch::countDown);
+        spawn(latch::countDown);
+        latch.await();
+        see(latch.getCount());
+    }
+
+    static void barriers() throws Exception {
+        CyclicBarrier barrier = new CyclicBarrier(3, () -> counter++);
+        AtomicInteger indices = new AtomicInteger();
+        together(3, () -> indices.addAndGet(barrier.await() + barrier.await()));
+        see(counter + " " + indices);
+        attempt(() -> barrier.await(1, MS));
+        attempt(barrier::await);
+        barrier.reset();
+        interrupting(barrier::await);
+        see(barrier.isBroken());
+    }
+
+    static void queues() throws Exception {
+        List<BlockingQueue<Integer>> queues = List.of(
+                new ArrayBlockingQueue<>(1), new LinkedBlockingQueue<>(1), new LinkedBlockingDeque<>(1), new PriorityBlockingQueue<>());
+        for (BlockingQueue<Integer> queue : queues) {
+            Thread producer = spawn(() -> {
+                queue.put(1);
+                queue.put(2);
+            });
+            see(queue.take() + " " + queue.take() + " " + queue.poll(1, MS));
+            producer.join();
+            interrupting(queue::take);
+            see(queue.offer(3, 1, MS) + " " + queue.offer(4, 1, MS));
+            Thread.currentThread().interrupt();
+            attempt(queue::take);
+            see(Thread.interrupted());
+        }
+    }
+
+    static void executors() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        List<Callable<Long>> tasks = Collections.nCopies(5, () -> bump(false));
+        see(pool.invokeAll(tasks).size() + " " + counter);
+        attempt(pool.submit(() -> bump(true))::get);
+        CountDownLatch begun = new CountDownLatch(1);
+        Future<?> slow = pool.submit(() -> {
+            begun.countDown();
+            Thread.sleep(60_000);
+            return null;
+        });
+        begun.await();
+        attempt(() -> slow.get(1, MS));
+        see(slow.cancel(true));
+        pool.shutdown();
+        expect(() -> pool.execute(() -> {}));
+        see(pool.awaitTermination(30, TimeUnit.SECONDS));
+        ExecutorService cached = Executors.newCachedThreadPool();
+        Future<?> waiting = cached.submit(() -> new CountDownLatch(1).await(1, TimeUnit.MINUTES));
+        see(cached.shutdownNow());
+        attempt(waiting::get);
+    }
+
+    static void atomics() throws Exception {
+        AtomicReference<Thread> first = new AtomicReference<>();
+        ConcurrentMap<String, Integer> totals = new ConcurrentHashMap<>();
+        together(3, () -> totals.merge("won", first.compareAndSet(null, Thread.currentThread()) ? 1 : 0, Integer::sum));
+        see(totals);
+    }
+
+    static void selfLocking() throws Exception {
+        List<Integer> list = Collections.synchronizedList(new ArrayList<>());
+        Thread adder;
+        synchronized (list) {
+            adder = spawn(() -> list.add(1));
+            until(adder, Thread.State.BLOCKED);
+            see(list);
+        }
+        adder.join();
+        see(list);
+    }
+
+    static final class Lazy {
+        static final long VALUE = bump(false) + counter++;
+    }
+
+    /** The library holds real locks while it calls these, so a switch inside would hang. */
+    static void callbacks() throws Exception {
+        together(2, () -> flag = Lazy.VALUE > 0);
+        Object shown = new Object() {
+            @Override
+            public String toString() {
+                return flag ? "yes" : "no";
+            }
+        };
+        Map<Integer, Boolean> map = new ConcurrentHashMap<>();
+        together(3, () -> {
+            System.out.printf(" %s", shown);
+            map.computeIfAbsent(1, key -> flag);
+        });
+    }
+
+    static void busyWaits() throws Exception {
+        Object monitor = new Object();
+        Thread spinner = spawn(() -> {
+            while (true) {
+                synchronized (monitor) {
+                    if (flag) {
+                        return;
+                    }
+                    Thread.sleep(0);
+                }
+            }
+        });
+        Thread.sleep(5);
+        synchronized (monitor) {
+            flag = true;
+        }
+        spinner.join();
+        see("released");
+    }
+
+    static void chance() {
+        see(new Random(7).nextInt(1000) + " " + ThreadLocalRandom.current().nextInt(3, 4) + " " + (Math.random() < 1));
+        Object one = new Object();
+        see(one.hashCode() == System.identityHashCode(one) && one.hashCode() != new Object().hashCode());
+    }
+
+    /** Shapes of code that the rewriter must move with care. */
+    static void bytecode() {
+        long[] longs = {1, 2};
+        double[] doubles = {0.5};
+        do {
+            longs[counter] += (long) (doubles[0] *= 4);
+        } while (++counter < 2);
+        see(Arrays.toString(longs) + new StringBuilder(counter > 1 ? "new" : "old"));
+        for (int i = 0; i < 4; i++) {
+            switch (i + counter) {
+                case 2: see("two"); continue;
+                case 3: see("three"); break;
+                case 4: see("four"); break;
+                default: see("more");
+            }
+            switch ("k" + i) {
+                case "k1": see(counter); break;
+                case "zebra": return;
+                default:
+            }
+        }
+        Supplier<List<Integer>> maker = ArrayList::new;
+        LinkedList<Integer> list = new LinkedList<>(maker.get());
+        List.of(1, 2).forEach(list::add);
+        Function<Runnable, Thread> threads = Thread::new;
+        see(list + " " + threads.apply(() -> {}).getState());
+    }
+}

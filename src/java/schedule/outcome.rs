@@ -1,0 +1,174 @@
+//! The facts of one scheduled run, as the runtime's `Report` sends them. Threads go by the order in
+//! which they were started, main being 0.
+
+use serde::Deserialize;
+
+use super::Place;
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub threads: Vec<Thread>,
+    /// The threads that were left, unless it finished.
+    pub waiting: Vec<Waiting>,
+    /// The first few uncaught exceptions.
+    pub crashes: Vec<Crash>,
+    /// The call of `System.exit` that ended it, if one did.
+    pub exit: Option<Exit>,
+    pub races: Vec<Race>,
+    /// Every departure from the plain schedule.
+    pub nudges: Vec<Nudged>,
+    /// Whether a thread was held up for longer than another slept.
+    pub stalled: bool,
+    /// Empty unless it was asked for.
+    pub trace: Vec<Event>,
+    /// The end of what the program printed.
+    pub console: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    /// Every thread but the daemons came to its end, if only by an exception, or one called exit.
+    Finished,
+    /// Every thread is blocked.
+    Stuck,
+    /// Every thread is blocked, or goes round a loop that changes nothing.
+    Spinning,
+    /// It wrote more than it was allowed.
+    Endless,
+    /// It waits for input that it was refused.
+    Asking,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Thread {
+    pub name: String,
+    /// The player whose moves it wrote, if only one's.
+    pub player: Option<String>,
+    /// Whether it changed a variable or a collection while other threads were about.
+    pub worked: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Waiting {
+    pub thread: usize,
+    /// `None` if it is not blocked, or only between two laps of a loop.
+    pub reason: Option<Reason>,
+    /// The thread that has the lock that it wants.
+    pub holder: Option<usize>,
+    /// If it is not blocked, the site of the loop that it last went round.
+    pub lap: Option<usize>,
+    /// The program's own, innermost first.
+    pub frames: Vec<Place>,
+}
+
+/// What a blocked thread waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    Monitor,
+    Lock,
+    Notify,
+    Signal,
+    Element,
+    Room,
+    Permit,
+    Barrier,
+    Latch,
+    Input,
+    Sleep,
+    Task,
+    Join,
+    Work,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Crash {
+    pub thread: usize,
+    /// The full name of its class.
+    pub exception: String,
+    pub message: Option<String>,
+    /// The program's own, innermost first.
+    pub frames: Vec<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Exit {
+    pub thread: usize,
+    pub status: i32,
+    pub site: usize,
+}
+
+/// Two threads stood before calls on one plain collection at the same moment.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Race {
+    /// The simple name of the collection's class.
+    pub collection: String,
+    pub calls: [Call; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Call {
+    pub thread: usize,
+    pub site: usize,
+    /// Whether it adds or removes.
+    pub reshapes: bool,
+}
+
+/// One departure from the plain schedule, in which threads take turns and each runs until it blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Nudge {
+    pub thread: usize,
+    pub site: usize,
+    /// Which of the thread's visits to the site, from 1.
+    pub visit: u32,
+    /// How many steps the others take while it is held up. Zero makes it a spurious wake-up.
+    pub steps: u32,
+    /// How long they may sleep meanwhile.
+    pub millis: u32,
+}
+
+impl Nudge {
+    pub fn is_spurious_wake_up(&self) -> bool {
+        self.steps == 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Nudged {
+    pub nudge: Nudge,
+    /// How many events of the trace came before it.
+    pub event: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Event {
+    pub thread: usize,
+    pub site: usize,
+    /// A number for the object that was touched. `None` for a static field or method.
+    pub object: Option<usize>,
+    pub writes: bool,
+}
+
+impl Outcome {
+    /// What to call a thread: "player 2" if that is certain, and otherwise its own name.
+    pub fn name(&self, thread: usize) -> String {
+        let Some(it) = self.threads.get(thread).filter(|_| thread > 0) else {
+            return "the main thread".to_owned();
+        };
+        let namesakes = self
+            .threads
+            .iter()
+            .filter(|other| other.player == it.player);
+        match &it.player {
+            Some(player) if namesakes.count() == 1 => format!("player {player}"),
+            _ => format!("thread `{}`", crate::text::clip(&it.name, 40)),
+        }
+    }
+
+    /// The nudges, which with the seed give this run again.
+    pub fn script(&self) -> Vec<Nudge> {
+        self.nudges.iter().map(|it| it.nudge).collect()
+    }
+}

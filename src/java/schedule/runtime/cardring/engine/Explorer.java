@@ -1,0 +1,80 @@
+package cardring.engine;
+
+/**
+ * Makes random pauses, in one of four ways, since each finds races that the others miss.
+ *
+ * <p>This is delay-bounded scheduling (Emmi, Qadeer and Rakamaric, 2011), with the delays drawn at
+ * random and aimed at the places where student programs go wrong.
+ */
+public final class Explorer implements Strategy {
+    /** Beyond this many, pauses cost time and find nothing new. */
+    private static final int MAX_PAUSES = 300;
+    private static final int BRIEF_MILLIS = 1;
+
+    private enum Style {
+        /** Where any thread first reaches a place. Winning code runs once, so this lands in it. */
+        FIRST_VISIT,
+        /** Before locks and waits, between a check and the act that relies on it. */
+        SYNC,
+        /** At a few chosen places, every time, so that threads pile up there side by side. */
+        GATHER,
+        /** Briefly and anywhere, as a real processor would. */
+        JITTER,
+    }
+
+    private final Style style;
+    private final long seed;
+    private final Dice dice;
+    private final boolean[] reached;
+    private final int odds;
+    private final boolean spuriousWakeUps;
+    private final int longMillis;
+    private int pauses;
+
+    /**
+     * @param number the schedule's number, which picks the style
+     * @param stallMillis how long other threads may sleep during a long pause
+     */
+    public Explorer(long number, long seed, int sites, boolean spuriousWakeUps, int stallMillis) {
+        this.style = Style.values()[Math.floorMod(number - 1, Style.values().length)];
+        this.seed = seed;
+        this.dice = new Dice(~seed);
+        this.reached = new boolean[sites];
+        this.odds = dice.scale(2, 4);
+        this.spuriousWakeUps = spuriousWakeUps;
+        this.longMillis = Math.max(stallMillis, BRIEF_MILLIS);
+    }
+
+    @Override
+    public Nudge pause(Strand me, Point point) {
+        boolean first = !reached[me.site];
+        reached[me.site] = true;
+        if (pauses >= MAX_PAUSES || !wantsPause(me, point, first)) {
+            return null;
+        }
+        pauses++;
+        if (style == Style.JITTER) {
+            return Nudge.here(me, dice.scale(0, 7), BRIEF_MILLIS);
+        }
+        return Nudge.here(me, dice.scale(style == Style.SYNC ? 6 : 10, 12), longMillis);
+    }
+
+    private boolean wantsPause(Strand me, Point point, boolean first) {
+        switch (style) {
+            case FIRST_VISIT:
+                return first && dice.oneIn(3);
+            case SYNC:
+                return point == Point.SYNC && dice.oneIn(odds / 2);
+            case GATHER:
+                return Math.floorMod(Dice.mix(seed + me.site), point == Point.SYNC ? 4 : 12) == 0
+                        && dice.below(me.visits[me.site]) < 8;
+            default:
+                return dice.oneIn(first ? 4 : 2 * odds);
+        }
+    }
+
+    @Override
+    public Nudge wake(Strand me) {
+        return spuriousWakeUps && me.visits[me.site] < 32 && dice.oneIn(2) ? Nudge.here(me, Nudge.WAKE, 0) : null;
+    }
+}

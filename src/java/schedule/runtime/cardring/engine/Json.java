@@ -1,0 +1,53 @@
+package cardring.engine;
+
+import java.util.List;
+import java.util.Locale;
+
+/** A JSON object, written as it is built. */
+public final class Json {
+    private final StringBuilder members = new StringBuilder();
+
+    /** The value is null, a number, a boolean, a string, an enum constant, a Json, or a list of these. */
+    public Json put(String name, Object value) {
+        members.append(members.length() == 0 ? "\"" : ",\"").append(name).append("\":");
+        append(value);
+        return this;
+    }
+
+    private void append(Object value) {
+        if (value instanceof String) {
+            quote((String) value);
+        } else if (value instanceof Enum) {
+            quote(value.toString().toLowerCase(Locale.ROOT));
+        } else if (value instanceof List) {
+            String separator = "";
+            members.append('[');
+            for (Object element : (List<?>) value) {
+                members.append(separator);
+                append(element);
+                separator = ",";
+            }
+            members.append(']');
+        } else {
+            members.append(value);
+        }
+    }
+
+    private void quote(String text) {
+        members.append('"');
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '"' || c == '\\' || c < ' ') {
+                members.append(c < 16 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
+            } else {
+                members.append(c);
+            }
+        }
+        members.append('"');
+    }
+
+    @Override
+    public String toString() {
+        return "{" + members + "}";
+    }
+}

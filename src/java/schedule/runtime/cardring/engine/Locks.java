@@ -1,0 +1,119 @@
+package cardring.engine;
+
+import java.util.List;
+
+/** Re-entrant mutual exclusion and wait sets: what monitors and ReentrantLock have in common. */
+public final class Locks {
+    private final Scheduler scheduler;
+
+    Locks(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    public boolean isFree(Object lock) {
+        return holder(lock) == null;
+    }
+
+    public int holdCount(Strand strand, Object lock) {
+        int count = 0;
+        for (int i = 0; i < strand.held.size(); i++) {
+            count += strand.held.get(i) == lock ? 1 : 0;
+        }
+        return count;
+    }
+
+    public void acquire(Strand me, Reason reason, Object lock) {
+        if (holdCount(me, lock) == 0) {
+            me.awaitUninterruptibly(reason, lock, () -> isFree(lock));
+        }
+        me.held.add(lock);
+    }
+
+    public boolean tryAcquire(Strand me, Object lock) {
+        if (holdCount(me, lock) == 0 && !isFree(lock)) {
+            me.stir();
+            return false;
+        }
+        me.held.add(lock);
+        return true;
+    }
+
+    public boolean tryAcquire(Strand me, Object lock, long nanos) throws InterruptedException {
+        me.checkInterrupt();
+        if (holdCount(me, lock) == 0) {
+            me.await(Reason.LOCK, lock, () -> isFree(lock), nanos);
+        }
+        return tryAcquire(me, lock);
+    }
+
+    /** Gives the lock up once. False if the strand does not hold it. */
+    public boolean release(Strand me, Object lock) {
+        List<Object> held = me.held;
+        for (int i = held.size() - 1; i >= 0; i--) {
+            if (held.get(i) == lock) {
+                held.remove(i);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public void checkHeld(Strand me, Object lock) {
+        if (holdCount(me, lock) == 0) {
+            throw new IllegalMonitorStateException("current thread is not owner");
+        }
+    }
+
+    /**
+     * Gives the lock up, waits in a wait set, and takes the lock back however the wait ended.
+     *
+     * @return false if the time ran out
+     */
+    public boolean await(Strand me, Reason reason, Object lock, Object waitSet, long nanos)
+            throws InterruptedException {
+        checkHeld(me, lock);
+        me.checkInterrupt();
+        int holds = 0;
+        while (release(me, lock)) {
+            holds++;
+        }
+        boolean woken = reason != Reason.JOIN && scheduler.wakesSpuriously(me);
+        if (!woken) {
+            me.waitSet = waitSet;
+            long deadline = scheduler.deadline(nanos);
+            woken = scheduler.block(me, new Strand.Wait(reason, null, () -> me.waitSet == null, true, deadline));
+            me.waitSet = null;
+            // Another thread may get in between the wake-up and the lock.
+            scheduler.point(me, me.site, Strategy.Point.ACCESS);
+        }
+        for (int i = 0; i < holds; i++) {
+            acquire(me, reason == Reason.SIGNAL ? Reason.LOCK : Reason.MONITOR, lock);
+        }
+        if (!woken) {
+            me.checkInterrupt();
+        }
+        return woken;
+    }
+
+    /** Wakes the strand that has waited longest, as HotSpot does, or all of them. */
+    public void signal(Object waitSet, boolean all) {
+        for (Strand strand : scheduler.queue) {
+            if (strand.waitSet == waitSet) {
+                strand.waitSet = null;
+                if (!all) {
+                    return;
+                }
+            }
+        }
+    }
+
+    Strand holder(Object lock) {
+        for (int i = 0; i < scheduler.queue.size(); i++) {
+            Strand strand = scheduler.queue.get(i);
+            if (holdCount(strand, lock) > 0) {
+                return strand;
+            }
+        }
+        return null;
+    }
+}

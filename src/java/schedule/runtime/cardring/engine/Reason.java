@@ -1,0 +1,19 @@
+package cardring.engine;
+
+/** What a blocked thread waits for. The report names these in lower case. */
+public enum Reason {
+    MONITOR,
+    LOCK,
+    NOTIFY,
+    SIGNAL,
+    JOIN,
+    SLEEP,
+    ELEMENT,
+    ROOM,
+    PERMIT,
+    LATCH,
+    BARRIER,
+    TASK,
+    WORK,
+    INPUT,
+}

@@ -1,0 +1,354 @@
+package cardring.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Runs one strand at a time, and decides which.
+ *
+ * <p>Left alone, strands take turns: each runs until it blocks, busy-waits or has had a long slice.
+ * The strategy departs from that by pausing one. Every choice follows from the seed, and time is
+ * virtual, so a run does not depend on the machine or its load.
+ */
+public final class Scheduler {
+    private static final int SLICE_STEPS = 1_000;
+    private static final long MAX_STEPS = 3_000_000;
+    private static final long MAX_SWITCHES = 60_000;
+    private static final int MAX_ALIVE = 512;
+    private static final int OUTPUT_CHECK_INTERVAL = 2_048;
+
+    public final Locks locks = new Locks(this);
+    public final Identities identities = new Identities();
+    final Report report;
+    final Progress progress = new Progress();
+    final long seed;
+    /** The live strands, in the order in which they last stopped running. */
+    final List<Strand> queue = new ArrayList<>();
+
+    private final Strategy strategy;
+    private final int sites;
+    private final BooleanSupplier wroteTooMuch;
+    private final Dice slices;
+    private volatile boolean over;
+    private Strand running;
+    private long sliceEnd;
+    private long switches;
+    private long outputs;
+    private int threadNumber;
+
+    public Scheduler(long seed, Strategy strategy, int sites, boolean traced, BooleanSupplier wroteTooMuch) {
+        this.seed = seed;
+        this.strategy = strategy;
+        this.sites = sites;
+        this.wroteTooMuch = wroteTooMuch;
+        this.slices = new Dice(seed);
+        this.report = new Report(traced);
+    }
+
+    public long now() {
+        return progress.now;
+    }
+
+    /** Counts within this run, for the names and ids that the JVM would count across runs. */
+    public int nextThreadNumber() {
+        return threadNumber++;
+    }
+
+    /** The program's live threads, oldest first. */
+    public List<Thread> threads() {
+        List<Thread> threads = new ArrayList<>();
+        for (Strand strand : report.strands) {
+            if (strand.isAlive()) {
+                threads.add(strand.thread);
+            }
+        }
+        return threads;
+    }
+
+    public void start(Strand strand) {
+        if (queue.size() == MAX_ALIVE) {
+            throw unsupported("it starts too many threads");
+        }
+        strand.index = report.strands.size();
+        strand.visits = new int[sites];
+        strand.carrier = new Carrier(strand);
+        report.strands.add(strand);
+        queue.add(strand);
+        if (running == null) {
+            choose(strand);
+            strand.carrier.giveTurn();
+        } else {
+            changed();
+        }
+    }
+
+    /** Notes that the running strand altered something that another could see. */
+    public void changed() {
+        progress.change();
+        running.activity.forgetFresh();
+    }
+
+    /** Lets every other strand that can run have a turn. */
+    public void giveWay(Strand me) {
+        if (mayLeave(me)) {
+            switchFrom(me);
+        }
+    }
+
+    /** Ends the run. The caller throws the result, to unwind. */
+    public Error end(Ending ending) {
+        if (!over) {
+            report.close(ending, this);
+            over = true;
+            report.publish();
+        }
+        return new Carrier.Abort();
+    }
+
+    public Error exit(int status) {
+        report.exit(running, status);
+        return end(Ending.FINISHED);
+    }
+
+    public Error unsupported(String why) {
+        if (!over) {
+            report.unsupported = why;
+        }
+        return end(Ending.UNSUPPORTED);
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    Strand running() {
+        return running;
+    }
+
+    long deadline(long nanos) {
+        return nanos >= Strand.NEVER - progress.now ? Strand.NEVER : progress.now + Math.max(nanos, 0);
+    }
+
+    /** A strand's whole life, on its carrier. */
+    void live(Strand me) {
+        try {
+            point(me, 0, Strategy.Point.SYNC);
+            me.thread.run();
+        } catch (Throwable uncaught) {
+            if (over) {
+                return;
+            }
+            Crash.handle(me, uncaught);
+        }
+        me.done = true;
+        me.held.clear();
+        queue.remove(me);
+        locks.signal(me.thread, true);
+        changed();
+        for (Strand strand : queue) {
+            if (!strand.thread.isDaemon()) {
+                choose(next()).carrier.giveTurn();
+                return;
+            }
+        }
+        end(Ending.FINISHED);
+    }
+
+    /** A place where the strategy may pause the strand. */
+    void point(Strand me, int site, Strategy.Point point) {
+        me.site = site;
+        me.visits[site]++;
+        Nudge nudge = queue.size() > 1 && !me.activity.isIdle(progress) ? strategy.pause(me, point) : null;
+        if (nudge != null && mayLeave(me)) {
+            report.nudged(nudge);
+            me.pause = new Strand.Pause(progress.steps + nudge.steps, progress.now + nudge.millis * 1_000_000L);
+            switchFrom(me);
+        }
+        step(me);
+    }
+
+    /** Counts a step, and ends the strand's turn if its slice is up. */
+    void step(Strand me) {
+        progress.step();
+        if (progress.steps >= sliceEnd) {
+            if (progress.steps > MAX_STEPS) {
+                throw overrun();
+            }
+            giveWay(me);
+        }
+        me.deliverDoom();
+    }
+
+    /** The end of a lap of a loop that may be a busy-wait. */
+    void lap(Strand me, int site) {
+        me.site = site;
+        me.activity.lap(progress, site);
+        progress.lap();
+        if (me.activity.isIdle(progress)) {
+            me.activity.restingIn = progress.round;
+            giveWay(me);
+        }
+        step(me);
+    }
+
+    void wroteToFile() {
+        changed();
+        progress.output();
+        if (++outputs % OUTPUT_CHECK_INTERVAL == 0 && wroteTooMuch.getAsBoolean()) {
+            throw end(Ending.ENDLESS);
+        }
+    }
+
+    boolean wakesSpuriously(Strand me) {
+        Nudge nudge = strategy.wake(me);
+        if (nudge != null) {
+            report.nudged(nudge);
+        }
+        return nudge != null;
+    }
+
+    /** Blocks until the wait is over for any reason, and says whether its condition then holds. */
+    boolean block(Strand me, Strand.Wait wait) {
+        if (wait.ready.getAsBoolean() && !isQueuedFor(wait.resource)) {
+            return true;
+        }
+        me.wait = wait;
+        switchFrom(me);
+        me.wait = null;
+        return wait.ready.getAsBoolean();
+    }
+
+    /** Serving waiters in order is what keeps a thread that spins on a lock from starving the rest. */
+    private boolean isQueuedFor(Object resource) {
+        for (int i = 0; resource != null && i < queue.size(); i++) {
+            Strand.Wait wait = queue.get(i).wait;
+            if (wait != null && wait.resource == resource && wait.ready.getAsBoolean()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean mayLeave(Strand me) {
+        me.calledBack = me.calledBack && Carrier.mayHoldRealLock();
+        return !me.calledBack;
+    }
+
+    private void switchFrom(Strand me) {
+        queue.remove(me);
+        queue.add(me);
+        me.activity.forgetFresh();
+        Strand next = choose(next());
+        if (next != me) {
+            next.carrier.giveTurn();
+            me.carrier.awaitTurn();
+        }
+    }
+
+    private Strand choose(Strand next) {
+        if (next != running && ++switches > MAX_SWITCHES) {
+            throw overrun();
+        }
+        running = next;
+        next.pause = null;
+        sliceEnd = progress.steps + SLICE_STEPS + slices.below(SLICE_STEPS);
+        Strand paused = firstToResume();
+        if (paused != null) {
+            sliceEnd = Math.min(sliceEnd, paused.pause.untilStep + 1);
+        }
+        return next;
+    }
+
+    /** The strand to run next. Moves the clock on if none can run yet, and ends the run if none ever will. */
+    private Strand next() {
+        while (true) {
+            Strand paused = firstToResume();
+            if (paused != null && paused.pause.untilStep < progress.steps) {
+                return paused;
+            }
+            for (Strand strand : queue) {
+                if (strand.pause == null && strand.activity.restingIn != progress.round
+                        && strand.canRun(progress.now)) {
+                    return strand;
+                }
+            }
+            long due = nextTimer();
+            if (paused == null) {
+                passTime(due);
+                continue;
+            }
+            for (Strand strand : queue) {
+                if (strand.pause != null && strand.pause.untilTime < due) {
+                    return paused.pause.untilTime < due ? paused : strand;
+                }
+            }
+            report.stalled(due - progress.now);
+            progress.advanceTo(due);
+        }
+    }
+
+    private void passTime(long due) {
+        if (isAnyPolling()) {
+            if (progress.isLivelocked()) {
+                throw hang(Ending.SPINNING);
+            }
+            progress.advanceTo(Math.min(due, progress.nextGlance()));
+        } else if (progress.isWorthWaitingFor(due)) {
+            progress.advanceTo(due);
+        } else {
+            throw hang(Ending.STUCK);
+        }
+    }
+
+    private Error hang(Ending ending) {
+        for (Strand strand : queue) {
+            if (strand.wait != null && strand.wait.reason == Reason.INPUT && !strand.thread.isDaemon()) {
+                return end(Ending.ASKING);
+            }
+        }
+        return end(ending);
+    }
+
+    private Error overrun() {
+        if (progress.isFruitless(nextTimer() != Strand.NEVER)) {
+            return hang(Ending.SPINNING);
+        }
+        return unsupported("it takes too many steps");
+    }
+
+    private Strand firstToResume() {
+        Strand first = null;
+        for (Strand strand : queue) {
+            if (strand.pause != null && (first == null || strand.pause.untilStep < first.pause.untilStep)) {
+                first = strand;
+            }
+        }
+        return first;
+    }
+
+    /** When the next strand wakes that has something new to do. */
+    private long nextTimer() {
+        long due = Strand.NEVER;
+        for (Strand strand : queue) {
+            if (strand.wait != null && !isPolling(strand) && strand.wait.deadline > progress.now) {
+                due = Math.min(due, strand.wait.deadline);
+            }
+        }
+        return due;
+    }
+
+    private boolean isAnyPolling() {
+        for (Strand strand : queue) {
+            if (isPolling(strand)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the strand will run again, but only to find that nothing has changed. */
+    boolean isPolling(Strand strand) {
+        return strand.activity.isIdle(progress) && (strand.wait == null || strand.wait.deadline != Strand.NEVER);
+    }
+}

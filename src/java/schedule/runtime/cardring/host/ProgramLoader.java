@@ -1,0 +1,46 @@
+package cardring.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import cardring.engine.Report;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Defines the rewritten classes afresh, so that each run starts with new static fields. */
+final class ProgramLoader extends URLClassLoader {
+    private final Map<String, byte[]> classes;
+
+    /** The class path is the program's own, and serves only for resources. */
+    ProgramLoader(Map<String, byte[]> classes, URL[] classPath) {
+        super(Report.PROGRAM, classPath, ProgramLoader.class.getClassLoader());
+        this.classes = classes;
+    }
+
+    /** Reads a count, and then a name and a class file for each, all with lengths in front. */
+    static Map<String, byte[]> readBundle(String path) throws IOException {
+        Map<String, byte[]> classes = new HashMap<>();
+        try (DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream(path)))) {
+            for (int left = in.readInt(); left > 0; left--) {
+                String name = new String(in.readNBytes(in.readInt()), UTF_8);
+                classes.put(name.replace('/', '.'), in.readNBytes(in.readInt()));
+            }
+        }
+        return classes;
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        byte[] bytes = classes.get(name);
+        if (bytes == null) {
+            return getParent().loadClass(name);
+        }
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+    }
+}

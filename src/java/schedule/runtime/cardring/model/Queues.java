@@ -1,0 +1,80 @@
+package cardring.model;
+
+import cardring.engine.Reason;
+import cardring.engine.Strand;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** Stands in for the methods of blocking queues that block. The queues themselves are the JDK's. */
+public final class Queues {
+    private Queues() {}
+
+    public static <E> E take(BlockingQueue<E> queue) throws InterruptedException {
+        return poll(queue, Strand.NEVER, TimeUnit.NANOSECONDS);
+    }
+
+    public static <E> E poll(BlockingQueue<E> queue, long time, TimeUnit unit) throws InterruptedException {
+        return awaitElement(queue, unit.toNanos(time)) ? queue.poll() : null;
+    }
+
+    public static <E> void put(BlockingQueue<E> queue, E element) throws InterruptedException {
+        offer(queue, element, Strand.NEVER, TimeUnit.NANOSECONDS);
+    }
+
+    public static <E> boolean offer(BlockingQueue<E> queue, E element, long time, TimeUnit unit)
+            throws InterruptedException {
+        return awaitRoom(queue, unit.toNanos(time)) && queue.offer(element);
+    }
+
+    public static <E> E takeFirst(BlockingDeque<E> deque) throws InterruptedException {
+        return take(deque);
+    }
+
+    public static <E> E takeLast(BlockingDeque<E> deque) throws InterruptedException {
+        return awaitElement(deque, Strand.NEVER) ? deque.pollLast() : null;
+    }
+
+    public static <E> E pollFirst(BlockingDeque<E> deque, long time, TimeUnit unit) throws InterruptedException {
+        return poll(deque, time, unit);
+    }
+
+    public static <E> void putLast(BlockingDeque<E> deque, E element) throws InterruptedException {
+        put(deque, element);
+    }
+
+    public static <E> void putFirst(BlockingDeque<E> deque, E element) throws InterruptedException {
+        awaitRoom(deque, Strand.NEVER);
+        deque.addFirst(element);
+    }
+
+    private static boolean awaitElement(BlockingQueue<?> queue, long nanos) throws InterruptedException {
+        Strand me = enter(queue, !(queue instanceof BlockingDeque));
+        return moved(me.await(Reason.ELEMENT, queue, () -> !queue.isEmpty(), nanos));
+    }
+
+    private static boolean awaitRoom(BlockingQueue<?> queue, long nanos) throws InterruptedException {
+        Strand me = enter(queue, !(queue instanceof BlockingDeque || queue instanceof PriorityBlockingQueue));
+        return moved(me.await(Reason.ROOM, queue, () -> queue.remainingCapacity() > 0, nanos));
+    }
+
+    /** Some of the JDK's queues look at the interrupt flag even when they need not wait. */
+    private static Strand enter(BlockingQueue<?> queue, boolean checksInterrupt) throws InterruptedException {
+        Strand me = Strand.current();
+        if (queue.getClass().getClassLoader() != null) {
+            throw me.scheduler.unsupported("it has a blocking queue class of its own");
+        }
+        if (checksInterrupt) {
+            me.checkInterrupt();
+        }
+        return me;
+    }
+
+    private static boolean moved(boolean ready) {
+        if (ready) {
+            Strand.current().worked();
+        }
+        return ready;
+    }
+}
