@@ -9,6 +9,7 @@ mod java;
 mod judge;
 mod process;
 mod random;
+mod report;
 mod rules;
 mod submission;
 mod sync;

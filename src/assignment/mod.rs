@@ -18,7 +18,13 @@ pub use ring::Ring;
 pub use rubric::{Points, Rubric};
 pub use schedules::Schedules;
 
+use std::path::Path;
+
+use crate::finding::Verdict;
+use crate::judge::Course;
+use crate::rules::Deck;
 use crate::text::InputError;
+use crate::transcript::Transcript;
 
 /// The file that describes an assignment.
 pub const MANIFEST: &str = "assignment.toml";
@@ -42,8 +48,34 @@ pub enum Game {
 
 impl Assignment {
     /// Opens a built-in assignment by its name, or else the folder at that path.
-    pub fn open(name_or_path: impl AsRef<std::path::Path>) -> Result<Self, InputError> {
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, InputError> {
         manifest::load(Folder::find(name_or_path.as_ref())?)
+    }
+
+    /// Judges the finished game whose files are anywhere under `folder`, as `cardring check` does.
+    pub fn check(
+        &self,
+        folder: impl AsRef<Path>,
+        deck: impl AsRef<Path>,
+    ) -> Result<Verdict, InputError> {
+        self.judge(folder.as_ref(), deck.as_ref(), Course::Finished)
+    }
+
+    pub(crate) fn judge(
+        &self,
+        folder: &Path,
+        deck: &Path,
+        course: Course,
+    ) -> Result<Verdict, InputError> {
+        let ring = self.ring()?;
+        let deck = Deck::load(deck, &ring.rules)?;
+        if !folder.is_dir() {
+            return Err(InputError::of(folder.display(), "is not a folder"));
+        }
+        let transcript = Transcript::from_folder(folder, &ring.layout).map_err(|error| {
+            InputError::of(folder.display(), format!("cannot be read: {error}"))
+        })?;
+        Ok(ring.judge(&transcript, &deck, course))
     }
 
     /// The ring game, for commands that make sense for no other.

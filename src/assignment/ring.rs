@@ -9,10 +9,11 @@ use toml::Spanned;
 
 use super::Fixture;
 use super::manifest::Source;
-use crate::judge::Policy;
-use crate::rules::{Card, MAX_PLAYERS, Preferences, Rules};
+use crate::finding::Verdict;
+use crate::judge::{Course, Judge, Policy};
+use crate::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
 use crate::text::InputError;
-use crate::transcript::{Field, Layout, Line, Template};
+use crate::transcript::{Field, Layout, Line, Template, Transcript};
 
 /// One edition of the ring game.
 #[derive(Clone, Debug)]
@@ -21,6 +22,24 @@ pub struct Ring {
     pub layout: Layout,
     pub policy: Policy,
     pub fixtures: Vec<Fixture>,
+}
+
+impl Ring {
+    /// This edition's judge.
+    pub fn referee(&self) -> Judge<'_> {
+        Judge {
+            rules: &self.rules,
+            layout: &self.layout,
+            policy: &self.policy,
+        }
+    }
+
+    /// Judges one game, and quotes the lines that its findings point at.
+    pub fn judge(&self, transcript: &Transcript, deck: &Deck, course: Course) -> Verdict {
+        let mut verdict = self.referee().judge(transcript, deck, course).verdict;
+        transcript.quote(&mut verdict.findings);
+        verdict
+    }
 }
 
 #[derive(Deserialize)]

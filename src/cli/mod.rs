@@ -1,6 +1,7 @@
 //! The command line: arguments to plain data, one file a command. Nothing else prints.
 
 mod deck;
+mod check;
 mod init;
 mod play;
 mod wing;
@@ -28,6 +29,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Check),
     Init(init::Init),
     Play(play::Play),
     #[command(subcommand)]
@@ -39,6 +41,7 @@ enum Command {
 impl Command {
     fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         match self {
+            Self::Check(command) => command.run(out),
             Self::Init(command) => command.run(out),
             Self::Play(command) => command.run(out),
             Self::Deck(command) => command.run(out),
@@ -54,6 +57,12 @@ enum Exit {
     Clean,
     /// Status 1: the thing judged has errors.
     Faulty,
+}
+
+impl Exit {
+    fn passing(passes: bool) -> Self {
+        if passes { Self::Clean } else { Self::Faulty }
+    }
 }
 
 /// The `-a` option.

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{Finding, Verdict};
+use crate::judge::Picture;
 
 /// How a run of a student's program ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -45,6 +46,9 @@ pub struct Run {
     /// The command that shows it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
+    /// The game, to step through. Only a few of a student's runs keep theirs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
 }
 
 impl Run {
@@ -57,6 +61,7 @@ impl Run {
             verdict,
             counts: true,
             replay: None,
+            picture: None,
         }
     }
 }

@@ -1,0 +1,64 @@
+//! `cardring check`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{AssignmentArg, Exit};
+use crate::finding::Verdict;
+use crate::judge::Course;
+use crate::report;
+
+/// Judge one game's files
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cardring check out --deck pack.txt -a n-player")]
+pub struct Check {
+    /// The folder with the game's files, at any depth
+    dir: PathBuf,
+    /// The deck that was played
+    #[arg(long, value_name = "FILE")]
+    deck: PathBuf,
+    /// The program was stopped, so judge the game only as far as its files go
+    #[arg(long)]
+    cut_off: bool,
+    /// Print the verdict as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    assignment: AssignmentArg,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    schema: u32,
+    verdict: &'static str,
+    #[serde(flatten)]
+    details: &'a Verdict,
+}
+
+impl Check {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let course = if self.cut_off {
+            Course::Endless
+        } else {
+            Course::Finished
+        };
+        let verdict = self
+            .assignment
+            .open()?
+            .judge(&self.dir, &self.deck, course)?;
+        if self.json {
+            let word = if verdict.passes() { "pass" } else { "fail" };
+            let document = Document {
+                schema: 1,
+                verdict: word,
+                details: &verdict,
+            };
+            writeln!(out, "{}", report::json(&document)?)?;
+        } else {
+            write!(out, "{}", report::verdict(&verdict))?;
+        }
+        Ok(Exit::passing(verdict.passes()))
+    }
+}

@@ -1,0 +1,134 @@
+//! The `ring` check: the piles that lines name, and the piles that the cards really pass through.
+
+use super::setup::{Wiring, step};
+use super::table::{Player, Table};
+use crate::finding::{Check, Finding};
+use crate::rules::Seat;
+use crate::transcript::{Half, Move};
+
+/// The first move of each player that names the wrong pile, if piles are numbered from `first`.
+fn misnamed<'a>(
+    table: &'a Table<'a>,
+    first: u64,
+) -> impl Iterator<Item = (&'a Player<'a>, Move, u64)> {
+    table.players.iter().filter_map(move |player| {
+        let (own, next) = (
+            player.seat.0 as u64 + first,
+            player.seat.next(table.size()).0 as u64 + first,
+        );
+        let mut moves = player
+            .turns()
+            .flat_map(|turn| [(turn.draw, own), (turn.discard, next)]);
+        let (moved, right) =
+            moves.find(|(moved, right)| moved.pile.is_some_and(|(named, _)| named != *right))?;
+        Some((player, moved, right))
+    })
+}
+
+/// The finding, if any, and whether the lines number the piles from 0.
+pub fn judge(table: &Table<'_>, wiring: Wiring) -> (Option<Finding>, bool) {
+    let Some((player, moved, right)) = misnamed(table, 1).next() else {
+        return (by_flow(table, wiring), false);
+    };
+    // Pile 0 must be named to be believed: otherwise a ring that is one out looks just the same.
+    let names_zero = |player: &Player<'_>| {
+        player.turns().next().is_some_and(|turn| {
+            [turn.draw, turn.discard]
+                .iter()
+                .any(|moved| matches!(moved.pile, Some((0, _))))
+        })
+    };
+    let from_zero = table.first_player == 0
+        || table.first_files[1] == 0
+        || table.players.iter().any(names_zero);
+    match misnamed(table, 0).next() {
+        None if from_zero
+            || wiring == Wiring::RIGHT
+                && table.players[0].turns().next().is_none()
+                && is_idle_last(table) =>
+        {
+            (by_flow(table, wiring), true)
+        }
+        Some((player, moved, right)) if table.first_player == 0 => {
+            (Some(by_name(table, player, &moved, right, wiring)), true)
+        }
+        _ => (Some(by_name(table, player, &moved, right, wiring)), false),
+    }
+}
+
+/// Only the first and the last player ever name pile 0.
+fn is_idle_last(table: &Table<'_>) -> bool {
+    table
+        .players
+        .last()
+        .is_some_and(|player| player.turns().next().is_none())
+}
+
+const RULE: &str = "each player draws from the pile of its own number and discards to the next; the last discards to the first";
+
+fn by_name(
+    table: &Table<'_>,
+    player: &Player<'_>,
+    moved: &Move,
+    right: u64,
+    wiring: Wiring,
+) -> Finding {
+    let (named, slot) = moved.pile.unwrap_or_default();
+    let verb = if moved.half == Half::Draw {
+        "draws from"
+    } else {
+        "discards to"
+    };
+    let finding = Finding::error(
+        Check::Ring,
+        format!(
+            "player {} {verb} pile {named}, not pile {right}",
+            table.name(player.seat)
+        ),
+    )
+    .label(player.label(moved.line, slot..slot + 1, format!("expected {right}")));
+    match cause(wiring) {
+        Some(cause) => finding.note(cause).help(RULE),
+        None if named == table.size() as u64 + 1 => finding.help(format!("there is no pile {named}: the ring closes, so the last player discards to the first pile")),
+        None => finding.help(RULE),
+    }
+}
+
+fn cause(wiring: Wiring) -> Option<&'static str> {
+    match wiring.discards - wiring.draws {
+        _ if wiring == Wiring::RIGHT => None,
+        1 => Some("the whole ring is shifted by one"),
+        0 => Some("each player discards to the pile that it draws from"),
+        _ => Some("the cards go round the ring backwards"),
+    }
+}
+
+/// For lines that name no pile, or name the right one and use another.
+fn by_flow(table: &Table<'_>, wiring: Wiring) -> Option<Finding> {
+    let finding = Finding::error(Check::Ring, cause(wiring)?).help(RULE);
+    let first = table
+        .players
+        .iter()
+        .find_map(|player| Some((player, player.turns().next()?)));
+    let name = |seat: Seat, by: isize| table.pile_name(step(seat, by, table.size()));
+    Some(
+        finding.labels(first.map(|(player, turn)| match wiring.draws {
+            0 => player.label_card(
+                &turn.discard,
+                format!(
+                    "this card goes to pile {}, not pile {}",
+                    name(player.seat, wiring.discards),
+                    name(player.seat, 1)
+                ),
+            ),
+            by => player.label_card(
+                &turn.draw,
+                format!(
+                    "this is the top of pile {}, not of pile {}",
+                    name(player.seat, by),
+                    name(player.seat, 0)
+                ),
+            ),
+        })),
+    )
+}

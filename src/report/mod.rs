@@ -1,0 +1,19 @@
+//! Stored results to terminal text, HTML, CSV, JUnit and platform formats. Nothing here judges or
+//! runs anything, and everything here treats a student's text as hostile.
+
+mod diagnostic;
+
+pub use diagnostic::{finding, verdict};
+
+/// `value` as indented JSON that is safe to show on a terminal.
+pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {
+    // serde_json escapes only the first 32 control characters, and the others can steer one too.
+    let escape = |c: char| match c {
+        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
+        c => c.into(),
+    };
+    Ok(serde_json::to_string_pretty(value)?
+        .chars()
+        .map(escape)
+        .collect())
+}

@@ -1,0 +1,483 @@
+//! What a line says when it is not in the edition's wording.
+//!
+//! A line is cut at its cues (the words for drawing, discarding, a hand, a win, an exit and a
+//! pile's contents), and each cue takes the numbers that follow it. Whatever is unclear is left as
+//! chatter or marked as a guess, since a misreading could accuse a correct student.
+
+use std::ops::Range;
+
+use super::lexicon::{self, Term};
+use super::meaning::{Clause, Half, Meaning};
+use super::shape::Slot;
+
+pub fn parse(shape: &str) -> Meaning {
+    let terms = lexicon::terms(shape);
+    let mut meaning = Meaning {
+        blank: shape.trim().is_empty(),
+        ..Meaning::default()
+    };
+    meaning.subject = players(&terms).next();
+    if !shape.contains(char::is_alphabetic) {
+        let numbers = terms
+            .iter()
+            .filter(|term| matches!(term, Term::Number(_)))
+            .count();
+        if terms.contains(&Term::NotACard) {
+            meaning.clauses.push(Clause::GarbledCards);
+        } else if numbers > 0 || shape.contains('[') {
+            meaning.clauses.push(Clause::Bare(0..numbers));
+        }
+        return meaning;
+    }
+    let cues: Vec<usize> = (0..terms.len()).filter(|&at| is_cue(&terms, at)).collect();
+    for (index, &at) in cues.iter().enumerate() {
+        let start = index.checked_sub(1).map_or(0, |before| cues[before] + 1);
+        let end = cues.get(index + 1).copied().unwrap_or(terms.len());
+        let phrase = Phrase {
+            before: &terms[start..at],
+            after: &terms[at + 1..end],
+            last: end == terms.len(),
+        };
+        phrase.read(terms[at], &mut meaning);
+    }
+    if meaning.clauses.is_empty() {
+        meaning.clauses.extend(pile_without_cue(&terms));
+    }
+    meaning
+}
+
+fn is_cue(terms: &[Term], at: usize) -> bool {
+    let before = &terms[at.saturating_sub(2)..at];
+    match terms[at] {
+        // Not in "from their hand".
+        Term::Hand => !matches!(
+            before,
+            [.., Term::From | Term::To] | [Term::From | Term::To, Term::Filler]
+        ),
+        // Not in "has 4 cards".
+        Term::Cards => !matches!(before, [.., Term::Number(_)]),
+        Term::Opening => {
+            terms.get(at + 1) == Some(&Term::With)
+                || matches!(terms.get(at + 1), Some(Term::Number(_)))
+        }
+        Term::Verb { .. } | Term::Contents | Term::Win | Term::Lose | Term::Inform | Term::Exit => {
+            true
+        }
+        _ => false,
+    }
+}
+
+/// The terms round one cue, as far as its neighbours.
+struct Phrase<'a> {
+    before: &'a [Term],
+    after: &'a [Term],
+    /// Whether it ends the line.
+    last: bool,
+}
+
+impl Phrase<'_> {
+    fn read(&self, cue: Term, meaning: &mut Meaning) {
+        let informing = matches!(meaning.clauses.last(), Some(Clause::Informed { .. }));
+        let unreal = self.before.contains(&Term::Unreal);
+        let clause = match cue {
+            Term::Verb { .. } | Term::Inform | Term::Exit | Term::Lose if unreal => None,
+            Term::Verb { half, vague } => self.moved(half, vague, meaning),
+            Term::Inform => Some(self.informed(meaning)),
+            Term::Win if informing => {
+                let winner = self.winner();
+                if let (Some(Clause::Informed { winner: named }), Some(_)) =
+                    (meaning.clauses.last_mut(), winner)
+                {
+                    *named = winner;
+                }
+                None
+            }
+            Term::Win => self.won(unreal),
+            Term::Lose => Some(Clause::Outcome { won: false }),
+            Term::Exit => Some(Clause::Exits),
+            Term::Contents => self.listed(|cards| Clause::Pile {
+                pile: pile(self.before).or(pile(self.after)),
+                cards,
+            }),
+            // "... that player 3 has won with hand 3 3 3 3" is not this player's hand.
+            _ if informing && players(self.before).next().is_none() => None,
+            _ if meaning.clauses.is_empty() && self.names_a_pile() => {
+                self.listed(|cards| Clause::Pile {
+                    pile: pile(self.before).or(pile(self.after)),
+                    cards,
+                })
+            }
+            _ => {
+                let opening = cue == Term::Opening || self.before.contains(&Term::Opening);
+                self.listed(|cards| Clause::Hand { cards, opening })
+                    .filter(|clause| {
+                        cue != Term::Opening
+                            || !matches!(clause, Clause::Hand { cards, .. } if cards.len() < 2)
+                    })
+            }
+        };
+        meaning.clauses.extend(clause);
+    }
+
+    fn names_a_pile(&self) -> bool {
+        self.before
+            .iter()
+            .chain(self.after)
+            .any(|term| matches!(term, Term::Pile(_)))
+    }
+
+    fn moved(&self, half: Half, vague: bool, meaning: &mut Meaning) -> Option<Clause> {
+        let way = if half == Half::Draw {
+            Term::From
+        } else {
+            Term::To
+        };
+        let mut pile = pile(self.after);
+        let mut cards: Vec<Slot> = Vec::new();
+        let mut previous = Term::Other;
+        for &term in self.after {
+            match term {
+                Term::NotACard if cards.is_empty() => {
+                    return (!vague).then_some(Clause::GarbledMove);
+                }
+                Term::Number(slot) if previous == way => pile = pile.or(Some(slot)),
+                Term::Number(slot)
+                    if cards.is_empty()
+                        || matches!(previous, Term::Number(_))
+                            && cards.last() == Some(&(slot - 1)) =>
+                {
+                    cards.push(slot);
+                }
+                _ => {}
+            }
+            previous = term;
+        }
+        // "card 4 was drawn".
+        if let (
+            true,
+            [.., Term::Number(slot)] | [.., Term::Number(slot), Term::Been | Term::Filler],
+        ) = (cards.is_empty() && !vague, self.before)
+        {
+            cards.push(*slot);
+        }
+        // Some print the whole pile where the card should be, with the drawn card last.
+        meaning.guessed |= cards.len() > 1 && !vague;
+        Some(Clause::Move {
+            half,
+            card: *cards.last()?,
+            pile,
+            vague,
+        })
+    }
+
+    fn informed(&self, meaning: &mut Meaning) -> Clause {
+        let (first, second) = (
+            players(self.before).last(),
+            self.after.iter().find_map(number),
+        );
+        let passive = self.before.contains(&Term::Been) || self.after.first() == Some(&Term::By);
+        let (winner, loser) = if passive {
+            (second, first)
+        } else {
+            (first, second)
+        };
+        if meaning.clauses.is_empty() {
+            meaning.subject = loser;
+        }
+        Clause::Informed { winner }
+    }
+
+    /// The player named just before a word for winning, or just after it.
+    fn winner(&self) -> Option<Slot> {
+        let skipped =
+            |term: &&Term| matches!(term, Term::Filler | Term::Been | Term::By | Term::Colon);
+        let named = |term: Option<&Term>| {
+            term.filter(|term| matches!(term, Term::Player(_)))
+                .and_then(number)
+        };
+        let before = self.before.iter().rev().find(|term| !skipped(term));
+        let after = self.after.iter().find(|term| !skipped(term));
+        match (before, self.after.first()) {
+            (_, Some(Term::By | Term::Colon)) if named(after).is_some() => named(after),
+            (Some(Term::Player(slot)), _) => *slot,
+            (Some(Term::Number(slot)), _) => Some(*slot),
+            _ if self.last => after.and_then(number),
+            _ => None,
+        }
+    }
+
+    fn won(&self, unreal: bool) -> Option<Clause> {
+        match self.after.iter().find(|&&term| term != Term::Colon) {
+            Some(Term::Yes) => Some(Clause::Outcome { won: true }),
+            Some(Term::No) => Some(Clause::Outcome { won: false }),
+            _ if unreal || self.before.contains(&Term::No) => None,
+            _ => match (self.winner(), self.before.contains(&Term::Other)) {
+                (None, true) if self.before.contains(&Term::Player(None)) => {
+                    Some(Clause::Informed { winner: None })
+                }
+                (None, true) => players(self.before)
+                    .last()
+                    .map(|slot| Clause::Wins { winner: Some(slot) }),
+                (winner, _) => Some(Clause::Wins { winner }),
+            },
+        }
+    }
+
+    /// The clause for the cards that follow the cue. None at all heads a list or is an empty one.
+    fn listed(&self, clause: impl FnOnce(Range<Slot>) -> Clause) -> Option<Clause> {
+        if self.after.contains(&Term::NotACard) {
+            return Some(Clause::GarbledCards);
+        }
+        let leads = |term: &Term| !matches!(term, Term::Number(_) | Term::Other | Term::Unreal);
+        match self.after.iter().position(|term| !leads(term)) {
+            Some(at) => run(&self.after[at..]).map(clause),
+            None => self.last.then(|| clause(0..0)),
+        }
+    }
+}
+
+fn number(term: &Term) -> Option<Slot> {
+    match *term {
+        Term::Number(slot) | Term::Player(Some(slot)) => Some(slot),
+        _ => None,
+    }
+}
+
+fn players(terms: &[Term]) -> impl Iterator<Item = Slot> {
+    terms
+        .iter()
+        .filter(|term| matches!(term, Term::Player(_)))
+        .filter_map(number)
+}
+
+fn pile(terms: &[Term]) -> Option<Slot> {
+    terms.iter().find_map(|term| {
+        if let Term::Pile(slot) = term {
+            *slot
+        } else {
+            None
+        }
+    })
+}
+
+/// The numbers with which `terms` start, which only fillers may part.
+fn run(terms: &[Term]) -> Option<Range<Slot>> {
+    let Term::Number(first) = *terms.first()? else {
+        return None;
+    };
+    let inside = |term: &&Term| matches!(term, Term::Number(_) | Term::Filler | Term::Colon);
+    let last = terms.iter().take_while(inside).filter_map(number).last()?;
+    Some(first..last + 1)
+}
+
+/// `deck 2: 1 3 3 7`, `player 2 deck is empty`.
+fn pile_without_cue(terms: &[Term]) -> Option<Clause> {
+    let mut piles = (0..terms.len()).filter(|&at| matches!(terms[at], Term::Pile(_)));
+    let (at, None) = (piles.next()?, piles.next()) else {
+        return None;
+    };
+    let after = &terms[at + 1..];
+    let counts = matches!(
+        after,
+        [.., Term::Number(_), Term::Cards] | [.., Term::Number(_), Term::Cards, Term::Filler]
+    );
+    let says = after.iter().any(|term| {
+        matches!(
+            term,
+            Term::Number(_) | Term::Empty | Term::Colon | Term::NotACard
+        )
+    });
+    let plain = !terms[..at].iter().any(|term| {
+        matches!(
+            term,
+            Term::Verb { .. } | Term::Unreal | Term::From | Term::To
+        )
+    });
+    let phrase = Phrase {
+        before: &terms[..=at],
+        after,
+        last: true,
+    };
+    (says && plain && !counts).then(|| {
+        phrase.listed(|cards| Clause::Pile {
+            pile: pile(terms),
+            cards,
+        })
+    })?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::meaning::Interpreter;
+    use super::*;
+    use crate::assignment::Ring;
+
+    fn read(line: &str) -> String {
+        let layout = Ring::n_player().layout;
+        let mut interpreter = Interpreter::new(&layout);
+        let (meaning, numbers) = interpreter.read(line.as_bytes());
+        let some = |slot: &Option<Slot>| slot.map_or("?".into(), |slot| numbers[slot].to_string());
+        let clauses = meaning.clauses.iter().map(|clause| match clause {
+            Clause::Move {
+                half, card, pile, ..
+            } => format!("{half:?} {} @{}", numbers[*card], some(pile)),
+            Clause::Hand { cards, .. } => format!("Hand {:?}", &numbers[cards.clone()]),
+            Clause::Pile { pile, cards } => {
+                format!("Pile {} {:?}", some(pile), &numbers[cards.clone()])
+            }
+            Clause::Bare(cards) => format!("Bare {:?}", &numbers[cards.clone()]),
+            Clause::Wins { winner } => format!("Wins {}", some(winner)),
+            Clause::Informed { winner } => format!("Informed {}", some(winner)),
+            Clause::Outcome { won } => format!("Won {won}"),
+            other => format!("{other:?}"),
+        });
+        clauses.collect::<Vec<_>>().join("; ")
+    }
+
+    #[track_caller]
+    fn all_read_as(expected: &str, lines: &[&str]) {
+        for line in lines {
+            assert_eq!(read(line), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn moves() {
+        all_read_as(
+            "Draw 7 @2",
+            &[
+                "PLAYER2 DRAWS CARD 7 FROM DECK2.",
+                "[12:30:01] turn 5: player 2 drew a 7 from pile #2",
+                "player 2 picks up Card{value=7} from the draw pile 2",
+                "player 2 draws from deck 2: 7",
+                "p2 has drawn a SEVEN from deck: 2",
+                "card 7 was drawn from deck 2 by player 2",
+                "player 2 draws a 7 from 2",
+            ],
+        );
+        all_read_as(
+            "Discard 7 @3",
+            &[
+                "player 2 discard a 7 to deck3",
+                "player 2 disgards 7 from their hand to the bottom of deck 3",
+                "\x1b[31mplayer 2 discards a 7 to deck 3\x1b[0m",
+            ],
+        );
+        all_read_as(
+            "Draw 7 @?; Discard 5 @?; Hand [2, 2, 7, 9]",
+            &["P2 drew 7, discarded 5 -> hand: 2-2-7-9"],
+        );
+        all_read_as(
+            "GarbledMove",
+            &[
+                "player 2 draws a Card@1b6d from deck 2",
+                "player 2 draws a -1 from deck 2",
+                "player 2 discards a null",
+            ],
+        );
+    }
+
+    #[test]
+    fn hands() {
+        all_read_as(
+            "Hand [1, 1, 2, 13]",
+            &[
+                "player 4 intial hand [1, 1, 2, 13]",
+                "player 4 starts with 1 1 2 13",
+                "Hand of player 4 is now: |1|1|2|13|",
+                "player 4's currentHand = ACE ACE TWO KING",
+                "player 4 cards: Card 1, Card 1, Card 2 and Card 13",
+            ],
+        );
+        all_read_as(
+            "Exits; Hand [1, 2]",
+            &[
+                "player 4 exits with hand 1 2",
+                "player 4 exitsplayer 4 final hand: 1 2",
+            ],
+        );
+        all_read_as(
+            "GarbledCards",
+            &[
+                "player 4 hand: [LCard;@4554617c",
+                "player 4 hand: 1 null 2 3",
+            ],
+        );
+    }
+
+    #[test]
+    fn claims_and_notices() {
+        all_read_as(
+            "Wins 3",
+            &[
+                "Player 3 has WON!",
+                "the winner is player 3",
+                "game won by player 3",
+                "player 3 declares victory",
+                "Winner: 3",
+            ],
+        );
+        all_read_as(
+            "Informed 3",
+            &[
+                "player 3 informs player 1 that 3 has won with hand 3 3 3 3",
+                "player 1 has been informed that player 3 has won",
+                "player 1 was notified by player 3 that they have won",
+                "player 3 has told player 1 of their victory",
+                "player 3 has informed player 1 that they won",
+            ],
+        );
+        all_read_as(
+            "Exits; Wins 3",
+            &["player 1 exits because player 3 has won"],
+        );
+        all_read_as(
+            "Won false",
+            &["player 2 WIN no", "Win: false", "player 2 loses"],
+        );
+        all_read_as("Informed ?", &["another player has won"]);
+    }
+
+    #[test]
+    fn piles() {
+        all_read_as(
+            "Pile 2 [5, 6]",
+            &[
+                "Deck 2 contains [5, 6]",
+                "deck2: 5,6",
+                "cards in deck 2: 5 6",
+                "final contents of deck 2 are 5 6",
+            ],
+        );
+        all_read_as(
+            "Pile ? [5, 6]",
+            &["DRAWPILE 5 6", "Draw pile: 5 6", "player 2 deck: 5 6"],
+        );
+        all_read_as(
+            "Pile 2 []",
+            &[
+                "deck 2 is empty",
+                "deck2 contents: (empty)",
+                "deck2 contents: []",
+            ],
+        );
+    }
+
+    #[test]
+    fn what_did_not_happen_is_chatter() {
+        all_read_as(
+            "",
+            &[
+                "player 1 is waiting to draw from deck 1",
+                "player 1 can't draw, as deck 1 is empty",
+                "player 1 will discard 4",
+                "player 1 has not won yet",
+                "player 1 checks for a win",
+                "no winner",
+                "player 1 hand size 4",
+                "deck 1 has 4 cards",
+                "player 1 prefers 1",
+            ],
+        );
+    }
+}
