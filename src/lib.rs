@@ -11,6 +11,7 @@ mod process;
 mod random;
 mod report;
 mod rules;
+mod specimen;
 mod submission;
 mod sync;
 mod text;

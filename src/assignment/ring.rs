@@ -73,6 +73,7 @@ pub(super) fn rules(source: &Source, table: RulesTable) -> Result<Rules, InputEr
         .players
         .map(|players| within(players, 1..=MAX_PLAYERS))
         .transpose()?;
+    let hand_size = within(table.hand_size, 2..=16)?;
     let span = table.prefers.span();
     let preferences = match table.prefers.into_inner() {
         Prefers::Formulas(texts) if texts.is_empty() => {
@@ -88,10 +89,11 @@ pub(super) fn rules(source: &Source, table: RulesTable) -> Result<Rules, InputEr
     };
     Ok(Rules {
         players,
-        hand_size: within(table.hand_size, 2..=16)?,
+        hand_size,
         pile_size: within(table.pile_size, 1..=16)?,
         preferences: preferences.map_err(|cause| source.error(span, cause))?,
-        hoarding_turns: within(table.hoarding_turns, 1..=1_000_000)?,
+        // Even the oldest-first discarder keeps a card for a few turns.
+        hoarding_turns: within(table.hoarding_turns, hand_size + 1..=1_000_000)?,
     })
 }
 

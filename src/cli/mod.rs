@@ -1,7 +1,7 @@
 //! The command line: arguments to plain data, one file a command. Nothing else prints.
 
-mod deck;
 mod check;
+mod deck;
 mod init;
 mod play;
 mod wing;

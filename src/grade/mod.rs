@@ -1,7 +1,7 @@
 //! A class, through runs and the judge, to marks.
 
-pub mod program;
 mod examine;
+pub mod program;
 mod run;
 
 pub use examine::{Examined, Played, examine};

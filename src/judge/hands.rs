@@ -92,7 +92,7 @@ pub fn follow(
                 let closing = player
                     .account
                     .is_some_and(|account| account.words.iter().any(|word| word.line <= hand.line));
-                if hand.line < late && closing && !follower.agrees(&hand, half) {
+                if hand.line <= late && closing && !follower.agrees(&hand, half) {
                     before_late_turn = Some(hand.clone());
                 } else {
                     follower.shown(&hand, half);

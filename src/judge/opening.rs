@@ -50,7 +50,7 @@ pub fn agrees(player: &Player<'_>, dealt: &[Card], printed: std::ops::Range<usiz
 
 fn is_before_late_turn(player: &Player<'_>, hand: &Shown<'_>) -> bool {
     player.account.is_some_and(|account| {
-        account.exit <= Some(hand.line) && Some(hand.line) < account.late_move
+        account.exit <= Some(hand.line) && Some(hand.line) <= account.late_move
     })
 }
 

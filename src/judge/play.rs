@@ -237,8 +237,15 @@ fn final_piles(
         ends.iter()
             .filter(move |(_, _, rest, listed)| !rest.is_listed_as(&listed.listing.cards, order))
     };
+    // Another order is believed if it explains every pile, or at least two that top first does not.
+    let believed = |order: &Option<Case>| {
+        [0, wrong(None).count().saturating_sub(2)]
+            .iter()
+            .any(|&most| wrong(*order).count() <= most)
+    };
     let order = ORDERS
         .into_iter()
+        .filter(believed)
         .min_by_key(|&order| wrong(order).count())
         .flatten();
     for (pile, name, rest, listed) in wrong(order) {

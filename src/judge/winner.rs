@@ -7,7 +7,7 @@ use super::{Case, Course, Policy};
 use crate::finding::{Check, Finding, Label};
 use crate::rules::Seat;
 use crate::text;
-use crate::transcript::Word;
+use crate::transcript::{Line, Word};
 
 /// Who says what about the win.
 pub struct Claims<'a> {
@@ -164,7 +164,13 @@ impl<'a> Claims<'a> {
                     .label(player.label(word.line, 0..0, "it won")),
             );
         }
-        // Notices may count players from 0 where nothing else does: that is a slip, not a dispute.
+        // A loser that seems to name itself, in words of its own, has more likely been misread.
+        let misread = |player: &Player<'_>, number: u64| {
+            number == self.table.name(player.seat)
+                && player
+                    .account
+                    .is_some_and(|account| !account.form.exact.contains(&Line::Informed))
+        };
         let names_claimant = |number: u64| {
             self.table
                 .seat(number)
@@ -173,7 +179,7 @@ impl<'a> Claims<'a> {
         let (player, word, named) = self
             .notices
             .iter()
-            .find(|notice| !names_claimant(notice.2))?;
+            .find(|notice| !names_claimant(notice.2) && !misread(notice.0, notice.2))?;
         let slot = word.winner.map_or(0, |(_, slot)| slot);
         let message = format!(
             "player {} is told that player {named} won, but player {name} did",

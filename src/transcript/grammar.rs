@@ -84,7 +84,14 @@ impl Phrase<'_> {
             Term::Verb { half, vague } => self.moved(half, vague, meaning),
             Term::Inform => Some(self.informed(meaning)),
             Term::Win if informing => {
-                let winner = self.winner();
+                // In "told player 1 of their victory", the winner is not the player named last.
+                let named_anew = self
+                    .before
+                    .iter()
+                    .skip_while(|&&term| term != Term::That)
+                    .any(|term| number(term).is_some())
+                    || self.before.iter().filter_map(number).count() != 1;
+                let winner = self.winner().filter(|_| named_anew);
                 if let (Some(Clause::Informed { winner: named }), Some(_)) =
                     (meaning.clauses.last_mut(), winner)
                 {
@@ -171,11 +178,15 @@ impl Phrase<'_> {
     }
 
     fn informed(&self, meaning: &mut Meaning) -> Clause {
+        // "Player 3 has let player 1 know" names both before its cue.
+        let mut before = players(self.before);
         let (first, second) = (
-            players(self.before).last(),
-            self.after.iter().find_map(number),
+            before.next(),
+            before.last().or(self.after.iter().find_map(number)),
         );
-        let passive = self.before.contains(&Term::Been) || self.after.first() == Some(&Term::By);
+        let passive = self.before.contains(&Term::Been)
+            || players(self.before).count() < 2
+                && matches!(self.after.first(), Some(Term::By | Term::That));
         let (winner, loser) = if passive {
             (second, first)
         } else {
@@ -424,6 +435,8 @@ mod tests {
                 "player 1 has been informed that player 3 has won",
                 "player 1 was notified by player 3 that they have won",
                 "player 3 has told player 1 of their victory",
+                "Player 3 has let Player 1 know that they have won",
+                "player 1 notified that player 3 won",
                 "player 3 has informed player 1 that they won",
             ],
         );

@@ -36,6 +36,7 @@ pub enum Term {
     With,
     By,
     Been,
+    That,
     Colon,
     /// May stand between a cue and its cards, or among them.
     Filler,
@@ -105,6 +106,7 @@ const WORDS: &[(Term, &str)] = &[
     (Term::With, "with"),
     (Term::By, "by for"),
     (Term::Been, "been was"),
+    (Term::That, "that"),
     (
         Term::Filler,
         "a an the is are now of and card value values valued denomination number face up s has have currently current final new as follows their its his her bottom top left right remaining after before turn move end game at",
