@@ -12,8 +12,10 @@
 //! | `bad_input` | the runs on input that must be refused |
 
 mod answers;
+mod bad_input;
 mod build;
 mod endings;
+mod native;
 mod session;
 mod stage;
 mod watch;
