@@ -50,6 +50,15 @@ checks! {
     Threads "threads" "Each player is a thread of its own",
     DataRace "data-race" "Shared collections are used under a lock",
     RiggedDeck "rigged-deck" "The student's rigged deck follows the recipe",
+    Completes "completes" "Every run of Eagle's Wing ends, without a crash",
+    ResultLine "result-line" "The result is the handout's one line",
+    Totals "totals" "Wins and losses add up to the games asked for",
+    ZeroGames "zero-games" "A count of 0 plays no games",
+    Repeatable "repeatable" "The same seed gives the same result",
+    SeedSequence "seed-sequence" "Each game takes the next seed",
+    Styles "styles" "Each style plays in a way of its own",
+    ExactCounts "exact-counts" "Each style wins just as often as the reference",
+    BadArguments "bad-arguments" "Bad arguments get a message and exit status 1",
 }
 
 impl Display for Check {

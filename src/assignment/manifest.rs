@@ -10,6 +10,7 @@ use toml::Spanned;
 use super::decks::{self, DeckEntry};
 use super::ring::{self, FileNames, LinesTable, RulesTable};
 use super::rubric::{self, Marking, RubricEntry};
+use super::wing::{self, WingTable};
 use super::{Assignment, Folder, Game, Launch, MANIFEST, Schedules};
 use crate::judge::Policy;
 use crate::text::{self, InputError};
@@ -29,6 +30,7 @@ struct Manifest {
     #[serde(rename = "format")]
     _format: u32,
     title: String,
+    wing: Option<Spanned<WingTable>>,
     rules: Option<RulesTable>,
     files: Option<FileNames>,
     lines: Option<Spanned<LinesTable>>,
@@ -87,17 +89,26 @@ pub(super) fn load(folder: Folder) -> Result<Assignment, InputError> {
         return Err(source.error(format.span(), cause));
     }
     let manifest: Manifest = source.parse()?;
-    let rules = ring::rules(&source, source.table("rules", manifest.rules)?)?;
-    let (files, lines) = (
-        source.table("files", manifest.files)?,
-        source.table("lines", manifest.lines)?,
-    );
-    let game = Game::Ring(ring::Ring {
-        layout: ring::layout(&source, files, lines)?,
-        policy: manifest.severity,
-        fixtures: decks::fixtures(&source, &folder, &rules, manifest.deck)?,
-        rules,
-    });
+    let game = match manifest.wing {
+        Some(table) if manifest.rules.is_some() => {
+            return Err(source.error(
+                table.span(),
+                "an assignment has `[wing]` or `[rules]`, not both",
+            ));
+        }
+        Some(table) => Game::Wing(wing::wing(&source, table.into_inner())?),
+        None => {
+            let rules = ring::rules(&source, source.table("rules", manifest.rules)?)?;
+            let files = source.table("files", manifest.files)?;
+            let lines = source.table("lines", manifest.lines)?;
+            Game::Ring(ring::Ring {
+                layout: ring::layout(&source, files, lines)?,
+                policy: manifest.severity,
+                fixtures: decks::fixtures(&source, &folder, &rules, manifest.deck)?,
+                rules,
+            })
+        }
+    };
     Ok(Assignment {
         title: manifest.title,
         game,

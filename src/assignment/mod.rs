@@ -10,6 +10,7 @@ mod manifest;
 mod ring;
 mod rubric;
 mod schedules;
+mod wing;
 
 pub use decks::Fixture;
 pub use folder::Folder;
@@ -17,6 +18,7 @@ pub use launch::{Launch, Pattern};
 pub use ring::Ring;
 pub use rubric::{Points, Rubric};
 pub use schedules::Schedules;
+pub use wing::Wing;
 
 use std::path::Path;
 
@@ -44,6 +46,7 @@ pub struct Assignment {
 #[derive(Clone, Debug)]
 pub enum Game {
     Ring(Ring),
+    Wing(Wing),
 }
 
 impl Assignment {
@@ -82,6 +85,10 @@ impl Assignment {
     pub(crate) fn ring(&self) -> Result<&Ring, InputError> {
         match &self.game {
             Game::Ring(ring) => Ok(ring),
+            Game::Wing(_) => Err(InputError::of(
+                self.folder.path().display(),
+                "is Eagle's Wing, and this command is for the ring game; see `cardring wing`",
+            )),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod examine;
 pub mod program;
 mod run;
+mod wing;
 
 pub use examine::{Examined, Played, examine};
 pub use run::{Ending, Outcome, Run, Status};

@@ -235,7 +235,7 @@ impl Runner<'_> {
 
 /// Whether a shell line failed because this machine cannot start the tool that it names. A path,
 /// such as `./game`, is the student's to provide.
-pub(super) fn lacks_its_tool(line: &str, end: End) -> bool {
+pub fn lacks_its_tool(line: &str, end: End) -> bool {
     matches!(end, End::Exited(126 | 127))
         && line
             .split_whitespace()

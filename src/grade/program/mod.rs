@@ -23,7 +23,7 @@ mod watch;
 use std::sync::{OnceLock, RwLock};
 
 pub use answers::Answers;
-pub use build::Program;
+pub use build::{Program, lacks_its_tool};
 pub use session::Purpose;
 pub use stage::Stage;
 
