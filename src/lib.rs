@@ -3,6 +3,7 @@
 mod assignment;
 pub mod cli;
 mod finding;
+mod fixtures;
 mod game;
 mod grade;
 mod java;

@@ -16,8 +16,7 @@ use crate::text::InputError;
 pub struct Fixture {
     pub name: String,
     pub deck: Deck,
-    /// How it was made. An instructor's own deck has no recipe.
-    pub recipe: Option<Recipe>,
+
     /// Whether students' feedback leaves out its games.
     pub hidden: bool,
 }
@@ -119,9 +118,65 @@ pub(super) fn fixtures(
         Ok(Fixture {
             name: entry.name.into_inner(),
             deck,
-            recipe,
             hidden: entry.hidden,
         })
     };
     entries.into_iter().map(fixture).collect()
+}
+
+/// A deck with a recipe, which the rules as they now stand have spoilt.
+pub struct VoidDeck {
+    pub name: String,
+    /// What is wrong with it, to follow its name in a sentence.
+    pub why: String,
+    /// What its file holds, if that is a deck at all.
+    pub old: Option<Deck>,
+    /// What its recipe makes now.
+    pub anew: Result<Deck, InputError>,
+}
+
+pub(super) fn void(
+    source: &Source,
+    folder: &Folder,
+    rules: &Rules,
+    entries: &[DeckEntry],
+) -> Result<Vec<VoidDeck>, InputError> {
+    check_names(source, entries)?;
+    let mut void = Vec::new();
+    for entry in entries {
+        let Some(recipe) = entry.recipe(source)? else {
+            continue;
+        };
+        let old = entry.read(source, folder, rules).ok();
+        let why = match &old {
+            None => "is missing, or is no deck for these rules".to_owned(),
+            Some(deck)
+                if recipe
+                    .players
+                    .is_some_and(|players| players != deck.players()) =>
+            {
+                "is for another number of players".to_owned()
+            }
+            Some(deck) if !analysis::always_ends(deck, rules, DealtWin::MayBeMissed) => {
+                "is not proved to end under these rules".to_owned()
+            }
+            Some(deck) if !recipe.kind.describes(deck, rules) => {
+                format!("is not a {} deck under these rules", recipe.kind)
+            }
+            Some(_) => continue,
+        };
+        let anew = recipe.make(rules).map_err(|cause| {
+            source.error(
+                entry.name.span(),
+                format!("{cause}; change this deck's recipe, or remove it"),
+            )
+        });
+        void.push(VoidDeck {
+            name: entry.name.get_ref().clone(),
+            why,
+            old,
+            anew,
+        });
+    }
+    Ok(void)
 }

@@ -22,14 +22,17 @@ pub enum Folder {
 }
 
 impl Folder {
+    /// The folders of the built-in assignments.
+    pub fn built_in() -> impl Iterator<Item = &'static Dir<'static>> {
+        BUILT_IN
+            .dirs()
+            .filter(|dir| dir.contains(dir.path().join(MANIFEST)))
+    }
+
     /// A built-in name wins over a folder of that name, which `./name` reaches.
-    pub(super) fn find(wanted: &Path) -> Result<Self, InputError> {
-        let built_in = || {
-            BUILT_IN
-                .dirs()
-                .filter(|dir| dir.contains(dir.path().join(MANIFEST)))
-        };
-        if let Some(dir) = built_in().find(|dir| dir.path().as_os_str() == wanted.as_os_str()) {
+    pub fn find(wanted: &Path) -> Result<Self, InputError> {
+        if let Some(dir) = Self::built_in().find(|dir| dir.path().as_os_str() == wanted.as_os_str())
+        {
             return Ok(Self::BuiltIn(dir));
         }
         let folder = if wanted.ends_with(MANIFEST) {
@@ -40,7 +43,7 @@ impl Folder {
         if folder.join(MANIFEST).is_file() {
             return Ok(Self::OnDisk(folder));
         }
-        let names = text::list(built_in().map(|dir| format!("`{}`", dir.path().display())));
+        let names = text::list(Self::built_in().map(|dir| format!("`{}`", dir.path().display())));
         let cause = format!("is neither a folder with an {MANIFEST} nor built in, as {names} are");
         Err(InputError::of(wanted.display(), cause))
     }

@@ -2,12 +2,13 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::decks::{self, DeckEntry};
+use super::decks::{self, DeckEntry, VoidDeck};
 use super::ring::{self, FileNames, LinesTable, RulesTable};
 use super::rubric::{self, Marking, RubricEntry};
 use super::wing::{self, WingTable};
@@ -76,7 +77,7 @@ impl Source {
     }
 }
 
-pub(super) fn load(folder: Folder) -> Result<Assignment, InputError> {
+fn read(folder: &Folder) -> Result<(Source, Manifest), InputError> {
     let name = folder.path().join(MANIFEST).display().to_string();
     let source = Source {
         name,
@@ -88,7 +89,28 @@ pub(super) fn load(folder: Folder) -> Result<Assignment, InputError> {
             format!("this cardring reads format {FORMAT}; a later one needs a newer cardring");
         return Err(source.error(format.span(), cause));
     }
-    let manifest: Manifest = source.parse()?;
+    let manifest = source.parse()?;
+    Ok((source, manifest))
+}
+
+/// The decks of an assignment that its rules have spoilt. Unlike opening it, this works even when
+/// they are missing or of the wrong size.
+pub fn void_decks(name_or_path: &Path) -> Result<Vec<VoidDeck>, InputError> {
+    let folder = Folder::find(name_or_path)?;
+    let (source, manifest) = read(&folder)?;
+    match manifest.rules {
+        Some(table) => decks::void(
+            &source,
+            &folder,
+            &ring::rules(&source, table)?,
+            &manifest.deck,
+        ),
+        None => Ok(Vec::new()),
+    }
+}
+
+pub(super) fn load(folder: Folder) -> Result<Assignment, InputError> {
+    let (source, manifest) = read(&folder)?;
     let game = match manifest.wing {
         Some(table) if manifest.rules.is_some() => {
             return Err(source.error(

@@ -12,9 +12,10 @@ mod rubric;
 mod schedules;
 mod wing;
 
-pub use decks::Fixture;
+pub use decks::{Fixture, VoidDeck};
 pub use folder::Folder;
 pub use launch::{Launch, Pattern};
+pub use manifest::void_decks;
 pub use ring::Ring;
 pub use rubric::{Points, Rubric};
 pub use schedules::Schedules;

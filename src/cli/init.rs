@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 
 use super::{AssignmentArg, Exit};
 use crate::assignment::MANIFEST;
+use crate::fixtures;
 use crate::text::shell_word;
 
 /// Write an assignment folder to edit
@@ -29,7 +30,8 @@ impl Init {
             !occupied,
             "{dir}: is not empty, and `init` overwrites nothing"
         );
-        for (name, bytes) in assignment.folder.files()? {
+        let snapshots = fixtures::built_in_snapshots(&assignment.folder);
+        for (name, bytes) in assignment.folder.files()?.into_iter().chain(snapshots) {
             let path = self.dir.join(name);
             fs::create_dir_all(path.parent().unwrap_or(&self.dir))
                 .and_then(|()| fs::write(&path, bytes))

@@ -2,6 +2,7 @@
 
 mod check;
 mod deck;
+mod fixtures;
 mod init;
 mod play;
 mod wing;
@@ -32,6 +33,7 @@ enum Command {
     Check(check::Check),
     Init(init::Init),
     Play(play::Play),
+    Fixtures(fixtures::Fixtures),
     #[command(subcommand)]
     Deck(deck::DeckCommand),
     #[command(subcommand)]
@@ -44,6 +46,7 @@ impl Command {
             Self::Check(command) => command.run(out),
             Self::Init(command) => command.run(out),
             Self::Play(command) => command.run(out),
+            Self::Fixtures(command) => command.run(out),
             Self::Deck(command) => command.run(out),
             Self::Wing(command) => command.run(out),
         }

@@ -1,0 +1,318 @@
+//! `cardring fixtures`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Context;
+use similar::{ChangeTag, TextDiff};
+
+use super::{AssignmentArg, Exit};
+use crate::assignment::{self, Assignment, Fixture, Folder, VoidDeck};
+use crate::finding::Verdict;
+use crate::fixtures::{self, Difference, Rehearsal, Shelf};
+use crate::report;
+use crate::rules::Cards;
+use crate::text::{count, printable, printable_lines, shell_word};
+
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+const DIM: Style = Style::new().dimmed();
+
+/// Without `--full`: how many diffs are shown, and how many lines of each.
+const BRIEF: (usize, usize) = (3, 24);
+
+/// Play every fixture deck, judge it, and compare with the snapshots
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  cardring fixtures -a coursework\n  cardring fixtures -a coursework --update"
+)]
+pub struct Fixtures {
+    /// Rewrite the snapshots, and make anew any deck that the rules have spoilt
+    #[arg(long)]
+    update: bool,
+    /// Show every diff, whole
+    #[arg(long)]
+    full: bool,
+    /// Go through every built-in assignment
+    #[arg(long, conflicts_with = "assignment")]
+    all: bool,
+    #[command(flatten)]
+    assignment: AssignmentArg,
+}
+
+impl Fixtures {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let names: Vec<PathBuf> = match self.all {
+            true => Folder::built_in()
+                .map(|dir| dir.path().to_owned())
+                .collect(),
+            false => vec![self.assignment.assignment.clone()],
+        };
+        let mut passed = true;
+        for name in names {
+            passed &= self.run_one(out, &name)?;
+        }
+        Ok(Exit::passing(passed))
+    }
+
+    fn run_one(&self, out: &mut impl Write, name: &Path) -> anyhow::Result<bool> {
+        let shelf = Shelf::find(name)?;
+        let update = self.update && shelf.dir().is_some();
+        let name = printable(&name.to_string_lossy()).into_owned();
+        let remedy = format!("`cardring fixtures -a {} --update`", shell_word(&name));
+
+        let mut void = assignment::void_decks(&shelf.assignment)?;
+        let remade = if update {
+            remake(out, &shelf, std::mem::take(&mut void))?
+        } else {
+            0
+        };
+        for deck in &void {
+            writeln!(
+                out,
+                "{RED}void{RED:#}     {} {}",
+                Fixture::file(&deck.name),
+                deck.why
+            )?;
+        }
+        if void.iter().any(|deck| deck.old.is_none()) {
+            writeln!(
+                out,
+                "{RED}failed{RED:#}: {name} cannot be played until {remedy} makes those decks"
+            )?;
+            return Ok(false);
+        }
+
+        let skipped: Vec<&str> = void.iter().map(|deck| &deck.name[..]).collect();
+        let today = Rehearsal::of(&Assignment::open(&shelf.assignment)?, &skipped, plain);
+        let stored = shelf.read()?;
+        let mut differences = fixtures::differences(&stored, &today.snapshots);
+        // A game that could not be played says nothing about whether its snapshot is still wanted.
+        if !void.is_empty() || !today.faults.is_empty() {
+            differences.retain(|(_, difference)| *difference != Difference::Stale);
+        }
+        if update {
+            rewrite(out, &shelf, &differences, self.full)?;
+        } else {
+            show(out, &differences, self.full)?;
+        }
+        for warning in &today.warnings {
+            writeln!(out, "{YELLOW}warning{YELLOW:#}: {warning}")?;
+        }
+        for fault in &today.faults {
+            writeln!(out, "{RED}error{RED:#}: {}", printable_lines(fault))?;
+        }
+
+        let place = shelf
+            .dir()
+            .map_or("the binary".into(), Path::to_string_lossy);
+        let (place, changes) = (printable(&place), count(differences.len(), "snapshot"));
+        if !today.faults.is_empty() {
+            writeln!(
+                out,
+                "{RED}failed{RED:#}: {name} has {} that no update can mend",
+                count(today.faults.len(), "error")
+            )?;
+        } else if update && remade + differences.len() > 0 {
+            writeln!(
+                out,
+                "{GREEN}updated{GREEN:#}: {} made anew, {changes} changed in {place}",
+                count(remade, "deck")
+            )?;
+        } else if void.len() + differences.len() > 0 {
+            writeln!(
+                out,
+                "{RED}failed{RED:#}: {} void, {changes} out of date in {place}",
+                count(void.len(), "deck")
+            )?;
+            writeln!(out, "If the change is meant, run {remedy}.")?;
+            return Ok(false);
+        } else {
+            writeln!(
+                out,
+                "{GREEN}ok{GREEN:#}: {name}: {}; {} in {place} match",
+                today.summary,
+                count(stored.len(), "snapshot")
+            )?;
+        }
+        if self.update && !update {
+            writeln!(
+                out,
+                "Built-in snapshots cannot be changed. `cardring init DIR` writes a copy that can."
+            )?;
+        }
+        Ok(today.faults.is_empty())
+    }
+}
+
+/// A verdict as a student reads it, without the colours.
+fn plain(verdict: &Verdict) -> String {
+    anstream::adapter::strip_str(&report::verdict(verdict)).to_string()
+}
+
+/// Writes each deck anew, or none if one cannot be made. Returns how many.
+fn remake(out: &mut impl Write, shelf: &Shelf, void: Vec<VoidDeck>) -> anyhow::Result<usize> {
+    let decks = void
+        .iter()
+        .map(|deck| deck.anew.clone())
+        .collect::<Result<Vec<_>, _>>()?;
+    for (void, deck) in void.iter().zip(&decks) {
+        let file = Fixture::file(&void.name);
+        let path = shelf.assignment.join(&file);
+        fs::create_dir_all(path.with_file_name(""))
+            .and_then(|()| fs::write(&path, deck.to_string()))
+            .with_context(|| format!("{}: cannot be written", path.display()))?;
+        writeln!(
+            out,
+            "{GREEN}remade{GREEN:#}   {file}, which {}",
+            void.why.replacen("is ", "was ", 1)
+        )?;
+        // It may have been somebody's own work, left under our recipe.
+        if let Some(old) = &void.old {
+            writeln!(out, "         {DIM}it held {}{DIM:#}", Cards(old.cards()))?;
+        }
+    }
+    Ok(decks.len())
+}
+
+fn rewrite(
+    out: &mut impl Write,
+    shelf: &Shelf,
+    differences: &[(&str, Difference<'_>)],
+    full: bool,
+) -> anyhow::Result<()> {
+    for (name, difference) in differences {
+        let (verb, old, new) = match *difference {
+            Difference::Missing { new } => ("added", "", Some(new)),
+            Difference::Changed { old, new } => ("rewrote", old, Some(new)),
+            Difference::Stale => ("removed", "", None),
+        };
+        shelf.put(name, new)?;
+        let diff = TextDiff::from_lines(old, new.unwrap_or_default());
+        let lines = |tag| {
+            diff.iter_all_changes()
+                .filter(|change| change.tag() == tag)
+                .count()
+        };
+        let size = new.map(|_| {
+            format!(
+                " (+{} -{})",
+                lines(ChangeTag::Insert),
+                lines(ChangeTag::Delete)
+            )
+        });
+        writeln!(
+            out,
+            "{GREEN}{verb:<8}{GREEN:#} {}.snap{}",
+            printable(name),
+            size.unwrap_or_default()
+        )?;
+        if let (true, Difference::Changed { old, new }) = (full, difference) {
+            show_diff(out, old, new, usize::MAX)?;
+        }
+    }
+    Ok(())
+}
+
+fn show(
+    out: &mut impl Write,
+    differences: &[(&str, Difference<'_>)],
+    full: bool,
+) -> io::Result<()> {
+    let (mut diffs, lines) = if full {
+        (usize::MAX, usize::MAX)
+    } else {
+        BRIEF
+    };
+    for (name, difference) in differences {
+        let name = printable(name);
+        match difference {
+            Difference::Missing { .. } => writeln!(out, "{RED}missing{RED:#}  {name}.snap")?,
+            Difference::Stale => writeln!(
+                out,
+                "{RED}stale{RED:#}    {name}.snap, which nothing gives any more"
+            )?,
+            Difference::Changed { .. } if diffs == 0 => writeln!(
+                out,
+                "{RED}changed{RED:#}  {name}.snap {DIM}(--full shows how){DIM:#}"
+            )?,
+            Difference::Changed { old, new } => {
+                writeln!(out, "{RED}changed{RED:#}  {name}.snap")?;
+                show_diff(out, old, new, lines)?;
+                diffs -= 1;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Shows at most `most` lines of a diff, with the words that changed in bold.
+fn show_diff(out: &mut impl Write, old: &str, new: &str, most: usize) -> io::Result<()> {
+    let diff = TextDiff::from_lines(old, new);
+    let mut lines = Vec::new();
+    for (nth, group) in diff.grouped_ops(2).iter().enumerate() {
+        lines.extend((nth > 0).then(|| format!("{DIM}     ...{DIM:#}")));
+        for change in group.iter().flat_map(|op| diff.iter_inline_changes(op)) {
+            let (sign, style) = match change.tag() {
+                ChangeTag::Delete => ('-', RED),
+                ChangeTag::Insert => ('+', GREEN),
+                ChangeTag::Equal => (' ', Style::new()),
+            };
+            let number = change
+                .old_index()
+                .map_or(String::new(), |index| (index + 1).to_string());
+            let words = change.iter_strings_lossy().map(|(changed, words)| {
+                let style = if changed {
+                    style.bold().underline()
+                } else {
+                    style
+                };
+                format!(
+                    "{style}{}{style:#}",
+                    printable(words.trim_end_matches('\n'))
+                )
+            });
+            lines.push(format!(
+                "{DIM}{number:>6}{DIM:#} {style}{sign}{style:#} {}",
+                words.collect::<String>()
+            ));
+        }
+    }
+    lines
+        .iter()
+        .take(most)
+        .try_for_each(|line| writeln!(out, "{line}"))?;
+    if lines.len() > most {
+        writeln!(
+            out,
+            "{DIM}     ... and {} more, which --full shows{DIM:#}",
+            lines.len() - most
+        )?;
+    }
+    writeln!(out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The same files as `cardring fixtures` reads, so `cargo insta review` can update them too.
+    #[test]
+    fn the_built_in_assignments_match_their_snapshots() {
+        for dir in Folder::built_in() {
+            let assignment = Assignment::open(dir.path()).unwrap();
+            let today = Rehearsal::of(&assignment, &[], plain);
+            assert_eq!((&today.faults, &today.warnings), (&Vec::new(), &Vec::new()));
+            let mut settings = insta::Settings::new();
+            settings.set_snapshot_path(Path::new("../../snapshots").join(dir.path()));
+            settings.set_prepend_module_to_snapshot(false);
+            settings.set_omit_expression(true);
+            for (name, text) in today.snapshots {
+                settings.bind(|| insta::assert_snapshot!(name, text));
+            }
+        }
+    }
+}
