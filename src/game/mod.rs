@@ -5,6 +5,8 @@
 
 mod player;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::sync::Arc;

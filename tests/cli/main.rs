@@ -3,5 +3,8 @@
 // Helpers outside `#[test]` functions may unwrap too.
 #![allow(clippy::unwrap_used)]
 
+mod fixtures;
 mod init;
+mod play;
 mod support;
+mod wing;

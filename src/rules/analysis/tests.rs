@@ -465,9 +465,17 @@ fn the_fixture_decks_stop_each_way_of_hoarding() {
             assert!(stops_hoarder(&ring, clings), "place {place}");
         }
     }
-    // `classic` has no small denomination to spare for a deck that stops this one.
-    assert!(
-        stops_hoarder(&Ring::n_player(), |_, held, at| held[at].0 as i64),
-        "smallest first"
-    );
+}
+
+#[test]
+fn a_flooded_hostage_deck_stops_a_hoarder_of_large_cards() {
+    let mut ring = Ring::n_player();
+    let recipe = Recipe {
+        kind: DeckKind::Hostage,
+        seed: 6,
+        players: Some(2),
+    };
+    ring.fixtures.truncate(1);
+    ring.fixtures[0].deck = recipe.make(&ring.rules).unwrap();
+    assert!(stops_hoarder(&ring, |_, held, at| held[at].0 as i64));
 }
