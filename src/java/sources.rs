@@ -13,6 +13,11 @@ use crate::text;
 /// A larger file is data, not something that a student wrote.
 const MOST_BYTES: u64 = 1 << 20;
 
+/// Words in the path of a copy that its author has set aside, or that a tool has made.
+const ASIDES: &[&str] = &[
+    "archive", "backup", "bin", "build", "copy", "draft", "old", "out", "target", "temp", "tmp",
+];
+
 /// One source file, decoded.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -129,8 +134,7 @@ pub fn promise(
         .to_lowercase();
     let name = name.to_lowercase();
     let words = || name.split(|c: char| !c.is_alphabetic());
-    let is_aside =
-        words().any(|word| ["old", "backup", "copy", "archive", "draft"].contains(&word));
+    let is_aside = words().any(|word| ASIDES.contains(&word));
     (
         !simple.contains("test"),
         simple.eq_ignore_ascii_case(usual_name),

@@ -100,6 +100,11 @@ fn finding(
             format!("given {what}, the program started a game"),
         ),
         (Ending::Asking, _) => return None,
+        (Ending::Endless, Stop::Slow) => Finding::warning(
+            Check::BadInput,
+            format!("given {what}, the program neither stopped nor asked again for some seconds"),
+        )
+        .for_review(),
         (_, Stop::Ended(End::Exited(_))) if !has_thrown => Finding::warning(
             Check::BadInput,
             format!("given {what}, the program stopped and did not ask again"),

@@ -205,22 +205,24 @@ fn hint(run: &Watched) -> &'static str {
     }
 }
 
-/// Adds the last few lines that the program printed.
-fn quoting_console(finding: Finding, run: &Watched) -> Finding {
-    let lines = run
-        .last_words
-        .lines()
-        .rev()
-        .filter(|line| !line.trim().is_empty());
-    let mut lines: Vec<_> = lines
-        .take(4)
-        .map(|line| text::clip(line.trim_end(), 160))
-        .collect();
-    lines.reverse();
-    lines.dedup();
-    if lines.is_empty() {
-        finding
-    } else {
-        finding.note(format!("it last printed:\n{}", lines.join("\n")))
+impl Watched {
+    /// A note of the last few lines that the program printed, if there are any.
+    pub fn parting_words(&self) -> Option<String> {
+        let lines = self
+            .last_words
+            .lines()
+            .rev()
+            .filter(|line| !line.trim().is_empty());
+        let mut lines: Vec<_> = lines
+            .take(4)
+            .map(|line| text::clip(line.trim_end(), 160))
+            .collect();
+        lines.reverse();
+        lines.dedup();
+        (!lines.is_empty()).then(|| format!("the program last printed:\n{}", lines.join("\n")))
     }
+}
+
+fn quoting_console(finding: Finding, run: &Watched) -> Finding {
+    run.parting_words().into_iter().fold(finding, Finding::note)
 }

@@ -76,7 +76,7 @@ impl Runner<'_> {
                 .zip(&games)
                 .find(|(_, game)| has_started(game));
             let session = Session {
-                purpose: Purpose::Marks,
+                purpose: Purpose::BadInput,
                 ..session
             };
             outcome
@@ -169,6 +169,16 @@ impl Session<'_> {
                     counts: false,
                     ..examine(ending, doubt)?
                 }
+            }
+            (Ending::Finished, _) if !left_a_game(game) => {
+                // What it said as it left is the best clue to why there are no files.
+                let mut run = examine(ending, cause)?;
+                let findings = &mut run.verdict.findings;
+                findings
+                    .first_mut()
+                    .into_iter()
+                    .for_each(|first| first.notes.extend(game.parting_words()));
+                return Ok(run);
             }
             _ => return examine(ending, cause),
         };

@@ -14,16 +14,18 @@ use crate::grade::Ending;
 
 /// The most runs of one program that may be asleep at once.
 const MOST_AT_ONCE: usize = 16;
-/// How long a cross-check may sleep.
+/// How long a run may sleep that need not reach the end of a game.
 const BRIEF: Duration = Duration::from_secs(3);
 
-/// What a program's runs on the decks are for.
+/// What a program's runs are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// Marks come from them, so they get all the time that the assignment allows.
     Marks,
     /// They only check other runs, so a sleepy program is not waited for and nothing is repeated.
     CrossCheck,
+    /// They only need to show whether a game starts.
+    BadInput,
 }
 
 /// One program, and all that its runs need.
@@ -101,7 +103,7 @@ impl Session<'_> {
         for (input, run) in inputs
             .iter()
             .zip(runs)
-            .filter(|(_, run)| self.purpose == Purpose::Marks && is_in_doubt(run))
+            .filter(|(_, run)| self.purpose != Purpose::CrossCheck && is_in_doubt(run))
         {
             let mut alone = Some(
                 self.runner
@@ -127,11 +129,16 @@ impl Session<'_> {
         let cards = input.cards.as_ref().map_or(0, Vec::len);
         // A card goes round the ring in about as many turns as the deck has cards.
         let longest_game = rules.hoarding_turns.max(100).max(2 * cards);
-        let cut_short = (self.purpose == Purpose::CrossCheck).then_some(BRIEF);
+        let turns = 10 * longest_game * cards.div_ceil(rules.cards_each()).max(1);
+        let (cut_short, turns) = match self.purpose {
+            Purpose::Marks => (None, turns),
+            Purpose::CrossCheck => (Some(BRIEF), turns),
+            Purpose::BadInput => (Some(BRIEF * scale), cards),
+        };
         Patience {
             scale,
             cut_short,
-            turns: 10 * longest_game * cards.div_ceil(rules.cards_each()).max(1),
+            turns,
         }
     }
 }

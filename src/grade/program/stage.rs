@@ -217,7 +217,7 @@ impl Program {
             ""
         };
         for path in self
-            .deck_places()
+            .deck_places(&input.players)
             .iter()
             .filter_map(|place| within(root, place))
         {
@@ -264,7 +264,7 @@ impl Program {
     }
 
     /// Where the deck is written, relative to the stage.
-    fn deck_places(&self) -> BTreeSet<String> {
+    fn deck_places(&self, players: &str) -> BTreeSet<String> {
         let mut places = BTreeSet::from([format!("{WORK}/{DECK}")]);
         if matches!(
             self.approach.allowance,
@@ -282,7 +282,10 @@ impl Program {
                 .map(String::as_str)
                 .chain(["\\"])
             {
-                places.insert(format!("{WORK}/{prefix}{DECK}"));
+                // Some programs pick their own file by the number of players.
+                places.extend(
+                    [DECK, &format!("{players}.txt")].map(|name| format!("{WORK}/{prefix}{name}")),
+                );
                 places.extend(
                     prefix
                         .starts_with('\\')
@@ -339,9 +342,16 @@ impl Stage {
             within(&self.root, &format!("{WORK}/{name}"))
                 .is_some_and(|it| files_under(&it).next().is_some())
         };
+        let is_innermost = |name: &&String| {
+            !self
+                .made
+                .iter()
+                .any(|other| other.starts_with(&format!("{name}/")) && is_used(&other))
+        };
         self.made
             .iter()
             .filter(is_used)
+            .filter(is_innermost)
             .map(|name| name.trim_start_matches("./").trim_start_matches('/'))
     }
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::Program;
 use super::stage::{Input, Stage};
-use crate::java::{ThreadDump, ThreadState};
+use crate::java::{Thread, ThreadDump};
 use crate::process::{Activity, Child, End, Limit, Limits, Scratch, files_under};
 use crate::text;
 
@@ -25,7 +25,9 @@ const DOZE: Duration = Duration::from_millis(40);
 /// More output than any game needs, on the console or in files.
 const FLOOD: u64 = 4 << 20;
 /// So many wake-ups of every sleeper, without a byte written, are more than a game has turns.
-const NAPS: u64 = 100;
+const NAPS: u64 = 80;
+/// So many wake-ups of `main`, while no other thread stirs, show that nobody is playing.
+const LONE_NAPS: u64 = 8;
 /// The most of each console stream that is kept.
 const KEPT: usize = 1 << 20;
 
@@ -377,21 +379,8 @@ impl Watch<'_> {
             let is_dead = self.lull.waited >= 5 * STILL && self.child.is_deadlocked();
             return Ok(is_dead.then_some(Stop::Deadlock));
         };
-        let awake = || {
-            dump.threads.iter().filter(|it| {
-                matches!(it.state, ThreadState::Running | ThreadState::Sleeping)
-                    && !it.reads_input()
-            })
-        };
-        let stop = if awake().next().is_some() {
-            let naps = awake().map(|thread| {
-                let now = self.child.wake_ups(thread.id)?;
-                Some(now - *self.lull.naps.entry(thread.id).or_insert(now))
-            });
-            let fewest = naps.min().flatten().unwrap_or(0);
-            let scale = self.patience.scale;
-            (fewest >= NAPS * u64::from(scale) && self.lull.waited >= 8 * STILL * scale)
-                .then_some(Stop::Polls)
+        let stop = if dump.threads.iter().any(Thread::may_go_on) {
+            self.polls_in_vain(&dump).then_some(Stop::Polls)
         } else if self.lull.refused {
             Some(Stop::Asks)
         } else {
@@ -406,6 +395,25 @@ impl Watch<'_> {
         };
         self.lull.dump = Some(dump);
         Ok(stop)
+    }
+
+    /// Whether the sleepers have woken too often, with nothing written, to be playing a slow game.
+    fn polls_in_vain(&mut self, dump: &ThreadDump) -> bool {
+        let mut naps = |thread: &Thread| {
+            let now = self.child.wake_ups(thread.id).unwrap_or(0);
+            now.saturating_sub(*self.lull.naps.entry(thread.id).or_insert(now))
+        };
+        let (sleepers, waiters): (Vec<_>, Vec<_>) = dump
+            .threads
+            .iter()
+            .map(|it| (it, naps(it)))
+            .partition(|(it, _)| it.may_go_on());
+        let only_main_stirs = sleepers.iter().all(|(it, _)| it.name == "main")
+            && !waiters.is_empty()
+            && waiters.iter().all(|&(_, naps)| naps == 0);
+        let scale = self.patience.scale;
+        let enough = if only_main_stirs { LONE_NAPS } else { NAPS } * u64::from(scale);
+        sleepers.iter().all(|&(_, naps)| naps >= enough) && self.lull.waited >= 8 * STILL * scale
     }
 
     /// Where a JVM's threads are now. `None` for any other program, or if it does not say.
