@@ -1,6 +1,7 @@
 //! From a folder of someone's Java to classes that run.
 
-use std::fmt::Write as _;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use super::classes::{ClassFile, declared_mains};
 use super::compiler::Diagnostic;
 use super::sources::{Source, has_suffix, nearness, promise};
+use super::working_copy::repairs;
 use super::{Compiler, Jdk, Sources};
 use crate::process::{Command, Limits, Scratch, files_under, put};
 use crate::text;
@@ -17,7 +19,6 @@ use crate::text;
 const MOST_CANDIDATES: usize = 32;
 /// How many copies of the main class are tried before the work is said not to build.
 const MOST_COPIES: usize = 3;
-const ERRORS_SHOWN: usize = 5;
 
 /// What to build.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +69,7 @@ pub struct Build {
     pub uses_console: bool,
     /// For the student: what was built, and each repair that it took.
     pub notes: Vec<String>,
-    folder: Scratch,
+    pub(super) folder: Scratch,
     _workshop: Arc<Scratch>,
 }
 
@@ -182,7 +183,7 @@ impl Compiler {
             .collect();
         if !imports.is_empty() && build.javac(self, &imports)?.is_empty() {
             let places = imports.iter().map(|import| build.place_of(import));
-            let places = text::list(places.collect::<std::collections::BTreeSet<_>>());
+            let places = text::list(places.collect::<BTreeSet<_>>());
             build.notes.push(format!(
                 "an unused import of something missing was left out: {places}"
             ));
@@ -271,91 +272,6 @@ impl Build {
         self.class_path.push(copy);
         Ok(())
     }
-
-    fn working_copy(&self) -> PathBuf {
-        self.folder.path().join("src")
-    }
-
-    /// Writes the working copy, without the lines that `left_out` points at, and compiles it.
-    fn javac(&self, compiler: &Compiler, left_out: &[Diagnostic]) -> io::Result<Vec<Diagnostic>> {
-        let (root, mut files) = (self.working_copy(), Vec::new());
-        for source in &self.sources.0 {
-            let path = root.join(source.proper_path());
-            let is_kept = |line| !left_out.iter().any(|it| it.file == path && it.line == line);
-            let lines = text::lines(&source.text)
-                .zip(1..)
-                .map(|(text, line)| if is_kept(line) { text } else { "" });
-            put(&path, lines.collect::<Vec<_>>().join("\n"))?;
-            // javac finds for itself the files that it needs, but only by their names.
-            if files.is_empty() || source.outline.types.len() > 1 {
-                files.push(path.display().to_string());
-            }
-        }
-        let (classes, jars) = self.class_path.split_at(1);
-        // The working copy holds no classes. It stands first because an empty path means `.`.
-        let class_path = joined(&[std::slice::from_ref(&root), jars].concat());
-        let options = [
-            "-proc:none",
-            "-nowarn",
-            "-g:source,lines",
-            "-XDstringConcat=inline",
-            "-Xprefer:source",
-            "-d",
-            &joined(classes),
-            "-sourcepath",
-            &root.display().to_string(),
-            "-cp",
-            &class_path,
-        ];
-        compiler.javac(self.folder.path(), &options.map(str::to_owned), &files)
-    }
-
-    fn source_of(&self, error: &Diagnostic) -> Option<&Source> {
-        self.sources
-            .at(error.file.strip_prefix(self.working_copy()).ok()?)
-    }
-
-    fn line_of(&self, error: &Diagnostic) -> Option<&str> {
-        text::lines(&self.source_of(error)?.text).nth(error.line.checked_sub(1)?)
-    }
-
-    fn place_of(&self, error: &Diagnostic) -> String {
-        self.source_of(error).map_or("javac".to_owned(), |source| {
-            format!("{}:{}", source.name, error.line)
-        })
-    }
-
-    fn is_on_an_import(&self, error: &Diagnostic) -> bool {
-        let is_one_import =
-            |line: &str| line.trim_start().starts_with("import ") && line.matches(';').count() == 1;
-        self.line_of(error).is_some_and(is_one_import)
-    }
-
-    /// The first few errors, on the student's own files and lines.
-    fn explain(&self, errors: &[Diagnostic]) -> String {
-        let folder = format!("{}/", self.folder.path().display());
-        let mut text = String::new();
-        for error in errors.iter().take(ERRORS_SHOWN) {
-            let message = error.message.replace(&folder, "").replace('\n', "\n    ");
-            let _ = writeln!(
-                text,
-                "{}: {}",
-                self.place_of(error),
-                text::clip(&message, 400)
-            );
-            if let Some(line) = self.line_of(error) {
-                let _ = writeln!(text, "  | {}", text::clip(line.trim(), 160));
-            }
-        }
-        if errors.len() > ERRORS_SHOWN {
-            let _ = write!(
-                text,
-                "and {}",
-                text::count(errors.len() - ERRORS_SHOWN, "more error")
-            );
-        }
-        text.trim_end().to_owned()
-    }
 }
 
 /// Each main class that the request allows, with its file, the likeliest first.
@@ -371,7 +287,7 @@ fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a S
     let rank = |(class, source): &(String, &Source), starts_threads| {
         let is_test =
             source.outline.words.contains("junit") && !class.ends_with(request.usual_main);
-        std::cmp::Reverse((
+        Reverse((
             source.supplied,
             !is_test,
             promise(class, &source.name, request.usual_main, starts_threads),
@@ -389,34 +305,6 @@ fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a S
         )
     });
     mains
-}
-
-/// What had to be changed in the working copy before javac would look at it.
-fn repairs(sources: &Sources) -> Vec<String> {
-    let recoded: Vec<&str> = sources
-        .0
-        .iter()
-        .filter(|it| it.recoded)
-        .map(|it| it.name.as_str())
-        .collect();
-    let recoded = (!recoded.is_empty()).then(|| {
-        format!(
-            "to compile, {} had to be saved as plain UTF-8",
-            text::list(recoded)
-        )
-    });
-    let misnamed = sources
-        .0
-        .iter()
-        .filter(|it| it.outline.public.is_some() && it.stem() != it.proper_stem());
-    let renamed = misnamed.map(|it| {
-        format!(
-            "to compile, {} had to be renamed {}.java",
-            it.name,
-            it.proper_stem()
-        )
-    });
-    recoded.into_iter().chain(renamed).collect()
 }
 
 fn jars_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -437,7 +325,7 @@ fn provides_an_import(jar: &Path, sources: &Sources) -> bool {
     jar.file_names().flatten().any(|entry| is_named(&entry))
 }
 
-fn joined(paths: &[PathBuf]) -> String {
+pub(super) fn joined(paths: &[PathBuf]) -> String {
     paths
         .iter()
         .map(|path| path.to_string_lossy())

@@ -11,6 +11,7 @@ mod outline;
 pub mod schedule;
 mod sources;
 mod stacks;
+mod working_copy;
 
 #[cfg(test)]
 mod tests;

@@ -64,21 +64,23 @@ pub struct Exception {
 }
 
 impl Exception {
+    /// How the JVM begins its report of one.
+    pub const HEADING: &str = "Exception in thread \"";
+
     /// The first uncaught exception on a JVM's standard error, and how many there are.
     ///
     /// The JVM prints the heading apart from the trace, so when threads die together their
     /// headings share a line and their traces follow in any order.
     pub fn first_in(stderr: &str) -> Option<(Self, usize)> {
-        const HEADING: &str = "Exception in thread \"";
-        let (thread, mut rest) = stderr.split_once(HEADING)?.1.split_once("\" ")?;
-        while let Some(other) = rest.strip_prefix(HEADING) {
+        let (thread, mut rest) = stderr.split_once(Self::HEADING)?.1.split_once("\" ")?;
+        while let Some(other) = rest.strip_prefix(Self::HEADING) {
             rest = other.split_once("\" ")?.1;
         }
         let mut lines = rest.lines().take(200).peekable();
         let what = lines.next().unwrap_or_default().to_owned();
         // A message may run over a few lines.
         for _ in 0..4 {
-            lines.next_if(|line| Frame::parse(line).is_none() && !line.contains(HEADING));
+            lines.next_if(|line| Frame::parse(line).is_none() && !line.contains(Self::HEADING));
         }
         let frames = lines.map_while(Frame::parse).collect();
         Some((
@@ -87,7 +89,7 @@ impl Exception {
                 what,
                 frames,
             },
-            stderr.matches(HEADING).count(),
+            stderr.matches(Self::HEADING).count(),
         ))
     }
 

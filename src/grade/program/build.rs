@@ -5,7 +5,8 @@ use std::time::Duration;
 use std::{fs, io};
 
 use super::Runner;
-use super::stage::{Approach, Expectations};
+use super::expectations::Expectations;
+use super::stage::Approach;
 use crate::assignment::Launch;
 use crate::grade::{Outcome, Status};
 use crate::java::{self, BuildError, Compiler, Jdk, Request};

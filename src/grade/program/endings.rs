@@ -25,7 +25,7 @@ impl Program {
         let error = |message: &str| Finding::error(check, format!("the program {message}"));
         let (ending, finding) = match run.stop {
             Stop::Ended(End::Exited(0)) => return (Ending::Finished, None),
-            Stop::Ended(end @ End::Exceeded(Limit::Output | Limit::Disk | Limit::Cpu)) => (Ending::Endless, error(&end.to_string())),
+            Stop::Ended(end @ End::Exceeded(Limit::Output | Limit::Disk)) => (Ending::Endless, error(&end.to_string())),
             Stop::Ended(end @ End::Exceeded(Limit::Wall)) => (Ending::Stuck, error(&end.to_string())),
             Stop::Ended(end) => (Ending::Crashed, quoting_console(error(&end.to_string()), run)),
             Stop::Asks => (

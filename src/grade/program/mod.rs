@@ -3,6 +3,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `build` | work to a [`Program`], in any language |
+//! | `expectations` | the folders and files that its literals name |
 //! | `stage` | a fresh folder with the deck where the program will look |
 //! | `answers` | what to type at a prompt |
 //! | `watch` | one run, and telling early that it will never end |
@@ -15,6 +16,7 @@ mod answers;
 mod bad_input;
 mod build;
 mod endings;
+mod expectations;
 mod native;
 mod session;
 mod stage;

@@ -1,14 +1,13 @@
 //! Setting the stage for one run: a fresh folder, with the deck wherever the program will look.
-//!
-//! Students' programs assume the folders of their author's machine. The string literals of a
-//! program tell which, so those are made, and nobody has to set anything up.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use super::expectations::MOST_FOLDERS;
 use super::{Answers, Program};
+use crate::assignment::Pattern;
 use crate::process::{files_under, put};
 use crate::rules::Deck;
 
@@ -17,82 +16,6 @@ const DECK: &str = "pack.txt";
 /// The program works in this folder of the stage, and may write beside it too: `../logs` lands
 /// there, and so does a Windows path, as in `work\out.txt`.
 const WORK: &str = "work";
-/// The most folders that are made for one program.
-const MOST_FOLDERS: usize = 48;
-
-/// What a program's literals and its project's layout suggest about the files that it expects.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Expectations {
-    /// Folders that it spells out, such as `out` for `"out/player"`.
-    folders: BTreeSet<String>,
-    /// What it may put before the deck's name, with its separator: `packs/` or `src\`.
-    prefixes: BTreeSet<String>,
-    /// Files that it may read its deck from, whatever it is told.
-    decks: BTreeSet<String>,
-}
-
-impl Expectations {
-    pub fn of(literals: &[String], work: &Path) -> Self {
-        let is_path = |text: &&String| {
-            text.len() < 100
-                && text.matches(' ').count() < 3
-                && text
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "/\\._- %".contains(c))
-        };
-        let mut expects = Self::default();
-        let (mut words, mut guesses) = (BTreeSet::new(), BTreeSet::new());
-        for literal in literals.iter().filter(is_path) {
-            let (prefix, last) =
-                literal.split_at(literal.rfind(['/', '\\']).map_or(0, |at| at + 1));
-            if prefix.contains(char::is_alphabetic) && !prefix.contains(" /") {
-                expects.prefixes.insert(prefix.to_owned());
-                expects
-                    .folders
-                    .extend(prefix.rsplit_once('/').map(|(folder, _)| folder.to_owned()));
-            }
-            let lower = last.to_lowercase();
-            let is_about = |topics: &[&str]| topics.iter().any(|topic| lower.contains(topic));
-            if lower.ends_with(".txt")
-                && is_about(&["pack", "deck", "card", "input"])
-                && !is_about(&["output", "%"])
-            {
-                expects.decks.insert(literal.clone());
-            } else if !last.contains(['.', ' ', '%'])
-                && is_about(&[
-                    "out", "log", "pack", "res", "src", "data", "file", "txt", "text", "decks",
-                    "players", "input",
-                ])
-            {
-                guesses.insert(format!("{literal}/"));
-            }
-            words.extend(literal.split(['/', '\\']));
-        }
-        // A path that is put together from its parts shows as a folder of the project.
-        let folders: BTreeSet<PathBuf> = files_under(work)
-            .filter_map(|file| Some(file.parent()?.strip_prefix(work).ok()?.to_owned()))
-            .collect();
-        for folder in folders
-            .iter()
-            .flat_map(|folder| folder.ancestors())
-            .filter_map(Path::to_str)
-        {
-            let mut parts: Vec<&str> = folder
-                .rsplit('/')
-                .take_while(|part| !part.is_empty() && words.contains(part))
-                .collect();
-            parts.reverse();
-            guesses.extend((0..parts.len()).map(|skip| parts[skip..].join("/") + "/"));
-        }
-        expects.prefixes = expects
-            .prefixes
-            .into_iter()
-            .chain(guesses)
-            .take(MOST_FOLDERS)
-            .collect();
-        expects
-    }
-}
 
 /// One way of giving a program its deck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -231,7 +154,7 @@ impl Program {
             Allowance::WholePath => folder.join(DECK).display().to_string(),
             _ => DECK.to_owned(),
         };
-        let fill = |patterns: &[crate::assignment::Pattern]| {
+        let fill = |patterns: &[Pattern]| {
             patterns
                 .iter()
                 .map(|it| it.fill(&input.players, &deck))
@@ -307,9 +230,9 @@ impl Program {
 }
 
 impl Stage {
-    /// Whether we put this file there. It may since have been changed.
-    pub(super) fn was_given(&self, file: &Path) -> bool {
-        self.given.iter().any(|(path, _)| path == file)
+    /// The files that the program has made so far.
+    pub(super) fn new_files(&self) -> impl Iterator<Item = PathBuf> {
+        files_under(&self.root).filter(|file| self.given.iter().all(|(path, _)| path != file))
     }
 
     /// Once the program has stopped, removes what we gave it and it left alone, and returns the
@@ -342,7 +265,7 @@ impl Stage {
             within(&self.root, &format!("{WORK}/{name}"))
                 .is_some_and(|it| files_under(&it).next().is_some())
         };
-        let is_innermost = |name: &&String| {
+        let is_innermost = move |name: &&String| {
             !self
                 .made
                 .iter()
@@ -376,29 +299,6 @@ fn within(root: &Path, name: &str) -> Option<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn literals_tell_the_folders_and_prose_does_not() {
-        let work = tempfile::tempdir().unwrap();
-        put(&work.path().join("game/src/main/four.txt"), "").unwrap();
-        let literals = [
-            "./out/player",
-            "packs\\",
-            "main",
-            "src",
-            "deck.txt",
-            "deck%d.txt",
-            "Play again? (y/n)",
-            "/",
-        ];
-        let expects = Expectations::of(&literals.map(str::to_owned), work.path());
-        assert_eq!(Vec::from_iter(expects.folders), ["./out"]);
-        assert_eq!(
-            Vec::from_iter(expects.prefixes),
-            ["./out/", "main/", "packs\\", "src/", "src/main/"]
-        );
-        assert_eq!(Vec::from_iter(expects.decks), ["deck.txt"]);
-    }
 
     #[test]
     fn no_literal_reaches_outside_the_stage() {
