@@ -183,6 +183,11 @@ impl Finding {
         self
     }
 
+    /// The message without its numbers, which is the same wherever one mistake shows.
+    pub(crate) fn gist(&self) -> String {
+        self.message.replace(|c: char| c.is_ascii_digit(), "")
+    }
+
     /// Whether this fails its check.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

@@ -2,6 +2,7 @@
 
 mod assignment;
 pub mod cli;
+mod disk;
 mod finding;
 mod fixtures;
 mod game;

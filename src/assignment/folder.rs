@@ -56,6 +56,20 @@ impl Folder {
         }
     }
 
+    /// What opens it again from any other folder.
+    pub fn locator(&self) -> String {
+        let absolute = if let Self::OnDisk(path) = self {
+            path.canonicalize().ok()
+        } else {
+            None
+        };
+        absolute
+            .as_deref()
+            .unwrap_or(self.path())
+            .to_string_lossy()
+            .into_owned()
+    }
+
     /// Reads a text file by its path within the folder.
     pub fn text(&self, file: &str) -> Result<String, InputError> {
         let path = self.path().join(file);

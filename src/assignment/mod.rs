@@ -4,6 +4,7 @@
 //! editions is data in them.
 
 mod decks;
+mod fingerprint;
 mod folder;
 mod launch;
 mod manifest;
@@ -13,8 +14,10 @@ mod schedules;
 mod wing;
 
 pub use decks::{Fixture, VoidDeck};
+pub use fingerprint::Fingerprint;
 pub use folder::Folder;
 pub use launch::{Launch, Pattern};
+pub use manifest::Source;
 pub use manifest::void_decks;
 pub use ring::Ring;
 pub use rubric::{Points, Rubric};

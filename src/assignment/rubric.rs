@@ -18,7 +18,6 @@ pub struct Points(u64);
 
 impl Points {
     pub const ZERO: Self = Self(0);
-    pub const ONE: Self = Self(100);
     pub const HUNDRED: Self = Self(10_000);
 
     /// `part` in `whole` of these points, to the nearest hundredth. Of no whole, nothing.
@@ -79,6 +78,14 @@ pub struct Rubric {
     pub lines: Vec<RubricLine>,
     /// Whether a failed check keeps the share of its points for the decks on which it passed.
     pub per_deck: bool,
+}
+
+impl Rubric {
+    pub fn prices(&self, check: Check) -> bool {
+        self.lines
+            .iter()
+            .any(|line| line.points.contains_key(&check))
+    }
 }
 
 /// A heading of the feedback, and the points for each check under it.

@@ -1,10 +1,16 @@
 //! The command line: arguments to plain data, one file a command. Nothing else prints.
 
 mod check;
+mod completions;
 mod deck;
+mod demo;
+mod export;
 mod fixtures;
+mod grade;
 mod init;
+mod outputs;
 mod play;
+mod report;
 mod wing;
 
 use std::io::{self, Write};
@@ -30,7 +36,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::Demo),
+    Grade(grade::Grade),
     Check(check::Check),
+    Report(report::Report),
     Init(init::Init),
     Play(play::Play),
     Fixtures(fixtures::Fixtures),
@@ -38,11 +47,19 @@ enum Command {
     Deck(deck::DeckCommand),
     #[command(subcommand)]
     Wing(wing::WingCommand),
+    #[command(subcommand)]
+    Export(export::Export),
+    Completions(completions::Completions),
 }
 
 impl Command {
     fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         match self {
+            Self::Demo(command) => command.run(out),
+            Self::Grade(command) => command.run(out),
+            Self::Report(command) => command.run(out),
+            Self::Export(command) => command.run(out),
+            Self::Completions(command) => command.run(out),
             Self::Check(command) => command.run(out),
             Self::Init(command) => command.run(out),
             Self::Play(command) => command.run(out),

@@ -1,5 +1,6 @@
 //! What became of a student's work before any marks: the part that is costly, and so is stored.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
@@ -107,6 +108,39 @@ impl Outcome {
             status,
             problem: Some(problem.to_string()),
             ..Self::default()
+        }
+    }
+
+    /// Drops what hundreds of runs would only repeat: on each deck, the proof of a warning after its
+    /// first showing, and every picture but the first for each leading fault.
+    pub fn trim(&mut self) {
+        let (mut proved, mut pictured) = (HashSet::new(), HashSet::new());
+        for run in &mut self.runs {
+            let errors = run
+                .verdict
+                .findings
+                .iter()
+                .filter(|finding| finding.is_error());
+            let checks = errors.map(|finding| Some(finding.check)).chain([None]);
+            let news = checks
+                .filter(|&check| pictured.insert((run.deck.clone(), run.counts, check)))
+                .count();
+            run.picture.take_if(|_| news == 0);
+            for finding in run
+                .verdict
+                .findings
+                .iter_mut()
+                .filter(|finding| !finding.is_error())
+            {
+                if !proved.insert((run.deck.clone(), run.counts, finding.gist())) {
+                    (
+                        finding.labels,
+                        finding.notes,
+                        finding.help,
+                        finding.expected,
+                    ) = Default::default();
+                }
+            }
         }
     }
 

@@ -1,9 +1,23 @@
 //! Stored results to terminal text, HTML, CSV, JUnit and platform formats. Nothing here judges or
 //! runs anything, and everything here treats a student's text as hostile.
 
+pub mod autograder;
 mod diagnostic;
+mod digest;
+mod feedback;
+mod folder;
+mod gradebook;
+mod html;
+mod junit;
+pub mod platform;
+mod summary;
 
 pub use diagnostic::{finding, verdict};
+pub use feedback::Feedback;
+pub use folder::write;
+pub use gradebook::Gradebook;
+pub use junit::Junit;
+pub use summary::{Row, table};
 
 /// `value` as indented JSON that is safe to show on a terminal.
 pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {

@@ -3,11 +3,14 @@
 //! They test the judge, fill the demo's class, and pin the feedback for each fault. The reference
 //! game makes one legal choice at each point; these players make any, at random, on one thread.
 
+mod class;
 mod simulation;
 #[cfg(test)]
 mod tests;
 
 use serde::Serialize;
+
+pub use class::class;
 
 use crate::finding::Check;
 use crate::rules::{Deck, Rules};

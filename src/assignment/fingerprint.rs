@@ -1,0 +1,84 @@
+//! What in an assignment can change the outcome of a run, so that stored runs can be kept when only
+//! the marking changes.
+
+use sha2::{Digest, Sha256};
+use toml::{Table, Value};
+
+use super::{Assignment, Game, MANIFEST};
+use crate::text::InputError;
+
+/// A digest of the rules, wording, decks and launch, without the title, rubric or comments.
+pub struct Fingerprint {
+    shared: Sha256,
+    /// Each student's own launch, which changes only that student's runs.
+    students: Table,
+}
+
+impl Assignment {
+    pub(crate) fn fingerprint(&self) -> Result<Fingerprint, InputError> {
+        let unreadable =
+            |error: &dyn std::fmt::Display| InputError::of(self.folder.path().display(), error);
+        let mut table: Table = self
+            .folder
+            .text(MANIFEST)?
+            .parse()
+            .map_err(|error| unreadable(&error))?;
+        table.retain(|key, _| !["title", "rubric", "marking", "deck"].contains(&key));
+        let students = match table
+            .get_mut("launch")
+            .and_then(|launch| launch.as_table_mut()?.remove("student"))
+        {
+            Some(Value::Table(students)) => students,
+            _ => Table::new(),
+        };
+        let mut shared = Sha256::new_with_prefix(format!("{} {table}", env!("CARGO_PKG_VERSION")));
+        // Pricing this check is what asks for it.
+        shared.update([u8::from(
+            self.rubric.prices(crate::finding::Check::RiggedDeck),
+        )]);
+        for fixture in self.fixtures() {
+            shared.update(format!("{}\n{}", fixture.name, fixture.deck));
+        }
+        if let Some(supplied) = &self.launch.supplied {
+            for (path, bytes) in self.folder.files().map_err(|error| unreadable(&error))? {
+                if path.starts_with(supplied.get_ref().trim_start_matches("./")) {
+                    shared.update(format!("{} {}", path.display(), bytes.len()));
+                    shared.update(bytes);
+                }
+            }
+        }
+        Ok(Fingerprint { shared, students })
+    }
+
+    /// The decks on which every student is graded, if the game has any.
+    pub(crate) fn fixtures(&self) -> &[super::Fixture] {
+        match &self.game {
+            Game::Ring(ring) => &ring.fixtures,
+            Game::Wing(_) => &[],
+        }
+    }
+}
+
+impl Fingerprint {
+    /// The same for every student.
+    pub fn of_class(&self) -> String {
+        hex(&self.shared.clone().finalize())
+    }
+
+    /// For one student, and whatever else their runs depend on.
+    pub fn of_student(&self, id: &str, more: &[&[u8]]) -> String {
+        let own = self
+            .students
+            .get(id)
+            .map(Value::to_string)
+            .unwrap_or_default();
+        let digest = more
+            .iter()
+            .fold(self.shared.clone().chain_update(own), Digest::chain_update);
+        hex(&digest.finalize())
+    }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,157 @@
+//! `cardring grade`.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::outputs::{Outputs, warn};
+use super::{AssignmentArg, Exit};
+use crate::assignment::{Assignment, Schedules};
+use crate::disk;
+use crate::grade::{Overrides, Plan, Shard, Store, grade_class};
+use crate::submission::Class;
+use crate::text::{count, shell_word};
+
+/// Grade a class, or one student's work
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cardring grade class.zip -a n-player --out marks\n  cardring grade --single ."
+)]
+pub struct Grade {
+    /// A folder or archive with an entry for each student, or a platform's bulk download
+    path: PathBuf,
+    /// The folder for the marks. With --single it may be left out, and is then a temporary one
+    #[arg(long, value_name = "DIR", required_unless_present = "single")]
+    out: Option<PathBuf>,
+    /// PATH is one student's work: print their feedback, and exit 1 if it has errors
+    #[arg(long)]
+    single: bool,
+    /// Seeded schedules of a Java program on each deck; 0 for native runs only [default: the
+    /// assignment's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Schedules::MOST)))]
+    schedules: Option<u32>,
+    /// How many students to grade at once [default: one more than there are cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Grade only part K of N of the class; `report` merges the parts
+    #[arg(long, value_name = "K/N", conflicts_with = "single")]
+    shard: Option<Shard>,
+    /// Run all work again, even if neither it nor the assignment has changed
+    #[arg(long)]
+    fresh: bool,
+    #[command(flatten)]
+    assignment: AssignmentArg,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Grade {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let mut assignment = self.assignment.open()?;
+        assignment.schedules.count = self.schedules.unwrap_or(assignment.schedules.count);
+        let dir = match &self.out {
+            Some(dir) => dir.clone(),
+            None => tempfile::Builder::new()
+                .prefix("cardring-marks-")
+                .tempdir()
+                .context("no temporary folder can be made")?
+                .keep(),
+        };
+        ensure!(
+            !disk::same(&dir, &self.path),
+            "{}: is the work itself; give --out a folder of its own",
+            dir.display()
+        );
+        let skip = [dir.as_path(), assignment.folder.path()];
+        let class = if self.single {
+            Class::single(&self.path, &skip)?
+        } else {
+            Class::open(&self.path, &skip)?
+        };
+        let plan = Plan {
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            jobs: self.jobs.unwrap_or_else(default_jobs),
+            fresh: self.fresh,
+        };
+        self.outputs.check(plan.shard.students(&class).count())?;
+        Overrides::load(&dir, &assignment.rubric)?;
+        if !self.single {
+            warn_of_slips(&assignment, &class);
+        }
+        let store = grade(&assignment, &class, plan, &dir)?;
+        self.outputs
+            .write(&dir, &store, &store.header()?, self.single, out)
+    }
+}
+
+/// Workers spend much of their time waiting on students' sleeps, so one more keeps the cores busy.
+pub(super) fn default_jobs() -> NonZeroUsize {
+    thread::available_parallelism()
+        .unwrap_or(NonZeroUsize::MIN)
+        .saturating_add(1)
+}
+
+/// Grades a class into the store in `dir`, with a progress bar.
+pub(super) fn grade(
+    assignment: &Assignment,
+    class: &Class,
+    plan: Plan,
+    dir: &Path,
+) -> anyhow::Result<Store> {
+    let store = Store::create(dir)?;
+    let style =
+        ProgressStyle::with_template("{spinner} grading {wide_bar} {pos}/{len}, {eta} to go")?;
+    let bar = ProgressBar::new(plan.shard.students(class).count() as u64).with_style(style);
+    bar.enable_steady_tick(std::time::Duration::from_millis(200));
+    let kept = AtomicUsize::new(0);
+    let graded = grade_class(assignment, class, &store, plan, |was_kept| {
+        kept.fetch_add(usize::from(was_kept), Ordering::Relaxed);
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    graded?;
+    if let kept @ 1.. = kept.into_inner() {
+        let _ = writeln!(
+            io::stderr(),
+            "kept the stored results of {}, as nothing has changed for them",
+            count(kept, "student")
+        );
+    }
+    Ok(store)
+}
+
+/// What the instructor should know before trusting the marks.
+fn warn_of_slips(assignment: &Assignment, class: &Class) {
+    if let Ok(ring) = assignment.ring() {
+        for fixture in ring
+            .fixtures
+            .iter()
+            .filter(|fixture| !ring.always_ends(&fixture.deck))
+        {
+            let folder = assignment.folder.path();
+            let [file, folder] = [
+                &folder.join(crate::assignment::Fixture::file(&fixture.name)),
+                folder,
+            ]
+            .map(|path| shell_word(&path.to_string_lossy()));
+            warn(format!(
+                "deck `{}` is not proved to end, so it may trap a correct program; see `cardring deck inspect {file} -a {folder}`",
+                fixture.name
+            ));
+        }
+    }
+    for id in assignment
+        .launch
+        .overridden()
+        .filter(|&id| class.students().iter().all(|student| student.id != id))
+    {
+        warn(format!(
+            "the assignment has a launch for `{id}`, who is not in the class"
+        ));
+    }
+}

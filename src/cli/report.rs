@@ -1,0 +1,88 @@
+//! `cardring report`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::Exit;
+use super::outputs::{Outputs, warn};
+use crate::assignment::{Assignment, MANIFEST};
+use crate::disk;
+use crate::grade::{Header, Overrides, Scheme, Store};
+
+/// Mark stored results again, or merge shards, without running anything
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cardring report marks --gradebook canvas.csv\n  cardring report shard-1 shard-2 shard-3 --out marks"
+)]
+pub struct Report {
+    /// A folder that `grade` wrote, or the folder of every shard
+    #[arg(value_name = "DIR", required = true)]
+    dirs: Vec<PathBuf>,
+    /// Write here, and not to DIR. Shards need it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Take the rubric and the hidden decks from here [default: the assignment that was graded, as
+    /// it now stands]
+    #[arg(short, long, value_name = "NAME|DIR")]
+    assignment: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Report {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let only = self.dirs.first().filter(|_| self.dirs.len() == 1);
+        let dir = self
+            .out
+            .as_ref()
+            .or(only)
+            .context("several folders are merged into one: name it with --out")?;
+        self.dirs
+            .iter()
+            .try_for_each(|dir| Store::open(dir).map(drop))?;
+        let store = Store::create(dir)?;
+        let merges = !only.is_some_and(|only| disk::same(only, dir));
+        if merges {
+            store.merge(&self.dirs)?;
+        }
+        let mut header = store.header()?;
+        self.update(&mut header)?;
+        store.save_header(&header)?;
+        for shard in self.dirs.iter().filter(|shard| !disk::same(shard, dir)) {
+            if !Overrides::load(shard, &header.scheme.rubric)?.is_empty() {
+                warn(format!(
+                    "the overrides in {} are not applied; copy them to the file in {}",
+                    shard.display(),
+                    dir.display()
+                ));
+            }
+        }
+        self.outputs.write(dir, &store, &header, false, out)
+    }
+
+    /// Takes the marking from the assignment as it now stands.
+    fn update(&self, header: &mut Header) -> anyhow::Result<()> {
+        let graded = Some(PathBuf::from(&header.assignment));
+        let gone = |path: &PathBuf| path.is_absolute() && !path.join(MANIFEST).exists();
+        let Some(path) = self
+            .assignment
+            .clone()
+            .or(graded.filter(|path| !gone(path)))
+        else {
+            warn(
+                "the assignment's folder is gone, so the rubric is the one last used; name another with -a",
+            );
+            return Ok(());
+        };
+        let assignment = Assignment::open(path)?;
+        if assignment.fingerprint()?.of_class() != header.fingerprint {
+            warn(
+                "more than the rubric has changed since these runs; `grade` again to apply the rest",
+            );
+        }
+        (header.scheme, header.assignment) = (Scheme::of(&assignment), assignment.folder.locator());
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! Files that are replaced whole or not at all, however the process ends.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::text::InputError;
+
+/// A file that takes its name only when it is committed.
+pub struct AtomicFile {
+    path: PathBuf,
+    draft: PathBuf,
+    writer: BufWriter<File>,
+}
+
+impl AtomicFile {
+    /// Makes the folders above it too.
+    pub fn create(path: &Path) -> Result<Self, InputError> {
+        // The name is fixed, so a draft that a kill leaves behind is gone after the next write.
+        let draft = path.with_added_extension("part");
+        let file = fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
+            .and_then(|()| File::create(&draft));
+        let writer = BufWriter::new(file.map_err(|error| unwritable(path, &error))?);
+        Ok(Self {
+            path: path.to_owned(),
+            draft,
+            writer,
+        })
+    }
+
+    pub fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
+        self.write_all(bytes.as_ref())
+            .map_err(|error| unwritable(&self.path, &error))
+    }
+
+    pub fn commit(mut self) -> Result<(), InputError> {
+        let renamed = self
+            .writer
+            .flush()
+            .and_then(|()| fs::rename(&self.draft, &self.path));
+        renamed.map_err(|error| unwritable(&self.path, &error))
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+impl Drop for AtomicFile {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.draft);
+    }
+}
+
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
+    let mut file = AtomicFile::create(path)?;
+    file.put(bytes)?;
+    file.commit()
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> InputError {
+    InputError::of(path.display(), format!("cannot be written: {error}"))
+}
+
+/// Whether two paths lead to one thing that exists.
+pub fn same(one: &Path, other: &Path) -> bool {
+    one.canonicalize()
+        .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

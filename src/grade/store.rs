@@ -1,0 +1,329 @@
+//! The stored results under `store/` in an output folder: all that `report` needs to mark a class
+//! again. Each file carries a version, and is replaced whole or not at all.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use super::{Outcome, Scheme, Shard};
+use crate::assignment::Assignment;
+use crate::disk::{self, AtomicFile};
+use crate::process::Protections;
+use crate::submission::Student;
+use crate::text::{self, InputError};
+
+const FORMAT: u32 = 1;
+const HEADER: &str = "class.json";
+
+/// What is stored about a class as a whole.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    format: u32,
+    /// What `-a` took, so that `report` sees later changes to the rubric.
+    pub assignment: String,
+    /// The marking as it last stood, for when the assignment is out of reach.
+    pub scheme: Scheme,
+    /// Of all in the assignment that runs depend on.
+    pub fingerprint: String,
+    pub schedules: u32,
+    pub shard: Shard,
+    pub protections: Protections,
+    /// Their ids, in order.
+    pub students: Vec<String>,
+}
+
+impl Header {
+    pub fn new(
+        assignment: &Assignment,
+        fingerprint: String,
+        shard: Shard,
+        students: Vec<String>,
+    ) -> Self {
+        Self {
+            format: FORMAT,
+            assignment: assignment.folder.locator(),
+            scheme: Scheme::of(assignment),
+            fingerprint,
+            schedules: assignment.schedules.count,
+            shard,
+            protections: Protections::here(),
+            students,
+        }
+    }
+}
+
+/// Who a student is, as far as the download says.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Identity {
+    pub id: String,
+    pub name: Option<String>,
+    pub platform_id: Option<String>,
+    pub late: Option<bool>,
+    pub attempt: Option<String>,
+}
+
+impl Identity {
+    pub fn of(student: &Student) -> Self {
+        let Student {
+            id,
+            name,
+            platform_id,
+            late,
+            attempt,
+            ..
+        } = student.clone();
+        Self {
+            id,
+            name,
+            platform_id,
+            late,
+            attempt,
+        }
+    }
+}
+
+/// What is stored about one student.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    pub student: Identity,
+    /// A digest of all that the outcome depends on.
+    pub key: Option<String>,
+    pub outcome: Outcome,
+}
+
+impl Record {
+    pub fn new(student: Identity, key: Option<String>, outcome: Outcome) -> Self {
+        Self {
+            format: FORMAT,
+            student,
+            key,
+            outcome,
+        }
+    }
+}
+
+/// A name for a student's files. It is the id itself, if that is safe in any path and link.
+pub fn file_stem(id: &str) -> String {
+    let safe = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    if id.len() <= 64 && id.starts_with(|c: char| c.is_ascii_alphanumeric()) && id.chars().all(safe)
+    {
+        return id.to_owned();
+    }
+    let readable: String = id
+        .chars()
+        .take(40)
+        .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
+        .collect();
+    let digest: String = Sha256::digest(id)[..4]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    format!("{readable}.{digest}")
+}
+
+/// An output folder's stored results.
+#[derive(Debug)]
+pub struct Store {
+    root: PathBuf,
+    _lock: Option<File>,
+}
+
+impl Store {
+    /// Opens `out` for writing, making it if need be, and keeps other writers out meanwhile.
+    pub fn create(out: &Path) -> Result<Self, InputError> {
+        let root = out.join("store");
+        let foreign = ["results.json", "grades.csv", "index.html"]
+            .into_iter()
+            .find(|name| out.join(name).exists());
+        if let (Some(name), false) = (foreign, root.is_dir()) {
+            return Err(InputError::of(
+                out.join(name).display(),
+                "is not cardring's, and would be overwritten; choose another folder",
+            ));
+        }
+        let lock = fs::create_dir_all(&root)
+            .and_then(|()| File::create(root.join("lock")))
+            .map_err(|error| disk::unwritable(out, &error))?;
+        // Some network file systems have no locks, which is no reason not to grade.
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(InputError::of(
+                out.display(),
+                "another cardring is writing here; give each shard its own folder",
+            ));
+        }
+        let store = Self {
+            root,
+            _lock: Some(lock),
+        };
+        store
+            .root
+            .join(HEADER)
+            .exists()
+            .then(|| store.header())
+            .transpose()?;
+        Ok(store)
+    }
+
+    /// Opens what `grade` left in `out`, to read.
+    pub fn open(out: &Path) -> Result<Self, InputError> {
+        let root = out.join("store");
+        if !root.join(HEADER).is_file() {
+            return Err(InputError::of(
+                out.display(),
+                "holds no stored results; name a folder that `grade --out` wrote",
+            ));
+        }
+        Ok(Self { root, _lock: None })
+    }
+
+    pub fn header(&self) -> Result<Header, InputError> {
+        load(&self.root.join(HEADER))
+    }
+
+    pub fn save_header(&self, header: &Header) -> Result<(), InputError> {
+        save(&self.root.join(HEADER), header)
+    }
+
+    fn record_path(&self, id: &str) -> PathBuf {
+        self.root.join("students").join(file_stem(id) + ".json")
+    }
+
+    pub fn record(&self, id: &str) -> Result<Record, InputError> {
+        let path = self.record_path(id);
+        match path.exists().then(|| load::<Record>(&path)).transpose()? {
+            Some(record) if record.student.id == id => Ok(record),
+            _ => Err(InputError::of(
+                path.display(),
+                format!("`{id}` is not graded yet; run the same `grade` command again to carry on"),
+            )),
+        }
+    }
+
+    pub fn save_record(&self, record: &Record) -> Result<(), InputError> {
+        save(&self.record_path(&record.student.id), record)
+    }
+
+    pub fn forget(&self, id: &str) {
+        let _ = fs::remove_file(self.record_path(id));
+    }
+
+    /// The folder for what later commands need of one student's work.
+    pub fn kept(&self, id: &str) -> PathBuf {
+        self.root.join("kept").join(file_stem(id))
+    }
+
+    /// Takes in every shard of one class.
+    pub fn merge(&self, folders: &[PathBuf]) -> Result<(), InputError> {
+        let shards = folders.iter().map(|folder| {
+            let store = Self::open(folder)?;
+            Ok((folder, store.header()?, store))
+        });
+        let shards: Vec<(&PathBuf, Header, Self)> = shards.collect::<Result<_, InputError>>()?;
+        let Some((first_folder, first, _)) = shards.first() else {
+            return Ok(());
+        };
+        let (mut parts, mut ids) = (BTreeSet::new(), BTreeSet::new());
+        for (folder, header, _) in &shards {
+            let refuse = |cause: String| Err(InputError::of(folder.display(), cause));
+            if (&header.fingerprint, header.schedules, header.shard.of)
+                != (&first.fingerprint, first.schedules, first.shard.of)
+            {
+                return refuse(format!(
+                    "was not graded with the same assignment, options and number of shards as {}",
+                    first_folder.display()
+                ));
+            } else if !parts.insert(header.shard.part) {
+                return refuse(format!("is shard {} again", header.shard));
+            } else if let Some(id) = header.students.iter().find(|&id| !ids.insert(id.clone())) {
+                return refuse(format!(
+                    "has `{id}`, as another shard does: the class changed between them"
+                ));
+            }
+        }
+        let missing: Vec<usize> = (1..=first.shard.of)
+            .filter(|part| !parts.contains(part))
+            .take(1000)
+            .collect();
+        if !missing.is_empty() {
+            let cause = format!(
+                "is one of {} shards, and these are not given: {}",
+                first.shard.of,
+                text::list(missing)
+            );
+            return Err(InputError::of(first_folder.display(), cause));
+        }
+        for (_, header, store) in shards
+            .iter()
+            .filter(|(_, _, store)| !disk::same(&store.root, &self.root))
+        {
+            for id in &header.students {
+                self.save_record(&store.record(id)?)?;
+                copy_folder(&store.kept(id), &self.kept(id))
+                    .map_err(|error| disk::unwritable(&self.kept(id), &error))?;
+            }
+        }
+        // The class is only as well protected as its least protected shard.
+        let weakest = shards
+            .iter()
+            .map(|(_, header, _)| header.protections)
+            .max_by_key(|held| held.missing().len());
+        let protections = weakest.unwrap_or(first.protections);
+        self.save_header(&Header {
+            shard: Shard::WHOLE,
+            students: ids.into_iter().collect(),
+            protections,
+            ..first.clone()
+        })
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in WalkDir::new(from).into_iter().filter(|_| from.is_dir()) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?
+        } else {
+            fs::copy(entry.path(), copy).map(drop)?
+        }
+    }
+    Ok(())
+}
+
+fn save(path: &Path, value: &impl Serialize) -> Result<(), InputError> {
+    let mut file = AtomicFile::create(path)?;
+    serde_json::to_writer(&mut file, value)
+        .map_err(|error| disk::unwritable(path, &error.into()))?;
+    file.commit()
+}
+
+fn load<T: DeserializeOwned>(path: &Path) -> Result<T, InputError> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let bytes = fs::read(path)
+        .map_err(|error| InputError::of(path.display(), format!("cannot be read: {error}")))?;
+    let damaged = |error: serde_json::Error| {
+        InputError::at(
+            path.display(),
+            error.line().max(1),
+            format!("is damaged: {error}"),
+        )
+    };
+    let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    if format > FORMAT {
+        return Err(InputError::of(
+            path.display(),
+            format!("has format {format}, which needs a newer cardring"),
+        ));
+    }
+    serde_json::from_slice(&bytes).map_err(damaged)
+}

@@ -1,0 +1,69 @@
+//! JUnit XML, for CI: a suite for each student and a case for each check.
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::feedback::{Feedback, plain};
+use crate::grade::{Standing, Status};
+use crate::text::{clip, printable, printable_lines};
+
+pub struct Junit(Report);
+
+impl Junit {
+    pub fn new(title: &str) -> Self {
+        Self(Report::new(printable(title).into_owned()))
+    }
+
+    pub fn add(&mut self, feedback: &Feedback<'_>) {
+        let id = printable(&feedback.marked.student.id).into_owned();
+        let case = |name: &str, mut status: TestCaseStatus, message: &str, body: &str| {
+            if !matches!(status, TestCaseStatus::Success { .. }) {
+                status
+                    .set_message(printable(message).into_owned())
+                    .set_description(printable_lines(&clip(body, 20_000)));
+            }
+            // GitLab keeps only one case of each name, whatever its suite.
+            let mut case = TestCase::new(format!("{id}: {name}"), status);
+            case.set_classname(id.clone());
+            case
+        };
+        let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
+        let mut suite = TestSuite::new(id.clone());
+        if let Some((heading, details)) = feedback.problem() {
+            let ours = feedback.marked.outcome.status == Status::GraderError;
+            let status = if ours {
+                TestCaseStatus::non_success(NonSuccessKind::Error)
+            } else {
+                failure()
+            };
+            suite.add_test_case(case(
+                "graded",
+                status,
+                heading,
+                &format!("{heading}\n{details}"),
+            ));
+        }
+        for mark in feedback
+            .marked
+            .checks()
+            .filter(|_| feedback.problem().is_none())
+        {
+            let status = match mark.result {
+                Standing::Passed => TestCaseStatus::success(),
+                Standing::Overridden if mark.score == mark.max_score => TestCaseStatus::success(),
+                Standing::Failed | Standing::Overridden => failure(),
+                Standing::Blocked | Standing::LeftOut => TestCaseStatus::skipped(),
+            };
+            let why = mark.why.as_deref().unwrap_or_default();
+            let body = format!(
+                "{why}\n{}",
+                plain(&feedback.findings(|check| check == mark.check))
+            );
+            suite.add_test_case(case(mark.check.name(), status, why, &body));
+        }
+        self.0.add_test_suite(suite);
+    }
+
+    pub fn xml(&self) -> Result<String, quick_junit::SerializeError> {
+        self.0.to_string()
+    }
+}

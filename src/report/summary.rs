@@ -1,0 +1,206 @@
+//! The class at a glance: a short row for each student, as a table and as `grades.csv`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use super::diagnostic::{BOLD, GREEN, RED, YELLOW};
+use crate::assignment::Points;
+use crate::finding::Check;
+use crate::grade::{Identity, Marked, Scheme, Status, file_stem};
+use crate::text::{self, clip, count, printable};
+
+/// What is kept of a student once their own pages are written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Row {
+    #[serde(flatten)]
+    pub student: Identity,
+    /// The name of their feedback files.
+    pub stem: String,
+    pub status: Status,
+    pub score: Points,
+    pub max_score: Points,
+    /// `None` for work that we failed to grade.
+    pub percent: Option<Points>,
+    /// The score for each line of the rubric, unless it is all left out.
+    pub lines: Vec<Option<Points>>,
+    pub failed: Vec<Check>,
+    pub review: Vec<String>,
+    pub overridden: bool,
+    /// Whether we ran their program.
+    pub ran: bool,
+}
+
+impl Row {
+    pub fn new(marked: &Marked) -> Self {
+        let percent = marked.out_of(Points::HUNDRED);
+        Self {
+            student: marked.student.clone(),
+            stem: file_stem(&marked.student.id),
+            status: marked.outcome.status,
+            score: marked.score,
+            max_score: marked.max_score,
+            percent,
+            lines: marked
+                .marks
+                .iter()
+                .map(|line| {
+                    percent
+                        .and(Some(line.score))
+                        .filter(|_| line.max_score > Points::ZERO)
+                })
+                .collect(),
+            failed: marked.failed().collect(),
+            review: marked
+                .outcome
+                .review
+                .iter()
+                .map(|reason| clip(reason, 300).into_owned())
+                .collect(),
+            overridden: !marked.overrides.is_empty(),
+            ran: marked.outcome.runs.iter().any(|run| run.ending.is_some()),
+        }
+    }
+}
+
+/// Each check that anyone fails, and how many do, commonest first.
+pub fn commonest(rows: &[Row]) -> Vec<(Check, usize)> {
+    let mut tally: BTreeMap<Check, usize> = BTreeMap::new();
+    rows.iter()
+        .flat_map(|row| &row.failed)
+        .for_each(|&check| *tally.entry(check).or_default() += 1);
+    let mut tally = Vec::from_iter(tally);
+    tally.sort_by_key(|&(_, students)| std::cmp::Reverse(students));
+    tally
+}
+
+pub fn median(rows: &[Row]) -> Option<Points> {
+    let mut marks: Vec<Points> = rows.iter().filter_map(|row| row.percent).collect();
+    marks.sort_unstable();
+    let middle = [
+        marks.get(marks.len().checked_sub(1)? / 2)?,
+        marks.get(marks.len() / 2)?,
+    ];
+    Some(middle.into_iter().copied().sum::<Points>().share(1, 2))
+}
+
+/// The table for a terminal, in colour.
+pub fn table(rows: &[Row]) -> String {
+    let name = |row: &Row| printable(&clip(&row.student.id, 40)).into_owned();
+    let width = rows
+        .iter()
+        .map(|row| name(row).width())
+        .fold("student".len(), usize::max);
+    let mut table = format!(
+        "{BOLD}{:<width$}  {:>11}  {:>7}  faults{BOLD:#}\n",
+        "student", "score", "%"
+    );
+    for row in rows {
+        let (style, faults) = match row.status {
+            Status::Graded if row.failed.is_empty() && row.score == row.max_score => {
+                (GREEN, "none".to_owned())
+            }
+            Status::Graded if row.failed.is_empty() => {
+                (YELLOW, "some checks could not be made".to_owned())
+            }
+            Status::Graded => (
+                RED,
+                row.failed
+                    .iter()
+                    .map(|check| check.name())
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            ),
+            status => (YELLOW, status.to_string()),
+        };
+        let (score, percent) = row
+            .percent
+            .map_or(("-".to_owned(), "-".to_owned()), |percent| {
+                (
+                    format!("{} / {}", row.score, row.max_score),
+                    format!("{:.1}", percent.to_f64()),
+                )
+            });
+        let (name, look) = (
+            name(row),
+            if row.review.is_empty() {
+                ""
+            } else {
+                " (needs a look)"
+            },
+        );
+        let padding = " ".repeat(width - name.width());
+        let _ = writeln!(
+            table,
+            "{name}{padding}  {score:>11}  {percent:>7}  {style}{faults}{style:#}{look}"
+        );
+    }
+    let _ = write!(table, "\n{}", count(rows.len(), "student"));
+    table.extend(median(rows).map(|median| format!(", median {:.1}%", median.to_f64())));
+    let to_look = rows.iter().filter(|row| !row.review.is_empty()).count();
+    table.extend((to_look > 0).then(|| format!(", {to_look} for a person to look at")));
+    let commonest = commonest(rows)
+        .into_iter()
+        .take(3)
+        .map(|(check, students)| format!("{check} ({students})"));
+    let commonest = text::list(commonest);
+    table.extend((!commonest.is_empty()).then(|| format!(". Commonest faults: {commonest}")));
+    table + ".\n"
+}
+
+/// `text` as a cell that no spreadsheet takes for a formula.
+pub fn cell(text: &str) -> String {
+    let text = printable(text);
+    let formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if formula { "'" } else { "" })
+}
+
+pub fn csv(rows: &[Row], scheme: &Scheme) -> csv::Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    let columns = [
+        "id",
+        "name",
+        "status",
+        "score",
+        "max_score",
+        "percent",
+        "late",
+    ]
+    .into_iter();
+    let lines = scheme.rubric.lines.iter().map(|line| line.name.as_str());
+    csv.write_record(columns.chain(lines).chain(["failed", "review"]).map(cell))?;
+    for row in rows {
+        let number =
+            |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
+        let late = row
+            .student
+            .late
+            .map_or("", |late| if late { "yes" } else { "no" });
+        let who = [
+            cell(&row.student.id),
+            cell(row.student.name.as_deref().unwrap_or_default()),
+            row.status.to_string(),
+        ];
+        let marks = [
+            row.percent.and(Some(row.score)),
+            Some(row.max_score),
+            row.percent,
+        ]
+        .map(number);
+        let failed = row
+            .failed
+            .iter()
+            .map(|check| check.name())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let cells = who
+            .into_iter()
+            .chain(marks)
+            .chain([late.to_owned()])
+            .chain(row.lines.iter().copied().map(number));
+        csv.write_record(cells.chain([failed, cell(&row.review.join("; "))]))?;
+    }
+    csv.into_inner().map_err(|error| error.into_error().into())
+}
