@@ -17,6 +17,17 @@ use super::table::{Layout, Redeals, Table};
 
 /// The moves of a win from this position, if there is one. They need not be the fewest.
 pub fn solve(start: &Table) -> Option<Vec<Move>> {
+    // Without a limit the search is far smaller, and it rules out most of the lost deals.
+    let moves = search(&start.clone().without_limit())?;
+    let redeals =
+        start.redeals_used() as usize + moves.iter().filter(|&&step| step == Move::REDEAL).count();
+    match start.limit() {
+        Redeals::AtMost(limit) if redeals > limit.into() => search(start),
+        _ => Some(moves),
+    }
+}
+
+fn search(start: &Table) -> Option<Vec<Move>> {
     let mut earliest: HashMap<Layout, Dealt> = HashMap::default();
     // `pending` holds the untried steps of every position on `path`, each with that one's depth.
     let mut path: Vec<(Table, Option<Step>)> = vec![(start.clone(), None)];

@@ -205,12 +205,19 @@ impl Table {
         self.cards_home() == PACK
     }
 
-    pub fn redeals_used(&self) -> u32 {
+    pub(super) fn redeals_used(&self) -> u32 {
         self.redeals
     }
 
     pub(super) fn limit(&self) -> Redeals {
         self.limit
+    }
+
+    pub(super) fn without_limit(self) -> Self {
+        Self {
+            limit: Redeals::Unlimited,
+            ..self
+        }
     }
 
     pub(super) fn waste_len(&self) -> u8 {
