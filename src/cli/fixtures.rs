@@ -9,7 +9,7 @@ use anyhow::Context;
 use similar::{ChangeTag, TextDiff};
 
 use super::{AssignmentArg, Exit};
-use crate::assignment::{self, Assignment, Fixture, Folder, VoidDeck};
+use crate::assignment::{self, Assignment, Fixture, Folder, Game, VoidDeck};
 use crate::finding::Verdict;
 use crate::fixtures::{self, Difference, Rehearsal, Shelf};
 use crate::report;
@@ -86,14 +86,26 @@ impl Fixtures {
             return Ok(false);
         }
 
-        let skipped: Vec<&str> = void.iter().map(|deck| &deck.name[..]).collect();
-        let today = Rehearsal::of(&Assignment::open(&shelf.assignment)?, &skipped, plain);
-        let stored = shelf.read()?;
+        // Void decks are played as an update would make them, so that the diffs show just what it would do.
+        let mut assignment = Assignment::open(&shelf.assignment)?;
+        if let Game::Ring(ring) = &mut assignment.game {
+            for fixture in &mut ring.fixtures {
+                if let Some(deck) = void.iter().find(|deck| deck.name == fixture.name) {
+                    fixture.deck = deck.anew.clone()?;
+                }
+            }
+        }
+        let (today, stored) = (Rehearsal::of(&assignment, plain), shelf.read()?);
         let mut differences = fixtures::differences(&stored, &today.snapshots);
         // A game that could not be played says nothing about whether its snapshot is still wanted.
-        if !void.is_empty() || !today.faults.is_empty() {
+        if !today.faults.is_empty() {
             differences.retain(|(_, difference)| *difference != Difference::Stale);
         }
+        // The rule change shows best on a deck that has stayed the same.
+        differences.sort_by_key(|(name, _)| {
+            void.iter()
+                .any(|deck| name.strip_prefix("deck-") == Some(&deck.name))
+        });
         if update {
             rewrite(out, &shelf, &differences, self.full)?;
         } else {
@@ -304,7 +316,7 @@ mod tests {
     fn the_built_in_assignments_match_their_snapshots() {
         for dir in Folder::built_in() {
             let assignment = Assignment::open(dir.path()).unwrap();
-            let today = Rehearsal::of(&assignment, &[], plain);
+            let today = Rehearsal::of(&assignment, plain);
             assert_eq!((&today.faults, &today.warnings), (&Vec::new(), &Vec::new()));
             let mut settings = insta::Settings::new();
             settings.set_snapshot_path(Path::new("../../snapshots").join(dir.path()));

@@ -7,6 +7,7 @@ mod card;
 #[cfg(test)]
 mod oracle;
 mod pile;
+mod redeals;
 mod shuffle;
 mod solver;
 mod style;
@@ -17,7 +18,8 @@ mod tests;
 
 pub use card::Card;
 pub use pile::{Move, Pile};
+pub use redeals::Redeals;
 pub use solver::solve;
 pub use style::Style;
-pub use table::{Redeals, Table};
+pub use table::Table;
 pub use tally::{Seeds, Tally};

@@ -2,9 +2,9 @@
 //!
 //! It shares only the shuffle with that code. Cards and piles are plain numbers.
 
+use super::redeals::Redeals;
 use super::shuffle::shuffled;
 use super::style::Style;
-use super::table::Redeals;
 
 const TRUNK: usize = 12;
 const WASTE: usize = 13;

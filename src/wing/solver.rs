@@ -13,7 +13,8 @@
 use foldhash::HashMap;
 
 use super::pile::{Move, Pile, Piles};
-use super::table::{Layout, Redeals, Table};
+use super::redeals::Redeals;
+use super::table::{Layout, Table};
 
 /// The moves of a win from this position, if there is one. They need not be the fewest.
 pub fn solve(start: &Table) -> Option<Vec<Move>> {

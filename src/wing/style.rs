@@ -6,7 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::pile::{Move, Piles};
-use super::table::{Redeals, Table};
+use super::redeals::Redeals;
+use super::table::Table;
 
 /// A way to choose moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,65 +4,15 @@
 //! The table keeps the sets of cards that are wanted and that are exposed up to date, and finding
 //! a move is then an intersection of two words in place of a search through 210 pairs of piles.
 
-use std::fmt;
-use std::str::FromStr;
-
-use serde::{Serialize, Serializer};
-
 use super::card::{Card, Cards, PACK};
 use super::pile::{Move, Pile, Piles};
+use super::redeals::Redeals;
 use super::shuffle::shuffled;
 
 const TRUNK: usize = 13;
 const WINGS: usize = 8;
 const WING_HEIGHT: usize = 3;
 const TALON: usize = 30;
-
-/// How often the waste may be turned over to make a new stock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Redeals {
-    AtMost(u8),
-    Unlimited,
-}
-
-impl Default for Redeals {
-    /// The rule books' two.
-    fn default() -> Self {
-        Self::AtMost(2)
-    }
-}
-
-impl FromStr for Redeals {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "unlimited" => Ok(Self::Unlimited),
-            _ => text
-                .parse()
-                .map(Self::AtMost)
-                .map_err(|_| "expected a number from 0 to 255, or `unlimited`"),
-        }
-    }
-}
-
-impl fmt::Display for Redeals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::AtMost(limit) => limit.fmt(f),
-            Self::Unlimited => f.write_str("unlimited"),
-        }
-    }
-}
-
-impl Serialize for Redeals {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self::AtMost(limit) => serializer.serialize_u8(limit),
-            Self::Unlimited => serializer.collect_str(self),
-        }
-    }
-}
 
 /// A pile of at most `N` cards, bottom first.
 #[derive(Clone, Copy, Debug)]

@@ -5,9 +5,10 @@ use std::ops::Add;
 
 use rayon::prelude::*;
 
+use super::redeals::Redeals;
 use super::solver::solve;
 use super::style::Style;
-use super::table::{Redeals, Table};
+use super::table::Table;
 
 /// `count` consecutive seeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,3 +8,4 @@ mod init;
 mod play;
 mod support;
 mod wing;
+mod wing_class;
