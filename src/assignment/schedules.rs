@@ -5,7 +5,7 @@ use serde::de::{Deserializer, Error};
 
 /// How Java submissions are run under the seeded scheduler.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(default, deny_unknown_fields)]
 pub struct Schedules {
     /// How many schedules each deck is played under. With none, marks come from native runs.
     #[serde(deserialize_with = "count")]
@@ -26,7 +26,7 @@ impl Schedules {
 impl Default for Schedules {
     fn default() -> Self {
         Self {
-            count: 20,
+            count: 18,
             spurious_wake_ups: true,
             stall_ms: 20,
             charge_native: false,

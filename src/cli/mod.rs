@@ -10,6 +10,7 @@ mod grade;
 mod init;
 mod outputs;
 mod play;
+mod replay;
 mod report;
 mod wing;
 
@@ -39,6 +40,7 @@ enum Command {
     Demo(demo::Demo),
     Grade(grade::Grade),
     Check(check::Check),
+    Replay(replay::Replay),
     Report(report::Report),
     Init(init::Init),
     Play(play::Play),
@@ -62,6 +64,7 @@ impl Command {
             Self::Completions(command) => command.run(out),
             Self::Check(command) => command.run(out),
             Self::Init(command) => command.run(out),
+            Self::Replay(command) => command.run(out),
             Self::Play(command) => command.run(out),
             Self::Fixtures(command) => command.run(out),
             Self::Deck(command) => command.run(out),

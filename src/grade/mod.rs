@@ -7,6 +7,7 @@ mod marks;
 mod overrides;
 pub mod program;
 mod run;
+pub mod scheduled;
 mod store;
 mod wing;
 mod work;

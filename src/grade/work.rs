@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::program::{Purpose, Runner};
+use super::program::Runner;
+use super::scheduled::{Kept, Scheduler};
 use super::{Outcome, Status, handed_in, wing};
 use crate::assignment::{Assignment, Game};
 use crate::submission::{Class, Refusal, Student};
@@ -11,6 +12,7 @@ use crate::submission::{Class, Refusal, Student};
 pub struct Grader<'a> {
     assignment: &'a Assignment,
     runner: Runner<'a>,
+    scheduler: Scheduler<'a>,
 }
 
 impl<'a> Grader<'a> {
@@ -18,6 +20,7 @@ impl<'a> Grader<'a> {
         Self {
             assignment,
             runner: Runner::new(assignment),
+            scheduler: Scheduler::new(assignment),
         }
     }
 
@@ -40,7 +43,15 @@ impl<'a> Grader<'a> {
         };
         match (&self.assignment.game, program) {
             (Game::Ring(ring), Some(mut program)) => {
-                self.runner.play(ring, &mut program, Purpose::Marks)
+                let outcome = self.scheduler.play(&self.runner, ring, id, &mut program);
+                let is_replayable = outcome.runs.iter().any(|run| run.replay.is_some());
+                match is_replayable.then(|| Kept(keep.to_owned()).save(self.assignment, work)) {
+                    Some(Err(error)) => Outcome::failed(
+                        Status::GraderError,
+                        format!("cannot keep the work for replays: {}", error.kind()),
+                    ),
+                    _ => outcome,
+                }
             }
             (Game::Wing(game), Some(program)) => wing::examine(game, &program),
             (Game::Wing(_), None) => Outcome::failed(Status::NoWork, "there is no program to run"),

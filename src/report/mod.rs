@@ -10,6 +10,7 @@ mod gradebook;
 mod html;
 mod junit;
 pub mod platform;
+mod replay;
 mod summary;
 
 pub use diagnostic::{finding, verdict};
@@ -17,6 +18,7 @@ pub use feedback::Feedback;
 pub use folder::write;
 pub use gradebook::Gradebook;
 pub use junit::Junit;
+pub use replay::replay;
 pub use summary::{Row, table};
 
 /// `value` as indented JSON that is safe to show on a terminal.

@@ -6,6 +6,10 @@
 mod fixtures;
 mod init;
 mod play;
+mod scheduled;
 mod support;
+
+#[path = "../gallery/mod.rs"]
+mod gallery;
 mod wing;
 mod wing_class;

@@ -32,6 +32,13 @@ impl Runner<'_> {
             .unwrap_or_else(ours)
     }
 
+    /// Learns only how the program takes its deck, as [`play`](Self::play) would.
+    pub fn rehearse(&self, ring: &Ring, program: &mut Program) -> io::Result<()> {
+        let usual = Input::from(&ring.fixtures[usual_deck(ring)].deck);
+        self.find_approach(ring, program, Purpose::CrossCheck, &[usual])
+            .map(drop)
+    }
+
     fn try_to_play(
         &self,
         ring: &Ring,

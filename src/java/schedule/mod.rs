@@ -18,7 +18,7 @@ mod conformance;
 
 pub use outcome::{Crash, Ending, Nudge, Outcome, Race, Reason, Waiting};
 pub use runtime::{Runtime, Schedulable};
-pub use session::{Error, Plan, Request, Session, Unsupported};
+pub use session::{Error, Plan, Request, Session, Style, Unsupported};
 pub use shrink::shrink;
 pub use site::{Place, Sites};
 pub use story::{Beat, story};

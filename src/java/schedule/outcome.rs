@@ -20,6 +20,7 @@ pub struct Outcome {
     pub nudges: Vec<Nudged>,
     /// Whether a thread was held up for longer than another slept.
     pub stalled: bool,
+    pub leads: Leads,
     /// Empty unless it was asked for.
     pub trace: Vec<Event>,
     /// The end of what the program printed.
@@ -35,6 +36,8 @@ pub enum Ending {
     Stuck,
     /// Every thread is blocked, or goes round a loop that changes nothing.
     Spinning,
+    /// It used up its steps going round loops, and wrote nothing.
+    Fruitless,
     /// It wrote more than it was allowed.
     Endless,
     /// It waits for input that it was refused.
@@ -151,14 +154,29 @@ pub struct Event {
     pub writes: bool,
 }
 
+/// The moments of a run at which one more pause is likeliest to matter.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Leads {
+    /// Before the lock under which the last wait to end was made.
+    pub wait: Option<Lead>,
+    /// Before the first few writes that happened only once.
+    pub writes: Vec<Lead>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Lead {
+    pub nudge: Nudge,
+    /// How many of the run's nudges came before that moment.
+    pub after: usize,
+}
+
 impl Outcome {
     /// What to call a thread: "player 2" if that is certain, and otherwise its own name.
     pub fn name(&self, thread: usize) -> String {
         let Some(it) = self.threads.get(thread).filter(|_| thread > 0) else {
             return "the main thread".to_owned();
         };
-        let namesakes = self
-            .threads
+        let namesakes = self.threads[1..]
             .iter()
             .filter(|other| other.player == it.player);
         match &it.player {

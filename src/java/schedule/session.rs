@@ -56,17 +56,26 @@ pub enum Error {
 }
 
 /// Where a run departs from the plain schedule.
-#[derive(Clone, Copy, Debug)]
-pub enum Plan<'a> {
-    /// At random. Consecutive numbers take the strategies in turn.
+#[derive(Clone, Debug)]
+pub enum Plan {
+    /// At random.
     Explore {
-        number: u64,
+        style: Style,
         spurious_wake_ups: bool,
         /// How long others may sleep while a thread is held up.
         stall_millis: u32,
     },
     /// Just here.
-    Script(&'a [Nudge]),
+    Script(Vec<Nudge>),
+}
+
+/// Where random pauses fall. The runtime's `Explorer` says why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    FirstVisit,
+    Sync,
+    Gather,
+    Jitter,
 }
 
 /// One run to make.
@@ -75,7 +84,7 @@ pub struct Request<'a> {
     pub arguments: &'a [String],
     /// Decides the schedule, and the program's own random numbers.
     pub seed: u64,
-    pub plan: Plan<'a>,
+    pub plan: &'a Plan,
     pub traced: bool,
     /// A program whose folder grows past this many bytes is endless.
     pub most_output: u64,
@@ -88,11 +97,17 @@ impl Display for Request<'_> {
         }
         match self.plan {
             Plan::Explore {
-                number,
+                style,
                 spurious_wake_ups,
                 stall_millis,
             } => {
-                writeln!(f, "explore {number} {spurious_wake_ups} {stall_millis}")?;
+                let style = match style {
+                    Style::FirstVisit => "FIRST_VISIT",
+                    Style::Sync => "SYNC",
+                    Style::Gather => "GATHER",
+                    Style::Jitter => "JITTER",
+                };
+                writeln!(f, "explore {style} {spurious_wake_ups} {stall_millis}")?;
             }
             Plan::Script(nudges) => {
                 for Nudge {

@@ -68,10 +68,10 @@ impl Teller<'_> {
         let what = if nudge.is_spurious_wake_up() {
             format!("{name} woke with nobody having notified it, as Java allows")
         } else if was_waiting {
-            format!("{name} woke, and was held up before it had its lock back")
+            format!("{name} was held up after it woke, before it had its lock back")
         } else {
             format!(
-                "{name} was about to {}, and was held up",
+                "{name} was held up as it was about to {}",
                 action.infinitive()
             )
         };
@@ -93,13 +93,23 @@ impl Teller<'_> {
                 .filter_map(|&at| Some((at, self.rival(at, &meanwhile)?)));
             found.take(most).collect()
         };
-        let (mut past, future) = (clashes(&before, REACH), clashes(&after, 2));
+        let (mut past, mut future) = (clashes(&before, REACH), clashes(&after, 2));
         // Of what it did before, only what has since gone stale matters.
         past.retain(|&(own, theirs)| {
             !trace[own].writes && trace[theirs].writes || future.is_empty()
         });
         past.truncate(2);
+        // Check, then act on the same thing: nothing more need be said.
+        if let Some(&pair) = future.first()
+            && let Some(&stale) = past.iter().find(|(_, theirs)| *theirs == pair.1)
+        {
+            (past, future) = (vec![stale], vec![pair]);
+        }
         if past.is_empty() && future.is_empty() {
+            if number + 1 < self.outcome.nudges.len() && !after.is_empty() {
+                // It only set the scene for a later pause.
+                return;
+            }
             let context = before
                 .first()
                 .copied()

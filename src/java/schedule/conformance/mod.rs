@@ -10,6 +10,8 @@ use crate::process::{Limits, Scratch};
 const CONFORMANCE: &str = include_str!("Conformance.java");
 const TROUBLES: &str = include_str!("Troubles.java");
 
+const STYLES: [Style; 4] = [Style::FirstVisit, Style::Sync, Style::Gather, Style::Jitter];
+
 struct Kit {
     runtime: Runtime,
     conformance: Build,
@@ -65,8 +67,8 @@ fn runs(
         let request = Request {
             arguments: &[argument.to_owned()],
             seed,
-            plan: Plan::Explore {
-                number: seed,
+            plan: &Plan::Explore {
+                style: STYLES[seed as usize % STYLES.len()],
                 spurious_wake_ups: true,
                 stall_millis: 20,
             },

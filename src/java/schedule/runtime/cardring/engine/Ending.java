@@ -8,6 +8,8 @@ public enum Ending {
     STUCK,
     /** Every thread is blocked, or goes round a loop that changes nothing. */
     SPINNING,
+    /** It used up its steps going round loops, and wrote nothing. */
+    FRUITLESS,
     /** It wrote far more than any game needs. */
     ENDLESS,
     /** It waits for input that nobody will give. */

@@ -11,7 +11,7 @@ public final class Explorer implements Strategy {
     private static final int MAX_PAUSES = 300;
     private static final int BRIEF_MILLIS = 1;
 
-    private enum Style {
+    public enum Style {
         /** Where any thread first reaches a place. Winning code runs once, so this lands in it. */
         FIRST_VISIT,
         /** Before locks and waits, between a check and the act that relies on it. */
@@ -31,12 +31,9 @@ public final class Explorer implements Strategy {
     private final int longMillis;
     private int pauses;
 
-    /**
-     * @param number the schedule's number, which picks the style
-     * @param stallMillis how long other threads may sleep during a long pause
-     */
-    public Explorer(long number, long seed, int sites, boolean spuriousWakeUps, int stallMillis) {
-        this.style = Style.values()[Math.floorMod(number - 1, Style.values().length)];
+    /** @param stallMillis how long other threads may sleep during a long pause */
+    public Explorer(Style style, long seed, int sites, boolean spuriousWakeUps, int stallMillis) {
+        this.style = style;
         this.seed = seed;
         this.dice = new Dice(~seed);
         this.reached = new boolean[sites];

@@ -22,6 +22,7 @@ public final class Hooks {
     public static void write(Object owner, int site) {
         Strand me = Strand.current();
         if (access(me, owner, site, true)) {
+            me.scheduler.report.leads.wrote(me);
             me.worked();
         }
     }
@@ -31,6 +32,7 @@ public final class Hooks {
         Strand me = Strand.current();
         long epoch = me.scheduler.progress.epoch;
         if (access(me, owner, site, true) && (old != value || epoch != me.scheduler.progress.epoch)) {
+            me.scheduler.report.leads.wrote(me);
             me.worked();
         }
     }
@@ -80,6 +82,7 @@ public final class Hooks {
         Strand me = Strand.current();
         me.activity.forgetFresh();
         me.scheduler.point(me, site, Point.SYNC);
+        me.scheduler.report.leads.aboutToLock(me);
         me.scheduler.report.trace.add(me, target, true);
     }
 
@@ -88,6 +91,7 @@ public final class Hooks {
         Locks locks = me.scheduler.locks;
         if (locks.holdCount(me, Objects.requireNonNull(monitor)) == 0) {
             me.scheduler.point(me, site, Point.SYNC);
+            me.scheduler.report.leads.aboutToLock(me);
         }
         locks.acquire(me, Reason.MONITOR, monitor);
         me.site = site;

@@ -83,6 +83,7 @@ public final class Locks {
             long deadline = scheduler.deadline(nanos);
             woken = scheduler.block(me, new Strand.Wait(reason, null, () -> me.waitSet == null, true, deadline));
             me.waitSet = null;
+            scheduler.report.leads.wokeUp(me);
             // Another thread may get in between the wake-up and the lock.
             scheduler.point(me, me.site, Strategy.Point.ACCESS);
         }

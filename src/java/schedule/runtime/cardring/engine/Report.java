@@ -19,6 +19,7 @@ public final class Report {
     /** Every strand that was started, in that order. */
     final List<Strand> strands = new ArrayList<>();
     final Trace trace;
+    final Leads leads = new Leads();
     final CountDownLatch published = new CountDownLatch(1);
     String unsupported;
     Integer unmodelledSite;
@@ -36,6 +37,10 @@ public final class Report {
 
     void nudged(Nudge nudge) {
         nudges.add(new Json().put("nudge", nudge.toJson()).put("event", trace.events.size()));
+    }
+
+    int nudgeCount() {
+        return nudges.size();
     }
 
     /** Notes that others slept this long while a strand was paused. */
@@ -81,7 +86,8 @@ public final class Report {
             }
         }
         json.put("ending", ending).put("threads", threads).put("waiting", waiting).put("crashes", crashes).put("races", races)
-                .put("nudges", nudges).put("stalled", stalled).put("trace", trace.events);
+                .put("nudges", nudges).put("stalled", stalled).put("trace", trace.events)
+                .put("leads", leads.toJson(strands));
     }
 
     /** Null if the run was supported. */

@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 public final class Scheduler {
     private static final int SLICE_STEPS = 1_000;
     private static final long MAX_STEPS = 3_000_000;
-    private static final long MAX_SWITCHES = 60_000;
+    private static final long MAX_SWITCHES = 40_000;
     private static final int MAX_ALIVE = 512;
     private static final int OUTPUT_CHECK_INTERVAL = 2_048;
 
@@ -312,7 +312,7 @@ public final class Scheduler {
 
     private Error overrun() {
         if (progress.isFruitless(nextTimer() != Strand.NEVER)) {
-            return hang(Ending.SPINNING);
+            return hang(Ending.FRUITLESS);
         }
         return unsupported("it takes too many steps");
     }

@@ -36,6 +36,8 @@ public final class Strand {
     final List<Object> held = new ArrayList<>();
     /** The monitors of the synchronized methods that it is in, innermost last. */
     final List<Object> methodMonitors = new ArrayList<>();
+    /** Just before it took the outermost of the locks that it holds. */
+    Leads.Lead lastLock;
     /** The wait set that it is in, until it is notified. */
     Object waitSet;
     /** The call on a plain collection that it is about to make. */

@@ -23,7 +23,7 @@ import java.util.Map;
  *
  * <pre>
  * argument TEXT
- * explore NUMBER SPURIOUS STALL_MILLIS
+ * explore STYLE SPURIOUS STALL_MILLIS
  * nudge THREAD SITE VISIT STEPS MILLIS
  * trace
  * run SEED MAX_OUTPUT_BYTES
@@ -97,7 +97,7 @@ public final class Host {
     }
 
     private Strategy explorer(String[] words, long seed) {
-        return new Explorer(Long.parseUnsignedLong(words[1]), seed, sites, Boolean.parseBoolean(words[2]),
+        return new Explorer(Explorer.Style.valueOf(words[1]), seed, sites, Boolean.parseBoolean(words[2]),
                 Integer.parseInt(words[3]));
     }
 

@@ -2,13 +2,19 @@ package cardring.model;
 
 import cardring.engine.Reason;
 import cardring.engine.Strand;
+import java.lang.reflect.Method;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** Stands in for the methods of blocking queues that block. The queues themselves are the JDK's. */
 public final class Queues {
+    /** The methods that the stand-ins replace or call, which must therefore be the JDK's. */
+    private static final Pattern RELIED_ON =
+            Pattern.compile("(take|put|poll|offer)(First|Last)?|addFirst|isEmpty|size|remainingCapacity");
+
     private Queues() {}
 
     public static <E> E take(BlockingQueue<E> queue) throws InterruptedException {
@@ -62,8 +68,12 @@ public final class Queues {
     /** Some of the JDK's queues look at the interrupt flag even when they need not wait. */
     private static Strand enter(BlockingQueue<?> queue, boolean checksInterrupt) throws InterruptedException {
         Strand me = Strand.current();
-        if (queue.getClass().getClassLoader() != null) {
-            throw me.scheduler.unsupported("it has a blocking queue class of its own");
+        for (Class<?> own = queue.getClass(); own.getClassLoader() != null; own = own.getSuperclass()) {
+            for (Method method : own.getDeclaredMethods()) {
+                if (RELIED_ON.matcher(method.getName()).matches()) {
+                    throw me.scheduler.unsupported("it overrides the methods of a blocking queue");
+                }
+            }
         }
         if (checksInterrupt) {
             me.checkInterrupt();

@@ -1,0 +1,168 @@
+//! `cardring replay`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use serde::Serialize;
+
+use super::Exit;
+use crate::assignment::{Assignment, Fixture, Ring};
+use crate::grade::Store;
+use crate::grade::program::Runner;
+use crate::grade::scheduled::{self, Kept, Schedule, Scheduler};
+use crate::process::put;
+use crate::submission::Class;
+use crate::{report, text};
+
+/// Play one schedule again, and show the thread switches behind its faults
+#[derive(clap::Args)]
+#[command(
+    after_help = "Each finding of a scheduled run gives its command. Type it in the folder that `grade` \
+wrote, or in the student's own.\n\nExample:\n  cardring replay -a n-player --deck tie --schedule 5"
+)]
+pub struct Replay {
+    /// The folder that `grade` wrote, or one student's work
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// The student's id
+    #[arg(long, value_name = "ID")]
+    student: Option<String>,
+    /// The name of one of the assignment's decks
+    #[arg(long, value_name = "NAME")]
+    deck: String,
+    /// The schedule's number
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    schedule: u64,
+    /// Also save the files that the program wrote
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Leave out the switches, which take a few seconds to find
+    #[arg(long)]
+    no_shrink: bool,
+    /// Print the run as JSON
+    #[arg(long)]
+    json: bool,
+    /// `classic`, `n-player` or a folder made by `init`; a folder that `grade` wrote knows its own
+    #[arg(short, long, value_name = "NAME|DIR")]
+    assignment: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    schema: u32,
+    #[serde(flatten)]
+    replay: &'a scheduled::Replay,
+}
+
+const WHICH: &str =
+    "say which assignment this is, with `-a`, or run this in the folder that `grade` wrote";
+
+/// Whose program to replay, and under what rules.
+struct Subject {
+    assignment: Assignment,
+    work: PathBuf,
+    id: Option<String>,
+}
+
+impl Replay {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let Subject {
+            assignment,
+            work,
+            id,
+        } = match Store::open(&self.path) {
+            Ok(store) => self.stored(&store)?,
+            Err(_) => self.own_work()?,
+        };
+        let ring = assignment.ring()?;
+        let fixture = self.fixture(ring)?;
+        let class = Class::single(&work, &[])?;
+        let student = class.students().first().context("there is no work")?;
+        let work = class.unpack(student)?;
+        let runner = Runner::new(&assignment);
+        let mut program = match runner.build(id.as_ref().unwrap_or(&student.id), work.path()) {
+            Ok(Some(program)) if program.java().is_some() => program,
+            Ok(_) => bail!("{} holds no Java program to replay", self.path.display()),
+            Err(outcome) => bail!(
+                "the program cannot be built\n{}",
+                outcome.problem.unwrap_or_default()
+            ),
+        };
+        runner.rehearse(ring, &mut program)?;
+        let schedule = Schedule {
+            fixture,
+            number: self.schedule,
+        };
+        let replay = Scheduler::new(&assignment).replay(
+            &runner,
+            ring,
+            &program,
+            schedule,
+            !self.no_shrink,
+        )?;
+        if let Some(folder) = &self.out {
+            for (name, bytes) in &replay.files {
+                let path = folder.join(name);
+                put(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+            }
+        }
+        if self.json {
+            writeln!(
+                out,
+                "{}",
+                report::json(&Document {
+                    schema: 1,
+                    replay: &replay
+                })?
+            )?;
+        } else {
+            write!(out, "{}", report::replay(&replay))?;
+        }
+        Ok(Exit::passing(replay.run.verdict.passes()))
+    }
+
+    fn stored(&self, store: &Store) -> anyhow::Result<Subject> {
+        let header = store.header()?;
+        let id = match (&self.student, header.students.as_slice()) {
+            (Some(id), all) if all.contains(id) => id,
+            (Some(id), _) => bail!("{} holds no student `{id}`", self.path.display()),
+            (None, [only]) => only,
+            (None, _) => bail!("say whose run to replay, with `--student ID`"),
+        };
+        let kept = Kept(store.kept(id));
+        ensure!(
+            kept.work().is_dir(),
+            "no schedule found fault with `{id}`, so the work was not kept; name the work itself in place of this folder"
+        );
+        let copy = Some(kept.assignment()).filter(|it| it.is_dir());
+        let name = self
+            .assignment
+            .clone()
+            .or(copy)
+            .unwrap_or_else(|| header.assignment.into());
+        Ok(Subject {
+            assignment: Assignment::open(name)?,
+            work: kept.work(),
+            id: Some(id.clone()),
+        })
+    }
+
+    /// There is no default assignment, since the editions have decks of the same names.
+    fn own_work(&self) -> anyhow::Result<Subject> {
+        let assignment = Assignment::open(self.assignment.as_ref().context(WHICH)?)?;
+        Ok(Subject {
+            assignment,
+            work: self.path.clone(),
+            id: self.student.clone(),
+        })
+    }
+
+    fn fixture<'a>(&self, ring: &'a Ring) -> anyhow::Result<&'a Fixture> {
+        let found = ring.fixtures.iter().find(|it| it.name == self.deck);
+        found.with_context(|| {
+            let names = text::list(ring.fixtures.iter().map(|it| format!("`{}`", it.name)));
+            format!("the assignment has no deck `{}`; it has {names}", self.deck)
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! A replayed run for the terminal: its findings, and the story behind each.
+
+use std::fmt::{self, Display};
+
+use anstyle::Style;
+
+use super::diagnostic::{BOLD, verdict};
+use crate::grade::scheduled::{Account, Replay};
+use crate::text::{count, printable};
+
+const DIM: Style = Style::new().dimmed();
+
+/// The whole of `cardring replay`'s output, in colour.
+pub fn replay(replay: &Replay) -> impl Display {
+    fmt::from_fn(move |f| {
+        let run = &replay.run;
+        let (deck, number) = (printable(&run.deck), run.schedule.unwrap_or_default());
+        write!(f, "{BOLD}deck {deck}, schedule {number}{BOLD:#}")?;
+        run.ending
+            .iter()
+            .try_for_each(|ending| write!(f, ": {ending}"))?;
+        write!(f, "\n\n{}", verdict(&run.verdict))?;
+        replay.accounts.iter().try_for_each(|it| account(f, it))
+    })
+}
+
+fn account(f: &mut fmt::Formatter<'_>, account: &Account) -> fmt::Result {
+    let Account {
+        check,
+        forced,
+        needed,
+        steps,
+        result,
+    } = account;
+    write!(f, "\n{BOLD}How `{check}` comes about{BOLD:#}")?;
+    if *needed == 0 {
+        return writeln!(
+            f,
+            "\nNo forced switch is needed: it shows when the threads simply take turns, each running until it has to wait."
+        );
+    }
+    writeln!(
+        f,
+        " ({needed} of the schedule's {} will do)\n",
+        count(*forced, "forced pause")
+    )?;
+    for (number, step) in (1..).zip(steps) {
+        write!(f, "{number:>3}. {}", printable(&step.what))?;
+        step.place
+            .iter()
+            .try_for_each(|place| write!(f, " at {}", printable(place)))?;
+        writeln!(f)?;
+        if let Some(source) = &step.source {
+            writeln!(f, "       {DIM}| {}{DIM:#}", printable(source))?;
+        }
+    }
+    writeln!(f, "  {BOLD}so:{BOLD:#} {}", printable(&result.message))?;
+    for label in &result.labels {
+        writeln!(
+            f,
+            "       {}:{}: {}",
+            printable(&label.file),
+            label.line,
+            printable(&label.note)
+        )?;
+    }
+    Ok(())
+}
