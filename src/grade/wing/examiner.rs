@@ -45,6 +45,21 @@ pub fn examine(wing: &Wing, run: impl FnMut(&str) -> io::Result<Trial>) -> io::R
     Ok(examiner.runs)
 }
 
+/// What a report calls the runs on which a check is made.
+fn trial_name(check: Check) -> &'static str {
+    match check {
+        Check::ResultLine => "valid arguments, read for wording",
+        Check::Totals => "valid arguments, read for totals",
+        Check::ZeroGames => "a count of 0",
+        Check::Repeatable => "repeated seeds",
+        Check::SeedSequence => "seeds played together and apart",
+        Check::Styles => "each style",
+        Check::ExactCounts => "the reference's seeds",
+        Check::BadArguments => "bad arguments",
+        _ => "valid arguments",
+    }
+}
+
 /// Valid arguments.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Call {
@@ -122,7 +137,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             .filter(|_| check == Check::Completes)
             .unwrap_or(Ending::Finished);
         self.runs
-            .push(Run::new(check.name(), Some(ending), verdict));
+            .push(Run::new(trial_name(check), Some(ending), verdict));
         Ok(())
     }
 

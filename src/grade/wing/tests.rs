@@ -55,8 +55,9 @@ fn verdict(exact: bool, program: impl Fn(&str) -> Trial) -> String {
         .map(|found| format!("{}[{}]", found.severity, found.check));
     let blocked = runs
         .iter()
-        .filter(|run| !run.verdict.blocked.is_empty())
-        .map(|run| format!("({})", run.deck));
+        .flat_map(|run| &run.verdict.blocked)
+        .flat_map(|blocked| &blocked.checks)
+        .map(|check| format!("({check})"));
     findings.chain(blocked).collect::<Vec<_>>().join(" ")
 }
 
