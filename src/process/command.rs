@@ -177,7 +177,7 @@ fn installation_of(tool: &Path) -> &Path {
         |prefix: &Path, other: Option<PathBuf>| other.is_some_and(|it| it.starts_with(prefix));
     match prefix {
         Some(prefix)
-            if !super::is_system_path(tool)
+            if !super::confine::is_system_path(tool)
                 && !holds(prefix, env::home_dir())
                 && !holds(prefix, env::current_dir().ok())
                 && !holds(prefix, Some(env::temp_dir())) =>

@@ -21,6 +21,6 @@ mod tests;
 
 pub use child::{Child, End, Limit, Outcome};
 pub use command::{Command, Limits, find_on_path};
-pub use confine::{Protections, is_system_path};
+pub use confine::Protections;
 pub use scratch::{Scratch, bytes_under, files_under, put};
 pub use usage::Activity;

@@ -6,6 +6,7 @@
 mod fixtures;
 mod init;
 mod play;
+mod running;
 mod scheduled;
 mod support;
 

@@ -27,6 +27,10 @@ impl Program {
             Stop::Ended(End::Exited(0)) => return (Ending::Finished, None),
             Stop::Ended(end @ End::Exceeded(Limit::Output | Limit::Disk)) => (Ending::Endless, error(&end.to_string())),
             Stop::Ended(end @ End::Exceeded(Limit::Wall)) => (Ending::Stuck, error(&end.to_string())),
+            // The shell that runs a `run` line reports a signal as a status.
+            Stop::Ended(End::Exited(status @ 129..160)) if self.java().is_none() => {
+                (Ending::Crashed, quoting_console(error(&End::Signalled(status - 128).to_string()), run))
+            }
             Stop::Ended(end) => (Ending::Crashed, quoting_console(error(&end.to_string()), run)),
             Stop::Asks => (
                 Ending::Asking,

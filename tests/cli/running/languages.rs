@@ -1,0 +1,92 @@
+//! Languages other than Java, through `build` and `run`.
+
+use std::process::Command;
+
+use super::Course;
+
+/// Whether `tool` runs. Without it a test says that it skips, and in CI it fails.
+fn has(tool: &str) -> bool {
+    let found = Command::new(tool)
+        .arg("--version")
+        .output()
+        .is_ok_and(|it| it.status.success());
+    assert!(found || std::env::var_os("CI").is_none(), "CI needs {tool}");
+    if !found {
+        eprintln!("skipped: it needs {tool}");
+    }
+    found
+}
+
+#[test]
+fn python_is_graded_as_java_is() {
+    if !has("python3") {
+        return;
+    }
+    let game = include_str!("../../programs/game.py");
+    let course = Course::of("n-player", "standard");
+    course.set("arguments = []", "run = 'python3 game.py'");
+    course.desk.write("class/right/wrapper/game.py", game);
+    course
+        .desk
+        .write("class/right/wrapper/player9_output.txt", "player 9 wins");
+    course.desk.write(
+        "class/dies/game.py",
+        game.replace("(i + 1) % self.count", "(i + 1) % 0"),
+    );
+    let marks = course.grade();
+    marks.of("right").has_full_marks();
+    marks
+        .of("dies")
+        .ends("crashed", "finishes")
+        .is_told("ZeroDivisionError");
+}
+
+#[test]
+fn c_is_built_and_its_endings_are_told() {
+    if !has("cc") {
+        return;
+    }
+    let course = Course::new("standard");
+    course.set(
+        "arguments = []",
+        "build = 'cc -pthread -o game *.c'\nrun = './game'",
+    );
+    course.set("wall_seconds = 120", "wall_seconds = 4");
+    let program = |body: &str| {
+        format!("#include <pthread.h>\n#include <stdlib.h>\nint main(void) {{ {body} }}")
+    };
+    let lock = "pthread_mutex_lock(&lock);";
+    course.desk.write(
+        "class/stuck/a.c",
+        program(&format!(
+            "pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; {lock} {lock}"
+        )),
+    );
+    course.desk.write("class/aborts/a.c", program("abort();"));
+    course.desk.write("class/broken/a.c", program("int"));
+    let marks = course.grade();
+    marks.of("stuck").ends("stuck", "finishes");
+    marks
+        .of("aborts")
+        .ends("crashed", "finishes")
+        .is_told("SIGABRT");
+    marks.of("broken").has_status("no-build").is_told("a.c:3");
+}
+
+#[test]
+fn a_tool_that_this_machine_lacks_is_our_problem() {
+    for launch in [
+        "run = 'no-such-tool game'",
+        "build = 'no-such-tool'\nrun = './game'",
+    ] {
+        let course = Course::new("standard");
+        course.set("arguments = []", launch);
+        course.desk.write("class/ann/game", "");
+        crate::support::Ran::of(&mut course.command());
+        course
+            .marks()
+            .of("ann")
+            .has_status("grader-error")
+            .is_told("no-such-tool");
+    }
+}

@@ -1,0 +1,247 @@
+//! Programs that expect more than the sheet promises still get to play, and are told so.
+
+use super::{Change, Course, FINISH, START};
+use crate::support::{Ran, has_jdk};
+
+const OPEN_DECK: &str = "Paths.get(path)";
+const READ_PATH: &str = "keyboard.nextLine().trim(), players";
+
+#[test]
+fn each_way_of_taking_the_deck_is_met_and_noted() {
+    if !has_jdk() {
+        return;
+    }
+    let cases: [(&str, &[Change], &str); 8] = [
+        (
+            "readers",
+            &[(
+                "Edition",
+                "keyboard.nextLine()",
+                "new Scanner(System.in).nextLine()",
+            )],
+            "src/CardGame.java",
+        ),
+        (
+            "terminal",
+            &[(
+                "Edition",
+                "keyboard.nextLine()",
+                "System.console().readLine()",
+            )],
+            "given a terminal",
+        ),
+        (
+            "prefix",
+            &[("Edition", OPEN_DECK, r#"Paths.get("packs", path)"#)],
+            "each with a copy of the deck",
+        ),
+        (
+            "suffix",
+            &[("Edition", OPEN_DECK, r#"Paths.get(path + ".txt")"#)],
+            "without `.txt`",
+        ),
+        (
+            "resource",
+            &[(
+                "Edition",
+                OPEN_DECK,
+                r#"Paths.get(Edition.class.getResource("/" + path).getPath())"#,
+            )],
+            "src/CardGame.java",
+        ),
+        (
+            "folder",
+            &[(
+                "Player",
+                r#"FileWriter("player"#,
+                r#"FileWriter("../logs/all/player"#,
+            )],
+            "`../logs/all` was made",
+        ),
+        (
+            "swapped",
+            &[
+                (
+                    "Edition",
+                    "int players = 0;",
+                    r#"System.out.print("Pack file: "); String path = keyboard.nextLine(); int players = 0;"#,
+                ),
+                ("Edition", READ_PATH, "path, players"),
+                (
+                    "CardGame",
+                    FINISH,
+                    r#"System.out.print("Start? (y/n) "); if (System.in.read() == 'y') Crew.runAll(players);"#,
+                ),
+            ],
+            "src/CardGame.java",
+        ),
+        (
+            "arguments",
+            &[(
+                "Edition",
+                "Scanner(System.in)",
+                r#"Scanner(args[0] + "\n" + args[1])"#,
+            )],
+            "given as arguments",
+        ),
+    ];
+    let course = Course::new("standard");
+    for (id, changes, _) in cases {
+        course.enrol(id, changes);
+    }
+    let marks = course.grade();
+    for (id, _, note) in cases {
+        marks.of(id).has_full_marks().is_told(note);
+    }
+}
+
+#[test]
+fn an_instructor_sets_one_students_launch_and_supplies_a_class_to_all() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    let password =
+        r#"if (new java.util.Scanner(System.in).nextInt() == 1234) CardGame.main(args);"#;
+    course.enrol(
+        "odd",
+        &[("CardGame", "public static void main", "static void main")],
+    );
+    course.desk.write("class/odd/Gate.java", format!("class Gate {{ public static void main(String[] args) throws Exception {{ {password} }} }}"));
+    course.enrol("usual", &[]);
+    course.desk.write(
+        "sheet/given/Pile.java",
+        course.desk.read("class/usual/src/Pile.java"),
+    );
+    std::fs::remove_file(course.desk.path("class/usual/src/Pile.java")).unwrap();
+    course.set(r#"# supplied = "supplied""#, "supplied = 'given'\n[launch.student.odd]\nmain = 'Gate'\nanswers = ['1234', '{players}', '{deck}']");
+    let marks = course.grade();
+    marks
+        .of("odd")
+        .has_full_marks()
+        .is_told("the instructor set how");
+    marks.of("usual").has_full_marks();
+}
+
+#[test]
+fn a_mistake_in_the_launch_is_shown_on_its_line() {
+    for (new, cause) in [
+        ("arguments = ['{dek}']", "only `{players}` and `{deck}`"),
+        ("build = 'make'", "needs a `run` command"),
+        ("supplied = 'nowhere'", "no such folder"),
+        ("comand = 'x'", "unknown field `comand`"),
+    ] {
+        let course = Course::new("standard");
+        course.set("arguments = []", new);
+        Ran::of(&mut course.command())
+            .exits(2)
+            .says(cause)
+            .says(new);
+    }
+}
+
+#[test]
+fn classic_passes_the_deck_and_excuses_a_program_that_makes_its_own() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::of("classic", "standard");
+    course.enrol("argument", &[]);
+    course.enrol(
+        "prompt",
+        &[("Edition", "args[0]", "new Scanner(System.in).nextLine()")],
+    );
+    course.enrol("named", &[("Edition", "args[0]", r#""deck.txt""#)]);
+    let own =
+        "List<Integer> deck = new ArrayList<>(); for (int i = 0; i < 32; i++) deck.add(i / 4);";
+    course.enrol("own", &[("CardGame", START, own)]);
+    course.enrol(
+        "shuffles",
+        &[(
+            "CardGame",
+            START,
+            &format!("{START} java.util.Collections.rotate(deck, 5);"),
+        )],
+    );
+    let marks = course.grade();
+    for id in ["argument", "prompt", "named"] {
+        marks.of(id).has_full_marks();
+    }
+    marks
+        .of("own")
+        .has_full_marks()
+        .is_told("its play needs a look");
+    assert!(marks.of("shuffles").share() < 1.0);
+}
+
+#[test]
+fn bad_input_must_start_no_game_and_crash_nothing() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::of("n-player", "standard");
+    course.enrol("right", &[]);
+    course.enrol(
+        "wrong",
+        &[
+            ("Edition", "card < 0", "false"),
+            (
+                "Edition",
+                "IOException | IllegalArgumentException problem",
+                "IOException problem",
+            ),
+            (
+                "Edition",
+                r#"System.out.println("Invalid: that is not a positive whole number.");"#,
+                "System.exit(1);",
+            ),
+        ],
+    );
+    let marks = course.grade();
+    assert_eq!(
+        marks.of("right").has_full_marks().0["runs"]
+            .as_array()
+            .unwrap()
+            .len(),
+        7
+    );
+    let runs = marks.of("wrong").0["runs"].as_array().unwrap();
+    let findings = runs
+        .iter()
+        .flat_map(|run| run["findings"].as_array().unwrap());
+    let found: Vec<String> = findings
+        .map(|it| {
+            ["severity", "check", "message"]
+                .map(|key| it[key].as_str().unwrap())
+                .join(" ")
+        })
+        .collect();
+    assert_eq!(
+        found,
+        [
+            "error bad-input given a deck that is one card short, thread \"main\" died of IllegalArgumentException",
+            "error bad-input given a deck with a negative card, the program started a game",
+            "error bad-input given a deck with a word for a card, thread \"main\" died of NumberFormatException",
+            "warning bad-input given 0 for the number of players, the program stopped and did not ask again",
+            "warning bad-input given a word for the number of players, the program stopped and did not ask again",
+        ]
+    );
+}
+
+#[test]
+fn a_missing_jdk_is_our_problem() {
+    let course = Course::new("standard");
+    course.enrol("ann", &[]);
+    Ran::of(
+        course
+            .command()
+            .env_remove("JAVA_HOME")
+            .env("PATH", course.desk.path("empty")),
+    )
+    .says("JDK");
+    course
+        .marks()
+        .of("ann")
+        .has_status("grader-error")
+        .is_told("no `javac` on the PATH");
+}
