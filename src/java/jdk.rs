@@ -95,6 +95,8 @@ impl Jdk {
                 "-Duser.language=en",
                 "-Djava.awt.headless=true",
             ])
+            // A pool that is sized by the cores must have a thread for each player everywhere.
+            .arg("-XX:ActiveProcessorCount=16")
             .arg(format!("-Xmx{}k", limits.memory / 2048))
             .arg(format!("-Djava.io.tmpdir={}", folder.display()))
             .arg(format!("-Duser.home={}", folder.display()))

@@ -159,7 +159,7 @@ impl Class {
     }
 
     fn may_be_work(&self, path: &Path) -> bool {
-        let holds_results = || path.join(".cardring").is_dir();
+        let holds_results = || path.join("store/class.json").is_file();
         !is_litter(&name_of(path)) && !self.skipped.iter().any(|it| it == path) && !holds_results()
     }
 

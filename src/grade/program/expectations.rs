@@ -9,6 +9,11 @@ use crate::process::files_under;
 /// The most folders that are made for one program.
 pub const MOST_FOLDERS: usize = 48;
 
+/// A lone word that holds one of these may be a folder's name.
+const FOLDER_WORDS: &[&str] = &[
+    "data", "decks", "file", "input", "log", "out", "pack", "players", "res", "src", "text", "txt",
+];
+
 /// What a program's literals and its project's layout suggest about the files that it expects.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Expectations {
@@ -23,8 +28,10 @@ pub struct Expectations {
 impl Expectations {
     pub fn of(literals: &[String], work: &Path) -> Self {
         let is_path = |text: &&String| {
-            text.len() < 100
-                && text.matches(' ').count() < 3
+            // To other systems a Windows drive is an ordinary name.
+            let text = text.strip_prefix("C:").unwrap_or(text);
+            text.len() < 160
+                && text.matches(' ').count() <= 2 + text.matches(['/', '\\']).count()
                 && text
                     .chars()
                     .all(|c| c.is_alphanumeric() || "/\\._- %".contains(c))
@@ -32,6 +39,8 @@ impl Expectations {
         let mut expects = Self::default();
         let (mut words, mut guesses) = (BTreeSet::new(), BTreeSet::new());
         for literal in literals.iter().filter(is_path) {
+            // A format may begin with the working folder.
+            let literal = literal.strip_prefix("%s/").unwrap_or(literal);
             let (prefix, last) =
                 literal.split_at(literal.rfind(['/', '\\']).map_or(0, |at| at + 1));
             if prefix.contains(char::is_alphabetic) && !prefix.contains(" /") {
@@ -46,12 +55,10 @@ impl Expectations {
                 && is_about(&["pack", "deck", "card", "input"])
                 && !is_about(&["output", "%"])
             {
-                expects.decks.insert(literal.clone());
-            } else if !last.contains(['.', ' ', '%'])
-                && is_about(&[
-                    "out", "log", "pack", "res", "src", "data", "file", "txt", "text", "decks",
-                    "players", "input",
-                ])
+                expects.decks.insert(literal.to_owned());
+            } else if !last.is_empty()
+                && !last.contains(['.', ' ', '%'])
+                && (!prefix.is_empty() || is_about(FOLDER_WORDS))
             {
                 guesses.insert(format!("{literal}/"));
             }
@@ -93,20 +100,30 @@ mod tests {
         let work = tempfile::tempdir().unwrap();
         put(&work.path().join("game/src/main/four.txt"), "").unwrap();
         let literals = [
-            "./out/player",
+            "./out/player1.txt",
             "packs\\",
             "main",
             "src",
             "deck.txt",
             "deck%d.txt",
+            "%s/logs/%d.txt",
+            "C:\\My Work\\",
             "Play again? (y/n)",
             "/",
         ];
         let expects = Expectations::of(&literals.map(str::to_owned), work.path());
-        assert_eq!(Vec::from_iter(expects.folders), ["./out"]);
+        assert_eq!(Vec::from_iter(expects.folders), ["./out", "logs"]);
         assert_eq!(
             Vec::from_iter(expects.prefixes),
-            ["./out/", "main/", "packs\\", "src/", "src/main/"]
+            [
+                "./out/",
+                "C:\\My Work\\",
+                "logs/",
+                "main/",
+                "packs\\",
+                "src/",
+                "src/main/"
+            ]
         );
         assert_eq!(Vec::from_iter(expects.decks), ["deck.txt"]);
     }
