@@ -88,12 +88,56 @@ impl Expectations {
             .collect();
         expects
     }
+
+    /// Adds the folders of the files that a program said it could not find, and says whether any
+    /// is new. This reaches paths that no one literal spells out, in any language.
+    pub fn learn(&mut self, console: &str) -> bool {
+        let known = self.folders.len();
+        let folders = console
+            .lines()
+            .filter_map(missing_file)
+            .filter_map(|file| file.rsplit_once('/'));
+        for (folder, _) in folders
+            .filter(|(folder, _)| folder.contains(char::is_alphabetic) && !folder.starts_with('/'))
+        {
+            if self.folders.len() < MOST_FOLDERS {
+                self.folders.insert(folder.to_owned());
+                self.prefixes.insert(format!("{folder}/"));
+            }
+        }
+        self.folders.len() > known
+    }
+}
+
+/// The path in a complaint of a missing file, as Java or Python words it.
+fn missing_file(line: &str) -> Option<&str> {
+    let java_io = line
+        .split_once(" (No such file")
+        .and_then(|(before, _)| before.rsplit(": ").next());
+    let java_nio = || Some(line.split_once("NoSuchFileException: ")?.1);
+    let python = || {
+        line.split_once("No such file or directory: '")?
+            .1
+            .split('\'')
+            .next()
+    };
+    java_io.or_else(java_nio).or_else(python)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::process::put;
+
+    #[test]
+    fn complaints_tell_the_folders_once() {
+        let console = "java.io.FileNotFoundException: My Game/out/p1.txt (No such file or directory)\n\
+            java.nio.file.NoSuchFileException: /home/ann/p1.txt\npack.txt (No such file or directory)\n\
+            FileNotFoundError: [Errno 2] No such file or directory: 'logs/p1.txt'";
+        let mut expects = Expectations::default();
+        assert!(expects.learn(console) && !expects.learn(console));
+        assert_eq!(Vec::from_iter(expects.folders), ["My Game/out", "logs"]);
+    }
 
     #[test]
     fn literals_tell_the_folders_and_prose_does_not() {

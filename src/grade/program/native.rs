@@ -24,6 +24,9 @@ const DECKLESS: [Check; 5] = [
     Check::Finishes,
 ];
 
+/// How often a program is run again because it named a folder that it missed.
+const MOST_LESSONS: usize = 2;
+
 impl Runner<'_> {
     /// Runs the program on every deck, and on bad input. On the way it learns how the program
     /// takes its deck, which [`Program::lay_out`] then follows.
@@ -105,36 +108,42 @@ impl Runner<'_> {
         purpose: Purpose,
         inputs: &[Input],
     ) -> io::Result<Vec<Watched>> {
-        let mut attempt = |allowance, promising| {
+        let attempt = |program: &mut Program, allowance, promising| {
             program.approach.allowance = allowance;
-            let games = Session {
+            Session {
                 runner: self,
                 ring,
                 program,
                 purpose,
             }
-            .watch_all(inputs, promising)?;
-            match (&program.launch.run, games[0].stop) {
-                (Some(line), Stop::Ended(end)) if lacks_its_tool(line, end) => {
-                    let said = text::clip(games[0].stderr.trim(), 200);
-                    Err(io::Error::other(format!(
-                        "this machine cannot run `{line}`: {said}"
-                    )))
-                }
-                _ => Ok(games),
-            }
+            .watch_all(inputs, promising)
         };
         for allowance in Allowance::ALL {
-            let games = attempt(allowance, has_started as fn(&Watched) -> bool)?;
-            if has_started(&games[0]) {
+            let mut games = attempt(program, allowance, has_started as fn(&Watched) -> bool)?;
+            for _ in 0..MOST_LESSONS {
+                if program.expects.learn(&games[0].stderr) | program.expects.learn(&games[0].stdout)
+                {
+                    games = attempt(program, allowance, has_started)?;
+                }
+            }
+            let first = &games[0];
+            if let (Some(line), Stop::Ended(end)) = (&program.launch.run, first.stop)
+                && lacks_its_tool(line, end)
+            {
+                let said = text::clip(first.stderr.trim(), 200);
+                return Err(io::Error::other(format!(
+                    "this machine cannot run `{line}`: {said}"
+                )));
+            }
+            if has_started(first) {
                 return Ok(games);
             }
             // Trying everything on a program that floods each time would take long and find nothing.
-            if games[0].stop.is_a_time_out() && allowance != Allowance::None {
+            if first.stop.is_a_time_out() && allowance != Allowance::None {
                 break;
             }
         }
-        attempt(Allowance::None, |_| true)
+        attempt(program, Allowance::None, |_| true)
     }
 }
 

@@ -11,7 +11,7 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
     if !has_jdk() {
         return;
     }
-    let cases: [(&str, &[Change], &str); 8] = [
+    let cases: [(&str, &[Change], &str); 9] = [
         (
             "readers",
             &[(
@@ -57,6 +57,15 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
                 r#"FileWriter("../logs/all/player"#,
             )],
             "`../logs/all` was made",
+        ),
+        (
+            "joined",
+            &[(
+                "Player",
+                r#"FileWriter("player"#,
+                r#"FileWriter("My Game" + "/" + "kept" + "/player"#,
+            )],
+            "`My Game/kept` was made",
         ),
         (
             "swapped",
