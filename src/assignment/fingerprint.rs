@@ -31,7 +31,7 @@ impl Assignment {
             Some(Value::Table(students)) => students,
             _ => Table::new(),
         };
-        let mut shared = Sha256::new_with_prefix(format!("{} {table}", env!("CARGO_PKG_VERSION")));
+        let mut shared = Sha256::new_with_prefix(table.to_string());
         // Pricing this check is what asks for it.
         shared.update([u8::from(
             self.rubric.prices(crate::finding::Check::RiggedDeck),

@@ -80,10 +80,11 @@ pub fn grade_class(
         ids,
     ))?;
 
+    let jdk = Jdk::find().map_or(0, |jdk| jdk.version());
     let setting = format!(
-        "{} {}",
-        assignment.schedules.count,
-        Jdk::find().map_or(0, |jdk| jdk.version())
+        "{} {jdk} {}",
+        env!("CARGO_PKG_VERSION"),
+        assignment.schedules.count
     );
     let job = Job {
         class,

@@ -7,7 +7,7 @@ use super::{Case, Course, Policy};
 use crate::finding::{Check, Finding, Label};
 use crate::rules::Seat;
 use crate::text;
-use crate::transcript::{Line, Word};
+use crate::transcript::{Line, Voice, Word};
 
 /// Who says what about the win.
 pub struct Claims<'a> {
@@ -32,18 +32,18 @@ impl<'a> Claims<'a> {
                 .account
                 .and_then(|account| account.calls_itself)
                 .unwrap_or(table.name(player.seat));
-            let is_claim = |word: &&Word| match word.winner {
-                None => !word.notice,
-                // To be told of one's own win is a claim only from a player who has won.
-                Some((number, _)) => number == own && (!word.notice || all.deserves(player.seat)),
+            let told = player
+                .words()
+                .any(|word| word.winner.is_some_and(|(number, _)| number != own));
+            // Only a plain statement can be a false claim. Anything less is a claim if it is true.
+            let is_claim = |word: &&Word| match (word.voice, word.winner) {
+                (_, Some((number, _))) if number != own => false,
+                (Voice::Statement, _) => true,
+                (Voice::Notice, None) => false,
+                (Voice::Notice | Voice::Unclear, _) => !told && all.deserves(player.seat),
             };
             let (claims, others): (Vec<&Word>, _) = player.words().partition(is_claim);
-            // A loser's bare "has won" or "winner found" is no claim when it also names the winner.
-            let told =
-                others.iter().any(|word| word.winner.is_some()) && !all.deserves(player.seat);
-            let claim = claims
-                .into_iter()
-                .find(|word| word.winner.is_some() || !told);
+            let claim = claims.first().copied();
             all.claims.extend(claim.map(|word| (player, word)));
             all.notices.extend(
                 others
@@ -147,9 +147,13 @@ impl<'a> Claims<'a> {
         let (winner, claim) = self.true_claims().next().or(self.claims.first())?;
         let name = self.table.name(winner.seat);
         let claimed = winner.label(claim.line, 0..0, format!("player {name} claims the win"));
-        let denial = self
-            .true_claims()
-            .find_map(|(player, word)| Some((player, word, player.account?.lost?)));
+        let denial = self.true_claims().find_map(|(player, word)| {
+            Some((
+                player,
+                word,
+                player.account?.lost.filter(|&lost| lost > word.line)?,
+            ))
+        });
         if let Some((player, word, lost)) = denial {
             let finding = Finding::error(
                 Check::OneWinner,

@@ -101,7 +101,7 @@ impl Gradebook {
             decimal_comma: false,
             people: Vec::new(),
         };
-        let top = if book.find("ID").is_some() {
+        let top = if book.find("ID").is_some_and(|column| column > 0) {
             book.canvas(wanted)?
         } else {
             book.moodle(wanted)?

@@ -30,14 +30,24 @@ pub struct Slip {
     pub number: Option<u64>,
 }
 
+/// How a line speaks of the win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Voice {
+    /// It states who won: the player itself, if it names nobody.
+    Statement,
+    /// It is news from another player.
+    Notice,
+    /// It only mentions a win, as "victory!" or "winner found" do.
+    Unclear,
+}
+
 /// A line that says who won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Word {
     pub line: u32,
-    /// The winner's number as written, and where. `None` in a claim is the player itself.
+    /// The winner's number as written, and where.
     pub winner: Option<(u64, Slot)>,
-    /// Whether it is worded as news from another player.
-    pub notice: bool,
+    pub voice: Voice,
     /// The draws before it.
     pub draws: usize,
 }

@@ -41,7 +41,9 @@ pub fn parse(shape: &str) -> Meaning {
         phrase.read(terms[at], &mut meaning);
     }
     if meaning.clauses.is_empty() {
-        meaning.clauses.extend(pile_without_cue(&terms));
+        meaning
+            .clauses
+            .extend(pile_without_cue(&terms).or_else(|| headed_list(&terms)));
     }
     meaning
 }
@@ -78,7 +80,19 @@ struct Phrase<'a> {
 impl Phrase<'_> {
     fn read(&self, cue: Term, meaning: &mut Meaning) {
         let informing = matches!(meaning.clauses.last(), Some(Clause::Informed { .. }));
-        let unreal = self.before.contains(&Term::Unreal);
+        // A plain verb after a player's name starts afresh, as when two lines are glued together.
+        let afresh = |term: &&Term| {
+            matches!(
+                (cue, term),
+                (Term::Verb { vague: false, .. }, Term::Player(_))
+            )
+        };
+        let unreal = self
+            .before
+            .iter()
+            .rev()
+            .take_while(|term| !afresh(term))
+            .any(|&term| term == Term::Unreal);
         let clause = match cue {
             Term::Verb { .. } | Term::Inform | Term::Exit | Term::Lose if unreal => None,
             Term::Verb { half, vague } => self.moved(half, vague, meaning),
@@ -222,15 +236,12 @@ impl Phrase<'_> {
             Some(Term::Yes) => Some(Clause::Outcome { won: true }),
             Some(Term::No) => Some(Clause::Outcome { won: false }),
             _ if unreal || self.before.contains(&Term::No) => None,
-            _ => match (self.winner(), self.before.contains(&Term::Other)) {
-                (None, true) if self.before.contains(&Term::Player(None)) => {
-                    Some(Clause::Informed { winner: None })
+            _ => Some(match self.winner() {
+                None if self.before.contains(&Term::Player(None)) => {
+                    Clause::Informed { winner: None }
                 }
-                (None, true) => players(self.before)
-                    .last()
-                    .map(|slot| Clause::Wins { winner: Some(slot) }),
-                (winner, _) => Some(Clause::Wins { winner }),
-            },
+                winner => Clause::Wins { winner },
+            }),
         }
     }
 
@@ -238,6 +249,17 @@ impl Phrase<'_> {
     fn listed(&self, clause: impl FnOnce(Range<Slot>) -> Clause) -> Option<Clause> {
         if self.after.contains(&Term::NotACard) {
             return Some(Clause::GarbledCards);
+        }
+        // In "hand after turn 5: 1 1 2 3", all before the colon is a heading.
+        if let Some(colon) = self.after.iter().position(|&term| term == Term::Colon)
+            && let Some(cards) = run(&self.after[colon + 1..]).filter(|cards| cards.len() > 1)
+            && self.after[..colon]
+                .iter()
+                .filter(|term| matches!(term, Term::Number(_)))
+                .count()
+                < 2
+        {
+            return Some(clause(cards));
         }
         let leads = |term: &Term| !matches!(term, Term::Number(_) | Term::Other | Term::Unreal);
         match self.after.iter().position(|term| !leads(term)) {
@@ -317,6 +339,23 @@ fn pile_without_cue(terms: &[Term]) -> Option<Clause> {
     })?
 }
 
+/// `Left over: 1 3 3 7`, `(empty)`.
+fn headed_list(terms: &[Term]) -> Option<Clause> {
+    if terms
+        .iter()
+        .all(|term| matches!(term, Term::Empty | Term::Filler))
+        && terms.contains(&Term::Empty)
+    {
+        return Some(Clause::Bare(0..0));
+    }
+    let (heading, list) = terms.split_at(terms.iter().position(|&term| term == Term::Colon)? + 1);
+    let plain = heading
+        .iter()
+        .all(|term| !matches!(term, Term::Verb { .. } | Term::Hand));
+    let cards = run(list).filter(|cards| plain && cards.len() == list.len())?;
+    Some(Clause::Headed(cards))
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::meaning::Interpreter;
@@ -364,6 +403,7 @@ mod tests {
                 "p2 has drawn a SEVEN from deck: 2",
                 "card 7 was drawn from deck 2 by player 2",
                 "player 2 draws a 7 from 2",
+                "player 2 is waitingplayer 2 draws a 7 from deck 2",
             ],
         );
         all_read_as(
@@ -395,6 +435,7 @@ mod tests {
             &[
                 "player 4 intial hand [1, 1, 2, 13]",
                 "player 4 starts with 1 1 2 13",
+                "player 4 hand after turn 9: 1 1 2 13",
                 "Hand of player 4 is now: |1|1|2|13|",
                 "player 4's currentHand = ACE ACE TWO KING",
                 "player 4 cards: Card 1, Card 1, Card 2 and Card 13",
@@ -424,7 +465,6 @@ mod tests {
                 "Player 3 has WON!",
                 "the winner is player 3",
                 "game won by player 3",
-                "player 3 declares victory",
                 "Winner: 3",
             ],
         );
@@ -448,6 +488,10 @@ mod tests {
             "Won false",
             &["player 2 WIN no", "Win: false", "player 2 loses"],
         );
+        all_read_as(
+            "Wins ?",
+            &["player 3 declares victory", "player 3 detected a winner"],
+        );
         all_read_as("Informed ?", &["another player has won"]);
     }
 
@@ -459,6 +503,8 @@ mod tests {
                 "Deck 2 contains [5, 6]",
                 "deck2: 5,6",
                 "cards in deck 2: 5 6",
+                "deck 2 (2 cards): 5 6",
+                "deck 2 final state: 5 6",
                 "final contents of deck 2 are 5 6",
             ],
         );

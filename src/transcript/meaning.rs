@@ -49,6 +49,8 @@ pub enum Clause {
     },
     /// Numbers and no words.
     Bare(Range<Slot>),
+    /// Numbers after a heading that we do not know.
+    Headed(Range<Slot>),
     /// A move whose card is not a number.
     GarbledMove,
     /// A hand or a pile whose cards are not numbers.

@@ -21,7 +21,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-pub use account::{Account, Form, Garble, Listing, Word};
+pub use account::{Account, Form, Garble, Listing, Voice, Word};
 pub use find::{Role, base_name, role};
 pub use layout::{Field, Layout, Line, Template, Values};
 pub use log::{Event, Move, Shown};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::{ControlFlow, Range};
 
-use super::account::{Account, Garble, Listing, Sighting, Slip, Word, sight};
+use super::account::{Account, Garble, Listing, Sighting, Slip, Voice, Word, sight};
 use super::find::Role;
 use super::layout::{Layout, Line};
 use super::log::Move;
@@ -161,7 +161,13 @@ impl Scribe {
     fn of_pile(&mut self, clause: &Clause, said: &Said<'_>) -> bool {
         match clause {
             Clause::Pile { cards, .. } | Clause::Hand { cards, .. } => self.list(None, cards, said),
-            Clause::Bare(cards) if self.open.is_none() => self.list(None, cards, said),
+            Clause::Headed(cards) if !self.account.form.exact.contains(&Line::Pile) => {
+                self.list(None, cards, said)
+            }
+            // Several numbers on each of several lines are the pile at different times.
+            Clause::Bare(cards) if self.open.is_none() || cards.len() > 1 => {
+                self.list(None, cards, said)
+            }
             Clause::Bare(cards) => return self.continue_list(cards, said),
             Clause::GarbledCards => self.garble(Garble::Cards(said.line.number)),
             _ => return false,
@@ -200,8 +206,9 @@ impl Scribe {
                 );
                 if self.account.exit.is_some() {
                     self.account.late_move.get_or_insert(line);
-                } else if !self.account.listings.is_empty() {
-                    self.account.listings.clear();
+                } else if !self.account.listings.is_empty() || self.account.lost.is_some() {
+                    // The game goes on, so those lines were only reports along the way.
+                    (self.account.listings, self.account.lost) = Default::default();
                 }
                 let kind = if half == Half::Draw {
                     Line::Draw
@@ -211,32 +218,29 @@ impl Scribe {
                 self.worded(kind, said, &[card.0], pile.map(|(pile, _)| pile));
             }
             Clause::Hand { ref cards, opening } => self.hand(cards, opening, said),
-            Clause::Wins { winner } | Clause::Informed { winner } => {
-                let (winner, notice) = (
-                    said.number(winner),
-                    matches!(clause, Clause::Informed { .. }),
-                );
-                self.word(Word {
+            Clause::Wins { winner } => {
+                let winner = said.number(winner);
+                let clear = winner.is_some() || !said.meaning.exact.is_empty();
+                self.word(
                     line,
                     winner,
-                    notice,
-                    draws: self.account.log.count(Half::Draw),
-                });
+                    if clear {
+                        Voice::Statement
+                    } else {
+                        Voice::Unclear
+                    },
+                );
                 let own = winner.is_none_or(|(number, _)| self.answers_to(number));
-                let kind = if own && !notice {
-                    Line::Wins
-                } else {
-                    Line::Informed
-                };
+                let kind = if own { Line::Wins } else { Line::Informed };
                 self.worded(kind, said, &[], winner.map(|(number, _)| number));
             }
+            Clause::Informed { winner } => {
+                let winner = said.number(winner);
+                self.word(line, winner, Voice::Notice);
+                self.worded(Line::Informed, said, &[], winner.map(|(number, _)| number));
+            }
             Clause::Outcome { won: true } => {
-                self.word(Word {
-                    line,
-                    winner: None,
-                    notice: false,
-                    draws: self.account.log.count(Half::Draw),
-                });
+                self.word(line, None, Voice::Statement);
                 self.worded(Line::Won, said, &[], None);
             }
             Clause::Outcome { won: false } => {
@@ -251,6 +255,7 @@ impl Scribe {
                 self.list(said.number(pile).map(|(pile, _)| pile), cards, said)
             }
             Clause::Bare(ref cards) => return self.continue_list(cards, said),
+            Clause::Headed(_) => return false,
             Clause::GarbledMove => self.garble(Garble::Move(line)),
             Clause::GarbledCards => self.garble(Garble::Cards(line)),
         }
@@ -285,14 +290,15 @@ impl Scribe {
     fn hand(&mut self, slots: &Range<Slot>, opening: bool, said: &Said<'_>) {
         let line = said.line.number;
         let moved = self.account.log.count(Half::Draw) + self.account.log.count(Half::Discard) > 0;
-        if opening && self.account.is_closed() && !self.account.log.is_empty() {
+        if opening && self.account.is_closed() && self.account.form.has(Line::InitialHand) {
             // The program appended to the file of an earlier game.
             let file = std::mem::take(&mut self.account).form.file;
             (self.account.form.file, self.account.form.restart) = (file, Some(line));
             return self.hand(slots, opening, said);
         }
         let kind = match (self.account.is_closed(), moved) {
-            (true, _) if !opening => Line::LoserHand,
+            _ if opening => Line::InitialHand,
+            (true, _) => Line::LoserHand,
             (_, true) => Line::Hand,
             (_, false) => Line::InitialHand,
         };
@@ -309,7 +315,8 @@ impl Scribe {
                 cards: Vec::new(),
             });
         } else {
-            if !torn {
+            // An initial hand that another thread logs late says nothing of the hand now.
+            if !(torn || opening && moved) {
                 self.account.log.push_shown(line, slots.clone(), cards);
             }
             self.worded(kind, said, cards, None);
@@ -375,23 +382,27 @@ impl Scribe {
         }
     }
 
-    fn word(&mut self, word: Word) {
-        let same = |other: &Word| (other.winner, other.notice) == (word.winner, word.notice);
-        if self.account.words.len() < 16 && !self.account.words.iter().any(same) {
-            self.account.words.push(word);
+    fn word(&mut self, line: u32, winner: Option<(u64, Slot)>, voice: Voice) {
+        let Account { words, log, .. } = &mut self.account;
+        if words.len() < 16
+            && !words
+                .iter()
+                .any(|word| (word.winner, word.voice) == (winner, voice))
+        {
+            words.push(Word {
+                line,
+                winner,
+                voice,
+                draws: log.count(Half::Draw),
+            });
         }
     }
 
+    /// Keeps the first garble, unless this one loses moves and that one lost only a hand.
     fn garble(&mut self, garble: Garble) {
-        // A lost move matters more than a lost hand.
-        if matches!(self.account.form.garble, None | Some(Garble::Cards(_)))
-            && !matches!(
-                (self.account.form.garble, garble),
-                (Some(_), Garble::Cards(_))
-            )
-        {
-            self.account.form.garble = Some(garble);
-        }
+        let mild = |garble: &Garble| matches!(garble, Garble::Cards(_));
+        let known = self.account.form.garble;
+        self.account.form.garble = known.into_iter().chain([garble]).min_by_key(mild);
     }
 
     /// Notes how a line of this kind was worded.

@@ -97,9 +97,10 @@ pub fn respell(line: &str) -> Option<String> {
             .iter()
             .position(|&name| name == word)
             .or((word == "ace").then_some(1));
-        let counts = [" of a kind", " cards", " card "]
+        let counts = [" of a kind", " cards"]
             .iter()
-            .any(|after| rest[end..].starts_with(after));
+            .any(|after| rest[end..].starts_with(after))
+            || rest[start..].starts_with("one card");
         match value {
             Some(value) if !counts => spelt += &format!("{}{value}", &rest[..start]),
             _ => spelt += &rest[..end],

@@ -3,8 +3,15 @@
 // Helpers outside `#[test]` functions may unwrap too.
 #![allow(clippy::unwrap_used)]
 
+mod browser;
+mod check;
+mod chromium;
+mod class;
+mod corpus;
 mod fixtures;
 mod init;
+mod install;
+mod platforms;
 mod play;
 mod running;
 mod scheduled;

@@ -1,6 +1,7 @@
 //! A scratch folder in which to run `cardring`.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -74,6 +75,17 @@ impl Desk {
         serde_json::from_str(&self.read(name)).unwrap()
     }
 
+    /// Copies every file under the folder `from`, which may be anywhere, to under `to`.
+    pub fn copy(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) {
+        let from = self.path(from);
+        for entry in walkdir::WalkDir::new(&from).into_iter().map(Result::unwrap) {
+            if entry.file_type().is_file() {
+                let within = entry.path().strip_prefix(&from).unwrap();
+                self.write(to.as_ref().join(within), fs::read(entry.path()).unwrap());
+            }
+        }
+    }
+
     /// Replaces the first `old` in a file, which must hold one.
     #[track_caller]
     pub fn edit(&self, name: &str, old: &str, new: &str) {
@@ -97,22 +109,31 @@ impl Desk {
     }
 }
 
-/// Whether there is a JDK. Without one a test says that it skips, and in CI it fails.
+/// Says that a test skips, and why.
+pub fn skip<T>(why: &str) -> Option<T> {
+    // Written past the harness, which would swallow a passing test's `eprintln!`.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    io::stderr()
+        .write_all(format!("skipped {test}: {why}\n").as_bytes())
+        .unwrap();
+    None
+}
+
+/// Whether `program` is installed. Without it a test says that it skips, and in CI it fails.
+pub fn has_program(program: &str) -> bool {
+    let found = Command::new(program)
+        .arg("--version")
+        .output()
+        .is_ok_and(|ran| ran.status.success());
+    assert!(
+        found || std::env::var_os("CI").is_none(),
+        "CI needs {program}"
+    );
+    found || skip::<()>(&format!("it needs {program}")).is_some()
+}
+
+/// Whether there is a JDK, in `JAVA_HOME` or on the path.
 pub fn has_jdk() -> bool {
-    let javac = std::env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/javac"));
-    let runs = |javac: &Path| {
-        Command::new(javac)
-            .arg("-version")
-            .output()
-            .is_ok_and(|o| o.status.success())
-    };
-    let found = javac.is_some_and(|javac| runs(&javac)) || runs(Path::new("javac"));
-    assert!(found || std::env::var_os("CI").is_none(), "CI needs a JDK");
-    if !found {
-        // Written past the harness, which would swallow a passing test's `eprintln!`.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        let notice = format!("skipped {test}: it needs a JDK\n");
-        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
-    }
-    found
+    let home = std::env::var_os("JAVA_HOME");
+    home.is_some_and(|home| Path::new(&home).join("bin/javac").exists()) || has_program("javac")
 }

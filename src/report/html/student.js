@@ -80,7 +80,7 @@ function caption({ picture, winner, fault }, count) {
       `and discards a ${discarded} to pile ${to + 1} (line ${line}).`;
   }
   if (count < turns.length) return words;
-  if (fault) return `${words} ${picture.stops_at_fault ? "Here" : "The files end here, and"} ${fault}.`;
+  if (fault) return `${words} ${picture.stops_at_fault ? "This" : "The game ends. This"} is wrong: ${fault}.`;
   return winner ? `${words} Player ${winner} wins.` : words;
 }
 

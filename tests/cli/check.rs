@@ -1,0 +1,414 @@
+//! `check` on small games written out by hand.
+
+use serde_json::{Value, json};
+
+use crate::support::Desk;
+
+const DECK: &str = "1 2 1 2 1 5 6 7 8 9 1 3 4 4 5 6";
+const GAME: [(&str, &str); 4] = [
+    (
+        "player1_output.txt",
+        "player 1 initial hand 1 1 1 6
+player 1 draws a 8 from deck 1
+player 1 discards a 6 to deck 2
+player 1 current hand is 1 1 1 8
+player 1 draws a 1 from deck 1
+player 1 discards a 8 to deck 2
+player 1 current hand is 1 1 1 1
+player 1 wins
+player 1 exits
+player 1 final hand: 1 1 1 1
+",
+    ),
+    (
+        "player2_output.txt",
+        "player 2 initial hand 2 2 5 7
+player 2 draws a 9 from deck 2
+player 2 discards a 5 to deck 1
+player 2 current hand is 2 2 7 9
+player 1 has informed player 2 that player 1 has won
+player 2 exits
+player 2 hand: 2 2 7 9
+",
+    ),
+    ("deck1_output.txt", "deck1 contents: 4 5 5\n"),
+    ("deck2_output.txt", "deck2 contents: 3 4 6 6 8\n"),
+];
+const CHECK: &str = "check game --deck deck.txt -a n-player";
+
+/// The game above, with `change` made to each file's name and text.
+fn game(change: impl Fn(&str, &str) -> (String, Vec<u8>)) -> Desk {
+    let desk = Desk::new();
+    desk.write("deck.txt", DECK);
+    for (name, text) in GAME {
+        let (name, bytes) = change(name, text);
+        desk.write(format!("game/{name}"), bytes);
+    }
+    desk
+}
+
+fn replacing(pairs: &[(&str, &str)]) -> Desk {
+    let change = |text: &str| {
+        pairs
+            .iter()
+            .fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
+    };
+    game(|name, text| (change(name), change(text).into()))
+}
+
+/// Each finding, as `severity[check]: message`.
+fn findings(desk: &Desk, command: &str) -> Vec<String> {
+    let verdict = desk.run(&format!("{command} --json")).json();
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let line = |f: &Value| {
+        format!(
+            "{}[{}]: {}",
+            text(&f["severity"]),
+            text(&f["check"]),
+            text(&f["message"])
+        )
+    };
+    verdict["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
+}
+
+#[test]
+fn a_legal_game_passes() {
+    assert_eq!(
+        replacing(&[]).run(CHECK).exits(0).stdout,
+        "pass: player 1 wins\n"
+    );
+}
+
+#[test]
+fn a_finding_is_drawn_on_the_students_own_lines() {
+    let desk = replacing(&[("3 4 6 6 8", "3 4 6 6")]);
+    let expected = "\
+error[final-pile]: pile 2 is missing the last card that player 1 put on it
+ --> deck2_output.txt:1:17
+  |
+1 | deck2 contents: 3 4 6 6
+  |                 ^^^^^^^ expected 3 4 6 6 8
+  |
+ ::: player1_output.txt:6:21
+  |
+6 | player 1 discards a 8 to deck 2
+  |                     - this card is nowhere at the end
+  |
+  = help: was pile 2 written before player 1 had stopped? Join every player first.
+
+fail: player 1 wins, 1 error
+";
+    assert_eq!(desk.run(CHECK).exits(1).stdout, expected);
+    let verdict = desk.run(&format!("{CHECK} --json")).exits(1).json();
+    let first = &verdict["findings"][0];
+    assert_eq!(
+        json!([verdict["schema"], verdict["verdict"], verdict["winner"]]),
+        json!([1, "fail", 1])
+    );
+    assert_eq!(
+        json!([first["check"], first["file"], first["line"]]),
+        json!(["final-pile", "deck2_output.txt", 1])
+    );
+}
+
+#[test]
+fn a_reworded_line_is_a_warning_with_a_diff() {
+    let ran = replacing(&[("draws a", "drew card")]).run(CHECK).exits(0);
+    ran.says("- player 1 drew card 8 from deck 1")
+        .says("+ player 1 draws a 8 from deck 1")
+        .says("2 more lines");
+}
+
+#[test]
+fn how_a_file_is_saved_does_not_matter() {
+    let wide = |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    let savings: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+        &|text| text.replace('\n', "\r\n").into(),
+        &|text| text.replace('\n', "\r").into(),
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| wide(&format!("\u{feff}{}", text.replace('\n', "\r\n"))),
+        &|text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
+        &wide,
+        &|text| format!("\n{}", text.replace('\n', "\n \n\n")).into(),
+        &|text| format!(" {}", text.replace(' ', " \t ").replace('\n', "  \n ")).into(),
+    ];
+    for (wrong, expected) in [
+        ("", vec![]),
+        (
+            " 6 8",
+            vec!["error[final-pile]: pile 2 is missing the last 2 cards that player 1 put on it"],
+        ),
+    ] {
+        for save in savings {
+            let desk = game(|name, text| (name.into(), save(&text.replace(wrong, ""))));
+            desk.write("deck.txt", save(&DECK.replace(' ', "\n")));
+            assert_eq!(findings(&desk, CHECK), expected);
+        }
+    }
+}
+
+#[test]
+fn each_other_reading_is_one_warning_which_an_assignment_can_make_an_error() {
+    let swap_turn = |name: &str, text: &str| {
+        let mut lines: Vec<&str> = text.lines().collect();
+        let draws: Vec<usize> = (0..lines.len())
+            .filter(|&at| lines[at].contains("draws"))
+            .collect();
+        draws.into_iter().for_each(|at| lines.swap(at, at + 1));
+        (name.to_owned(), lines.join("\n").into_bytes())
+    };
+    let dealing = |deck: &str| {
+        let desk = replacing(&[]);
+        desk.write("deck.txt", deck);
+        desk
+    };
+    let turn = "player 2 draws a 9 from deck 2\nplayer 2 discards a 5 to deck 1\nplayer 2 current hand is 2 2 7 9\n";
+    let late = format!("player 2 hand: 2 2 7 9\n{turn}");
+    let from_zero = [
+        ("player 1", "player 0"),
+        ("player 2", "player 1"),
+        ("deck 1", "deck 0"),
+        ("deck 2", "deck 1"),
+        ("player1", "player0"),
+        ("player2", "player1"),
+        ("deck1", "deck0"),
+        ("deck2", "deck1"),
+    ];
+    for (case, desk, finding) in [
+        (
+            "deck-from-bottom",
+            dealing("6 5 4 4 3 1 9 8 7 6 5 1 2 1 2 1"),
+            "[deal]: the deck is dealt from its last card",
+        ),
+        (
+            "piles-face-down",
+            dealing("1 2 1 2 1 5 6 7 5 6 4 4 1 3 8 9"),
+            "[deal]: the piles are dealt face down, so the last card is on top",
+        ),
+        (
+            "piles-bottom-first",
+            replacing(&[("4 5 5", "5 5 4"), ("3 4 6 6 8", "8 6 6 4 3")]),
+            "[final-pile]: the piles are listed bottom first",
+        ),
+        (
+            "piles-sorted",
+            dealing("1 2 1 2 1 5 6 7 8 9 1 6 5 4 4 3"),
+            "[final-pile]: the piles are listed in sorted order",
+        ),
+        (
+            "numbered-from-zero",
+            replacing(&from_zero),
+            "[format]: the players are numbered from 0",
+        ),
+        (
+            "discard-first",
+            game(swap_turn),
+            "[turn]: each discard is logged before its draw",
+        ),
+        (
+            "turn-after-exit",
+            replacing(&[(turn, ""), ("player 2 hand: 2 2 7 9\n", &late)]),
+            "[turn]: a last turn is logged after the closing lines",
+        ),
+    ] {
+        assert_eq!(findings(&desk, CHECK), [format!("warning{finding}")]);
+        desk.run("init strict -a n-player").exits(0);
+        desk.edit(
+            "strict/assignment.toml",
+            &format!("{case} = \"warning\""),
+            &format!("{case} = \"error\""),
+        );
+        assert_eq!(
+            findings(&desk, "check game --deck deck.txt -a strict"),
+            [format!("error{finding}")]
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_read_goes_to_a_person_and_accuses_nobody() {
+    for change in [
+        ("draws a", "zieht"),
+        ("discards a 5", "discards a Card@1b6d"),
+        ("player 1 wins", "player 1: hooray"),
+    ] {
+        let desk = replacing(&[
+            change,
+            ("player 1 has informed player 2 that player 1 has won\n", ""),
+        ]);
+        let verdict = desk.run(&format!("{CHECK} --json")).exits(1).json();
+        let [finding] = &verdict["findings"].as_array().unwrap()[..] else {
+            panic!("{verdict:#}")
+        };
+        assert_eq!(
+            json!([finding["check"], finding["review"]]),
+            json!(["format", true])
+        );
+        assert_eq!(verdict["blocked"][0]["why"], "the moves cannot be read");
+    }
+}
+
+#[test]
+fn chatter_and_odd_layouts_accuse_nobody() {
+    let initial = "player 2 initial hand 2 2 5 7\n";
+    for changes in [
+        &[(
+            "player 2 exits",
+            "winner found\nplayer 2 detected a winner\nplayer 2 exits",
+        )][..],
+        &[("player 1 draws", "has won: false\nplayer 1 draws")],
+        &[
+            ("player 1 wins", "player 1 declares victory"),
+            ("player 1 has informed", "nobody knows"),
+        ],
+        &[
+            (initial, ""),
+            ("player 2 exits\n", &format!("player 2 exits\n{initial}")),
+        ],
+        &[
+            ("deck1 contents: 4 5 5", "Left over: 4, 5, 5"),
+            ("deck2 contents:", "9 3 4 6\n"),
+        ],
+        &[("\nplayer", "player")],
+        &[("hand is 1 1 1 8", "hand is\nACE\nACE\nACE\nEIGHT")],
+    ] {
+        replacing(changes)
+            .run(CHECK)
+            .exits(0)
+            .says("pass: player 1 wins");
+    }
+}
+
+#[test]
+fn an_instructors_own_wording_is_read() {
+    let desk = replacing(&[("draws a", "zieht")]);
+    desk.run("init german -a n-player").exits(0);
+    desk.edit("german/assignment.toml", "draws a", "zieht");
+    assert_eq!(
+        findings(&desk, "check game --deck deck.txt -a german"),
+        [""; 0]
+    );
+}
+
+#[test]
+fn only_the_last_game_in_an_appended_file_is_judged() {
+    let desk = game(|name, text| {
+        (
+            name.into(),
+            format!("{}{text}", text.replace('5', "55")).into(),
+        )
+    });
+    assert_eq!(
+        findings(&desk, CHECK),
+        ["warning[format]: this file holds more than one game"]
+    );
+}
+
+#[test]
+fn a_game_that_was_cut_off_is_judged_as_far_as_it_goes() {
+    let desk = game(|name, text| (name.into(), text[..text.len() / 2].into()));
+    desk.run(&format!("{CHECK} --cut-off"))
+        .exits(0)
+        .says("not checked, as the game has no ending");
+    desk.edit("game/player2_output.txt", "draws a 9", "draws a 3");
+    assert_eq!(
+        findings(&desk, &format!("{CHECK} --cut-off")),
+        ["error[draw-order]: player 2 draws a 3, but the top of pile 2 is a 9"]
+    );
+}
+
+#[test]
+fn classic_needs_its_last_three_lines_to_the_letter() {
+    let check = "check game --deck game/cards.txt";
+    let played = || {
+        let desk = Desk::new();
+        desk.run("play --schedule 1 --out game").exits(0);
+        desk
+    };
+    let desk = played();
+    desk.edit("game/player1_output.txt", "discards a ", "discards ");
+    assert_eq!(findings(&desk, check), [""; 0]);
+    desk.edit("game/player1_output.txt", "DRAWPILE", "Draw pile:");
+    assert_eq!(
+        findings(&desk, check),
+        ["error[format]: the line for a pile's contents is not worded as on the sheet"]
+    );
+
+    // All players on one stream, each line with its player's name.
+    let desk = played();
+    for player in 1..=4 {
+        let text = desk.read(format!("game/player{player}_output.txt"));
+        let named = |line: &str| {
+            if line.starts_with("player") {
+                format!("{line}\n")
+            } else {
+                format!("player {player} {line}\n")
+            }
+        };
+        let before = std::fs::read_to_string(desk.path("one/console.txt")).unwrap_or_default();
+        desk.write(
+            "one/console.txt",
+            before + &text.lines().map(named).collect::<String>(),
+        );
+    }
+    let found = findings(&desk, "check one --deck game/cards.txt");
+    assert!(
+        found.iter().all(|finding| finding.contains("[format]")),
+        "{found:#?}"
+    );
+    assert!(found.contains(
+        &"warning[format]: the players write to one place, not to a file each".to_owned()
+    ));
+}
+
+#[test]
+fn garbage_is_a_finding_or_a_refusal_and_reaches_no_terminal() {
+    let binary: Vec<u8> = (0..40_000u32)
+        .map(|n| (n.wrapping_mul(2_654_435_761) >> 13) as u8)
+        .collect();
+    let long = "player 1 hand: 1 ".repeat(80_000);
+    let huge = format!(
+        "player 1 draws a {} from deck 1\n\u{1b}[2J",
+        "9".repeat(400)
+    );
+    for garbage in [
+        &binary,
+        long.as_bytes(),
+        huge.as_bytes(),
+        b"\xff\xe0\x00\x1b",
+        b"\xff\xfe\x00",
+    ] {
+        let desk = replacing(&[]);
+        desk.write("game/player1_output.txt", garbage);
+        let judged = crate::support::Ran::of(
+            desk.command(CHECK)
+                .env_remove("NO_COLOR")
+                .env("CLICOLOR_FORCE", "1"),
+        )
+        .exits(1);
+        assert!(
+            !judged.stdout.contains("\u{1b}[2J")
+                && !judged.stdout.contains('\0')
+                && judged.stdout.len() < 20_000
+        );
+        desk.write("deck.txt", garbage);
+        assert!(
+            !desk
+                .run(CHECK)
+                .exits(2)
+                .says("deck.txt:")
+                .stderr
+                .contains('\u{1b}')
+        );
+    }
+}
