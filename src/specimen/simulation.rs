@@ -131,7 +131,7 @@ impl<'a> Simulation<'a> {
                 return vec![seat];
             } else if turns >= long {
                 break;
-            } else if can_draw || self.has(Fault::DrawsFromEmptyPile) && !self.shown {
+            } else if can_draw {
                 self.turn(seat);
             }
         }
@@ -145,6 +145,16 @@ impl<'a> Simulation<'a> {
             if hears_late && !self.holds_win(seat) && !self.piles[self.source(seat).0].is_empty() {
                 self.turn(seat);
             }
+        }
+        // Any sooner, and a later discard would make it a draw of the wrong card.
+        let starved = self
+            .seats()
+            .find(|&seat| !self.holds_win(seat) && self.piles[seat.0].is_empty());
+        if let (true, Some(seat)) = (
+            self.plant(Fault::DrawsFromEmptyPile, starved.is_some()),
+            starved,
+        ) {
+            self.turn(seat);
         }
     }
 
@@ -181,10 +191,9 @@ impl<'a> Simulation<'a> {
         } else {
             usize::from(self.plant(Fault::SkipsTopCard, past_the_deal && second_differs))
         };
-        let card = self.piles[from.0].remove(place).unwrap_or_else(|| {
-            self.shown = true;
-            self.hands[seat.0][0]
-        });
+        let card = self.piles[from.0]
+            .remove(place)
+            .unwrap_or(self.hands[seat.0][0]);
         self.hands[seat.0].push(card);
         self.say(seat, Line::Draw, from, &[card]);
     }

@@ -112,7 +112,7 @@ fn faults_are_named(cases: u32) {
                     [check],
                     "{}:\n{}",
                     fault,
-                    crate::report::verdict(&verdict)
+                    anstream::adapter::strip_str(&crate::report::verdict(&verdict))
                 );
                 let excused = matches!(fault, Fault::Reworded | Fault::TwoWinners);
                 prop_assert!(excused || !verdict.passes(), "{} passes", fault);
