@@ -49,11 +49,14 @@ impl<'a> Simulation<'a> {
         let differs = |(dealt, right): (&Vec<Card>, &Vec<Card>)| {
             dealt.iter().any(|card| !right.contains(card))
         };
+        // Dealing from the bottom is no fault, but another reading of the sheet.
+        let reversed = Deck::new(deck.cards().iter().rev().copied().collect(), rules);
+        let misdealt = |deck: &Deck| deal.hands.iter().zip(&deck.deal().hands).any(differs);
         Self {
             rules,
             layout,
             fault,
-            shown: deal.hands.iter().zip(&deck.deal().hands).any(differs),
+            shown: misdealt(deck) && reversed.as_ref().is_ok_and(misdealt),
             culprit: Seat(random.below(players)),
             random,
             piles: deal.piles.into_iter().map(VecDeque::from).collect(),
