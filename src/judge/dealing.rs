@@ -7,7 +7,7 @@ use crate::rules::{Card, Deal, Deck, Rules};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dealing {
     from_bottom: bool,
-    face_down: bool,
+    pub face_down: bool,
     pattern: Pattern,
 }
 

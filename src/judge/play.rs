@@ -3,7 +3,7 @@
 use super::hands::{self, Fault, Played};
 use super::piles::{Flow, ORDERS};
 use super::setup::{self, Setup};
-use super::table::Table;
+use super::table::{Table, same_cards, shown};
 use super::winner::Claims;
 use super::{Case, Course, Policy, ring};
 use crate::finding::{Check, Finding};
@@ -210,6 +210,9 @@ fn final_piles(
             Seat::all(table.size()).find(|&drawer| setup.pile(table, drawer).0.feeder.seat == seat);
         fed.is_some_and(|drawer| matches!(flows[drawer.0], Flow::Overdrawn { .. }))
     };
+    let any_misdrawn = flows
+        .iter()
+        .any(|flow| matches!(flow, Flow::WrongCard { .. }));
     let any_overdrawn = flows
         .iter()
         .any(|flow| matches!(flow, Flow::Overdrawn { .. }));
@@ -225,7 +228,10 @@ fn final_piles(
                 fault.turn + pile.dealt.len() >= played[seat.0].turns && feeder.turns > 0
             }) && listed
                 .is_some_and(|listed| rest.differs_by_one(&listed.listing.cards));
-            (!unsure && !(any_overdrawn && stops_short(seat))).then_some((
+            // Drawing from the wrong place also jumbles a pile whose draws happened to be right.
+            let jumbled = any_misdrawn
+                && listed.is_some_and(|listed| same_cards(&rest.known(), &listed.listing.cards));
+            (!unsure && !jumbled && !(any_overdrawn && stops_short(seat))).then_some((
                 pile,
                 table.pile_name(at),
                 rest,
@@ -268,10 +274,7 @@ fn final_piles(
         policy.severity(order?),
         format!("the piles are listed {how}"),
     )
-    .label(listed.label(format!(
-        "top first, this is {}",
-        super::table::shown(&rest.known())
-    )))
+    .label(listed.label(format!("top first, this is {}", shown(&rest.known()))))
     .note("the rest of the game is judged on that reading");
     Some(finding)
 }

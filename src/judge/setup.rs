@@ -60,6 +60,8 @@ pub struct Setup {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     Exact,
+    /// Exact, if the final piles are listed in another order.
+    Reordered,
     /// Every draw is right, but some final listing is not.
     Draws,
     None,
@@ -122,10 +124,10 @@ impl Setup {
                 (Flow::InOrder(_), _) => {}
             }
         }
-        if orders.is_empty() {
-            Fit::Draws
-        } else {
-            Fit::Exact
+        match orders.first() {
+            Some(None) => Fit::Exact,
+            Some(_) => Fit::Reordered,
+            None => Fit::Draws,
         }
     }
 
@@ -154,7 +156,7 @@ pub fn find(table: &Table<'_>, deck: &Deck) -> (Setup, Vec<Flow>) {
     let flows = right.flows(table);
     let misfits: Vec<Seat> = right.misfits(table).collect();
     let fit = right.fit_of(table, flows.iter());
-    if misfits.is_empty() && fit == Fit::Exact {
+    if misfits.is_empty() && fit <= Fit::Reordered {
         return (right, flows);
     }
     // One pile can go wrong by chance in a way that another set-up half explains. Most cannot.
@@ -168,7 +170,11 @@ pub fn find(table: &Table<'_>, deck: &Deck) -> (Setup, Vec<Flow>) {
         .filter(|player| player.turns().next().is_some())
         .count();
     let widespread = wrong >= 2 && 2 * wrong >= drawing || misfits.len() >= 2;
-    let enough = if widespread { Fit::Draws } else { Fit::Exact };
+    let enough = if widespread {
+        Fit::Draws
+    } else {
+        Fit::Reordered
+    };
 
     let mut seen = HashSet::new();
     let deals = Dealing::all().map(|dealing| (dealing, dealing.deal(deck, table.rules)));
@@ -208,15 +214,29 @@ fn best(table: &Table<'_>, deals: &[Setup], enough: Fit) -> Option<Setup> {
             .chain(rewired)
             .collect::<Vec<_>>()
     };
-    let mut fallback = None;
+    // For its first few draws, a pile that is used as a stack is just like one dealt face down.
+    let long = table
+        .players
+        .iter()
+        .any(|player| player.turns().nth(table.rules.pile_size).is_some());
+    let mut found: Option<(Fit, Setup)> = None;
     for setup in group(fair).into_iter().chain(group(mistaken)) {
-        match setup.fit(table) {
-            Fit::Exact => return Some(setup),
-            Fit::Draws if enough == Fit::Draws => fallback = fallback.or(Some(setup)),
-            _ => {}
+        let fit = setup.fit(table);
+        let doubtful =
+            fit == Fit::Draws && !long && setup.dealing.is_some_and(|dealing| dealing.face_down);
+        if fit <= enough && !doubtful && found.as_ref().is_none_or(|(best, _)| fit < *best) {
+            // A fair reading that fits is not given up for a mistake that fits better.
+            let fair = setup.wiring == Wiring::RIGHT
+                && setup
+                    .dealing
+                    .is_some_and(|dealing| dealing.mistake().is_none());
+            if fit == Fit::Exact || fit == Fit::Reordered && fair {
+                return Some(setup);
+            }
+            found = Some((fit, setup));
         }
     }
-    fallback
+    found.map(|(_, setup)| setup)
 }
 
 /// The deal as the files tell it, if that explains them where the deck's own deal does not.

@@ -210,7 +210,12 @@ impl Gradebook {
             .find(|cells| cells[id].trim().is_empty() && points(&cells[self.column]).is_some());
         possible
             .map(|cells| cells[self.column].clone())
-            .ok_or_else(|| self.error("the `Points Possible` row is missing"))
+            .ok_or_else(|| {
+                self.error(format!(
+                    "no `Points Possible` row has a number under `{}`",
+                    self.rows[0][self.column]
+                ))
+            })
     }
 
     /// Moodle's headings are in the site's language, so its columns are told by what they hold.

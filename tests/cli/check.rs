@@ -290,6 +290,17 @@ fn chatter_and_odd_layouts_accuse_nobody() {
 }
 
 #[test]
+fn a_stack_is_named_even_in_a_short_game() {
+    let desk = replacing(&[("4 5 5", "5 4 5")]);
+    desk.write("deck.txt", "1 2 1 2 1 5 6 7 5 3 4 4 1 6 8 9");
+    assert_eq!(
+        findings(&desk, CHECK),
+        ["error[draw-order]: player 1 draws a 8, but the top of pile 1 is a 5"]
+    );
+    desk.run(CHECK).says("is the pile used as a stack?");
+}
+
+#[test]
 fn an_instructors_own_wording_is_read() {
     let desk = replacing(&[("draws a", "zieht")]);
     desk.run("init german -a n-player").exits(0);
