@@ -1,6 +1,7 @@
 //! `grade` and `report` on handed-in output files.
 
 use std::fs;
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -203,6 +204,28 @@ fn a_regrade_runs_only_what_changed() {
         .exits(0)
         .says("more than the rubric has changed");
     assert!(!desk.run(GRADE).exits(0).stderr.contains("kept"));
+}
+
+#[test]
+fn after_a_kill_the_same_command_carries_on() {
+    let desk = class("n-player", &["a", "b", "c", "d", "f", "g", "h"]);
+    let mut grading = desk
+        .command(&format!("{GRADE} -j 1"))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    while !desk.path("marks/store/students/a.json").exists()
+        && grading.try_wait().unwrap().is_none()
+    {
+        std::thread::yield_now();
+    }
+    grading.kill().and_then(|()| grading.wait()).unwrap();
+    desk.run(GRADE).exits(0).says("kept the stored results of");
+    desk.run("grade class -a work --out whole").exits(0);
+    assert_eq!(
+        desk.read("marks/results.json"),
+        desk.read("whole/results.json")
+    );
 }
 
 #[test]
