@@ -192,10 +192,9 @@ impl Compiler {
         if errors.is_empty() {
             build.folder.publish()?;
             Ok(build)
-        } else if errors
-            .iter()
-            .any(|error| error.needs_newer_than(self.jdk.version()))
-        {
+        } else if errors.iter().any(|error| {
+            error.needs_newer_than(self.jdk.version(), build.line_of(error).unwrap_or_default())
+        }) {
             Err(BuildError::NeedsNewerJdk(
                 self.jdk.version(),
                 build.explain(&errors),
@@ -285,10 +284,10 @@ fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a S
     });
     let mut mains: Vec<_> = mains.filter(|(class, _)| request.allows(class)).collect();
     let rank = |(class, source): &(String, &Source), starts_threads| {
-        let is_test =
-            source.outline.words.contains("junit") && !class.ends_with(request.usual_main);
+        let is_usual = class.ends_with(request.usual_main);
+        let is_test = source.outline.words.contains("junit") && !is_usual;
         Reverse((
-            source.supplied,
+            source.supplied && is_usual,
             !is_test,
             promise(class, &source.name, request.usual_main, starts_threads),
         ))

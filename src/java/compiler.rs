@@ -103,8 +103,19 @@ impl Diagnostic {
         })
     }
 
-    /// Whether this is how a JDK of `version` rejects Java that a later one accepts.
-    pub fn needs_newer_than(&self, version: u32) -> bool {
+    /// Whether this is how a JDK of `version` rejects Java that a later one accepts. `line` is the
+    /// source line at fault.
+    pub fn needs_newer_than(&self, version: u32, line: &str) -> bool {
+        /// The release that added some syntax, and what a line that uses it holds. An older javac
+        /// sees only a syntax error.
+        const SYNTAX: &[(u32, &[&str])] = &[
+            (14, &["case ", "->"]),
+            (15, &[r#"""""#]),
+            (16, &["record ", "("]),
+            (16, &[" instanceof "]),
+            (17, &["sealed "]),
+            (25, &["import module "]),
+        ];
         /// The release that added something, and words that javac uses when it is missing.
         const ADDED: &[(u32, &[&str], &str)] = &[
             (15, &["method formatted("], "java.lang.String"),
@@ -132,12 +143,12 @@ impl Diagnostic {
                     "method removeFirst(",
                     "method removeLast(",
                 ],
-                "java.util.",
+                "List",
             ),
             (
                 21,
                 &["method addFirst(", "method addLast(", "method reversed("],
-                "java.util.",
+                "List",
             ),
             (
                 21,
@@ -150,6 +161,9 @@ impl Diagnostic {
                 "java.",
             ),
         ];
+        let is_syntax = ["err.expected", "err.illegal.start", "err.unclosed"]
+            .iter()
+            .any(|code| self.code.contains(code));
         let says = |words: &str| self.message.contains(words);
         [
             "feature.not.supported.in.source",
@@ -159,8 +173,28 @@ impl Diagnostic {
         .iter()
         .any(|code| self.code.contains(code))
             || says("class file has wrong version")
+            || is_syntax
+                && SYNTAX.iter().any(|&(release, signs)| {
+                    release > version && signs.iter().all(|sign| line.contains(sign))
+                })
             || ADDED.iter().any(|&(release, names, place)| {
                 release > version && says(place) && names.iter().any(|name| says(name))
             })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_syntax_error_is_the_jdks_only_if_the_syntax_is_newer() {
+        let error = Diagnostic::parse(
+            "compiler.err.expected3\tCard.java\t1\tclass, interface, or enum expected",
+        )
+        .unwrap();
+        assert!(error.needs_newer_than(11, "public record Card(int value) {}"));
+        assert!(!error.needs_newer_than(17, "public record Card(int value) {}"));
+        assert!(!error.needs_newer_than(11, "public clas Card {"));
     }
 }

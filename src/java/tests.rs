@@ -194,7 +194,10 @@ fn the_instructors_sources_and_jars_are_built_against_and_win() {
     let library = compiler
         .build(request(folder(&[("Lib.java", &library)]).path()))
         .unwrap();
-    let supplied = folder(&[("Card.java", b"class Card { static String s = \"given \"; }")]);
+    let supplied = folder(&[(
+        "Card.java",
+        b"class Card { static String s = \"given \"; public static void main(String[] demo) {} }",
+    )]);
     let mut jar = zip::ZipWriter::new(fs::File::create(supplied.path().join("lib.jar")).unwrap());
     jar.start_file("lib/Lib.class", zip::write::SimpleFileOptions::default())
         .unwrap();

@@ -61,7 +61,7 @@ impl Build {
             .at(error.file.strip_prefix(self.working_copy()).ok()?)
     }
 
-    fn line_of(&self, error: &Diagnostic) -> Option<&str> {
+    pub(super) fn line_of(&self, error: &Diagnostic) -> Option<&str> {
         text::lines(&self.source_of(error)?.text).nth(error.line.checked_sub(1)?)
     }
 
