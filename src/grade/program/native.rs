@@ -301,9 +301,10 @@ fn left_a_game(run: &Watched) -> bool {
     }) || run.stdout.contains(" draws ") && run.stdout.contains("WIN")
 }
 
-/// Whether a run got past its input. One that hangs has, and has only not flushed its files.
+/// Whether a run got past its input. One that hangs or fills its heap has, and has only not flushed its files.
 fn has_started(run: &Watched) -> bool {
     left_a_game(run)
+        || run.stderr.contains("OutOfMemoryError")
         || !matches!(
             run.stop,
             Stop::Ended(End::Exited(_) | End::Signalled(_)) | Stop::Asks | Stop::Floods

@@ -1,6 +1,7 @@
 //! The promises of confinement as a student's program meets them, against folders and a listener
 //! that the test makes. Each wall is also tested alone, in `process`.
 
+use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
 use super::{Course, eventually, sleeper};
@@ -51,7 +52,8 @@ fn a_program_reaches_neither_the_class_nor_the_results_nor_the_network() {
             std::env::var_os("CI").is_none(),
             "CI must have every protection"
         );
-        return eprintln!("skipped: this system lacks a protection, and says so");
+        crate::support::skip::<()>("this system lacks a protection, and says so");
+        return;
     }
     course.marks().of("pries").has_full_marks();
     listener.set_nonblocking(true).unwrap();
@@ -74,8 +76,9 @@ fn threads_are_capped() {
 }
 
 #[test]
-fn nothing_outlives_a_grader_that_is_killed_or_interrupted() {
-    for (test, signal) in [(1, "KILL"), (2, "INT")] {
+fn nothing_outlives_a_grader_that_is_killed_with_its_whole_group() {
+    // Ctrl-C too goes to the group, but a test run in the background inherits it as ignored.
+    for (test, signal) in [(1, "KILL"), (2, "TERM")] {
         let (sleep, is_alive) = sleeper(test);
         let course = Course::new("standard");
         course.set("arguments = []", "run = 'sh game.sh'");
@@ -87,18 +90,16 @@ fn nothing_outlives_a_grader_that_is_killed_or_interrupted() {
         let mut grader = course
             .command()
             .env("TMPDIR", &temporary)
+            .process_group(0)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
         eventually(&is_alive);
         std::process::Command::new("sh")
-            .args(["-c", &format!("kill -s {signal} {}", grader.id())])
+            .args(["-c", &format!("kill -s {signal} -- -{}", grader.id())])
             .status()
             .unwrap();
-        // A test run in a shell's background inherits an ignored interrupt.
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        grader.kill().unwrap();
         grader.wait().unwrap();
         eventually(|| !is_alive() && temporary.read_dir().unwrap().next().is_none());
     }

@@ -41,7 +41,7 @@ fn endless_printing_and_a_full_heap_end_and_earn_nothing_unchecked() {
         return;
     }
     let course = Course::new("standard");
-    course.set("memory_mb = 512", "memory_mb = 256");
+
     course.enrol_doing(
         "prints",
         r#"while (deck != null) System.out.println("again ".repeat(2000));"#,

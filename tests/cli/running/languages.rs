@@ -1,25 +1,11 @@
 //! Languages other than Java, through `build` and `run`.
 
-use std::process::Command;
-
 use super::Course;
-
-/// Whether `tool` runs. Without it a test says that it skips, and in CI it fails.
-fn has(tool: &str) -> bool {
-    let found = Command::new(tool)
-        .arg("--version")
-        .output()
-        .is_ok_and(|it| it.status.success());
-    assert!(found || std::env::var_os("CI").is_none(), "CI needs {tool}");
-    if !found {
-        eprintln!("skipped: it needs {tool}");
-    }
-    found
-}
+use crate::support::{Ran, has_program};
 
 #[test]
 fn python_is_graded_as_java_is() {
-    if !has("python3") {
+    if !has_program("python3") {
         return;
     }
     let game = include_str!("../../programs/game.py");
@@ -43,7 +29,7 @@ fn python_is_graded_as_java_is() {
 
 #[test]
 fn c_is_built_and_its_endings_are_told() {
-    if !has("cc") {
+    if !has_program("cc") {
         return;
     }
     let course = Course::new("standard");
@@ -82,7 +68,7 @@ fn a_tool_that_this_machine_lacks_is_our_problem() {
         let course = Course::new("standard");
         course.set("arguments = []", launch);
         course.desk.write("class/ann/game", "");
-        crate::support::Ran::of(&mut course.command());
+        Ran::of(&mut course.command());
         course
             .marks()
             .of("ann")
