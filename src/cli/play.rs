@@ -1,15 +1,15 @@
 //! `cardring play`.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 
 use super::{AssignmentArg, Exit};
 use crate::game::{self, Schedule};
-use crate::rules::Deck;
 use crate::rules::analysis::{DeckKind, Recipe};
+use crate::rules::{Deck, Seat};
 use crate::transcript::{self, Line, Values};
 
 /// Play the reference game, and write its files
@@ -68,12 +68,10 @@ impl Play {
             fs::write(&path, text).with_context(|| unwritable(&path))?;
         }
         // A larger game's files would be taken for part of this one.
-        let extra = self
-            .out
-            .join(ring.layout.player_file(crate::rules::Seat(deck.players())));
+        let extra = self.out.join(ring.layout.player_file(Seat(deck.players())));
         if extra.exists() {
             writeln!(
-                std::io::stderr(),
+                io::stderr(),
                 "warning: {} is left from another game",
                 extra.display()
             )?;

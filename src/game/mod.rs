@@ -70,11 +70,11 @@ impl<P: Primitives> Game<P> {
     /// Hands over the players in the two groups that play one after the other. Those who were dealt
     /// a win go first, so that it is declared before any card is drawn.
     fn groups(&mut self) -> [Vec<Player>; 2] {
-        let groups = self
+        let (dealt_win, others) = self
             .players
             .drain(..)
             .partition(|player| player.has_won(&self.table.rules));
-        <(_, _)>::into(groups)
+        [dealt_win, others]
     }
 
     /// Gives each player a thread that runs `routine`, and waits for them all.

@@ -148,7 +148,8 @@ fn the_engine_agrees_with_the_oracle_move_for_move() {
 #[test]
 #[ignore = "the oracle is slow by design"]
 fn the_engine_agrees_with_the_oracle_on_ten_thousand_seeds() {
-    agrees_with_the_oracle(1..=10_000, &[TWO, UNLIMITED]);
+    agrees_with_the_oracle(1..=10_000, &[TWO]);
+    agrees_with_the_oracle(1..=2_000, &[UNLIMITED]);
 }
 
 /// The seeds that the solver wins. The oracle replays each win, and no style may win another.

@@ -60,6 +60,18 @@ fn a_new_user_changes_the_preferences_and_updates() {
 }
 
 #[test]
+fn the_recipes_still_give_the_built_in_decks() {
+    for edition in ["classic", "n-player"] {
+        let desk = initialised(edition);
+        fs::remove_dir_all(desk.path("work/decks")).unwrap();
+        // Each snapshot opens with its deck.
+        desk.run("fixtures -a work --update")
+            .exits(0)
+            .says("13 decks made anew, 0 snapshots changed");
+    }
+}
+
+#[test]
 fn a_new_hand_size_makes_every_deck_anew() {
     let desk = initialised("n-player");
     desk.edit(MANIFEST, "hand_size = 4", "hand_size = 3");

@@ -40,7 +40,7 @@ fn deck(ring: &Ring, cards: &str) -> Deck {
 fn a_thousand_games_on_real_threads_pass_the_judge() {
     let rings = [Ring::classic(), Ring::n_player()];
     for (seed, ring) in (0..1000).zip(rings.iter().cycle()) {
-        let players = ring.rules.players.or(Some(1 + seed as usize / 2 % 12));
+        let players = ring.rules.players.or(Some(1 + seed as usize / 4 % 12));
         let shuffled = Recipe {
             kind: DeckKind::Standard,
             seed,

@@ -98,7 +98,7 @@ pub fn trap(census: &Census<'_>, trap: &Trap) -> String {
 }
 
 pub fn unknown(census: &Census<'_>, plays: usize, won: bool, trapped: Option<&Trap>) -> String {
-    let (plays, steps) = (count(plays, "steered play"), Prover::STEPS);
+    let (plays, steps) = (count(plays, "trial game"), Prover::STEPS);
     let tried =
         |claim: &str| format!("a search of up to {steps} steps found no proof that {claim}");
     match trapped {

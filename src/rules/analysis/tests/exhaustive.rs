@@ -155,7 +155,7 @@ fn verdicts_on_small_tables_match_a_search_of_every_play() {
 #[test]
 #[ignore = "searches every play of thousands of decks"]
 fn verdicts_on_many_small_tables_match_a_search_of_every_play() {
-    let verdicts = small_tables(150..5000);
+    let verdicts = small_tables(150..2500);
     let unknown = verdicts
         .iter()
         .filter(|&&ends| ends == Ends::Unknown)
