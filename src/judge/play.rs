@@ -231,12 +231,8 @@ fn final_piles(
             // Drawing from the wrong place also jumbles a pile whose draws happened to be right.
             let jumbled = any_misdrawn
                 && listed.is_some_and(|listed| same_cards(&rest.known(), &listed.listing.cards));
-            (!unsure && !jumbled && !(any_overdrawn && stops_short(seat))).then_some((
-                pile,
-                table.pile_name(at),
-                rest,
-                listed?,
-            ))
+            let folded = unsure || jumbled || any_overdrawn && stops_short(seat);
+            (!folded).then_some((pile, table.pile_name(at), rest, listed?))
         });
     let ends: Vec<_> = ends.collect();
     let wrong = |order: Option<Case>| {

@@ -49,8 +49,8 @@ impl<'a> Table<'a> {
         let seated = |role: fn(u64) -> Role| {
             let at = |number: usize| transcript.accounts.get(&role(number as u64));
             let used = |number: usize| at(number).is_some_and(|account| !account.form.is_blank());
-            let first =
-                usize::from(!(used(0) && !used(size)) && (at(0).is_none() || at(size).is_some()));
+            let from_zero = used(0) && !used(size) || at(0).is_some() && at(size).is_none();
+            let first = usize::from(!from_zero);
             (
                 first as u64,
                 (first..first + size).map(at).collect::<Vec<_>>(),

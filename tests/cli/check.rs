@@ -127,7 +127,8 @@ fn a_reworded_line_is_a_warning_with_a_diff() {
 #[test]
 fn how_a_file_is_saved_does_not_matter() {
     let wide = |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() };
-    let savings: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+    type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let savings: [Saving<'_>; 8] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| format!("\u{feff}{text}").into(),
