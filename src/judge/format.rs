@@ -3,7 +3,7 @@
 
 use super::play::Play;
 use super::table::{Player, Table};
-use super::{Case, Course, Policy};
+use super::{Case, Course, Policy, READING};
 use crate::finding::{Check, Finding, Severity};
 use crate::rules::Seat;
 use crate::text::count;
@@ -71,7 +71,7 @@ impl<'a> Format<'a> {
             .players
             .iter()
             .filter_map(|player| Some((player.seat, player.account?)));
-        let piles = Seat::all(self.table.size()).zip(&self.table.pile_files);
+        let piles = self.table.seats().zip(&self.table.pile_files);
         players.chain(piles.filter_map(|(seat, account)| Some((seat, (*account)?))))
     }
 
@@ -259,7 +259,8 @@ impl<'a> Format<'a> {
             .players
             .iter()
             .map(|player| (player.account, self.layout.player_file(player.seat)));
-        let piles = Seat::all(table.size())
+        let piles = table
+            .seats()
             .map(|seat| (table.pile_files[seat.0], self.layout.pile_file(seat)));
         let mut names = players
             .chain(piles)
@@ -304,8 +305,7 @@ impl<'a> Format<'a> {
     fn readings(&self) -> Vec<Finding> {
         let table = self.table;
         let reading = |check: Check, case: Case, message: &str| {
-            Finding::new(check, self.policy.severity(case), message)
-                .note("the rest of the game is judged on that reading")
+            Finding::new(check, self.policy.severity(case), message).note(READING)
         };
         let first_turn = table
             .players
@@ -321,7 +321,7 @@ impl<'a> Format<'a> {
             };
             let finding = reading(Check::Format, Case::NumberedFromZero, message);
             findings.push(finding.labels(first_turn.map(|(player, turn)| {
-                player.label(turn.draw.line, 0..0, "the sheet counts from 1")
+                player.label_line(turn.draw.line, "the sheet counts from 1")
             })));
         }
         if let Some((player, turn)) = first_turn.filter(|(player, _)| player.lead == Half::Discard)
@@ -333,8 +333,8 @@ impl<'a> Format<'a> {
             );
             findings.push(
                 finding
-                    .label(player.label(turn.discard.line, 0..0, "this comes first"))
-                    .label(player.label(turn.draw.line, 0..0, "and this second")),
+                    .label(player.label_line(turn.discard.line, "this comes first"))
+                    .label(player.label_line(turn.draw.line, "and this second")),
             );
         }
         let late = table
@@ -343,8 +343,8 @@ impl<'a> Format<'a> {
             .find_map(|player| Some((player, player.account?.late_move?, player.account?.exit?)));
         if let Some((player, line, exit)) = late {
             let finding = reading(Check::Turn, Case::TurnAfterExit, "a last turn is logged after the closing lines")
-                .label(player.label(line, 0..0, "this move"))
-                .label(player.label(exit, 0..0, "follows this exit"))
+                .label(player.label_line(line, "this move"))
+                .label(player.label_line(exit, "follows this exit"))
                 .help("does another thread write these closing lines? Let each player write its own, once it has stopped.");
             findings.push(finding);
         }

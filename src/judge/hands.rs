@@ -73,6 +73,7 @@ pub fn follow(
         cards: dealt.unwrap_or_default().to_vec(),
         scratch: Vec::new(),
         sure: dealt.is_some(),
+        keeps_dealt_win: dealt.is_some_and(|hand| table.rules.wins(hand)),
         last_turn: None,
         played: Played {
             paired: true,
@@ -130,6 +131,8 @@ struct Follower<'a> {
     scratch: Vec<Card>,
     /// Whether the hand is known. After one fault it is not, and nothing more is said of it.
     sure: bool,
+    /// Whether it was dealt a winning hand, and has held it ever since.
+    keeps_dealt_win: bool,
     last_turn: Option<Turn>,
     played: Played,
 }
@@ -158,6 +161,7 @@ impl Follower<'_> {
             });
             self.cards.push(turn.draw.card);
             self.discard(&turn);
+            self.keeps_dealt_win &= self.table.rules.wins(&self.cards);
         }
         self.played.turns += 1;
         self.last_turn = Some(turn);
@@ -261,7 +265,7 @@ impl Follower<'_> {
             self.name
         );
         let finding = Finding::error(Check::Hoarding, message)
-            .label(self.player.label(discard.line, 0..0, format!("{} turns on, the {card} has still not gone", limit + 1)))
+            .label(self.player.label_line(discard.line, format!("{} turns on, the {card} has still not gone", limit + 1)))
             .help("does the choice always fall on the same place in the hand? Discard the oldest unwanted card, or one at random.");
         match held.draw {
             Some(draw) => finding.label(self.player.label_card(&draw, "it was drawn here")),
@@ -270,32 +274,16 @@ impl Follower<'_> {
     }
 
     fn plays_on(&mut self, draw: &Move) {
-        self.played.held_win = true;
-        if self
-            .played
-            .fault(Check::MissedWin)
-            .is_some_and(|fault| fault.finding.is_error())
-        {
+        // A dealt win is one case for as long as it is held, which an assignment may excuse.
+        let known = self.played.fault(Check::MissedWin);
+        if known.is_some_and(|fault| fault.finding.is_error() || self.keeps_dealt_win) {
             return;
         }
-        let (hand, name) = (shown(&self.cards), self.name);
-        let here = self
-            .player
-            .label(draw.line, 0..0, format!("it already holds {hand}"));
-        // A dealt win that is excused is excused for as long as it is held.
-        let dealt = self.played.turns == 0
-            || self
-                .played
-                .fault(Check::MissedWin)
-                .is_some_and(|fault| fault.turn + 1 == self.played.turns);
-        if dealt && self.played.turns > 0 {
-            return self
-                .played
-                .faults
-                .iter_mut()
-                .filter(|fault| fault.finding.check == Check::MissedWin)
-                .for_each(|fault| fault.turn += 1);
-        }
+        let name = self.name;
+        let here = self.player.label_line(
+            draw.line,
+            format!("it already holds {}", shown(&self.cards)),
+        );
         let finding = match self.last_turn {
             None => Finding::new(
                 Check::MissedWin,
@@ -309,13 +297,13 @@ impl Follower<'_> {
                 format!("player {name} draws while it holds a winning hand"),
             )
             .label(here)
-            .label(self.player.label(
+            .label(self.player.label_line(
                 last.discard.line.max(last.draw.line),
-                0..0,
                 "this turn won the game",
             ))
             .help("look for a win after every turn, whatever the denomination"),
         };
+        self.played.held_win = true;
         self.played
             .faults
             .retain(|fault| fault.finding.check != Check::MissedWin);
@@ -385,8 +373,8 @@ impl Follower<'_> {
             "what happens when the pile is empty? Wait for a card, then draw and discard as one action."
         };
         let finding = Finding::error(Check::Turn, message)
-            .label(self.player.label(moved.line, 0..0, note))
-            .labels(instead.map(|other| self.player.label(other.line, 0..0, again)))
+            .label(self.player.label_line(moved.line, note))
+            .labels(instead.map(|other| self.player.label_line(other.line, again)))
             .help(help);
         // A hand that is printed within the broken turn is wrong because of it.
         self.played.faults.retain(|fault| {

@@ -4,14 +4,16 @@
 //! checks instead that the files could have come from *some* interleaving of legal players:
 //!
 //! 1. [`table`] seats the accounts and pairs each player's moves into turns.
-//! 2. [`setup`] finds the deal and the ring that the program really used.
-//! 3. Under that set-up, [`hands`] follows each player alone, [`piles`] follows each pile between
-//!    its two players, and [`winner`] weighs the claims.
+//! 2. [`search`] finds the [`setup`] that the program really used, and [`deal`] and [`ring`] say
+//!    what is wrong with it.
+//! 3. Under that set-up, [`hands`] follows each player alone, [`piles`] and [`rest`] follow each
+//!    pile between its two players, and [`winner`] weighs the claims.
 //! 4. [`play`] folds each consequence into its cause.
-//! 5. [`records`] and [`format`] say what is missing, unreadable or worded otherwise.
+//! 5. [`records`] and [`mod@format`] say what is missing, unreadable or worded otherwise.
 //!
 //! It does not call the reference game, so each tests the other.
 
+mod deal;
 mod dealing;
 mod format;
 mod hands;
@@ -21,7 +23,9 @@ mod piles;
 mod play;
 mod policy;
 mod records;
+mod rest;
 mod ring;
+mod search;
 mod setup;
 mod table;
 mod winner;
@@ -64,6 +68,9 @@ pub const CHECKS: [Check; 14] = [
     Check::FinalPile,
     Check::Format,
 ];
+
+/// The note on a finding that names another reading of the sheet.
+const READING: &str = "the rest of the game is judged on that reading";
 
 /// What a game is held to.
 #[derive(Clone, Copy)]
@@ -179,7 +186,7 @@ impl<'a> Judge<'a> {
     ) -> (Table<'a>, Play) {
         let read = |late_turns: bool| {
             let table = Table::new(transcript, deck, self.rules, course, late_turns);
-            let play = play::judge(&table, deck, self.policy);
+            let play = Play::judge(&table, deck, self.policy);
             (table, play)
         };
         let counted = read(true);

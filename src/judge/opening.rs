@@ -10,6 +10,33 @@ use crate::transcript::Shown;
 /// This many turns are evidence enough of how a game began.
 const HORIZON: usize = 64;
 
+/// How a file that cannot start from the right hand says that its game began.
+pub struct Opening {
+    /// `None` if no hand can be worked out.
+    pub hand: Option<Vec<Card>>,
+    /// Whether it prints that hand before any move, and not by a mere misprint.
+    pub is_stated: bool,
+    /// Whether nothing in the rest of the file speaks against it.
+    pub is_consistent: bool,
+}
+
+pub fn told(player: &Player<'_>, right: &[Card]) -> Opening {
+    let Some(hand) = worked_back(player, right.len()) else {
+        let shows_a_hand = player.steps().any(|step| matches!(step, Step::Shown(..)));
+        return Opening {
+            hand: None,
+            is_stated: false,
+            is_consistent: !shows_a_hand,
+        };
+    };
+    let misprinted = agrees(player, right, 1..2) && !agrees(player, &hand, 1..2);
+    Opening {
+        is_stated: stated(player).is_some() && !misprinted,
+        is_consistent: agrees(player, &hand, 0..2),
+        hand: Some(hand),
+    }
+}
+
 /// The hand that it prints before any move.
 pub fn stated<'a>(player: &Player<'a>) -> Option<Shown<'a>> {
     match player.steps().next()? {
@@ -55,7 +82,7 @@ fn is_before_late_turn(player: &Player<'_>, hand: &Shown<'_>) -> bool {
 }
 
 /// The hand that it must have started from, worked back from the first that it prints.
-pub fn worked_back(player: &Player<'_>, size: usize) -> Option<Vec<Card>> {
+fn worked_back(player: &Player<'_>, size: usize) -> Option<Vec<Card>> {
     let mut copies: BTreeMap<Card, isize> = BTreeMap::new();
     for step in player.steps() {
         match step {
@@ -80,9 +107,4 @@ pub fn worked_back(player: &Player<'_>, size: usize) -> Option<Vec<Card>> {
         }
     }
     None
-}
-
-/// Whether it prints any hand at all.
-pub fn shows_a_hand(player: &Player<'_>) -> bool {
-    player.steps().any(|step| matches!(step, Step::Shown(..)))
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::setup::{Setup, step};
+use super::setup::Setup;
 use super::table::{Table, Turn};
 use crate::finding::Finding;
 use crate::rules::{Card, Seat};
@@ -84,7 +84,7 @@ pub fn draw(table: &Table<'_>, setup: &Setup, fault: Option<&Finding>) -> Option
     while std::mem::take(&mut moved) {
         for seat in Seat::all(size) {
             let [from, to] =
-                [setup.wiring.draws, setup.wiring.discards].map(|by| step(seat, by, size).0);
+                [setup.wiring.draws, setup.wiring.discards].map(|by| table.step(seat, by).0);
             let Some(turn) = (heights[from] > 0).then(|| turns[seat.0].next()).flatten() else {
                 continue;
             };

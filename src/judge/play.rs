@@ -1,11 +1,12 @@
 //! Every check of play, under one reading, with each consequence folded into its cause.
 
 use super::hands::{self, Fault, Played};
-use super::piles::{Flow, ORDERS};
-use super::setup::{self, Setup};
-use super::table::{Table, same_cards, shown};
+use super::piles::{Flow, Pile};
+use super::rest::{self, End};
+use super::setup::Setup;
+use super::table::{Table, same_cards};
 use super::winner::Claims;
-use super::{Case, Course, Policy, ring};
+use super::{Case, Course, Policy, deal, ring, search};
 use crate::finding::{Check, Finding};
 use crate::rules::{Deck, Seat};
 use crate::text;
@@ -27,6 +28,85 @@ pub struct Play {
 }
 
 impl Play {
+    pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy) -> Self {
+        let (setup, flows) = search::find(table, deck);
+        let follow = |seat: Seat| {
+            hands::follow(
+                table,
+                policy,
+                &table.players[seat.0],
+                setup.hands[seat.0].as_deref(),
+            )
+        };
+        let played: Vec<Played> = table.seats().map(follow).collect();
+        let evidence = Evidence {
+            table,
+            piles: setup.all_piles(table).collect(),
+            flows: &flows,
+            played: &played,
+        };
+        let claims = Claims::new(table, &played);
+        let (decided, ends) = (claims.any(), evidence.ends());
+        let order = rest::order(&ends);
+
+        let mut faults = Faults::default();
+        for seat in table.seats() {
+            evidence
+                .faults_of(seat)
+                .for_each(|fault| faults.add(table.name(seat), fault));
+        }
+        for (seat, finding) in claims
+            .false_wins()
+            .filter(|&(seat, _)| evidence.knows_hand(seat))
+        {
+            faults.add(table.name(seat), Fault { turn: 0, finding });
+        }
+        for end in ends.iter().filter(|end| !end.is_right(order)) {
+            faults.add(
+                end.pile.name(),
+                Fault {
+                    turn: 0,
+                    finding: end.finding(),
+                },
+            );
+        }
+
+        let (ring, piles_from_zero) = ring::judge(table, setup.wiring);
+        let mut findings = deal::judge(table, deck, policy, &setup);
+        findings.extend(ring);
+        findings.extend(order.and_then(|order| rest::reading(&ends, order, policy)));
+        findings.extend(faults.first_of_each_kind());
+        if played.iter().all(|played| played.paired) {
+            findings.extend(claims.news_before_the_win(setup.wiring));
+        }
+        // The sheets say only "eventually", so hoarding is proved only by a game that has no end.
+        if table.course == Course::CutOff || table.course == Course::Finished && decided {
+            let hoards = findings
+                .iter_mut()
+                .filter(|finding| finding.check == Check::Hoarding);
+            hoards.for_each(|finding| finding.severity = policy.severity(Case::SlowDiscard));
+        }
+        let prevents_a_win = |finding: &Finding| {
+            finding.is_error() && matches!(finding.check, Check::Hoarding | Check::MissedWin)
+        };
+        if decided || !findings.iter().any(prevents_a_win) {
+            findings.extend(claims.one_winner(policy));
+        }
+
+        let (winner, emptied) = (claims.winner(), evidence.emptied());
+        let claimed = table.seats().map(|seat| claims.claimed(seat)).collect();
+        Self {
+            findings,
+            setup,
+            played,
+            winner,
+            claimed,
+            decided,
+            piles_from_zero,
+            emptied,
+        }
+    }
+
     pub fn errors(&self) -> usize {
         self.findings
             .iter()
@@ -35,274 +115,152 @@ impl Play {
     }
 }
 
-/// A fault, and the number of the player or pile that has it.
-struct Owned {
-    owner: u64,
-    fault: Fault,
+/// What each player's hand and the pile that it draws from show, by seat.
+///
+/// One wrong line looks like two faults: a misprinted draw also breaks its player's hand, and a
+/// misprinted discard also breaks the next player's draws. Each is reported where it comes first.
+struct Evidence<'a> {
+    table: &'a Table<'a>,
+    piles: Vec<Pile<'a>>,
+    flows: &'a [Flow],
+    played: &'a [Played],
 }
 
-pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy) -> Play {
-    let (setup, flows) = setup::find(table, deck);
-    let played: Vec<Played> = table
-        .players
-        .iter()
-        .zip(&setup.hands)
-        .map(|(player, hand)| hands::follow(table, policy, player, hand.as_deref()))
-        .collect();
-    let (ring, piles_from_zero) = ring::judge(table, setup.wiring);
-    let claims = Claims::new(table, &played);
-
-    let mut faults = Vec::new();
-    let mut spoilt = Vec::new();
-    for (seat, flow) in Seat::all(table.size()).zip(&flows) {
-        // A wrong draw may be only a wrong line, and then the hand cannot be followed from there.
-        let sound = if let Flow::WrongCard { turn, .. } = flow {
-            *turn
+impl<'a> Evidence<'a> {
+    /// The turn of this player's first wrong draw.
+    fn misdraw(&self, seat: Seat) -> Option<usize> {
+        if let Flow::WrongCard { turn, .. } = self.flows[seat.0] {
+            Some(turn)
         } else {
-            usize::MAX
+            None
+        }
+    }
+
+    /// Whether its hand rests on no wrong draw, or else is borne out by the hands that it prints.
+    fn knows_hand(&self, seat: Seat) -> bool {
+        let played = &self.played[seat.0];
+        self.misdraw(seat).is_none() || played.last_shown.is_some() && played.hand.is_some()
+    }
+
+    /// The turn in which this pile's feeder may have logged one card and discarded another.
+    fn misreported(&self, pile: &Pile<'_>) -> Option<usize> {
+        self.played[pile.feeder.seat.0]
+            .fault(Check::Hand)
+            .map(|fault| fault.turn)
+    }
+
+    fn faults_of(&self, seat: Seat) -> impl Iterator<Item = Fault> {
+        let stands = move |fault: &&Fault| {
+            fault.finding.check == Check::Turn
+                || self.knows_hand(seat)
+                || Some(fault.turn) < self.misdraw(seat)
         };
-        let own = played[seat.0].faults.iter().filter(|fault| {
-            fault.turn < sound
-                || fault.finding.check == Check::Turn
-                || is_confirmed(fault, &played[seat.0])
-        });
-        faults.extend(own.map(|fault| Owned {
-            owner: table.name(seat),
-            fault: fault.clone(),
-        }));
-        faults.extend(draws(table, &setup, &played, seat, flow));
-        spoilt.push(sound < usize::MAX && played[seat.0].last_shown.is_none());
-    }
-    let false_wins = claims.false_wins().filter(|(seat, _)| !spoilt[seat.0]);
-    faults.extend(false_wins.map(|(seat, finding)| Owned {
-        owner: table.name(seat),
-        fault: Fault { turn: 0, finding },
-    }));
-
-    let mut findings = setup::judge(table, deck, policy, &setup);
-    findings.extend(ring);
-    findings.extend(final_piles(
-        table,
-        policy,
-        &setup,
-        &played,
-        &flows,
-        &mut faults,
-    ));
-    findings.extend(first_of_each_kind(faults));
-    findings.extend(
-        claims
-            .news_before_the_win(setup.wiring)
-            .filter(|_| played.iter().all(|played| played.paired)),
-    );
-
-    let decided = claims.any();
-    let endless = table.course == Course::Endless || table.course == Course::Finished && !decided;
-    for finding in findings
-        .iter_mut()
-        .filter(|finding| finding.check == Check::Hoarding && !endless)
-    {
-        finding.severity = policy.severity(Case::SlowDiscard);
-    }
-    let stalls = |finding: &Finding| {
-        finding.is_error() && matches!(finding.check, Check::Hoarding | Check::MissedWin)
-    };
-    if decided || !findings.iter().any(stalls) {
-        findings.extend(claims.one_winner(policy));
-    }
-
-    let emptied = Seat::all(table.size()).zip(&flows).filter(
-        |(_, flow)| matches!(flow, Flow::InOrder(Some(rest)) if rest.is_listed_as(&[], None)),
-    );
-    Play {
-        emptied: emptied.map(|(seat, _)| setup.pile(table, seat).1).collect(),
-        winner: claims.winner(),
-        claimed: Seat::all(table.size())
-            .map(|seat| claims.claimed(seat))
-            .collect(),
-        findings,
-        decided,
-        piles_from_zero,
-        setup,
-        played,
-    }
-}
-
-/// Whether printed hands bear a fault out, so that it stands though an earlier draw was wrong.
-fn is_confirmed(fault: &Fault, played: &Played) -> bool {
-    fault.finding.check != Check::Hand && played.last_shown.is_some() && played.hand.is_some()
-}
-
-/// Whether the feeder's discard on this turn may be only a wrong line, which is already reported.
-fn is_misreported(feeder: &Played, turn: usize) -> bool {
-    feeder
-        .fault(Check::Hand)
-        .is_some_and(|fault| fault.turn == turn)
-}
-
-fn draws(
-    table: &Table<'_>,
-    setup: &Setup,
-    played: &[Played],
-    seat: Seat,
-    flow: &Flow,
-) -> Option<Owned> {
-    let (pile, at, _) = setup.pile(table, seat);
-    let name = table.pile_name(at);
-    let feeder = &played[pile.feeder.seat.0];
-    let (turn, finding) = match *flow {
-        Flow::InOrder(_) => return None,
-        Flow::WrongCard { top, .. }
-            if top
-                .discard
-                .is_some_and(|(turn, _)| is_misreported(feeder, turn)) =>
-        {
-            return None;
-        }
-        Flow::WrongCard {
-            turn,
-            ref draw,
-            top,
-        } => (turn, pile.wrong_card(table, name, draw, top)),
-        Flow::Overdrawn { turn, ref draw } => {
-            match pile.feeder.account.filter(|account| !account.is_closed()) {
-                Some(account) => {
-                    let finding = Finding::error(
-                        Check::Files,
-                        format!(
-                            "player {}'s file stops before its game does",
-                            table.name(pile.feeder.seat)
-                        ),
-                    )
-                    .label(
-                        pile.feeder
-                            .label(account.form.last_line, 0..0, "the file ends here"),
-                    )
-                    .label(
-                        pile.drawer
-                            .label_card(draw, "this card was discarded later"),
-                    )
-                    .help("is the file flushed and closed before the program exits?");
-                    (turn, finding)
-                }
-                None => (turn, pile.overdrawn(table, name, turn, draw)),
-            }
-        }
-    };
-    Some(Owned {
-        owner: table.name(seat),
-        fault: Fault { turn, finding },
-    })
-}
-
-/// Adds each wrong listing to `faults`, and names the order of listing if that is not top first.
-fn final_piles(
-    table: &Table<'_>,
-    policy: &Policy,
-    setup: &Setup,
-    played: &[Played],
-    flows: &[Flow],
-    faults: &mut Vec<Owned>,
-) -> Option<Finding> {
-    // A file that stops short hides moves from both of its piles.
-    let stops_short = |seat: Seat| {
-        let fed =
-            Seat::all(table.size()).find(|&drawer| setup.pile(table, drawer).0.feeder.seat == seat);
-        fed.is_some_and(|drawer| matches!(flows[drawer.0], Flow::Overdrawn { .. }))
-    };
-    let any_misdrawn = flows
-        .iter()
-        .any(|flow| matches!(flow, Flow::WrongCard { .. }));
-    let any_overdrawn = flows
-        .iter()
-        .any(|flow| matches!(flow, Flow::Overdrawn { .. }));
-    let ends = Seat::all(table.size())
-        .zip(flows)
-        .filter_map(|(seat, flow)| {
-            let (pile, at, listed) = setup.pile(table, seat);
-            let Flow::InOrder(Some(rest)) = flow else {
-                return None;
-            };
-            let feeder = &played[pile.feeder.seat.0];
-            let unsure = feeder.fault(Check::Hand).is_some_and(|fault| {
-                fault.turn + pile.dealt.len() >= played[seat.0].turns && feeder.turns > 0
-            }) && listed
-                .is_some_and(|listed| rest.differs_by_one(&listed.listing.cards));
-            // Drawing from the wrong place also jumbles a pile whose draws happened to be right.
-            let jumbled = any_misdrawn
-                && listed.is_some_and(|listed| same_cards(&rest.known(), &listed.listing.cards));
-            let folded = unsure || jumbled || any_overdrawn && stops_short(seat);
-            (!folded).then_some((pile, table.pile_name(at), rest, listed?))
-        });
-    let ends: Vec<_> = ends.collect();
-    let wrong = |order: Option<Case>| {
-        ends.iter()
-            .filter(move |(_, _, rest, listed)| !rest.is_listed_as(&listed.listing.cards, order))
-    };
-    // Another order is believed if it explains every pile, or at least two that top first does not.
-    let believed = |order: &Option<Case>| {
-        [0, wrong(None).count().saturating_sub(2)]
+        self.played[seat.0]
+            .faults
             .iter()
-            .any(|&most| wrong(*order).count() <= most)
-    };
-    let order = ORDERS
-        .into_iter()
-        .filter(believed)
-        .min_by_key(|&order| wrong(order).count())
-        .flatten();
-    for (pile, name, rest, listed) in wrong(order) {
-        faults.push(Owned {
-            owner: *name,
-            fault: Fault {
-                turn: 0,
-                finding: pile.wrong_rest(table, *name, rest, *listed),
-            },
-        });
+            .filter(stands)
+            .cloned()
+            .chain(self.draw_fault(seat))
     }
-    let (_, _, rest, listed) = wrong(None).next()?;
-    let how = if order? == Case::PilesSorted {
-        "in sorted order"
-    } else {
-        "bottom first"
-    };
-    let finding = Finding::new(
-        Check::FinalPile,
-        policy.severity(order?),
-        format!("the piles are listed {how}"),
-    )
-    .label(listed.label(format!("top first, this is {}", shown(&rest.known()))))
-    .note("the rest of the game is judged on that reading");
-    Some(finding)
+
+    fn draw_fault(&self, seat: Seat) -> Option<Fault> {
+        let pile = &self.piles[seat.0];
+        match &self.flows[seat.0] {
+            Flow::InOrder(_) => None,
+            Flow::WrongCard { top, .. }
+                if top
+                    .discard
+                    .is_some_and(|(turn, _)| self.misreported(pile) == Some(turn)) =>
+            {
+                None
+            }
+            Flow::WrongCard { turn, draw, top } => Some(Fault {
+                turn: *turn,
+                finding: pile.wrong_card(draw, *top),
+            }),
+            Flow::Overdrawn { turn, draw } => Some(Fault {
+                turn: *turn,
+                finding: pile.overdrawn(*turn, draw),
+            }),
+        }
+    }
+
+    /// The piles whose listings can be judged, without those that another fault accounts for.
+    fn ends(&self) -> Vec<End<'a>> {
+        let all = || self.piles.iter().zip(self.flows);
+        let any_misdrawn = self.flows.iter().any(Flow::is_misdrawn);
+        let short: Vec<Seat> = all()
+            .filter(|(_, flow)| matches!(flow, Flow::Overdrawn { .. }))
+            .map(|(pile, _)| pile.feeder.seat)
+            .collect();
+        let is_accounted_for = |End { pile, rest, listed }: &End<'_>| {
+            let undrawn =
+                |turn: usize| turn + pile.dealt.len() >= self.played[pile.drawer.seat.0].turns;
+            // A file that stops short hides draws as well as discards.
+            short.contains(&pile.drawer.seat)
+                || self.misreported(pile).is_some_and(undrawn) && rest.differs_by_one(listed.cards())
+                // Drawing from the wrong place also jumbles a pile whose draws happened to be right.
+                || any_misdrawn && same_cards(&rest.known(), listed.cards())
+        };
+        let end = |(&pile, flow): (&Pile<'a>, &'a Flow)| match flow {
+            Flow::InOrder(Some(rest)) => Some(End {
+                pile,
+                rest,
+                listed: pile.listed?,
+            }),
+            _ => None,
+        };
+        all()
+            .filter_map(end)
+            .filter(|end| !is_accounted_for(end))
+            .collect()
+    }
+
+    fn emptied(&self) -> Vec<Seat> {
+        let is_empty = |seat: &Seat| matches!(&self.flows[seat.0], Flow::InOrder(Some(rest)) if rest.cards.is_empty());
+        self.table
+            .seats()
+            .filter(is_empty)
+            .map(|seat| self.piles[seat.0].seat)
+            .collect()
+    }
 }
 
-/// One mistake gives one complaint: its gravest and earliest showing, and where else it shows.
-fn first_of_each_kind(mut faults: Vec<Owned>) -> Vec<Finding> {
-    faults.sort_by_key(|Owned { owner, fault }| {
-        (
-            fault.finding.check,
-            !fault.finding.is_error(),
-            fault.turn,
-            *owner,
-        )
-    });
-    let kinds = faults.chunk_by(|a, b| a.fault.finding.check == b.fault.finding.check);
-    let first = |kind: &[Owned]| {
-        let finding = kind[0].fault.finding.clone();
-        let mut others: Vec<u64> = kind[1..].iter().map(|other| other.owner).collect();
-        others.sort_unstable();
-        let noun = if finding.check == Check::FinalPile {
-            "pile"
-        } else {
-            "player"
+/// Faults, each with the number of the player or pile that has it.
+#[derive(Default)]
+struct Faults(Vec<(u64, Fault)>);
+
+impl Faults {
+    fn add(&mut self, owner: u64, fault: Fault) {
+        self.0.push((owner, fault));
+    }
+
+    /// One mistake gives one complaint: its gravest and earliest showing, and where else it shows.
+    fn first_of_each_kind(mut self) -> Vec<Finding> {
+        self.0.sort_by_key(|(owner, Fault { turn, finding })| {
+            (finding.check, !finding.is_error(), *turn, *owner)
+        });
+        let complaint = |kind: &[(u64, Fault)]| {
+            let finding = kind[0].1.finding.clone();
+            let noun = if finding.check == Check::FinalPile {
+                "pile"
+            } else {
+                "player"
+            };
+            let mut others: Vec<u64> = kind[1..].iter().map(|&(owner, _)| owner).collect();
+            others.sort_unstable();
+            match others[..] {
+                [] => finding,
+                [other] => finding.note(format!("{noun} {other} fails this check too")),
+                _ => finding.note(format!(
+                    "{noun}s {} fail this check too",
+                    text::list(others)
+                )),
+            }
         };
-        match others.len() {
-            0 => finding,
-            1 => finding.note(format!("{noun} {} fails this check too", others[0])),
-            _ => finding.note(format!(
-                "{noun}s {} fail this check too",
-                text::list(others)
-            )),
-        }
-    };
-    kinds.map(first).collect()
+        self.0
+            .chunk_by(|(_, a), (_, b)| a.finding.check == b.finding.check)
+            .map(complaint)
+            .collect()
+    }
 }

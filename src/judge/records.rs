@@ -19,7 +19,7 @@ pub struct Missing {
 
 impl Missing {
     pub fn new(table: &Table<'_>, layout: &Layout, play: &Play) -> Self {
-        let seats = || Seat::all(table.size());
+        let seats = || table.seats();
         let blank =
             |account: Option<&Account>| account.is_none_or(|account| account.form.is_blank());
         let unlisted = |seat: &Seat| {
@@ -202,7 +202,7 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
         ))
     };
 
-    let seats = || Seat::all(table.size());
+    let seats = || table.seats();
     let finished = table.course == Course::Finished;
     let all = players()
         .filter_map(|account| garbled(account, true))

@@ -1,6 +1,6 @@
 //! The `ring` check: the piles that lines name, and the piles that the cards really pass through.
 
-use super::setup::{Wiring, step};
+use super::setup::Wiring;
 use super::table::{Player, Table};
 use crate::finding::{Check, Finding};
 use crate::rules::Seat;
@@ -27,41 +27,23 @@ fn misnamed<'a>(
 
 /// The finding, if any, and whether the lines number the piles from 0.
 pub fn judge(table: &Table<'_>, wiring: Wiring) -> (Option<Finding>, bool) {
-    let Some((player, moved, right)) = misnamed(table, 1).next() else {
-        return (by_flow(table, wiring), false);
+    let is_right = |first: u64| misnamed(table, first).next().is_none();
+    let from_zero = !is_right(1)
+        && (table.first_player == 0 || is_right(0) && may_count_from_zero(table, wiring));
+    let finding = match misnamed(table, u64::from(!from_zero)).next() {
+        Some((player, moved, right)) => Some(by_name(table, player, &moved, right, wiring)),
+        None => by_flow(table, wiring),
     };
-    // Pile 0 must be named to be believed: otherwise a ring that is one out looks just the same.
-    let names_zero = |player: &Player<'_>| {
-        player.turns().next().is_some_and(|turn| {
-            [turn.draw, turn.discard]
-                .iter()
-                .any(|moved| matches!(moved.pile, Some((0, _))))
-        })
-    };
-    let from_zero = table.first_player == 0
-        || table.first_files[1] == 0
-        || table.players.iter().any(names_zero);
-    match misnamed(table, 0).next() {
-        None if from_zero
-            || wiring == Wiring::RIGHT
-                && table.players[0].turns().next().is_none()
-                && is_idle_last(table) =>
-        {
-            (by_flow(table, wiring), true)
-        }
-        Some((player, moved, right)) if table.first_player == 0 => {
-            (Some(by_name(table, player, &moved, right, wiring)), true)
-        }
-        _ => (Some(by_name(table, player, &moved, right, wiring)), false),
-    }
+    (finding, from_zero)
 }
 
-/// Only the first and the last player ever name pile 0.
-fn is_idle_last(table: &Table<'_>) -> bool {
-    table
-        .players
-        .last()
-        .is_some_and(|player| player.turns().next().is_none())
+/// Piles that are numbered from 0 look just like a ring that is one out, but for pile 0 itself.
+/// Only the first and the last player name it, so if they are idle the cards must decide.
+fn may_count_from_zero(table: &Table<'_>, wiring: Wiring) -> bool {
+    let ends = [table.players.first(), table.players.last()];
+    table.first_files[1] == 0
+        || wiring == Wiring::RIGHT
+        || ends.into_iter().flatten().any(Player::has_played)
 }
 
 const RULE: &str = "each player draws from the pile of its own number and discards to the next; the last discards to the first";
@@ -110,7 +92,7 @@ fn by_flow(table: &Table<'_>, wiring: Wiring) -> Option<Finding> {
         .players
         .iter()
         .find_map(|player| Some((player, player.turns().next()?)));
-    let name = |seat: Seat, by: isize| table.pile_name(step(seat, by, table.size()));
+    let name = |seat: Seat, by: isize| table.pile_name(table.step(seat, by));
     Some(
         finding.labels(first.map(|(player, turn)| match wiring.draws {
             0 => player.label_card(

@@ -29,7 +29,11 @@ pub struct Listed<'a> {
     pub listing: &'a Listing,
 }
 
-impl Listed<'_> {
+impl<'a> Listed<'a> {
+    pub fn cards(self) -> &'a [Card] {
+        &self.listing.cards
+    }
+
     pub fn label(&self, note: impl Into<String>) -> Label {
         self.form
             .label(self.listing.line, self.listing.slots.clone(), note)
@@ -128,6 +132,15 @@ impl<'a> Table<'a> {
         self.players.len()
     }
 
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.size())
+    }
+
+    /// The seat that many steps round the table, in the direction of the discards.
+    pub fn step(&self, seat: Seat, steps: isize) -> Seat {
+        Seat((seat.0 as isize + steps).rem_euclid(self.size() as isize) as usize)
+    }
+
     /// The player to whom lines give this number.
     pub fn seat(&self, number: u64) -> Option<Seat> {
         let index = number.checked_sub(self.first_player)?;
@@ -214,6 +227,10 @@ impl<'a> Player<'a> {
         }
     }
 
+    pub fn label_line(&self, line: u32, note: impl Into<String>) -> Label {
+        self.label(line, 0..0, note)
+    }
+
     pub fn label_card(&self, moved: &Move, note: impl Into<String>) -> Label {
         self.label(moved.line, moved.card_slot..moved.card_slot + 1, note)
     }
@@ -272,6 +289,10 @@ impl<'a> Player<'a> {
             events = None;
             step
         })
+    }
+
+    pub fn has_played(&self) -> bool {
+        self.turns().next().is_some()
     }
 
     /// The turns, as far as draws and discards pair up.

@@ -1,7 +1,7 @@
 //! Who won: the `false-win` and `one-winner` checks, and what `causality` asks of a win.
 
 use super::hands::Played;
-use super::setup::{Wiring, step};
+use super::setup::Wiring;
 use super::table::{Player, Table, shown};
 use super::{Case, Course, Policy};
 use crate::finding::{Check, Finding, Label};
@@ -116,7 +116,7 @@ impl<'a> Claims<'a> {
         false_claims.filter_map(|(player, word)| {
             let hand = self.played[player.seat.0].hand.as_ref()?;
             let finding = Finding::error(Check::FalseWin, format!("player {} claims the win with {}", self.table.name(player.seat), shown(hand)))
-                .label(player.label(word.line, 0..0, "the claim"))
+                .label(player.label_line(word.line, "the claim"))
                 .labels(self.hand_label(player.seat, "these are not all alike"))
                 .help("does the test compare every card, after the discard? Does a loser who is told to stop take the winner's path?");
             Some((player.seat, finding))
@@ -136,7 +136,7 @@ impl<'a> Claims<'a> {
                 .map(|(player, _)| self.table.name(player.seat)),
         );
         let claim =
-            |(player, word): &(&Player<'_>, &Word)| player.label(word.line, 0..0, "claims the win");
+            |(player, word): &(&Player<'_>, &Word)| player.label_line(word.line, "claims the win");
         let finding = Finding::new(Check::OneWinner, policy.severity(Case::Tie), format!("players {names} each win"))
             .labels(self.true_claims().take(3).map(claim))
             .help("is the winner tested and set in two steps? Do both under one lock, and let only the first claim stand.");
@@ -146,7 +146,7 @@ impl<'a> Claims<'a> {
     fn disagreement(&self) -> Option<Finding> {
         let (winner, claim) = self.true_claims().next().or(self.claims.first())?;
         let name = self.table.name(winner.seat);
-        let claimed = winner.label(claim.line, 0..0, format!("player {name} claims the win"));
+        let claimed = winner.label_line(claim.line, format!("player {name} claims the win"));
         let denial = self.true_claims().find_map(|(player, word)| {
             Some((
                 player,
@@ -164,8 +164,8 @@ impl<'a> Claims<'a> {
             );
             return Some(
                 finding
-                    .label(player.label(lost, 0..0, "it lost"))
-                    .label(player.label(word.line, 0..0, "it won")),
+                    .label(player.label_line(lost, "it lost"))
+                    .label(player.label_line(word.line, "it won")),
             );
         }
         // A loser that seems to name itself, in words of its own, has more likely been misread.
@@ -207,15 +207,13 @@ impl<'a> Claims<'a> {
         }
         let finding = Finding::error(Check::OneWinner, "nobody wins");
         if let Some((player, word, named)) = self.notices.first() {
-            return Some(finding.label(player.label(
-                word.line,
-                0..0,
-                format!("player {named} makes no such claim"),
-            )));
+            return Some(finding.label(
+                player.label_line(word.line, format!("player {named} makes no such claim")),
+            ));
         }
-        let holder = Seat::all(self.table.size()).find(|seat| self.played[seat.0].held_win);
+        let holder = self.table.seats().find(|seat| self.played[seat.0].held_win);
         let last_line = |player: &Player<'_>| {
-            Some(player.label(player.account?.form.last_line, 0..0, "the file ends here"))
+            Some(player.label_line(player.account?.form.last_line, "the file ends here"))
         };
         Some(match holder {
             Some(seat) => finding
@@ -243,11 +241,9 @@ impl<'a> Claims<'a> {
             let needed = claim
                 .draws
                 .checked_sub(distance * self.table.rules.pile_size)?;
-            let seat = step(
-                winner.seat,
-                distance as isize * (wiring.draws - wiring.discards),
-                self.table.size(),
-            );
+            let seat = self
+                .table
+                .step(winner.seat, distance as isize * wiring.feeder());
             let (player, notice, _) = self
                 .notices
                 .iter()
@@ -262,19 +258,16 @@ impl<'a> Claims<'a> {
                 Check::Causality,
                 format!("player {name} hears that player {won} has won before that can be so"),
             )
-            .label(player.label(
+            .label(player.label_line(
                 notice.line,
-                0..0,
                 format!("it hears after {}", text::count(notice.draws, "turn")),
             ))
-            .label(player.label(
+            .label(player.label_line(
                 turn.discard.line,
-                0..0,
                 format!("its turn {needed} comes later, and player {won} needs it"),
             ))
-            .label(winner.label(
+            .label(winner.label_line(
                 claim.line,
-                0..0,
                 format!("the win takes {}", text::count(claim.draws, "turn")),
             ))
             .help("is each line written when it happens, by its own player's thread?");

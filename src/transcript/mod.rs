@@ -1,7 +1,7 @@
 //! A game's files: bytes to events with their places, and played games to text.
 //!
-//! Reading goes from [`source`] (lines) through [`shape`] and [`meaning`] (clauses) to [`read`],
-//! which keeps an [`Account`] for each player and pile. It judges nothing: it only keeps what a line
+//! Reading goes from [`source`] (lines) through [`shape`] and [`meaning`] (clauses) to a [`scribe`],
+//! who keeps an [`Account`] for each player and pile. It judges nothing: it only keeps what a line
 //! says apart from how it says it, so that a slip of wording is never taken for a fault of play.
 
 mod account;
@@ -12,8 +12,11 @@ mod lexicon;
 mod log;
 mod meaning;
 mod read;
+mod scribe;
 mod shape;
 mod source;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::collections::BTreeMap;
