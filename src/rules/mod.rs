@@ -8,7 +8,7 @@ mod strategy;
 
 pub use card::{Card, Cards, Seat};
 pub use deck::{Deal, Deck};
-pub use strategy::{Formula, Preferences};
+pub use strategy::Preferences;
 
 /// The most players at one table.
 pub const MAX_PLAYERS: usize = 1000;
