@@ -60,7 +60,7 @@ impl Witness<'_> {
                     "does each loop check whether the game is over, and can a player ever win?";
                 (Ending::Spinning, self.with_threads(finding).help(help))
             }
-            schedule::Ending::Endless => (
+            schedule::Ending::Endless | schedule::Ending::Overrun => (
                 Ending::Endless,
                 error("was still playing long after this deck should have had a winner"),
             ),

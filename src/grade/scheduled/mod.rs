@@ -115,7 +115,10 @@ impl<'a> Scheduler<'a> {
                 let Judged {
                     mut run, outcome, ..
                 } = table.play_schedule(Schedule { fixture, number }, settings, before.as_ref())?;
-                let was_stopped = matches!(outcome.ending, Ending::Endless | Ending::Fruitless);
+                let was_stopped = matches!(
+                    outcome.ending,
+                    Ending::Endless | Ending::Fruitless | Ending::Overrun
+                );
                 stopped += usize::from(was_stopped);
                 if !run.verdict.findings.is_empty() {
                     run.replay = Some(self.replay_command(id, fixture, number));

@@ -9,13 +9,16 @@ use crate::assignment::{Ring, Schedules};
 use crate::finding::{Check, Finding, Severity};
 use crate::grade::program::Program;
 use crate::grade::{Ending, Examined, Played, Run, examine};
-use crate::java::schedule::{Error, Outcome, Plan, Request, Schedulable, Session};
+use crate::java::schedule::{
+    self, Error, Outcome, Plan, Request, Schedulable, Session, Unsupported,
+};
 use crate::process::Scratch;
 
 /// A player who has written this much has usually made a thousand turns, where a game takes dozens.
 const BYTES_A_PLAYER: u64 = 96 << 10;
-/// A program that wrote that much in fewer turns than this may only be wordy, and gets more room.
+/// A game that was stopped after fewer turns than this is not shown to be endless.
 const ENDLESS_TURNS: usize = 400;
+/// The room that a program gets if it may only be wordy.
 const WORDY_BYTES: u64 = 8 << 20;
 
 /// One game to play.
@@ -77,9 +80,13 @@ impl<'a> Table<'a> {
 
     pub fn play(&mut self, game: Game<'_>) -> Result<Judged, Error> {
         let room = BYTES_A_PLAYER * game.schedule.fixture.deck.players() as u64;
-        let (judged, turns) = self.play_within(game, room)?;
-        if judged.run.ending == Some(Ending::Endless) && turns < ENDLESS_TURNS {
-            return Ok(self.play_within(game, WORDY_BYTES.max(room))?.0);
+        let (mut judged, mut turns) = self.play_within(game, room)?;
+        if judged.outcome.ending == schedule::Ending::Endless && turns < ENDLESS_TURNS {
+            (judged, turns) = self.play_within(game, WORDY_BYTES.max(room))?;
+        }
+        let is_unexplained = turns < ENDLESS_TURNS && judged.outcome.crashes.is_empty();
+        if judged.outcome.ending == schedule::Ending::Overrun && is_unexplained {
+            return Err(Unsupported::because("it takes too many steps"));
         }
         Ok(judged)
     }

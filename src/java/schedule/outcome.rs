@@ -38,6 +38,8 @@ pub enum Ending {
     Spinning,
     /// It used up its steps going round loops, and wrote nothing.
     Fruitless,
+    /// It used up its steps in some other way, which by itself is no fault.
+    Overrun,
     /// It wrote more than it was allowed.
     Endless,
     /// It waits for input that it was refused.

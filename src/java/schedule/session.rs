@@ -20,6 +20,8 @@ const OPTIONS: &[&str] = &[
     // An exception must read the same in the fortieth run as in the first.
     "-XX:-OmitStackTraceInFastThrow",
     "-Duser.timezone=UTC",
+    // Log records carry the real time, so they go nowhere.
+    "-Djava.util.logging.config.file=/dev/null",
 ];
 
 /// The program does something that the scheduler cannot vouch for. It is no fault of the program's.
@@ -31,7 +33,7 @@ pub struct Unsupported {
 }
 
 impl Unsupported {
-    pub(super) fn because(why: impl Display) -> Error {
+    pub fn because(why: impl Display) -> Error {
         let why = why.to_string();
         Error::Unsupported(Self { why, place: None })
     }

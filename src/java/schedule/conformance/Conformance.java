@@ -41,6 +41,8 @@ public final class Conformance {
         cases.put("self-locking collections", Conformance::selfLocking);
         cases.put("callbacks", Conformance::callbacks);
         cases.put("busy-waits", Conformance::busyWaits);
+        cases.put("stopping", Conformance::stopping);
+        cases.put("listeners", Conformance::listeners);
         cases.put("chance and identity", Conformance::chance);
         cases.put("bytecode", Conformance::bytecode);
         for (Map.Entry<String, Body> entry : cases.entrySet()) {
@@ -403,6 +405,36 @@ public final class Conformance {
         }
         spinner.join();
         see("released");
+    }
+
+    /** From Java 20 on, stop only throws, so the interrupt is needed too. */
+    @SuppressWarnings({"deprecation", "removal"})
+    static void stopping() throws Exception {
+        CountDownLatch never = new CountDownLatch(1);
+        Thread victim = new Thread(() -> {
+            try {
+                never.await();
+            } catch (InterruptedException | ThreadDeath ended) {
+                flag = true;
+            }
+        });
+        victim.start();
+        until(victim, Thread.State.WAITING);
+        try {
+            victim.stop();
+        } catch (UnsupportedOperationException withdrawn) {
+            victim.interrupt();
+        }
+        victim.join();
+        see(flag);
+    }
+
+    static void listeners() throws Exception {
+        java.beans.PropertyChangeSupport support = new java.beans.PropertyChangeSupport("game");
+        support.addPropertyChangeListener(event -> bump(event.getSource() == null));
+        together(3, () -> support.firePropertyChange("winner", 0, 1));
+        java.util.logging.Logger.getLogger("game").fine("over");
+        see(counter + " " + new EventObject("source").getSource());
     }
 
     static void chance() {

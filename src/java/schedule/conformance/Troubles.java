@@ -64,6 +64,11 @@ public final class Troubles {
                 System.out.print("name? ");
                 System.out.print(new Scanner(System.in).nextLine() + new Scanner(System.in).nextLine());
                 break;
+            case "polls":
+                while (System.in.available() == 0) {
+                    Thread.sleep(10);
+                }
+                break;
             case "varies":
                 Set<Object> set = new HashSet<>(List.of(lock, new int[0], Thread.currentThread(), Thread.State.NEW));
                 System.out.print(runs++ + " " + set + Math.random() + new Thread().getName() + System.nanoTime());

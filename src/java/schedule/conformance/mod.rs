@@ -218,5 +218,9 @@ fn what_cannot_be_vouched_for_gets_no_verdict() {
     let why = |name| runs(kit, &kit.troubles, name, [1]).unwrap_err().to_string();
     let place = format!("Troubles.java:{}", line("// is not modelled"));
     assert!(why("timer").ends_with(&format!("it uses `new Timer` at {place}")));
-    assert!(why("counts").ends_with("it takes too many steps"));
+    assert!(why("polls").ends_with("it polls its input"));
+    assert_eq!(
+        runs(kit, &kit.troubles, "counts", [1]).unwrap()[0].ending,
+        Ending::Overrun
+    );
 }

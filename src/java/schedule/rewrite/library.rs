@@ -152,10 +152,11 @@ const RULES: &[Rule] = &[
     rule(Use::Pure, "java/lang/ Runtime", "getRuntime"),
     rule(Use::Pure, "java/lang/ Class ClassLoader", "getName getSimpleName getClassLoader getResource \
         getResourceAsStream desiredAssertionStatus isInstance cast toString"),
-    rule(Use::Pure, "java/net/ URL URI", "getFile getPath toURI toString"),
+    rule(Use::Pure, "java/net/ URL URI", "getFile getPath toURI toString openStream"),
+    rule(Use::Pure, "java/net/ URLDecoder java/lang/ Package", "decode getName"),
 
-    // Files. Input is never "ready" before it is asked for.
-    rule(Use::Unmodelled, "java/io/ * java/nio/file/ *", "ready available createTemp* deleteOnExit \
+    // Files.
+    rule(Use::Unmodelled, "java/io/ * java/nio/file/ *", "createTemp* deleteOnExit \
         lastModified getLastModifiedTime register newWatchService *Channel"),
     rule(Use::Pure, "java/io/ File", "<init> get* to*"),
     model("Platform", Use::Io, "java/io/ File", "*"),
@@ -163,11 +164,21 @@ const RULES: &[Rule] = &[
     rule(Use::Io, "java/io/ File RandomAccessFile *Reader *Writer *Stream Closeable Flushable \
         java/nio/file/ Files java/util/ Scanner Formatter java/lang/ AutoCloseable Appendable", "*"),
 
+    // Logging, but to no file: a handler would outlive its run.
+    rule(Use::Pure, "java/util/logging/ Logger", "getLogger getGlobal log severe warning info config fine* setLevel"),
+
+    // Listeners, which are called with no lock held.
+    rule(Use::Write, "java/util/ Observable java/beans/ PropertyChangeSupport", "add* delete* remove* setChanged"),
+    rule(Use::Read, "java/util/ Observable java/beans/ PropertyChangeSupport", "notifyObservers fire*"),
+    rule(Use::Pure, "java/util/ EventObject Observable Observer java/beans/ PropertyChange*", "*"),
+
     // Values.
+    rule(Use::Pure, "java/lang/ Thread$State java/util/concurrent/ TimeUnit", "values valueOf ordinal name equals toString"),
     rule(Use::Stateful, "java/lang/ StringBuffer ThreadLocal java/util/ StringTokenizer java/util/regex/ Matcher", "*"),
     rule(Use::Stateful, "java/lang/ StringBuilder", "length delete* setLength indexOf"),
     rule(Use::Pure, "java/lang/ Object String StringBuilder CharSequence Boolean Byte Character Short Integer \
         Long Float Double Number Math StrictMath Enum Record Comparable Runnable StackTraceElement \
+        Thread$UncaughtExceptionHandler \
         java/util/ Arrays Collections Comparator Objects Optional* StringJoiner *Iterator Enumeration \
         Map$Entry Locale *Statistics Random Date java/util/function/ * java/util/stream/ * \
         java/util/regex/ * java/math/ * java/nio/charset/ * java/text/ *Format \

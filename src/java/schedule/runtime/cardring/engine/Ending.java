@@ -10,6 +10,8 @@ public enum Ending {
     SPINNING,
     /** It used up its steps going round loops, and wrote nothing. */
     FRUITLESS,
+    /** It used up its steps in some other way. */
+    OVERRUN,
     /** It wrote far more than any game needs. */
     ENDLESS,
     /** It waits for input that nobody will give. */

@@ -25,9 +25,10 @@ final class Progress {
     private long outputAt;
     private long lapsSinceOutput;
 
-    void step() {
+    /** While a strand is paused, steps take no time, so that no pause is longer than it says. */
+    void step(boolean isAnyPaused) {
         steps++;
-        now += STEP_NANOS;
+        now += isAnyPaused ? 0 : STEP_NANOS;
     }
 
     void change() {

@@ -32,6 +32,7 @@ public final class Scheduler {
     private final Dice slices;
     private volatile boolean over;
     private Strand running;
+    private boolean isAnyPaused;
     private long sliceEnd;
     private long switches;
     private long outputs;
@@ -170,7 +171,7 @@ public final class Scheduler {
 
     /** Counts a step, and ends the strand's turn if its slice is up. */
     void step(Strand me) {
-        progress.step();
+        progress.step(isAnyPaused);
         if (progress.steps >= sliceEnd) {
             if (progress.steps > MAX_STEPS) {
                 throw overrun();
@@ -216,6 +217,7 @@ public final class Scheduler {
         me.wait = wait;
         switchFrom(me);
         me.wait = null;
+        me.deliverDoom();
         return wait.ready.getAsBoolean();
     }
 
@@ -254,7 +256,8 @@ public final class Scheduler {
         next.pause = null;
         sliceEnd = progress.steps + SLICE_STEPS + slices.below(SLICE_STEPS);
         Strand paused = firstToResume();
-        if (paused != null) {
+        isAnyPaused = paused != null;
+        if (isAnyPaused) {
             sliceEnd = Math.min(sliceEnd, paused.pause.untilStep + 1);
         }
         return next;
@@ -314,7 +317,7 @@ public final class Scheduler {
         if (progress.isFruitless(nextTimer() != Strand.NEVER)) {
             return hang(Ending.FRUITLESS);
         }
-        return unsupported("it takes too many steps");
+        return end(Ending.OVERRUN);
     }
 
     private Strand firstToResume() {

@@ -190,6 +190,7 @@ public final class Strand {
         if (doom != null) {
             Error cause = doom;
             doom = null;
+            waitSet = null;
             throw cause;
         }
     }

@@ -54,7 +54,19 @@ final class Terminal {
 
     /** Gives at most a line to each read, as a terminal does, so a new reader for each prompt works. */
     private final class Keyboard extends InputStream {
+        /** Readers ask after each read. Far more than that is a program that polls its input. */
+        private static final int MAX_GLANCES = 32;
+
         private ByteArrayInputStream line = new ByteArrayInputStream(new byte[0]);
+        private int glances;
+
+        @Override
+        public int available() {
+            if (++glances > MAX_GLANCES) {
+                throw Strand.current().scheduler.unsupported("it polls its input");
+            }
+            return line.available();
+        }
 
         @Override
         public int read() throws IOException {
@@ -67,6 +79,7 @@ final class Terminal {
         }
 
         private ByteArrayInputStream typed() throws IOException {
+            glances = 0;
             if (line.available() == 0) {
                 Strand me = Strand.current();
                 channel.send("ask", takeText());
