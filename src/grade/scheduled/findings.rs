@@ -162,10 +162,10 @@ impl Witness<'_> {
     fn with_threads(&self, mut finding: Finding) -> Finding {
         let mut places: BTreeMap<_, BTreeSet<String>> = BTreeMap::new();
         for waiting in &self.outcome.waiting {
-            let lap = waiting.lap.map(|site| &self.program.sites[site].place);
+            let place = waiting.site.map(|site| &self.program.sites[site].place);
             let key = (
                 waiting.reason,
-                lap.or(waiting.frames.first()),
+                place.or(waiting.frames.first()),
                 self.doing(waiting),
             );
             places

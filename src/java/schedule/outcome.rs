@@ -62,8 +62,9 @@ pub struct Waiting {
     pub reason: Option<Reason>,
     /// The thread that has the lock that it wants.
     pub holder: Option<usize>,
-    /// If it is not blocked, the site of the loop that it last went round.
-    pub lap: Option<usize>,
+    /// Where it is, if that says more than its frames: the loop that it goes round, or the
+    /// `synchronized` that it cannot enter.
+    pub site: Option<usize>,
     /// The program's own, innermost first.
     pub frames: Vec<Place>,
 }

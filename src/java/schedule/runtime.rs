@@ -81,7 +81,10 @@ impl Runtime {
             read_classes(entry, &mut classes)?;
         }
         let rewritten = rewrite::rewrite(&classes, &build.main_class, &self.models);
-        let rewritten = rewritten.map_err(Unsupported::because)?;
+        let mut rewritten = rewritten.map_err(Unsupported::because)?;
+        rewritten.sites.place_locks(|place| {
+            label(build, place, "").is_some_and(|it| it.text.contains("synchronized"))
+        });
         let program = Schedulable {
             build,
             sites: rewritten.sites,
@@ -100,15 +103,19 @@ impl Runtime {
 impl Schedulable<'_> {
     /// The quoted source line of a place, if the source is at hand.
     pub fn label(&self, place: &Place, note: &str) -> Option<Label> {
-        self.build
-            .sources
-            .label(&place.class, place.file.as_ref()?, place.line, note)
+        label(self.build, place, note)
     }
 
     /// The file that holds the rewritten classes.
     pub(super) fn bundle(&self) -> PathBuf {
         self.folder.path().join("classes")
     }
+}
+
+fn label(build: &Build, place: &Place, note: &str) -> Option<Label> {
+    build
+        .sources
+        .label(&place.class, place.file.as_ref()?, place.line, note)
 }
 
 /// In the form that the runtime's `ProgramLoader` reads.

@@ -120,6 +120,22 @@ impl Sites {
         self.0.len() - 1
     }
 
+    /// Class files put a synchronized method's lock on its first statement. This moves each lock up
+    /// to the nearest line that `is_synchronized`.
+    pub(super) fn place_locks(&mut self, is_synchronized: impl Fn(&Place) -> bool) {
+        const REACH: u32 = 12;
+        for Site { place, .. } in self.0.iter_mut().filter(|it| it.action == Action::Lock) {
+            let lines = (place.line.saturating_sub(REACH)..=place.line).rev();
+            let mut above = lines.map(|line| Place {
+                line,
+                ..place.clone()
+            });
+            if let Some(found) = above.find(&is_synchronized) {
+                *place = found;
+            }
+        }
+    }
+
     pub(super) fn count(&self) -> usize {
         self.0.len()
     }

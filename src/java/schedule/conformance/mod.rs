@@ -148,7 +148,7 @@ fn a_livelock_is_told_from_a_long_wait() {
         assert_eq!(outcome.ending, Ending::Spinning);
         let sites = kit.runtime.prepare(&kit.troubles).unwrap().sites;
         assert_eq!(
-            sites[outcome.waiting[1].lap.unwrap()].place.line,
+            sites[outcome.waiting[1].site.unwrap()].place.line,
             line("// spins")
         );
     }

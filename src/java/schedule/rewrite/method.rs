@@ -302,10 +302,11 @@ impl Rewriter<'_, '_> {
             .filter(|it| Kind::of(it) == Kind::Reference);
         let has_receiver =
             !matches!(call.instruction, Instruction::Invokestatic(_)) && !method.is_constructor();
-        if hook == "io" && first_object.is_some() {
+        let is_text = |it: &&str| ["Ljava/lang/String;", "Ljava/lang/CharSequence;"].contains(it);
+        if let Some(text) = parameters.iter().position(is_text).filter(|_| hook == "io") {
             stores.extend([
-                loads[0].clone(),
-                self.hook("says", "(Ljava/lang/Object;)V")?,
+                loads[text].clone(),
+                self.hook("says", "(Ljava/lang/CharSequence;)V")?,
             ]);
         }
         stores.push(match first_object {

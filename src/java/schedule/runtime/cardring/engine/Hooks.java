@@ -73,7 +73,7 @@ public final class Hooks {
     }
 
     /** Passes text to a file or a stream. */
-    public static void says(Object text) {
+    public static void says(CharSequence text) {
         Strand.current().label.hear(text);
     }
 

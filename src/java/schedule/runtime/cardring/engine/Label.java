@@ -13,12 +13,12 @@ final class Label {
     /** Null until it has written a player's move, and again if it writes another player's. */
     private String player;
 
-    void hear(Object text) {
+    void hear(CharSequence text) {
         if (heard >= MAX_HEARD || !(text instanceof String)) {
             return;
         }
         heard++;
-        Matcher move = OWN_MOVE.matcher((String) text);
+        Matcher move = OWN_MOVE.matcher(text);
         if (!move.find()) {
             return;
         }

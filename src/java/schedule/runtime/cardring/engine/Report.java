@@ -106,9 +106,10 @@ public final class Report {
     private static Json whereabouts(Strand strand, Scheduler scheduler) {
         Strand.Wait wait = scheduler.isPolling(strand) ? null : strand.wait;
         Strand holder = wait == null || wait.resource == null ? null : scheduler.locks.holder(wait.resource);
+        int site = wait == null ? strand.activity.loop : wait.reason == Reason.MONITOR ? strand.site : 0;
         return new Json().put("thread", strand.index).put("reason", wait == null ? null : wait.reason)
                 .put("holder", holder == null ? null : (Object) holder.index)
-                .put("lap", wait == null && strand.activity.loop > 0 ? (Object) strand.activity.loop : null)
+                .put("site", site > 0 ? (Object) site : null)
                 .put("frames", frames(strand.carrier.getStackTrace()));
     }
 
