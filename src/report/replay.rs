@@ -41,9 +41,16 @@ fn account(f: &mut fmt::Formatter<'_>, account: &Account) -> fmt::Result {
     }
     writeln!(
         f,
-        " ({needed} of the schedule's {} will do)\n",
+        " ({needed} of the schedule's {} will do)",
         count(*forced, "forced pause")
     )?;
+    if needed < forced {
+        writeln!(
+            f,
+            "This is a simpler game with the same fault, so its players and cards may differ."
+        )?;
+    }
+    writeln!(f)?;
     for (number, step) in (1..).zip(steps) {
         write!(f, "{number:>3}. {}", printable(&step.what))?;
         step.place
