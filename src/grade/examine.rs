@@ -33,15 +33,11 @@ pub struct Examined {
 /// Judges a game of the deck called `name`, and weighs its ending against what its files show.
 pub fn examine(ring: &Ring, name: &str, deck: &Deck, played: Played<'_>) -> io::Result<Examined> {
     let mut transcript = Transcript::from_folder(played.folder, &ring.layout)?;
-    if !transcript.tells_of_play() && !played.console.is_empty() {
+    if !transcript.has_player_files() && !played.console.is_empty() {
         let console = Files::from([(CONSOLE.to_owned(), played.console.to_owned())]);
         let console = Transcript::from_files(&console, &ring.layout);
-        // Any program announces its winner there. Only moves make it the record of the game.
-        if console
-            .accounts
-            .values()
-            .any(|account| !account.log.is_empty())
-        {
+        // Any program may chatter there. Only whole turns make it the record of the game.
+        if console.has_turns() {
             transcript = console;
         }
     }
@@ -97,5 +93,46 @@ fn weigh_ending(verdict: &mut Verdict, ending: Ending, cause: Option<Finding>, d
             .take_while(|finding| earlier(finding))
             .count();
         verdict.findings.insert(place, cause);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::specimen;
+
+    #[test]
+    fn standard_output_is_the_record_only_of_a_program_that_writes_no_files() {
+        let (ring, folder) = (Ring::classic(), tempfile::tempdir().unwrap());
+        let deck = &ring.fixtures[0].deck;
+        let game = specimen::game(&ring.rules, &ring.layout, deck, None, 1).unwrap();
+        let errors = |console: &str| -> Vec<Check> {
+            let played = Played {
+                folder: folder.path(),
+                ending: Some(Ending::Finished),
+                console,
+                cause: None,
+            };
+            let findings = examine(&ring, "deck", deck, played)
+                .unwrap()
+                .run
+                .verdict
+                .findings;
+            findings
+                .iter()
+                .filter(|finding| finding.is_error())
+                .map(|finding| finding.check)
+                .collect()
+        };
+        let whole_game: String = game.files.into_values().collect();
+        assert_eq!(errors(&whole_game), []);
+        assert_eq!(
+            errors("player 1 hand: 1 2 3 4\nplayer 1 took 5 from deck 1\n"),
+            [Check::Files]
+        );
+        fs::write(folder.path().join("player1_output.txt"), "").unwrap();
+        assert_eq!(errors(&whole_game), [Check::Files]);
     }
 }

@@ -25,6 +25,13 @@ fn misnamed<'a>(
     })
 }
 
+/// Whether some line names the wrong pile, however the piles are numbered.
+pub fn is_misnamed(table: &Table<'_>) -> bool {
+    [0, 1]
+        .iter()
+        .all(|&first| misnamed(table, first).next().is_some())
+}
+
 /// The finding, if any, and whether the lines number the piles from 0.
 pub fn judge(table: &Table<'_>, wiring: Wiring) -> (Option<Finding>, bool) {
     let is_right = |first: u64| misnamed(table, first).next().is_none();
@@ -81,7 +88,10 @@ fn cause(wiring: Wiring) -> Option<&'static str> {
         _ if wiring == Wiring::RIGHT => None,
         1 => Some("the whole ring is shifted by one"),
         0 => Some("each player discards to the pile that it draws from"),
-        _ => Some("the cards go round the ring backwards"),
+        -1 => Some("the cards go round the ring backwards"),
+        _ => {
+            Some("each player uses the piles on both sides of its own, so the cards skip a player")
+        }
     }
 }
 

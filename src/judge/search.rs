@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use super::dealing::Dealing;
 use super::opening::{self, Opening};
 use super::piles::Flow;
+use super::ring;
 use super::setup::{Fit, Setup, Wiring};
 use super::table::{Table, same_cards};
 use crate::rules::{Card, Deck, Seat};
@@ -59,8 +60,9 @@ impl Search<'_> {
             .iter()
             .filter(|player| player.has_played())
             .count();
-        let widespread =
-            self.misfits.len() >= 2 || self.misdrawn >= 2 && 2 * self.misdrawn >= drawing;
+        let widespread = self.misfits.len() >= 2
+            || self.misdrawn >= 2 && 2 * self.misdrawn >= drawing
+            || self.misdrawn > 0 && ring::is_misnamed(self.table);
         let patterned = self.patterned_deals();
         if let Some(setup) = self.best(
             &patterned,

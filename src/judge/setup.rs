@@ -25,9 +25,19 @@ impl Wiring {
         listed: 0,
     };
 
-    /// The ring shifted either way or run backwards, or no ring at all.
+    /// The ring shifted either way, run backwards or skipping a seat, or no ring at all.
     pub fn wrong() -> impl Iterator<Item = Self> {
-        let steps = [(-1, 0), (1, 2), (0, -1), (1, 0), (-1, -2), (0, 0)].into_iter();
+        let steps = [
+            (-1, 0),
+            (1, 2),
+            (0, -1),
+            (1, 0),
+            (-1, -2),
+            (-1, 1),
+            (1, -1),
+            (0, 0),
+        ]
+        .into_iter();
         steps.flat_map(|(draws, discards)| {
             [draws, 0].map(|listed| Self {
                 draws,

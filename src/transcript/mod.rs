@@ -116,6 +116,23 @@ impl Transcript {
         self.accounts.values().any(Account::tells_of_play)
     }
 
+    /// Whether any player has a file, even an empty one.
+    pub fn has_player_files(&self) -> bool {
+        self.accounts
+            .keys()
+            .any(|role| matches!(role, Role::Player(_)))
+    }
+
+    /// Whether some player both draws and discards.
+    pub fn has_turns(&self) -> bool {
+        let plays = |account: &Account| {
+            [Half::Draw, Half::Discard]
+                .iter()
+                .all(|&half| account.log.count(half) > 0)
+        };
+        self.accounts.values().any(plays)
+    }
+
     /// Fetches the text of each line that `findings` point at. One that has gone stays blank.
     pub fn quote(&self, findings: &mut [Finding]) {
         let mut labels: Vec<&mut Label> = findings.iter_mut().flat_map(|f| &mut f.labels).collect();

@@ -302,6 +302,43 @@ fn a_stack_is_named_even_in_a_short_game() {
 }
 
 #[test]
+fn a_ring_that_skips_a_player_is_told_by_its_cards_alone() {
+    let desk = Desk::new();
+    desk.write(
+        "deck.txt",
+        Vec::from_iter((10..42).map(|card: usize| card.to_string())).join(" "),
+    );
+    for seat in 0..4 {
+        // It passes on the four cards dealt to the pile before its own, then its feeder's first.
+        let cards = [0, 4, 8, 12]
+            .map(|row| 26 + row + (seat + 3) % 4)
+            .into_iter()
+            .chain([26 + (seat + 1) % 4]);
+        let turn = |card| {
+            format!(
+                "player {0} draws a {card}\nplayer {0} discards a {card}\n",
+                seat + 1
+            )
+        };
+        desk.write(
+            format!("game/player{}_output.txt", seat + 1),
+            cards.map(turn).collect::<String>(),
+        );
+    }
+    let found = findings(&desk, "check game --deck deck.txt --cut-off");
+    let errors: Vec<&String> = found
+        .iter()
+        .filter(|finding| finding.starts_with("error"))
+        .collect();
+    assert_eq!(
+        errors,
+        [
+            "error[ring]: each player uses the piles on both sides of its own, so the cards skip a player"
+        ]
+    );
+}
+
+#[test]
 fn an_instructors_own_wording_is_read() {
     let desk = replacing(&[("draws a", "zieht")]);
     desk.run("init german -a n-player").exits(0);
