@@ -90,6 +90,8 @@ pub struct Child {
     checked: Instant,
     wall: Duration,
     cpu: Duration,
+    /// Whether it had used no processor time between the last two checks.
+    is_resting: bool,
     /// Processor time and output from before the last [`renew`](Self::renew).
     forgiven: (Duration, u64),
     end: Option<End>,
@@ -121,6 +123,7 @@ impl Child {
             checked: Instant::now(),
             wall: Duration::ZERO,
             cpu: Duration::ZERO,
+            is_resting: false,
             forgiven: (Duration::ZERO, 0),
             end: None,
         })
@@ -282,14 +285,15 @@ impl Child {
 
     fn overrun_of_usage(&mut self) -> Option<Limit> {
         let gap = self.checked.elapsed();
-        // Starting `ps` costs far more than reading `/proc`.
-        if gap < if *HAS_PROC { TICK } else { 4 * TICK } {
+        // Starting `ps` costs far more than reading `/proc`, and a program at rest grows little.
+        if gap < TICK * if *HAS_PROC && !self.is_resting { 1 } else { 4 } {
             return None;
         }
         self.checked = Instant::now();
         let quarter_before = self.wall.as_millis() / 250;
         self.wall += gap.min(LONGEST_GAP);
         let usage = self.meter.usage();
+        self.is_resting = usage.cpu <= self.cpu && self.wall > LONGEST_GAP;
         self.cpu = self.cpu.max(usage.cpu);
         let limits = &self.limits;
         let overruns = [

@@ -76,17 +76,18 @@ impl Meter {
         if !*HAS_PROC {
             return from_ps(&ps(), self.group).1;
         }
-        let reading_input = format!("{} 0x0 ", CALLS[0]);
+        let (reading_input, waiting) = (format!("{} 0x0 ", CALLS[0]), format!("{} ", CALLS[1]));
         let (mut busy, mut hidden) = (false, false);
         for thread in self.threads() {
-            match Stat::read(&thread).as_ref().and_then(|stat| stat.field(3)) {
-                Some("R" | "D") => busy = true,
-                Some("S") => match fs::read_to_string(thread.join("syscall")) {
-                    Ok(call) if call.starts_with(&reading_input) => return Activity::Reading,
-                    Ok(call) => busy |= call.starts_with("running"),
-                    Err(_) => hidden |= thread.exists(),
+            match fs::read_to_string(thread.join("syscall")) {
+                Ok(call) if call.starts_with(&reading_input) => return Activity::Reading,
+                // Only a wait for a lock or a timer is sure not to be a wait for the disk.
+                Ok(call) if call.starts_with(&waiting) => {}
+                call => match Stat::read(&thread).as_ref().and_then(|stat| stat.field(3)) {
+                    Some("R" | "D") => busy = true,
+                    Some("S") if call.is_err() => hidden = true,
+                    _ => busy |= call.is_ok_and(|call| call.starts_with("running")),
                 },
-                _ => {}
             }
         }
         match (busy, hidden) {

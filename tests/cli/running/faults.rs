@@ -237,7 +237,11 @@ fn a_class_gets_the_same_grades_idle_and_under_load() {
     let done = AtomicBool::new(false);
     let ran = thread::scope(|scope| {
         for _ in 0..3 * thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !done.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
         }
         let ran = course.command().output();
         done.store(true, Ordering::Relaxed);

@@ -11,9 +11,10 @@ use crate::grade::program::Stage;
 use crate::java::{Thread, ThreadDump, ThreadState};
 use crate::process::{Activity, Child};
 
-/// How often we look at a program that is owed answers, and at one that is playing.
-const QUICK_LOOK: Duration = Duration::from_millis(5);
+/// How often we look at a program that is owed answers, at one that is playing, and at an old one.
+const QUICK_LOOK: Duration = Duration::from_millis(8);
 const SLOW_LOOK: Duration = Duration::from_millis(25);
+const RARE_LOOK: Duration = Duration::from_millis(250);
 /// A program that has waited this long is not one that keeps a processor busy.
 const DOZE: Duration = Duration::from_millis(40);
 /// How long a program is still before we ask its threads why, and between such questions at first.
@@ -90,8 +91,11 @@ impl<'a> Watcher<'a> {
     ) -> io::Result<(Stop, Option<ThreadDump>)> {
         let mut looked = Instant::now();
         loop {
-            let is_starting = self.stage.answers.are_owed() && self.child.wall().as_secs() < 1;
-            let pause = if is_starting { QUICK_LOOK } else { SLOW_LOOK };
+            // A look costs a read for each thread, so a long run is looked at less often.
+            let pause = match self.child.wall() {
+                age if age.as_secs() < 1 && self.stage.answers.are_owed() => QUICK_LOOK,
+                age => (age / 16).clamp(SLOW_LOOK, RARE_LOOK),
+            };
             if let Some(end) = self.child.poll(pause.saturating_sub(looked.elapsed()))? {
                 return Ok((Stop::Ended(end), None));
             }
@@ -99,7 +103,7 @@ impl<'a> Watcher<'a> {
                 continue;
             }
             // A longer gap is our own delay, and says nothing of what the program did in it.
-            let gap = looked.elapsed().min(4 * SLOW_LOOK);
+            let gap = looked.elapsed().min(pause + 3 * SLOW_LOOK);
             looked = Instant::now();
             if let Some(stop) = self.look(gap)? {
                 let dump = self
