@@ -11,6 +11,7 @@ use super::{Program, Runner};
 use crate::assignment::{Fixture, Ring};
 use crate::finding::{Check, Finding, Severity};
 use crate::grade::{Ending, Outcome, Played, Run, examine};
+use crate::java::Exception;
 use crate::process::{End, files_under};
 use crate::rules::Card;
 use crate::text;
@@ -99,7 +100,7 @@ impl Runner<'_> {
         Ok(outcome)
     }
 
-    /// Plays every input, with the first allowance that starts a game on the first of them. If
+    /// Plays every input, with the first allowance that starts a game. If
     /// none does, the plain runs stand.
     fn find_approach(
         &self,
@@ -135,7 +136,14 @@ impl Runner<'_> {
                     "this machine cannot run `{line}`: {said}"
                 )));
             }
-            if has_started(first) {
+            if games.iter().any(has_started) {
+                let session = Session {
+                    runner: self,
+                    ring,
+                    program,
+                    purpose,
+                };
+                games.extend(session.watch_all(&inputs[games.len()..], |_| true)?);
                 return Ok(games);
             }
             // Trying everything on a program that floods each time would take long and find nothing.
@@ -301,10 +309,11 @@ fn left_a_game(run: &Watched) -> bool {
     }) || run.stdout.contains(" draws ") && run.stdout.contains("WIN")
 }
 
-/// Whether a run got past its input. One that hangs or fills its heap has, and has only not flushed its files.
+/// Whether a run got past its input. One that hangs, fills its heap or loses a player has, and has only not flushed its files.
 fn has_started(run: &Watched) -> bool {
     left_a_game(run)
-        || run.stderr.contains("OutOfMemoryError")
+        || Exception::first_in(&run.stderr)
+            .is_some_and(|(it, _)| it.thread != "main" || it.class() == "OutOfMemoryError")
         || !matches!(
             run.stop,
             Stop::Ended(End::Exited(_) | End::Signalled(_)) | Stop::Asks | Stop::Floods
