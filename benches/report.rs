@@ -17,11 +17,7 @@ use serde_json::{Value, json};
 
 fn cardring(command: &str, folder: &Path) {
     let mut cardring = Command::new(env!("CARGO_BIN_EXE_cardring"));
-    let ran = cardring
-        .args(command.split(' '))
-        .arg(folder)
-        .output()
-        .unwrap();
+    let ran = cardring.args(command.split(' ')).arg(folder).output().unwrap();
     assert!(ran.status.success(), "{ran:?}");
 }
 
@@ -33,19 +29,12 @@ fn store_class(out: &Path, size: usize) {
     };
     let mut header = read("class.json");
     let originals = header["students"].as_array().unwrap().iter();
-    let records: Vec<Value> = originals
-        .map(|id| read(&format!("students/{}.json", id.as_str().unwrap())))
-        .collect();
-    let ids: Vec<String> = (0..size)
-        .map(|number| format!("student-{number:04}"))
-        .collect();
+    let records: Vec<Value> =
+        originals.map(|id| read(&format!("students/{}.json", id.as_str().unwrap()))).collect();
+    let ids: Vec<String> = (0..size).map(|number| format!("student-{number:04}")).collect();
     for (id, mut record) in ids.iter().zip(records.into_iter().cycle()) {
         record["student"]["id"] = json!(id);
-        fs::write(
-            out.join(format!("store/students/{id}.json")),
-            record.to_string(),
-        )
-        .unwrap();
+        fs::write(out.join(format!("store/students/{id}.json")), record.to_string()).unwrap();
     }
     header["students"] = json!(ids);
     fs::write(out.join("store/class.json"), header.to_string()).unwrap();
@@ -79,9 +68,5 @@ fn main() -> ExitCode {
     println!(
         "ten times the class costs {writing:.1} times to write and {opening:.1} to open (at most 12)"
     );
-    if writing.max(opening) <= 12.0 {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    }
+    if writing.max(opening) <= 12.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

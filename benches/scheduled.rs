@@ -11,10 +11,7 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-#[expect(
-    dead_code,
-    reason = "the races and the other edition are for the tests"
-)]
+#[expect(dead_code, reason = "the races and the other edition are for the tests")]
 #[path = "../tests/gallery/mod.rs"]
 mod gallery;
 
@@ -37,34 +34,18 @@ impl Cost {
 fn grade(folder: &Path, options: &str) -> Result<Cost> {
     // The shell's `times` gives its own time, and then that of all that it has waited for.
     let script = format!("\"$0\" grade class --out marks --fresh {options} >/dev/null && times");
-    let shell = Command::new("sh")
-        .args(["-c", &script, CARDRING])
-        .current_dir(folder)
-        .output()?;
-    ensure!(
-        shell.status.success(),
-        "{}",
-        String::from_utf8_lossy(&shell.stderr)
-    );
+    let shell = Command::new("sh").args(["-c", &script, CARDRING]).current_dir(folder).output()?;
+    ensure!(shell.status.success(), "{}", String::from_utf8_lossy(&shell.stderr));
     let mut seconds = 0.0;
     for time in String::from_utf8(shell.stdout)?.split_whitespace().skip(2) {
-        let (minutes, rest) = time
-            .trim_end_matches('s')
-            .split_once('m')
-            .context("`times` is garbled")?;
+        let (minutes, rest) =
+            time.trim_end_matches('s').split_once('m').context("`times` is garbled")?;
         seconds += 60.0 * minutes.parse::<f64>()? + rest.replace(',', ".").parse::<f64>()?;
     }
     let results: Value = serde_json::from_slice(&fs::read(folder.join("marks/results.json"))?)?;
     let mut runs = 0;
-    for student in results["students"]
-        .as_array()
-        .context("there are no students")?
-    {
-        ensure!(
-            student["score"] == student["max_score"],
-            "{} lost marks",
-            student["id"]
-        );
+    for student in results["students"].as_array().context("there are no students")? {
+        ensure!(student["score"] == student["max_score"], "{} lost marks", student["id"]);
         runs += student["runs"].as_array().map_or(0, Vec::len);
     }
     Ok(Cost { seconds, runs })
@@ -83,21 +64,14 @@ fn main() -> Result<ExitCode> {
     ensure!(init.status.success(), "`cardring init` failed");
     let manifest = folder.join("one-deck/assignment.toml");
     let text = fs::read_to_string(&manifest)?;
-    let (settings, _) = text
-        .split_once("\n[[deck]]")
-        .context("the assignment has no deck")?;
-    fs::write(
-        manifest,
-        format!("{settings}\n[[deck]]\nname = 'standard'\n"),
-    )?;
+    let (settings, _) = text.split_once("\n[[deck]]").context("the assignment has no deck")?;
+    fs::write(manifest, format!("{settings}\n[[deck]]\nname = 'standard'\n"))?;
 
     let one_deck = grade(folder, "-a one-deck --schedules 0")?;
     let every_deck = grade(folder, "-a n-player --schedules 0")?;
     let by_default = grade(folder, "-a n-player")?;
-    let (native, scheduled) = (
-        every_deck.per_run_beyond(&one_deck),
-        by_default.per_run_beyond(&every_deck),
-    );
+    let (native, scheduled) =
+        (every_deck.per_run_beyond(&one_deck), by_default.per_run_beyond(&every_deck));
     println!(
         "native:    {:6.1} ms a run, over {} runs",
         1e3 * native,
@@ -109,9 +83,5 @@ fn main() -> Result<ExitCode> {
         by_default.runs - every_deck.runs
     );
     println!("ratio:     {:6.3} (at most {TARGET})", scheduled / native);
-    Ok(if scheduled / native <= TARGET {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(if scheduled / native <= TARGET { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

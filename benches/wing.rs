@@ -29,37 +29,22 @@ fn compile(classes: &Path) -> Result<()> {
     for source in fs::read_dir(root.join("tests/wing"))? {
         javac.arg(source?.path());
     }
-    ensure!(
-        javac.status().context("javac")?.success(),
-        "the Java solution does not compile"
-    );
+    ensure!(javac.status().context("javac")?.success(), "the Java solution does not compile");
     Ok(())
 }
 
 fn java(classes: &Path, style: &str) -> Result<Measured> {
     let mut java = Command::new("java");
-    java.arg("-cp")
-        .arg(classes)
-        .args(["WarmWing", style, &JAVA_GAMES.to_string()]);
+    java.arg("-cp").arg(classes).args(["WarmWing", style, &JAVA_GAMES.to_string()]);
     let printed = String::from_utf8(java.output()?.stdout)?;
-    let (rate, won) = printed
-        .trim()
-        .split_once(' ')
-        .context("Java gave no result")?;
-    Ok(Measured {
-        games_a_second: rate.parse()?,
-        won: won.parse()?,
-    })
+    let (rate, won) = printed.trim().split_once(' ').context("Java gave no result")?;
+    Ok(Measured { games_a_second: rate.parse()?, won: won.parse()? })
 }
 
 /// The processor time of all the children that have been waited for.
 fn children_seconds() -> Result<f64> {
     let stat = fs::read_to_string("/proc/self/stat")?;
-    let fields = stat
-        .rsplit(')')
-        .next()
-        .unwrap_or_default()
-        .split_whitespace();
+    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
     let ticks: Result<f64, _> = fields.skip(13).take(2).map(str::parse::<f64>).sum();
     Ok(ticks? / rustix::param::clock_ticks_per_second() as f64)
 }
@@ -84,13 +69,9 @@ fn ours(style: &str, games: u64) -> Result<(Measured, u64)> {
     let mut peak = 0;
     while child.try_wait()?.is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let seen = status.lines().find_map(|line| {
-            line.strip_prefix("VmHWM:")?
-                .split_whitespace()
-                .next()?
-                .parse()
-                .ok()
-        });
+        let seen = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
         peak = seen.unwrap_or(peak);
         std::thread::sleep(Duration::from_millis(10));
     }
@@ -122,9 +103,5 @@ fn main() -> Result<ExitCode> {
         );
         met &= ratio >= TARGET && large <= small + small / 5;
     }
-    Ok(if met {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

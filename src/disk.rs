@@ -21,23 +21,15 @@ impl AtomicFile {
         let file = fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
             .and_then(|()| File::create(&draft));
         let writer = BufWriter::new(file.map_err(|error| unwritable(path, &error))?);
-        Ok(Self {
-            path: path.to_owned(),
-            draft,
-            writer,
-        })
+        Ok(Self { path: path.to_owned(), draft, writer })
     }
 
     pub fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
-        self.write_all(bytes.as_ref())
-            .map_err(|error| unwritable(&self.path, &error))
+        self.write_all(bytes.as_ref()).map_err(|error| unwritable(&self.path, &error))
     }
 
     pub fn commit(mut self) -> Result<(), InputError> {
-        let renamed = self
-            .writer
-            .flush()
-            .and_then(|()| fs::rename(&self.draft, &self.path));
+        let renamed = self.writer.flush().and_then(|()| fs::rename(&self.draft, &self.path));
         renamed.map_err(|error| unwritable(&self.path, &error))
     }
 }
@@ -70,6 +62,5 @@ pub fn unwritable(path: &Path, error: &io::Error) -> InputError {
 
 /// Whether two paths lead to one thing that exists.
 pub fn same(one: &Path, other: &Path) -> bool {
-    one.canonicalize()
-        .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

@@ -217,14 +217,7 @@ pub struct Label {
 impl Label {
     pub(crate) fn new(file: impl Into<String>, line: u32, note: impl Into<String>) -> Self {
         let (file, note) = (file.into(), note.into());
-        Self {
-            file,
-            line,
-            text: String::new(),
-            span: None,
-            note,
-            numbers: 0..0,
-        }
+        Self { file, line, text: String::new(), span: None, note, numbers: 0..0 }
     }
 
     pub(crate) fn quoting(mut self, text: &str) -> Self {
@@ -276,21 +269,13 @@ impl Verdict {
     /// failed, or is already blocked, stays as it is.
     pub(crate) fn block(&mut self, checks: impl IntoIterator<Item = Check>, why: impl Display) {
         let settled = |check: &Check| {
-            self.findings
-                .iter()
-                .any(|finding| finding.check == *check && finding.is_error())
-                || self
-                    .blocked
-                    .iter()
-                    .any(|blocked| blocked.checks.contains(check))
+            self.findings.iter().any(|finding| finding.check == *check && finding.is_error())
+                || self.blocked.iter().any(|blocked| blocked.checks.contains(check))
         };
         let checks: BTreeSet<Check> = checks.into_iter().filter(|check| !settled(check)).collect();
         if !checks.is_empty() {
             self.checked.retain(|check| !checks.contains(check));
-            self.blocked.push(Blocked {
-                checks,
-                why: why.to_string(),
-            });
+            self.blocked.push(Blocked { checks, why: why.to_string() });
         }
     }
 }

@@ -21,18 +21,11 @@ pub struct InputError {
 
 impl InputError {
     pub(crate) fn at(file: impl Display, line: usize, cause: impl Display) -> Self {
-        Self {
-            line: Some(line),
-            ..Self::of(file, cause)
-        }
+        Self { line: Some(line), ..Self::of(file, cause) }
     }
 
     pub(crate) fn of(file: impl Display, cause: impl Display) -> Self {
-        Self {
-            file: file.to_string(),
-            line: None,
-            cause: cause.to_string(),
-        }
+        Self { file: file.to_string(), line: None, cause: cause.to_string() }
     }
 }
 
@@ -66,42 +59,28 @@ pub fn utf16(head: &[u8]) -> Option<&'static Encoding> {
     }
     let pairs = head[..head.len().min(512)].chunks_exact(2);
     let mostly = |zero: usize| {
-        let ascii = pairs
-            .clone()
-            .filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0);
+        let ascii = pairs.clone().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0);
         ascii.count() * 2 > pairs.len()
     };
-    [(1, UTF_16LE), (0, UTF_16BE)]
-        .into_iter()
-        .find(|&(zero, _)| mostly(zero))
-        .map(|(_, e)| e)
+    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|&(zero, _)| mostly(zero)).map(|(_, e)| e)
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let narrow = || {
-        if str::from_utf8(bytes).is_ok() {
-            UTF_8
-        } else {
-            WINDOWS_1252
-        }
+        if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }
     };
     utf16(bytes).unwrap_or_else(narrow).decode(bytes).0
 }
 
 /// The lines of `text`, whether they end in LF, CRLF or a lone CR.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines()
-        .flat_map(|line| line.trim_end_matches('\r').split('\r'))
+    text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }
 
 /// The line, from 1, that holds the byte at `offset`.
 pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 /// `text` on one line, with whatever could steer a terminal or break XML spelt out, as `\u{1b}`.
@@ -109,10 +88,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
         c.is_control()
             || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
-            || matches!(
-                c,
-                '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-            )
+            || matches!(c, '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
     };
     if !text.contains(steers) {
         return Cow::Borrowed(text);
@@ -166,11 +142,7 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     }
     let last = items.pop().unwrap_or_default();
     let mut text = items.join(", ");
-    let _ = write!(
-        text,
-        "{}{last}",
-        if items.is_empty() { "" } else { " and " }
-    );
+    let _ = write!(text, "{}{last}", if items.is_empty() { "" } else { " and " });
     text
 }
 
@@ -198,10 +170,7 @@ mod tests {
 
     #[test]
     fn nothing_that_steers_a_terminal_is_printable() {
-        assert_eq!(
-            printable("a\x1b[2J\u{202e}\0\té"),
-            r"a\u{1b}[2J\u{202e}\u{0} é"
-        );
+        assert_eq!(printable("a\x1b[2J\u{202e}\0\té"), r"a\u{1b}[2J\u{202e}\u{0} é");
     }
 
     #[test]

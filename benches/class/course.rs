@@ -26,10 +26,7 @@ impl Kind {
     fn change(self) -> (&'static str, &'static str) {
         match self {
             Self::Right => ("Crew.runAll(players);", "Crew.runAll(players);"),
-            Self::Stuck => (
-                "Crew.runAll(players);",
-                "Crew.runAll(players); new Pile().take();",
-            ),
+            Self::Stuck => ("Crew.runAll(players);", "Crew.runAll(players); new Pile().take();"),
             Self::Endless => ("copies(0) == 4", "copies(0) == 5"),
         }
     }
@@ -52,9 +49,7 @@ impl Graded {
     /// How many runs had this ending.
     pub fn runs(&self, ending: &str) -> usize {
         let students = self.results["students"].as_array().into_iter().flatten();
-        let runs = students
-            .filter_map(|student| student["runs"].as_array())
-            .flatten();
+        let runs = students.filter_map(|student| student["runs"].as_array()).flatten();
         runs.filter(|run| run["ending"] == ending).count()
     }
 }
@@ -70,13 +65,9 @@ impl Course {
         ensure!(init.status.success(), "`cardring init` failed");
         let path = course.path("sheet/assignment.toml");
         let text = fs::read_to_string(&path)?.replace("bad_input = true", "bad_input = false");
-        let (settings, _) = text
-            .split_once("\n[[deck]]")
-            .context("the assignment has no deck")?;
-        let decks: Vec<String> = decks
-            .iter()
-            .map(|name| format!("\n[[deck]]\nname = '{name}'"))
-            .collect();
+        let (settings, _) = text.split_once("\n[[deck]]").context("the assignment has no deck")?;
+        let decks: Vec<String> =
+            decks.iter().map(|name| format!("\n[[deck]]\nname = '{name}'")).collect();
         fs::write(path, settings.to_owned() + &decks.concat())?;
         Ok(course)
     }
@@ -88,9 +79,7 @@ impl Course {
     /// Adds so many students of each kind. No two hand in the same bytes.
     pub fn enrol(&self, counts: &[(Kind, usize)]) -> Result<()> {
         let gallery = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/gallery");
-        let kinds = counts
-            .iter()
-            .flat_map(|&(kind, count)| std::iter::repeat_n(kind, count));
+        let kinds = counts.iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count));
         for (number, kind) in kinds.enumerate() {
             let folder = self.path(&format!("class/{:03}-{number}", number * 7 % 20));
             fs::create_dir_all(&folder)?;
@@ -99,10 +88,7 @@ impl Course {
             {
                 let (file, (old, new)) = (file?, kind.change());
                 let text = fs::read_to_string(file.path())?.replace(old, new);
-                fs::write(
-                    folder.join(file.file_name()),
-                    format!("{text}// {number}\n"),
-                )?;
+                fs::write(folder.join(file.file_name()), format!("{text}// {number}\n"))?;
             }
         }
         Ok(())
@@ -117,11 +103,8 @@ impl Course {
             .arg(class)
             .args(["-a", "sheet", "--out", "marks", "--schedules", "0"])
             .args(options);
-        let mut grader = grade
-            .current_dir(self.path(""))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
+        let mut grader =
+            grade.current_dir(self.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let (mut own_mebibytes, mut all_mebibytes) = (0.0_f64, 0.0_f64);
         while grader.try_wait()?.is_none() {
             let (own, all) = resident(grader.id())?;
@@ -131,27 +114,18 @@ impl Course {
         let seconds = started.elapsed().as_secs_f64();
         ensure!(grader.wait()?.success(), "`cardring grade` failed");
         let results = serde_json::from_slice(&fs::read(self.path("marks/results.json"))?)?;
-        Ok(Graded {
-            seconds,
-            own_mebibytes,
-            all_mebibytes,
-            results,
-        })
+        Ok(Graded { seconds, own_mebibytes, all_mebibytes, results })
     }
 }
 
 /// The resident mebibytes of a process, at its peak, and of it with its children now.
 fn resident(process: u32) -> Result<(f64, f64)> {
     let (mut own, mut all) = (0.0, 0.0);
-    for entry in fs::read_dir("/proc")
-        .context("measuring memory needs Linux")?
-        .flatten()
-    {
+    for entry in fs::read_dir("/proc").context("measuring memory needs Linux")?.flatten() {
         let status = fs::read_to_string(entry.path().join("status")).unwrap_or_default();
         let field = |key: &str| {
             let line = status.lines().find_map(|line| line.strip_prefix(key));
-            line.and_then(|it| it.split_whitespace().next()?.parse::<f64>().ok())
-                .unwrap_or(0.0)
+            line.and_then(|it| it.split_whitespace().next()?.parse::<f64>().ok()).unwrap_or(0.0)
         };
         if field("Pid:") == f64::from(process) {
             own = field("VmHWM:") / 1024.0;

@@ -35,28 +35,17 @@ done
 
 fn against_a_shell_loop() -> Result<bool> {
     let course = Course::new(&DECKS)?;
-    let other = std::env::var_os("CARDRING_CLASS")
-        .map(std::path::absolute)
-        .transpose()?;
+    let other = std::env::var_os("CARDRING_CLASS").map(std::path::absolute).transpose()?;
     // In public solutions about a tenth of all runs hang, and a twentieth play on for ever.
     course.enrol(&[(Kind::Right, 17), (Kind::Stuck, 2), (Kind::Endless, 1)])?;
     let class: PathBuf = other.clone().unwrap_or_else(|| course.path("class"));
 
     let started = Instant::now();
     let mut shell = Command::new("sh");
-    shell
-        .args(["-c", SHELL_LOOP, "sh"])
-        .args([&class, &course.path("sheet/decks")]);
-    shell
-        .arg(if other.is_some() { "0.2" } else { "0" })
-        .args(DECKS)
-        .current_dir(course.path(""));
+    shell.args(["-c", SHELL_LOOP, "sh"]).args([&class, &course.path("sheet/decks")]);
+    shell.arg(if other.is_some() { "0.2" } else { "0" }).args(DECKS).current_dir(course.path(""));
     ensure!(
-        shell
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status()?
-            .success(),
+        shell.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(),
         "the shell loop failed"
     );
     let theirs = started.elapsed().as_secs_f64();
@@ -81,10 +70,7 @@ fn a_stuck_run() -> Result<bool> {
     let course = Course::new(&DECKS[..1])?;
     course.enrol(&[(Kind::Stuck, STUDENTS)])?;
     let graded = course.grade(&course.path("class"), &["--jobs", "1"])?;
-    ensure!(
-        graded.runs("stuck") == STUDENTS,
-        "not every run was called stuck"
-    );
+    ensure!(graded.runs("stuck") == STUDENTS, "not every run was called stuck");
     let each = graded.seconds / STUDENTS as f64;
     println!("stuck: {each:.2} s a run, one at a time and with its build (target: under 2)");
     Ok(each < 2.0)
@@ -95,10 +81,7 @@ fn growth() -> Result<bool> {
         let course = Course::new(&DECKS[..1])?;
         course.enrol(&[(Kind::Right, students)])?;
         let graded = course.grade(&course.path("class"), &[])?;
-        ensure!(
-            graded.runs("finished") == students,
-            "not every run finished"
-        );
+        ensure!(graded.runs("finished") == students, "not every run finished");
         println!(
             "growth: {students} students in {:.1} s, with {:.0} MiB in cardring and {:.0} MiB with its JVMs",
             graded.seconds, graded.own_mebibytes, graded.all_mebibytes
@@ -106,10 +89,7 @@ fn growth() -> Result<bool> {
         Ok(graded)
     };
     let (small, large) = (grade(100)?, grade(1000)?);
-    let (time, memory) = (
-        large.seconds / small.seconds,
-        large.all_mebibytes / small.all_mebibytes,
-    );
+    let (time, memory) = (large.seconds / small.seconds, large.all_mebibytes / small.all_mebibytes);
     let own = large.own_mebibytes / small.own_mebibytes;
     println!(
         "growth: {time:.1} times the time (target: 12), {memory:.2} times the memory and {own:.2} in cardring (target: 1.5)"
@@ -119,24 +99,15 @@ fn growth() -> Result<bool> {
 
 fn main() -> Result<ExitCode> {
     type Part = (&'static str, fn() -> Result<bool>);
-    let parts: [Part; 3] = [
-        ("loop", against_a_shell_loop),
-        ("stuck", a_stuck_run),
-        ("growth", growth),
-    ];
-    let wanted: Vec<String> = std::env::args()
-        .skip(1)
-        .filter(|word| !word.starts_with('-'))
-        .collect();
+    let parts: [Part; 3] =
+        [("loop", against_a_shell_loop), ("stuck", a_stuck_run), ("growth", growth)];
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut has_met_all = true;
     for (name, part) in parts {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             has_met_all &= part()?;
         }
     }
-    Ok(if has_met_all {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(if has_met_all { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

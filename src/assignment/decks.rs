@@ -54,29 +54,19 @@ pub(super) struct DeckEntry {
 impl DeckEntry {
     fn recipe(&self, source: &Source) -> Result<Option<Recipe>, InputError> {
         match (self.kind, self.seed, self.players) {
-            (Some(kind), Some(seed), players) => Ok(Some(Recipe {
-                kind,
-                seed,
-                players,
-            })),
+            (Some(kind), Some(seed), players) => Ok(Some(Recipe { kind, seed, players })),
             (None, None, None) => Ok(None),
-            _ => Err(source.error(
-                self.name.span(),
-                "this deck's recipe needs both `kind` and `seed`",
-            )),
+            _ => {
+                Err(source
+                    .error(self.name.span(), "this deck's recipe needs both `kind` and `seed`"))
+            }
         }
     }
 
     fn read(&self, source: &Source, folder: &Folder, rules: &Rules) -> Result<Deck, InputError> {
         let file = Fixture::file(self.name.get_ref());
-        let text = folder
-            .text(&file)
-            .map_err(|error| source.error(self.name.span(), error))?;
-        Deck::parse(
-            &folder.path().join(&file).display().to_string(),
-            &text,
-            rules,
-        )
+        let text = folder.text(&file).map_err(|error| source.error(self.name.span(), error))?;
+        Deck::parse(&folder.path().join(&file).display().to_string(), &text, rules)
     }
 }
 
@@ -87,10 +77,7 @@ fn check_names(source: &Source, entries: &[DeckEntry]) -> Result<(), InputError>
         if name.is_empty() || !name.chars().all(plain) {
             return Err(source.error(span, "a deck's name has only letters, digits, `-` and `_`"));
         }
-        if entries[..earlier]
-            .iter()
-            .any(|other| other.name.get_ref().eq_ignore_ascii_case(name))
-        {
+        if entries[..earlier].iter().any(|other| other.name.get_ref().eq_ignore_ascii_case(name)) {
             return Err(source.error(span, format!("there is already a deck called `{name}`")));
         }
     }
@@ -115,11 +102,7 @@ pub(super) fn fixtures(
             }
             error
         })?;
-        Ok(Fixture {
-            name: entry.name.into_inner(),
-            deck,
-            hidden: entry.hidden,
-        })
+        Ok(Fixture { name: entry.name.into_inner(), deck, hidden: entry.hidden })
     };
     entries.into_iter().map(fixture).collect()
 }
@@ -150,11 +133,7 @@ pub(super) fn void(
         let old = entry.read(source, folder, rules).ok();
         let why = match &old {
             None => "is missing, or is no deck for these rules".to_owned(),
-            Some(deck)
-                if recipe
-                    .players
-                    .is_some_and(|players| players != deck.players()) =>
-            {
+            Some(deck) if recipe.players.is_some_and(|players| players != deck.players()) => {
                 "is for another number of players".to_owned()
             }
             Some(deck) if !analysis::always_ends(deck, rules, DealtWin::MayBeMissed) => {
@@ -171,12 +150,7 @@ pub(super) fn void(
                 format!("{cause}; change this deck's recipe, or remove it"),
             )
         });
-        void.push(VoidDeck {
-            name: entry.name.get_ref().clone(),
-            why,
-            old,
-            anew,
-        });
+        void.push(VoidDeck { name: entry.name.get_ref().clone(), why, old, anew });
     }
     Ok(void)
 }

@@ -18,11 +18,8 @@ impl Assignment {
     pub(crate) fn fingerprint(&self) -> Result<Fingerprint, InputError> {
         let unreadable =
             |error: &dyn std::fmt::Display| InputError::of(self.folder.path().display(), error);
-        let mut table: Table = self
-            .folder
-            .text(MANIFEST)?
-            .parse()
-            .map_err(|error| unreadable(&error))?;
+        let mut table: Table =
+            self.folder.text(MANIFEST)?.parse().map_err(|error| unreadable(&error))?;
         table.retain(|key, _| !["title", "rubric", "marking", "deck"].contains(&key));
         let students = match table
             .get_mut("launch")
@@ -33,9 +30,7 @@ impl Assignment {
         };
         let mut shared = Sha256::new_with_prefix(table.to_string());
         // Pricing this check is what asks for it.
-        shared.update([u8::from(
-            self.rubric.prices(crate::finding::Check::RiggedDeck),
-        )]);
+        shared.update([u8::from(self.rubric.prices(crate::finding::Check::RiggedDeck))]);
         for fixture in self.fixtures() {
             shared.update(format!("{}\n{}", fixture.name, fixture.deck));
         }
@@ -67,14 +62,8 @@ impl Fingerprint {
 
     /// For one student, and whatever else their runs depend on.
     pub fn of_student(&self, id: &str, more: &[&[u8]]) -> String {
-        let own = self
-            .students
-            .get(id)
-            .map(Value::to_string)
-            .unwrap_or_default();
-        let digest = more
-            .iter()
-            .fold(self.shared.clone().chain_update(own), Digest::chain_update);
+        let own = self.students.get(id).map(Value::to_string).unwrap_or_default();
+        let digest = more.iter().fold(self.shared.clone().chain_update(own), Digest::chain_update);
         hex(&digest.finalize())
     }
 }

@@ -24,9 +24,7 @@ pub enum Folder {
 impl Folder {
     /// The folders of the built-in assignments.
     pub fn built_in() -> impl Iterator<Item = &'static Dir<'static>> {
-        BUILT_IN
-            .dirs()
-            .filter(|dir| dir.contains(dir.path().join(MANIFEST)))
+        BUILT_IN.dirs().filter(|dir| dir.contains(dir.path().join(MANIFEST)))
     }
 
     /// A built-in name wins over a folder of that name, which `./name` reaches.
@@ -35,11 +33,8 @@ impl Folder {
         {
             return Ok(Self::BuiltIn(dir));
         }
-        let folder = if wanted.ends_with(MANIFEST) {
-            wanted.with_file_name(".")
-        } else {
-            wanted.into()
-        };
+        let folder =
+            if wanted.ends_with(MANIFEST) { wanted.with_file_name(".") } else { wanted.into() };
         if folder.join(MANIFEST).is_file() {
             return Ok(Self::OnDisk(folder));
         }
@@ -58,16 +53,8 @@ impl Folder {
 
     /// What opens it again from any other folder.
     pub fn locator(&self) -> String {
-        let absolute = if let Self::OnDisk(path) = self {
-            path.canonicalize().ok()
-        } else {
-            None
-        };
-        absolute
-            .as_deref()
-            .unwrap_or(self.path())
-            .to_string_lossy()
-            .into_owned()
+        let absolute = if let Self::OnDisk(path) = self { path.canonicalize().ok() } else { None };
+        absolute.as_deref().unwrap_or(self.path()).to_string_lossy().into_owned()
     }
 
     /// Reads a text file by its path within the folder.
@@ -90,10 +77,7 @@ impl Folder {
             Self::BuiltIn(dir) => {
                 let mut dirs = vec![*dir];
                 while let Some(dir) = dirs.pop() {
-                    files.extend(
-                        dir.files()
-                            .map(|f| (within(f.path()), f.contents().to_vec())),
-                    );
+                    files.extend(dir.files().map(|f| (within(f.path()), f.contents().to_vec())));
                     dirs.extend(dir.dirs());
                 }
             }
@@ -101,11 +85,7 @@ impl Folder {
                 let shown = |entry: &walkdir::DirEntry| {
                     entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
                 };
-                for entry in WalkDir::new(root)
-                    .follow_links(true)
-                    .into_iter()
-                    .filter_entry(shown)
-                {
+                for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(shown) {
                     let entry = entry?;
                     if entry.file_type().is_file() {
                         files.push((within(entry.path()), fs::read(entry.path())?));

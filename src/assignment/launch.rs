@@ -68,11 +68,7 @@ impl Launch {
     pub fn of(&self, id: &str) -> Self {
         let (own, class) = (self.student.get(id).cloned().unwrap_or_default(), self);
         // A student's `main` means Java, and their `run` is not served by the class's `build`.
-        let commands = if own.main.is_some() || own.run.is_some() {
-            &own
-        } else {
-            class
-        };
+        let commands = if own.main.is_some() || own.run.is_some() { &own } else { class };
         Self {
             build: own.build.clone().or_else(|| commands.build.clone()),
             run: commands.run.clone(),
@@ -134,32 +130,23 @@ impl Launch {
     /// Finds the mistakes that no single key shows.
     pub(super) fn checked(self, source: &Source, folder: &Folder) -> Result<Self, InputError> {
         if let Some(supplied) = &self.supplied {
-            let files = folder
-                .files()
-                .map_err(|error| source.error(supplied.span(), error))?;
-            if !files.iter().any(|(path, _)| {
-                path.parent()
-                    .is_some_and(|it| it.starts_with(supplied.get_ref()))
-            }) {
-                return Err(source.error(
-                    supplied.span(),
-                    "there is no such folder of files beside this one",
-                ));
+            let files = folder.files().map_err(|error| source.error(supplied.span(), error))?;
+            if !files
+                .iter()
+                .any(|(path, _)| path.parent().is_some_and(|it| it.starts_with(supplied.get_ref())))
+            {
+                return Err(source
+                    .error(supplied.span(), "there is no such folder of files beside this one"));
             }
         }
         for (id, own) in &self.student {
             if own.supplied.is_some() || !own.student.is_empty() {
-                return Err(source.error(
-                    id.span(),
-                    "`supplied` and `student` are for the whole class",
-                ));
+                return Err(
+                    source.error(id.span(), "`supplied` and `student` are for the whole class")
+                );
             }
         }
-        for launch in self
-            .overridden()
-            .map(|id| self.of(id))
-            .chain([self.clone()])
-        {
+        for launch in self.overridden().map(|id| self.of(id)).chain([self.clone()]) {
             if let (Some(build), None) = (&launch.build, &launch.run) {
                 return Err(source.error(build.span(), "`build` needs a `run` command too"));
             }
@@ -181,12 +168,7 @@ mod tests {
         let launch: Launch = toml::from_str(text).unwrap();
         let facts = |id| {
             let own = launch.of(id);
-            (
-                own.cpu().as_secs(),
-                own.build.is_some(),
-                own.run.is_some(),
-                own.main,
-            )
+            (own.cpu().as_secs(), own.build.is_some(), own.run.is_some(), own.main)
         };
         assert_eq!(facts("ann"), (3, false, false, Some("Start".to_owned())));
         assert_eq!(facts("bob"), (9, true, true, None));

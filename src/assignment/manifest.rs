@@ -79,10 +79,7 @@ impl Source {
 
 fn read(folder: &Folder) -> Result<(Source, Manifest), InputError> {
     let name = folder.path().join(MANIFEST).display().to_string();
-    let source = Source {
-        name,
-        text: folder.text(MANIFEST)?,
-    };
+    let source = Source { name, text: folder.text(MANIFEST)? };
     let Version { format } = source.parse()?;
     if *format.get_ref() != FORMAT {
         let cause =
@@ -99,12 +96,7 @@ pub fn void_decks(name_or_path: &Path) -> Result<Vec<VoidDeck>, InputError> {
     let folder = Folder::find(name_or_path)?;
     let (source, manifest) = read(&folder)?;
     match manifest.rules {
-        Some(table) => decks::void(
-            &source,
-            &folder,
-            &ring::rules(&source, table)?,
-            &manifest.deck,
-        ),
+        Some(table) => decks::void(&source, &folder, &ring::rules(&source, table)?, &manifest.deck),
         None => Ok(Vec::new()),
     }
 }
@@ -113,10 +105,9 @@ pub(super) fn load(folder: Folder) -> Result<Assignment, InputError> {
     let (source, manifest) = read(&folder)?;
     let game = match manifest.wing {
         Some(table) if manifest.rules.is_some() => {
-            return Err(source.error(
-                table.span(),
-                "an assignment has `[wing]` or `[rules]`, not both",
-            ));
+            return Err(
+                source.error(table.span(), "an assignment has `[wing]` or `[rules]`, not both")
+            );
         }
         Some(table) => Game::Wing(wing::wing(&source, table.into_inner())?),
         None => {

@@ -27,11 +27,7 @@ pub struct Ring {
 impl Ring {
     /// This edition's judge.
     pub fn referee(&self) -> Judge<'_> {
-        Judge {
-            rules: &self.rules,
-            layout: &self.layout,
-            policy: &self.policy,
-        }
+        Judge { rules: &self.rules, layout: &self.layout, policy: &self.policy }
     }
 
     /// Judges one game, and quotes the lines that its findings point at.
@@ -69,10 +65,7 @@ pub(super) fn rules(source: &Source, table: RulesTable) -> Result<Rules, InputEr
             .filter(|n| range.contains(n))
             .ok_or_else(|| source.error(value.span(), cause))
     };
-    let players = table
-        .players
-        .map(|players| within(players, 1..=MAX_PLAYERS))
-        .transpose()?;
+    let players = table.players.map(|players| within(players, 1..=MAX_PLAYERS)).transpose()?;
     let hand_size = within(table.hand_size, 2..=16)?;
     let span = table.prefers.span();
     let preferences = match table.prefers.into_inner() {
@@ -109,10 +102,7 @@ pub(super) struct FileNames {
 pub(super) type LinesTable = BTreeMap<Spanned<String>, Spanned<OneOrMore>>;
 
 #[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected text in quotes, or a list of such texts"
-)]
+#[serde(untagged, expecting = "expected text in quotes, or a list of such texts")]
 pub(super) enum OneOrMore {
     One(String),
     More(Vec<String>),
@@ -133,11 +123,7 @@ pub(super) fn layout(
     };
     let mut layout = Layout {
         player_file: file(&names.player, Field::Player)?,
-        pile_file: names
-            .pile
-            .as_ref()
-            .map(|name| file(name, Field::Pile))
-            .transpose()?,
+        pile_file: names.pile.as_ref().map(|name| file(name, Field::Pile)).transpose()?,
         exact_names: names.exact_names,
         lines: BTreeMap::new(),
         required: Vec::new(),
@@ -154,20 +140,13 @@ pub(super) fn layout(
             OneOrMore::More(texts) => texts,
         };
         if key.get_ref() == "required" {
-            layout.required = texts
-                .iter()
-                .map(|name| line(name))
-                .collect::<Result<_, _>>()?;
+            layout.required = texts.iter().map(|name| line(name)).collect::<Result<_, _>>()?;
         } else if !texts.is_empty() {
             let line = line(key.get_ref())?;
             let (needed, others) = line.fields();
-            let templates = texts
-                .iter()
-                .map(|text| Template::parse(text, needed, others));
+            let templates = texts.iter().map(|text| Template::parse(text, needed, others));
             let templates = templates.collect::<Result<_, _>>();
-            layout
-                .lines
-                .insert(line, templates.map_err(|cause| source.error(span, cause))?);
+            layout.lines.insert(line, templates.map_err(|cause| source.error(span, cause))?);
         }
     }
     let wanted = [&Line::NEEDED[..], &layout.required].concat();
@@ -180,11 +159,7 @@ pub(super) fn layout(
 #[cfg(test)]
 impl Ring {
     fn built_in(name: &str) -> Self {
-        super::Assignment::open(name)
-            .unwrap()
-            .ring()
-            .unwrap()
-            .clone()
+        super::Assignment::open(name).unwrap().ring().unwrap().clone()
     }
 
     pub fn classic() -> Self {

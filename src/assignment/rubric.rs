@@ -42,9 +42,7 @@ impl TryFrom<f64> for Points {
         if (0.0..=1e6).contains(&points) {
             Ok(Self((points * 100.0).round() as u64))
         } else {
-            Err(format!(
-                "points run from 0 to a million, and {points} does not"
-            ))
+            Err(format!("points run from 0 to a million, and {points} does not"))
         }
     }
 }
@@ -82,9 +80,7 @@ pub struct Rubric {
 
 impl Rubric {
     pub fn prices(&self, check: Check) -> bool {
-        self.lines
-            .iter()
-            .any(|line| line.points.contains_key(&check))
+        self.lines.iter().any(|line| line.points.contains_key(&check))
     }
 }
 
@@ -120,29 +116,15 @@ pub(super) fn rubric(
         if lines.iter().any(|line| line.name == *name.get_ref()) {
             return Err(source.error(name.span(), "an earlier rubric line has this name"));
         }
-        if let Some(check) = points
-            .get_ref()
-            .keys()
-            .find(|&&check| !priced.insert(check))
-        {
+        if let Some(check) = points.get_ref().keys().find(|&&check| !priced.insert(check)) {
             let cause =
                 format!("`{check}` is in an earlier rubric line, and would be charged twice");
             return Err(source.error(points.span(), cause));
         }
-        lines.push(RubricLine {
-            name: name.into_inner(),
-            points: points.into_inner(),
-        });
+        lines.push(RubricLine { name: name.into_inner(), points: points.into_inner() });
     }
-    if lines
-        .iter()
-        .flat_map(|line| line.points.values())
-        .all(|&points| points == Points::ZERO)
-    {
+    if lines.iter().flat_map(|line| line.points.values()).all(|&points| points == Points::ZERO) {
         return Err(source.error(whole, "the rubric gives no points"));
     }
-    Ok(Rubric {
-        lines,
-        per_deck: marking.per_deck,
-    })
+    Ok(Rubric { lines, per_deck: marking.per_deck })
 }

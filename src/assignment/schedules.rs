@@ -25,12 +25,7 @@ impl Schedules {
 
 impl Default for Schedules {
     fn default() -> Self {
-        Self {
-            count: 18,
-            spurious_wake_ups: true,
-            stall_ms: 20,
-            charge_native: false,
-        }
+        Self { count: 18, spurious_wake_ups: true, stall_ms: 20, charge_native: false }
     }
 }
 

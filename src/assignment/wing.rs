@@ -40,18 +40,9 @@ pub(super) fn wing(source: &Source, table: WingTable) -> Result<Wing, InputError
         return Err(source.error(table.seed.span(), "this must be from 0 to 1000000000"));
     }
     let redeals = table.redeals.map(|value| {
-        let written = value
-            .get_ref()
-            .as_str()
-            .map_or_else(|| value.get_ref().to_string(), str::to_owned);
-        written
-            .parse()
-            .map_err(|cause| source.error(value.span(), cause))
+        let written =
+            value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
+        written.parse().map_err(|cause| source.error(value.span(), cause))
     });
-    Ok(Wing {
-        games,
-        seed,
-        exact: table.exact,
-        redeals: redeals.transpose()?.unwrap_or_default(),
-    })
+    Ok(Wing { games, seed, exact: table.exact, redeals: redeals.transpose()?.unwrap_or_default() })
 }

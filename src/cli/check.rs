@@ -39,22 +39,11 @@ struct Document<'a> {
 
 impl Check {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let course = if self.cut_off {
-            Course::Endless
-        } else {
-            Course::Finished
-        };
-        let verdict = self
-            .assignment
-            .open()?
-            .judge(&self.dir, &self.deck, course)?;
+        let course = if self.cut_off { Course::Endless } else { Course::Finished };
+        let verdict = self.assignment.open()?.judge(&self.dir, &self.deck, course)?;
         if self.json {
             let word = if verdict.passes() { "pass" } else { "fail" };
-            let document = Document {
-                schema: 1,
-                verdict: word,
-                details: &verdict,
-            };
+            let document = Document { schema: 1, verdict: word, details: &verdict };
             writeln!(out, "{}", report::json(&document)?)?;
         } else {
             write!(out, "{}", report::verdict(&verdict))?;

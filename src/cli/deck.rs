@@ -47,14 +47,9 @@ pub struct New {
 
 impl New {
     fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let recipe = Recipe {
-            kind: self.kind,
-            seed: self.seed,
-            players: self.players,
-        };
-        let deck = recipe
-            .make(&self.assignment.open()?.ring()?.rules)
-            .map_err(anyhow::Error::msg)?;
+        let recipe = Recipe { kind: self.kind, seed: self.seed, players: self.players };
+        let deck =
+            recipe.make(&self.assignment.open()?.ring()?.rules).map_err(anyhow::Error::msg)?;
         write!(out, "{deck}")?;
         Ok(Exit::Clean)
     }
@@ -128,20 +123,12 @@ fn write_text(
         Ends::Sometimes | Ends::Never => AnsiColor::Red,
     };
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    writeln!(
-        out,
-        "kind:    {kind}, for {}",
-        count(deck.players(), "player")
-    )?;
+    writeln!(out, "kind:    {kind}, for {}", count(deck.players(), "player"))?;
     write!(out, "can win: {}", players(&analysis.winners))?;
     if !analysis.undecided.is_empty() {
         write!(out, " (not ruled out: {})", players(&analysis.undecided))?;
     }
-    writeln!(
-        out,
-        "\nends:    {style}{}{style:#}\n\n{}",
-        analysis.ends, analysis.why
-    )?;
+    writeln!(out, "\nends:    {style}{}{style:#}\n\n{}", analysis.ends, analysis.why)?;
     let steered = analysis
         .trap
         .as_ref()

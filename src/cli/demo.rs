@@ -24,34 +24,20 @@ impl Demo {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let assignment = Assignment::open("n-player")?;
         let ring = assignment.ring()?;
-        let decks: Vec<_> = ring
-            .fixtures
-            .iter()
-            .map(|fixture| (fixture.name.as_str(), &fixture.deck))
-            .collect();
+        let decks: Vec<_> =
+            ring.fixtures.iter().map(|fixture| (fixture.name.as_str(), &fixture.deck)).collect();
         drop(Store::create(&self.out)?);
         let work = self.out.join("sample-class");
         for (name, text) in specimen::class(&ring.rules, &ring.layout, &decks) {
             disk::write(&work.join(name), text)?;
         }
-        let plan = Plan {
-            shard: Shard::WHOLE,
-            jobs: grade::default_jobs(),
-            fresh: true,
-        };
+        let plan = Plan { shard: Shard::WHOLE, jobs: grade::default_jobs(), fresh: true };
         let store = grade::grade(&assignment, &Class::open(&work, &[])?, plan, &self.out)?;
         let header = store.header()?;
 
-        writeln!(
-            out,
-            "Graded the output files in {}. One of the findings:\n",
-            work.display()
-        )?;
-        let records = header
-            .students
-            .iter()
-            .map(|id| store.record(id))
-            .collect::<Result<Vec<_>, _>>()?;
+        writeln!(out, "Graded the output files in {}. One of the findings:\n", work.display())?;
+        let records =
+            header.students.iter().map(|id| store.record(id)).collect::<Result<Vec<_>, _>>()?;
         let mut findings = records.iter().flat_map(|record| record.outcome.findings());
         if let Some(finding) = findings.find(|finding| finding.check == Check::FinalPile) {
             writeln!(out, "{}\n", report::finding(finding))?;

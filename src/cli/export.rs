@@ -31,11 +31,7 @@ pub enum Export {
 
 impl Export {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let Self::Gradescope {
-            out: zip,
-            binary,
-            assignment,
-        } = self;
+        let Self::Gradescope { out: zip, binary, assignment } = self;
         let assignment = assignment.open()?;
         let path = binary.map_or_else(env::current_exe, Ok)?;
         let binary =

@@ -46,9 +46,7 @@ pub struct Fixtures {
 impl Fixtures {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let names: Vec<PathBuf> = match self.all {
-            true => Folder::built_in()
-                .map(|dir| dir.path().to_owned())
-                .collect(),
+            true => Folder::built_in().map(|dir| dir.path().to_owned()).collect(),
             false => vec![self.assignment.assignment.clone()],
         };
         let mut passed = true;
@@ -65,18 +63,9 @@ impl Fixtures {
         let remedy = format!("`cardring fixtures -a {} --update`", shell_word(&name));
 
         let mut void = assignment::void_decks(&shelf.assignment)?;
-        let remade = if update {
-            remake(out, &shelf, std::mem::take(&mut void))?
-        } else {
-            0
-        };
+        let remade = if update { remake(out, &shelf, std::mem::take(&mut void))? } else { 0 };
         for deck in &void {
-            writeln!(
-                out,
-                "{RED}void{RED:#}     {} {}",
-                Fixture::file(&deck.name),
-                deck.why
-            )?;
+            writeln!(out, "{RED}void{RED:#}     {} {}", Fixture::file(&deck.name), deck.why)?;
         }
         if void.iter().any(|deck| deck.old.is_none()) {
             writeln!(
@@ -103,8 +92,7 @@ impl Fixtures {
         }
         // The rule change shows best on a deck that has stayed the same.
         differences.sort_by_key(|(name, _)| {
-            void.iter()
-                .any(|deck| name.strip_prefix("deck-") == Some(&deck.name))
+            void.iter().any(|deck| name.strip_prefix("deck-") == Some(&deck.name))
         });
         if update {
             rewrite(out, &shelf, &differences, self.full)?;
@@ -118,9 +106,7 @@ impl Fixtures {
             writeln!(out, "{RED}error{RED:#}: {}", printable_lines(fault))?;
         }
 
-        let place = shelf
-            .dir()
-            .map_or("the binary".into(), Path::to_string_lossy);
+        let place = shelf.dir().map_or("the binary".into(), Path::to_string_lossy);
         let (place, changes) = (printable(&place), count(differences.len(), "snapshot"));
         if !today.faults.is_empty() {
             writeln!(
@@ -167,10 +153,7 @@ fn plain(verdict: &Verdict) -> String {
 
 /// Writes each deck anew, or none if one cannot be made. Returns how many.
 fn remake(out: &mut impl Write, shelf: &Shelf, void: Vec<VoidDeck>) -> anyhow::Result<usize> {
-    let decks = void
-        .iter()
-        .map(|deck| deck.anew.clone())
-        .collect::<Result<Vec<_>, _>>()?;
+    let decks = void.iter().map(|deck| deck.anew.clone()).collect::<Result<Vec<_>, _>>()?;
     for (void, deck) in void.iter().zip(&decks) {
         let file = Fixture::file(&void.name);
         let path = shelf.assignment.join(&file);
@@ -204,18 +187,9 @@ fn rewrite(
         };
         shelf.put(name, new)?;
         let diff = TextDiff::from_lines(old, new.unwrap_or_default());
-        let lines = |tag| {
-            diff.iter_all_changes()
-                .filter(|change| change.tag() == tag)
-                .count()
-        };
-        let size = new.map(|_| {
-            format!(
-                " (+{} -{})",
-                lines(ChangeTag::Insert),
-                lines(ChangeTag::Delete)
-            )
-        });
+        let lines = |tag| diff.iter_all_changes().filter(|change| change.tag() == tag).count();
+        let size =
+            new.map(|_| format!(" (+{} -{})", lines(ChangeTag::Insert), lines(ChangeTag::Delete)));
         writeln!(
             out,
             "{GREEN}{verb:<8}{GREEN:#} {}.snap{}",
@@ -234,23 +208,17 @@ fn show(
     differences: &[(&str, Difference<'_>)],
     full: bool,
 ) -> io::Result<()> {
-    let (mut diffs, lines) = if full {
-        (usize::MAX, usize::MAX)
-    } else {
-        BRIEF
-    };
+    let (mut diffs, lines) = if full { (usize::MAX, usize::MAX) } else { BRIEF };
     for (name, difference) in differences {
         let name = printable(name);
         match difference {
             Difference::Missing { .. } => writeln!(out, "{RED}missing{RED:#}  {name}.snap")?,
-            Difference::Stale => writeln!(
-                out,
-                "{RED}stale{RED:#}    {name}.snap, which nothing gives any more"
-            )?,
-            Difference::Changed { .. } if diffs == 0 => writeln!(
-                out,
-                "{RED}changed{RED:#}  {name}.snap {DIM}(--full shows how){DIM:#}"
-            )?,
+            Difference::Stale => {
+                writeln!(out, "{RED}stale{RED:#}    {name}.snap, which nothing gives any more")?
+            }
+            Difference::Changed { .. } if diffs == 0 => {
+                writeln!(out, "{RED}changed{RED:#}  {name}.snap {DIM}(--full shows how){DIM:#}")?
+            }
             Difference::Changed { old, new } => {
                 writeln!(out, "{RED}changed{RED:#}  {name}.snap")?;
                 show_diff(out, old, new, lines)?;
@@ -273,19 +241,10 @@ fn show_diff(out: &mut impl Write, old: &str, new: &str, most: usize) -> io::Res
                 ChangeTag::Insert => ('+', GREEN),
                 ChangeTag::Equal => (' ', Style::new()),
             };
-            let number = change
-                .old_index()
-                .map_or(String::new(), |index| (index + 1).to_string());
+            let number = change.old_index().map_or(String::new(), |index| (index + 1).to_string());
             let words = change.iter_strings_lossy().map(|(changed, words)| {
-                let style = if changed {
-                    style.bold().underline()
-                } else {
-                    style
-                };
-                format!(
-                    "{style}{}{style:#}",
-                    printable(words.trim_end_matches('\n'))
-                )
+                let style = if changed { style.bold().underline() } else { style };
+                format!("{style}{}{style:#}", printable(words.trim_end_matches('\n')))
             });
             lines.push(format!(
                 "{DIM}{number:>6}{DIM:#} {style}{sign}{style:#} {}",
@@ -293,16 +252,9 @@ fn show_diff(out: &mut impl Write, old: &str, new: &str, most: usize) -> io::Res
             ));
         }
     }
-    lines
-        .iter()
-        .take(most)
-        .try_for_each(|line| writeln!(out, "{line}"))?;
+    lines.iter().take(most).try_for_each(|line| writeln!(out, "{line}"))?;
     if lines.len() > most {
-        writeln!(
-            out,
-            "{DIM}     ... and {} more, which --full shows{DIM:#}",
-            lines.len() - most
-        )?;
+        writeln!(out, "{DIM}     ... and {} more, which --full shows{DIM:#}", lines.len() - most)?;
     }
     writeln!(out)
 }

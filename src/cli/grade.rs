@@ -84,16 +84,13 @@ impl Grade {
             warn_of_slips(&assignment, &class);
         }
         let store = grade(&assignment, &class, plan, &dir)?;
-        self.outputs
-            .write(&dir, &store, &store.header()?, self.single, out)
+        self.outputs.write(&dir, &store, &store.header()?, self.single, out)
     }
 }
 
 /// Workers spend much of their time waiting on students' sleeps, so one more keeps the cores busy.
 pub(super) fn default_jobs() -> NonZeroUsize {
-    thread::available_parallelism()
-        .unwrap_or(NonZeroUsize::MIN)
-        .saturating_add(1)
+    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).saturating_add(1)
 }
 
 /// Grades a class into the store in `dir`, with a progress bar.
@@ -128,17 +125,11 @@ pub(super) fn grade(
 /// What the instructor should know before trusting the marks.
 fn warn_of_slips(assignment: &Assignment, class: &Class) {
     if let Ok(ring) = assignment.ring() {
-        for fixture in ring
-            .fixtures
-            .iter()
-            .filter(|fixture| !ring.always_ends(&fixture.deck))
-        {
+        for fixture in ring.fixtures.iter().filter(|fixture| !ring.always_ends(&fixture.deck)) {
             let folder = assignment.folder.path();
-            let [file, folder] = [
-                &folder.join(crate::assignment::Fixture::file(&fixture.name)),
-                folder,
-            ]
-            .map(|path| shell_word(&path.to_string_lossy()));
+            let [file, folder] =
+                [&folder.join(crate::assignment::Fixture::file(&fixture.name)), folder]
+                    .map(|path| shell_word(&path.to_string_lossy()));
             warn(format!(
                 "deck `{}` is not proved to end, so it may trap a correct program; see `cardring deck inspect {file} -a {folder}`",
                 fixture.name
@@ -150,8 +141,6 @@ fn warn_of_slips(assignment: &Assignment, class: &Class) {
         .overridden()
         .filter(|&id| class.students().iter().all(|student| student.id != id))
     {
-        warn(format!(
-            "the assignment has a launch for `{id}`, who is not in the class"
-        ));
+        warn(format!("the assignment has a launch for `{id}`, who is not in the class"));
     }
 }

@@ -26,10 +26,7 @@ impl Init {
         let assignment = self.from.open()?;
         let dir = self.dir.display();
         let occupied = fs::read_dir(&self.dir).is_ok_and(|mut entries| entries.next().is_some());
-        ensure!(
-            !occupied,
-            "{dir}: is not empty, and `init` overwrites nothing"
-        );
+        ensure!(!occupied, "{dir}: is not empty, and `init` overwrites nothing");
         let snapshots = fixtures::built_in_snapshots(&assignment.folder);
         for (name, bytes) in assignment.folder.files()?.into_iter().chain(snapshots) {
             let path = self.dir.join(name);
@@ -40,11 +37,7 @@ impl Init {
         let again = shell_word(&self.dir.join("").to_string_lossy());
         writeln!(out, "Wrote {dir}. Next:")?;
         writeln!(out, "  1. Edit {}.", self.dir.join(MANIFEST).display())?;
-        writeln!(
-            out,
-            "  2. Copy {} into your handout.",
-            self.dir.join("handout.md").display()
-        )?;
+        writeln!(out, "  2. Copy {} into your handout.", self.dir.join("handout.md").display())?;
         writeln!(out, "  3. cardring fixtures -a {again}")?;
         writeln!(out, "  4. cardring grade class.zip -a {again} --out marks")?;
         Ok(Exit::Clean)

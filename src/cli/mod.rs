@@ -25,11 +25,7 @@ use crate::text::{InputError, printable_lines};
 
 /// A deterministic test harness and grader for threaded card-game assignments
 #[derive(Parser)]
-#[command(
-    version,
-    max_term_width = 100,
-    after_help = "Start with `cardring demo`."
-)]
+#[command(version, max_term_width = 100, after_help = "Start with `cardring demo`.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -113,20 +109,14 @@ pub fn main() -> ExitCode {
     // This stream drops colours where they are not wanted, so commands may always write them.
     let mut out = anstream::stdout();
     let broken_pipe = |error: &anyhow::Error| {
-        error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+        error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
     };
     match Cli::parse().command.run(&mut out) {
         Ok(Exit::Clean) => ExitCode::SUCCESS,
         Ok(Exit::Faulty) => ExitCode::from(1),
         Err(error) => {
             if !broken_pipe(&error) {
-                let _ = writeln!(
-                    io::stderr(),
-                    "error: {}",
-                    printable_lines(&format!("{error:#}"))
-                );
+                let _ = writeln!(io::stderr(), "error: {}", printable_lines(&format!("{error:#}")));
             }
             ExitCode::from(2)
         }

@@ -38,11 +38,7 @@ pub struct Outputs {
 }
 
 pub fn warn(warning: impl std::fmt::Display) {
-    let _ = writeln!(
-        io::stderr(),
-        "warning: {}",
-        printable_lines(&warning.to_string())
-    );
+    let _ = writeln!(io::stderr(), "warning: {}", printable_lines(&warning.to_string()));
 }
 
 /// All that is told of a class of one.
@@ -94,14 +90,8 @@ impl Outputs {
     ) -> anyhow::Result<Exit> {
         let gradebook = self.check(header.students.len())?;
         let overrides = Overrides::load(dir, &header.scheme.rubric)?;
-        overrides
-            .strangers(&header.students)
-            .into_iter()
-            .for_each(warn);
-        let mut junit = self
-            .junit
-            .as_ref()
-            .map(|path| (path, Junit::new(&header.scheme.title)));
+        overrides.strangers(&header.students).into_iter().for_each(warn);
+        let mut junit = self.junit.as_ref().map(|path| (path, Junit::new(&header.scheme.title)));
         let mut alone = None;
         let rows = report::write(dir, store, header, &overrides, |feedback| {
             junit.iter_mut().for_each(|(_, junit)| junit.add(feedback));
@@ -114,13 +104,10 @@ impl Outputs {
             disk::write(path, junit.xml()?)?;
         }
         if let Some(alone) = &alone {
-            for (path, results) in [
-                (&self.gradescope, &alone.gradescope),
-                (&self.prairielearn, &alone.prairielearn),
-            ] {
-                path.as_ref()
-                    .map(|path| disk::write(path, results.to_string()))
-                    .transpose()?;
+            for (path, results) in
+                [(&self.gradescope, &alone.gradescope), (&self.prairielearn, &alone.prairielearn)]
+            {
+                path.as_ref().map(|path| disk::write(path, results.to_string())).transpose()?;
             }
         }
 
@@ -130,32 +117,21 @@ impl Outputs {
             }
             _ => write!(out, "{}", report::table(&rows)).map(|()| "index.html".to_owned()),
         }?;
-        writeln!(
-            out,
-            "\nThe report is {}",
-            printable(&dir.join(page).to_string_lossy())
-        )?;
+        writeln!(out, "\nThe report is {}", printable(&dir.join(page).to_string_lossy()))?;
         if let Some(gradebook) = gradebook {
             fill(&gradebook, &rows, &dir.join("gradebook.csv"), out)?;
         }
-        if let Some(scores) = alone
-            .as_ref()
-            .and_then(|alone| alone.autolab.as_ref())
-            .filter(|_| self.autolab)
+        if let Some(scores) =
+            alone.as_ref().and_then(|alone| alone.autolab.as_ref()).filter(|_| self.autolab)
         {
             writeln!(out, "{scores}")?;
         }
-        let ungraded = rows
-            .iter()
-            .filter(|row| row.status == Status::GraderError)
-            .count();
+        let ungraded = rows.iter().filter(|row| row.status == Status::GraderError).count();
         ensure!(ungraded == 0 || !single, "this work could not be graded");
         ensure!(
             ungraded < rows.len(),
             "no work could be graded: {}",
-            rows.first()
-                .and_then(|row| row.review.first())
-                .map_or("", String::as_str)
+            rows.first().and_then(|row| row.review.first()).map_or("", String::as_str)
         );
         if ungraded > 0 {
             warn(format!(
@@ -163,9 +139,7 @@ impl Outputs {
                 count(ungraded, "student")
             ));
         }
-        Ok(Exit::passing(
-            !single || alone.is_some_and(|alone| alone.passes),
-        ))
+        Ok(Exit::passing(!single || alone.is_some_and(|alone| alone.passes)))
     }
 }
 
@@ -175,9 +149,7 @@ fn fill(
     path: &Path,
     out: &mut impl Write,
 ) -> anyhow::Result<()> {
-    let filled = gradebook
-        .fill(rows)
-        .context("the gradebook cannot be written")?;
+    let filled = gradebook.fill(rows).context("the gradebook cannot be written")?;
     disk::write(path, &filled.csv)?;
     writeln!(
         out,
@@ -186,24 +158,13 @@ fn fill(
         count(filled.filled, "mark")
     )?;
     for (people, heading) in [
-        (
-            filled.unmatched,
-            "Graded, but not matched to one row of the gradebook",
-        ),
-        (
-            filled.ungraded,
-            "Left as they were, since their work could not be graded",
-        ),
-        (
-            filled.without_work,
-            "In the gradebook, but not in the class",
-        ),
+        (filled.unmatched, "Graded, but not matched to one row of the gradebook"),
+        (filled.ungraded, "Left as they were, since their work could not be graded"),
+        (filled.without_work, "In the gradebook, but not in the class"),
     ] {
         if !people.is_empty() {
             writeln!(out, "{heading}:")?;
-            people
-                .iter()
-                .try_for_each(|person| writeln!(out, "  {}", printable(person)))?;
+            people.iter().try_for_each(|person| writeln!(out, "  {}", printable(person)))?;
         }
     }
     Ok(())

@@ -42,19 +42,13 @@ impl Play {
             Some(path) => Deck::load(path, &ring.rules)?,
             None => {
                 let seed = self.schedule.unwrap_or_else(super::clock_millis);
-                let recipe = Recipe {
-                    kind: DeckKind::Standard,
-                    seed,
-                    players: self.players,
-                };
+                let recipe = Recipe { kind: DeckKind::Standard, seed, players: self.players };
                 recipe.make(&ring.rules).map_err(anyhow::Error::msg)?
             }
         };
         let schedule = self.schedule.map_or(Schedule::Threads, Schedule::Seeded);
         let records = game::play(&deck, &ring.rules, schedule).with_context(|| {
-            self.deck
-                .as_ref()
-                .map_or("the deck".to_owned(), |path| path.display().to_string())
+            self.deck.as_ref().map_or("the deck".to_owned(), |path| path.display().to_string())
         })?;
 
         let mut files = transcript::write(&ring.layout, &records);
@@ -70,15 +64,10 @@ impl Play {
         // A larger game's files would be taken for part of this one.
         let extra = self.out.join(ring.layout.player_file(Seat(deck.players())));
         if extra.exists() {
-            writeln!(
-                io::stderr(),
-                "warning: {} is left from another game",
-                extra.display()
-            )?;
+            writeln!(io::stderr(), "warning: {} is left from another game", extra.display())?;
         }
-        let wins = records[0]
-            .winner
-            .and_then(|winner| ring.layout.line(Line::Wins, Values::of(winner)));
+        let wins =
+            records[0].winner.and_then(|winner| ring.layout.line(Line::Wins, Values::of(winner)));
         writeln!(out, "{}", wins.unwrap_or_default())?;
         Ok(Exit::Clean)
     }

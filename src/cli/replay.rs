@@ -67,11 +67,7 @@ struct Subject {
 
 impl Replay {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let Subject {
-            assignment,
-            work,
-            id,
-        } = match Store::open(&self.path) {
+        let Subject { assignment, work, id } = match Store::open(&self.path) {
             Ok(store) => self.stored(&store)?,
             Err(_) => self.own_work()?,
         };
@@ -84,16 +80,12 @@ impl Replay {
         let mut program = match runner.build(id.as_ref().unwrap_or(&student.id), work.path()) {
             Ok(Some(program)) if program.java().is_some() => program,
             Ok(_) => bail!("{} holds no Java program to replay", self.path.display()),
-            Err(outcome) => bail!(
-                "the program cannot be built\n{}",
-                outcome.problem.unwrap_or_default()
-            ),
+            Err(outcome) => {
+                bail!("the program cannot be built\n{}", outcome.problem.unwrap_or_default())
+            }
         };
         runner.rehearse(ring, &mut program)?;
-        let schedule = Schedule {
-            fixture,
-            number: self.schedule,
-        };
+        let schedule = Schedule { fixture, number: self.schedule };
         let replay = Scheduler::new(&assignment).replay(
             &runner,
             ring,
@@ -108,14 +100,7 @@ impl Replay {
             }
         }
         if self.json {
-            writeln!(
-                out,
-                "{}",
-                report::json(&Document {
-                    schema: 1,
-                    replay: &replay
-                })?
-            )?;
+            writeln!(out, "{}", report::json(&Document { schema: 1, replay: &replay })?)?;
         } else {
             write!(out, "{}", report::replay(&replay))?;
         }
@@ -136,26 +121,14 @@ impl Replay {
             "no schedule found fault with `{id}`, so the work was not kept; name the work itself in place of this folder"
         );
         let copy = Some(kept.assignment()).filter(|it| it.is_dir());
-        let name = self
-            .assignment
-            .clone()
-            .or(copy)
-            .unwrap_or_else(|| header.assignment.into());
-        Ok(Subject {
-            assignment: Assignment::open(name)?,
-            work: kept.work(),
-            id: Some(id.clone()),
-        })
+        let name = self.assignment.clone().or(copy).unwrap_or_else(|| header.assignment.into());
+        Ok(Subject { assignment: Assignment::open(name)?, work: kept.work(), id: Some(id.clone()) })
     }
 
     /// There is no default assignment, since the editions have decks of the same names.
     fn own_work(&self) -> anyhow::Result<Subject> {
         let assignment = Assignment::open(self.assignment.as_ref().context(WHICH)?)?;
-        Ok(Subject {
-            assignment,
-            work: self.path.clone(),
-            id: self.student.clone(),
-        })
+        Ok(Subject { assignment, work: self.path.clone(), id: self.student.clone() })
     }
 
     fn fixture<'a>(&self, ring: &'a Ring) -> anyhow::Result<&'a Fixture> {

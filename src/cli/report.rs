@@ -39,9 +39,7 @@ impl Report {
             .as_ref()
             .or(only)
             .context("several folders are merged into one: name it with --out")?;
-        self.dirs
-            .iter()
-            .try_for_each(|dir| Store::open(dir).map(drop))?;
+        self.dirs.iter().try_for_each(|dir| Store::open(dir).map(drop))?;
         let store = Store::create(dir)?;
         let merges = !only.is_some_and(|only| disk::same(only, dir));
         if merges {
@@ -66,11 +64,7 @@ impl Report {
     fn update(&self, header: &mut Header) -> anyhow::Result<()> {
         let graded = Some(PathBuf::from(&header.assignment));
         let gone = |path: &PathBuf| path.is_absolute() && !path.join(MANIFEST).exists();
-        let Some(path) = self
-            .assignment
-            .clone()
-            .or(graded.filter(|path| !gone(path)))
-        else {
+        let Some(path) = self.assignment.clone().or(graded.filter(|path| !gone(path))) else {
             warn(
                 "the assignment's folder is gone, so the rubric is the one last used; name another with -a",
             );

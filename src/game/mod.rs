@@ -41,12 +41,10 @@ pub fn play(deck: &Deck, rules: &Rules, schedule: Schedule) -> Result<Vec<Record
     // Timing decides who wins but not what anyone draws, so one trial tells whether any game ends.
     analysis::oldest_first_ends(deck, rules).map_err(Unplayable::Endless)?;
     Ok(match schedule {
-        Schedule::Threads => Game::<Std>::deal(deck, rules)
-            .on_threads(Player::play)?
-            .records(),
-        Schedule::Seeded(seed) => Game::<Std>::deal(deck, rules)
-            .in_order(Random::new(seed))
-            .records(),
+        Schedule::Threads => Game::<Std>::deal(deck, rules).on_threads(Player::play)?.records(),
+        Schedule::Seeded(seed) => {
+            Game::<Std>::deal(deck, rules).in_order(Random::new(seed)).records()
+        }
     })
 }
 
@@ -61,19 +59,15 @@ impl<P: Primitives> Game<P> {
         let players = Seat::all(deck.players()).zip(deal.hands);
         Self {
             table: Arc::new(Table::new(deal.piles, rules)),
-            players: players
-                .map(|(seat, hand)| Player::new(seat, hand))
-                .collect(),
+            players: players.map(|(seat, hand)| Player::new(seat, hand)).collect(),
         }
     }
 
     /// Hands over the players in the two groups that play one after the other. Those who were dealt
     /// a win go first, so that it is declared before any card is drawn.
     fn groups(&mut self) -> [Vec<Player>; 2] {
-        let (dealt_win, others) = self
-            .players
-            .drain(..)
-            .partition(|player| player.has_won(&self.table.rules));
+        let (dealt_win, others) =
+            self.players.drain(..).partition(|player| player.has_won(&self.table.rules));
         [dealt_win, others]
     }
 
@@ -120,10 +114,8 @@ impl<P: Primitives> Game<P> {
     /// Reads the piles, now that nobody can add to them.
     fn records(mut self) -> Vec<Record> {
         self.players.sort_by_key(|player| player.seat);
-        let record = |player: Player| Record {
-            pile: self.table.pile(player.seat),
-            ..player.record
-        };
+        let record =
+            |player: Player| Record { pile: self.table.pile(player.seat), ..player.record };
         self.players.into_iter().map(record).collect()
     }
 }

@@ -15,15 +15,7 @@ pub struct Player {
 
 impl Player {
     pub fn new(seat: Seat, dealt: Vec<Card>) -> Self {
-        Self {
-            seat,
-            record: Record {
-                dealt,
-                turns: Vec::new(),
-                winner: None,
-                pile: Vec::new(),
-            },
-        }
+        Self { seat, record: Record { dealt, turns: Vec::new(), winner: None, pile: Vec::new() } }
     }
 
     pub fn has_won(&self, rules: &Rules) -> bool {
@@ -55,11 +47,7 @@ impl Player {
     pub(super) fn exchange(&mut self, drawn: Card, rules: &Rules) -> Card {
         let mut hand = [self.record.final_hand(), &[drawn]].concat();
         let discarded = hand.remove(rules.oldest_discard(self.seat, &hand));
-        self.record.turns.push(Turn {
-            drawn,
-            discarded,
-            hand,
-        });
+        self.record.turns.push(Turn { drawn, discarded, hand });
         discarded
     }
 }

@@ -38,10 +38,7 @@ impl PileState {
 impl<P: Primitives> Table<P> {
     pub fn new(piles: Vec<Vec<Card>>, rules: &Rules) -> Self {
         let pile = |cards: Vec<Card>| Pile {
-            state: P::mutex(PileState {
-                cards: cards.into(),
-                winner: None,
-            }),
+            state: P::mutex(PileState { cards: cards.into(), winner: None }),
             changed: P::Condvar::default(),
         };
         Self {
@@ -91,9 +88,8 @@ impl<P: Primitives> Table<P> {
     }
 
     pub(super) fn announce(&self, winner: Seat) {
-        for (_, pile) in Seat::all(self.piles.len())
-            .zip(&self.piles)
-            .filter(|&(seat, _)| seat != winner)
+        for (_, pile) in
+            Seat::all(self.piles.len()).zip(&self.piles).filter(|&(seat, _)| seat != winner)
         {
             let mut state = P::lock(&pile.state);
             if state.must_wait() {
@@ -105,10 +101,6 @@ impl<P: Primitives> Table<P> {
 
     /// The cards on a pile, top first. They are final only once every player has stopped.
     pub fn pile(&self, seat: Seat) -> Vec<Card> {
-        P::lock(&self.piles[seat.0].state)
-            .cards
-            .iter()
-            .copied()
-            .collect()
+        P::lock(&self.piles[seat.0].state).cards.iter().copied().collect()
     }
 }

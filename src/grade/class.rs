@@ -36,9 +36,8 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
+        let numbers =
+            text.split_once('/').and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
         let shard = numbers.map(|(part, of)| Self { part, of });
         shard
             .filter(|shard| (1..=shard.of).contains(&shard.part))
@@ -73,19 +72,10 @@ pub fn grade_class(
     let students: Vec<&Student> = plan.shard.students(class).collect();
     let fingerprint = assignment.fingerprint()?;
     let ids = students.iter().map(|student| student.id.clone()).collect();
-    store.save_header(&Header::new(
-        assignment,
-        fingerprint.of_class(),
-        plan.shard,
-        ids,
-    ))?;
+    store.save_header(&Header::new(assignment, fingerprint.of_class(), plan.shard, ids))?;
 
     let jdk = Jdk::find().map_or(0, |jdk| jdk.version());
-    let setting = format!(
-        "{} {jdk} {}",
-        env!("CARGO_PKG_VERSION"),
-        assignment.schedules.count
-    );
+    let setting = format!("{} {jdk} {}", env!("CARGO_PKG_VERSION"), assignment.schedules.count);
     let job = Job {
         class,
         store,
@@ -106,13 +96,10 @@ pub fn grade_class(
         Ok(())
     };
     thread::scope(|scope| {
-        let workers: Vec<_> = (0..plan.jobs.get().min(students.len()))
-            .map(|_| scope.spawn(work))
-            .collect();
+        let workers: Vec<_> =
+            (0..plan.jobs.get().min(students.len())).map(|_| scope.spawn(work)).collect();
         workers.into_iter().try_for_each(|worker| {
-            worker
-                .join()
-                .unwrap_or_else(|panic| panic::resume_unwind(panic))
+            worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
         })
     })
 }
@@ -132,8 +119,7 @@ impl Job<'_> {
     fn grade(&self, student: &Student) -> Result<bool, InputError> {
         let work = self.class.fingerprint(student).ok();
         let key = work.map(|work| {
-            self.fingerprint
-                .of_student(&student.id, &[&work, self.setting.as_bytes()])
+            self.fingerprint.of_student(&student.id, &[&work, self.setting.as_bytes()])
         });
         let identity = Identity::of(student);
         let still_holds = |record: &Record| {
@@ -144,8 +130,7 @@ impl Job<'_> {
         };
         if let Some(record) = self.store.record(&student.id).ok().filter(still_holds) {
             if record.student != identity {
-                self.store
-                    .save_record(&Record::new(identity, key, record.outcome))?;
+                self.store.save_record(&Record::new(identity, key, record.outcome))?;
             }
             return Ok(true);
         }
@@ -153,18 +138,13 @@ impl Job<'_> {
         let keep = self.store.kept(&student.id);
         self.store.forget(&student.id);
         let _ = fs::remove_dir_all(&keep);
-        let graded = panic::catch_unwind(AssertUnwindSafe(|| {
-            self.grader.grade(self.class, student, &keep)
-        }));
+        let graded =
+            panic::catch_unwind(AssertUnwindSafe(|| self.grader.grade(self.class, student, &keep)));
         let mut outcome = graded.unwrap_or_else(|_| {
-            Outcome::failed(
-                Status::GraderError,
-                "cardring failed on this work; please report that",
-            )
+            Outcome::failed(Status::GraderError, "cardring failed on this work; please report that")
         });
         outcome.trim();
-        self.store
-            .save_record(&Record::new(identity, key, outcome))?;
+        self.store.save_record(&Record::new(identity, key, outcome))?;
         Ok(false)
     }
 }

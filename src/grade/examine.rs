@@ -53,10 +53,7 @@ pub fn examine(ring: &Ring, name: &str, deck: &Deck, played: Played<'_>) -> io::
     if let Some(ending) = played.ending {
         weigh_ending(&mut verdict, ending, played.cause, decided);
     }
-    let run = Run {
-        picture,
-        ..Run::new(name, played.ending, verdict)
-    };
+    let run = Run { picture, ..Run::new(name, played.ending, verdict) };
     Ok(Examined { run, turns })
 }
 
@@ -64,21 +61,14 @@ pub fn examine(ring: &Ring, name: &str, deck: &Deck, played: Played<'_>) -> io::
 /// fault, and not again for what had to follow.
 fn weigh_ending(verdict: &mut Verdict, ending: Ending, cause: Option<Finding>, decided: bool) {
     let keeps_from_ending = |finding: &&mut Finding| {
-        let stalls = [
-            Check::Hoarding,
-            Check::MissedWin,
-            Check::Strategy,
-            Check::Ring,
-            Check::Deal,
-        ];
+        let stalls = [Check::Hoarding, Check::MissedWin, Check::Strategy, Check::Ring, Check::Deal];
         ending == Ending::Endless
             && !decided
             && finding.is_error()
             && stalls.contains(&finding.check)
     };
     if let Some(root) = verdict.findings.iter_mut().find(keeps_from_ending) {
-        root.notes
-            .push("the game never ended, and was stopped".to_owned());
+        root.notes.push("the game never ended, and was stopped".to_owned());
         return verdict.block([Check::Finishes], "the game has no ending");
     }
     verdict.checked.insert(Check::Finishes);
@@ -87,11 +77,7 @@ fn weigh_ending(verdict: &mut Verdict, ending: Ending, cause: Option<Finding>, d
         let earlier = |finding: &Finding| {
             cause.severity <= finding.severity && finding.check != Check::Format
         };
-        let place = verdict
-            .findings
-            .iter()
-            .take_while(|finding| earlier(finding))
-            .count();
+        let place = verdict.findings.iter().take_while(|finding| earlier(finding)).count();
         verdict.findings.insert(place, cause);
     }
 }
@@ -115,11 +101,7 @@ mod tests {
                 console,
                 cause: None,
             };
-            let findings = examine(&ring, "deck", deck, played)
-                .unwrap()
-                .run
-                .verdict
-                .findings;
+            let findings = examine(&ring, "deck", deck, played).unwrap().run.verdict.findings;
             findings
                 .iter()
                 .filter(|finding| finding.is_error())
@@ -128,10 +110,7 @@ mod tests {
         };
         let whole_game: String = game.files.into_values().collect();
         assert_eq!(errors(&whole_game), []);
-        assert_eq!(
-            errors("player 1 hand: 1 2 3 4\nplayer 1 took 5 from deck 1\n"),
-            [Check::Files]
-        );
+        assert_eq!(errors("player 1 hand: 1 2 3 4\nplayer 1 took 5 from deck 1\n"), [Check::Files]);
         fs::write(folder.path().join("player1_output.txt"), "").unwrap();
         assert_eq!(errors(&whole_game), [Check::Files]);
     }

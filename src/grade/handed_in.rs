@@ -19,28 +19,16 @@ use crate::transcript::{self, Role, Transcript};
 const MOST_OWN_GAMES: usize = 20;
 
 pub fn grade(ring: &Ring, rubric: &Rubric, work: &Path) -> io::Result<Outcome> {
-    let mut found = Found {
-        ring,
-        work,
-        fixtures: BTreeMap::new(),
-        own: Vec::new(),
-        strays: Vec::new(),
-    };
+    let mut found =
+        Found { ring, work, fixtures: BTreeMap::new(), own: Vec::new(), strays: Vec::new() };
     found.search(work)?;
-    if let ([only], [stray], true) = (
-        &ring.fixtures[..],
-        &found.strays[..],
-        found.fixtures.is_empty(),
-    ) {
+    if let ([only], [stray], true) =
+        (&ring.fixtures[..], &found.strays[..], found.fixtures.is_empty())
+    {
         found.fixtures.insert(&only.name, stray.clone());
         found.strays.clear();
     }
-    let strays = text::list(
-        found
-            .strays
-            .iter()
-            .map(|folder| format!("`{}`", found.name(folder))),
-    );
+    let strays = text::list(found.strays.iter().map(|folder| format!("`{}`", found.name(folder))));
     let mut outcome = Outcome::default();
     if found.fixtures.is_empty() && found.own.is_empty() {
         outcome = Outcome::failed(
@@ -69,9 +57,9 @@ pub fn grade(ring: &Ring, rubric: &Rubric, work: &Path) -> io::Result<Outcome> {
         });
     }
     if found.own.len() > MOST_OWN_GAMES {
-        outcome.notes.push(format!(
-            "only the first {MOST_OWN_GAMES} games on your own decks were judged"
-        ));
+        outcome
+            .notes
+            .push(format!("only the first {MOST_OWN_GAMES} games on your own decks were judged"));
     }
     for game in found.own.iter().take(MOST_OWN_GAMES) {
         outcome.runs.push(found.judge_own(game, rubric)?);
@@ -105,32 +93,18 @@ struct Found<'a> {
 
 /// A folder's name without what varies between typists: `Rigged_1.txt` is `rigged1`.
 fn plain(name: &str) -> String {
-    name.to_lowercase()
-        .trim_end_matches(".txt")
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .collect()
+    name.to_lowercase().trim_end_matches(".txt").chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 fn file_name(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 impl Found<'_> {
     /// A path as the student knows it.
     fn name(&self, path: &Path) -> String {
-        let name = path
-            .strip_prefix(self.work)
-            .unwrap_or(path)
-            .to_string_lossy();
-        if name.is_empty() {
-            ".".to_owned()
-        } else {
-            name.into_owned()
-        }
+        let name = path.strip_prefix(self.work).unwrap_or(path).to_string_lossy();
+        if name.is_empty() { ".".to_owned() } else { name.into_owned() }
     }
 
     fn games(&self) -> usize {
@@ -138,9 +112,8 @@ impl Found<'_> {
     }
 
     fn search(&mut self, folder: &Path) -> io::Result<()> {
-        let mut entries: Vec<PathBuf> = fs::read_dir(folder)?
-            .map(|entry| Ok(entry?.path()))
-            .collect::<io::Result<_>>()?;
+        let mut entries: Vec<PathBuf> =
+            fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
         entries.sort();
         let (folders, files): (Vec<PathBuf>, _) =
             entries.into_iter().partition(|path| path.is_dir());
@@ -160,9 +133,7 @@ impl Found<'_> {
             }
         }
         let role = |file: &PathBuf| transcript::role(&file_name(file), &self.ring.layout);
-        let has_players = files
-            .iter()
-            .any(|file| matches!(role(file), Some((Role::Player(_), _))));
+        let has_players = files.iter().any(|file| matches!(role(file), Some((Role::Player(_), _))));
         // A deck beside folders that hold games of their own is only a copy of an input.
         if !has_players && self.games() > games {
             return Ok(());
@@ -170,14 +141,10 @@ impl Found<'_> {
         let is_input = |file: &&PathBuf| {
             let name = file_name(file).to_lowercase();
             role(file).is_none_or(|(_, distance)| distance > 2)
-                && ["deck", "pack", "card", "input", "rig"]
-                    .iter()
-                    .any(|word| name.contains(word))
+                && ["deck", "pack", "card", "input", "rig"].iter().any(|word| name.contains(word))
         };
-        let decks = files
-            .iter()
-            .filter(is_input)
-            .map(|file| (file, Deck::load(file, &self.ring.rules)));
+        let decks =
+            files.iter().filter(is_input).map(|file| (file, Deck::load(file, &self.ring.rules)));
         let deck = decks
             .filter(|(file, deck)| deck.is_ok() || role(file).is_none())
             .min_by_key(|(_, deck)| deck.is_err());
@@ -189,11 +156,8 @@ impl Found<'_> {
         match deck {
             Some((deck_file, deck)) if has_game()? => {
                 self.strays.truncate(strays);
-                let fixture = self
-                    .ring
-                    .fixtures
-                    .iter()
-                    .find(|fixture| deck.as_ref() == Ok(&fixture.deck));
+                let fixture =
+                    self.ring.fixtures.iter().find(|fixture| deck.as_ref() == Ok(&fixture.deck));
                 match fixture.filter(|fixture| !self.fixtures.contains_key(fixture.name.as_str())) {
                     Some(fixture) => drop(self.fixtures.insert(&fixture.name, folder.to_owned())),
                     None => self.own.push(OwnGame {
@@ -210,20 +174,13 @@ impl Found<'_> {
     }
 
     fn judge(&self, name: &str, deck: &Deck, folder: &Path) -> io::Result<Run> {
-        let played = Played {
-            folder,
-            ending: None,
-            console: "",
-            cause: None,
-        };
+        let played = Played { folder, ending: None, console: "", cause: None };
         Ok(examine(self.ring, name, deck, played)?.run)
     }
 
     fn judge_own(&self, game: &OwnGame, rubric: &Rubric) -> io::Result<Run> {
-        let (name, file) = (
-            format!("own: {}", self.name(&game.folder)),
-            self.name(&game.deck_file),
-        );
+        let (name, file) =
+            (format!("own: {}", self.name(&game.folder)), self.name(&game.deck_file));
         let deck = match &game.deck {
             Ok(deck) => deck,
             Err(error) => {

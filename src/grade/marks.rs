@@ -23,10 +23,7 @@ pub struct Scheme {
 
 impl Scheme {
     pub fn of(assignment: &Assignment) -> Self {
-        let hidden = assignment
-            .fixtures()
-            .iter()
-            .filter(|fixture| fixture.hidden);
+        let hidden = assignment.fixtures().iter().filter(|fixture| fixture.hidden);
         Self {
             title: assignment.title.clone(),
             rubric: assignment.rubric.clone(),
@@ -84,11 +81,7 @@ pub enum Standing {
 
 impl Marked {
     pub fn new(record: Record, rubric: &Rubric, overrides: &Overrides) -> Result<Self, InputError> {
-        let Record {
-            student,
-            mut outcome,
-            ..
-        } = record;
+        let Record { student, mut outcome, .. } = record;
         let mut marks = Vec::new();
         for line in &rubric.lines {
             let mark = |(&check, &points): (&Check, &Points)| {
@@ -104,34 +97,21 @@ impl Marked {
                     None => mark,
                 })
             };
-            let checks: Vec<CheckMark> = line
-                .points
-                .iter()
-                .map(mark)
-                .collect::<Result<_, InputError>>()?;
+            let checks: Vec<CheckMark> =
+                line.points.iter().map(mark).collect::<Result<_, InputError>>()?;
             let (score, max_score) = (
                 checks.iter().map(|mark| mark.score).sum(),
                 checks.iter().map(|mark| mark.max_score).sum(),
             );
-            marks.push(LineMark {
-                name: line.name.clone(),
-                score,
-                max_score,
-                checks,
-            });
+            marks.push(LineMark { name: line.name.clone(), score, max_score, checks });
         }
         let max_score = marks.iter().map(|line| line.max_score).sum();
         let total = overrides.of(&student.id, None, max_score)?;
-        let score = total.map_or_else(
-            || marks.iter().map(|line| line.score).sum(),
-            |set| set.score,
-        );
+        let score =
+            total.map_or_else(|| marks.iter().map(|line| line.score).sum(), |set| set.score);
         // A person who has set the whole mark has looked.
-        outcome.review = if total.is_some() {
-            Vec::new()
-        } else {
-            reasons_to_look(&outcome, &marks)
-        };
+        outcome.review =
+            if total.is_some() { Vec::new() } else { reasons_to_look(&outcome, &marks) };
         Ok(Self {
             overrides: overrides.all_of(&student.id),
             student,
@@ -154,33 +134,18 @@ impl Marked {
     }
 
     pub fn failed(&self) -> impl Iterator<Item = Check> {
-        self.checks()
-            .filter(|mark| mark.result == Standing::Failed)
-            .map(|mark| mark.check)
+        self.checks().filter(|mark| mark.result == Standing::Failed).map(|mark| mark.check)
     }
 }
 
 fn fails(run: &Run, check: Check) -> bool {
-    run.verdict
-        .findings
-        .iter()
-        .any(|finding| finding.check == check && finding.is_error())
+    run.verdict.findings.iter().any(|finding| finding.check == check && finding.is_error())
 }
 
 fn mark_check(outcome: &Outcome, check: Check, points: Points, per_deck: bool) -> CheckMark {
     let mark = |result, score, why: Option<String>| {
-        let max_score = if result == Standing::LeftOut {
-            Points::ZERO
-        } else {
-            points
-        };
-        CheckMark {
-            check,
-            result,
-            score,
-            max_score,
-            why,
-        }
+        let max_score = if result == Standing::LeftOut { Points::ZERO } else { points };
+        CheckMark { check, result, score, max_score, why }
     };
     let unreached = match outcome.status {
         _ if check == Check::RiggedDeck => None,
@@ -190,21 +155,13 @@ fn mark_check(outcome: &Outcome, check: Check, points: Points, per_deck: bool) -
         Status::GraderError => Some("cardring could not grade this work"),
     };
     if let Some(why) = unreached {
-        return mark(
-            Standing::Blocked,
-            Points::ZERO,
-            Some(format!("not checked, as {why}")),
-        );
+        return mark(Standing::Blocked, Points::ZERO, Some(format!("not checked, as {why}")));
     }
     // One schedule that hangs does not block a check that the deck's other schedules made.
     let mut decks: BTreeMap<&str, Standing> = BTreeMap::new();
     let mut blocker = None;
     for run in outcome.runs.iter().filter(|run| run.counts) {
-        let blocked = run
-            .verdict
-            .blocked
-            .iter()
-            .find(|blocked| blocked.checks.contains(&check));
+        let blocked = run.verdict.blocked.iter().find(|blocked| blocked.checks.contains(&check));
         if fails(run, check) {
             decks.insert(&run.deck, Standing::Failed);
         } else if run.verdict.checked.contains(&check)
@@ -218,37 +175,27 @@ fn mark_check(outcome: &Outcome, check: Check, points: Points, per_deck: bool) -
     }
     let with =
         |standing: Standing| decks.values().filter(|&&other| other == standing).count() as u64;
-    let (all, failed, blocked) = (
-        decks.len() as u64,
-        with(Standing::Failed),
-        with(Standing::Blocked),
-    );
+    let (all, failed, blocked) =
+        (decks.len() as u64, with(Standing::Failed), with(Standing::Blocked));
     let share = points.share(with(Standing::Passed), all);
     let of_games = CHECKS.contains(&check)
         || [Check::Finishes, Check::Threads, Check::DataRace].contains(&check);
     let some = |n: u64| match all {
         1 => String::new(),
-        _ => format!(
-            " on {n} of {all} {}",
-            if of_games { "decks" } else { "trials" }
-        ),
+        _ => format!(" on {n} of {all} {}", if of_games { "decks" } else { "trials" }),
     };
     match blocker {
-        _ if all == 0 => mark(
-            Standing::LeftOut,
-            Points::ZERO,
-            Some(left_out(outcome, check).to_owned()),
-        ),
+        _ if all == 0 => {
+            mark(Standing::LeftOut, Points::ZERO, Some(left_out(outcome, check).to_owned()))
+        }
         _ if failed > 0 => mark(
             Standing::Failed,
             if per_deck { share } else { Points::ZERO },
             Some(format!("failed{}", some(failed))),
         ),
-        Some(why) if blocked > 0 => mark(
-            Standing::Blocked,
-            share,
-            Some(format!("not checked{}, as {why}", some(blocked))),
-        ),
+        Some(why) if blocked > 0 => {
+            mark(Standing::Blocked, share, Some(format!("not checked{}, as {why}", some(blocked))))
+        }
         _ => mark(Standing::Passed, points, None),
     }
 }
@@ -275,14 +222,8 @@ fn reasons_to_look(outcome: &Outcome, marks: &[LineMark]) -> Vec<String> {
     };
     let mut reasons = outcome.review.clone();
     if outcome.status != Status::Graded {
-        let first_line = outcome
-            .problem
-            .as_deref()
-            .and_then(|problem| problem.lines().next());
-        reasons.insert(
-            0,
-            format!("{}: {}", outcome.status, first_line.unwrap_or_default()),
-        );
+        let first_line = outcome.problem.as_deref().and_then(|problem| problem.lines().next());
+        reasons.insert(0, format!("{}: {}", outcome.status, first_line.unwrap_or_default()));
     }
     let mut seen = BTreeSet::new();
     for run in &outcome.runs {
@@ -292,11 +233,8 @@ fn reasons_to_look(outcome: &Outcome, marks: &[LineMark]) -> Vec<String> {
                 && finding.is_error()
                 && standing(finding.check) != Some(Standing::Failed);
             if (finding.review || uncharged) && seen.insert(finding.check) {
-                let only = if uncharged && !finding.review {
-                    "only a native run shows that "
-                } else {
-                    ""
-                };
+                let only =
+                    if uncharged && !finding.review { "only a native run shows that " } else { "" };
                 reasons.push(format!(
                     "{only}{} ({}, on {})",
                     finding.message, finding.check, run.deck

@@ -54,15 +54,8 @@ impl Overrides {
     /// Reads the file in `out`, if there is one.
     pub fn load(out: &Path, rubric: &Rubric) -> Result<Self, InputError> {
         let path = out.join(Self::FILE);
-        let text = if path.exists() {
-            text::read(&path, 4 << 20)?
-        } else {
-            String::new()
-        };
-        let source = Source {
-            name: path.display().to_string(),
-            text,
-        };
+        let text = if path.exists() { text::read(&path, 4 << 20)? } else { String::new() };
+        let source = Source { name: path.display().to_string(), text };
         let File { format, entries } = source.parse()?;
         if let Some(format) = format.filter(|format| *format.get_ref() != 1) {
             return Err(source.error(
@@ -71,12 +64,7 @@ impl Overrides {
             ));
         }
         for (index, entry) in entries.iter().enumerate() {
-            let Override {
-                student,
-                check,
-                reason,
-                ..
-            } = entry.get_ref();
+            let Override { student, check, reason, .. } = entry.get_ref();
             let repeats = |other: &Spanned<Override>| {
                 (&other.get_ref().student, &other.get_ref().check) == (student, check)
             };
@@ -96,11 +84,7 @@ impl Overrides {
     /// Leaves a file to fill in, unless there is one.
     pub fn offer(out: &Path) -> Result<(), InputError> {
         let path = out.join(Self::FILE);
-        if path.exists() {
-            Ok(())
-        } else {
-            disk::write(&path, TEMPLATE)
-        }
+        if path.exists() { Ok(()) } else { disk::write(&path, TEMPLATE) }
     }
 
     /// The override of one check, or of the whole score, which may not be above `max`.
@@ -115,10 +99,9 @@ impl Overrides {
             .iter()
             .find(|entry| entry.get_ref().student == id && entry.get_ref().check == check)
         {
-            Some(entry) if entry.get_ref().score > max => Err(self.source.error(
-                entry.span(),
-                format!("this score is above `{id}`'s maximum of {max}"),
-            )),
+            Some(entry) if entry.get_ref().score > max => Err(self
+                .source
+                .error(entry.span(), format!("this score is above `{id}`'s maximum of {max}"))),
             entry => Ok(entry.map(Spanned::get_ref)),
         }
     }
@@ -128,20 +111,12 @@ impl Overrides {
     }
 
     pub fn all_of(&self, id: &str) -> Vec<Override> {
-        self.entries
-            .iter()
-            .map(Spanned::get_ref)
-            .filter(|set| set.student == id)
-            .cloned()
-            .collect()
+        self.entries.iter().map(Spanned::get_ref).filter(|set| set.student == id).cloned().collect()
     }
 
     /// A complaint for each override of a student who is not among `ids`.
     pub fn strangers(&self, ids: &[String]) -> Vec<InputError> {
-        let strangers = self
-            .entries
-            .iter()
-            .filter(|entry| !ids.contains(&entry.get_ref().student));
+        let strangers = self.entries.iter().filter(|entry| !ids.contains(&entry.get_ref().student));
         strangers
             .map(|entry| {
                 self.source.error(

@@ -104,11 +104,7 @@ pub struct Outcome {
 impl Outcome {
     /// Work that was not graded, and why.
     pub fn failed(status: Status, problem: impl Display) -> Self {
-        Self {
-            status,
-            problem: Some(problem.to_string()),
-            ..Self::default()
-        }
+        Self { status, problem: Some(problem.to_string()), ..Self::default() }
     }
 
     /// Drops what hundreds of runs would only repeat: on each deck, the proof of a warning after its
@@ -116,29 +112,16 @@ impl Outcome {
     pub fn trim(&mut self) {
         let (mut proved, mut pictured) = (HashSet::new(), HashSet::new());
         for run in &mut self.runs {
-            let errors = run
-                .verdict
-                .findings
-                .iter()
-                .filter(|finding| finding.is_error());
+            let errors = run.verdict.findings.iter().filter(|finding| finding.is_error());
             let checks = errors.map(|finding| Some(finding.check)).chain([None]);
             let news = checks
                 .filter(|&check| pictured.insert((run.deck.clone(), run.counts, check)))
                 .count();
             run.picture.take_if(|_| news == 0);
-            for finding in run
-                .verdict
-                .findings
-                .iter_mut()
-                .filter(|finding| !finding.is_error())
-            {
+            for finding in run.verdict.findings.iter_mut().filter(|finding| !finding.is_error()) {
                 if !proved.insert((run.deck.clone(), run.counts, finding.gist())) {
-                    (
-                        finding.labels,
-                        finding.notes,
-                        finding.help,
-                        finding.expected,
-                    ) = Default::default();
+                    (finding.labels, finding.notes, finding.help, finding.expected) =
+                        Default::default();
                 }
             }
         }
@@ -146,9 +129,6 @@ impl Outcome {
 
     /// Every finding that marks may come from.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.runs
-            .iter()
-            .filter(|run| run.counts)
-            .flat_map(|run| &run.verdict.findings)
+        self.runs.iter().filter(|run| run.counts).flat_map(|run| &run.verdict.findings)
     }
 }

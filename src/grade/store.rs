@@ -70,21 +70,8 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(student: &Student) -> Self {
-        let Student {
-            id,
-            name,
-            platform_id,
-            late,
-            attempt,
-            ..
-        } = student.clone();
-        Self {
-            id,
-            name,
-            platform_id,
-            late,
-            attempt,
-        }
+        let Student { id, name, platform_id, late, attempt, .. } = student.clone();
+        Self { id, name, platform_id, late, attempt }
     }
 }
 
@@ -100,12 +87,7 @@ pub struct Record {
 
 impl Record {
     pub fn new(student: Identity, key: Option<String>, outcome: Outcome) -> Self {
-        Self {
-            format: FORMAT,
-            student,
-            key,
-            outcome,
-        }
+        Self { format: FORMAT, student, key, outcome }
     }
 }
 
@@ -116,15 +98,9 @@ pub fn file_stem(id: &str) -> String {
     {
         return id.to_owned();
     }
-    let readable: String = id
-        .chars()
-        .take(40)
-        .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
-        .collect();
-    let digest: String = Sha256::digest(id)[..4]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+    let readable: String =
+        id.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let digest: String = Sha256::digest(id)[..4].iter().map(|byte| format!("{byte:02x}")).collect();
     format!("{readable}.{digest}")
 }
 
@@ -158,16 +134,8 @@ impl Store {
                 "another cardring is writing here; give each shard its own folder",
             ));
         }
-        let store = Self {
-            root,
-            _lock: Some(lock),
-        };
-        store
-            .root
-            .join(HEADER)
-            .exists()
-            .then(|| store.header())
-            .transpose()?;
+        let store = Self { root, _lock: Some(lock) };
+        store.root.join(HEADER).exists().then(|| store.header()).transpose()?;
         Ok(store)
     }
 
@@ -247,10 +215,8 @@ impl Store {
                 ));
             }
         }
-        let missing: Vec<usize> = (1..=first.shard.of)
-            .filter(|part| !parts.contains(part))
-            .take(1000)
-            .collect();
+        let missing: Vec<usize> =
+            (1..=first.shard.of).filter(|part| !parts.contains(part)).take(1000).collect();
         if !missing.is_empty() {
             let cause = format!(
                 "is one of {} shards, and these are not given: {}",
@@ -259,9 +225,8 @@ impl Store {
             );
             return Err(InputError::of(first_folder.display(), cause));
         }
-        for (_, header, store) in shards
-            .iter()
-            .filter(|(_, _, store)| !disk::same(&store.root, &self.root))
+        for (_, header, store) in
+            shards.iter().filter(|(_, _, store)| !disk::same(&store.root, &self.root))
         {
             for id in &header.students {
                 self.save_record(&store.record(id)?)?;
@@ -312,11 +277,7 @@ fn load<T: DeserializeOwned>(path: &Path) -> Result<T, InputError> {
     let bytes = fs::read(path)
         .map_err(|error| InputError::of(path.display(), format!("cannot be read: {error}")))?;
     let damaged = |error: serde_json::Error| {
-        InputError::at(
-            path.display(),
-            error.line().max(1),
-            format!("is damaged: {error}"),
-        )
+        InputError::at(path.display(), error.line().max(1), format!("is damaged: {error}"))
     };
     let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
     if format > FORMAT {

@@ -17,11 +17,7 @@ pub struct Grader<'a> {
 
 impl<'a> Grader<'a> {
     pub fn new(assignment: &'a Assignment) -> Self {
-        Self {
-            assignment,
-            runner: Runner::new(assignment),
-            scheduler: Scheduler::new(assignment),
-        }
+        Self { assignment, runner: Runner::new(assignment), scheduler: Scheduler::new(assignment) }
     }
 
     /// Whatever a later command needs of this work goes under `keep`, which does not exist yet.

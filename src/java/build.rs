@@ -35,8 +35,7 @@ pub struct Request<'a> {
 
 impl Request<'_> {
     fn allows(&self, class: &str) -> bool {
-        self.main
-            .is_none_or(|main| class == main || class.ends_with(&format!(".{main}")))
+        self.main.is_none_or(|main| class == main || class.ends_with(&format!(".{main}")))
     }
 }
 
@@ -82,13 +81,9 @@ impl Build {
     /// The program, confined to `folder` and awaiting its arguments. `options` are the JVM's. The
     /// folder is on the class path, for programs that load their input as a resource.
     pub fn command(&self, folder: &Path, limits: Limits, options: &[String]) -> Command {
-        let java = self
-            .class_path
-            .iter()
-            .fold(self.jdk.java(folder, limits), Command::read);
+        let java = self.class_path.iter().fold(self.jdk.java(folder, limits), Command::read);
         let class_path = format!("{}:.", joined(&self.class_path));
-        java.args(options)
-            .args(["-cp", &class_path, &self.main_class])
+        java.args(options).args(["-cp", &class_path, &self.main_class])
     }
 }
 
@@ -103,19 +98,15 @@ impl Compiler {
         let Some((main_class, main)) = candidates.first() else {
             return self.adopt_classes(request);
         };
-        let copies = candidates
-            .iter()
-            .filter(|(class, _)| class == main_class)
-            .take(MOST_COPIES);
+        let copies = candidates.iter().filter(|(class, _)| class == main_class).take(MOST_COPIES);
         let mut attempts = copies
             .map(|(_, copy)| self.compile(request, main_class, Sources::reached_from(copy, &all)));
         match attempts.next() {
             Some(Err(error @ BuildError::Rejected(_))) => {
                 let mut build = attempts.flatten().next().ok_or(error)?;
-                build.notes.push(format!(
-                    "{} does not compile, so another copy was used",
-                    main.name
-                ));
+                build
+                    .notes
+                    .push(format!("{} does not compile, so another copy was used", main.name));
                 Ok(build)
             }
             first => first.expect("the first candidate is a copy of itself"),
@@ -151,16 +142,11 @@ impl Compiler {
         sources: Sources,
     ) -> Result<Build, BuildError> {
         let mut build = self.begin(request, main_class)?;
-        build.literals = sources
-            .0
-            .iter()
-            .flat_map(|it| it.outline.literals.clone())
-            .collect();
+        build.literals = sources.0.iter().flat_map(|it| it.outline.literals.clone()).collect();
         build.uses_console = sources.mention("console");
-        build.notes.push(format!(
-            "the program is the class {main_class}, in {}",
-            sources.0[0].name
-        ));
+        build
+            .notes
+            .push(format!("the program is the class {main_class}, in {}", sources.0[0].name));
         build.notes.extend(repairs(&sources));
         build.sources = sources;
 
@@ -176,17 +162,14 @@ impl Compiler {
             errors = build.javac(self, &[])?;
         }
         // Editors add imports of what is on the student's machine, and leave them when unused.
-        let imports: Vec<Diagnostic> = errors
-            .iter()
-            .filter(|it| build.is_on_an_import(it))
-            .cloned()
-            .collect();
+        let imports: Vec<Diagnostic> =
+            errors.iter().filter(|it| build.is_on_an_import(it)).cloned().collect();
         if !imports.is_empty() && build.javac(self, &imports)?.is_empty() {
             let places = imports.iter().map(|import| build.place_of(import));
             let places = text::list(places.collect::<BTreeSet<_>>());
-            build.notes.push(format!(
-                "an unused import of something missing was left out: {places}"
-            ));
+            build
+                .notes
+                .push(format!("an unused import of something missing was left out: {places}"));
             errors.clear();
         }
         if errors.is_empty() {
@@ -195,10 +178,7 @@ impl Compiler {
         } else if errors.iter().any(|error| {
             error.needs_newer_than(self.jdk.version(), build.line_of(error).unwrap_or_default())
         }) {
-            Err(BuildError::NeedsNewerJdk(
-                self.jdk.version(),
-                build.explain(&errors),
-            ))
+            Err(BuildError::NeedsNewerJdk(self.jdk.version(), build.explain(&errors)))
         } else {
             Err(BuildError::Rejected(build.explain(&errors)))
         }
@@ -215,18 +195,13 @@ impl Compiler {
                 let is_declared = declared.contains(&class.name) && !class.name.contains("Test");
                 (
                     is_declared,
-                    promise(
-                        &class.name,
-                        &class.file,
-                        request.usual_main,
-                        class.mentions("start"),
-                    ),
+                    promise(&class.name, &class.file, request.usual_main, class.mentions("start")),
                 )
             });
         let main = main.cloned().ok_or_else(|| {
-            let class = request.main.map_or("no class".to_owned(), |main| {
-                format!("no class called {main}")
-            });
+            let class = request
+                .main
+                .map_or("no class".to_owned(), |main| format!("no class called {main}"));
             BuildError::Rejected(format!(
                 "{class} has a method `public static void main(String[] args)`"
             ))
@@ -236,10 +211,9 @@ impl Compiler {
             return Err(BuildError::NeedsNewerJdk(self.jdk.version(), why));
         }
         let mut build = self.begin(request, &main.name)?;
-        build.notes.push(format!(
-            "no source has a main class, so {} was run as it came",
-            main.file
-        ));
+        build
+            .notes
+            .push(format!("no source has a main class, so {} was run as it came", main.file));
         // Of two copies of a class, the one nearer to the main class is written last.
         classes.sort_by_key(|class| nearness(&class.file, &main.file));
         let package = |class: &ClassFile| class.name.split_once('.').map(|(top, _)| top.to_owned());
@@ -263,10 +237,7 @@ impl Compiler {
 
 impl Build {
     fn add_jar(&mut self, jar: &Path) -> io::Result<()> {
-        let copy = self
-            .folder
-            .path()
-            .join(format!("{}.jar", self.class_path.len()));
+        let copy = self.folder.path().join(format!("{}.jar", self.class_path.len()));
         fs::copy(jar, &copy)?;
         self.class_path.push(copy);
         Ok(())
@@ -276,11 +247,7 @@ impl Build {
 /// Each main class that the request allows, with its file, the likeliest first.
 fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a Source)> {
     let mains = all.iter().flat_map(|source| {
-        source
-            .outline
-            .mains
-            .iter()
-            .map(move |main| (source.qualify(main), source))
+        source.outline.mains.iter().map(move |main| (source.qualify(main), source))
     });
     let mut mains: Vec<_> = mains.filter(|(class, _)| request.allows(class)).collect();
     let rank = |(class, source): &(String, &Source), starts_threads| {
@@ -296,12 +263,7 @@ fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a S
     mains.truncate(MOST_CANDIDATES);
     mains.sort_by_cached_key(|main| {
         let reached = Sources::reached_from(main.1, all);
-        rank(
-            main,
-            ["Thread", "Runnable", "Executors"]
-                .iter()
-                .any(|word| reached.mention(word)),
-        )
+        rank(main, ["Thread", "Runnable", "Executors"].iter().any(|word| reached.mention(word)))
     });
     mains
 }
@@ -316,18 +278,12 @@ fn provides_an_import(jar: &Path, sources: &Sources) -> bool {
         return false;
     };
     let is_named = |entry: &str| {
-        let package = entry
-            .strip_suffix(".class")
-            .and_then(|class| class.rsplit_once('/'));
+        let package = entry.strip_suffix(".class").and_then(|class| class.rsplit_once('/'));
         package.is_some_and(|(package, _)| package.split('/').all(|part| sources.mention(part)))
     };
     jar.file_names().flatten().any(|entry| is_named(&entry))
 }
 
 pub(super) fn joined(paths: &[PathBuf]) -> String {
-    paths
-        .iter()
-        .map(|path| path.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join(":")
+    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(":")
 }

@@ -55,19 +55,11 @@ impl ClassFile {
         }
         let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let follow = |mut index: &[u8]| Some(lossy(pool.get(number(&mut index)?)?.1));
-        let tagged = |tag| {
-            pool.iter()
-                .filter(move |entry| entry.0 == tag)
-                .map(|entry| entry.1)
-        };
+        let tagged = |tag| pool.iter().filter(move |entry| entry.0 == tag).map(|entry| entry.1);
         let (_flags, this) = (number(rest)?, number(rest)?);
         // A concatenation is one literal, with \u{1} in the place of each value.
-        let pieces = |literal: String| {
-            literal
-                .split('\u{1}')
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
-        };
+        let pieces =
+            |literal: String| literal.split('\u{1}').map(str::to_owned).collect::<Vec<_>>();
         Some(Self {
             file,
             name: follow(pool.get(this)?.1)?.replace('/', "."),
@@ -87,10 +79,7 @@ impl ClassFile {
 
     /// Where a class loader looks for it. The name's dots all part folders, so it cannot climb.
     pub fn proper_path(&self) -> PathBuf {
-        self.name
-            .split('.')
-            .collect::<PathBuf>()
-            .with_added_extension("class")
+        self.name.split('.').collect::<PathBuf>().with_added_extension("class")
     }
 }
 
@@ -103,7 +92,5 @@ pub fn declared_mains(folder: &Path) -> Vec<String> {
             .lines()
             .find_map(|line| Some(line.strip_prefix("Main-Class:")?.trim().replace('/', ".")))
     };
-    manifests
-        .filter_map(|path| main(fs::read_to_string(path).ok()?))
-        .collect()
+    manifests.filter_map(|path| main(fs::read_to_string(path).ok()?)).collect()
 }

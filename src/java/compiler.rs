@@ -40,11 +40,7 @@ impl Compiler {
     pub fn new(jdk: Jdk) -> io::Result<Self> {
         let workshop = Scratch::new()?;
         fs::write(workshop.path().join("Compiler.java"), SERVER)?;
-        Ok(Self {
-            jdk,
-            workshop: Arc::new(workshop),
-            server: Mutex::new(None),
-        })
+        Ok(Self { jdk, workshop: Arc::new(workshop), server: Mutex::new(None) })
     }
 
     /// Runs javac on `files`, which lie in `folder`, a folder of the workshop. No errors is success.
@@ -123,18 +119,10 @@ impl Diagnostic {
             (17, &["nextInt(int,int)"], ""),
             (
                 19,
-                &[
-                    "method threadId(",
-                    "sleep(java.time.Duration)",
-                    "join(java.time.Duration)",
-                ],
+                &["method threadId(", "sleep(java.time.Duration)", "join(java.time.Duration)"],
                 "",
             ),
-            (
-                19,
-                &["ExecutorService cannot be converted to java.lang.AutoCloseable"],
-                "",
-            ),
+            (19, &["ExecutorService cannot be converted to java.lang.AutoCloseable"], ""),
             (
                 21,
                 &[
@@ -145,19 +133,10 @@ impl Diagnostic {
                 ],
                 "List",
             ),
+            (21, &["method addFirst(", "method addLast(", "method reversed("], "List"),
             (
                 21,
-                &["method addFirst(", "method addLast(", "method reversed("],
-                "List",
-            ),
-            (
-                21,
-                &[
-                    "VirtualThread",
-                    "method ofVirtual(",
-                    "method ofPlatform(",
-                    "method clamp(",
-                ],
+                &["VirtualThread", "method ofVirtual(", "method ofPlatform(", "method clamp("],
                 "java.",
             ),
         ];
@@ -165,13 +144,9 @@ impl Diagnostic {
             .iter()
             .any(|code| self.code.contains(code));
         let says = |words: &str| self.message.contains(words);
-        [
-            "feature.not.supported.in.source",
-            "preview.feature.disabled",
-            "is.preview",
-        ]
-        .iter()
-        .any(|code| self.code.contains(code))
+        ["feature.not.supported.in.source", "preview.feature.disabled", "is.preview"]
+            .iter()
+            .any(|code| self.code.contains(code))
             || says("class file has wrong version")
             || is_syntax
                 && SYNTAX.iter().any(|&(release, signs)| {

@@ -35,25 +35,15 @@ impl Jdk {
     /// The JDK in `JAVA_HOME`, or else the one on the `PATH`.
     pub fn find() -> Result<Self, NoJdk> {
         let named = env::var_os("JAVA_HOME").and_then(|home| Self::at(Path::new(&home)));
-        named
-            .or_else(Self::on_path)
-            .ok_or(NoJdk::Missing)?
-            .new_enough()
+        named.or_else(Self::on_path).ok_or(NoJdk::Missing)?.new_enough()
     }
 
     fn new_enough(self) -> Result<Self, NoJdk> {
-        if self.version < OLDEST {
-            Err(NoJdk::TooOld(self.version))
-        } else {
-            Ok(self)
-        }
+        if self.version < OLDEST { Err(NoJdk::TooOld(self.version)) } else { Ok(self) }
     }
 
     fn at(home: &Path) -> Option<Self> {
-        let home = home
-            .canonicalize()
-            .ok()
-            .filter(|home| home.join("bin/javac").is_file())?;
+        let home = home.canonicalize().ok().filter(|home| home.join("bin/javac").is_file())?;
         let release = fs::read_to_string(home.join("release")).ok();
         let version = release.and_then(|release| feature_release(value(&release, "JAVA_VERSION")?));
         let version = version
@@ -85,16 +75,8 @@ impl Jdk {
         Command::new(self.home.join("bin/java"), folder)
             .read(&self.home)
             .limits(limits)
-            .args([
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-            ])
-            .args([
-                "-Dfile.encoding=UTF-8",
-                "-Duser.language=en",
-                "-Djava.awt.headless=true",
-            ])
+            .args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"])
+            .args(["-Dfile.encoding=UTF-8", "-Duser.language=en", "-Djava.awt.headless=true"])
             // A pool that is sized by the cores must have a thread for each player everywhere.
             .arg("-XX:ActiveProcessorCount=16")
             .arg(format!("-Xmx{}k", limits.memory / 2048))
@@ -105,30 +87,21 @@ impl Jdk {
 
 fn property(java: &Path, name: &str) -> Option<String> {
     let mut ask = std::process::Command::new(java);
-    let said = ask
-        .args(["-XshowSettings:properties", "-version"])
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
+    let said =
+        ask.args(["-XshowSettings:properties", "-version"]).stdin(Stdio::null()).output().ok()?;
     value(&String::from_utf8_lossy(&said.stderr), name).map(str::to_owned)
 }
 
 /// The value in a line `name = value`, without quotes.
 fn value<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     let mut pairs = text.lines().filter_map(|line| line.split_once('='));
-    pairs
-        .find(|(key, _)| key.trim() == name)
-        .map(|(_, value)| value.trim().trim_matches('"'))
+    pairs.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim().trim_matches('"'))
 }
 
 /// 17 for `17.0.2`, and 8 for `1.8.0_402`.
 fn feature_release(version: &str) -> Option<u32> {
     let version = version.strip_prefix("1.").unwrap_or(version);
-    version
-        .split(|c: char| !c.is_ascii_digit())
-        .next()?
-        .parse()
-        .ok()
+    version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 #[cfg(test)]
@@ -137,18 +110,11 @@ mod tests {
 
     fn installed(version: &str) -> Result<u32, NoJdk> {
         let home = tempfile::tempdir().unwrap();
-        fs::write(
-            home.path().join("release"),
-            format!("JAVA_VERSION=\"{version}\"\n"),
-        )
-        .unwrap();
+        fs::write(home.path().join("release"), format!("JAVA_VERSION=\"{version}\"\n")).unwrap();
         assert_eq!(Jdk::at(home.path()), None, "a runtime alone is no JDK");
         fs::create_dir(home.path().join("bin")).unwrap();
         fs::write(home.path().join("bin/javac"), "").unwrap();
-        Jdk::at(home.path())
-            .unwrap()
-            .new_enough()
-            .map(|jdk| jdk.version())
+        Jdk::at(home.path()).unwrap().new_enough().map(|jdk| jdk.version())
     }
 
     #[test]

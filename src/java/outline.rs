@@ -85,12 +85,7 @@ const MOST_MAINS: usize = 8;
 
 /// Whether a parameter list is one that the launcher accepts: strings, or nothing.
 fn takes_arguments(parameters: &[Token]) -> bool {
-    let list = || {
-        parameters
-            .iter()
-            .take(16)
-            .take_while(|&&token| token != Token::Mark(')'))
-    };
+    let list = || parameters.iter().take(16).take_while(|&&token| token != Token::Mark(')'));
     list().next().is_none()
         || list().any(|&token| token == Token::Word("String"))
             && list().all(|&token| token != Token::Mark(','))
@@ -130,10 +125,7 @@ fn quoted(text: &str, quote: char) -> (String, &str) {
     let (mut value, mut chars) = (String::new(), text.chars());
     while let Some(c) = chars.next().filter(|&c| c != quote && c != '\n') {
         value.push(match c {
-            '\\' => chars
-                .next()
-                .filter(|escaped| "\\\"'".contains(*escaped))
-                .unwrap_or('\n'),
+            '\\' => chars.next().filter(|escaped| "\\\"'".contains(*escaped)).unwrap_or('\n'),
             c => c,
         });
     }

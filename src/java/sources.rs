@@ -14,9 +14,8 @@ use crate::text;
 const MOST_BYTES: u64 = 1 << 20;
 
 /// Words in the path of a copy that its author has set aside, or that a tool has made.
-const ASIDES: &[&str] = &[
-    "archive", "backup", "bin", "build", "copy", "draft", "old", "out", "target", "temp", "tmp",
-];
+const ASIDES: &[&str] =
+    &["archive", "backup", "bin", "build", "copy", "draft", "old", "out", "target", "temp", "tmp"];
 
 /// One source file, decoded.
 #[derive(Clone, Debug)]
@@ -53,20 +52,12 @@ impl Source {
 
     /// The file's name without folder or suffix.
     pub fn stem(&self) -> &str {
-        Path::new(&self.name)
-            .file_stem()
-            .and_then(|stem| stem.to_str())
-            .unwrap_or_default()
+        Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
     }
 
     /// The stem that javac wants it to have.
     pub fn proper_stem(&self) -> &str {
-        let Outline {
-            public,
-            types,
-            mains,
-            ..
-        } = &self.outline;
+        let Outline { public, types, mains, .. } = &self.outline;
         let is_fine =
             types.iter().any(|name| name == self.stem()) || mains.iter().any(String::is_empty);
         public
@@ -94,30 +85,21 @@ impl Source {
     fn sees(&self, other: &Self) -> bool {
         let package = &other.outline.package;
         *package == self.outline.package
-            || package
-                .split('.')
-                .all(|part| self.outline.words.contains(part))
+            || package.split('.').all(|part| self.outline.words.contains(part))
     }
 }
 
 pub fn has_suffix(path: &Path, suffix: &str) -> bool {
-    path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case(suffix))
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix))
 }
 
 pub fn name_within(folder: &Path, path: &Path) -> String {
-    path.strip_prefix(folder)
-        .unwrap_or(path)
-        .to_string_lossy()
-        .into_owned()
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
 }
 
 /// How many leading folders two names share.
 pub fn nearness(one: &str, other: &str) -> usize {
-    one.split('/')
-        .zip(other.split('/'))
-        .take_while(|(a, b)| a == b)
-        .count()
+    one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
 }
 
 /// How likely the class `class`, from the file `name`, is to be the program: greater is likelier.
@@ -127,11 +109,7 @@ pub fn promise(
     usual_name: &str,
     starts_threads: bool,
 ) -> impl Ord + use<> {
-    let simple = class
-        .rsplit(['.', '$'])
-        .next()
-        .unwrap_or(class)
-        .to_lowercase();
+    let simple = class.rsplit(['.', '$']).next().unwrap_or(class).to_lowercase();
     let name = name.to_lowercase();
     let words = || name.split(|c: char| !c.is_alphabetic());
     let is_aside = words().any(|word| ASIDES.contains(&word));
@@ -139,9 +117,7 @@ pub fn promise(
         !simple.contains("test"),
         simple.eq_ignore_ascii_case(usual_name),
         starts_threads,
-        ["game", "main", "app"]
-            .iter()
-            .any(|word| simple.contains(word)),
+        ["game", "main", "app"].iter().any(|word| simple.contains(word)),
         !is_aside,
         !name.contains("test"),
         !name.contains(".jar/"),
@@ -163,32 +139,20 @@ impl Sources {
         let mut ranked: Vec<&Source> = all.iter().collect();
         ranked.sort_by_cached_key(|it| {
             let is_named_right = it.stem() == it.proper_stem();
-            (
-                it.supplied,
-                nearness(&it.name, &main.name),
-                is_named_right,
-                Reverse(it.name.len()),
-            )
+            (it.supplied, nearness(&it.name, &main.name), is_named_right, Reverse(it.name.len()))
         });
         for source in ranked {
             for name in &source.outline.types {
-                declared
-                    .entry(name)
-                    .or_default()
-                    .insert(&source.outline.package, source);
+                declared.entry(name).or_default().insert(&source.outline.package, source);
             }
         }
         let (mut reached, mut seen) = (vec![main], BTreeSet::from([main.proper_path()]));
         let mut next = 0;
         while let Some(&user) = reached.get(next) {
-            let foreign = user
-                .outline
-                .words
-                .iter()
-                .filter(|word| !user.outline.types.contains(word));
-            let used = foreign
-                .filter_map(|word| declared.get(word.as_str()))
-                .flat_map(BTreeMap::values);
+            let foreign =
+                user.outline.words.iter().filter(|word| !user.outline.types.contains(word));
+            let used =
+                foreign.filter_map(|word| declared.get(word.as_str())).flat_map(BTreeMap::values);
             reached.extend(used.filter(|it| user.sees(it) && seen.insert(it.proper_path())));
             next += 1;
         }
@@ -197,9 +161,7 @@ impl Sources {
 
     /// Whether any of the files has this identifier.
     pub(super) fn mention(&self, word: &str) -> bool {
-        self.0
-            .iter()
-            .any(|source| source.outline.words.contains(word))
+        self.0.iter().any(|source| source.outline.words.contains(word))
     }
 
     /// A quoted line of the student's source, for a stack frame in `class` (a full name, with dots

@@ -15,20 +15,12 @@ pub struct Frame {
 impl Frame {
     /// Reads `at a.B.c(B.java:7)`, where the class or the file may follow a module and a slash.
     fn parse(line: &str) -> Option<Self> {
-        let (call, place) = line
-            .trim()
-            .strip_prefix("at ")?
-            .strip_suffix(')')?
-            .split_once('(')?;
+        let (call, place) = line.trim().strip_prefix("at ")?.strip_suffix(')')?.split_once('(')?;
         let call = call.strip_prefix("java.base/").unwrap_or(call);
         let (class, method) = call.rsplit_once('.')?;
         let place = place.rsplit('/').next()?.split_once(':');
         let place = place.and_then(|(file, line)| Some((file.to_owned(), line.parse().ok()?)));
-        Some(Self {
-            class: class.to_owned(),
-            method: method.to_owned(),
-            place,
-        })
+        Some(Self { class: class.to_owned(), method: method.to_owned(), place })
     }
 
     /// Whether the code is the JDK's and not the program's.
@@ -47,9 +39,7 @@ impl Frame {
 impl fmt::Display for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.class, self.method)?;
-        self.place
-            .iter()
-            .try_for_each(|(file, line)| write!(f, " ({file}:{line})"))
+        self.place.iter().try_for_each(|(file, line)| write!(f, " ({file}:{line})"))
     }
 }
 
@@ -84,11 +74,7 @@ impl Exception {
         }
         let frames = lines.map_while(Frame::parse).collect();
         Some((
-            Self {
-                thread: thread.to_owned(),
-                what,
-                frames,
-            },
+            Self { thread: thread.to_owned(), what, frames },
             stderr.matches(Self::HEADING).count(),
         ))
     }
@@ -132,11 +118,8 @@ pub struct ThreadDump {
 impl ThreadDump {
     /// The JVM options that send a dump to `log`, and keep it out of the program's own output.
     pub fn options(log: &std::path::Path) -> Vec<String> {
-        let options = [
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:+LogVMOutput",
-            "-XX:-DisplayVMOutput",
-        ];
+        let options =
+            ["-XX:+UnlockDiagnosticVMOptions", "-XX:+LogVMOutput", "-XX:-DisplayVMOutput"];
         options
             .map(str::to_owned)
             .into_iter()
@@ -146,29 +129,12 @@ impl ThreadDump {
 
     /// Reads the first dump in a piece of such a log, once it is whole.
     pub fn parse(log: &str) -> Option<Self> {
-        let dump = log
-            .split_once("Full thread dump")?
-            .1
-            .split_once("JNI global ref")?
-            .0;
+        let dump = log.split_once("Full thread dump")?.1.split_once("JNI global ref")?.0;
         // The log is XML.
-        let entities = [
-            ("&quot;", "\""),
-            ("&lt;", "<"),
-            ("&gt;", ">"),
-            ("&apos;", "'"),
-            ("&amp;", "&"),
-        ];
-        let dump = entities
-            .iter()
-            .fold(dump.to_owned(), |text, (from, to)| text.replace(from, to));
-        Some(Self {
-            threads: dump
-                .split("\n\"")
-                .skip(1)
-                .filter_map(Thread::parse)
-                .collect(),
-        })
+        let entities =
+            [("&quot;", "\""), ("&lt;", "<"), ("&gt;", ">"), ("&apos;", "'"), ("&amp;", "&")];
+        let dump = entities.iter().fold(dump.to_owned(), |text, (from, to)| text.replace(from, to));
+        Some(Self { threads: dump.split("\n\"").skip(1).filter_map(Thread::parse).collect() })
     }
 }
 
@@ -180,19 +146,12 @@ impl Thread {
 
     /// Whether it is inside a read that, in a thread which is not running, must be of the console.
     pub fn reads_input(&self) -> bool {
-        self.frames
-            .first()
-            .is_some_and(|frame| frame.is("java.io.FileInputStream", "read"))
+        self.frames.first().is_some_and(|frame| frame.is("java.io.FileInputStream", "read"))
     }
 
     fn parse(entry: &str) -> Option<Self> {
         let (name, details) = entry.lines().next()?.rsplit_once("\" #")?;
-        let state = match entry
-            .split_once("Thread.State: ")?
-            .1
-            .split_whitespace()
-            .next()?
-        {
+        let state = match entry.split_once("Thread.State: ")?.1.split_whitespace().next()? {
             "BLOCKED" => ThreadState::Blocked,
             "WAITING" => ThreadState::Waiting,
             "TIMED_WAITING" => ThreadState::Sleeping,
@@ -206,23 +165,15 @@ impl Thread {
             .ok()?;
         let is_the_programs = if details.contains(" daemon ") {
             // A timer that is counting down may yet wake the program.
-            let is_a_timer = |frame: &Frame| {
-                ["Timer", "Schedul"]
-                    .iter()
-                    .any(|word| frame.class.contains(word))
-            };
+            let is_a_timer =
+                |frame: &Frame| ["Timer", "Schedul"].iter().any(|word| frame.class.contains(word));
             frames
                 .iter()
                 .any(|frame| !frame.is_jdk() || state == ThreadState::Sleeping && is_a_timer(frame))
         } else {
             !frames.is_empty()
         };
-        is_the_programs.then(|| Self {
-            name: name.to_owned(),
-            id,
-            state,
-            frames,
-        })
+        is_the_programs.then(|| Self { name: name.to_owned(), id, state, frames })
     }
 }
 
@@ -237,11 +188,8 @@ mod tests {
             java.lang.IllegalStateException: no\n\tat cards.Other.take(Other.java:3)\n";
         let (exception, count) = Exception::first_in(stderr).unwrap();
         assert_eq!((exception.class(), count), ("IllegalStateException", 2));
-        let frames: Vec<_> = exception
-            .frames
-            .iter()
-            .map(|it| (it.is_jdk(), it.place.clone().unwrap().1))
-            .collect();
+        let frames: Vec<_> =
+            exception.frames.iter().map(|it| (it.is_jdk(), it.place.clone().unwrap().1)).collect();
         assert_eq!(frames, [(true, 5), (false, 12)]);
     }
 
@@ -260,21 +208,12 @@ mod tests {
             &quot;one&quot; #12 nid=0x1f\n   java.lang.Thread.State: BLOCKED (on object monitor)\n\tat P.&lt;init&gt;(P.java:4)\n\n\
             &quot;DestroyJavaVM&quot; #13 nid=32\n   java.lang.Thread.State: RUNNABLE\n\n";
         assert_eq!(ThreadDump::parse(log), None);
-        let frame = Frame {
-            class: "P".into(),
-            method: "<init>".into(),
-            place: Some(("P.java".into(), 4)),
-        };
-        let thread = Thread {
-            name: "one".into(),
-            id: 31,
-            state: ThreadState::Blocked,
-            frames: vec![frame],
-        };
+        let frame =
+            Frame { class: "P".into(), method: "<init>".into(), place: Some(("P.java".into(), 4)) };
+        let thread =
+            Thread { name: "one".into(), id: 31, state: ThreadState::Blocked, frames: vec![frame] };
         assert_eq!(
-            ThreadDump::parse(&format!("{log}JNI global refs: 6"))
-                .unwrap()
-                .threads,
+            ThreadDump::parse(&format!("{log}JNI global refs: 6")).unwrap().threads,
             [thread]
         );
     }

@@ -57,8 +57,7 @@ impl Build {
     }
 
     fn source_of(&self, error: &Diagnostic) -> Option<&Source> {
-        self.sources
-            .at(error.file.strip_prefix(self.working_copy()).ok()?)
+        self.sources.at(error.file.strip_prefix(self.working_copy()).ok()?)
     }
 
     pub(super) fn line_of(&self, error: &Diagnostic) -> Option<&str> {
@@ -66,9 +65,8 @@ impl Build {
     }
 
     pub(super) fn place_of(&self, error: &Diagnostic) -> String {
-        self.source_of(error).map_or("javac".to_owned(), |source| {
-            format!("{}:{}", source.name, error.line)
-        })
+        self.source_of(error)
+            .map_or("javac".to_owned(), |source| format!("{}:{}", source.name, error.line))
     }
 
     pub(super) fn is_on_an_import(&self, error: &Diagnostic) -> bool {
@@ -83,22 +81,13 @@ impl Build {
         let mut text = String::new();
         for error in errors.iter().take(ERRORS_SHOWN) {
             let message = error.message.replace(&folder, "").replace('\n', "\n    ");
-            let _ = writeln!(
-                text,
-                "{}: {}",
-                self.place_of(error),
-                text::clip(&message, 400)
-            );
+            let _ = writeln!(text, "{}: {}", self.place_of(error), text::clip(&message, 400));
             if let Some(line) = self.line_of(error) {
                 let _ = writeln!(text, "  | {}", text::clip(line.trim(), 160));
             }
         }
         if errors.len() > ERRORS_SHOWN {
-            let _ = write!(
-                text,
-                "and {}",
-                text::count(errors.len() - ERRORS_SHOWN, "more error")
-            );
+            let _ = write!(text, "and {}", text::count(errors.len() - ERRORS_SHOWN, "more error"));
         }
         text.trim_end().to_owned()
     }
@@ -106,28 +95,13 @@ impl Build {
 
 /// What had to be changed in the working copy before javac would look at it.
 pub fn repairs(sources: &Sources) -> Vec<String> {
-    let recoded: Vec<&str> = sources
-        .0
-        .iter()
-        .filter(|it| it.recoded)
-        .map(|it| it.name.as_str())
-        .collect();
-    let recoded = (!recoded.is_empty()).then(|| {
-        format!(
-            "to compile, {} had to be saved as plain UTF-8",
-            text::list(recoded)
-        )
-    });
-    let misnamed = sources
-        .0
-        .iter()
-        .filter(|it| it.outline.public.is_some() && it.stem() != it.proper_stem());
-    let renamed = misnamed.map(|it| {
-        format!(
-            "to compile, {} had to be renamed {}.java",
-            it.name,
-            it.proper_stem()
-        )
-    });
+    let recoded: Vec<&str> =
+        sources.0.iter().filter(|it| it.recoded).map(|it| it.name.as_str()).collect();
+    let recoded = (!recoded.is_empty())
+        .then(|| format!("to compile, {} had to be saved as plain UTF-8", text::list(recoded)));
+    let misnamed =
+        sources.0.iter().filter(|it| it.outline.public.is_some() && it.stem() != it.proper_stem());
+    let renamed = misnamed
+        .map(|it| format!("to compile, {} had to be renamed {}.java", it.name, it.proper_stem()));
     recoded.into_iter().chain(renamed).collect()
 }

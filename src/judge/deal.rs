@@ -28,22 +28,14 @@ pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy, setup: &Setup) -> 
             mistake,
             "deal the file as it is: one card at a time round the players, then round the piles",
         ),
-        None if could_be_from(deck, setup) => (
-            UNLIKE,
-            "is the deck shuffled? Deal the file as it is, with no shuffle.",
-        ),
-        None => (
-            UNLIKE,
-            "is this game played on another deck? Deal the file that is given.",
-        ),
+        None if could_be_from(deck, setup) => {
+            (UNLIKE, "is the deck shuffled? Deal the file as it is, with no shuffle.")
+        }
+        None => (UNLIKE, "is this game played on another deck? Deal the file that is given."),
     };
     let start = &deck.cards()[..deck.cards().len().min(12)];
     let finding = Finding::error(Check::Deal, message).labels(proof);
-    vec![
-        finding
-            .note(format!("the deck begins {}, top card first", shown(start)))
-            .help(help),
-    ]
+    vec![finding.note(format!("the deck begins {}, top card first", shown(start))).help(help)]
 }
 
 const UNLIKE: &str = "the game does not start from the deck's deal";
@@ -52,8 +44,7 @@ const UNLIKE: &str = "the game does not start from the deck's deal";
 fn could_be_from(deck: &Deck, setup: &Setup) -> bool {
     let held: Vec<Card> = setup.hands.iter().flatten().flatten().copied().collect();
     let copies = |cards: &[Card], card: Card| cards.iter().filter(|&&other| other == card).count();
-    held.iter()
-        .all(|&card| copies(&held, card) <= copies(deck.cards(), card))
+    held.iter().all(|&card| copies(&held, card) <= copies(deck.cards(), card))
 }
 
 fn wrong_hand(table: &Table<'_>, right: &Setup, setup: &Setup) -> Option<Label> {
@@ -67,23 +58,16 @@ fn wrong_hand(table: &Table<'_>, right: &Setup, setup: &Setup) -> Option<Label> 
     if let Some(hand) = opening::stated(player) {
         return Some(player.label_hand(&hand, gives));
     }
-    let starts = setup.hands[seat.0]
-        .as_deref()
-        .map_or("another hand".to_owned(), shown);
+    let starts = setup.hands[seat.0].as_deref().map_or("another hand".to_owned(), shown);
     let first = player.turns().next()?;
-    Some(player.label_line(
-        first.draw.line,
-        format!("these turns start from {starts}, but {gives}"),
-    ))
+    Some(
+        player.label_line(first.draw.line, format!("these turns start from {starts}, but {gives}")),
+    )
 }
 
 fn wrong_pile(table: &Table<'_>, right: &Setup) -> Option<Label> {
     right.all_piles(table).find_map(|pile| {
-        let gives = format!(
-            "the deck gives pile {} {}",
-            pile.name(),
-            shown(&pile.known_deal())
-        );
+        let gives = format!("the deck gives pile {} {}", pile.name(), shown(&pile.known_deal()));
         match (pile.flow(), pile.listed) {
             (Flow::WrongCard { draw, .. }, _) => Some(pile.drawer.label_card(&draw, gives)),
             (Flow::InOrder(Some(rest)), Some(listed))

@@ -32,11 +32,7 @@ impl Dealing {
     pub const RIGHT: Self = Self {
         from_bottom: false,
         face_down: false,
-        pattern: Pattern::Halves {
-            piles_first: false,
-            hand_blocks: false,
-            pile_blocks: false,
-        },
+        pattern: Pattern::Halves { piles_first: false, hand_blocks: false, pile_blocks: false },
     };
 
     /// The right way first, then the other readings of the sheet, then the mistakes.
@@ -53,29 +49,21 @@ impl Dealing {
             Pattern::PilesCopyHands,
         ];
         halves.chain(others).flat_map(|pattern| {
-            [(false, false), (false, true), (true, false), (true, true)].map(
-                |(from_bottom, face_down)| Self {
-                    from_bottom,
-                    face_down,
-                    pattern,
-                },
-            )
+            [(false, false), (false, true), (true, false), (true, true)]
+                .map(|(from_bottom, face_down)| Self { from_bottom, face_down, pattern })
         })
     }
 
     /// What is wrong with it, if it is no reading of the sheet.
     pub fn mistake(self) -> Option<&'static str> {
         Some(match self.pattern {
-            Pattern::Halves {
-                piles_first: true, ..
-            } => "the piles are dealt before the hands",
-            Pattern::Halves {
-                hand_blocks: true, ..
+            Pattern::Halves { piles_first: true, .. } => "the piles are dealt before the hands",
+            Pattern::Halves { hand_blocks: true, .. } | Pattern::WholeSeats => {
+                "the deck is dealt in blocks, not one card at a time"
             }
-            | Pattern::WholeSeats => "the deck is dealt in blocks, not one card at a time",
-            Pattern::Halves {
-                pile_blocks: true, ..
-            } => "the piles are dealt in blocks, not one card at a time",
+            Pattern::Halves { pile_blocks: true, .. } => {
+                "the piles are dealt in blocks, not one card at a time"
+            }
             Pattern::Halves { .. } => return None,
             Pattern::RoundsInTurn | Pattern::SeatsInTurn => {
                 "the piles are dealt along with the hands"
@@ -87,10 +75,8 @@ impl Dealing {
     /// The other readings of the sheet that it takes.
     pub fn readings(self) -> impl Iterator<Item = (Case, &'static str)> {
         let from_bottom = (Case::DeckFromBottom, "the deck is dealt from its last card");
-        let face_down = (
-            Case::PilesFaceDown,
-            "the piles are dealt face down, so the last card is on top",
-        );
+        let face_down =
+            (Case::PilesFaceDown, "the piles are dealt face down, so the last card is on top");
         self.from_bottom
             .then_some(from_bottom)
             .into_iter()
@@ -98,31 +84,15 @@ impl Dealing {
     }
 
     pub fn deal(self, deck: &Deck, rules: &Rules) -> Deal {
-        let (n, hand, pile, cards) = (
-            deck.players(),
-            rules.hand_size,
-            rules.pile_size,
-            deck.cards(),
-        );
+        let (n, hand, pile, cards) =
+            (deck.players(), rules.hand_size, rules.pile_size, deck.cards());
         // The place in the deck of the `k`th card dealt to a seat's hand, or to its pile.
         let place = |to_pile: bool, seat: usize, k: usize| match self.pattern {
-            Pattern::Halves {
-                piles_first,
-                hand_blocks,
-                pile_blocks,
-            } => {
-                let (size, other, blocks) = if to_pile {
-                    (pile, hand, pile_blocks)
-                } else {
-                    (hand, pile, hand_blocks)
-                };
+            Pattern::Halves { piles_first, hand_blocks, pile_blocks } => {
+                let (size, other, blocks) =
+                    if to_pile { (pile, hand, pile_blocks) } else { (hand, pile, hand_blocks) };
                 let start = if to_pile == piles_first { 0 } else { n * other };
-                start
-                    + if blocks {
-                        seat * size + k
-                    } else {
-                        k * n + seat
-                    }
+                start + if blocks { seat * size + k } else { k * n + seat }
             }
             Pattern::RoundsInTurn => (2 * k + usize::from(to_pile)) * n + seat,
             Pattern::SeatsInTurn => 2 * (k * n + seat) + usize::from(to_pile),
@@ -131,31 +101,16 @@ impl Dealing {
         };
         let card = |place: usize| -> Card {
             let place = place % cards.len();
-            cards[if self.from_bottom {
-                cards.len() - 1 - place
-            } else {
-                place
-            }]
+            cards[if self.from_bottom { cards.len() - 1 - place } else { place }]
         };
         let share = |to_pile: bool, size: usize| {
             let kth = |k: usize| {
-                if to_pile && self.face_down {
-                    size - 1 - k
-                } else {
-                    k
-                }
+                if to_pile && self.face_down { size - 1 - k } else { k }
             };
             (0..n)
-                .map(|seat| {
-                    (0..size)
-                        .map(|k| card(place(to_pile, seat, kth(k))))
-                        .collect()
-                })
+                .map(|seat| (0..size).map(|k| card(place(to_pile, seat, kth(k)))).collect())
                 .collect()
         };
-        Deal {
-            hands: share(false, hand),
-            piles: share(true, pile),
-        }
+        Deal { hands: share(false, hand), piles: share(true, pile) }
     }
 }

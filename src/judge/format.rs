@@ -40,14 +40,9 @@ impl<'a> Format<'a> {
                 .extend(found.filter(|new| findings.iter().all(|old| old.message != new.message)));
         }
         findings.extend(
-            [
-                self.chatter(),
-                self.file_name(),
-                self.shared_file(),
-                self.appended(),
-            ]
-            .into_iter()
-            .flatten(),
+            [self.chatter(), self.file_name(), self.shared_file(), self.appended()]
+                .into_iter()
+                .flatten(),
         );
         findings.extend(self.readings());
         findings
@@ -66,11 +61,8 @@ impl<'a> Format<'a> {
     }
 
     fn accounts(&self) -> impl Iterator<Item = (Seat, &'a Account)> + Clone + use<'a> {
-        let players = self
-            .table
-            .players
-            .iter()
-            .filter_map(|player| Some((player.seat, player.account?)));
+        let players =
+            self.table.players.iter().filter_map(|player| Some((player.seat, player.account?)));
         let piles = self.table.seats().zip(&self.table.pile_files);
         players.chain(piles.filter_map(|(seat, account)| Some((seat, (*account)?))))
     }
@@ -85,17 +77,9 @@ impl<'a> Format<'a> {
     }
 
     fn values(&self, seat: Seat, line: Line) -> Values<'a> {
-        let pile = if line == Line::Discard {
-            seat.next(self.table.size())
-        } else {
-            seat
-        };
+        let pile = if line == Line::Discard { seat.next(self.table.size()) } else { seat };
         let winner = self.play.winner.unwrap_or(seat).number() as u64;
-        Values {
-            pile: pile.number() as u64,
-            winner,
-            ..Values::of(seat)
-        }
+        Values { pile: pile.number() as u64, winner, ..Values::of(seat) }
     }
 
     fn reworded(&self, line: Line) -> Option<Finding> {
@@ -119,25 +103,14 @@ impl<'a> Format<'a> {
             .filter(|_| line == Line::Pile)
             .map(|listed| &listed.listing.cards);
         let values = self.values(seat, line);
-        let winner = slip
-            .number
-            .filter(|_| line == Line::Informed)
-            .unwrap_or(values.winner);
-        let expected = self.layout.line(
-            line,
-            Values {
-                cards: listed.unwrap_or(&slip.cards),
-                winner,
-                ..values
-            },
-        )?;
+        let winner = slip.number.filter(|_| line == Line::Informed).unwrap_or(values.winner);
+        let expected = self
+            .layout
+            .line(line, Values { cards: listed.unwrap_or(&slip.cards), winner, ..values })?;
         let finding = Finding::new(
             Check::Format,
             self.severity(line),
-            format!(
-                "the line for {} is not worded as on the sheet",
-                describe(line)
-            ),
+            format!("the line for {} is not worded as on the sheet", describe(line)),
         )
         .label(form.label(slip.first.line, 0..0, ""))
         .expected(expected);
@@ -150,10 +123,7 @@ impl<'a> Format<'a> {
 
     /// Whether this player's file should have such a line and has none.
     fn lacks(&self, player: &Player<'_>, form: &Form, line: Line) -> bool {
-        let (won, played) = (
-            self.play.claimed[player.seat.0],
-            &self.play.played[player.seat.0],
-        );
+        let (won, played) = (self.play.claimed[player.seat.0], &self.play.played[player.seat.0]);
         let closes = self.table.course == Course::Finished && self.play.decided;
         let either = |one: Line, other: Line| form.has(one) || form.has(other);
         match line {
@@ -187,10 +157,7 @@ impl<'a> Format<'a> {
 
     fn missing(&self, line: Line) -> Option<Finding> {
         let mut lacking = self.table.players.iter().filter_map(|player| {
-            let form = &player
-                .account
-                .filter(|account| !account.form.is_blank())?
-                .form;
+            let form = &player.account.filter(|account| !account.form.is_blank())?.form;
             self.lacks(player, form, line).then_some((player, form))
         });
         let (player, form) = lacking.next()?;
@@ -200,22 +167,16 @@ impl<'a> Format<'a> {
             Line::Pile => None,
             _ => played.hand.as_deref(),
         };
-        let example = self.layout.line(
-            line,
-            Values {
-                cards: cards.unwrap_or_default(),
-                ..self.values(seat, line)
-            },
-        )?;
+        let example = self
+            .layout
+            .line(line, Values { cards: cards.unwrap_or_default(), ..self.values(seat, line) })?;
         let (at, note) = match (line, player.turns().next()) {
-            (Line::InitialHand, Some(turn)) => (
-                turn.draw.line.min(turn.discard.line),
-                "it belongs before this line",
-            ),
-            (Line::Hand, Some(turn)) => (
-                turn.draw.line.max(turn.discard.line),
-                "it belongs after this line",
-            ),
+            (Line::InitialHand, Some(turn)) => {
+                (turn.draw.line.min(turn.discard.line), "it belongs before this line")
+            }
+            (Line::Hand, Some(turn)) => {
+                (turn.draw.line.max(turn.discard.line), "it belongs after this line")
+            }
             _ => (form.last_line, "the file ends here"),
         };
         let finding = Finding::new(
@@ -232,9 +193,8 @@ impl<'a> Format<'a> {
     }
 
     fn chatter(&self) -> Option<Finding> {
-        let mut all = self
-            .accounts()
-            .filter_map(|(_, account)| Some((&account.form, account.form.chatter?)));
+        let mut all =
+            self.accounts().filter_map(|(_, account)| Some((&account.form, account.form.chatter?)));
         let (form, first) = all.find(|(form, first)| {
             !(form.torn && first.line == form.last_line && self.table.course != Course::Finished)
         })?;
@@ -243,11 +203,7 @@ impl<'a> Format<'a> {
             Case::Wording,
             format!(
                 "the sheet does not ask for {}",
-                if lines == 1 {
-                    "this line".to_owned()
-                } else {
-                    format!("{lines} of the lines")
-                }
+                if lines == 1 { "this line".to_owned() } else { format!("{lines} of the lines") }
             ),
         );
         Some(finding.label(form.label(first.line, 0..0, "passed over")))
@@ -259,23 +215,18 @@ impl<'a> Format<'a> {
             .players
             .iter()
             .map(|player| (player.account, self.layout.player_file(player.seat)));
-        let piles = table
-            .seats()
-            .map(|seat| (table.pile_files[seat.0], self.layout.pile_file(seat)));
-        let mut names = players
-            .chain(piles)
-            .filter(|_| self.layout.exact_names && table.first_files == [1, 1]);
+        let piles =
+            table.seats().map(|seat| (table.pile_files[seat.0], self.layout.pile_file(seat)));
+        let mut names =
+            players.chain(piles).filter(|_| self.layout.exact_names && table.first_files == [1, 1]);
         let (file, right) = names.find_map(|(account, right)| {
             Some(&account?.form.file)
                 .filter(|file| base_name(file) != right)
                 .map(|file| (file, right))
         })?;
         Some(
-            self.slip(
-                Case::FileName,
-                format!("this file should be called `{right}`"),
-            )
-            .in_file(file),
+            self.slip(Case::FileName, format!("this file should be called `{right}`"))
+                .in_file(file),
         )
     }
 
@@ -284,10 +235,8 @@ impl<'a> Format<'a> {
             return None;
         };
         let file = &first.account?.form.file;
-        let finding = self.slip(
-            Case::FileName,
-            "the players write to one place, not to a file each",
-        );
+        let finding =
+            self.slip(Case::FileName, "the players write to one place, not to a file each");
         (*file == second.account?.form.file).then(|| finding.in_file(file))
     }
 
@@ -307,10 +256,8 @@ impl<'a> Format<'a> {
         let reading = |check: Check, case: Case, message: &str| {
             Finding::new(check, self.policy.severity(case), message).note(READING)
         };
-        let first_turn = table
-            .players
-            .iter()
-            .find_map(|player| Some((player, player.turns().next()?)));
+        let first_turn =
+            table.players.iter().find_map(|player| Some((player, player.turns().next()?)));
         let mut findings = Vec::new();
         let players_from_zero = table.first_player == 0 || table.first_files[0] == 0;
         if players_from_zero || table.first_files[1] == 0 || self.play.piles_from_zero {
@@ -326,11 +273,8 @@ impl<'a> Format<'a> {
         }
         if let Some((player, turn)) = first_turn.filter(|(player, _)| player.lead == Half::Discard)
         {
-            let finding = reading(
-                Check::Turn,
-                Case::DiscardFirst,
-                "each discard is logged before its draw",
-            );
+            let finding =
+                reading(Check::Turn, Case::DiscardFirst, "each discard is logged before its draw");
             findings.push(
                 finding
                     .label(player.label_line(turn.discard.line, "this comes first"))

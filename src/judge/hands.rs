@@ -34,9 +34,7 @@ pub struct Played {
 
 impl Played {
     pub fn fault(&self, check: Check) -> Option<&Fault> {
-        self.faults
-            .iter()
-            .find(|fault| fault.finding.check == check)
+        self.faults.iter().find(|fault| fault.finding.check == check)
     }
 }
 
@@ -64,26 +62,16 @@ pub fn follow(
         held: dealt
             .unwrap_or_default()
             .iter()
-            .map(|&card| Held {
-                card,
-                since: 0,
-                draw: None,
-            })
+            .map(|&card| Held { card, since: 0, draw: None })
             .collect(),
         cards: dealt.unwrap_or_default().to_vec(),
         scratch: Vec::new(),
         sure: dealt.is_some(),
         keeps_dealt_win: dealt.is_some_and(|hand| table.rules.wins(hand)),
         last_turn: None,
-        played: Played {
-            paired: true,
-            ..Played::default()
-        },
+        played: Played { paired: true, ..Played::default() },
     };
-    let late = player
-        .account
-        .and_then(|account| account.late_move)
-        .unwrap_or(0);
+    let late = player.account.and_then(|account| account.late_move).unwrap_or(0);
     let (mut last_shown, mut before_late_turn) = (None, None);
     for step in player.steps() {
         match step {
@@ -106,12 +94,7 @@ pub fn follow(
     if let Some(hand) = before_late_turn {
         follower.shown(&hand, None);
     }
-    let Follower {
-        mut played,
-        sure,
-        cards,
-        ..
-    } = follower;
+    let Follower { mut played, sure, cards, .. } = follower;
     played.last_shown =
         last_shown.map(|hand| (player.label_hand(&hand, ""), hand.cards().collect()));
     played.held_win |= sure && table.rules.wins(&cards);
@@ -143,10 +126,7 @@ impl Follower<'_> {
     }
 
     fn report(&mut self, finding: Finding) {
-        self.played.faults.push(Fault {
-            turn: self.played.turns,
-            finding,
-        });
+        self.played.faults.push(Fault { turn: self.played.turns, finding });
     }
 
     fn turn(&mut self, turn: Turn) {
@@ -173,14 +153,10 @@ impl Follower<'_> {
         let Some(place) = self.cards.iter().position(|&held| held == card) else {
             let finding = Finding::error(
                 Check::Hand,
-                format!(
-                    "player {} discards a {card} that it does not hold",
-                    self.name
-                ),
+                format!("player {} discards a {card} that it does not hold", self.name),
             )
             .label(
-                self.player
-                    .label_card(&turn.discard, format!("it holds {}", shown(&self.cards))),
+                self.player.label_card(&turn.discard, format!("it holds {}", shown(&self.cards))),
             )
             .help("is the card that is logged the one that leaves the hand?");
             self.sure = false;
@@ -204,10 +180,7 @@ impl Follower<'_> {
     /// A player numbered from 0 may fairly prefer what the rule gives for its own number.
     fn prefers_as_numbered(&self, card: Card) -> bool {
         self.table.first_player == 0
-            && self
-                .table
-                .rules
-                .prefers(self.player.seat, Card(card.0.saturating_add(1)))
+            && self.table.rules.prefers(self.player.seat, Card(card.0.saturating_add(1)))
     }
 
     fn may_discard(&self, card: Card) -> bool {
@@ -224,12 +197,8 @@ impl Follower<'_> {
 
     fn bad_discard(&self, discard: &Move) -> Finding {
         let (rules, seat) = (self.table.rules, self.player.seat);
-        let mut legal: Vec<Card> = self
-            .cards
-            .iter()
-            .copied()
-            .filter(|&card| self.may_discard(card))
-            .collect();
+        let mut legal: Vec<Card> =
+            self.cards.iter().copied().filter(|&card| self.may_discard(card)).collect();
         legal.sort_unstable();
         legal.dedup();
         let help = if legal.iter().all(|&card| rules.prefers(seat, card)) {
@@ -237,10 +206,7 @@ impl Follower<'_> {
                 .to_owned()
         } else {
             let preferred = text::list(rules.preferences.of(seat).map(|card| format!("{card}s")));
-            format!(
-                "player {} collects {preferred}, and discards any other card first",
-                self.name
-            )
+            format!("player {} collects {preferred}, and discards any other card first", self.name)
         };
         let note = format!(
             "it holds {}, so only {} may go",
@@ -249,10 +215,7 @@ impl Follower<'_> {
         );
         Finding::error(
             Check::Strategy,
-            format!(
-                "player {} discards a {}, which it should keep",
-                self.name, discard.card
-            ),
+            format!("player {} discards a {}, which it should keep", self.name, discard.card),
         )
         .label(self.player.label_card(discard, note))
         .help(help)
@@ -280,10 +243,8 @@ impl Follower<'_> {
             return;
         }
         let name = self.name;
-        let here = self.player.label_line(
-            draw.line,
-            format!("it already holds {}", shown(&self.cards)),
-        );
+        let here =
+            self.player.label_line(draw.line, format!("it already holds {}", shown(&self.cards)));
         let finding = match self.last_turn {
             None => Finding::new(
                 Check::MissedWin,
@@ -297,16 +258,14 @@ impl Follower<'_> {
                 format!("player {name} draws while it holds a winning hand"),
             )
             .label(here)
-            .label(self.player.label_line(
-                last.discard.line.max(last.draw.line),
-                "this turn won the game",
-            ))
+            .label(
+                self.player
+                    .label_line(last.discard.line.max(last.draw.line), "this turn won the game"),
+            )
             .help("look for a win after every turn, whatever the denomination"),
         };
         self.played.held_win = true;
-        self.played
-            .faults
-            .retain(|fault| fault.finding.check != Check::MissedWin);
+        self.played.faults.retain(|fault| fault.finding.check != Check::MissedWin);
         self.report(finding);
     }
 
@@ -324,18 +283,14 @@ impl Follower<'_> {
         }
         let printed: Vec<Card> = hand.cards().collect();
         let message = match self.last_turn {
-            _ if printed.len() != self.cards.len() && half.is_none() => format!(
-                "player {} shows {}",
-                self.name,
-                text::count(printed.len(), "card")
-            ),
+            _ if printed.len() != self.cards.len() && half.is_none() => {
+                format!("player {} shows {}", self.name, text::count(printed.len(), "card"))
+            }
             Some(_) => format!("player {}'s hand does not follow from its moves", self.name),
             None => format!("player {} shows a hand that it was not dealt", self.name),
         };
-        let mut finding = Finding::error(Check::Hand, message).label(
-            self.player
-                .label_hand(hand, format!("expected {}", shown(&self.cards))),
-        );
+        let mut finding = Finding::error(Check::Hand, message)
+            .label(self.player.label_hand(hand, format!("expected {}", shown(&self.cards))));
         if let Some(Turn { draw, discard }) = self.last_turn {
             finding = finding
                 .label(self.player.label_card(&draw, "this card came"))
@@ -344,10 +299,7 @@ impl Follower<'_> {
         }
         self.sure = false;
         // The fault may lie in the turn just made.
-        self.played.faults.push(Fault {
-            turn: self.played.turns.saturating_sub(1),
-            finding,
-        });
+        self.played.faults.push(Fault { turn: self.played.turns.saturating_sub(1), finding });
     }
 
     fn unpaired(&mut self, moved: &Move, instead: Option<&Move>) {
@@ -391,9 +343,7 @@ pub fn is_hand(
     printed: impl Iterator<Item = Card>,
     half: Option<Move>,
 ) -> bool {
-    let mut spare = half
-        .filter(|moved| moved.half == Half::Draw)
-        .map(|draw| draw.card);
+    let mut spare = half.filter(|moved| moved.half == Half::Draw).map(|draw| draw.card);
     for card in printed {
         match held.iter().position(|&other| other == card) {
             Some(place) => drop(held.swap_remove(place)),

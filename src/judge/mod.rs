@@ -101,30 +101,19 @@ impl Judged<'_> {
 
     pub fn picture(&self) -> Option<Picture> {
         let of_play = |finding: &&Finding| finding.is_error() && finding.check != Check::Format;
-        picture::draw(
-            &self.table,
-            &self.play.setup,
-            self.verdict.findings.iter().find(of_play),
-        )
+        picture::draw(&self.table, &self.play.setup, self.verdict.findings.iter().find(of_play))
     }
 }
 
 impl<'a> Judge<'a> {
     pub fn judge(self, transcript: &'a Transcript, deck: &Deck, course: Course) -> Judged<'a> {
         let (table, play) = self.fairest_reading(transcript, deck, course);
-        Judged {
-            verdict: self.verdict(transcript, &table, &play),
-            table,
-            play,
-        }
+        Judged { verdict: self.verdict(transcript, &table, &play), table, play }
     }
 
     fn verdict(self, transcript: &Transcript, table: &Table<'_>, play: &Play) -> Verdict {
         let missing = Missing::new(table, self.layout, play);
-        let mut verdict = Verdict {
-            checked: CHECKS.into(),
-            ..Verdict::default()
-        };
+        let mut verdict = Verdict { checked: CHECKS.into(), ..Verdict::default() };
         verdict.findings.extend(missing.finding(table, self.layout));
 
         let unread = records::unreadable(table, self.layout, play);
@@ -134,24 +123,16 @@ impl<'a> Judge<'a> {
             return verdict;
         }
         verdict.findings.extend(unread.map(|unread| unread.finding));
-        verdict.findings.extend(
-            Format {
-                table,
-                layout: self.layout,
-                policy: self.policy,
-                play,
-            }
-            .findings(),
-        );
         verdict
             .findings
-            .extend(transcript.passed_over.as_ref().map(|file| {
-                let finding = Finding::warning(
-                    Check::Format,
-                    "this file is of a second game, which was not judged",
-                );
-                finding.in_file(file).for_review()
-            }));
+            .extend(Format { table, layout: self.layout, policy: self.policy, play }.findings());
+        verdict.findings.extend(transcript.passed_over.as_ref().map(|file| {
+            let finding = Finding::warning(
+                Check::Format,
+                "this file is of a second game, which was not judged",
+            );
+            finding.in_file(file).for_review()
+        }));
         verdict.findings.extend(play.findings.iter().cloned());
         verdict.winner = play.winner.map(|seat| seat.number());
 
@@ -167,10 +148,7 @@ impl<'a> Judge<'a> {
             verdict.block([Check::Files], "the game has no ending");
         }
         verdict.findings.sort_by_key(|finding| {
-            (
-                !finding.is_error(),
-                CHECKS.iter().position(|&check| check == finding.check),
-            )
+            (!finding.is_error(), CHECKS.iter().position(|&check| check == finding.check))
         });
         self.block(&mut verdict, table, play, &missing);
         verdict
@@ -190,14 +168,9 @@ impl<'a> Judge<'a> {
             (table, play)
         };
         let counted = read(true);
-        let any_late = transcript
-            .accounts
-            .values()
-            .any(|account| account.late_move.is_some());
+        let any_late = transcript.accounts.values().any(|account| account.late_move.is_some());
         let uncounted = (any_late && counted.1.errors() > 0).then(|| read(false));
-        uncounted
-            .filter(|(_, play)| play.errors() == 0)
-            .unwrap_or(counted)
+        uncounted.filter(|(_, play)| play.errors() == 0).unwrap_or(counted)
     }
 
     /// Takes out the checks for which there was nothing to look at.
@@ -211,26 +184,16 @@ impl<'a> Judge<'a> {
             verdict.block(play_checks(), "no turn was played");
         }
         if play.setup.hands.iter().any(Option::is_none) {
-            let checks = [
-                Check::Hand,
-                Check::Strategy,
-                Check::Hoarding,
-                Check::MissedWin,
-                Check::FalseWin,
-            ];
+            let checks =
+                [Check::Hand, Check::Strategy, Check::Hoarding, Check::MissedWin, Check::FalseWin];
             verdict.block(checks, "the hands that were dealt cannot be told");
         }
         if !play.decided {
-            verdict.block(
-                [Check::FalseWin, Check::OneWinner],
-                "the game has no ending",
-            );
+            verdict.block([Check::FalseWin, Check::OneWinner], "the game has no ending");
         }
         if !finished && !table.players.iter().all(|player| player.complete) {
-            verdict.block(
-                [Check::Files, Check::OneWinner, Check::FinalPile],
-                "the game was cut off",
-            );
+            verdict
+                .block([Check::Files, Check::OneWinner, Check::FinalPile], "the game was cut off");
         }
         if !self.layout.lines.contains_key(&Line::Pile) {
             verdict.checked.remove(&Check::FinalPile);
@@ -245,7 +208,5 @@ impl<'a> Judge<'a> {
 }
 
 fn play_checks() -> impl Iterator<Item = Check> {
-    CHECKS
-        .into_iter()
-        .filter(|check| !matches!(check, Check::Files | Check::Format))
+    CHECKS.into_iter().filter(|check| !matches!(check, Check::Files | Check::Format))
 }

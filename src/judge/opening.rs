@@ -23,11 +23,7 @@ pub struct Opening {
 pub fn told(player: &Player<'_>, right: &[Card]) -> Opening {
     let Some(hand) = worked_back(player, right.len()) else {
         let shows_a_hand = player.steps().any(|step| matches!(step, Step::Shown(..)));
-        return Opening {
-            hand: None,
-            is_stated: false,
-            is_consistent: !shows_a_hand,
-        };
+        return Opening { hand: None, is_stated: false, is_consistent: !shows_a_hand };
     };
     let misprinted = agrees(player, right, 1..2) && !agrees(player, &hand, 1..2);
     Opening {
@@ -94,8 +90,7 @@ fn worked_back(player: &Player<'_>, size: usize) -> Option<Vec<Card>> {
                 return Some(hand.cards().collect::<Vec<_>>()).filter(|hand| hand.len() == size);
             }
             Step::Shown(hand, None) => {
-                hand.cards()
-                    .for_each(|card| *copies.entry(card).or_default() += 1);
+                hand.cards().for_each(|card| *copies.entry(card).or_default() += 1);
                 let mut cards = Vec::new();
                 for (card, copies) in copies {
                     cards.extend(std::iter::repeat_n(card, copies.try_into().ok()?));

@@ -69,9 +69,7 @@ pub fn draw(table: &Table<'_>, setup: &Setup, fault: Option<&Finding>) -> Option
     };
     // A hand is printed on the line after its turn, and a fault there is the turn's.
     let at_fault = |seat: Seat, turn: &Turn| {
-        let file = table.players[seat.0]
-            .account
-            .map(|account| &account.form.file);
+        let file = table.players[seat.0].account.map(|account| &account.form.file);
         let lines =
             turn.draw.line.min(turn.discard.line)..=turn.draw.line.max(turn.discard.line) + 1;
         fault.is_some_and(|fault| {
@@ -102,10 +100,7 @@ pub fn draw(table: &Table<'_>, setup: &Setup, fault: Option<&Finding>) -> Option
                 picture.skip();
             }
             if at_fault(seat, &turn) {
-                return Some(Picture {
-                    stops_at_fault: true,
-                    ..picture
-                });
+                return Some(Picture { stops_at_fault: true, ..picture });
             }
             moved = true;
         }

@@ -39,7 +39,10 @@ pub enum Flow {
         top: Supply,
     },
     /// A draw from a pile that the files leave empty.
-    Overdrawn { turn: usize, draw: Move },
+    Overdrawn {
+        turn: usize,
+        draw: Move,
+    },
 }
 
 impl Flow {
@@ -76,10 +79,7 @@ impl Pile<'_> {
                 None
             }
         });
-        let dealt = self.dealt.iter().map(|&card| Supply {
-            card,
-            discard: None,
-        });
+        let dealt = self.dealt.iter().map(|&card| Supply { card, discard: None });
         let fed = discards.enumerate().map(|(turn, discard)| Supply {
             card: Some(discard.card),
             discard: Some((turn, discard)),
@@ -105,11 +105,7 @@ impl Pile<'_> {
             return Flow::InOrder(None);
         }
         let cards = supply.map(|supply| supply.card).collect();
-        Flow::InOrder(fed_whole.then_some(Rest {
-            cards,
-            last_draws,
-            last_discards,
-        }))
+        Flow::InOrder(fed_whole.then_some(Rest { cards, last_draws, last_discards }))
     }
 
     pub fn wrong_card(&self, draw: &Move, top: Supply) -> Finding {
@@ -122,13 +118,10 @@ impl Pile<'_> {
             .label(self.drawer.label_card(draw, format!("expected {wanted}")));
         let finding = match top.discard {
             Some((_, discard)) => finding.label(
-                self.feeder
-                    .label_card(&discard, "every card before this one has been drawn"),
+                self.feeder.label_card(&discard, "every card before this one has been drawn"),
             ),
-            None => finding.note(format!(
-                "pile {name} was dealt {}, top first",
-                shown(&self.known_deal())
-            )),
+            None => finding
+                .note(format!("pile {name} was dealt {}, top first", shown(&self.known_deal()))),
         };
         finding.help(if self.is_stack() {
             "is the pile used as a stack? Draw from the top and discard to the bottom: first in, first out."
@@ -141,12 +134,7 @@ impl Pile<'_> {
     fn is_stack(&self) -> bool {
         let mut stack = self.known_deal();
         let mut discards = self.feeder.turns().map(|turn| turn.discard.card).take(16);
-        let mut draws = self
-            .drawer
-            .turns()
-            .map(|turn| turn.draw.card)
-            .take(4)
-            .peekable();
+        let mut draws = self.drawer.turns().map(|turn| turn.draw.card).take(4).peekable();
         if draws.peek() == stack.first() {
             return false;
         }
@@ -169,39 +157,20 @@ impl Pile<'_> {
                 Check::Files,
                 format!("player {feeder}'s file stops before its game does"),
             )
-            .label(
-                self.feeder
-                    .label_line(account.form.last_line, "the file ends here"),
-            )
-            .label(
-                self.drawer
-                    .label_card(draw, "this card was discarded later"),
-            )
+            .label(self.feeder.label_line(account.form.last_line, "the file ends here"))
+            .label(self.drawer.label_card(draw, "this card was discarded later"))
             .help("is the file flushed and closed before the program exits?");
         }
-        let (dealt, fed) = (
-            count(self.dealt.len(), "card"),
-            count(turn - self.dealt.len(), "discard"),
-        );
+        let (dealt, fed) =
+            (count(self.dealt.len(), "card"), count(turn - self.dealt.len(), "discard"));
         let last = self.feeder.turns().last();
         Finding::error(
             Check::Causality,
-            format!(
-                "player {drawer} draws a {} that nobody has discarded",
-                draw.card
-            ),
+            format!("player {drawer} draws a {} that nobody has discarded", draw.card),
         )
-        .label(
-            self.drawer
-                .label_card(draw, format!("this is draw {} from pile {name}", turn + 1)),
-        )
-        .labels(last.map(|last| {
-            self.feeder
-                .label_card(&last.discard, "the last card to join it")
-        }))
-        .note(format!(
-            "pile {name} was dealt {dealt}, and player {feeder} logs {fed}"
-        ))
+        .label(self.drawer.label_card(draw, format!("this is draw {} from pile {name}", turn + 1)))
+        .labels(last.map(|last| self.feeder.label_card(&last.discard, "the last card to join it")))
+        .note(format!("pile {name} was dealt {dealt}, and player {feeder} logs {fed}"))
         .help("is every turn logged, and does a player wait while its pile is empty?")
     }
 }

@@ -31,12 +31,7 @@ impl Play {
     pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy) -> Self {
         let (setup, flows) = search::find(table, deck);
         let follow = |seat: Seat| {
-            hands::follow(
-                table,
-                policy,
-                &table.players[seat.0],
-                setup.hands[seat.0].as_deref(),
-            )
+            hands::follow(table, policy, &table.players[seat.0], setup.hands[seat.0].as_deref())
         };
         let played: Vec<Played> = table.seats().map(follow).collect();
         let evidence = Evidence {
@@ -51,24 +46,13 @@ impl Play {
 
         let mut faults = Faults::default();
         for seat in table.seats() {
-            evidence
-                .faults_of(seat)
-                .for_each(|fault| faults.add(table.name(seat), fault));
+            evidence.faults_of(seat).for_each(|fault| faults.add(table.name(seat), fault));
         }
-        for (seat, finding) in claims
-            .false_wins()
-            .filter(|&(seat, _)| evidence.knows_hand(seat))
-        {
+        for (seat, finding) in claims.false_wins().filter(|&(seat, _)| evidence.knows_hand(seat)) {
             faults.add(table.name(seat), Fault { turn: 0, finding });
         }
         for end in ends.iter().filter(|end| !end.is_right(order)) {
-            faults.add(
-                end.pile.name(),
-                Fault {
-                    turn: 0,
-                    finding: end.finding(),
-                },
-            );
+            faults.add(end.pile.name(), Fault { turn: 0, finding: end.finding() });
         }
 
         let (ring, piles_from_zero) = ring::judge(table, setup.wiring);
@@ -81,9 +65,7 @@ impl Play {
         }
         // The sheets say only "eventually", so hoarding is proved only by a game that has no end.
         if table.course == Course::CutOff || table.course == Course::Finished && decided {
-            let hoards = findings
-                .iter_mut()
-                .filter(|finding| finding.check == Check::Hoarding);
+            let hoards = findings.iter_mut().filter(|finding| finding.check == Check::Hoarding);
             hoards.for_each(|finding| finding.severity = policy.severity(Case::SlowDiscard));
         }
         let prevents_a_win = |finding: &Finding| {
@@ -95,23 +77,11 @@ impl Play {
 
         let (winner, emptied) = (claims.winner(), evidence.emptied());
         let claimed = table.seats().map(|seat| claims.claimed(seat)).collect();
-        Self {
-            findings,
-            setup,
-            played,
-            winner,
-            claimed,
-            decided,
-            piles_from_zero,
-            emptied,
-        }
+        Self { findings, setup, played, winner, claimed, decided, piles_from_zero, emptied }
     }
 
     pub fn errors(&self) -> usize {
-        self.findings
-            .iter()
-            .filter(|finding| finding.is_error())
-            .count()
+        self.findings.iter().filter(|finding| finding.is_error()).count()
     }
 }
 
@@ -129,11 +99,7 @@ struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     /// The turn of this player's first wrong draw.
     fn misdraw(&self, seat: Seat) -> Option<usize> {
-        if let Flow::WrongCard { turn, .. } = self.flows[seat.0] {
-            Some(turn)
-        } else {
-            None
-        }
+        if let Flow::WrongCard { turn, .. } = self.flows[seat.0] { Some(turn) } else { None }
     }
 
     /// Whether its hand rests on no wrong draw, or else is borne out by the hands that it prints.
@@ -144,9 +110,7 @@ impl<'a> Evidence<'a> {
 
     /// The turn in which this pile's feeder may have logged one card and discarded another.
     fn misreported(&self, pile: &Pile<'_>) -> Option<usize> {
-        self.played[pile.feeder.seat.0]
-            .fault(Check::Hand)
-            .map(|fault| fault.turn)
+        self.played[pile.feeder.seat.0].fault(Check::Hand).map(|fault| fault.turn)
     }
 
     fn faults_of(&self, seat: Seat) -> impl Iterator<Item = Fault> {
@@ -155,12 +119,7 @@ impl<'a> Evidence<'a> {
                 || self.knows_hand(seat)
                 || Some(fault.turn) < self.misdraw(seat)
         };
-        self.played[seat.0]
-            .faults
-            .iter()
-            .filter(stands)
-            .cloned()
-            .chain(self.draw_fault(seat))
+        self.played[seat.0].faults.iter().filter(stands).cloned().chain(self.draw_fault(seat))
     }
 
     fn draw_fault(&self, seat: Seat) -> Option<Fault> {
@@ -168,20 +127,16 @@ impl<'a> Evidence<'a> {
         match &self.flows[seat.0] {
             Flow::InOrder(_) => None,
             Flow::WrongCard { top, .. }
-                if top
-                    .discard
-                    .is_some_and(|(turn, _)| self.misreported(pile) == Some(turn)) =>
+                if top.discard.is_some_and(|(turn, _)| self.misreported(pile) == Some(turn)) =>
             {
                 None
             }
-            Flow::WrongCard { turn, draw, top } => Some(Fault {
-                turn: *turn,
-                finding: pile.wrong_card(draw, *top),
-            }),
-            Flow::Overdrawn { turn, draw } => Some(Fault {
-                turn: *turn,
-                finding: pile.overdrawn(*turn, draw),
-            }),
+            Flow::WrongCard { turn, draw, top } => {
+                Some(Fault { turn: *turn, finding: pile.wrong_card(draw, *top) })
+            }
+            Flow::Overdrawn { turn, draw } => {
+                Some(Fault { turn: *turn, finding: pile.overdrawn(*turn, draw) })
+            }
         }
     }
 
@@ -203,26 +158,15 @@ impl<'a> Evidence<'a> {
                 || any_misdrawn && same_cards(&rest.known(), listed.cards())
         };
         let end = |(&pile, flow): (&Pile<'a>, &'a Flow)| match flow {
-            Flow::InOrder(Some(rest)) => Some(End {
-                pile,
-                rest,
-                listed: pile.listed?,
-            }),
+            Flow::InOrder(Some(rest)) => Some(End { pile, rest, listed: pile.listed? }),
             _ => None,
         };
-        all()
-            .filter_map(end)
-            .filter(|end| !is_accounted_for(end))
-            .collect()
+        all().filter_map(end).filter(|end| !is_accounted_for(end)).collect()
     }
 
     fn emptied(&self) -> Vec<Seat> {
         let is_empty = |seat: &Seat| matches!(&self.flows[seat.0], Flow::InOrder(Some(rest)) if rest.cards.is_empty());
-        self.table
-            .seats()
-            .filter(is_empty)
-            .map(|seat| self.piles[seat.0].seat)
-            .collect()
+        self.table.seats().filter(is_empty).map(|seat| self.piles[seat.0].seat).collect()
     }
 }
 
@@ -242,20 +186,13 @@ impl Faults {
         });
         let complaint = |kind: &[(u64, Fault)]| {
             let finding = kind[0].1.finding.clone();
-            let noun = if finding.check == Check::FinalPile {
-                "pile"
-            } else {
-                "player"
-            };
+            let noun = if finding.check == Check::FinalPile { "pile" } else { "player" };
             let mut others: Vec<u64> = kind[1..].iter().map(|&(owner, _)| owner).collect();
             others.sort_unstable();
             match others[..] {
                 [] => finding,
                 [other] => finding.note(format!("{noun} {other} fails this check too")),
-                _ => finding.note(format!(
-                    "{noun}s {} fail this check too",
-                    text::list(others)
-                )),
+                _ => finding.note(format!("{noun}s {} fail this check too", text::list(others))),
             }
         };
         self.0

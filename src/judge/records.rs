@@ -29,9 +29,7 @@ impl Missing {
             layout.lines.contains_key(&Line::Pile) && table.listed[seat.0].is_none() && !empty
         };
         Self {
-            players: seats()
-                .filter(|seat| blank(table.players[seat.0].account))
-                .collect(),
+            players: seats().filter(|seat| blank(table.players[seat.0].account)).collect(),
             piles: seats().filter(unlisted).collect(),
         }
     }
@@ -54,10 +52,8 @@ impl Missing {
             n if n == table.size() => Some(format!("any {noun}")),
             _ => Some(format!("{noun}s {}", text::list(seats))),
         };
-        let whose: Vec<String> = some("player", &self.players)
-            .into_iter()
-            .chain(some("pile", &piles))
-            .collect();
+        let whose: Vec<String> =
+            some("player", &self.players).into_iter().chain(some("pile", &piles)).collect();
         let finding = Finding::error(
             Check::Files,
             format!("there is no record of {}", whose.join(", nor of ")),
@@ -85,15 +81,10 @@ fn unread(form: &Form, line: Option<u32>, message: &str, hides_play: bool) -> Un
     let finding = Finding::error(Check::Format, message)
         .in_file(&form.file)
         .labels(line.map(|line| form.label(line, 0..0, "not understood")));
-    let finding = finding
-        .for_review()
-        .help("word each line as the sheet does, with each card as its number");
+    let finding =
+        finding.for_review().help("word each line as the sheet does, with each card as its number");
     Unread {
-        finding: if hides_play {
-            finding.note("so the play was not judged")
-        } else {
-            finding
-        },
+        finding: if hides_play { finding.note("so the play was not judged") } else { finding },
         hides_play,
     }
 }
@@ -111,40 +102,28 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
 
     let garbled = |account: &Account, of_player: bool| {
         let (line, message, hides_play) = match account.form.garble? {
-            Garble::Move(line) => (
-                Some(line),
-                "the card in this move is not a number".to_owned(),
-                of_player,
-            ),
-            Garble::Cards(line) => (
-                Some(line),
-                "the cards on this line are not numbers".to_owned(),
-                false,
-            ),
+            Garble::Move(line) => {
+                (Some(line), "the card in this move is not a number".to_owned(), of_player)
+            }
+            Garble::Cards(line) => {
+                (Some(line), "the cards on this line are not numbers".to_owned(), false)
+            }
             Garble::LongLine(line) => (
                 Some(line),
-                format!(
-                    "this line is longer than the limit of {} MiB",
-                    MAX_LINE_BYTES >> 20
-                ),
+                format!("this line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20),
                 of_player,
             ),
             Garble::LargeFile => (
                 None,
-                format!(
-                    "this file is larger than the limit of {} GiB",
-                    MAX_FILE_BYTES >> 30
-                ),
+                format!("this file is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30),
                 of_player,
             ),
         };
         Some(unread(&account.form, line, &message, hides_play))
     };
     let lost_moves = |account: &Account| {
-        let (form, [draws, discards]) = (
-            &account.form,
-            [Half::Draw, Half::Discard].map(|half| account.log.count(half)),
-        );
+        let (form, [draws, discards]) =
+            (&account.form, [Half::Draw, Half::Discard].map(|half| account.log.count(half)));
         if !account.tells_of_play() && table.course == Course::Finished && accuses(&[]) {
             return Some(unread(
                 form,
@@ -163,10 +142,8 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
             .slips
             .get(&Line::Draw)
             .filter(|_| account.log.is_vague() && accuses(&[Check::Turn]));
-        let line = unknown
-            .map(|unknown| unknown.line)
-            .or(guessed)
-            .or(vague.map(|slip| slip.first.line))?;
+        let line =
+            unknown.map(|unknown| unknown.line).or(guessed).or(vague.map(|slip| slip.first.line))?;
         Some(unread(
             form,
             Some(line),
@@ -176,13 +153,8 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
     };
     let lost_claim = |seat: Seat| {
         let (form, played) = (&table.players[seat.0].account?.form, &play.played[seat.0]);
-        let last_move = table.players[seat.0]
-            .turns()
-            .last()
-            .map_or(0, |turn| turn.draw.line);
-        let line = form
-            .last_chatter
-            .filter(|&line| line > last_move && played.held_win)?;
+        let last_move = table.players[seat.0].turns().last().map_or(0, |turn| turn.draw.line);
+        let line = form.last_chatter.filter(|&line| line > last_move && played.held_win)?;
         Some(unread(
             form,
             Some(line),
@@ -194,12 +166,7 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
         let form = &table.pile_files[seat.0]
             .filter(|_| table.listed[seat.0].is_none() && layout.pile_file.is_some())?
             .form;
-        Some(unread(
-            form,
-            Some(form.chatter?.line),
-            "this pile's contents cannot be read",
-            false,
-        ))
+        Some(unread(form, Some(form.chatter?.line), "this pile's contents cannot be read", false))
     };
 
     let seats = || table.seats();

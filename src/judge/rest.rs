@@ -40,9 +40,7 @@ pub struct Rest {
 
 fn fits<'a>(cards: impl ExactSizeIterator<Item = &'a Option<Card>>, listed: &[Card]) -> bool {
     cards.len() == listed.len()
-        && cards
-            .zip(listed)
-            .all(|(card, &listed)| card.is_none_or(|card| card == listed))
+        && cards.zip(listed).all(|(card, &listed)| card.is_none_or(|card| card == listed))
 }
 
 impl Rest {
@@ -60,11 +58,8 @@ impl Rest {
 
     /// Whether `listed` is this pile with one card changed.
     pub fn differs_by_one(&self, listed: &[Card]) -> bool {
-        let changed = self
-            .cards
-            .iter()
-            .zip(listed)
-            .filter(|&(&card, &listed)| card != Some(listed));
+        let changed =
+            self.cards.iter().zip(listed).filter(|&(&card, &listed)| card != Some(listed));
         self.cards.len() == listed.len() && changed.count() == 1
     }
 
@@ -97,21 +92,13 @@ pub struct End<'a> {
 pub fn order(ends: &[End<'_>]) -> Option<Case> {
     let wrong = |order: Option<Case>| ends.iter().filter(|end| !end.is_right(order)).count();
     let believed = |&order: &Option<Case>| wrong(order) <= wrong(None).saturating_sub(2);
-    ORDERS
-        .into_iter()
-        .filter(believed)
-        .min_by_key(|&order| wrong(order))
-        .flatten()
+    ORDERS.into_iter().filter(believed).min_by_key(|&order| wrong(order)).flatten()
 }
 
 /// Names an `order` other than top first.
 pub fn reading(ends: &[End<'_>], order: Case, policy: &Policy) -> Option<Finding> {
     let end = ends.iter().find(|end| !end.is_right(None))?;
-    let how = if order == Case::PilesSorted {
-        "in sorted order"
-    } else {
-        "bottom first"
-    };
+    let how = if order == Case::PilesSorted { "in sorted order" } else { "bottom first" };
     let finding = Finding::new(
         Check::FinalPile,
         policy.severity(order),
@@ -119,10 +106,7 @@ pub fn reading(ends: &[End<'_>], order: Case, policy: &Policy) -> Option<Finding
     );
     Some(
         finding
-            .label(
-                end.listed
-                    .label(format!("top first, this is {}", shown(&end.rest.known()))),
-            )
+            .label(end.listed.label(format!("top first, this is {}", shown(&end.rest.known()))))
             .note(READING),
     )
 }
@@ -141,21 +125,13 @@ impl End<'_> {
                 .label(listed.label(format!("expected {}", shown(&expected))))
         };
         let draw = |n: usize, note: &str| {
-            rest.last_draws
-                .back(n)
-                .map(|draw| pile.drawer.label_card(draw, note))
+            rest.last_draws.back(n).map(|draw| pile.drawer.label_card(draw, note))
         };
         let discard = |n: usize, note: &str| {
-            rest.last_discards
-                .back(n)
-                .map(|discard| pile.feeder.label_card(discard, note))
+            rest.last_discards.back(n).map(|discard| pile.feeder.label_card(discard, note))
         };
         let cards = |n: usize| {
-            if n == 1 {
-                "card".to_owned()
-            } else {
-                format!("{n} cards")
-            }
+            if n == 1 { "card".to_owned() } else { format!("{n} cards") }
         };
         let too_early = |player: u64| {
             format!(
@@ -176,16 +152,16 @@ impl End<'_> {
             .labels(draw(draws, "this card had left the pile"))
             .labels(discard(discards, "and this one had joined it"))
             .help(too_early(drawer)),
-            None if same_cards(&expected, listed.cards()) => error(format!(
-                "pile {name} has the right cards in the wrong order"
-            ))
-            .help("list a pile from its top card, which is the next to be drawn"),
-            None => error(format!(
-                "pile {name}'s final contents do not follow from the moves"
-            ))
-            .labels(draw(1, "the last card to leave it"))
-            .labels(discard(1, "the last card to join it"))
-            .help("is every move logged, and is the pile written after every player has stopped?"),
+            None if same_cards(&expected, listed.cards()) => {
+                error(format!("pile {name} has the right cards in the wrong order"))
+                    .help("list a pile from its top card, which is the next to be drawn")
+            }
+            None => error(format!("pile {name}'s final contents do not follow from the moves"))
+                .labels(draw(1, "the last card to leave it"))
+                .labels(discard(1, "the last card to join it"))
+                .help(
+                    "is every move logged, and is the pile written after every player has stopped?",
+                ),
         }
     }
 }

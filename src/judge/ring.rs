@@ -12,13 +12,9 @@ fn misnamed<'a>(
     first: u64,
 ) -> impl Iterator<Item = (&'a Player<'a>, Move, u64)> {
     table.players.iter().filter_map(move |player| {
-        let (own, next) = (
-            player.seat.0 as u64 + first,
-            player.seat.next(table.size()).0 as u64 + first,
-        );
-        let mut moves = player
-            .turns()
-            .flat_map(|turn| [(turn.draw, own), (turn.discard, next)]);
+        let (own, next) =
+            (player.seat.0 as u64 + first, player.seat.next(table.size()).0 as u64 + first);
+        let mut moves = player.turns().flat_map(|turn| [(turn.draw, own), (turn.discard, next)]);
         let (moved, right) =
             moves.find(|(moved, right)| moved.pile.is_some_and(|(named, _)| named != *right))?;
         Some((player, moved, right))
@@ -27,9 +23,7 @@ fn misnamed<'a>(
 
 /// Whether some line names the wrong pile, however the piles are numbered.
 pub fn is_misnamed(table: &Table<'_>) -> bool {
-    [0, 1]
-        .iter()
-        .all(|&first| misnamed(table, first).next().is_some())
+    [0, 1].iter().all(|&first| misnamed(table, first).next().is_some())
 }
 
 /// The finding, if any, and whether the lines number the piles from 0.
@@ -63,17 +57,10 @@ fn by_name(
     wiring: Wiring,
 ) -> Finding {
     let (named, slot) = moved.pile.unwrap_or_default();
-    let verb = if moved.half == Half::Draw {
-        "draws from"
-    } else {
-        "discards to"
-    };
+    let verb = if moved.half == Half::Draw { "draws from" } else { "discards to" };
     let finding = Finding::error(
         Check::Ring,
-        format!(
-            "player {} {verb} pile {named}, not pile {right}",
-            table.name(player.seat)
-        ),
+        format!("player {} {verb} pile {named}, not pile {right}", table.name(player.seat)),
     )
     .label(player.label(moved.line, slot..slot + 1, format!("expected {right}")));
     match cause(wiring) {
@@ -98,29 +85,24 @@ fn cause(wiring: Wiring) -> Option<&'static str> {
 /// For lines that name no pile, or name the right one and use another.
 fn by_flow(table: &Table<'_>, wiring: Wiring) -> Option<Finding> {
     let finding = Finding::error(Check::Ring, cause(wiring)?).help(RULE);
-    let first = table
-        .players
-        .iter()
-        .find_map(|player| Some((player, player.turns().next()?)));
+    let first = table.players.iter().find_map(|player| Some((player, player.turns().next()?)));
     let name = |seat: Seat, by: isize| table.pile_name(table.step(seat, by));
-    Some(
-        finding.labels(first.map(|(player, turn)| match wiring.draws {
-            0 => player.label_card(
-                &turn.discard,
-                format!(
-                    "this card goes to pile {}, not pile {}",
-                    name(player.seat, wiring.discards),
-                    name(player.seat, 1)
-                ),
+    Some(finding.labels(first.map(|(player, turn)| match wiring.draws {
+        0 => player.label_card(
+            &turn.discard,
+            format!(
+                "this card goes to pile {}, not pile {}",
+                name(player.seat, wiring.discards),
+                name(player.seat, 1)
             ),
-            by => player.label_card(
-                &turn.draw,
-                format!(
-                    "this is the top of pile {}, not of pile {}",
-                    name(player.seat, by),
-                    name(player.seat, 0)
-                ),
+        ),
+        by => player.label_card(
+            &turn.draw,
+            format!(
+                "this is the top of pile {}, not of pile {}",
+                name(player.seat, by),
+                name(player.seat, 0)
             ),
-        })),
-    )
+        ),
+    })))
 }

@@ -24,15 +24,7 @@ pub fn find(table: &Table<'_>, deck: &Deck) -> (Setup, Vec<Flow>) {
         return (right, flows);
     }
     let misdrawn = flows.iter().filter(|flow| flow.is_misdrawn()).count();
-    match (Search {
-        table,
-        deck,
-        right: &right,
-        misfits,
-        misdrawn,
-    })
-    .run()
-    {
+    match (Search { table, deck, right: &right, misfits, misdrawn }).run() {
         Some(setup) => {
             let flows = setup.flows(table);
             (setup, flows)
@@ -54,42 +46,24 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&self) -> Option<Setup> {
-        let drawing = self
-            .table
-            .players
-            .iter()
-            .filter(|player| player.has_played())
-            .count();
+        let drawing = self.table.players.iter().filter(|player| player.has_played()).count();
         let widespread = self.misfits.len() >= 2
             || self.misdrawn >= 2 && 2 * self.misdrawn >= drawing
             || self.misdrawn > 0 && ring::is_misnamed(self.table);
         let patterned = self.patterned_deals();
-        if let Some(setup) = self.best(
-            &patterned,
-            if widespread {
-                Fit::Draws
-            } else {
-                Fit::Reordered
-            },
-        ) {
+        if let Some(setup) =
+            self.best(&patterned, if widespread { Fit::Draws } else { Fit::Reordered })
+        {
             return Some(setup);
         }
         let told = self.told_deal()?;
         // The hands may follow a pattern, though something else has spoilt the piles.
-        let told = match patterned
-            .into_iter()
-            .next()
-            .filter(|_| self.misfits.len() >= 2)
-        {
+        let told = match patterned.into_iter().next().filter(|_| self.misfits.len() >= 2) {
             Some(pattern) if pattern.deals_fairly() => return Some(pattern),
-            Some(pattern) => Setup {
-                dealing: pattern.dealing,
-                ..told
-            },
+            Some(pattern) => Setup { dealing: pattern.dealing, ..told },
             None => told,
         };
-        self.best(std::slice::from_ref(&told), Fit::Draws)
-            .or(Some(told))
+        self.best(std::slice::from_ref(&told), Fit::Draws).or(Some(told))
     }
 
     /// Each known way of dealing that gives every player a hand that its file can start from.
@@ -107,9 +81,8 @@ impl Search<'_> {
     fn best(&self, deals: &[Setup], enough: Fit) -> Option<Setup> {
         let candidates = [true, false].into_iter().flat_map(|fair| {
             let deals = deals.iter().filter(move |deal| deal.deals_fairly() == fair);
-            let rewired = deals
-                .clone()
-                .flat_map(|deal| Wiring::wrong().map(|wiring| deal.wired(wiring)));
+            let rewired =
+                deals.clone().flat_map(|deal| Wiring::wrong().map(|wiring| deal.wired(wiring)));
             deals.cloned().chain(rewired)
         });
         // For its first few draws, a pile that is used as a stack is just like one dealt face down.
@@ -144,19 +117,12 @@ impl Search<'_> {
     fn told_deal(&self) -> Option<Setup> {
         let (table, rules) = (self.table, self.table.rules);
         let unknown_piles = vec![vec![None; rules.pile_size]; table.size()];
-        let mut told = Setup {
-            dealing: None,
-            piles: unknown_piles,
-            ..self.right.clone()
-        };
+        let mut told = Setup { dealing: None, piles: unknown_piles, ..self.right.clone() };
         let (mut stated, mut consistent) = (false, true);
         for &seat in &self.misfits {
             let right = told.hands[seat.0].take().unwrap_or_default();
-            let Opening {
-                hand,
-                is_stated,
-                is_consistent,
-            } = opening::told(&table.players[seat.0], &right);
+            let Opening { hand, is_stated, is_consistent } =
+                opening::told(&table.players[seat.0], &right);
             // One line alone, with nothing after it to bear it out, may be a misprint.
             stated |= is_stated
                 && (self.misfits.len() >= 2 || table.players[seat.0].steps().nth(1).is_some());
@@ -169,24 +135,11 @@ impl Search<'_> {
 
     /// Whether the files start from exactly the deck's cards, with some in another hand or pile.
     fn is_rearranged(&self, told: &Setup) -> bool {
-        let piles: Vec<Vec<Card>> = self
-            .table
-            .seats()
-            .map(|seat| self.told_pile(seat))
-            .collect();
-        let cards: Vec<Card> = told
-            .hands
-            .iter()
-            .flatten()
-            .chain(&piles)
-            .flatten()
-            .copied()
-            .collect();
+        let piles: Vec<Vec<Card>> = self.table.seats().map(|seat| self.told_pile(seat)).collect();
+        let cards: Vec<Card> =
+            told.hands.iter().flatten().chain(&piles).flatten().copied().collect();
         let piles_differ = || {
-            piles
-                .iter()
-                .zip(&self.deck.deal().piles)
-                .any(|(told, dealt)| !same_cards(told, dealt))
+            piles.iter().zip(&self.deck.deal().piles).any(|(told, dealt)| !same_cards(told, dealt))
         };
         same_cards(&cards, self.deck.cards())
             && (!self.misfits.is_empty() || piles_differ() && told.fit(self.table) == Fit::Exact)
@@ -194,12 +147,9 @@ impl Search<'_> {
 
     /// The cards that a pile must have been dealt, by its player's draws and its final listing.
     fn told_pile(&self, seat: Seat) -> Vec<Card> {
-        let drawn = self.table.players[seat.0]
-            .turns()
-            .map(|turn| turn.draw.card);
-        let left = self.table.listed[seat.0]
-            .into_iter()
-            .flat_map(|listed| listed.cards().iter().copied());
+        let drawn = self.table.players[seat.0].turns().map(|turn| turn.draw.card);
+        let left =
+            self.table.listed[seat.0].into_iter().flat_map(|listed| listed.cards().iter().copied());
         drawn.chain(left).take(self.table.rules.pile_size).collect()
     }
 }

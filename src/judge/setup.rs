@@ -19,32 +19,14 @@ pub struct Wiring {
 }
 
 impl Wiring {
-    pub const RIGHT: Self = Self {
-        draws: 0,
-        discards: 1,
-        listed: 0,
-    };
+    pub const RIGHT: Self = Self { draws: 0, discards: 1, listed: 0 };
 
     /// The ring shifted either way, run backwards or skipping a seat, or no ring at all.
     pub fn wrong() -> impl Iterator<Item = Self> {
-        let steps = [
-            (-1, 0),
-            (1, 2),
-            (0, -1),
-            (1, 0),
-            (-1, -2),
-            (-1, 1),
-            (1, -1),
-            (0, 0),
-        ]
-        .into_iter();
-        steps.flat_map(|(draws, discards)| {
-            [draws, 0].map(|listed| Self {
-                draws,
-                discards,
-                listed,
-            })
-        })
+        let steps =
+            [(-1, 0), (1, 2), (0, -1), (1, 0), (-1, -2), (-1, 1), (1, -1), (0, 0)].into_iter();
+        steps
+            .flat_map(|(draws, discards)| [draws, 0].map(|listed| Self { draws, discards, listed }))
     }
 
     /// The steps from a player to the one who feeds its pile.
@@ -87,16 +69,12 @@ impl Setup {
     }
 
     pub fn wired(&self, wiring: Wiring) -> Self {
-        Self {
-            wiring,
-            ..self.clone()
-        }
+        Self { wiring, ..self.clone() }
     }
 
     /// Whether its deal is the right one, or another reading of the sheet.
     pub fn deals_fairly(&self) -> bool {
-        self.dealing
-            .is_some_and(|dealing| dealing.mistake().is_none())
+        self.dealing.is_some_and(|dealing| dealing.mistake().is_none())
     }
 
     /// The pile that `drawer` draws from.

@@ -35,8 +35,7 @@ impl<'a> Listed<'a> {
     }
 
     pub fn label(&self, note: impl Into<String>) -> Label {
-        self.form
-            .label(self.listing.line, self.listing.slots.clone(), note)
+        self.form.label(self.listing.line, self.listing.slots.clone(), note)
     }
 }
 
@@ -55,31 +54,20 @@ impl<'a> Table<'a> {
             let used = |number: usize| at(number).is_some_and(|account| !account.form.is_blank());
             let from_zero = used(0) && !used(size) || at(0).is_some() && at(size).is_none();
             let first = usize::from(!from_zero);
-            (
-                first as u64,
-                (first..first + size).map(at).collect::<Vec<_>>(),
-            )
+            (first as u64, (first..first + size).map(at).collect::<Vec<_>>())
         };
         let ((first_player_file, accounts), (first_pile_file, pile_files)) =
             (seated(Role::Player), seated(Role::Pile));
 
         let first_moves = accounts.iter().flatten().filter_map(|account| {
             account.log.events().find_map(|event| {
-                if let Event::Move(moved) = event {
-                    Some(moved.half)
-                } else {
-                    None
-                }
+                if let Event::Move(moved) = event { Some(moved.half) } else { None }
             })
         });
         let pairs_up = |account: &&Account| account.log.count(Half::Draw) > 0;
         let discard_first = first_moves.clone().all(|half| half == Half::Discard)
             && accounts.iter().flatten().any(pairs_up);
-        let lead = if discard_first {
-            Half::Discard
-        } else {
-            Half::Draw
-        };
+        let lead = if discard_first { Half::Discard } else { Half::Draw };
         let players: Vec<Player<'a>> = Seat::all(size)
             .zip(&accounts)
             .map(|(seat, &account)| Player::new(seat, account, lead, course, late_turns))
@@ -96,36 +84,19 @@ impl<'a> Table<'a> {
 
         let listed = |seat: Seat| {
             let own_number = Some(seat.0 as u64 + first_player);
-            [pile_files[seat.0], accounts[seat.0]]
-                .into_iter()
-                .flatten()
-                .find_map(|account| {
-                    let listing = account
-                        .listings
-                        .get(&None)
-                        .or(account.listings.get(&own_number))?;
-                    let cut = course != Course::Finished
-                        && account.form.torn
-                        && listing.line == account.form.last_line;
-                    // An input file can be named like a pile's.
-                    let is_the_deck = listing.cards == deck.cards();
-                    (!cut && !is_the_deck).then_some(Listed {
-                        form: &account.form,
-                        listing,
-                    })
-                })
+            [pile_files[seat.0], accounts[seat.0]].into_iter().flatten().find_map(|account| {
+                let listing = account.listings.get(&None).or(account.listings.get(&own_number))?;
+                let cut = course != Course::Finished
+                    && account.form.torn
+                    && listing.line == account.form.last_line;
+                // An input file can be named like a pile's.
+                let is_the_deck = listing.cards == deck.cards();
+                (!cut && !is_the_deck).then_some(Listed { form: &account.form, listing })
+            })
         };
         let listed = Seat::all(size).map(listed).collect();
         let first_files = [first_player_file, first_pile_file];
-        Self {
-            rules,
-            course,
-            players,
-            pile_files,
-            listed,
-            first_player,
-            first_files,
-        }
+        Self { rules, course, players, pile_files, listed, first_player, first_files }
     }
 
     pub fn size(&self) -> usize {
@@ -198,13 +169,7 @@ impl<'a> Player<'a> {
         course: Course,
         late_turns: bool,
     ) -> Self {
-        let mut player = Self {
-            seat,
-            account,
-            lead,
-            end: u32::MAX,
-            complete: false,
-        };
+        let mut player = Self { seat, account, lead, end: u32::MAX, complete: false };
         if let Some(account) = account {
             // A program that is cut off may have written half a line, or half a number.
             if course != Course::Finished && account.form.torn {
@@ -221,10 +186,7 @@ impl<'a> Player<'a> {
 
     pub fn label(&self, line: u32, slots: Range<usize>, note: impl Into<String>) -> Label {
         let file = self.account.map_or("", |account| &account.form.file);
-        Label {
-            numbers: slots,
-            ..Label::new(file, line, note)
-        }
+        Label { numbers: slots, ..Label::new(file, line, note) }
     }
 
     pub fn label_line(&self, line: u32, note: impl Into<String>) -> Label {
@@ -244,35 +206,22 @@ impl<'a> Player<'a> {
         let account = self.account.into_iter();
         // Leaving out a late turn does not leave out a claim.
         let end = if self.complete { u32::MAX } else { self.end };
-        account
-            .flat_map(|account| &account.words)
-            .filter(move |word| word.line < end)
+        account.flat_map(|account| &account.words).filter(move |word| word.line < end)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = Step<'a>> + use<'a> {
-        let Self {
-            lead,
-            end,
-            complete,
-            ..
-        } = *self;
+        let Self { lead, end, complete, .. } = *self;
         let mut events = self.account.map(|account| account.log.events());
         let mut open: Option<Move> = None;
         std::iter::from_fn(move || {
             let step = loop {
-                match (
-                    events.as_mut()?.next().filter(|event| event.line() < end),
-                    open,
-                ) {
+                match (events.as_mut()?.next().filter(|event| event.line() < end), open) {
                     (Some(Event::Shown(shown)), _) => return Some(Step::Shown(shown, open)),
                     (Some(Event::Move(moved)), None) if moved.half == lead => open = Some(moved),
                     (Some(Event::Move(moved)), Some(first)) if moved.half != lead => {
                         open = None;
-                        let (draw, discard) = if lead == Half::Draw {
-                            (first, moved)
-                        } else {
-                            (moved, first)
-                        };
+                        let (draw, discard) =
+                            if lead == Half::Draw { (first, moved) } else { (moved, first) };
                         return Some(Step::Turn(Turn { draw, discard }));
                     }
                     (Some(Event::Move(moved)), None) => break Some(Step::Unpaired(moved, None)),
@@ -280,9 +229,7 @@ impl<'a> Player<'a> {
                         break Some(Step::Unpaired(first, Some(moved)));
                     }
                     (None, _) => {
-                        break open
-                            .filter(|_| complete)
-                            .map(|first| Step::Unpaired(first, None));
+                        break open.filter(|_| complete).map(|first| Step::Unpaired(first, None));
                     }
                 }
             };
@@ -297,13 +244,7 @@ impl<'a> Player<'a> {
 
     /// The turns, as far as draws and discards pair up.
     pub fn turns(&self) -> impl Iterator<Item = Turn> + use<'a> {
-        self.steps().filter_map(|step| {
-            if let Step::Turn(turn) = step {
-                Some(turn)
-            } else {
-                None
-            }
-        })
+        self.steps().filter_map(|step| if let Step::Turn(turn) = step { Some(turn) } else { None })
     }
 }
 
@@ -323,10 +264,6 @@ pub fn shown(cards: &[Card]) -> String {
     match cards.len() {
         0 => "nothing".to_owned(),
         1..=MOST => crate::rules::Cards(cards).to_string(),
-        all => format!(
-            "{} and {} more",
-            crate::rules::Cards(&cards[..MOST]),
-            all - MOST
-        ),
+        all => format!("{} and {} more", crate::rules::Cards(&cards[..MOST]), all - MOST),
     }
 }

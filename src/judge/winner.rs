@@ -21,20 +21,14 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     pub fn new(table: &'a Table<'a>, played: &'a [Played]) -> Self {
-        let mut all = Self {
-            table,
-            played,
-            claims: Vec::new(),
-            notices: Vec::new(),
-        };
+        let mut all = Self { table, played, claims: Vec::new(), notices: Vec::new() };
         for player in &table.players {
             let own = player
                 .account
                 .and_then(|account| account.calls_itself)
                 .unwrap_or(table.name(player.seat));
-            let told = player
-                .words()
-                .any(|word| word.winner.is_some_and(|(number, _)| number != own));
+            let told =
+                player.words().any(|word| word.winner.is_some_and(|(number, _)| number != own));
             // Only a plain statement can be a false claim. Anything less is a claim if it is true.
             let is_claim = |word: &&Word| match (word.voice, word.winner) {
                 (_, Some((number, _))) if number != own => false,
@@ -45,11 +39,8 @@ impl<'a> Claims<'a> {
             let (claims, others): (Vec<&Word>, _) = player.words().partition(is_claim);
             let claim = claims.first().copied();
             all.claims.extend(claim.map(|word| (player, word)));
-            all.notices.extend(
-                others
-                    .into_iter()
-                    .filter_map(|word| Some((player, word, word.winner?.0))),
-            );
+            all.notices
+                .extend(others.into_iter().filter_map(|word| Some((player, word, word.winner?.0))));
         }
         all
     }
@@ -57,10 +48,7 @@ impl<'a> Claims<'a> {
     /// Whether this player can have held a winning hand. In doubt, it did.
     fn deserves(&self, seat: Seat) -> bool {
         let played = &self.played[seat.0];
-        let printed = played
-            .last_shown
-            .as_ref()
-            .map(|(_, cards)| self.table.rules.wins(cards));
+        let printed = played.last_shown.as_ref().map(|(_, cards)| self.table.rules.wins(cards));
         played.held_win || played.hand.is_none() && printed != Some(false)
     }
 
@@ -69,21 +57,15 @@ impl<'a> Claims<'a> {
     }
 
     fn true_claims(&self) -> impl Iterator<Item = &(&'a Player<'a>, &'a Word)> {
-        self.claims
-            .iter()
-            .filter(|(player, _)| self.deserves(player.seat))
+        self.claims.iter().filter(|(player, _)| self.deserves(player.seat))
     }
 
     /// The player whom the others name, who holds a winning hand and only fails to say so.
     pub fn silent_winner(&self) -> Option<Seat> {
         let named = self.table.seat(self.notices.first()?.2)?;
-        let agreed = self
-            .notices
-            .iter()
-            .all(|notice| self.table.seat(notice.2) == Some(named));
-        let denies = self.table.players[named.0]
-            .account
-            .is_some_and(|account| account.lost.is_some());
+        let agreed = self.notices.iter().all(|notice| self.table.seat(notice.2) == Some(named));
+        let denies =
+            self.table.players[named.0].account.is_some_and(|account| account.lost.is_some());
         (self.claims.is_empty() && agreed && !denies && self.deserves(named)).then_some(named)
     }
 
@@ -102,17 +84,11 @@ impl<'a> Claims<'a> {
 
     fn hand_label(&self, seat: Seat, note: &str) -> Option<Label> {
         let (label, _) = self.played[seat.0].last_shown.as_ref()?;
-        Some(Label {
-            note: note.to_owned(),
-            ..label.clone()
-        })
+        Some(Label { note: note.to_owned(), ..label.clone() })
     }
 
     pub fn false_wins(&self) -> impl Iterator<Item = (Seat, Finding)> {
-        let false_claims = self
-            .claims
-            .iter()
-            .filter(|(player, _)| !self.deserves(player.seat));
+        let false_claims = self.claims.iter().filter(|(player, _)| !self.deserves(player.seat));
         false_claims.filter_map(|(player, word)| {
             let hand = self.played[player.seat.0].hand.as_ref()?;
             let finding = Finding::error(Check::FalseWin, format!("player {} claims the win with {}", self.table.name(player.seat), shown(hand)))
@@ -124,17 +100,12 @@ impl<'a> Claims<'a> {
     }
 
     pub fn one_winner(&self, policy: &Policy) -> Option<Finding> {
-        self.disagreement()
-            .or_else(|| self.tie(policy))
-            .or_else(|| self.nobody())
+        self.disagreement().or_else(|| self.tie(policy)).or_else(|| self.nobody())
     }
 
     fn tie(&self, policy: &Policy) -> Option<Finding> {
         self.true_claims().nth(1)?;
-        let names = text::list(
-            self.true_claims()
-                .map(|(player, _)| self.table.name(player.seat)),
-        );
+        let names = text::list(self.true_claims().map(|(player, _)| self.table.name(player.seat)));
         let claim =
             |(player, word): &(&Player<'_>, &Word)| player.label_line(word.line, "claims the win");
         let finding = Finding::new(Check::OneWinner, policy.severity(Case::Tie), format!("players {names} each win"))
@@ -148,11 +119,7 @@ impl<'a> Claims<'a> {
         let name = self.table.name(winner.seat);
         let claimed = winner.label_line(claim.line, format!("player {name} claims the win"));
         let denial = self.true_claims().find_map(|(player, word)| {
-            Some((
-                player,
-                word,
-                player.account?.lost.filter(|&lost| lost > word.line)?,
-            ))
+            Some((player, word, player.account?.lost.filter(|&lost| lost > word.line)?))
         });
         if let Some((player, word, lost)) = denial {
             let finding = Finding::error(
@@ -175,11 +142,8 @@ impl<'a> Claims<'a> {
                     .account
                     .is_some_and(|account| !account.form.exact.contains(&Line::Informed))
         };
-        let names_claimant = |number: u64| {
-            self.table
-                .seat(number)
-                .is_some_and(|seat| self.claimed(seat))
-        };
+        let names_claimant =
+            |number: u64| self.table.seat(number).is_some_and(|seat| self.claimed(seat));
         let (player, word, named) = self
             .notices
             .iter()
@@ -238,21 +202,14 @@ impl<'a> Claims<'a> {
             return None;
         };
         (1..self.table.size()).find_map(|distance| {
-            let needed = claim
-                .draws
-                .checked_sub(distance * self.table.rules.pile_size)?;
-            let seat = self
-                .table
-                .step(winner.seat, distance as isize * wiring.feeder());
+            let needed = claim.draws.checked_sub(distance * self.table.rules.pile_size)?;
+            let seat = self.table.step(winner.seat, distance as isize * wiring.feeder());
             let (player, notice, _) = self
                 .notices
                 .iter()
                 .find(|(player, word, _)| player.seat == seat && word.draws < needed)?;
             // A turn may be made just before the news, and logged just after it.
-            let turn = player
-                .turns()
-                .nth(needed - 1)
-                .filter(|_| notice.draws + 1 < needed)?;
+            let turn = player.turns().nth(needed - 1).filter(|_| notice.draws + 1 < needed)?;
             let (name, won) = (self.table.name(seat), self.table.name(winner.seat));
             let finding = Finding::error(
                 Check::Causality,

@@ -184,11 +184,7 @@ impl Child {
             if let Some(end) = self.poll(TICK)? {
                 let stdout = mem::take(&mut self.streams.stdout.bytes);
                 let stderr = mem::take(&mut self.streams.stderr.bytes);
-                return Ok(Outcome {
-                    end,
-                    stdout,
-                    stderr,
-                });
+                return Ok(Outcome { end, stdout, stderr });
             }
         }
     }
@@ -258,10 +254,7 @@ impl Child {
     /// standard error.
     pub fn renew(&mut self) {
         self.cpu = self.cpu.max(self.meter.usage().cpu);
-        self.forgiven = (
-            self.cpu,
-            self.streams.stdout.total + self.streams.stderr.total,
-        );
+        self.forgiven = (self.cpu, self.streams.stdout.total + self.streams.stderr.total);
         self.streams.stderr.bytes.clear();
         self.wall = Duration::ZERO;
         self.checked = Instant::now();
@@ -302,9 +295,7 @@ impl Child {
             (Limit::Cpu, self.cpu() > limits.cpu),
             (Limit::Wall, self.wall > limits.wall),
         ];
-        let overrun = overruns
-            .into_iter()
-            .find_map(|(limit, over)| over.then_some(limit));
+        let overrun = overruns.into_iter().find_map(|(limit, over)| over.then_some(limit));
         let disk_is_due = self.wall.as_millis() / 250 > quarter_before;
         overrun.or_else(|| disk_is_due.then(|| self.overrun_of_disk()).flatten())
     }

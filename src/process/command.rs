@@ -146,11 +146,7 @@ impl Command {
     }
 }
 
-const UTF8_LOCALE: &str = if cfg!(target_os = "macos") {
-    "en_US.UTF-8"
-} else {
-    "C.UTF-8"
-};
+const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
 /// The executable file that a shell would find for a bare `name`.
 pub fn find_on_path(name: &str) -> Option<PathBuf> {

@@ -23,10 +23,7 @@ impl Scratch {
 
     /// Makes a folder inside another scratch folder.
     pub fn inside(parent: &Path) -> io::Result<Self> {
-        let folder = tempfile::Builder::new()
-            .prefix("w")
-            .rand_bytes(12)
-            .tempdir_in(parent)?;
+        let folder = tempfile::Builder::new().prefix("w").rand_bytes(12).tempdir_in(parent)?;
         fs::set_permissions(folder.path(), Permissions::from_mode(0o755))?;
         Ok(Self(folder))
     }
@@ -54,17 +51,9 @@ fn root() -> io::Result<PathBuf> {
     if let Some((path, _janitor)) = &*root {
         return Ok(path.clone());
     }
-    let path = tempfile::Builder::new()
-        .prefix("cardring-")
-        .tempdir()?
-        .keep()
-        .canonicalize()?;
+    let path = tempfile::Builder::new().prefix("cardring-").tempdir()?.keep().canonicalize()?;
     // Under root, programs run as other users, who must pass through but not look around.
-    let mode = if rustix::process::geteuid().is_root() {
-        0o711
-    } else {
-        0o700
-    };
+    let mode = if rustix::process::geteuid().is_root() { 0o711 } else { 0o700 };
     fs::set_permissions(&path, Permissions::from_mode(mode))?;
     *root = Some((path.clone(), lifeline::remove_at_exit(&path)?));
     Ok(path)

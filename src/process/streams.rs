@@ -45,12 +45,7 @@ impl Streams {
             (ours.try_clone()?, theirs.try_clone()?, ours, theirs)
         } else {
             let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
-            (
-                input.into(),
-                their_input.into(),
-                output.into(),
-                their_output.into(),
-            )
+            (input.into(), their_input.into(), output.into(), their_output.into())
         };
         let (errors, their_errors) = io::pipe()?;
         let streams = Self {
@@ -73,28 +68,18 @@ impl Streams {
     pub fn close_input(&mut self) {
         const END_OF_TRANSMISSION: &[u8] = b"\x04";
         self.closing = true;
-        self.send(if self.terminal {
-            END_OF_TRANSMISSION
-        } else {
-            b""
-        });
+        self.send(if self.terminal { END_OF_TRANSMISSION } else { b"" });
     }
 
     /// Moves what can be moved, first waiting up to `timeout` for output. Says whether any came.
     pub fn pump(&mut self, timeout: Duration) -> io::Result<bool> {
         self.flush();
         let sources = [&self.stdout.source, &self.stderr.source];
-        let mut ready: Vec<PollFd> = sources
-            .into_iter()
-            .flatten()
-            .map(|file| PollFd::new(file, PollFlags::IN))
-            .collect();
+        let mut ready: Vec<PollFd> =
+            sources.into_iter().flatten().map(|file| PollFd::new(file, PollFlags::IN)).collect();
         // With both streams ended the program is most likely exiting: look again soon.
-        let timeout = if ready.is_empty() {
-            timeout.min(Duration::from_millis(1))
-        } else {
-            timeout
-        };
+        let timeout =
+            if ready.is_empty() { timeout.min(Duration::from_millis(1)) } else { timeout };
         let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
         match poll(&mut ready, Some(&timeout)) {
             Ok(_) | Err(Errno::INTR) => Ok(self.stdout.fill() | self.stderr.fill()),
@@ -121,11 +106,7 @@ impl Streams {
 
 impl Capture {
     fn new(source: OwnedFd) -> io::Result<Self> {
-        Ok(Self {
-            source: Some(nonblocking(source)?),
-            bytes: Vec::new(),
-            total: 0,
-        })
+        Ok(Self { source: Some(nonblocking(source)?), bytes: Vec::new(), total: 0 })
     }
 
     /// Reads a bounded amount, so that a flood cannot keep the limits from being checked.

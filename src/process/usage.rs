@@ -49,10 +49,7 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(group: Pid) -> Self {
-        Self {
-            group,
-            strangers: HashSet::new(),
-        }
+        Self { group, strangers: HashSet::new() }
     }
 
     pub fn usage(&mut self) -> Usage {
@@ -119,11 +116,7 @@ impl Meter {
     fn threads(&mut self) -> Vec<PathBuf> {
         let members = self.members().into_iter();
         let tasks = members.filter_map(|(process, _)| fs::read_dir(process.join("task")).ok());
-        tasks
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .collect()
+        tasks.flatten().flatten().map(|entry| entry.path()).collect()
     }
 
     /// The `/proc` folder and `stat` of each process in the group.
@@ -136,10 +129,7 @@ impl Meter {
                 continue;
             };
             let stat = (pid != group && !known.contains(&pid)).then(|| Stat::read(&entry.path()));
-            match stat
-                .flatten()
-                .filter(|stat| i32::try_from(stat.number(5)) == Ok(group))
-            {
+            match stat.flatten().filter(|stat| i32::try_from(stat.number(5)) == Ok(group)) {
                 Some(stat) => members.push((entry.path(), stat)),
                 None => drop(self.strangers.insert(pid)),
             }
@@ -149,12 +139,7 @@ impl Meter {
 }
 
 pub fn wake_ups(process: u32, thread: u32) -> Option<u64> {
-    status(
-        &format!("{process}/task/{thread}"),
-        "voluntary_ctxt_switches:",
-    )?
-    .parse()
-    .ok()
+    status(&format!("{process}/task/{thread}"), "voluntary_ctxt_switches:")?.parse().ok()
 }
 
 /// Whether a process has a handler for `signal`.
@@ -176,12 +161,7 @@ struct Stat(String);
 impl Stat {
     fn read(folder: &Path) -> Option<Self> {
         let bytes = fs::read(folder.join("stat")).ok()?;
-        Some(Self(
-            String::from_utf8_lossy(&bytes)
-                .rsplit_once(") ")?
-                .1
-                .to_owned(),
-        ))
+        Some(Self(String::from_utf8_lossy(&bytes).rsplit_once(") ")?.1.to_owned()))
     }
 
     /// Fields are numbered as in `proc_pid_stat(5)`.
@@ -190,21 +170,14 @@ impl Stat {
     }
 
     fn number(&self, field: usize) -> u64 {
-        self.field(field)
-            .and_then(|text| text.parse().ok())
-            .unwrap_or(0)
+        self.field(field).and_then(|text| text.parse().ok()).unwrap_or(0)
     }
 }
 
 fn ps() -> String {
     let columns = ["pid=", "pgid=", "state=", "rss=", "time="].map(|column| ["-o", column]);
-    let table = Command::new("/bin/ps")
-        .arg("-A")
-        .args(columns.as_flattened())
-        .output();
-    table
-        .map(|table| String::from_utf8_lossy(&table.stdout).into_owned())
-        .unwrap_or_default()
+    let table = Command::new("/bin/ps").arg("-A").args(columns.as_flattened()).output();
+    table.map(|table| String::from_utf8_lossy(&table.stdout).into_owned()).unwrap_or_default()
 }
 
 /// Reads the table that [`ps`] asks for. It does not show threads, so each process counts as one.
@@ -236,14 +209,7 @@ mod tests {
     #[test]
     fn a_table_from_ps_is_summed_over_the_group_without_its_leader() {
         let table = " 70  70 S   900  0:00.01\n 71  70 R+ 2048  1:02.50\n 72  70 S  1024  0:00.25\n 80  80 R  9999  9:00.00\n";
-        let usage = Usage {
-            cpu: Duration::from_millis(62_750),
-            memory: 3 << 20,
-            threads: 2,
-        };
-        assert_eq!(
-            from_ps(table, Pid::from_raw(70).unwrap()),
-            (usage, Activity::Busy)
-        );
+        let usage = Usage { cpu: Duration::from_millis(62_750), memory: 3 << 20, threads: 2 };
+        assert_eq!(from_ps(table, Pid::from_raw(70).unwrap()), (usage, Activity::Busy));
     }
 }

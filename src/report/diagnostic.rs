@@ -19,29 +19,19 @@ pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub fn underlined(label: &Label) -> (String, Range<usize>) {
     let indent = label.text.len() - label.text.trim_start().len();
     let whole = indent..label.text.len();
-    let span = label
-        .span
-        .clone()
-        .filter(|span| label.text.get(span.clone()).is_some())
-        .unwrap_or(whole);
+    let span =
+        label.span.clone().filter(|span| label.text.get(span.clone()).is_some()).unwrap_or(whole);
     let up_to = |end: usize| printable(&label.text[..end]).len();
-    (
-        printable(&label.text).into_owned(),
-        up_to(span.start)..up_to(span.end),
-    )
+    (printable(&label.text).into_owned(), up_to(span.start)..up_to(span.end))
 }
 
 /// The words of the line at fault and of the line that it should be, each marked if it differs.
 pub fn difference(finding: &Finding) -> Option<[Vec<(bool, String)>; 2]> {
-    let (found, expected) = (
-        printable(finding.labels.first()?.text.trim()),
-        printable(finding.expected.as_ref()?),
-    );
+    let (found, expected) =
+        (printable(finding.labels.first()?.text.trim()), printable(finding.expected.as_ref()?));
     let diff = TextDiff::from_words(found.as_ref(), expected.as_ref());
     let side = |without: ChangeTag| {
-        let changes = diff
-            .iter_all_changes()
-            .filter(|change| change.tag() != without);
+        let changes = diff.iter_all_changes().filter(|change| change.tag() != without);
         changes
             .map(|change| (change.tag() != ChangeTag::Equal, change.value().to_owned()))
             .collect()
@@ -56,12 +46,8 @@ pub fn finding(finding: &Finding) -> String {
         Severity::Warning => Level::WARNING,
     };
     let mut elements: Vec<Element<'_>> = Vec::new();
-    let mut labels: Vec<(bool, &Label)> = finding
-        .labels
-        .iter()
-        .enumerate()
-        .map(|(index, label)| (index == 0, label))
-        .collect();
+    let mut labels: Vec<(bool, &Label)> =
+        finding.labels.iter().enumerate().map(|(index, label)| (index == 0, label)).collect();
     while let Some(&(_, first)) = labels.first() {
         let together;
         (together, labels) = labels.into_iter().partition(|(_, label)| {
@@ -76,46 +62,22 @@ pub fn finding(finding: &Finding) -> String {
     }
     if let Some([found, expected]) = difference(finding) {
         let side = |sign: char, colour: Style, words: Vec<(bool, String)>| {
-            words.iter().fold(
-                format!("{colour}{sign}{colour:#} "),
-                |line, (differs, word)| {
-                    let style = if *differs {
-                        colour.bold().underline()
-                    } else {
-                        Style::new()
-                    };
-                    format!("{line}{style}{word}{style:#}")
-                },
-            )
+            words.iter().fold(format!("{colour}{sign}{colour:#} "), |line, (differs, word)| {
+                let style = if *differs { colour.bold().underline() } else { Style::new() };
+                format!("{line}{style}{word}{style:#}")
+            })
         };
         elements.push(note(
             "diff",
             format!("{}\n{}", side('-', RED, found), side('+', GREEN, expected)),
         ));
     }
-    elements.extend(
-        finding
-            .notes
-            .iter()
-            .map(|text| note("note", printable_lines(text))),
-    );
-    elements.extend(
-        finding
-            .review
-            .then(|| note("note", "a person should look at this".to_owned())),
-    );
-    elements.extend(
-        finding
-            .help
-            .iter()
-            .map(|text| note("help", printable_lines(text))),
-    );
-    let title = level
-        .primary_title(printable(&finding.message))
-        .id(finding.check.name());
-    Renderer::styled()
-        .term_width(160)
-        .render(&[title.elements(elements)])
+    elements.extend(finding.notes.iter().map(|text| note("note", printable_lines(text))));
+    elements
+        .extend(finding.review.then(|| note("note", "a person should look at this".to_owned())));
+    elements.extend(finding.help.iter().map(|text| note("help", printable_lines(text))));
+    let title = level.primary_title(printable(&finding.message)).id(finding.check.name());
+    Renderer::styled().term_width(160).render(&[title.elements(elements)])
 }
 
 /// Nearby lines of one file. Those between them are not at hand, so each gap is folded away.
@@ -137,11 +99,7 @@ fn snippet<'a>(
             source.push_str(&text);
             source.len() - text.len()
         });
-        let kind = if primary {
-            AnnotationKind::Primary
-        } else {
-            AnnotationKind::Context
-        };
+        let kind = if primary { AnnotationKind::Primary } else { AnnotationKind::Context };
         let span =
             Some(at + span.start..at + span.end).filter(|span| source.get(span.clone()).is_some());
         let note = Some(printable(&label.note)).filter(|note| !note.is_empty());
@@ -168,17 +126,9 @@ pub fn verdict(verdict: &Verdict) -> String {
             text::list(&blocked.checks)
         );
     }
-    let errors = verdict
-        .findings
-        .iter()
-        .filter(|finding| finding.is_error())
-        .count();
+    let errors = verdict.findings.iter().filter(|finding| finding.is_error()).count();
     let warnings = verdict.findings.len() - errors;
-    let (style, word) = if errors == 0 {
-        (GREEN.bold(), "pass")
-    } else {
-        (RED.bold(), "fail")
-    };
+    let (style, word) = if errors == 0 { (GREEN.bold(), "pass") } else { (RED.bold(), "fail") };
     let facts = [
         verdict.winner.map(|winner| format!("player {winner} wins")),
         (errors > 0).then(|| count(errors, "error")),
@@ -188,11 +138,7 @@ pub fn verdict(verdict: &Verdict) -> String {
     let _ = writeln!(
         text,
         "{style}{word}{style:#}: {}",
-        if facts.is_empty() {
-            "no fault so far".into()
-        } else {
-            facts.join(", ")
-        }
+        if facts.is_empty() { "no fault so far".into() } else { facts.join(", ") }
     );
     text
 }

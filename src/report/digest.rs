@@ -26,25 +26,15 @@ pub struct Complaint<'a> {
 fn kind(run: &Run, finding: &Finding) -> (Check, bool, Option<Ending>, String) {
     let ending = run.ending.filter(|_| finding.check == Check::Finishes);
     let by_words = !finding.is_error()
-        || matches!(
-            finding.check,
-            Check::Format | Check::BadInput | Check::Files
-        );
-    let words = if by_words && finding.check != Check::OneWinner {
-        finding.gist()
-    } else {
-        String::new()
-    };
+        || matches!(finding.check, Check::Format | Check::BadInput | Check::Files);
+    let words =
+        if by_words && finding.check != Check::OneWinner { finding.gist() } else { String::new() };
     (finding.check, finding.is_error(), ending, words)
 }
 
 /// The complaints in the runs whose decks are not `hidden`: charged errors first, in the order found.
 pub fn complaints<'a>(outcome: &'a Outcome, hidden: &BTreeSet<String>) -> Vec<Complaint<'a>> {
-    let runs: Vec<&Run> = outcome
-        .runs
-        .iter()
-        .filter(|run| !hidden.contains(&run.deck))
-        .collect();
+    let runs: Vec<&Run> = outcome.runs.iter().filter(|run| !hidden.contains(&run.deck)).collect();
     let mut groups: Vec<(_, Vec<(&Run, &Finding)>)> = Vec::new();
     for &run in &runs {
         for finding in &run.verdict.findings {
@@ -61,17 +51,9 @@ pub fn complaints<'a>(outcome: &'a Outcome, hidden: &BTreeSet<String>) -> Vec<Co
         let &(run, finding) = group
             .iter()
             .min_by_key(|(run, finding)| (finding.labels.is_empty(), run.replay.is_none()))?;
-        let replay = run
-            .replay
-            .as_deref()
-            .filter(|_| finding.is_error() || finding.check != Check::Format);
-        Some(Complaint {
-            finding,
-            seen: seen(run, &group, &runs),
-            charged,
-            replay,
-            run,
-        })
+        let replay =
+            run.replay.as_deref().filter(|_| finding.is_error() || finding.check != Check::Format);
+        Some(Complaint { finding, seen: seen(run, &group, &runs), charged, replay, run })
     };
     let mut complaints: Vec<Complaint<'a>> = groups.into_iter().filter_map(complaint).collect();
     complaints.sort_by_key(|complaint| (!complaint.finding.is_error(), !complaint.charged));
@@ -79,11 +61,8 @@ pub fn complaints<'a>(outcome: &'a Outcome, hidden: &BTreeSet<String>) -> Vec<Co
 }
 
 fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run]) -> String {
-    let mut others: Vec<&str> = group
-        .iter()
-        .map(|(run, _)| run.deck.as_str())
-        .filter(|&deck| deck != shown.deck)
-        .collect();
+    let mut others: Vec<&str> =
+        group.iter().map(|(run, _)| run.deck.as_str()).filter(|&deck| deck != shown.deck).collect();
     let mut listed = BTreeSet::new();
     others.retain(|&deck| listed.insert(deck));
     let schedules = |runs: &mut dyn Iterator<Item = &Run>| {
@@ -98,11 +77,7 @@ fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run]) -> String {
                 schedules(&mut group.iter().map(|&(run, _)| run)),
                 schedules(&mut runs.iter().copied()),
             );
-            format!(
-                "{showing} of {} on {}",
-                text::count(all, "schedule"),
-                shown.deck
-            )
+            format!("{showing} of {} on {}", text::count(all, "schedule"), shown.deck)
         }
         (None, Some(_)) => format!("a native run on {}", shown.deck),
         (None, None) => format!("the game on {}", shown.deck),
@@ -117,10 +92,8 @@ fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run]) -> String {
 /// The checks that fail on hidden decks and on no other.
 pub fn hidden_failures(outcome: &Outcome, hidden: &BTreeSet<String>) -> BTreeSet<Check> {
     let failures = |on_hidden: bool| -> BTreeSet<Check> {
-        let runs = outcome
-            .runs
-            .iter()
-            .filter(|run| run.counts && hidden.contains(&run.deck) == on_hidden);
+        let runs =
+            outcome.runs.iter().filter(|run| run.counts && hidden.contains(&run.deck) == on_hidden);
         runs.flat_map(|run| &run.verdict.findings)
             .filter(|finding| finding.is_error())
             .map(|finding| finding.check)

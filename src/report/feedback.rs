@@ -24,12 +24,7 @@ impl<'a> Feedback<'a> {
     pub fn new(marked: &'a Marked, scheme: &'a Scheme) -> Self {
         let total = marked.overrides.iter().filter(|set| set.check.is_none());
         let mut remarks: Vec<String> = total
-            .map(|set| {
-                format!(
-                    "the instructor set the score to {}: {}",
-                    set.score, set.reason
-                )
-            })
+            .map(|set| format!("the instructor set the score to {}: {}", set.score, set.reason))
             .collect();
         let hidden = digest::hidden_failures(&marked.outcome, &scheme.hidden);
         if !hidden.is_empty() {
@@ -57,35 +52,20 @@ impl<'a> Feedback<'a> {
                 "cardring could not grade this work. That is not the student's fault, and there is no mark yet."
             }
         };
-        Some((
-            heading,
-            self.marked.outcome.problem.as_deref().unwrap_or_default(),
-        ))
+        Some((heading, self.marked.outcome.problem.as_deref().unwrap_or_default()))
     }
 
     /// The whole feedback, in colour.
     pub fn text(&self) -> String {
-        let Marked {
-            student,
-            score,
-            max_score,
-            marks,
-            ..
-        } = self.marked;
-        let who = student.name.as_ref().map_or(student.id.clone(), |name| {
-            format!("{name} ({})", student.id)
-        });
-        let mut text = format!(
-            "{BOLD}{}{BOLD:#}\n{}\n\n",
-            printable(&self.scheme.title),
-            printable(&who)
-        );
+        let Marked { student, score, max_score, marks, .. } = self.marked;
+        let who = student
+            .name
+            .as_ref()
+            .map_or(student.id.clone(), |name| format!("{name} ({})", student.id));
+        let mut text =
+            format!("{BOLD}{}{BOLD:#}\n{}\n\n", printable(&self.scheme.title), printable(&who));
         if let Some((heading, details)) = self.problem() {
-            let _ = writeln!(
-                text,
-                "{RED}{heading}{RED:#}\n{}\n",
-                printable_lines(details)
-            );
+            let _ = writeln!(text, "{RED}{heading}{RED:#}\n{}\n", printable_lines(details));
         }
         text += &self.findings(|_| true);
         for remark in &self.remarks {
@@ -99,9 +79,7 @@ impl<'a> Feedback<'a> {
                 printable(&line.name),
                 fraction(line.score, line.max_score)
             );
-            line.checks
-                .iter()
-                .for_each(|mark| text += &check_line(mark));
+            line.checks.iter().for_each(|mark| text += &check_line(mark));
         }
         if let Some(percent) = self.marked.out_of(Points::HUNDRED) {
             let _ = writeln!(
@@ -117,18 +95,13 @@ impl<'a> Feedback<'a> {
     /// The complaints about the checks that are `wanted`, in colour.
     pub fn findings(&self, wanted: impl Fn(Check) -> bool) -> String {
         let draw = |complaint: &Complaint<'_>| {
-            let mut finding = complaint
-                .finding
-                .clone()
-                .note(format!("seen in {}", complaint.seen));
+            let mut finding = complaint.finding.clone().note(format!("seen in {}", complaint.seen));
             finding
                 .notes
                 .extend((!complaint.charged && finding.is_error()).then(|| UNCHARGED.to_owned()));
-            finding.notes.extend(
-                complaint
-                    .replay
-                    .map(|command| format!("to see it again: {command}")),
-            );
+            finding
+                .notes
+                .extend(complaint.replay.map(|command| format!("to see it again: {command}")));
             diagnostic::finding(&finding) + "\n\n"
         };
         self.complaints
@@ -142,11 +115,7 @@ impl<'a> Feedback<'a> {
 pub const UNCHARGED: &str = "this costs no marks, since no run that counts shows it";
 
 fn fraction(score: Points, max: Points) -> String {
-    if max == Points::ZERO {
-        "-".to_owned()
-    } else {
-        format!("{score} / {max}")
-    }
+    if max == Points::ZERO { "-".to_owned() } else { format!("{score} / {max}") }
 }
 
 pub fn check_line(mark: &CheckMark) -> String {

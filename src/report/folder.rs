@@ -34,15 +34,10 @@ pub fn write(
     let failed = |error: &dyn std::fmt::Display| {
         InputError::of(out.display(), format!("cannot be written: {error}"))
     };
-    let (scheme, pages) = (
-        &header.scheme,
-        Pages::new().map_err(|error| failed(&error))?,
-    );
+    let (scheme, pages) = (&header.scheme, Pages::new().map_err(|error| failed(&error))?);
     let mut results = AtomicFile::create(&out.join("results.json"))?;
-    let (title, protections) = (
-        serde_json::json!(scheme.title),
-        serde_json::json!(header.protections),
-    );
+    let (title, protections) =
+        (serde_json::json!(scheme.title), serde_json::json!(header.protections));
     results.put(format!(
         r#"{{"schema":1,"assignment":{title},"protections":{protections},"students":["#
     ))?;
@@ -52,17 +47,10 @@ pub fn write(
         let (row, feedback) = (Row::new(&marked), Feedback::new(&marked, scheme));
         let file = |suffix: &str| out.join("feedback").join(format!("{}.{suffix}", row.stem));
         disk::write(&file("txt"), feedback::plain(&feedback.text()))?;
-        disk::write(
-            &file("html"),
-            pages.student(&feedback).map_err(|error| failed(&error))?,
-        )?;
+        disk::write(&file("html"), pages.student(&feedback).map_err(|error| failed(&error))?)?;
         visit(&feedback);
 
-        marked
-            .outcome
-            .runs
-            .iter_mut()
-            .for_each(|run| run.picture = None);
+        marked.outcome.runs.iter_mut().for_each(|run| run.picture = None);
         let entry = Entry {
             marked: &marked,
             summary: digest::complaints(&marked.outcome, &Default::default()),

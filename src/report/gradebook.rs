@@ -40,12 +40,7 @@ pub struct Filled {
 }
 
 fn points(cell: &str) -> Option<Points> {
-    cell.trim()
-        .replace(',', ".")
-        .parse::<f64>()
-        .ok()?
-        .try_into()
-        .ok()
+    cell.trim().replace(',', ".").parse::<f64>().ok()?.try_into().ok()
 }
 
 /// A name's words in order, so that `Lovelace, Ada` is `Ada Lovelace`.
@@ -63,10 +58,7 @@ impl Gradebook {
     /// `wanted` names the column for the marks, by all or the start of its heading.
     pub fn load(path: &Path, wanted: Option<&str>) -> Result<Self, InputError> {
         let (file, text) = (path.display().to_string(), text::read(path, 64 << 20)?);
-        let first_line = text
-            .lines()
-            .find(|line| !line.trim().is_empty())
-            .unwrap_or_default();
+        let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         let delimiter = [b'\t', b';', b',']
             .into_iter()
             .max_by_key(|&delimiter| first_line.matches(char::from(delimiter)).count())
@@ -81,16 +73,11 @@ impl Gradebook {
             .map(|row| Ok(row?.iter().map(str::to_owned).collect()))
             .collect::<csv::Result<Vec<Vec<String>>>>();
         let mut rows = rows.map_err(|error| {
-            InputError::at(
-                &file,
-                error.position().map_or(1, |at| at.line() as usize),
-                error,
-            )
+            InputError::at(&file, error.position().map_or(1, |at| at.line() as usize), error)
         })?;
         rows.retain(|row| row.iter().any(|cell| !cell.trim().is_empty()));
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        rows.iter_mut()
-            .for_each(|row| row.resize(width, String::new()));
+        rows.iter_mut().for_each(|row| row.resize(width, String::new()));
 
         let mut book = Self {
             file,
@@ -113,9 +100,7 @@ impl Gradebook {
                 book.rows[0][book.column]
             ))
         };
-        book.top = points(&top)
-            .filter(|&top| top > Points::ZERO)
-            .ok_or_else(no_top)?;
+        book.top = points(&top).filter(|&top| top > Points::ZERO).ok_or_else(no_top)?;
         Ok(book)
     }
 
@@ -124,19 +109,14 @@ impl Gradebook {
     }
 
     fn find(&self, heading: &str) -> Option<usize> {
-        self.rows
-            .first()?
-            .iter()
-            .position(|cell| cell.trim().eq_ignore_ascii_case(heading))
+        self.rows.first()?.iter().position(|cell| cell.trim().eq_ignore_ascii_case(heading))
     }
 
     /// The one column of `choices` that is `wanted`, or the only one.
     fn choose(&self, choices: &[usize], wanted: Option<&str>) -> Result<usize, InputError> {
         let heading = |column: usize| self.rows[0][column].trim();
         let title = |column: usize| {
-            heading(column)
-                .rsplit_once(" (")
-                .map_or(heading(column), |(title, _)| title)
+            heading(column).rsplit_once(" (").map_or(heading(column), |(title, _)| title)
         };
         let by = |fits: &dyn Fn(usize, &str) -> bool| -> Vec<usize> {
             choices
@@ -146,25 +126,17 @@ impl Gradebook {
                 .collect()
         };
         let exact = by(&|column, wanted| {
-            [heading(column), title(column)]
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(wanted))
+            [heading(column), title(column)].iter().any(|name| name.eq_ignore_ascii_case(wanted))
         });
         let begun = by(&|column, wanted| {
-            heading(column)
-                .to_lowercase()
-                .starts_with(&wanted.to_lowercase())
+            heading(column).to_lowercase().starts_with(&wanted.to_lowercase())
         });
         match (&exact[..], &begun[..]) {
             (&[column], _) | ([], &[column]) => Ok(column),
             _ if choices.is_empty() => Err(self.error("no column here can take the marks")),
             _ => Err(self.error(format!(
                 "name one column with --column: there is {}",
-                text::list(
-                    choices
-                        .iter()
-                        .map(|&column| format!("`{}`", heading(column)))
-                )
+                text::list(choices.iter().map(|&column| format!("`{}`", heading(column))))
             ))),
         }
     }
@@ -187,20 +159,13 @@ impl Gradebook {
             .iter()
             .filter_map(|heading| self.find(heading))
             .collect();
-        let people = self
-            .rows
-            .iter()
-            .enumerate()
-            .skip(1)
-            .filter(|(_, cells)| !cells[id].trim().is_empty());
+        let people =
+            self.rows.iter().enumerate().skip(1).filter(|(_, cells)| !cells[id].trim().is_empty());
         let person = |(row, cells): (usize, &Vec<String>)| Person {
             row,
             name: cells[..id].join(" "),
             platform_id: cells[id].trim().to_owned(),
-            other_ids: others
-                .iter()
-                .map(|&column| cells[column].trim().to_owned())
-                .collect(),
+            other_ids: others.iter().map(|&column| cells[column].trim().to_owned()).collect(),
         };
         self.people = people.map(person).collect();
         let possible = self
@@ -208,14 +173,12 @@ impl Gradebook {
             .iter()
             .skip(1)
             .find(|cells| cells[id].trim().is_empty() && points(&cells[self.column]).is_some());
-        possible
-            .map(|cells| cells[self.column].clone())
-            .ok_or_else(|| {
-                self.error(format!(
-                    "no `Points Possible` row has a number under `{}`",
-                    self.rows[0][self.column]
-                ))
-            })
+        possible.map(|cells| cells[self.column].clone()).ok_or_else(|| {
+            self.error(format!(
+                "no `Points Possible` row has a number under `{}`",
+                self.rows[0][self.column]
+            ))
+        })
     }
 
     /// Moodle's headings are in the site's language, so its columns are told by what they hold.
@@ -235,11 +198,9 @@ impl Gradebook {
             points(&body[0][column]).is_some()
                 && body.iter().all(|cells| cells[column] == body[0][column])
         };
-        let maximum = self.find("Maximum Grade").or_else(|| {
-            (2..self.rows[0].len())
-                .rev()
-                .find(|&column| same_number(column))
-        });
+        let maximum = self
+            .find("Maximum Grade")
+            .or_else(|| (2..self.rows[0].len()).rev().find(|&column| same_number(column)));
         let maximum = maximum.ok_or_else(|| {
             self.error(
                 "no column gives the maximum grade, so this assignment is not marked in points",
@@ -255,12 +216,7 @@ impl Gradebook {
                 .flat_map(|cell| [cell, cell.split('@').next().unwrap_or(cell)])
                 .map(str::to_owned)
                 .collect();
-            Person {
-                row: row + 1,
-                name: cells[1].clone(),
-                platform_id,
-                other_ids,
-            }
+            Person { row: row + 1, name: cells[1].clone(), platform_id, other_ids }
         };
         self.people = body.iter().enumerate().zip(ids).map(person).collect();
         Ok(body[0][maximum].clone())
@@ -272,18 +228,11 @@ impl Gradebook {
             let mut found = self.people.iter().filter(|person| fits(person));
             found.next().filter(|_| found.next().is_none())
         };
-        let (id, name) = (
-            &row.student.id,
-            name_key(row.student.name.as_ref().unwrap_or(&row.student.id)),
-        );
+        let (id, name) =
+            (&row.student.id, name_key(row.student.name.as_ref().unwrap_or(&row.student.id)));
         only(&|person| row.student.platform_id.as_ref().unwrap_or(id) == &person.platform_id)
             .or_else(|| {
-                only(&|person| {
-                    person
-                        .other_ids
-                        .iter()
-                        .any(|other| other.eq_ignore_ascii_case(id))
-                })
+                only(&|person| person.other_ids.iter().any(|other| other.eq_ignore_ascii_case(id)))
             })
             // An id that is given and matches nobody is not overruled by a namesake.
             .or_else(|| {
@@ -304,10 +253,8 @@ impl Gradebook {
             ungraded: Vec::new(),
             without_work: Vec::new(),
         };
-        let matches: Vec<Option<usize>> = class
-            .iter()
-            .map(|row| self.person(row).map(|person| person.row))
-            .collect();
+        let matches: Vec<Option<usize>> =
+            class.iter().map(|row| self.person(row).map(|person| person.row)).collect();
         for (row, &at) in class.iter().zip(&matches) {
             let alone = at.filter(|_| matches.iter().filter(|&&other| other == at).count() == 1);
             match (alone, row.percent) {
@@ -315,22 +262,15 @@ impl Gradebook {
                 (Some(_), None) => filled.ungraded.push(row.student.id.clone()),
                 (Some(at), Some(_)) => {
                     let mark = row.score.rescale(row.max_score, self.top).to_string();
-                    rows[at][self.column] = if self.decimal_comma {
-                        mark.replace('.', ",")
-                    } else {
-                        mark
-                    };
+                    rows[at][self.column] =
+                        if self.decimal_comma { mark.replace('.', ",") } else { mark };
                     filled.filled += 1;
                 }
             }
         }
-        let absent = self
-            .people
-            .iter()
-            .filter(|person| !matches.contains(&Some(person.row)));
-        filled.without_work = absent
-            .map(|person| format!("{} ({})", person.name, person.platform_id))
-            .collect();
+        let absent = self.people.iter().filter(|person| !matches.contains(&Some(person.row)));
+        filled.without_work =
+            absent.map(|person| format!("{} ({})", person.name, person.platform_id)).collect();
         // Students choose their own names, and the instructor may open this in a spreadsheet.
         for person in &self.people {
             rows[person.row]
@@ -339,9 +279,8 @@ impl Gradebook {
                 .for_each(|text| *text = cell(text));
         }
         // Both platforms export with a byte-order mark, by which Excel knows UTF-8.
-        let mut csv = csv::WriterBuilder::new()
-            .delimiter(self.delimiter)
-            .from_writer(Vec::from("\u{feff}"));
+        let mut csv =
+            csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(Vec::from("\u{feff}"));
         rows.iter().try_for_each(|row| csv.write_record(row))?;
         filled.csv = csv.into_inner().map_err(|error| error.into_error())?;
         Ok(filled)

@@ -30,23 +30,11 @@ impl Junit {
         let mut suite = TestSuite::new(id.clone());
         if let Some((heading, details)) = feedback.problem() {
             let ours = feedback.marked.outcome.status == Status::GraderError;
-            let status = if ours {
-                TestCaseStatus::non_success(NonSuccessKind::Error)
-            } else {
-                failure()
-            };
-            suite.add_test_case(case(
-                "graded",
-                status,
-                heading,
-                &format!("{heading}\n{details}"),
-            ));
+            let status =
+                if ours { TestCaseStatus::non_success(NonSuccessKind::Error) } else { failure() };
+            suite.add_test_case(case("graded", status, heading, &format!("{heading}\n{details}")));
         }
-        for mark in feedback
-            .marked
-            .checks()
-            .filter(|_| feedback.problem().is_none())
-        {
+        for mark in feedback.marked.checks().filter(|_| feedback.problem().is_none()) {
             let status = match mark.result {
                 Standing::Passed => TestCaseStatus::success(),
                 Standing::Overridden if mark.score == mark.max_score => TestCaseStatus::success(),
@@ -54,10 +42,7 @@ impl Junit {
                 Standing::Blocked | Standing::LeftOut => TestCaseStatus::skipped(),
             };
             let why = mark.why.as_deref().unwrap_or_default();
-            let body = format!(
-                "{why}\n{}",
-                plain(&feedback.findings(|check| check == mark.check))
-            );
+            let body = format!("{why}\n{}", plain(&feedback.findings(|check| check == mark.check)));
             suite.add_test_case(case(mark.check.name(), status, why, &body));
         }
         self.0.add_test_suite(suite);

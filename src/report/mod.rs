@@ -28,8 +28,5 @@ pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {
         '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
         c => c.into(),
     };
-    Ok(serde_json::to_string_pretty(value)?
-        .chars()
-        .map(escape)
-        .collect())
+    Ok(serde_json::to_string_pretty(value)?.chars().map(escape).collect())
 }

@@ -37,49 +37,29 @@ fn tests(feedback: &Feedback<'_>) -> Vec<Test> {
             output: clip(&output, TEXT_BUDGET / (marked.marks.len() + 1)).into_owned(),
         }
     };
-    marked
-        .marks
-        .iter()
-        .filter(|line| line.max_score > Points::ZERO)
-        .map(test)
-        .collect()
+    marked.marks.iter().filter(|line| line.max_score > Points::ZERO).map(test).collect()
 }
 
 /// What belongs to no one line of the rubric.
 fn overview(feedback: &Feedback<'_>) -> String {
-    let problem = feedback
-        .problem()
-        .map(|(heading, details)| format!("{heading}\n{details}"));
+    let problem = feedback.problem().map(|(heading, details)| format!("{heading}\n{details}"));
     let unpriced = feedback.findings(|check| {
-        feedback
-            .marked
-            .checks()
-            .all(|mark| mark.check != check || mark.max_score == Points::ZERO)
+        feedback.marked.checks().all(|mark| mark.check != check || mark.max_score == Points::ZERO)
     });
-    let told: Vec<String> = problem
-        .into_iter()
-        .chain(feedback.remarks.iter().cloned())
-        .collect();
+    let told: Vec<String> = problem.into_iter().chain(feedback.remarks.iter().cloned()).collect();
     let text = crate::text::printable_lines(&told.join("\n")) + "\n" + &plain(&unpriced);
     clip(text.trim(), TEXT_BUDGET / (feedback.marked.marks.len() + 1)).into_owned()
 }
 
 pub fn gradescope(feedback: &Feedback<'_>) -> Value {
     let test = |test: Test| {
-        let status = if test.score == test.max {
-            "passed"
-        } else {
-            "failed"
-        };
+        let status = if test.score == test.max { "passed" } else { "failed" };
         json!({"name": test.name, "name_format": "text", "score": test.score, "max_score": test.max, "status": status,
                "output": test.output, "output_format": "text", "visibility": "visible"})
     };
     let score = feedback.marked.out_of(Points::HUNDRED);
-    let tests: Vec<Value> = tests(feedback)
-        .into_iter()
-        .filter(|_| score.is_some())
-        .map(test)
-        .collect();
+    let tests: Vec<Value> =
+        tests(feedback).into_iter().filter(|_| score.is_some()).map(test).collect();
     // The format has no way to say "no mark", so the text says it.
     json!({"score": score.unwrap_or_default(), "output": overview(feedback), "output_format": "text", "tests": tests,
            "extra_data": {"status": feedback.marked.outcome.status}})

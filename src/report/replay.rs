@@ -16,22 +16,14 @@ pub fn replay(replay: &Replay) -> impl Display {
         let run = &replay.run;
         let (deck, number) = (printable(&run.deck), run.schedule.unwrap_or_default());
         write!(f, "{BOLD}deck {deck}, schedule {number}{BOLD:#}")?;
-        run.ending
-            .iter()
-            .try_for_each(|ending| write!(f, ": {ending}"))?;
+        run.ending.iter().try_for_each(|ending| write!(f, ": {ending}"))?;
         write!(f, "\n\n{}", verdict(&run.verdict))?;
         replay.accounts.iter().try_for_each(|it| account(f, it))
     })
 }
 
 fn account(f: &mut fmt::Formatter<'_>, account: &Account) -> fmt::Result {
-    let Account {
-        check,
-        forced,
-        needed,
-        steps,
-        result,
-    } = account;
+    let Account { check, forced, needed, steps, result } = account;
     write!(f, "\n{BOLD}How `{check}` comes about{BOLD:#}")?;
     if *needed == 0 {
         return writeln!(
@@ -39,11 +31,7 @@ fn account(f: &mut fmt::Formatter<'_>, account: &Account) -> fmt::Result {
             "\nNo forced switch is needed: it shows when the threads simply take turns, each running until it has to wait."
         );
     }
-    writeln!(
-        f,
-        " ({needed} of the schedule's {} will do)",
-        count(*forced, "forced pause")
-    )?;
+    writeln!(f, " ({needed} of the schedule's {} will do)", count(*forced, "forced pause"))?;
     if needed < forced {
         writeln!(
             f,
@@ -53,9 +41,7 @@ fn account(f: &mut fmt::Formatter<'_>, account: &Account) -> fmt::Result {
     writeln!(f)?;
     for (number, step) in (1..).zip(steps) {
         write!(f, "{number:>3}. {}", printable(&step.what))?;
-        step.place
-            .iter()
-            .try_for_each(|place| write!(f, " at {}", printable(place)))?;
+        step.place.iter().try_for_each(|place| write!(f, " at {}", printable(place)))?;
         writeln!(f)?;
         if let Some(source) = &step.source {
             writeln!(f, "       {DIM}| {}{DIM:#}", printable(source))?;

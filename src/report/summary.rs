@@ -46,11 +46,7 @@ impl Row {
             lines: marked
                 .marks
                 .iter()
-                .map(|line| {
-                    percent
-                        .and(Some(line.score))
-                        .filter(|_| line.max_score > Points::ZERO)
-                })
+                .map(|line| percent.and(Some(line.score)).filter(|_| line.max_score > Points::ZERO))
                 .collect(),
             failed: marked.failed().collect(),
             review: marked
@@ -79,24 +75,16 @@ pub fn commonest(rows: &[Row]) -> Vec<(Check, usize)> {
 pub fn median(rows: &[Row]) -> Option<Points> {
     let mut marks: Vec<Points> = rows.iter().filter_map(|row| row.percent).collect();
     marks.sort_unstable();
-    let middle = [
-        marks.get(marks.len().checked_sub(1)? / 2)?,
-        marks.get(marks.len() / 2)?,
-    ];
+    let middle = [marks.get(marks.len().checked_sub(1)? / 2)?, marks.get(marks.len() / 2)?];
     Some(middle.into_iter().copied().sum::<Points>().share(1, 2))
 }
 
 /// The table for a terminal, in colour.
 pub fn table(rows: &[Row]) -> String {
     let name = |row: &Row| printable(&clip(&row.student.id, 40)).into_owned();
-    let width = rows
-        .iter()
-        .map(|row| name(row).width())
-        .fold("student".len(), usize::max);
-    let mut table = format!(
-        "{BOLD}{:<width$}  {:>11}  {:>7}  faults{BOLD:#}\n",
-        "student", "score", "%"
-    );
+    let width = rows.iter().map(|row| name(row).width()).fold("student".len(), usize::max);
+    let mut table =
+        format!("{BOLD}{:<width$}  {:>11}  {:>7}  faults{BOLD:#}\n", "student", "score", "%");
     for row in rows {
         let (style, faults) = match row.status {
             Status::Graded if row.failed.is_empty() && row.score == row.max_score => {
@@ -105,32 +93,15 @@ pub fn table(rows: &[Row]) -> String {
             Status::Graded if row.failed.is_empty() => {
                 (YELLOW, "some checks could not be made".to_owned())
             }
-            Status::Graded => (
-                RED,
-                row.failed
-                    .iter()
-                    .map(|check| check.name())
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            ),
+            Status::Graded => {
+                (RED, row.failed.iter().map(|check| check.name()).collect::<Vec<_>>().join(", "))
+            }
             status => (YELLOW, status.to_string()),
         };
-        let (score, percent) = row
-            .percent
-            .map_or(("-".to_owned(), "-".to_owned()), |percent| {
-                (
-                    format!("{} / {}", row.score, row.max_score),
-                    format!("{:.1}", percent.to_f64()),
-                )
-            });
-        let (name, look) = (
-            name(row),
-            if row.review.is_empty() {
-                ""
-            } else {
-                " (needs a look)"
-            },
-        );
+        let (score, percent) = row.percent.map_or(("-".to_owned(), "-".to_owned()), |percent| {
+            (format!("{} / {}", row.score, row.max_score), format!("{:.1}", percent.to_f64()))
+        });
+        let (name, look) = (name(row), if row.review.is_empty() { "" } else { " (needs a look)" });
         let padding = " ".repeat(width - name.width());
         let _ = writeln!(
             table,
@@ -159,42 +130,21 @@ pub fn cell(text: &str) -> String {
 
 pub fn csv(rows: &[Row], scheme: &Scheme) -> csv::Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
-    let columns = [
-        "id",
-        "name",
-        "status",
-        "score",
-        "max_score",
-        "percent",
-        "late",
-    ]
-    .into_iter();
+    let columns = ["id", "name", "status", "score", "max_score", "percent", "late"].into_iter();
     let lines = scheme.rubric.lines.iter().map(|line| line.name.as_str());
     csv.write_record(columns.chain(lines).chain(["failed", "review"]).map(cell))?;
     for row in rows {
         let number =
             |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
-        let late = row
-            .student
-            .late
-            .map_or("", |late| if late { "yes" } else { "no" });
+        let late = row.student.late.map_or("", |late| if late { "yes" } else { "no" });
         let who = [
             cell(&row.student.id),
             cell(row.student.name.as_deref().unwrap_or_default()),
             row.status.to_string(),
         ];
-        let marks = [
-            row.percent.and(Some(row.score)),
-            Some(row.max_score),
-            row.percent,
-        ]
-        .map(number);
-        let failed = row
-            .failed
-            .iter()
-            .map(|check| check.name())
-            .collect::<Vec<_>>()
-            .join(" ");
+        let marks =
+            [row.percent.and(Some(row.score)), Some(row.max_score), row.percent].map(number);
+        let failed = row.failed.iter().map(|check| check.name()).collect::<Vec<_>>().join(" ");
         let cells = who
             .into_iter()
             .chain(marks)

@@ -31,33 +31,18 @@ impl Deck {
         if cards.is_empty() {
             Err("the deck has no cards".to_owned())
         } else if players > MAX_PLAYERS {
-            Err(format!(
-                "the deck has {held}, for more than the limit of {MAX_PLAYERS} players"
-            ))
+            Err(format!("the deck has {held}, for more than the limit of {MAX_PLAYERS} players"))
         } else if cards.len() == players * each {
-            Ok(Self {
-                cards,
-                players,
-                hand_size: rules.hand_size,
-            })
+            Ok(Self { cards, players, hand_size: rules.hand_size })
         } else if rules.players.is_some() {
-            Err(format!(
-                "the deck has {held}, but this game needs {}",
-                players * each
-            ))
+            Err(format!("the deck has {held}, but this game needs {}", players * each))
         } else {
-            Err(format!(
-                "the deck has {held}, but needs {each} for each player"
-            ))
+            Err(format!("the deck has {held}, but needs {each} for each player"))
         }
     }
 
     pub fn load(path: &Path, rules: &Rules) -> Result<Self, InputError> {
-        Self::parse(
-            &path.display().to_string(),
-            &text::read(path, MAX_FILE_BYTES)?,
-            rules,
-        )
+        Self::parse(&path.display().to_string(), &text::read(path, MAX_FILE_BYTES)?, rules)
     }
 
     /// Reads whole numbers parted by line breaks, spaces, commas or semicolons. Errors name `file`.
@@ -90,20 +75,10 @@ impl Deck {
     pub fn deal(&self) -> Deal {
         let (hands, piles) = self.cards.split_at(self.players * self.hand_size);
         let round_robin = |cards: &[Card]| {
-            let share = |seat| {
-                cards
-                    .iter()
-                    .skip(seat)
-                    .step_by(self.players)
-                    .copied()
-                    .collect()
-            };
+            let share = |seat| cards.iter().skip(seat).step_by(self.players).copied().collect();
             (0..self.players).map(share).collect()
         };
-        Deal {
-            hands: round_robin(hands),
-            piles: round_robin(piles),
-        }
+        Deal { hands: round_robin(hands), piles: round_robin(piles) }
     }
 }
 
@@ -129,19 +104,13 @@ fn card(word: &str) -> Result<Card, String> {
 /// row that is unlike most, or else at its end.
 fn suspect_row(rows: &[usize]) -> (usize, String) {
     let start = rows.iter().position(|&cards| cards > 0).unwrap_or(0);
-    let end = rows
-        .iter()
-        .rposition(|&cards| cards > 0)
-        .map_or(0, |last| last + 1);
+    let end = rows.iter().rposition(|&cards| cards > 0).map_or(0, |last| last + 1);
     let mut sorted = rows[start..end].to_vec();
     sorted.sort_unstable();
     let usual = sorted.get(sorted.len() / 2).copied().unwrap_or(0);
     match (start..end).find(|&row| rows[row] != usual) {
         Some(row) if rows[row] == 0 => (row + 1, "; this line is empty".to_owned()),
-        Some(row) => (
-            row + 1,
-            format!("; this line has {}", count(rows[row], "card")),
-        ),
+        Some(row) => (row + 1, format!("; this line has {}", count(rows[row], "card"))),
         None => (end.max(1), String::new()),
     }
 }
@@ -170,24 +139,16 @@ mod tests {
 
     #[test]
     fn deals_round_the_players_then_the_piles() {
-        let deal = parse("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16")
-            .unwrap()
-            .deal();
+        let deal = parse("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16").unwrap().deal();
         assert_eq!(deal.hands, [[1, 3, 5, 7].map(Card), [2, 4, 6, 8].map(Card)]);
-        assert_eq!(
-            deal.piles,
-            [[9, 11, 13, 15].map(Card), [10, 12, 14, 16].map(Card)]
-        );
+        assert_eq!(deal.piles, [[9, 11, 13, 15].map(Card), [10, 12, 14, 16].map(Card)]);
     }
 
     #[test]
     fn a_refusal_gives_the_line_and_the_cause() {
         for (text, message) in [
             ("", "deck.txt:1: the deck has no cards"),
-            (
-                "1\n-3",
-                "deck.txt:2: `-3` is negative, and a card is 0 or more",
-            ),
+            ("1\n-3", "deck.txt:2: `-3` is negative, and a card is 0 or more"),
             ("1\n2\n4.3", "deck.txt:3: `4.3` is not a whole number"),
             ("1\n\x1bc", r"deck.txt:2: `\u{1b}c` is not a whole number"),
             (

@@ -38,9 +38,7 @@ impl Rules {
     }
 
     pub fn prefers(&self, player: Seat, card: Card) -> bool {
-        self.preferences
-            .of(player)
-            .any(|preferred| preferred == card)
+        self.preferences.of(player).any(|preferred| preferred == card)
     }
 
     /// Whether `player` may discard `card` from `held`, which is its hand and the card just drawn:
@@ -64,9 +62,7 @@ mod tests {
 
     fn discards(player: usize, held: [u64; 5]) -> Vec<u64> {
         let (rules, seat) = (Ring::classic().rules, Seat(player - 1));
-        (0..10)
-            .filter(|&card| rules.may_discard(seat, &held.map(Card), Card(card)))
-            .collect()
+        (0..10).filter(|&card| rules.may_discard(seat, &held.map(Card), Card(card))).collect()
     }
 
     #[test]

@@ -54,10 +54,7 @@ impl FromStr for Formula {
         };
         let first = u64::from(step).checked_add_signed(offset.into());
         let first = first.ok_or_else(|| format!("`{text}` is negative for player 1"))?;
-        Ok(Self {
-            first,
-            step: step.into(),
-        })
+        Ok(Self { first, step: step.into() })
     }
 }
 

@@ -11,14 +11,7 @@ const STUDENTS: [(&str, &[Fault]); 10] = [
     ("hoards-a-card", &[Fault::Hoards]),
     ("pile-is-a-stack", &[Fault::PileAsStack]),
     ("prints-objects", &[Fault::CardsAsObjects]),
-    (
-        "racy-ending",
-        &[
-            Fault::StopsMidTurn,
-            Fault::PileWrittenEarly,
-            Fault::NamesWrongWinner,
-        ],
-    ),
+    ("racy-ending", &[Fault::StopsMidTurn, Fault::PileWrittenEarly, Fault::NamesWrongWinner]),
     ("ring-shifted", &[Fault::RingShifted]),
     ("shuffles-the-deck", &[Fault::Shuffled]),
     ("two-winners", &[Fault::TwoWinners]),
@@ -37,11 +30,8 @@ pub fn class(rules: &Rules, layout: &Layout, decks: &[(&str, &Deck)]) -> Files {
                 (first_seed..first_seed + TRIES)
                     .filter_map(move |seed| game(rules, layout, deck, fault, seed))
             };
-            let faulty = faults
-                .iter()
-                .cycle()
-                .nth(index)
-                .and_then(|&fault| play(Some(fault)).next());
+            let faulty =
+                faults.iter().cycle().nth(index).and_then(|&fault| play(Some(fault)).next());
             let specimen = faulty.or_else(|| play(None).find(|specimen| specimen.finished));
             let written = specimen.into_iter().flat_map(|specimen| specimen.files);
             files.extend(written.map(|(file, text)| (format!("{student}/{name}/{file}"), text)));

@@ -39,10 +39,7 @@ impl<'a> Simulation<'a> {
             let (hands, piles) = cards.split_at(players * rules.hand_size);
             let blocks =
                 |cards: &[Card], size: usize| cards.chunks(size).map(<[Card]>::to_vec).collect();
-            Deal {
-                hands: blocks(hands, rules.hand_size),
-                piles: blocks(piles, rules.pile_size),
-            }
+            Deal { hands: blocks(hands, rules.hand_size), piles: blocks(piles, rules.pile_size) }
         } else {
             Deck::new(cards, rules).as_ref().unwrap_or(deck).deal()
         };
@@ -101,11 +98,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn source(&self, seat: Seat) -> Seat {
-        if self.has(Fault::RingShifted) {
-            seat.previous(self.hands.len())
-        } else {
-            seat
-        }
+        if self.has(Fault::RingShifted) { seat.previous(self.hands.len()) } else { seat }
     }
 
     fn holds_win(&self, seat: Seat) -> bool {
@@ -118,10 +111,8 @@ impl<'a> Simulation<'a> {
         let long = self.rules.hoarding_turns + 4 * self.rules.cards_each();
         for _ in 0..4 * long * players {
             let seat = Seat(self.random.below(players));
-            let (turns, can_draw) = (
-                self.turns[seat.0],
-                !self.piles[self.source(seat).0].is_empty(),
-            );
+            let (turns, can_draw) =
+                (self.turns[seat.0], !self.piles[self.source(seat).0].is_empty());
             if self.holds_win(seat) && !self.plant(Fault::PlaysOnAfterWin, turns > 0 && can_draw) {
                 let holders: Vec<Seat> =
                     self.seats().filter(|&seat| self.holds_win(seat)).collect();
@@ -150,13 +141,11 @@ impl<'a> Simulation<'a> {
             }
         }
         // Any sooner, and a later discard would make it a draw of the wrong card.
-        let starved = self
-            .seats()
-            .find(|&seat| !self.holds_win(seat) && self.piles[seat.0].is_empty());
-        if let (true, Some(seat)) = (
-            self.plant(Fault::DrawsFromEmptyPile, starved.is_some()),
-            starved,
-        ) {
+        let starved =
+            self.seats().find(|&seat| !self.holds_win(seat) && self.piles[seat.0].is_empty());
+        if let (true, Some(seat)) =
+            (self.plant(Fault::DrawsFromEmptyPile, starved.is_some()), starved)
+        {
             self.turn(seat);
         }
     }
@@ -181,10 +170,7 @@ impl<'a> Simulation<'a> {
 
     fn draw(&mut self, seat: Seat, from: Seat) {
         let pile = &self.piles[from.0];
-        let differs = |place: usize| {
-            pile.get(place)
-                .is_some_and(|card| Some(card) != pile.front())
-        };
+        let differs = |place: usize| pile.get(place).is_some_and(|card| Some(card) != pile.front());
         // Among the dealt cards, a wrong draw could pass for another way of dealing.
         let past_the_deal = self.turns[seat.0] >= self.rules.pile_size;
         let (last, second_differs) = (pile.len().saturating_sub(1), differs(1));
@@ -194,9 +180,7 @@ impl<'a> Simulation<'a> {
         } else {
             usize::from(self.plant(Fault::SkipsTopCard, past_the_deal && second_differs))
         };
-        let card = self.piles[from.0]
-            .remove(place)
-            .unwrap_or(self.hands[seat.0][0]);
+        let card = self.piles[from.0].remove(place).unwrap_or(self.hands[seat.0][0]);
         self.hands[seat.0].push(card);
         self.say(seat, Line::Draw, from, &[card]);
     }
@@ -208,11 +192,8 @@ impl<'a> Simulation<'a> {
             (0..hand.len()).partition(|&place| self.rules.may_discard(seat, hand, hand[place]));
         if self.has(Fault::Hoards) && seat == self.culprit && legal.first() == Some(&0) {
             // It clings to its first card, and to any twin, since either may be taken to have gone.
-            let others: Vec<usize> = legal
-                .iter()
-                .copied()
-                .filter(|&place| hand[place] != hand[0])
-                .collect();
+            let others: Vec<usize> =
+                legal.iter().copied().filter(|&place| hand[place] != hand[0]).collect();
             let unwanted = !self.rules.prefers(seat, hand[0]);
             self.shown = unwanted && self.turns[seat.0] > self.rules.hoarding_turns;
             if others.is_empty() {
@@ -239,18 +220,11 @@ impl<'a> Simulation<'a> {
             ) {
                 self.draw(seat, from);
             }
-            let wrong = self.plant(
-                Fault::NamesWrongWinner,
-                informs && !won && winner.next(players) != seat,
-            );
+            let wrong = self
+                .plant(Fault::NamesWrongWinner, informs && !won && winner.next(players) != seat);
             let named = if wrong { winner.next(players) } else { winner };
-            let values = Values {
-                winner: named.number() as u64,
-                ..Values::of(seat)
-            };
-            let news = self
-                .layout
-                .line(if won { Line::Wins } else { Line::Informed }, values);
+            let values = Values { winner: named.number() as u64, ..Values::of(seat) };
+            let news = self.layout.line(if won { Line::Wins } else { Line::Informed }, values);
             let needed =
                 self.turns[winner.0] > self.rules.pile_size + 1 && seat == winner.previous(players);
             let place = if self.plant(Fault::NewsTooSoon, informs && !won && needed) {
@@ -261,53 +235,27 @@ impl<'a> Simulation<'a> {
             self.lines[seat.0].splice(place..place, news);
             self.say_hand(seat, Line::Exits);
             self.say_hand(seat, if won { Line::Won } else { Line::Lost });
-            self.say_hand(
-                seat,
-                if won {
-                    Line::WinnerHand
-                } else {
-                    Line::LoserHand
-                },
-            );
+            self.say_hand(seat, if won { Line::WinnerHand } else { Line::LoserHand });
         }
     }
 
     fn files(&mut self, finished: bool) -> Files {
         let mut files = Files::new();
         for seat in self.seats() {
-            let text: String = self.lines[seat.0]
-                .iter()
-                .map(|line| format!("{line}\n"))
-                .collect();
+            let text: String = self.lines[seat.0].iter().map(|line| format!("{line}\n")).collect();
             files.insert(self.layout.player_file(seat), text);
-            let pile = if self.layout.pile_file.is_some() {
-                seat
-            } else {
-                self.source(seat)
-            };
+            let pile = if self.layout.pile_file.is_some() { seat } else { self.source(seat) };
             let mut cards = Vec::from(self.piles[pile.0].clone());
             let last_was_discarded =
                 self.turns[pile.previous(self.hands.len()).0] > 0 && !cards.is_empty();
-            if self.plant(
-                Fault::PileWrittenEarly,
-                last_was_discarded && pile >= self.culprit,
-            ) {
+            if self.plant(Fault::PileWrittenEarly, last_was_discarded && pile >= self.culprit) {
                 cards.pop();
             }
             if let (true, Some(line)) = (
                 finished,
-                self.layout.line(
-                    Line::Pile,
-                    Values {
-                        cards: &cards,
-                        ..Values::of(seat)
-                    },
-                ),
+                self.layout.line(Line::Pile, Values { cards: &cards, ..Values::of(seat) }),
             ) {
-                files
-                    .entry(self.layout.pile_file(seat))
-                    .or_default()
-                    .push_str(&(line + "\n"));
+                files.entry(self.layout.pile_file(seat)).or_default().push_str(&(line + "\n"));
             }
         }
         if self.plant(Fault::MissingFile, true) {
@@ -321,20 +269,14 @@ impl<'a> Simulation<'a> {
     }
 
     fn say(&mut self, seat: Seat, line: Line, pile: Seat, cards: &[Card]) {
-        let values = Values {
-            cards,
-            pile: pile.number() as u64,
-            ..Values::of(seat)
-        };
+        let values = Values { cards, pile: pile.number() as u64, ..Values::of(seat) };
         let text = match (self.fault, line) {
-            (Some(Fault::Reworded), Line::Draw) => Some(format!(
-                "Player {seat} drew card {} from pile {pile}.",
-                cards[0]
-            )),
-            (Some(Fault::CardsAsObjects), Line::Draw) => Some(format!(
-                "player {seat} draws a Card@{:x}",
-                self.random.next_u64() as u32
-            )),
+            (Some(Fault::Reworded), Line::Draw) => {
+                Some(format!("Player {seat} drew card {} from pile {pile}.", cards[0]))
+            }
+            (Some(Fault::CardsAsObjects), Line::Draw) => {
+                Some(format!("player {seat} draws a Card@{:x}", self.random.next_u64() as u32))
+            }
             _ => return self.lines[seat.0].extend(self.layout.line(line, values)),
         };
         self.shown = true;

@@ -26,14 +26,8 @@ struct Trial {
 fn trials() -> impl Strategy<Value = Trial> {
     let players = prop_oneof![12 => 1..=5usize, 3 => 6..=12usize, 1 => 13..=50usize];
     let copies = prop_oneof![1 => Just(2usize), 4 => Just(4usize), 3 => 5..=8usize];
-    (any::<bool>(), players, copies, any::<u64>()).prop_map(|(classic, players, copies, seed)| {
-        Trial {
-            classic,
-            players,
-            copies,
-            seed,
-        }
-    })
+    (any::<bool>(), players, copies, any::<u64>())
+        .prop_map(|(classic, players, copies, seed)| Trial { classic, players, copies, seed })
 }
 
 /// Runs `property` on the same `cases` trials every time.
@@ -42,12 +36,8 @@ fn for_all(cases: u32, property: impl Fn(&Ring, &Deck, u64) -> Result<(), TestCa
         ring.rules.players = None;
         ring
     });
-    let config = Config {
-        cases,
-        failure_persistence: None,
-        max_shrink_iters: 64,
-        ..Config::default()
-    };
+    let config =
+        Config { cases, failure_persistence: None, max_shrink_iters: 64, ..Config::default() };
     let mut runner =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&trials(), |trial| {
@@ -69,11 +59,7 @@ fn judge(ring: &Ring, deck: &Deck, files: &Files, course: Course) -> Verdict {
 fn legal_games_pass(cases: u32) {
     for_all(cases, |ring, deck, seed| {
         let specimen = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
-        let course = if specimen.finished {
-            Course::Finished
-        } else {
-            Course::Endless
-        };
+        let course = if specimen.finished { Course::Finished } else { Course::Endless };
         let verdict = judge(ring, deck, &specimen.files, course);
         prop_assert_eq!(&verdict.findings, &[]);
         prop_assert_eq!(verdict.winner.is_some(), specimen.finished);
@@ -84,9 +70,7 @@ fn legal_games_pass(cases: u32) {
 
 fn cut_off_games_pass(cases: u32) {
     for_all(cases, |ring, deck, seed| {
-        let mut files = game(&ring.rules, &ring.layout, deck, None, seed)
-            .unwrap()
-            .files;
+        let mut files = game(&ring.rules, &ring.layout, deck, None, seed).unwrap().files;
         let mut random = Random::new(seed);
         for text in files.values_mut() {
             text.truncate(random.below(text.len() * 3 / 2 + 1));
@@ -102,11 +86,8 @@ fn faults_are_named(cases: u32) {
         for_all(cases, |ring, deck, seed| {
             if let Some(specimen) = game(&ring.rules, &ring.layout, deck, Some(fault), seed) {
                 let verdict = judge(ring, deck, &specimen.files, Course::Finished);
-                let named: Vec<Check> = verdict
-                    .findings
-                    .iter()
-                    .map(|finding| finding.check)
-                    .collect();
+                let named: Vec<Check> =
+                    verdict.findings.iter().map(|finding| finding.check).collect();
                 prop_assert_eq!(
                     named,
                     [check],
@@ -168,9 +149,7 @@ fn no_damage_to_a_game_makes_the_judge_panic() {
     ];
     let caught = std::cell::Cell::new(0);
     for_all(120, |ring, deck, seed| {
-        let mut files = game(&ring.rules, &ring.layout, deck, None, seed)
-            .unwrap()
-            .files;
+        let mut files = game(&ring.rules, &ring.layout, deck, None, seed).unwrap().files;
         let mut random = Random::new(seed);
         for text in files.values_mut() {
             let start = random.below(text.len() + 1);
@@ -185,9 +164,5 @@ fn no_damage_to_a_game_makes_the_judge_panic() {
         caught.set(caught.get() + usize::from(!verdict.passes()));
         Ok(())
     });
-    assert!(
-        caught.get() > 60,
-        "only {} damaged games failed",
-        caught.get()
-    );
+    assert!(caught.get() > 60, "only {} damaged games failed", caught.get());
 }

@@ -12,9 +12,8 @@ use flate2::read::MultiGzDecoder;
 use super::{is_litter, name_of, suffix_of};
 
 /// Formats that are zips inside, but are not a way of handing in files.
-const DOCUMENTS: &[&str] = &[
-    "docx", "xlsx", "pptx", "odt", "ods", "odp", "pages", "numbers", "key", "epub", "vsdx",
-];
+const DOCUMENTS: &[&str] =
+    &["docx", "xlsx", "pptx", "odt", "ods", "odp", "pages", "numbers", "key", "epub", "vsdx"];
 
 /// A kind of archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,11 +70,7 @@ pub fn each_file<E: From<io::Error>>(
 ) -> Result<(), E> {
     let mut visit = |name: &str, contents: &mut dyn Read| {
         let name = name.replace('\\', "/");
-        if name.ends_with('/') {
-            Ok(())
-        } else {
-            visit(&name, contents)
-        }
+        if name.ends_with('/') { Ok(()) } else { visit(&name, contents) }
     };
     let mut file = BufReader::new(File::open(path)?);
     let tar: Box<dyn Read> = match kind {

@@ -62,20 +62,13 @@ impl Class {
             .canonicalize()
             .map_err(|error| InputError::of(path.display(), format!("cannot be read: {error}")))?;
         let name = name_of(&whole);
-        let id = if whole.is_dir() {
-            &name
-        } else {
-            archive::without_suffix(&name)
-        };
+        let id = if whole.is_dir() { &name } else { archive::without_suffix(&name) };
         let student = Student {
             id: id.to_owned(),
             parts: vec![Part::new(&whole, &name)],
             ..Student::default()
         };
-        Ok(Self {
-            students: vec![student],
-            ..Self::skipping(skip)
-        })
+        Ok(Self { students: vec![student], ..Self::skipping(skip) })
     }
 
     fn skipping(skip: &[&Path]) -> Self {
@@ -86,10 +79,7 @@ impl Class {
                 .ok()
                 .or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
         };
-        Self {
-            skipped: skip.iter().filter_map(whole).collect(),
-            ..Self::default()
-        }
+        Self { skipped: skip.iter().filter_map(whole).collect(), ..Self::default() }
     }
 
     pub fn students(&self) -> &[Student] {
@@ -104,14 +94,8 @@ impl Class {
             let (original, name) = file?;
             let file = File::open(original)?;
             let size = file.metadata()?.len();
-            digest.update(
-                [
-                    name.as_os_str().as_encoded_bytes(),
-                    b"\0",
-                    &size.to_le_bytes(),
-                ]
-                .concat(),
-            );
+            digest
+                .update([name.as_os_str().as_encoded_bytes(), b"\0", &size.to_le_bytes()].concat());
             // Work with a larger file is refused whatever is in it.
             let mut contents = BufReader::with_capacity(1 << 16, file);
             while size <= MOST_BYTES && !contents.fill_buf()?.is_empty() {
@@ -131,10 +115,7 @@ impl Class {
     }
 
     fn refusal(&self, student: &Student) -> Option<&str> {
-        self.refused
-            .iter()
-            .find(|(path, _)| student.owns(path))
-            .map(|(_, why)| why.as_str())
+        self.refused.iter().find(|(path, _)| student.owns(path)).map(|(_, why)| why.as_str())
     }
 
     /// Each regular file of a student's, and its name within the work. Only a link that stands for
@@ -146,10 +127,9 @@ impl Class {
                 .filter_entry(move |entry| entry.depth() == 0 || self.may_be_work(entry.path()));
             walk.filter_map(move |entry| match entry {
                 Err(error) => Some(Err(error.into())),
-                Ok(entry) if entry.depth() == 0 => part
-                    .path
-                    .is_file()
-                    .then(|| Ok((part.path.clone(), PathBuf::from(&part.name)))),
+                Ok(entry) if entry.depth() == 0 => {
+                    part.path.is_file().then(|| Ok((part.path.clone(), PathBuf::from(&part.name))))
+                }
                 Ok(entry) => entry
                     .file_type()
                     .is_file()
@@ -171,9 +151,7 @@ impl Class {
             Some(kind) => self.unpack_class(&whole, kind).map_err(unreadable)?,
             None if whole.is_dir() => whole.clone(),
             None => {
-                return Err(io::Error::other(
-                    "is neither a folder nor a zip or tar archive",
-                ));
+                return Err(io::Error::other("is neither a folder nor a zip or tar archive"));
             }
         };
         let mut entries = self.entries(&folder).map_err(unreadable)?;
@@ -187,11 +165,7 @@ impl Class {
                 && !platform::is_download(&entries)
                 && !is_one_project(&inner)
                 && (name_of(only) == archive::without_suffix(&name_of(&whole))
-                    || inner
-                        .iter()
-                        .filter(|it| it.is_dir() || Kind::of(it).is_some())
-                        .count()
-                        > 1);
+                    || inner.iter().filter(|it| it.is_dir() || Kind::of(it).is_some()).count() > 1);
             if !is_wrapper && !platform::is_download(&inner) {
                 break;
             }
@@ -201,9 +175,8 @@ impl Class {
     }
 
     fn entries(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let mut entries = fs::read_dir(folder)?
-            .map(|entry| Ok(entry?.path()))
-            .collect::<io::Result<Vec<_>>>()?;
+        let mut entries =
+            fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         entries.retain(|entry| self.may_be_work(entry));
         entries.sort();
         Ok(entries)
@@ -218,8 +191,7 @@ impl Class {
                 Place::Litter => {}
                 Place::Outside(before) => {
                     fs::create_dir_all(root.join(&before))?;
-                    self.refused
-                        .push((root.join(before), Refusal::outside(name)));
+                    self.refused.push((root.join(before), Refusal::outside(name)));
                 }
                 Place::Inside(path) => {
                     let path = root.join(path);

@@ -44,35 +44,21 @@ struct Part {
 impl Part {
     fn new(path: &Path, name: &str) -> Self {
         let name = if path.is_dir() { "" } else { name };
-        Self {
-            path: path.to_owned(),
-            name: name.to_owned(),
-        }
+        Self { path: path.to_owned(), name: name.to_owned() }
     }
 }
 
 /// Whether a file or folder of this name was left by a tool, and is nobody's work.
 fn is_litter(name: &str) -> bool {
     name.starts_with('.')
-        || [
-            "__MACOSX",
-            "__pycache__",
-            "node_modules",
-            "Thumbs.db",
-            "desktop.ini",
-        ]
-        .contains(&name)
+        || ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
 fn name_of(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// The name's last suffix, in lower case.
 fn suffix_of(name: &str) -> String {
-    name.rsplit_once('.')
-        .map_or(String::new(), |(_, suffix)| suffix.to_ascii_lowercase())
+    name.rsplit_once('.').map_or(String::new(), |(_, suffix)| suffix.to_ascii_lowercase())
 }

@@ -15,9 +15,8 @@ use super::{Part, Student, name_of, suffix_of};
 use crate::text;
 
 /// Loose files with these suffixes are the instructor's papers, not a student's entry.
-const PAPERS: &[&str] = &[
-    "csv", "html", "json", "log", "md", "sh", "toml", "txt", "xlsx", "xml", "yaml", "yml",
-];
+const PAPERS: &[&str] =
+    &["csv", "html", "json", "log", "md", "sh", "toml", "txt", "xlsx", "xml", "yaml", "yml"];
 
 /// Reads the entries that are one platform's, each as a student with one part, or with none.
 type Reader = fn(&[PathBuf]) -> Vec<(&PathBuf, Student)>;
@@ -66,15 +65,9 @@ fn plain(entry: &Path) -> Option<Student> {
         _ if PAPERS.contains(&suffix_of(&name).as_str()) && Kind::of(entry).is_none() => {
             return None;
         }
-        _ => name
-            .rsplit_once('.')
-            .map_or(name.as_str(), |(stem, _)| stem),
+        _ => name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem),
     };
-    Some(Student {
-        id: id.to_owned(),
-        parts: vec![Part::new(entry, &name)],
-        ..Student::default()
-    })
+    Some(Student { id: id.to_owned(), parts: vec![Part::new(entry, &name)], ..Student::default() })
 }
 
 fn enrolled(id: &str, name: Option<&str>, part: Option<Part>) -> Student {
@@ -93,9 +86,7 @@ fn is_number(text: &str) -> bool {
 
 /// A name that is safe to give a file, whatever was left once a platform's prefix was cut off.
 fn file_name(rest: &str) -> &str {
-    Some(rest.trim_start_matches(['.', '_']))
-        .filter(|name| !name.is_empty())
-        .unwrap_or("file")
+    Some(rest.trim_start_matches(['.', '_'])).filter(|name| !name.is_empty()).unwrap_or("file")
 }
 
 fn canvas(entries: &[PathBuf]) -> Vec<(&PathBuf, Student)> {
@@ -111,31 +102,20 @@ fn canvas(entries: &[PathBuf]) -> Vec<(&PathBuf, Student)> {
         let late = words[at - 1].eq_ignore_ascii_case("late") && at > 1;
         let name = words[..at - usize::from(late)].join("_");
         let part = Part::new(entry, &first_name(file_name(&words[at + 2..].join("_"))));
-        let student = Student {
-            late: Some(late),
-            ..enrolled(words[at], Some(&name), Some(part))
-        };
-        entry
-            .is_file()
-            .then(|| (words[at + 1].parse::<u64>().unwrap_or(0), student))
+        let student = Student { late: Some(late), ..enrolled(words[at], Some(&name), Some(part)) };
+        entry.is_file().then(|| (words[at + 1].parse::<u64>().unwrap_or(0), student))
     };
-    let mut claims: Vec<_> = entries
-        .iter()
-        .filter_map(|entry| Some((entry, read(entry)?)))
-        .collect();
+    let mut claims: Vec<_> =
+        entries.iter().filter_map(|entry| Some((entry, read(entry)?))).collect();
     // Of two files with one name the later upload is copied last, and so is the one that counts.
     claims.sort_by_key(|(_, (attachment, _))| *attachment);
-    claims
-        .into_iter()
-        .map(|(entry, (_, student))| (entry, student))
-        .collect()
+    claims.into_iter().map(|(entry, (_, student))| (entry, student)).collect()
 }
 
 /// A source file's or an archive's name without the `-1` that Canvas adds when it is sent again.
 fn first_name(name: &str) -> String {
-    let again = name
-        .rsplit_once('.')
-        .and_then(|(stem, suffix)| Some((stem.rsplit_once('-')?, suffix)));
+    let again =
+        name.rsplit_once('.').and_then(|(stem, suffix)| Some((stem.rsplit_once('-')?, suffix)));
     match again {
         Some(((stem, count), suffix)) if is_number(count) && suffix_of(name) != "txt" => {
             format!("{stem}.{suffix}")
@@ -150,16 +130,9 @@ fn moodle(entries: &[PathBuf]) -> Vec<(&PathBuf, Student)> {
         let (who, rest) = whole.split_once("_assignsubmission_")?;
         let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id))?;
         let file = rest.split_once('_').map_or(rest, |(_plugin, file)| file);
-        Some(enrolled(
-            id,
-            Some(name),
-            Some(Part::new(entry, file_name(file))),
-        ))
+        Some(enrolled(id, Some(name), Some(Part::new(entry, file_name(file)))))
     };
-    entries
-        .iter()
-        .filter_map(|entry| Some((entry, read(entry)?)))
-        .collect()
+    entries.iter().filter_map(|entry| Some((entry, read(entry)?))).collect()
 }
 
 fn blackboard(entries: &[PathBuf]) -> Vec<(&PathBuf, Student)> {
@@ -167,15 +140,12 @@ fn blackboard(entries: &[PathBuf]) -> Vec<(&PathBuf, Student)> {
     let split = |entry: &PathBuf| {
         let whole = name_of(entry);
         let (who, rest) = whole.split_once("_attempt_")?;
-        let (time, file) = rest
-            .split_at_checked(TIME)
-            .filter(|(time, _)| time.split('-').all(is_number))?;
+        let (time, file) =
+            rest.split_at_checked(TIME).filter(|(time, _)| time.split('-').all(is_number))?;
         Some([who, time, file].map(str::to_owned))
     };
-    let named: Vec<(&PathBuf, [String; 3])> = entries
-        .iter()
-        .filter_map(|entry| Some((entry, split(entry)?)))
-        .collect();
+    let named: Vec<(&PathBuf, [String; 3])> =
+        entries.iter().filter_map(|entry| Some((entry, split(entry)?))).collect();
     // A title and a user may both hold `_`. The receipt says where one ends; failing that, the
     // title is the words that all entries share.
     let receipts: BTreeMap<&str, (String, String)> = named
@@ -191,17 +161,9 @@ fn blackboard(entries: &[PathBuf]) -> Vec<(&PathBuf, Student)> {
     let claims = named.iter().map(|(entry, [who, time, file])| {
         let (name, user) = receipts
             .get(who.as_str())
-            .map_or((None, &who[title.len()..]), |(name, user)| {
-                (Some(&**name), user)
-            });
+            .map_or((None, &who[title.len()..]), |(name, user)| (Some(&**name), user));
         let part = (file != ".txt").then(|| Part::new(entry, file_name(file)));
-        (
-            *entry,
-            Student {
-                attempt: Some(time.clone()),
-                ..enrolled(user, name, part)
-            },
-        )
+        (*entry, Student { attempt: Some(time.clone()), ..enrolled(user, name, part) })
     });
     claims.collect()
 }
@@ -215,22 +177,14 @@ fn receipt(path: &Path) -> Option<(String, String)> {
 }
 
 fn gradescope(entries: &[PathBuf]) -> Vec<(&PathBuf, Student)> {
-    let metadata = entries
-        .iter()
-        .find(|entry| entry.ends_with("submission_metadata.yml"));
-    let mut submitters = metadata
-        .and_then(|path| submitters(path))
-        .unwrap_or_default();
+    let metadata = entries.iter().find(|entry| entry.ends_with("submission_metadata.yml"));
+    let mut submitters = metadata.and_then(|path| submitters(path)).unwrap_or_default();
     let mut claims = Vec::new();
     for entry in entries.iter().filter(|entry| entry.is_dir()) {
         let folder = name_of(entry);
-        if let Some(number) = folder
-            .strip_prefix("submission_")
-            .filter(|number| is_number(number))
+        if let Some(number) = folder.strip_prefix("submission_").filter(|number| is_number(number))
             && (metadata.is_some()
-                || entry
-                    .parent()
-                    .is_some_and(|up| name_of(up).ends_with("_export")))
+                || entry.parent().is_some_and(|up| name_of(up).ends_with("_export")))
         {
             // Each member of a group is graded on the group's work.
             let group = submitters
@@ -244,13 +198,7 @@ fn gradescope(entries: &[PathBuf]) -> Vec<(&PathBuf, Student)> {
                     fact("name"),
                     Some(Part::new(entry, "")),
                 );
-                (
-                    entry,
-                    Student {
-                        attempt: fact("created_at").map(str::to_owned),
-                        ..student
-                    },
-                )
+                (entry, Student { attempt: fact("created_at").map(str::to_owned), ..student })
             }));
         }
     }

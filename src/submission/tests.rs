@@ -16,8 +16,7 @@ type Files<'a> = &'a [(&'a str, &'a [u8])];
 fn zip(files: Files) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default())
-            .unwrap();
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -54,21 +53,13 @@ fn listing(path: &Path) -> Vec<String> {
     let class = Class::open(path, &[]).unwrap();
     let describe = |student: &Student| {
         let late = (student.late == Some(true)).then(|| "late".to_owned());
-        let facts = [
-            Some(student.id.clone()),
-            student.name.clone(),
-            late,
-            student.attempt.clone(),
-        ];
+        let facts = [Some(student.id.clone()), student.name.clone(), late, student.attempt.clone()];
         let files = class.unpack(student).map_or_else(
             |refusal| refusal.to_string(),
             |work| {
                 let file = |path: PathBuf| {
                     let text = fs::read_to_string(&path).unwrap_or_else(|_| "?".to_owned());
-                    format!(
-                        "{}={text}",
-                        path.strip_prefix(work.path()).unwrap().display()
-                    )
+                    format!("{}={text}", path.strip_prefix(work.path()).unwrap().display())
                 };
                 files_under(work.path())
                     .map(file)
@@ -77,10 +68,7 @@ fn listing(path: &Path) -> Vec<String> {
                     .join(" ")
             },
         );
-        format!(
-            "{}: {files}",
-            facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-        )
+        format!("{}: {files}", facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     };
     class.students().iter().map(describe).collect()
 }
@@ -96,11 +84,8 @@ fn listed(files: Files) -> Vec<String> {
 
 #[test]
 fn work_is_found_however_it_is_wrapped() {
-    let inner = zip(&[
-        ("src\\A.java", b"1"),
-        ("__MACOSX/src/._A.java", b""),
-        ("src/._A.java", b""),
-    ]);
+    let inner =
+        zip(&[("src\\A.java", b"1"), ("__MACOSX/src/._A.java", b""), ("src/._A.java", b"")]);
     let class = listed(&[
         ("README.md", b""),
         ("__MACOSX/._ann", b""),
@@ -129,14 +114,8 @@ fn work_is_found_however_it_is_wrapped() {
 
 #[test]
 fn a_folder_round_the_class_is_not_a_student_but_a_lone_student_is() {
-    let packed = folder(&[(
-        "x.zip",
-        &zip(&[("all/ann/A.java", b"1"), ("all/bob/A.java", b"2")]),
-    )]);
-    assert_eq!(
-        listing(&packed.path().join("x.zip")),
-        ["ann: A.java=1", "bob: A.java=2"]
-    );
+    let packed = folder(&[("x.zip", &zip(&[("all/ann/A.java", b"1"), ("all/bob/A.java", b"2")]))]);
+    assert_eq!(listing(&packed.path().join("x.zip")), ["ann: A.java=1", "bob: A.java=2"]);
     assert_eq!(
         listed(&[("ann/src/A.java", b"1"), ("ann/test/T.java", b"2")]),
         ["ann: src/A.java=1 test/T.java=2"]
@@ -146,63 +125,41 @@ fn a_folder_round_the_class_is_not_a_student_but_a_lone_student_is() {
 #[test]
 fn canvas() {
     let class = listed(&[
-        (
-            "byronada_LATE_101_9001_x.tar-1.gz",
-            &tar_gz(&[("A.java", b"new")]),
-        ),
-        (
-            "byronada_101_900_x.tar.gz",
-            &tar_gz(&[("Old.java", b"old")]),
-        ),
+        ("byronada_LATE_101_9001_x.tar-1.gz", &tar_gz(&[("A.java", b"new")])),
+        ("byronada_101_900_x.tar.gz", &tar_gz(&[("Old.java", b"old")])),
         ("hopper_102_9002_Card_Game-2.java", b"1"),
         ("hopper_102_9003_deck-1.txt", b"2"),
     ]);
     assert_eq!(
         class,
-        [
-            "101, byronada, late: A.java=new",
-            "102, hopper: Card_Game.java=1 deck-1.txt=2"
-        ]
+        ["101, byronada, late: A.java=new", "102, hopper: Card_Game.java=1 deck-1.txt=2"]
     );
 }
 
 #[test]
 fn moodle() {
     let class = listed(&[
-        (
-            "Ada Byron_7_assignsubmission_file_/work.zip",
-            &zip(&[("A.java", b"1")]),
-        ),
+        ("Ada Byron_7_assignsubmission_file_/work.zip", &zip(&[("A.java", b"1")])),
         ("Al T_8_assignsubmission_file/A.java", b"2"),
         ("Émile Borel_9_assignsubmission_file_My_Game.java", b"3"),
     ]);
     assert_eq!(
         class,
-        [
-            "7, Ada Byron: A.java=1",
-            "8, Al T: A.java=2",
-            "9, Émile Borel: My_Game.java=3"
-        ]
+        ["7, Ada Byron: A.java=1", "8, Al T: A.java=2", "9, Émile Borel: My_Game.java=3"]
     );
 }
 
 #[test]
 fn blackboard() {
     let class = listed(&[
-        (
-            "CA_1_ab1_attempt_2024-11-02-09-00-00.txt",
-            b"Name: Ada Byron (ab1)\r\nAssignment: CA_1",
-        ),
+        ("CA_1_ab1_attempt_2024-11-02-09-00-00.txt", b"Name: Ada Byron (ab1)\r\nAssignment: CA_1"),
         ("CA_1_ab1_attempt_2024-11-02-09-00-00_A.java", b"new"),
         ("CA_1_ab1_attempt_2024-11-01-09-00-00_Old.java", b"old"),
         ("CA_1_x_ab1_attempt_2024-11-01-10-00-00_A.java", b"1"),
     ]);
     assert_eq!(
         class,
-        [
-            "ab1, Ada Byron, 2024-11-02-09-00-00: A.java=new",
-            "x_ab1, 2024-11-01-10-00-00: A.java=1"
-        ]
+        ["ab1, Ada Byron, 2024-11-02-09-00-00: A.java=new", "x_ab1, 2024-11-01-10-00-00: A.java=1"]
     );
 }
 
@@ -266,10 +223,7 @@ fn a_fingerprint_follows_the_work_and_not_its_place_or_our_results() {
         let class = Class::single(work.path(), &[&work.path().join("marks")]).unwrap();
         class.fingerprint(&class.students()[0]).unwrap()
     };
-    assert_eq!(
-        print(&[("A.java", b"1")]),
-        print(&[("A.java", b"1"), ("marks/results.json", b"")])
-    );
+    assert_eq!(print(&[("A.java", b"1")]), print(&[("A.java", b"1"), ("marks/results.json", b"")]));
     assert_ne!(print(&[("A.java", b"1")]), print(&[("A.java", b"2")]));
     assert_ne!(print(&[("A.java", b"1")]), print(&[("B.java", b"1")]));
 }

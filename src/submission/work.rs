@@ -83,12 +83,7 @@ impl Work {
     pub(super) fn gather(
         files: impl Iterator<Item = io::Result<(PathBuf, PathBuf)>>,
     ) -> Result<Self, Refusal> {
-        let mut work = Self {
-            folder: Scratch::new()?,
-            notes: Vec::new(),
-            bytes: 0,
-            files: 0,
-        };
+        let mut work = Self { folder: Scratch::new()?, notes: Vec::new(), bytes: 0, files: 0 };
         for file in files {
             let (original, name) = file?;
             work.add(&work.path().join(name), &mut File::open(original)?)?;
@@ -117,11 +112,8 @@ impl Work {
         let files: Vec<PathBuf> = files_under(folder).collect();
         let is_alone = depth == 0 && files.len() == 1;
         for file in files {
-            let name = file
-                .strip_prefix(self.path())
-                .unwrap_or(&file)
-                .to_string_lossy()
-                .into_owned();
+            let name =
+                file.strip_prefix(self.path()).unwrap_or(&file).to_string_lossy().into_owned();
             let Some(kind) = Kind::of(&file).filter(|_| is_alone || !is_library(&name)) else {
                 continue;
             };
@@ -145,8 +137,7 @@ impl Work {
             };
             match self.extract(&archive, kind, &folder) {
                 Err(Refusal::Io(error)) if !is_ours(&error) => {
-                    self.notes
-                        .push(format!("{name} could not be opened: {error}"));
+                    self.notes.push(format!("{name} could not be opened: {error}"));
                 }
                 result => result?,
             }
@@ -175,9 +166,7 @@ fn is_library(path: &str) -> bool {
     let path = path.to_lowercase();
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
     suffix_of(name) == "jar"
-        && (folders
-            .split('/')
-            .any(|folder| ["lib", "libs"].contains(&folder))
+        && (folders.split('/').any(|folder| ["lib", "libs"].contains(&folder))
             && !folders.ends_with("build/libs")
             || LIBRARIES.iter().any(|library| name.starts_with(library)))
 }

@@ -66,15 +66,10 @@ impl Primitives for Std {
         job: impl FnOnce() -> T + Send + 'static,
     ) -> io::Result<Self::Thread<T>> {
         // A thousand default stacks would reserve 2 GiB of address space.
-        thread::Builder::new()
-            .name(name)
-            .stack_size(256 << 10)
-            .spawn(job)
+        thread::Builder::new().name(name).stack_size(256 << 10).spawn(job)
     }
 
     fn join<T>(thread: Self::Thread<T>) -> T {
-        thread
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }

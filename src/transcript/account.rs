@@ -88,10 +88,7 @@ pub struct Form {
 
 impl Form {
     pub fn label(&self, line: u32, slots: Range<Slot>, note: impl Into<String>) -> Label {
-        Label {
-            numbers: slots,
-            ..Label::new(&self.file, line, note)
-        }
+        Label { numbers: slots, ..Label::new(&self.file, line, note) }
     }
 
     pub fn has(&self, line: Line) -> bool {

@@ -27,11 +27,7 @@ impl Role {
 
     /// What the edition calls such a file.
     pub fn file_name(self, layout: &Layout) -> Option<String> {
-        let values = Values {
-            player: self.number(),
-            pile: self.number(),
-            ..Values::default()
-        };
+        let values = Values { player: self.number(), pile: self.number(), ..Values::default() };
         let template: Option<&Template> = match self {
             Self::Player(_) => Some(&layout.player_file),
             Self::Pile(_) => layout.pile_file.as_ref(),
@@ -47,10 +43,7 @@ pub fn sources(folder: &Path) -> io::Result<Vec<Source>> {
         entry.depth() == 0 || !(name.starts_with(b".") || name == b"__MACOSX")
     };
     let mut sources = Vec::new();
-    let walk = WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(shown);
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(shown);
     for (seen, entry) in walk.enumerate() {
         let entry = entry?;
         if seen > MAX_ENTRIES {
@@ -71,9 +64,7 @@ fn is_not_output(name: &str) -> bool {
     const SUFFIXES: &str = "java class jar py pyc c h cc cpp o rs kt sh md pdf doc docx png jpg zip gz \
                             xml html json toml snap iml lck";
     let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
-    SUFFIXES
-        .split(' ')
-        .any(|known| known.eq_ignore_ascii_case(suffix))
+    SUFFIXES.split(' ').any(|known| known.eq_ignore_ascii_case(suffix))
 }
 
 /// A file's own name. A backslash parts folders too, as the program that wrote it meant.
@@ -85,13 +76,9 @@ pub fn base_name(path: &str) -> &str {
 pub fn role(path: &str, layout: &Layout) -> Option<(Role, u8)> {
     let name = base_name(path);
     let numbers = |text: &str| -> Vec<u64> {
-        text.split(|c: char| !c.is_ascii_digit())
-            .filter_map(|digits| digits.parse().ok())
-            .collect()
+        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
     };
-    let roles = numbers(name)
-        .into_iter()
-        .flat_map(|n| [Role::Player(n), Role::Pile(n)]);
+    let roles = numbers(name).into_iter().flat_map(|n| [Role::Player(n), Role::Pile(n)]);
     for role in roles {
         match role.file_name(layout) {
             Some(right) if right == name => return Some((role, 0)),
@@ -102,12 +89,8 @@ pub fn role(path: &str, layout: &Layout) -> Option<(Role, u8)> {
     let by_word = |text: &str| {
         let text = text.to_lowercase();
         let after = |word: &str| {
-            text.find(word).map(|at| {
-                numbers(&text[at..])
-                    .first()
-                    .or(numbers(&text).last())
-                    .copied()
-            })
+            text.find(word)
+                .map(|at| numbers(&text[at..]).first().or(numbers(&text).last()).copied())
         };
         let distance = if text.contains("out") { 2 } else { 3 };
         if ["pack", "input"].iter().any(|word| text.contains(word)) {
@@ -128,9 +111,7 @@ pub fn role(path: &str, layout: &Layout) -> Option<(Role, u8)> {
         .replace("players", "player");
     by_word(name).or_else(|| {
         let plain = !name.to_lowercase().contains(['p', 'd']) || numbers(name).is_empty();
-        by_word(&format!("{folder} {name}"))
-            .filter(|_| plain)
-            .map(|(role, _)| (role, 4))
+        by_word(&format!("{folder} {name}")).filter(|_| plain).map(|(role, _)| (role, 4))
     })
 }
 

@@ -12,16 +12,10 @@ use super::shape::Slot;
 
 pub fn parse(shape: &str) -> Meaning {
     let terms = lexicon::terms(shape);
-    let mut meaning = Meaning {
-        blank: shape.trim().is_empty(),
-        ..Meaning::default()
-    };
+    let mut meaning = Meaning { blank: shape.trim().is_empty(), ..Meaning::default() };
     meaning.subject = players(&terms).next();
     if !shape.contains(char::is_alphabetic) {
-        let numbers = terms
-            .iter()
-            .filter(|term| matches!(term, Term::Number(_)))
-            .count();
+        let numbers = terms.iter().filter(|term| matches!(term, Term::Number(_))).count();
         if terms.contains(&Term::NotACard) {
             meaning.clauses.push(Clause::GarbledCards);
         } else if numbers > 0 || shape.contains('[') {
@@ -41,9 +35,7 @@ pub fn parse(shape: &str) -> Meaning {
         phrase.read(terms[at], &mut meaning);
     }
     if meaning.clauses.is_empty() {
-        meaning
-            .clauses
-            .extend(pile_without_cue(&terms).or_else(|| headed_list(&terms)));
+        meaning.clauses.extend(pile_without_cue(&terms).or_else(|| headed_list(&terms)));
     }
     meaning
 }
@@ -52,10 +44,9 @@ fn is_cue(terms: &[Term], at: usize) -> bool {
     let before = &terms[at.saturating_sub(2)..at];
     match terms[at] {
         // Not in "from their hand".
-        Term::Hand => !matches!(
-            before,
-            [.., Term::From | Term::To] | [Term::From | Term::To, Term::Filler]
-        ),
+        Term::Hand => {
+            !matches!(before, [.., Term::From | Term::To] | [Term::From | Term::To, Term::Filler])
+        }
         // Not in "has 4 cards".
         Term::Cards => !matches!(before, [.., Term::Number(_)]),
         Term::Opening => {
@@ -82,10 +73,7 @@ impl Phrase<'_> {
         let informing = matches!(meaning.clauses.last(), Some(Clause::Informed { .. }));
         // A plain verb after a player's name starts afresh, as when two lines are glued together.
         let afresh = |term: &&Term| {
-            matches!(
-                (cue, term),
-                (Term::Verb { vague: false, .. }, Term::Player(_))
-            )
+            matches!((cue, term), (Term::Verb { vague: false, .. }, Term::Player(_)))
         };
         let unreal = self
             .before
@@ -122,37 +110,26 @@ impl Phrase<'_> {
             }),
             // "... that player 3 has won with hand 3 3 3 3" is not this player's hand.
             _ if informing && players(self.before).next().is_none() => None,
-            _ if meaning.clauses.is_empty() && self.names_a_pile() => {
-                self.listed(|cards| Clause::Pile {
-                    pile: pile(self.before).or(pile(self.after)),
-                    cards,
-                })
-            }
+            _ if meaning.clauses.is_empty() && self.names_a_pile() => self.listed(|cards| {
+                Clause::Pile { pile: pile(self.before).or(pile(self.after)), cards }
+            }),
             _ => {
                 let opening = cue == Term::Opening || self.before.contains(&Term::Opening);
-                self.listed(|cards| Clause::Hand { cards, opening })
-                    .filter(|clause| {
-                        cue != Term::Opening
-                            || !matches!(clause, Clause::Hand { cards, .. } if cards.len() < 2)
-                    })
+                self.listed(|cards| Clause::Hand { cards, opening }).filter(|clause| {
+                    cue != Term::Opening
+                        || !matches!(clause, Clause::Hand { cards, .. } if cards.len() < 2)
+                })
             }
         };
         meaning.clauses.extend(clause);
     }
 
     fn names_a_pile(&self) -> bool {
-        self.before
-            .iter()
-            .chain(self.after)
-            .any(|term| matches!(term, Term::Pile(_)))
+        self.before.iter().chain(self.after).any(|term| matches!(term, Term::Pile(_)))
     }
 
     fn moved(&self, half: Half, vague: bool, meaning: &mut Meaning) -> Option<Clause> {
-        let way = if half == Half::Draw {
-            Term::From
-        } else {
-            Term::To
-        };
+        let way = if half == Half::Draw { Term::From } else { Term::To };
         let mut pile = pile(self.after);
         let mut cards: Vec<Slot> = Vec::new();
         let mut previous = Term::Other;
@@ -183,29 +160,17 @@ impl Phrase<'_> {
         }
         // Some print the whole pile where the card should be, with the drawn card last.
         meaning.guessed |= cards.len() > 1 && !vague;
-        Some(Clause::Move {
-            half,
-            card: *cards.last()?,
-            pile,
-            vague,
-        })
+        Some(Clause::Move { half, card: *cards.last()?, pile, vague })
     }
 
     fn informed(&self, meaning: &mut Meaning) -> Clause {
         // "Player 3 has let player 1 know" names both before its cue.
         let mut before = players(self.before);
-        let (first, second) = (
-            before.next(),
-            before.last().or(self.after.iter().find_map(number)),
-        );
+        let (first, second) = (before.next(), before.last().or(self.after.iter().find_map(number)));
         let passive = self.before.contains(&Term::Been)
             || players(self.before).count() < 2
                 && matches!(self.after.first(), Some(Term::By | Term::That));
-        let (winner, loser) = if passive {
-            (second, first)
-        } else {
-            (first, second)
-        };
+        let (winner, loser) = if passive { (second, first) } else { (first, second) };
         if meaning.clauses.is_empty() {
             meaning.subject = loser;
         }
@@ -217,8 +182,7 @@ impl Phrase<'_> {
         let skipped =
             |term: &&Term| matches!(term, Term::Filler | Term::Been | Term::By | Term::Colon);
         let named = |term: Option<&Term>| {
-            term.filter(|term| matches!(term, Term::Player(_)))
-                .and_then(number)
+            term.filter(|term| matches!(term, Term::Player(_))).and_then(number)
         };
         let before = self.before.iter().rev().find(|term| !skipped(term));
         let after = self.after.iter().find(|term| !skipped(term));
@@ -253,11 +217,7 @@ impl Phrase<'_> {
         // In "hand after turn 5: 1 1 2 3", all before the colon is a heading.
         if let Some(colon) = self.after.iter().position(|&term| term == Term::Colon)
             && let Some(cards) = run(&self.after[colon + 1..]).filter(|cards| cards.len() > 1)
-            && self.after[..colon]
-                .iter()
-                .filter(|term| matches!(term, Term::Number(_)))
-                .count()
-                < 2
+            && self.after[..colon].iter().filter(|term| matches!(term, Term::Number(_))).count() < 2
         {
             return Some(clause(cards));
         }
@@ -277,20 +237,11 @@ fn number(term: &Term) -> Option<Slot> {
 }
 
 fn players(terms: &[Term]) -> impl Iterator<Item = Slot> {
-    terms
-        .iter()
-        .filter(|term| matches!(term, Term::Player(_)))
-        .filter_map(number)
+    terms.iter().filter(|term| matches!(term, Term::Player(_))).filter_map(number)
 }
 
 fn pile(terms: &[Term]) -> Option<Slot> {
-    terms.iter().find_map(|term| {
-        if let Term::Pile(slot) = term {
-            *slot
-        } else {
-            None
-        }
-    })
+    terms.iter().find_map(|term| if let Term::Pile(slot) = term { *slot } else { None })
 }
 
 /// The numbers with which `terms` start, which only fillers may part.
@@ -314,44 +265,26 @@ fn pile_without_cue(terms: &[Term]) -> Option<Clause> {
         after,
         [.., Term::Number(_), Term::Cards] | [.., Term::Number(_), Term::Cards, Term::Filler]
     );
-    let says = after.iter().any(|term| {
-        matches!(
-            term,
-            Term::Number(_) | Term::Empty | Term::Colon | Term::NotACard
-        )
-    });
-    let plain = !terms[..at].iter().any(|term| {
-        matches!(
-            term,
-            Term::Verb { .. } | Term::Unreal | Term::From | Term::To
-        )
-    });
-    let phrase = Phrase {
-        before: &terms[..=at],
-        after,
-        last: true,
-    };
-    (says && plain && !counts).then(|| {
-        phrase.listed(|cards| Clause::Pile {
-            pile: pile(terms),
-            cards,
-        })
-    })?
+    let says = after
+        .iter()
+        .any(|term| matches!(term, Term::Number(_) | Term::Empty | Term::Colon | Term::NotACard));
+    let plain = !terms[..at]
+        .iter()
+        .any(|term| matches!(term, Term::Verb { .. } | Term::Unreal | Term::From | Term::To));
+    let phrase = Phrase { before: &terms[..=at], after, last: true };
+    (says && plain && !counts)
+        .then(|| phrase.listed(|cards| Clause::Pile { pile: pile(terms), cards }))?
 }
 
 /// `Left over: 1 3 3 7`, `(empty)`.
 fn headed_list(terms: &[Term]) -> Option<Clause> {
-    if terms
-        .iter()
-        .all(|term| matches!(term, Term::Empty | Term::Filler))
+    if terms.iter().all(|term| matches!(term, Term::Empty | Term::Filler))
         && terms.contains(&Term::Empty)
     {
         return Some(Clause::Bare(0..0));
     }
     let (heading, list) = terms.split_at(terms.iter().position(|&term| term == Term::Colon)? + 1);
-    let plain = heading
-        .iter()
-        .all(|term| !matches!(term, Term::Verb { .. } | Term::Hand));
+    let plain = heading.iter().all(|term| !matches!(term, Term::Verb { .. } | Term::Hand));
     let cards = run(list).filter(|cards| plain && cards.len() == list.len())?;
     Some(Clause::Headed(cards))
 }

@@ -96,11 +96,7 @@ impl Values<'_> {
     /// The values for a line about `seat`'s own player and pile.
     pub fn of(seat: Seat) -> Self {
         let number = seat.number() as u64;
-        Self {
-            player: number,
-            pile: number,
-            ..Self::default()
-        }
+        Self { player: number, pile: number, ..Self::default() }
     }
 }
 
@@ -115,16 +111,10 @@ impl Template {
         let mut rest = text;
         while let Some((before, after)) = rest.split_once('{') {
             let (name, after) = after.split_once('}').ok_or("a `{` is never closed")?;
-            let field = known
-                .iter()
-                .find(|field| field.name() == name)
-                .ok_or_else(|| {
-                    let names = known.iter().map(|field| format!("`{{{}}}`", field.name()));
-                    format!(
-                        "`{{{name}}}` means nothing here; there is {}",
-                        crate::text::list(names)
-                    )
-                })?;
+            let field = known.iter().find(|field| field.name() == name).ok_or_else(|| {
+                let names = known.iter().map(|field| format!("`{{{}}}`", field.name()));
+                format!("`{{{name}}}` means nothing here; there is {}", crate::text::list(names))
+            })?;
             let digit = |c: char| c.is_ascii_digit();
             if before.ends_with(digit) || after.starts_with(digit) || after.starts_with('{') {
                 return Err(format!("`{{{name}}}` would run into the number beside it"));
@@ -183,9 +173,6 @@ impl Layout {
 
     /// The file that records `pile`, which may be its player's.
     pub fn pile_file(&self, pile: Seat) -> String {
-        self.pile_file
-            .as_ref()
-            .unwrap_or(&self.player_file)
-            .fill(Values::of(pile))
+        self.pile_file.as_ref().unwrap_or(&self.player_file).fill(Values::of(pile))
     }
 }

@@ -43,22 +43,10 @@ pub enum Term {
     Other,
 }
 
-const DRAW: Term = Term::Verb {
-    half: Half::Draw,
-    vague: false,
-};
-const DISCARD: Term = Term::Verb {
-    half: Half::Discard,
-    vague: false,
-};
-const TAKE: Term = Term::Verb {
-    half: Half::Draw,
-    vague: true,
-};
-const GIVE: Term = Term::Verb {
-    half: Half::Discard,
-    vague: true,
-};
+const DRAW: Term = Term::Verb { half: Half::Draw, vague: false };
+const DISCARD: Term = Term::Verb { half: Half::Discard, vague: false };
+const TAKE: Term = Term::Verb { half: Half::Draw, vague: true };
+const GIVE: Term = Term::Verb { half: Half::Discard, vague: true };
 
 const WORDS: &[(Term, &str)] = &[
     (Term::Player(None), "player players p thread"),
@@ -79,10 +67,7 @@ const WORDS: &[(Term, &str)] = &[
         Term::Opening,
         "initial inital intial inial initials starting starts start first opening dealt original",
     ),
-    (
-        Term::Contents,
-        "contents content contains contain containing drawpile drawdeck",
-    ),
+    (Term::Contents, "contents content contains contain containing drawpile drawdeck"),
     (Term::Win, "wins win won winner victory victorious"),
     (Term::Lose, "loses lost lose looses loser"),
     (
@@ -115,28 +100,15 @@ const WORDS: &[(Term, &str)] = &[
 
 fn word(text: &str) -> Term {
     let known = |matches: &dyn Fn(&str) -> bool| {
-        WORDS
-            .iter()
-            .find(|(_, words)| words.split(' ').any(matches))
-            .map(|&(term, _)| term)
+        WORDS.iter().find(|(_, words)| words.split(' ').any(matches)).map(|&(term, _)| term)
     };
     // A slip of the finger is forgiven only in words too long to slip into another.
     let misspelt = |known: &str| {
-        [
-            "discards",
-            "discarded",
-            "initial",
-            "informed",
-            "contents",
-            "player",
-        ]
-        .contains(&known)
+        ["discards", "discarded", "initial", "informed", "contents", "player"].contains(&known)
             && one_slip_apart(known.as_bytes(), text.as_bytes())
             && !matches!(text, "played" | "layer")
     };
-    known(&|known| known == text)
-        .or_else(|| known(&misspelt))
-        .unwrap_or(Term::Other)
+    known(&|known| known == text).or_else(|| known(&misspelt)).unwrap_or(Term::Other)
 }
 
 fn one_slip_apart(a: &[u8], b: &[u8]) -> bool {
@@ -144,9 +116,7 @@ fn one_slip_apart(a: &[u8], b: &[u8]) -> bool {
     let (a, b) = (&a[same..], &b[same..]);
     let rest = |bytes: &'_ [u8], skip: usize| bytes.get(skip..).map(<[u8]>::to_vec);
     let swapped = matches!((a, b), ([p, q, ..], [r, s, ..]) if p == s && q == r);
-    [(1, 0), (0, 1), (1, 1)]
-        .iter()
-        .any(|&(i, j)| rest(a, i).is_some() && rest(a, i) == rest(b, j))
+    [(1, 0), (0, 1), (1, 1)].iter().any(|&(i, j)| rest(a, i).is_some() && rest(a, i) == rest(b, j))
         || swapped && a[2..] == b[2..]
 }
 
@@ -160,19 +130,11 @@ fn part_words(text: &str) -> String {
         }
         // A minus sign starts a number. A hyphen joins it to what is before.
         parted.extend(
-            if c == '-' && !matches!(before, ' ' | '[' | ',') {
-                ' '
-            } else {
-                c
-            }
-            .to_lowercase(),
+            if c == '-' && !matches!(before, ' ' | '[' | ',') { ' ' } else { c }.to_lowercase(),
         );
         before = c;
     }
-    parted
-        .replace("player", " player")
-        .replace("-0", " null 0")
-        .replace('@', " null ")
+    parted.replace("player", " player").replace("-0", " null 0").replace('@', " null ")
 }
 
 /// The terms of a shape, with each player's and pile's number attached to it.

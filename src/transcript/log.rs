@@ -83,12 +83,7 @@ impl Log {
     pub(super) fn push_shown(&mut self, line: u32, slots: Range<Slot>, cards: &[u64]) {
         self.start(SHOWN, line, slots.start);
         self.pack(slots.len() as u64);
-        self.pack(
-            cards
-                .iter()
-                .map(|card| u64::from(card.max(&1).ilog2() / 7 + 1))
-                .sum(),
-        );
+        self.pack(cards.iter().map(|card| u64::from(card.max(&1).ilog2() / 7 + 1)).sum());
         cards.iter().for_each(|&card| self.pack(card));
     }
 
@@ -116,9 +111,7 @@ impl Log {
 
     /// Whether every move of some half rests on a vague verb.
     pub fn is_vague(&self) -> bool {
-        self.moves
-            .iter()
-            .any(|&[plain, vague]| plain == 0 && vague > 0)
+        self.moves.iter().any(|&[plain, vague]| plain == 0 && vague > 0)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -137,28 +130,14 @@ impl Log {
                     let length = packed.number() as usize;
                     let cards;
                     (cards, packed.0) = packed.0.split_at(length);
-                    return Some(Event::Shown(Shown {
-                        line,
-                        slots,
-                        packed: Unpacker(cards),
-                    }));
+                    return Some(Event::Shown(Shown { line, slots, packed: Unpacker(cards) }));
                 }
-                let half = if tag & DISCARD == 0 {
-                    Half::Draw
-                } else {
-                    Half::Discard
-                };
+                let half = if tag & DISCARD == 0 { Half::Draw } else { Half::Discard };
                 let card = Card(packed.number());
                 let pile =
                     (tag & NAMES_PILE != 0).then(|| (packed.number(), packed.number() as Slot));
                 if tag & VAGUE == 0 || self.moves[half as usize][0] == 0 {
-                    return Some(Event::Move(Move {
-                        half,
-                        line,
-                        card,
-                        card_slot: slot,
-                        pile,
-                    }));
+                    return Some(Event::Move(Move { half, line, card, card_slot: slot, pile }));
                 }
             }
             None
@@ -207,9 +186,6 @@ mod tests {
             panic!("{events:?}")
         };
         assert!(shown.cards().eq(cards.map(Card)));
-        assert_eq!(
-            (shown.line, shown.slots.clone(), *unpacked),
-            (3, 1..6, moved)
-        );
+        assert_eq!((shown.line, shown.slots.clone(), *unpacked), (3, 1..6, moved));
     }
 }

@@ -83,11 +83,7 @@ impl<'a> Interpreter<'a> {
     const REMEMBERED: usize = 2048;
 
     pub fn new(layout: &'a Layout) -> Self {
-        Self {
-            layout,
-            shape: Shape::default(),
-            known: HashMap::default(),
-        }
+        Self { layout, shape: Shape::default(), known: HashMap::default() }
     }
 
     /// The line's meaning, and the numbers to which that refers.
@@ -107,11 +103,7 @@ impl<'a> Interpreter<'a> {
         let text = String::from_utf8_lossy(&self.shape.key);
         let tokens = shape::tokens(&text);
         let meaning = by_template(self.layout, &tokens)
-            .or_else(|| {
-                shape::respell(&text)
-                    .is_none()
-                    .then(|| grammar::parse(&text))
-            })
+            .or_else(|| shape::respell(&text).is_none().then(|| grammar::parse(&text)))
             .map(Rc::new);
         if self.known.len() < Self::REMEMBERED && self.shape.key.len() < 512 {
             self.known.insert(self.shape.key.clone(), meaning.clone());
@@ -139,9 +131,7 @@ fn by_template(layout: &Layout, tokens: &[Token<'_>]) -> Option<Meaning> {
                 (false, true) => Fit::Letter,
                 (false, false) => Fit::Sentence,
             };
-            let Some(gaps) = templates
-                .iter()
-                .find_map(|template| gaps(template, tokens, fit))
+            let Some(gaps) = templates.iter().find_map(|template| gaps(template, tokens, fit))
             else {
                 continue;
             };
@@ -165,19 +155,13 @@ fn by_template(layout: &Layout, tokens: &[Token<'_>]) -> Option<Meaning> {
 type Gaps = Vec<(Field, Range<Slot>)>;
 
 fn gap(gaps: &Gaps, field: Field) -> Option<Range<Slot>> {
-    gaps.iter()
-        .find(|(found, _)| *found == field)
-        .map(|(_, slots)| slots.clone())
+    gaps.iter().find(|(found, _)| *found == field).map(|(_, slots)| slots.clone())
 }
 
 /// The numbers that fill each of `template`'s gaps, if `tokens` fit it.
 fn gaps(template: &Template, tokens: &[Token<'_>], fit: Fit) -> Option<Gaps> {
     let matters = |token: &Token<'_>| fit != Fit::Loose || !matches!(token, Token::Mark(_));
-    let mut rest = tokens
-        .iter()
-        .filter(|token| matters(token))
-        .enumerate()
-        .peekable();
+    let mut rest = tokens.iter().filter(|token| matters(token)).enumerate().peekable();
     let mut gaps = Gaps::new();
     for piece in &template.0 {
         match piece {
@@ -217,33 +201,18 @@ fn same_but_for_a_capital(one: &str, other: &str) -> bool {
 fn clause(line: Line, gaps: &Gaps) -> Option<Clause> {
     let one = |field: Field| gap(gaps, field).map(|slots| slots.start);
     let moved = |half| {
-        Some(Clause::Move {
-            half,
-            card: one(Field::Card)?,
-            pile: one(Field::Pile),
-            vague: false,
-        })
+        Some(Clause::Move { half, card: one(Field::Card)?, pile: one(Field::Pile), vague: false })
     };
     Some(match line {
         Line::Draw => moved(Half::Draw)?,
         Line::Discard => moved(Half::Discard)?,
-        Line::InitialHand | Line::Hand | Line::WinnerHand | Line::LoserHand => Clause::Hand {
-            cards: gap(gaps, Field::Cards)?,
-            opening: line == Line::InitialHand,
-        },
-        Line::Wins => Clause::Wins {
-            winner: one(Field::Player),
-        },
-        Line::Informed => Clause::Informed {
-            winner: one(Field::Winner),
-        },
+        Line::InitialHand | Line::Hand | Line::WinnerHand | Line::LoserHand => {
+            Clause::Hand { cards: gap(gaps, Field::Cards)?, opening: line == Line::InitialHand }
+        }
+        Line::Wins => Clause::Wins { winner: one(Field::Player) },
+        Line::Informed => Clause::Informed { winner: one(Field::Winner) },
         Line::Exits => Clause::Exits,
-        Line::Won | Line::Lost => Clause::Outcome {
-            won: line == Line::Won,
-        },
-        Line::Pile => Clause::Pile {
-            pile: one(Field::Pile),
-            cards: gap(gaps, Field::Cards)?,
-        },
+        Line::Won | Line::Lost => Clause::Outcome { won: line == Line::Won },
+        Line::Pile => Clause::Pile { pile: one(Field::Pile), cards: gap(gaps, Field::Cards)? },
     })
 }

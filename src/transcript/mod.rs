@@ -51,10 +51,7 @@ impl Transcript {
     }
 
     pub fn from_files(files: &Files, layout: &Layout) -> Self {
-        let sources = files
-            .iter()
-            .map(|(name, text)| Source::in_memory(name, text))
-            .collect();
+        let sources = files.iter().map(|(name, text)| Source::in_memory(name, text)).collect();
         // Text in memory cannot fail to be read.
         Self::from_sources(sources, layout).unwrap_or_default()
     }
@@ -73,30 +70,18 @@ impl Transcript {
         let mut transcript = Self::default();
         for rivals in named.chunk_by(|a, b| a.0 == b.0) {
             let (role, rank, source) = rivals[0];
-            transcript
-                .accounts
-                .insert(role, read::own_file(source, role, layout)?);
-            if let Some(&(_, _, rival)) = rivals
-                .get(1)
-                .filter(|rival| rival.1 == rank && source.size > 0)
+            transcript.accounts.insert(role, read::own_file(source, role, layout)?);
+            if let Some(&(_, _, rival)) =
+                rivals.get(1).filter(|rival| rival.1 == rank && source.size > 0)
             {
-                transcript
-                    .passed_over
-                    .get_or_insert_with(|| rival.name.clone());
+                transcript.passed_over.get_or_insert_with(|| rival.name.clone());
             }
         }
         let lacks_players = !transcript.tells_of_play();
-        let lacks_piles = transcript
-            .accounts
-            .values()
-            .all(|account| account.listings.is_empty());
+        let lacks_piles = transcript.accounts.values().all(|account| account.listings.is_empty());
         for source in others.into_iter().filter(|_| lacks_players || lacks_piles) {
             for (role, account) in read::any_file(source, layout)? {
-                let wanted = if let Role::Player(_) = role {
-                    lacks_players
-                } else {
-                    lacks_piles
-                };
+                let wanted = if let Role::Player(_) = role { lacks_players } else { lacks_piles };
                 // A player's own file has more of its lines than one that only mentions it.
                 let fuller =
                     |known: &Account| known.log.events().count() < account.log.events().count();
@@ -105,10 +90,7 @@ impl Transcript {
                 }
             }
         }
-        Ok(Self {
-            sources,
-            ..transcript
-        })
+        Ok(Self { sources, ..transcript })
     }
 
     /// Whether any file tells of any player's game.
@@ -118,17 +100,13 @@ impl Transcript {
 
     /// Whether any player has a file, even an empty one.
     pub fn has_player_files(&self) -> bool {
-        self.accounts
-            .keys()
-            .any(|role| matches!(role, Role::Player(_)))
+        self.accounts.keys().any(|role| matches!(role, Role::Player(_)))
     }
 
     /// Whether some player both draws and discards.
     pub fn has_turns(&self) -> bool {
         let plays = |account: &Account| {
-            [Half::Draw, Half::Discard]
-                .iter()
-                .all(|&half| account.log.count(half) > 0)
+            [Half::Draw, Half::Discard].iter().all(|&half| account.log.count(half) > 0)
         };
         self.accounts.values().any(plays)
     }
@@ -138,10 +116,7 @@ impl Transcript {
         let mut labels: Vec<&mut Label> = findings.iter_mut().flat_map(|f| &mut f.labels).collect();
         labels.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         for labels in labels.chunk_by_mut(|a, b| a.file == b.file) {
-            let Some(source) = self
-                .sources
-                .iter()
-                .find(|source| source.name == labels[0].file)
+            let Some(source) = self.sources.iter().find(|source| source.name == labels[0].file)
             else {
                 continue;
             };

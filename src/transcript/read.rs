@@ -25,11 +25,7 @@ pub fn own_file(source: &Source, role: Role, layout: &Layout) -> io::Result<Acco
             scribe.garble(Garble::LongLine(line.number));
         } else {
             let (meaning, numbers) = interpreter.read(line.bytes);
-            scribe.take(&Said {
-                line,
-                meaning: &meaning,
-                numbers,
-            });
+            scribe.take(&Said { line, meaning: &meaning, numbers });
         }
         ControlFlow::Continue(())
     })?;
@@ -49,33 +45,15 @@ pub fn any_file(source: &Source, layout: &Layout) -> io::Result<BTreeMap<Role, A
         let (meaning, numbers) = interpreter.read(line.bytes);
         let named = match (&meaning.clauses[..], meaning.subject) {
             ([], _) => None,
-            (
-                &[
-                    Clause::Pile {
-                        pile: Some(slot), ..
-                    },
-                ],
-                _,
-            ) => Some(Role::Pile(numbers[slot])),
+            (&[Clause::Pile { pile: Some(slot), .. }], _) => Some(Role::Pile(numbers[slot])),
             (_, subject) => subject.map(|slot| Role::Player(numbers[slot])),
         };
-        current = named
-            .filter(|role| role.number() <= MAX_PLAYERS as u64)
-            .or(current);
+        current = named.filter(|role| role.number() <= MAX_PLAYERS as u64).or(current);
         if let Some(role) = current {
-            let scribe = scribes
-                .entry(role)
-                .or_insert_with(|| Scribe::new(source, role));
-            scribe.take(&Said {
-                line,
-                meaning: &meaning,
-                numbers,
-            });
+            let scribe = scribes.entry(role).or_insert_with(|| Scribe::new(source, role));
+            scribe.take(&Said { line, meaning: &meaning, numbers });
         }
         ControlFlow::Continue(())
     })?;
-    Ok(scribes
-        .into_iter()
-        .map(|(role, scribe)| (role, scribe.finish()))
-        .collect())
+    Ok(scribes.into_iter().map(|(role, scribe)| (role, scribe.finish())).collect())
 }

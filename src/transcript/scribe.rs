@@ -26,11 +26,7 @@ impl Said<'_> {
 
 /// A heading whose cards follow on lines of their own.
 enum Open {
-    Hand {
-        line: u32,
-        kind: Line,
-        cards: Vec<u64>,
-    },
+    Hand { line: u32, kind: Line, cards: Vec<u64> },
     Pile(Option<u64>),
 }
 
@@ -48,11 +44,7 @@ impl Scribe {
     pub fn new(source: &Source, role: Role) -> Self {
         let mut account = Account::default();
         account.form.file.clone_from(&source.name);
-        Self {
-            role,
-            account,
-            open: None,
-        }
+        Self { role, account, open: None }
     }
 
     pub fn finish(mut self) -> Account {
@@ -113,53 +105,27 @@ impl Scribe {
             {
                 return false;
             }
-            Clause::Move {
-                half,
-                card,
-                pile,
-                vague,
-            } => {
+            Clause::Move { half, card, pile, vague } => {
                 let (card_slot, card) = (card, Card(said.numbers[card]));
                 let pile = said.number(pile);
                 if vague && self.account.log.count(half) > 0 && !self.account.log.is_vague() {
                     return false;
                 }
-                self.account.log.push_move(
-                    Move {
-                        half,
-                        line,
-                        card,
-                        card_slot,
-                        pile,
-                    },
-                    vague,
-                );
+                self.account.log.push_move(Move { half, line, card, card_slot, pile }, vague);
                 if self.account.exit.is_some() {
                     self.account.late_move.get_or_insert(line);
                 } else if !self.account.listings.is_empty() || self.account.lost.is_some() {
                     // The game goes on, so those lines were only reports along the way.
                     (self.account.listings, self.account.lost) = Default::default();
                 }
-                let kind = if half == Half::Draw {
-                    Line::Draw
-                } else {
-                    Line::Discard
-                };
+                let kind = if half == Half::Draw { Line::Draw } else { Line::Discard };
                 self.worded(kind, said, &[card.0], pile.map(|(pile, _)| pile));
             }
             Clause::Hand { ref cards, opening } => self.hand(cards, opening, said),
             Clause::Wins { winner } => {
                 let winner = said.number(winner);
                 let clear = winner.is_some() || !said.meaning.exact.is_empty();
-                self.word(
-                    line,
-                    winner,
-                    if clear {
-                        Voice::Statement
-                    } else {
-                        Voice::Unclear
-                    },
-                );
+                self.word(line, winner, if clear { Voice::Statement } else { Voice::Unclear });
                 let own = winner.is_none_or(|(number, _)| self.answers_to(number));
                 let kind = if own { Line::Wins } else { Line::Informed };
                 self.worded(kind, said, &[], winner.map(|(number, _)| number));
@@ -234,16 +200,10 @@ impl Scribe {
         };
         let cards = &said.numbers[slots.clone()];
         // Another thread's notice, written into the middle of this line, cut it short.
-        let torn = matches!(
-            said.meaning.clauses[..],
-            [Clause::Hand { .. }, Clause::Informed { .. }, ..]
-        );
+        let torn =
+            matches!(said.meaning.clauses[..], [Clause::Hand { .. }, Clause::Informed { .. }, ..]);
         if cards.is_empty() {
-            self.open = Some(Open::Hand {
-                line,
-                kind,
-                cards: Vec::new(),
-            });
+            self.open = Some(Open::Hand { line, kind, cards: Vec::new() });
         } else {
             // An initial hand that another thread logs late says nothing of the hand now.
             if !(torn || opening && moved) {
@@ -257,14 +217,9 @@ impl Scribe {
         let numbers = &said.numbers[slots.clone()];
         let cards = numbers.iter().copied().map(Card).collect();
         if self.account.listings.len() < MAX_PLAYERS {
-            self.account.listings.insert(
-                pile,
-                Listing {
-                    line: said.line.number,
-                    slots: slots.clone(),
-                    cards,
-                },
-            );
+            self.account
+                .listings
+                .insert(pile, Listing { line: said.line.number, slots: slots.clone(), cards });
         }
         self.open =
             (numbers.is_empty() || matches!(self.role, Role::Pile(_))).then_some(Open::Pile(pile));
@@ -280,23 +235,14 @@ impl Scribe {
                 let Some(listing) = self.account.listings.get_mut(pile) else {
                     return false;
                 };
-                listing
-                    .cards
-                    .extend(more.take(room(listing.cards.len())).map(Card));
+                listing.cards.extend(more.take(room(listing.cards.len())).map(Card));
                 listing.slots = 0..0;
-                let first = Sighting {
-                    line: listing.line,
-                    count: 1,
-                };
+                let first = Sighting { line: listing.line, count: 1 };
                 self.account.form.exact.remove(&Line::Pile);
-                self.account.form.slips.insert(
-                    Line::Pile,
-                    Slip {
-                        first,
-                        cards: Vec::new(),
-                        number: None,
-                    },
-                );
+                self.account
+                    .form
+                    .slips
+                    .insert(Line::Pile, Slip { first, cards: Vec::new(), number: None });
             }
             None => return false,
         }
@@ -315,16 +261,9 @@ impl Scribe {
     fn word(&mut self, line: u32, winner: Option<(u64, Slot)>, voice: Voice) {
         let Account { words, log, .. } = &mut self.account;
         if words.len() < 16
-            && !words
-                .iter()
-                .any(|word| (word.winner, word.voice) == (winner, voice))
+            && !words.iter().any(|word| (word.winner, word.voice) == (winner, voice))
         {
-            words.push(Word {
-                line,
-                winner,
-                voice,
-                draws: log.count(Half::Draw),
-            });
+            words.push(Word { line, winner, voice, draws: log.count(Half::Draw) });
         }
     }
 
@@ -352,12 +291,6 @@ impl Scribe {
             cards: cards.iter().copied().map(Card).collect(),
             number,
         };
-        self.account
-            .form
-            .slips
-            .entry(kind)
-            .or_insert_with(first)
-            .first
-            .count += 1;
+        self.account.form.slips.entry(kind).or_insert_with(first).first.count += 1;
     }
 }

@@ -28,9 +28,7 @@ impl Shape {
             rest = &rest[start..];
             let mut number = 0u64;
             while let [digit @ b'0'..=b'9', after @ ..] = rest {
-                number = number
-                    .saturating_mul(10)
-                    .saturating_add(u64::from(digit - b'0'));
+                number = number.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
                 rest = after;
             }
             self.numbers.push(number);
@@ -89,17 +87,11 @@ pub fn respell(line: &str) -> Option<String> {
     let mut spelt = String::with_capacity(plain.len());
     let mut rest = plain.as_str();
     while let Some(start) = rest.find(char::is_alphabetic) {
-        let end = rest[start..]
-            .find(|c: char| !c.is_alphabetic())
-            .map_or(rest.len(), |n| start + n);
+        let end =
+            rest[start..].find(|c: char| !c.is_alphabetic()).map_or(rest.len(), |n| start + n);
         let word = rest[start..end].to_lowercase();
-        let value = NAMES
-            .iter()
-            .position(|&name| name == word)
-            .or((word == "ace").then_some(1));
-        let counts = [" of a kind", " cards"]
-            .iter()
-            .any(|after| rest[end..].starts_with(after))
+        let value = NAMES.iter().position(|&name| name == word).or((word == "ace").then_some(1));
+        let counts = [" of a kind", " cards"].iter().any(|after| rest[end..].starts_with(after))
             || rest[start..].starts_with("one card");
         match value {
             Some(value) if !counts => spelt += &format!("{}{value}", &rest[..start]),
@@ -124,14 +116,8 @@ mod tests {
 
     #[test]
     fn cards_may_be_words() {
-        assert_eq!(
-            respell("hand: ACE, two, JACK").as_deref(),
-            Some("hand: 1, 2, 11")
-        );
-        assert_eq!(
-            respell("\x1b[32mplayer 1 wins\x1b[0m").as_deref(),
-            Some("player 1 wins")
-        );
+        assert_eq!(respell("hand: ACE, two, JACK").as_deref(), Some("hand: 1, 2, 11"));
+        assert_eq!(respell("\x1b[32mplayer 1 wins\x1b[0m").as_deref(), Some("player 1 wins"));
         assert_eq!(respell("player 1 has four of a kind"), None);
     }
 }

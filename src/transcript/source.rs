@@ -41,19 +41,11 @@ pub struct RawLine<'a> {
 
 impl Source {
     pub fn on_disk(name: String, path: PathBuf, size: u64) -> Self {
-        Self {
-            name,
-            size,
-            content: Content::Disk(path),
-        }
+        Self { name, size, content: Content::Disk(path) }
     }
 
     pub fn in_memory(name: &str, text: &str) -> Self {
-        Self {
-            name: name.into(),
-            size: text.len() as u64,
-            content: Content::Memory(text.into()),
-        }
+        Self { name: name.into(), size: text.len() as u64, content: Content::Memory(text.into()) }
     }
 
     /// Visits each line, whether LF, CRLF or CR ends it, until `visit` breaks off.
@@ -68,9 +60,7 @@ impl Source {
                 let Some(wide) = text::utf16(reader.fill_buf().map_err(named)?) else {
                     return split(&mut reader, visit).map_err(named);
                 };
-                let narrow = DecodeReaderBytesBuilder::new()
-                    .encoding(Some(wide))
-                    .build(reader);
+                let narrow = DecodeReaderBytesBuilder::new().encoding(Some(wide)).build(reader);
                 split(&mut BufReader::new(narrow), visit).map_err(named)
             }
         }
@@ -95,11 +85,7 @@ fn split(
         let buffer = reader.fill_buf()?;
         if buffer.is_empty() {
             if !carried.is_empty() {
-                let _ = visit(RawLine {
-                    number,
-                    bytes: &carried,
-                    ended: false,
-                });
+                let _ = visit(RawLine { number, bytes: &carried, ended: false });
             }
             return Ok(());
         }
@@ -112,13 +98,7 @@ fn split(
             }
             let rest_of_crlf = after_return && bytes.is_empty() && buffer[end] == b'\n';
             if !rest_of_crlf {
-                if visit(RawLine {
-                    number,
-                    bytes,
-                    ended: true,
-                })
-                .is_break()
-                {
+                if visit(RawLine { number, bytes, ended: true }).is_break() {
                     return Ok(());
                 }
                 number += 1;
@@ -143,12 +123,7 @@ mod tests {
                 BufReader::with_capacity(capacity, "\u{feff}ab\r\n\r\ncd\ref\ng".as_bytes());
             let mut lines = Vec::new();
             let keep = |line: RawLine<'_>| {
-                lines.push(format!(
-                    "{}{}{}",
-                    line.number,
-                    line.bytes.escape_ascii(),
-                    line.ended
-                ));
+                lines.push(format!("{}{}{}", line.number, line.bytes.escape_ascii(), line.ended));
                 ControlFlow::Continue(())
             };
             split(&mut reader, keep).unwrap();

@@ -10,9 +10,9 @@ fn read(line: &str) -> String {
     let (meaning, numbers) = interpreter.read(line.as_bytes());
     let some = |slot: &Option<Slot>| slot.map_or("?".into(), |slot| numbers[slot].to_string());
     let clauses = meaning.clauses.iter().map(|clause| match clause {
-        Clause::Move {
-            half, card, pile, ..
-        } => format!("{half:?} {} @{}", numbers[*card], some(pile)),
+        Clause::Move { half, card, pile, .. } => {
+            format!("{half:?} {} @{}", numbers[*card], some(pile))
+        }
         Clause::Hand { cards, .. } => format!("Hand {:?}", &numbers[cards.clone()]),
         Clause::Pile { pile, cards } => {
             format!("Pile {} {:?}", some(pile), &numbers[cards.clone()])
@@ -85,30 +85,16 @@ fn hands() {
     );
     all_read_as(
         "Exits; Hand [1, 2]",
-        &[
-            "player 4 exits with hand 1 2",
-            "player 4 exitsplayer 4 final hand: 1 2",
-        ],
+        &["player 4 exits with hand 1 2", "player 4 exitsplayer 4 final hand: 1 2"],
     );
-    all_read_as(
-        "GarbledCards",
-        &[
-            "player 4 hand: [LCard;@4554617c",
-            "player 4 hand: 1 null 2 3",
-        ],
-    );
+    all_read_as("GarbledCards", &["player 4 hand: [LCard;@4554617c", "player 4 hand: 1 null 2 3"]);
 }
 
 #[test]
 fn claims_and_notices() {
     all_read_as(
         "Wins 3",
-        &[
-            "Player 3 has WON!",
-            "the winner is player 3",
-            "game won by player 3",
-            "Winner: 3",
-        ],
+        &["Player 3 has WON!", "the winner is player 3", "game won by player 3", "Winner: 3"],
     );
     all_read_as(
         "Informed 3",
@@ -122,18 +108,9 @@ fn claims_and_notices() {
             "player 3 has informed player 1 that they won",
         ],
     );
-    all_read_as(
-        "Exits; Wins 3",
-        &["player 1 exits because player 3 has won"],
-    );
-    all_read_as(
-        "Won false",
-        &["player 2 WIN no", "Win: false", "player 2 loses"],
-    );
-    all_read_as(
-        "Wins ?",
-        &["player 3 declares victory", "player 3 detected a winner"],
-    );
+    all_read_as("Exits; Wins 3", &["player 1 exits because player 3 has won"]);
+    all_read_as("Won false", &["player 2 WIN no", "Win: false", "player 2 loses"]);
+    all_read_as("Wins ?", &["player 3 declares victory", "player 3 detected a winner"]);
     all_read_as("Informed ?", &["another player has won"]);
 }
 
@@ -150,18 +127,8 @@ fn piles() {
             "final contents of deck 2 are 5 6",
         ],
     );
-    all_read_as(
-        "Pile ? [5, 6]",
-        &["DRAWPILE 5 6", "Draw pile: 5 6", "player 2 deck: 5 6"],
-    );
-    all_read_as(
-        "Pile 2 []",
-        &[
-            "deck 2 is empty",
-            "deck2 contents: (empty)",
-            "deck2 contents: []",
-        ],
-    );
+    all_read_as("Pile ? [5, 6]", &["DRAWPILE 5 6", "Draw pile: 5 6", "player 2 deck: 5 6"]);
+    all_read_as("Pile 2 []", &["deck 2 is empty", "deck2 contents: (empty)", "deck2 contents: []"]);
 }
 
 #[test]

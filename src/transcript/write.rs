@@ -44,36 +44,11 @@ pub fn write(layout: &Layout, records: &[Record]) -> Files {
         let mut say = |line: Line, values: Values<'_>| {
             text.extend(layout.line(line, values).map(|words| words + "\n"));
         };
-        say(
-            Line::InitialHand,
-            Values {
-                cards: &record.dealt,
-                ..own
-            },
-        );
+        say(Line::InitialHand, Values { cards: &record.dealt, ..own });
         for turn in &record.turns {
-            say(
-                Line::Draw,
-                Values {
-                    cards: &[turn.drawn],
-                    ..own
-                },
-            );
-            say(
-                Line::Discard,
-                Values {
-                    cards: &[turn.discarded],
-                    pile: next,
-                    ..own
-                },
-            );
-            say(
-                Line::Hand,
-                Values {
-                    cards: &turn.hand,
-                    ..own
-                },
-            );
+            say(Line::Draw, Values { cards: &[turn.drawn], ..own });
+            say(Line::Discard, Values { cards: &[turn.discarded], pile: next, ..own });
+            say(Line::Hand, Values { cards: &turn.hand, ..own });
         }
         if let Some(winner) = record.winner {
             let closing = if winner == seat {
@@ -83,29 +58,13 @@ pub fn write(layout: &Layout, records: &[Record]) -> Files {
             };
             let winner = winner.number() as u64;
             for line in closing {
-                say(
-                    line,
-                    Values {
-                        cards: record.final_hand(),
-                        winner,
-                        ..own
-                    },
-                );
+                say(line, Values { cards: record.final_hand(), winner, ..own });
             }
         }
         files.insert(layout.player_file(seat), text);
-        let pile = layout.line(
-            Line::Pile,
-            Values {
-                cards: &record.pile,
-                ..own
-            },
-        );
+        let pile = layout.line(Line::Pile, Values { cards: &record.pile, ..own });
         if let (Some(_), Some(pile)) = (record.winner, pile) {
-            files
-                .entry(layout.pile_file(seat))
-                .or_default()
-                .push_str(&(pile + "\n"));
+            files.entry(layout.pile_file(seat)).or_default().push_str(&(pile + "\n"));
         }
     }
     files

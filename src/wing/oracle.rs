@@ -54,9 +54,7 @@ impl Oracle {
     }
 
     pub fn is_won(&self) -> bool {
-        self.piles[..4]
-            .iter()
-            .all(|foundation| foundation.len() == 13)
+        self.piles[..4].iter().all(|foundation| foundation.len() == 13)
     }
 
     fn is_legal(&self, from: usize, to: usize) -> bool {
@@ -115,10 +113,7 @@ impl Oracle {
     }
 
     fn sweep(&mut self, visits: impl Fn(usize) -> bool) -> bool {
-        pairs()
-            .filter(|&(from, to)| visits(to) && self.attempt(from, to))
-            .count()
-            > 0
+        pairs().filter(|&(from, to)| visits(to) && self.attempt(from, to)).count() > 0
     }
 
     /// Plays to the end, and returns the number of rounds.

@@ -122,12 +122,6 @@ pub struct Move {
 }
 
 impl Move {
-    pub const DEAL: Self = Self {
-        from: Pile::STOCK,
-        to: Pile::WASTE,
-    };
-    pub const REDEAL: Self = Self {
-        from: Pile::WASTE,
-        to: Pile::STOCK,
-    };
+    pub const DEAL: Self = Self { from: Pile::STOCK, to: Pile::WASTE };
+    pub const REDEAL: Self = Self { from: Pile::WASTE, to: Pile::STOCK };
 }

@@ -38,10 +38,7 @@ fn search(start: &Table) -> Option<Vec<Move>> {
         let depth = path.len() - 1;
         let (table, _) = &path[depth];
         if table.is_won() {
-            return Some(moves_along(
-                start,
-                path.iter().filter_map(|(_, step)| *step),
-            ));
+            return Some(moves_along(start, path.iter().filter_map(|(_, step)| *step)));
         }
         let best = earliest.entry(table.layout()).or_insert(Dealt::NEVER);
         if Dealt::of(table) < *best {
@@ -92,11 +89,8 @@ impl Step {
 
 /// Deals, or else redeals, if either is allowed.
 fn turn_stock(table: &mut Table) -> Option<Move> {
-    let turn = if table.can_deal() {
-        Move::DEAL
-    } else {
-        table.can_redeal().then_some(Move::REDEAL)?
-    };
+    let turn =
+        if table.can_deal() { Move::DEAL } else { table.can_redeal().then_some(Move::REDEAL)? };
     table.make(turn);
     Some(turn)
 }
@@ -105,15 +99,9 @@ fn turn_stock(table: &mut Table) -> Option<Move> {
 fn list_steps(table: &Table, steps: &mut Vec<Step>) {
     let is_safe = |table: &Table, play: Move| {
         play.to.is_foundation()
-            && table
-                .playable(play.from)
-                .is_some_and(|card| !table.has_base_rank(card))
+            && table.playable(play.from).is_some_and(|card| !table.has_base_rank(card))
     };
-    for play in table
-        .sources(Piles::TARGETS)
-        .iter()
-        .flat_map(|from| plays(table, from))
-    {
+    for play in table.sources(Piles::TARGETS).iter().flat_map(|from| plays(table, from)) {
         if is_safe(table, play) {
             return *steps = vec![Step { turns: 0, play }];
         }
@@ -138,22 +126,15 @@ fn list_steps(table: &Table, steps: &mut Vec<Step>) {
 
     // The styles refuse these, and lose some games by it.
     if let Some(to) = table.empty_wings().first() {
-        let occupied = Piles::WINGS
-            .iter()
-            .filter(|&from| table.playable(from).is_some());
-        steps.extend(occupied.map(|from| Step {
-            turns: 0,
-            play: Move { from, to },
-        }));
+        let occupied = Piles::WINGS.iter().filter(|&from| table.playable(from).is_some());
+        steps.extend(occupied.map(|from| Step { turns: 0, play: Move { from, to } }));
     }
 }
 
 /// The moves from one pile, with one empty wing standing for them all.
 fn plays(table: &Table, from: Pile) -> impl Iterator<Item = Move> {
     let empty = table.empty_wings();
-    let spare = empty
-        .first()
-        .map_or(Piles::NONE, |first| empty.after(first));
+    let spare = empty.first().map_or(Piles::NONE, |first| empty.after(first));
     let mut targets = table.targets(from);
     spare.iter().for_each(|wing| targets.set(wing, false));
     targets.iter().map(move |to| Move { from, to })

@@ -36,11 +36,7 @@ impl Style {
 
     /// Plays to the end of the game, telling `watch` each move. Returns the number of rounds.
     pub fn play(self, table: &mut Table, watch: impl FnMut(Move)) -> u32 {
-        let mut player = Player {
-            table,
-            watch,
-            idle_redeals: 0,
-        };
+        let mut player = Player { table, watch, idle_redeals: 0 };
         let mut rounds = 0;
         loop {
             player.round(self);

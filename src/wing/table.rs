@@ -27,9 +27,7 @@ impl<const N: usize> Stack<N> {
     }
 
     fn top(&self) -> Option<Card> {
-        self.cards
-            .get(usize::from(self.len).wrapping_sub(1))
-            .copied()
+        self.cards.get(usize::from(self.len).wrapping_sub(1)).copied()
     }
 
     fn push(&mut self, card: Card) {
@@ -90,22 +88,10 @@ impl Table {
         let pack = shuffled(seed);
         let base = pack[TRUNK + WINGS];
         let mut table = Self {
-            foundations: Stack {
-                cards: [base; 4],
-                len: 0,
-            },
-            wings: [Stack {
-                cards: [base; WING_HEIGHT],
-                len: 0,
-            }; WINGS],
-            trunk: Stack {
-                cards: std::array::from_fn(|at| pack[at]),
-                len: TRUNK as u8,
-            },
-            waste: Stack {
-                cards: std::array::from_fn(|at| pack[PACK - TALON + at]),
-                len: 0,
-            },
+            foundations: Stack { cards: [base; 4], len: 0 },
+            wings: [Stack { cards: [base; WING_HEIGHT], len: 0 }; WINGS],
+            trunk: Stack { cards: std::array::from_fn(|at| pack[at]), len: TRUNK as u8 },
+            waste: Stack { cards: std::array::from_fn(|at| pack[PACK - TALON + at]), len: 0 },
             stock_top: 0,
             stock_end: TALON as u8,
             base,
@@ -164,10 +150,7 @@ impl Table {
     }
 
     pub(super) fn without_limit(self) -> Self {
-        Self {
-            limit: Redeals::Unlimited,
-            ..self
-        }
+        Self { limit: Redeals::Unlimited, ..self }
     }
 
     pub(super) fn waste_len(&self) -> u8 {
@@ -184,16 +167,8 @@ impl Table {
 
     pub(super) fn layout(&self) -> Layout {
         let mut on_wings = Cards::NONE;
-        self.wings
-            .iter()
-            .flat_map(Stack::cards)
-            .for_each(|&card| on_wings.insert(card));
-        Layout {
-            home: self.home,
-            on_wings,
-            wing_tops: self.wing_tops,
-            trunk: self.trunk.len,
-        }
+        self.wings.iter().flat_map(Stack::cards).for_each(|&card| on_wings.insert(card));
+        Layout { home: self.home, on_wings, wing_tops: self.wing_tops, trunk: self.trunk.len }
     }
 
     pub(super) fn can_deal(&self) -> bool {
@@ -224,19 +199,12 @@ impl Table {
     #[inline]
     pub(super) fn sources(&self, targets: Piles) -> Piles {
         let pick = |kind: Piles, cards| {
-            if (targets & kind).is_empty() {
-                Cards::NONE
-            } else {
-                cards
-            }
+            if (targets & kind).is_empty() { Cards::NONE } else { cards }
         };
         let wanted =
             pick(Piles::FOUNDATIONS, self.wanted_home) | pick(Piles::WINGS, self.wanted_on_wings);
         let room = !(self.empty_wings & targets).is_empty();
-        let fits = |from| {
-            self.playable(from)
-                .is_some_and(|card| wanted.contains(card) | room)
-        };
+        let fits = |from| self.playable(from).is_some_and(|card| wanted.contains(card) | room);
         let mut sources = Piles::when(fits(Pile::TRUNK), Pile::TRUNK)
             | Piles::when(fits(Pile::WASTE), Pile::WASTE);
         for card in (self.wing_tops & wanted).iter() {
@@ -252,20 +220,10 @@ impl Table {
         let Some(card) = self.playable(from) else {
             return Piles::NONE;
         };
-        let empty = if from.as_wing().is_some() {
-            Piles::NONE
-        } else {
-            self.empty_wings
-        };
+        let empty = if from.as_wing().is_some() { Piles::NONE } else { self.empty_wings };
         empty
-            | Piles::when(
-                self.wanted_home.contains(card),
-                self.foundation_of[card.suit()],
-            )
-            | Piles::when(
-                self.wanted_on_wings.contains(card),
-                self.wing_of[card.above().index()],
-            )
+            | Piles::when(self.wanted_home.contains(card), self.foundation_of[card.suit()])
+            | Piles::when(self.wanted_on_wings.contains(card), self.wing_of[card.above().index()])
     }
 
     /// Makes a move, which must be legal: one that a style or the solver made in this position.
@@ -273,8 +231,7 @@ impl Table {
     pub fn make(&mut self, step: Move) {
         match step {
             Move::DEAL => {
-                self.waste
-                    .push(self.waste.cards[usize::from(self.stock_top)]);
+                self.waste.push(self.waste.cards[usize::from(self.stock_top)]);
                 self.stock_top += 1;
             }
             Move::REDEAL => {

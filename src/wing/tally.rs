@@ -26,17 +26,15 @@ impl Seeds {
         game: impl Fn(i64) -> Tally + Sync,
         progress: impl Fn(u64) + Sync,
     ) -> Tally {
-        let batches = (0..self.count.div_ceil(batch))
-            .into_par_iter()
-            .map(|number| {
-                let start = number * batch;
-                let size = batch.min(self.count - start);
-                let seeds =
-                    (start..start + size).map(|offset| self.first.wrapping_add_unsigned(offset));
-                let tally = seeds.map(&game).fold(Tally::default(), Tally::add);
-                progress(size);
-                tally
-            });
+        let batches = (0..self.count.div_ceil(batch)).into_par_iter().map(|number| {
+            let start = number * batch;
+            let size = batch.min(self.count - start);
+            let seeds =
+                (start..start + size).map(|offset| self.first.wrapping_add_unsigned(offset));
+            let tally = seeds.map(&game).fold(Tally::default(), Tally::add);
+            progress(size);
+            tally
+        });
         batches.reduce(Tally::default, Tally::add)
     }
 
@@ -76,12 +74,7 @@ pub struct Tally {
 impl Tally {
     fn of(end: &Table, moves: u64) -> Self {
         let won = u64::from(end.is_won());
-        Self {
-            won,
-            lost: 1 - won,
-            moves,
-            cards: end.cards_home() as u64,
-        }
+        Self { won, lost: 1 - won, moves, cards: end.cards_home() as u64 }
     }
 
     pub fn games(self) -> u64 {
@@ -101,10 +94,7 @@ impl Tally {
         let pull = Z * Z / games;
         let centre = (share + pull / 2.0) / (1.0 + pull);
         let reach = Z * ((share * (1.0 - share) + pull / 4.0) / games).sqrt() / (1.0 + pull);
-        Some([
-            (centre - reach).clamp(0.0, share),
-            (centre + reach).clamp(share, 1.0),
-        ])
+        Some([(centre - reach).clamp(0.0, share), (centre + reach).clamp(share, 1.0)])
     }
 }
 

@@ -28,16 +28,9 @@ fn wins(style: Style, redeals: Redeals, seed: i64) -> bool {
 fn a_thousand_games_give_the_known_totals() {
     assert_eq!(
         Style::ALL.map(|style| tally(style, TWO, 1000)),
-        [
-            [518, 113_127, 33_330],
-            [546, 113_940, 34_135],
-            [592, 107_529, 35_537]
-        ]
+        [[518, 113_127, 33_330], [546, 113_940, 34_135], [592, 107_529, 35_537]]
     );
-    assert_eq!(
-        Style::ALL.map(|style| tally(style, UNLIMITED, 1000)[0]),
-        [578, 609, 621]
-    );
+    assert_eq!(Style::ALL.map(|style| tally(style, UNLIMITED, 1000)[0]), [578, 609, 621]);
 }
 
 #[test]
@@ -65,21 +58,12 @@ fn a_hundred_thousand_games_give_the_known_totals() {
 fn the_first_winning_seeds_are_the_known_ones() {
     let first_ten = |redeals| {
         Style::ALL.map(|style| {
-            (1..)
-                .filter(|&seed| wins(style, redeals, seed))
-                .take(10)
-                .collect::<Vec<_>>()
+            (1..).filter(|&seed| wins(style, redeals, seed)).take(10).collect::<Vec<_>>()
         })
     };
-    let (random, biased) = (
-        [2, 3, 4, 5, 8, 9, 12, 15, 18, 19],
-        [2, 3, 4, 5, 8, 9, 12, 15, 16, 18],
-    );
+    let (random, biased) = ([2, 3, 4, 5, 8, 9, 12, 15, 18, 19], [2, 3, 4, 5, 8, 9, 12, 15, 16, 18]);
     assert_eq!(first_ten(TWO), [random, biased, biased]);
-    let (random, biased) = (
-        [1, 2, 3, 4, 5, 8, 9, 12, 15, 18],
-        [1, 2, 3, 4, 5, 8, 9, 12, 15, 16],
-    );
+    let (random, biased) = ([1, 2, 3, 4, 5, 8, 9, 12, 15, 18], [1, 2, 3, 4, 5, 8, 9, 12, 15, 16]);
     assert_eq!(first_ten(UNLIMITED), [random, biased, biased]);
 }
 
@@ -100,14 +84,8 @@ fn single_games_take_the_known_moves_and_rounds() {
 #[test]
 fn every_style_opens_seed_one_alike() {
     let mut opening = vec![Move::DEAL; 14];
-    opening[0] = Move {
-        from: Pile::wing(4),
-        to: Pile::wing(2),
-    };
-    opening[13] = Move {
-        from: Pile::WASTE,
-        to: Pile::wing(7),
-    };
+    opening[0] = Move { from: Pile::wing(4), to: Pile::wing(2) };
+    opening[13] = Move { from: Pile::WASTE, to: Pile::wing(7) };
     for style in Style::ALL {
         let mut moves = Vec::new();
         style.play(&mut Table::deal(1, TWO), |step| moves.push(step));
@@ -117,15 +95,13 @@ fn every_style_opens_seed_one_alike() {
 
 fn agrees_with_the_oracle(seeds: RangeInclusive<i64>, limits: &[Redeals]) {
     seeds.into_par_iter().for_each(|seed| {
-        for (style, &limit) in Style::ALL
-            .into_iter()
-            .flat_map(|style| limits.iter().map(move |l| (style, l)))
+        for (style, &limit) in
+            Style::ALL.into_iter().flat_map(|style| limits.iter().map(move |l| (style, l)))
         {
             let (mut table, mut oracle) = (Table::deal(seed, limit), Oracle::deal(seed, limit));
             let mut moves = Vec::new();
-            let rounds = style.play(&mut table, |step| {
-                moves.push((step.from.index(), step.to.index()))
-            });
+            let rounds =
+                style.play(&mut table, |step| moves.push((step.from.index(), step.to.index())));
             let expected_rounds = oracle.play(style);
             let game = format!("seed {seed}, {style}, {limit} redeals");
             assert_eq!((moves, rounds), (oracle.moves, expected_rounds), "{game}");
@@ -139,10 +115,7 @@ fn agrees_with_the_oracle(seeds: RangeInclusive<i64>, limits: &[Redeals]) {
 
 #[test]
 fn the_engine_agrees_with_the_oracle_move_for_move() {
-    agrees_with_the_oracle(
-        -10..=30,
-        &[Redeals::AtMost(0), TWO, Redeals::AtMost(5), UNLIMITED],
-    );
+    agrees_with_the_oracle(-10..=30, &[Redeals::AtMost(0), TWO, Redeals::AtMost(5), UNLIMITED]);
 }
 
 #[test]
@@ -184,41 +157,22 @@ fn the_solver_finds_the_known_wins() {
 #[ignore = "solves 6,000 deals"]
 fn the_solver_finds_the_known_shares() {
     let seeds = winnable(1..=5000, TWO);
-    assert_eq!(
-        (seeds.partition_point(|&seed| seed <= 1000), seeds.len()),
-        (722, 3643)
-    );
+    assert_eq!((seeds.partition_point(|&seed| seed <= 1000), seeds.len()), (722, 3643));
     assert_eq!(winnable(1..=1000, UNLIMITED).len(), 740);
 }
 
 #[test]
 fn totals_do_not_depend_on_the_number_of_cores() {
     let on = |cores| {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(cores)
-            .build()
-            .unwrap();
-        pool.install(|| {
-            Seeds {
-                first: -5000,
-                count: 9000,
-            }
-            .play(Style::Biased, TWO, |_| {})
-        })
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).build().unwrap();
+        pool.install(|| Seeds { first: -5000, count: 9000 }.play(Style::Biased, TWO, |_| {}))
     };
     assert_eq!(on(1), on(3));
 }
 
 #[test]
 fn the_interval_is_wilsons() {
-    let interval = |won, lost| {
-        Tally {
-            won,
-            lost,
-            ..Tally::default()
-        }
-        .interval()
-    };
+    let interval = |won, lost| Tally { won, lost, ..Tally::default() }.interval();
     let rounded = |won, lost| interval(won, lost).unwrap().map(|end| (end * 1e4).round());
     assert_eq!(rounded(81, 182), [2553.0, 3662.0]);
     assert_eq!(rounded(0, 20), [0.0, 1611.0]);

@@ -48,11 +48,8 @@ fn game(change: impl Fn(&str, &str) -> (String, Vec<u8>)) -> Desk {
 }
 
 fn replacing(pairs: &[(&str, &str)]) -> Desk {
-    let change = |text: &str| {
-        pairs
-            .iter()
-            .fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
-    };
+    let change =
+        |text: &str| pairs.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
     game(|name, text| (change(name), change(text).into()))
 }
 
@@ -61,27 +58,14 @@ fn findings(desk: &Desk, command: &str) -> Vec<String> {
     let verdict = desk.run(&format!("{command} --json")).json();
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let line = |f: &Value| {
-        format!(
-            "{}[{}]: {}",
-            text(&f["severity"]),
-            text(&f["check"]),
-            text(&f["message"])
-        )
+        format!("{}[{}]: {}", text(&f["severity"]), text(&f["check"]), text(&f["message"]))
     };
-    verdict["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(line)
-        .collect()
+    verdict["findings"].as_array().unwrap().iter().map(line).collect()
 }
 
 #[test]
 fn a_legal_game_passes() {
-    assert_eq!(
-        replacing(&[]).run(CHECK).exits(0).stdout,
-        "pass: player 1 wins\n"
-    );
+    assert_eq!(replacing(&[]).run(CHECK).exits(0).stdout, "pass: player 1 wins\n");
 }
 
 #[test]
@@ -133,12 +117,7 @@ fn how_a_file_is_saved_does_not_matter() {
         &|text| text.replace('\n', "\r").into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| wide(&format!("\u{feff}{}", text.replace('\n', "\r\n"))),
-        &|text| {
-            format!("\u{feff}{text}")
-                .encode_utf16()
-                .flat_map(u16::to_be_bytes)
-                .collect()
-        },
+        &|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         &wide,
         &|text| format!("\n{}", text.replace('\n', "\n \n\n")).into(),
         &|text| format!(" {}", text.replace(' ', " \t ").replace('\n', "  \n ")).into(),
@@ -162,9 +141,8 @@ fn how_a_file_is_saved_does_not_matter() {
 fn each_other_reading_is_one_warning_which_an_assignment_can_make_an_error() {
     let swap_turn = |name: &str, text: &str| {
         let mut lines: Vec<&str> = text.lines().collect();
-        let draws: Vec<usize> = (0..lines.len())
-            .filter(|&at| lines[at].contains("draws"))
-            .collect();
+        let draws: Vec<usize> =
+            (0..lines.len()).filter(|&at| lines[at].contains("draws")).collect();
         draws.into_iter().for_each(|at| lines.swap(at, at + 1));
         (name.to_owned(), lines.join("\n").into_bytes())
     };
@@ -206,16 +184,8 @@ fn each_other_reading_is_one_warning_which_an_assignment_can_make_an_error() {
             dealing("1 2 1 2 1 5 6 7 8 9 1 6 5 4 4 3"),
             "[final-pile]: the piles are listed in sorted order",
         ),
-        (
-            "numbered-from-zero",
-            replacing(&from_zero),
-            "[format]: the players are numbered from 0",
-        ),
-        (
-            "discard-first",
-            game(swap_turn),
-            "[turn]: each discard is logged before its draw",
-        ),
+        ("numbered-from-zero", replacing(&from_zero), "[format]: the players are numbered from 0"),
+        ("discard-first", game(swap_turn), "[turn]: each discard is logged before its draw"),
         (
             "turn-after-exit",
             replacing(&[(turn, ""), ("player 2 hand: 2 2 7 9\n", &late)]),
@@ -243,18 +213,11 @@ fn what_cannot_be_read_goes_to_a_person_and_accuses_nobody() {
         ("discards a 5", "discards a Card@1b6d"),
         ("player 1 wins", "player 1: hooray"),
     ] {
-        let desk = replacing(&[
-            change,
-            ("player 1 has informed player 2 that player 1 has won\n", ""),
-        ]);
+        let desk =
+            replacing(&[change, ("player 1 has informed player 2 that player 1 has won\n", "")]);
         let verdict = desk.run(&format!("{CHECK} --json")).exits(1).json();
-        let [finding] = &verdict["findings"].as_array().unwrap()[..] else {
-            panic!("{verdict:#}")
-        };
-        assert_eq!(
-            json!([finding["check"], finding["review"]]),
-            json!(["format", true])
-        );
+        let [finding] = &verdict["findings"].as_array().unwrap()[..] else { panic!("{verdict:#}") };
+        assert_eq!(json!([finding["check"], finding["review"]]), json!(["format", true]));
         assert_eq!(verdict["blocked"][0]["why"], "the moves cannot be read");
     }
 }
@@ -263,30 +226,18 @@ fn what_cannot_be_read_goes_to_a_person_and_accuses_nobody() {
 fn chatter_and_odd_layouts_accuse_nobody() {
     let initial = "player 2 initial hand 2 2 5 7\n";
     for changes in [
-        &[(
-            "player 2 exits",
-            "winner found\nplayer 2 detected a winner\nplayer 2 exits",
-        )][..],
+        &[("player 2 exits", "winner found\nplayer 2 detected a winner\nplayer 2 exits")][..],
         &[("player 1 draws", "has won: false\nplayer 1 draws")],
         &[
             ("player 1 wins", "player 1 declares victory"),
             ("player 1 has informed", "nobody knows"),
         ],
-        &[
-            (initial, ""),
-            ("player 2 exits\n", &format!("player 2 exits\n{initial}")),
-        ],
-        &[
-            ("deck1 contents: 4 5 5", "Left over: 4, 5, 5"),
-            ("deck2 contents:", "9 3 4 6\n"),
-        ],
+        &[(initial, ""), ("player 2 exits\n", &format!("player 2 exits\n{initial}"))],
+        &[("deck1 contents: 4 5 5", "Left over: 4, 5, 5"), ("deck2 contents:", "9 3 4 6\n")],
         &[("\nplayer", "player")],
         &[("hand is 1 1 1 8", "hand is\nACE\nACE\nACE\nEIGHT")],
     ] {
-        replacing(changes)
-            .run(CHECK)
-            .exits(0)
-            .says("pass: player 1 wins");
+        replacing(changes).run(CHECK).exits(0).says("pass: player 1 wins");
     }
 }
 
@@ -304,32 +255,23 @@ fn a_stack_is_named_even_in_a_short_game() {
 #[test]
 fn a_ring_that_skips_a_player_is_told_by_its_cards_alone() {
     let desk = Desk::new();
-    desk.write(
-        "deck.txt",
-        Vec::from_iter((10..42).map(|card: usize| card.to_string())).join(" "),
-    );
+    desk.write("deck.txt", Vec::from_iter((10..42).map(|card: usize| card.to_string())).join(" "));
     for seat in 0..4 {
         // It passes on the four cards dealt to the pile before its own, then its feeder's first.
         let cards = [0, 4, 8, 12]
             .map(|row| 26 + row + (seat + 3) % 4)
             .into_iter()
             .chain([26 + (seat + 1) % 4]);
-        let turn = |card| {
-            format!(
-                "player {0} draws a {card}\nplayer {0} discards a {card}\n",
-                seat + 1
-            )
-        };
+        let turn =
+            |card| format!("player {0} draws a {card}\nplayer {0} discards a {card}\n", seat + 1);
         desk.write(
             format!("game/player{}_output.txt", seat + 1),
             cards.map(turn).collect::<String>(),
         );
     }
     let found = findings(&desk, "check game --deck deck.txt --cut-off");
-    let errors: Vec<&String> = found
-        .iter()
-        .filter(|finding| finding.starts_with("error"))
-        .collect();
+    let errors: Vec<&String> =
+        found.iter().filter(|finding| finding.starts_with("error")).collect();
     assert_eq!(
         errors,
         [
@@ -343,32 +285,20 @@ fn an_instructors_own_wording_is_read() {
     let desk = replacing(&[("draws a", "zieht")]);
     desk.run("init german -a n-player").exits(0);
     desk.edit("german/assignment.toml", "draws a", "zieht");
-    assert_eq!(
-        findings(&desk, "check game --deck deck.txt -a german"),
-        [""; 0]
-    );
+    assert_eq!(findings(&desk, "check game --deck deck.txt -a german"), [""; 0]);
 }
 
 #[test]
 fn only_the_last_game_in_an_appended_file_is_judged() {
-    let desk = game(|name, text| {
-        (
-            name.into(),
-            format!("{}{text}", text.replace('5', "55")).into(),
-        )
-    });
-    assert_eq!(
-        findings(&desk, CHECK),
-        ["warning[format]: this file holds more than one game"]
-    );
+    let desk =
+        game(|name, text| (name.into(), format!("{}{text}", text.replace('5', "55")).into()));
+    assert_eq!(findings(&desk, CHECK), ["warning[format]: this file holds more than one game"]);
 }
 
 #[test]
 fn a_game_that_was_cut_off_is_judged_as_far_as_it_goes() {
     let desk = game(|name, text| (name.into(), text[..text.len() / 2].into()));
-    desk.run(&format!("{CHECK} --cut-off"))
-        .exits(0)
-        .says("not checked, as the game has no ending");
+    desk.run(&format!("{CHECK} --cut-off")).exits(0).says("not checked, as the game has no ending");
     desk.edit("game/player2_output.txt", "draws a 9", "draws a 3");
     assert_eq!(
         findings(&desk, &format!("{CHECK} --cut-off")),
@@ -405,16 +335,10 @@ fn classic_needs_its_last_three_lines_to_the_letter() {
             }
         };
         let before = std::fs::read_to_string(desk.path("one/console.txt")).unwrap_or_default();
-        desk.write(
-            "one/console.txt",
-            before + &text.lines().map(named).collect::<String>(),
-        );
+        desk.write("one/console.txt", before + &text.lines().map(named).collect::<String>());
     }
     let found = findings(&desk, "check one --deck game/cards.txt");
-    assert!(
-        found.iter().all(|finding| finding.contains("[format]")),
-        "{found:#?}"
-    );
+    assert!(found.iter().all(|finding| finding.contains("[format]")), "{found:#?}");
     assert!(found.contains(
         &"warning[format]: the players write to one place, not to a file each".to_owned()
     ));
@@ -422,27 +346,16 @@ fn classic_needs_its_last_three_lines_to_the_letter() {
 
 #[test]
 fn garbage_is_a_finding_or_a_refusal_and_reaches_no_terminal() {
-    let binary: Vec<u8> = (0..40_000u32)
-        .map(|n| (n.wrapping_mul(2_654_435_761) >> 13) as u8)
-        .collect();
+    let binary: Vec<u8> =
+        (0..40_000u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
     let long = "player 1 hand: 1 ".repeat(80_000);
-    let huge = format!(
-        "player 1 draws a {} from deck 1\n\u{1b}[2J",
-        "9".repeat(400)
-    );
-    for garbage in [
-        &binary,
-        long.as_bytes(),
-        huge.as_bytes(),
-        b"\xff\xe0\x00\x1b",
-        b"\xff\xfe\x00",
-    ] {
+    let huge = format!("player 1 draws a {} from deck 1\n\u{1b}[2J", "9".repeat(400));
+    for garbage in [&binary, long.as_bytes(), huge.as_bytes(), b"\xff\xe0\x00\x1b", b"\xff\xfe\x00"]
+    {
         let desk = replacing(&[]);
         desk.write("game/player1_output.txt", garbage);
         let judged = crate::support::Ran::of(
-            desk.command(CHECK)
-                .env_remove("NO_COLOR")
-                .env("CLICOLOR_FORCE", "1"),
+            desk.command(CHECK).env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"),
         )
         .exits(1);
         assert!(
@@ -451,13 +364,6 @@ fn garbage_is_a_finding_or_a_refusal_and_reaches_no_terminal() {
                 && judged.stdout.len() < 20_000
         );
         desk.write("deck.txt", garbage);
-        assert!(
-            !desk
-                .run(CHECK)
-                .exits(2)
-                .says("deck.txt:")
-                .stderr
-                .contains('\u{1b}')
-        );
+        assert!(!desk.run(CHECK).exits(2).says("deck.txt:").stderr.contains('\u{1b}'));
     }
 }

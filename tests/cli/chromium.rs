@@ -31,24 +31,11 @@ impl Tab {
         command.args("--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split(' '));
         command.arg(format!("--user-data-dir={}", profile.path().display()));
         // As root, Chromium will not start with its sandbox.
-        command.args(
-            rustix::process::geteuid()
-                .is_root()
-                .then_some("--no-sandbox"),
-        );
-        let mut browser = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        let mut browser = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(browser.stdout.take().unwrap());
-        let mut tab = Self {
-            browser,
-            replies,
-            session: None,
-            events: Vec::new(),
-            _profile: profile,
-        };
+        let mut tab =
+            Self { browser, replies, session: None, events: Vec::new(), _profile: profile };
         let target = tab.call("Target.createTarget", json!({"url": "about:blank"}));
         let attached = tab.call(
             "Target.attachToTarget",
@@ -66,8 +53,7 @@ impl Tab {
         self.replies.read_until(0, &mut bytes).unwrap();
         bytes.pop().expect("Chromium has gone");
         let message: Value = serde_json::from_slice(&bytes).unwrap();
-        self.events
-            .extend(message.get("method").map(|_| message.clone()));
+        self.events.extend(message.get("method").map(|_| message.clone()));
         message
     }
 
@@ -86,23 +72,15 @@ impl Tab {
 
     pub fn open(&mut self, page: &Path) {
         let seen = self.events.len();
-        self.call(
-            "Page.navigate",
-            json!({"url": format!("file://{}", page.display())}),
-        );
-        while !self.events[seen..]
-            .iter()
-            .any(|event| event["method"] == "Page.loadEventFired")
-        {
+        self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+        while !self.events[seen..].iter().any(|event| event["method"] == "Page.loadEventFired") {
             self.next_message();
         }
     }
 
     pub fn eval(&mut self, script: &str) -> Value {
-        let reply = self.call(
-            "Runtime.evaluate",
-            json!({"expression": script, "returnByValue": true}),
-        );
+        let reply =
+            self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}));
         assert!(reply.get("exceptionDetails").is_none(), "{script}: {reply}");
         reply["result"]["value"].clone()
     }
@@ -126,11 +104,7 @@ impl Tab {
                 .as_str()
                 .is_some_and(|url| !url.starts_with("file:") && !url.starts_with("data:"))
         };
-        let logged = [
-            "Runtime.exceptionThrown",
-            "Runtime.consoleAPICalled",
-            "Log.entryAdded",
-        ];
+        let logged = ["Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"];
         self.events
             .iter()
             .filter(|event| remote(event) || logged.iter().any(|&method| event["method"] == method))

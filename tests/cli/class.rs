@@ -17,31 +17,16 @@ pub fn class(edition: &str, right: &[&str]) -> Desk {
     let desk = Desk::new();
     desk.run(&format!("init work -a {edition}")).exits(0);
     for deck in fs::read_dir(desk.path("work/decks")).unwrap() {
-        let deck = deck
-            .unwrap()
-            .path()
-            .file_stem()
-            .unwrap()
-            .to_string_lossy()
-            .into_owned();
+        let deck = deck.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned();
         desk.run(&format!(
             "play -a work --schedule 1 --deck work/decks/{deck}.txt --out class/early/{deck}"
         ))
         .exits(0);
     }
-    right
-        .iter()
-        .for_each(|student| desk.copy("class/early", format!("class/{student}")));
-    let (file, old) = if edition == "classic" {
-        ("player1", "DRAWPILE")
-    } else {
-        ("deck1", "contents:")
-    };
-    desk.edit(
-        &format!("class/early/{DECK}/{file}_output.txt"),
-        old,
-        &format!("{old} 77"),
-    );
+    right.iter().for_each(|student| desk.copy("class/early", format!("class/{student}")));
+    let (file, old) =
+        if edition == "classic" { ("player1", "DRAWPILE") } else { ("deck1", "contents:") };
+    desk.edit(&format!("class/early/{DECK}/{file}_output.txt"), old, &format!("{old} 77"));
     desk
 }
 
@@ -66,54 +51,30 @@ fn right_work_gets_full_marks_and_a_mistake_costs_its_one_check() {
     for edition in ["classic", "n-player"] {
         let desk = class(edition, &["right"]);
         desk.write("class/absent/readme.txt", "sorry");
-        desk.run(GRADE)
-            .exits(0)
-            .says("final-pile")
-            .says("3 students");
+        desk.run(GRADE).exits(0).says("final-pile").says("3 students");
         assert_eq!((lost(&desk, "right"), lost(&desk, "early")), (0.0, 6.0));
-        let (run, absent) = (
-            &student(&desk, "right")["runs"][0],
-            student(&desk, "absent"),
-        );
+        let (run, absent) = (&student(&desk, "right")["runs"][0], student(&desk, "absent"));
         assert_eq!(
             json!([run["deck"], run["schedule"], run["ending"], run["findings"]]),
             json!(["standard", null, null, []])
         );
-        assert_eq!(
-            json!([absent["status"], absent["score"]]),
-            json!(["no-work", 0])
-        );
-        assert!(
-            desk.read("marks/feedback/early.txt")
-                .contains("error[final-pile]")
-        );
+        assert_eq!(json!([absent["status"], absent["score"]]), json!(["no-work", 0]));
+        assert!(desk.read("marks/feedback/early.txt").contains("error[final-pile]"));
         assert!(
             desk.read("marks/feedback/right.txt")
                 .contains("left out: output files cannot show this")
         );
         assert!(desk.read("marks/grades.csv").contains("\nright,,graded,"));
-        assert!(
-            !desk
-                .read("marks/results.json")
-                .contains(desk.path("").to_str().unwrap())
-        );
-        desk.run("grade --single class/right -a work --out one")
-            .exits(0)
-            .says("100%");
-        desk.run("grade --single class/early -a work --out one")
-            .exits(1)
-            .says("error[final-pile]");
+        assert!(!desk.read("marks/results.json").contains(desk.path("").to_str().unwrap()));
+        desk.run("grade --single class/right -a work --out one").exits(0).says("100%");
+        desk.run("grade --single class/early -a work --out one").exits(1).says("error[final-pile]");
     }
 }
 
 #[test]
 fn a_missing_game_earns_nothing_and_says_why() {
     let desk = class("n-player", &["right"]);
-    fs::rename(
-        desk.path("class/right/tie"),
-        desk.path("class/right/Tie.txt"),
-    )
-    .unwrap();
+    fs::rename(desk.path("class/right/tie"), desk.path("class/right/Tie.txt")).unwrap();
     fs::remove_dir_all(desk.path("class/right/standard")).unwrap();
     desk.run(GRADE).exits(0);
     let feedback = desk.read("marks/feedback/right.txt");
@@ -128,32 +89,17 @@ fn a_missing_game_earns_nothing_and_says_why() {
 #[test]
 fn a_students_own_deck_is_judged_and_a_rigged_one_is_held_to_the_recipe() {
     let desk = class("classic", &["follows", "departs", "cheats"]);
-    for (student, kind) in [
-        ("follows", "rigged"),
-        ("departs", "standard"),
-        ("cheats", "rigged"),
-    ] {
+    for (student, kind) in [("follows", "rigged"), ("departs", "standard"), ("cheats", "rigged")] {
         let folder = format!("class/{student}/my-rigged");
         desk.write(
             format!("{folder}/deck.txt"),
-            desk.run(&format!("deck new --kind {kind} --seed 99"))
-                .stdout,
+            desk.run(&format!("deck new --kind {kind} --seed 99")).stdout,
         );
-        desk.run(&format!(
-            "play --schedule 1 --deck {folder}/deck.txt --out {folder}"
-        ))
-        .exits(0);
+        desk.run(&format!("play --schedule 1 --deck {folder}/deck.txt --out {folder}")).exits(0);
     }
-    desk.edit(
-        "class/cheats/my-rigged/player2_output.txt",
-        "HAND",
-        "HAND 77",
-    );
+    desk.edit("class/cheats/my-rigged/player2_output.txt", "HAND", "HAND 77");
     desk.run(GRADE).exits(0);
-    assert_eq!(
-        ["follows", "departs", "cheats"].map(|id| lost(&desk, id)),
-        [0.0, 5.0, 6.0]
-    );
+    assert_eq!(["follows", "departs", "cheats"].map(|id| lost(&desk, id)), [0.0, 5.0, 6.0]);
     assert_eq!(
         (
             student(&desk, "follows")["max_score"].as_u64(),
@@ -168,8 +114,7 @@ fn a_regrade_runs_only_what_changed() {
     let desk = class("n-player", &["right", "other"]);
     assert!(!desk.run(GRADE).exits(0).stderr.contains("kept"));
     let first = desk.read("marks/results.json");
-    desk.run(GRADE)
-        .says("kept the stored results of 3 students");
+    desk.run(GRADE).says("kept the stored results of 3 students");
 
     // As a kill leaves it: one student not reached, one half written, and no results.
     fs::remove_file(desk.path("marks/store/students/other.json")).unwrap();
@@ -179,41 +124,23 @@ fn a_regrade_runs_only_what_changed() {
     )
     .unwrap();
     fs::remove_file(desk.path("marks/results.json")).unwrap();
-    desk.run("report marks")
-        .exits(2)
-        .says("`early` is not graded yet");
-    desk.run(GRADE)
-        .says("kept the stored results of 1 student,");
+    desk.run("report marks").exits(2).says("`early` is not graded yet");
+    desk.run(GRADE).says("kept the stored results of 1 student,");
     assert_eq!(desk.read("marks/results.json"), first);
 
-    desk.edit(
-        "class/right/tie/deck1_output.txt",
-        "contents:",
-        "contents: 77",
-    );
+    desk.edit("class/right/tie/deck1_output.txt", "contents:", "contents: 77");
     desk.edit("work/assignment.toml", "final-pile = 6", "final-pile = 9");
-    desk.run(GRADE)
-        .says("kept the stored results of 2 students");
+    desk.run(GRADE).says("kept the stored results of 2 students");
     assert_eq!(lost(&desk, "right"), 9.0);
-    desk.edit(
-        "work/assignment.toml",
-        "hoarding_turns = 100",
-        "hoarding_turns = 90",
-    );
-    desk.run("report marks")
-        .exits(0)
-        .says("more than the rubric has changed");
+    desk.edit("work/assignment.toml", "hoarding_turns = 100", "hoarding_turns = 90");
+    desk.run("report marks").exits(0).says("more than the rubric has changed");
     assert!(!desk.run(GRADE).exits(0).stderr.contains("kept"));
 }
 
 #[test]
 fn after_a_kill_the_same_command_carries_on() {
     let desk = class("n-player", &["a", "b", "c", "d", "f", "g", "h"]);
-    let mut grading = desk
-        .command(&format!("{GRADE} -j 1"))
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut grading = desk.command(&format!("{GRADE} -j 1")).stdout(Stdio::null()).spawn().unwrap();
     while !desk.path("marks/store/students/a.json").exists()
         && grading.try_wait().unwrap().is_none()
     {
@@ -222,10 +149,7 @@ fn after_a_kill_the_same_command_carries_on() {
     grading.kill().and_then(|()| grading.wait()).unwrap();
     desk.run(GRADE).exits(0).says("kept the stored results of");
     desk.run("grade class -a work --out whole").exits(0);
-    assert_eq!(
-        desk.read("marks/results.json"),
-        desk.read("whole/results.json")
-    );
+    assert_eq!(desk.read("marks/results.json"), desk.read("whole/results.json"));
 }
 
 #[test]
@@ -233,31 +157,19 @@ fn report_applies_a_new_rubric_and_overrides_with_the_class_gone() {
     let desk = class("n-player", &["right"]);
     desk.run(GRADE).exits(0);
     let set = "[[override]]\nstudent = \"right\"\nscore = 70\nreason = \"Two days late\"\n";
-    desk.write(
-        "marks/overrides.toml",
-        desk.read("marks/overrides.toml") + set,
-    );
+    desk.write("marks/overrides.toml", desk.read("marks/overrides.toml") + set);
     desk.run(&format!("{GRADE} --fresh")).exits(0);
     assert_eq!(student(&desk, "right")["score"], 70);
-    assert!(
-        desk.read("marks/feedback/right.txt")
-            .contains("Two days late")
-    );
+    assert!(desk.read("marks/feedback/right.txt").contains("Two days late"));
 
     fs::remove_dir_all(desk.path("class")).unwrap();
     desk.edit("work/assignment.toml", "final-pile = 6", "final-pile = 13");
-    desk.edit(
-        "work/assignment.toml",
-        "per_deck = false",
-        "per_deck = true",
-    );
+    desk.edit("work/assignment.toml", "per_deck = false", "per_deck = true");
     desk.run("report marks").exits(0);
     assert_eq!(lost(&desk, "early"), 1.0);
     fs::remove_dir_all(desk.path("work")).unwrap();
     desk.write("marks/overrides.toml", "[[override]]\nstudent = \"early\"\ncheck = \"final-pile\"\nscore = 9.5\nreason = \"Agreed\"\n");
-    desk.run("report marks")
-        .exits(0)
-        .says("the assignment's folder is gone");
+    desk.run("report marks").exits(0).says("the assignment's folder is gone");
     assert_eq!(lost(&desk, "early"), 3.5);
 
     desk.edit("marks/overrides.toml", "9.5", "95");
@@ -265,9 +177,7 @@ fn report_applies_a_new_rubric_and_overrides_with_the_class_gone() {
         .exits(2)
         .says("overrides.toml:1: this score is above `early`'s maximum of 13");
     desk.edit("marks/overrides.toml", "early", "nobody");
-    desk.run("report marks")
-        .exits(0)
-        .says("the class has no `nobody`");
+    desk.run("report marks").exits(0).says("the class has no `nobody`");
     desk.edit("marks/overrides.toml", "Agreed", "");
     desk.run("report marks").exits(2).says("needs a reason");
 }
@@ -291,10 +201,7 @@ fn feedback_shows_nothing_of_a_hidden_deck_or_of_another_student() {
                 .all(|secret| !page.contains(secret))
         );
     }
-    assert_eq!(
-        student(&desk, "early")["summary"][0]["seen"],
-        format!("the game on {DECK}")
-    );
+    assert_eq!(student(&desk, "early")["summary"][0]["seen"], format!("the game on {DECK}"));
 }
 
 #[test]
@@ -302,36 +209,21 @@ fn three_shards_merged_equal_one_whole_run() {
     let desk = class("n-player", &["a", "b", "x", "y"]);
     desk.run(GRADE).exits(0);
     for part in 1..=3 {
-        desk.run(&format!(
-            "grade class -a work --shard {part}/3 --out s{part} -j {part}"
-        ))
-        .exits(0);
+        desk.run(&format!("grade class -a work --shard {part}/3 --out s{part} -j {part}")).exits(0);
     }
-    desk.run("report s3 s1 --out merged")
-        .exits(2)
-        .says("these are not given: 2");
-    desk.run("report s3 s1 s1 --out merged")
-        .exits(2)
-        .says("is shard 1/3 again");
-    desk.run("report s3 s1 s2 --out merged")
-        .exits(0)
-        .says("5 students");
-    for file in [
-        "results.json",
-        "grades.csv",
-        "index.html",
-        "feedback/early.html",
-        "feedback/y.txt",
-    ] {
+    desk.run("report s3 s1 --out merged").exits(2).says("these are not given: 2");
+    desk.run("report s3 s1 s1 --out merged").exits(2).says("is shard 1/3 again");
+    desk.run("report s3 s1 s2 --out merged").exits(0).says("5 students");
+    for file in
+        ["results.json", "grades.csv", "index.html", "feedback/early.html", "feedback/y.txt"]
+    {
         assert_eq!(
             desk.read(format!("merged/{file}")),
             desk.read(format!("marks/{file}")),
             "{file}"
         );
     }
-    desk.run("grade class --shard 4/3 --out s4")
-        .exits(2)
-        .says("K from 1 to N");
+    desk.run("grade class --shard 4/3 --out s4").exits(2).says("K from 1 to N");
 }
 
 #[test]
@@ -342,26 +234,15 @@ fn students_text_stays_text() {
         b"deck1 contents: 77 </script><b>x\xff\xe0\x00\x1b[2J",
     );
     let mut command = desk.command(&format!("{GRADE} --junit junit.xml"));
-    let ran = Ran::of(
-        command
-            .env("LC_ALL", "C")
-            .env_remove("NO_COLOR")
-            .env("CLICOLOR_FORCE", "1"),
-    )
-    .exits(0);
+    let ran = Ran::of(command.env("LC_ALL", "C").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"))
+        .exits(0);
     assert_eq!(lost(&desk, "Zoë O'Neil"), 0.0);
     assert!(desk.read("marks/grades.csv").contains("\n'=1+1,"));
     assert!(!ran.stdout.contains("\u{1b}[2J"));
-    assert!(
-        desk.read("marks/feedback/early.html")
-            .contains("&lt;b&gt;x")
-    );
+    assert!(desk.read("marks/feedback/early.html").contains("&lt;b&gt;x"));
     for file in ["marks/index.html", "marks/feedback/early.html", "junit.xml"] {
         let text = desk.read(file);
-        assert!(
-            !text.contains("<b>") && !text.contains(['\0', '\u{1b}']),
-            "{file}"
-        );
+        assert!(!text.contains("<b>") && !text.contains(['\0', '\u{1b}']), "{file}");
     }
 }
 
@@ -370,45 +251,28 @@ fn a_folder_that_is_not_ours_is_not_overwritten() {
     let desk = class("n-player", &[]);
     desk.write("marks/grades.csv", "mine");
     desk.run(GRADE).exits(2).says("would be overwritten");
-    desk.run("grade class -a work --out class")
-        .exits(2)
-        .says("is the work itself");
+    desk.run("grade class -a work --out class").exits(2).says("is the work itself");
     assert_eq!(desk.read("marks/grades.csv"), "mine");
 }
 
 #[test]
 fn results_stored_in_format_1_still_open() {
     let desk = Desk::new();
-    desk.copy(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/format-1"),
-        "",
-    );
+    desk.copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/format-1"), "");
     desk.run("report marks -a work").exits(0);
     assert_eq!(lost(&desk, "early"), 4.0);
-    assert!(
-        desk.read("marks/feedback/early.html")
-            .contains("The game, turn by turn")
-    );
+    assert!(desk.read("marks/feedback/early.html").contains("The game, turn by turn"));
     desk.edit("marks/store/class.json", "\"format\":1", "\"format\":99");
-    desk.run("report marks")
-        .exits(2)
-        .says("needs a newer cardring");
+    desk.run("report marks").exits(2).says("needs a newer cardring");
 }
 
 #[test]
 fn the_demo_needs_nothing_installed() {
     let desk = Desk::new();
-    Ran::of(
-        desk.command("demo --out marks")
-            .env("PATH", "")
-            .env_remove("JAVA_HOME"),
-    )
-    .exits(0)
-    .says("error[final-pile]");
-    assert_eq!(
-        (lost(&desk, "correct"), lost(&desk, "shuffles-the-deck")),
-        (0.0, 7.0)
-    );
+    Ran::of(desk.command("demo --out marks").env("PATH", "").env_remove("JAVA_HOME"))
+        .exits(0)
+        .says("error[final-pile]");
+    assert_eq!((lost(&desk, "correct"), lost(&desk, "shuffles-the-deck")), (0.0, 7.0));
     assert!(desk.read("marks/index.html").contains("hoards-a-card"));
 }
 
@@ -428,10 +292,7 @@ fn every_command_has_an_example_and_completes() {
             .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
             .filter(|name| !["", "help"].contains(name))
             .collect();
-        assert!(
-            !inner.is_empty() || help.contains(&format!("  cardring{command} ")),
-            "{help}"
-        );
+        assert!(!inner.is_empty() || help.contains(&format!("  cardring{command} ")), "{help}");
         assert!(inner.iter().all(|name| completions.contains(name)));
         commands.extend(inner.iter().map(|name| format!("{command} {name}")));
     }

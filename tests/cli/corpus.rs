@@ -19,10 +19,7 @@ fn corpus() -> Option<PathBuf> {
 
 fn rows(path: &Path) -> Vec<Vec<String>> {
     let text = fs::read_to_string(path).unwrap();
-    text.lines()
-        .skip(1)
-        .map(|row| row.split('\t').map(str::to_owned).collect())
-        .collect()
+    text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect()
 }
 
 #[test]
@@ -30,24 +27,16 @@ fn sound_games_pass_and_faulty_ones_fail_for_the_right_reason() {
     let Some(corpus) = corpus() else { return };
     let (desk, mut games) = (Desk::new(), corpus.join("games"));
     if let Ok(archive) = File::open(corpus.join("games.tar.gz")) {
-        tar::Archive::new(flate2::read::GzDecoder::new(archive))
-            .unpack(desk.path(""))
-            .unwrap();
+        tar::Archive::new(flate2::read::GzDecoder::new(archive)).unpack(desk.path("")).unwrap();
         games = desk.path("games");
     }
     let assignment = Assignment::open("n-player").unwrap();
     let (mut sound, mut unread, mut faulty, mut named) = (0, 0, 0, 0);
     for row in rows(&corpus.join("labels.tsv")) {
         let (case, game) = (&row[0], games.join(&row[0]));
-        let verdict = assignment
-            .check(game.join("out"), game.join("deck.txt"))
-            .unwrap();
-        let errors: Vec<Check> = verdict
-            .findings
-            .iter()
-            .filter(|f| f.is_error())
-            .map(|f| f.check)
-            .collect();
+        let verdict = assignment.check(game.join("out"), game.join("deck.txt")).unwrap();
+        let errors: Vec<Check> =
+            verdict.findings.iter().filter(|f| f.is_error()).map(|f| f.check).collect();
         if row[1] == "sound" {
             assert!(
                 errors.iter().all(|&check| check == Check::Format),
@@ -69,27 +58,19 @@ fn sound_games_pass_and_faulty_ones_fail_for_the_right_reason() {
 
 #[test]
 fn each_deck_is_read_or_refused_with_its_line() {
-    let Some(decks) = corpus()
-        .map(|corpus| corpus.join("decks"))
-        .filter(|decks| decks.is_dir())
+    let Some(decks) = corpus().map(|corpus| corpus.join("decks")).filter(|decks| decks.is_dir())
     else {
         return;
     };
     let desk = Desk::new();
     for row in rows(&decks.join("index.tsv")) {
-        let ran = Ran::of(
-            desk.command("check . -a n-player --deck")
-                .arg(decks.join(&row[0])),
-        );
+        let ran = Ran::of(desk.command("check . -a n-player --deck").arg(decks.join(&row[0])));
         let line = ran
             .stderr
             .split_once(&format!("{}:", row[0]))
             .and_then(|(_, rest)| rest.split_once(": "));
         let refused = ran.status == 2 && line.is_some_and(|(line, _)| line.parse::<u32>().is_ok());
         // The folder is empty, so a deck that is read gives a failing verdict.
-        assert!(
-            ran.status == 1 || refused && row[2] == "no",
-            "{row:?}: {ran:?}"
-        );
+        assert!(ran.status == 1 || refused && row[2] == "no", "{row:?}: {ran:?}");
     }
 }

@@ -15,14 +15,8 @@ fn initialised(edition: &str) -> Desk {
 #[test]
 fn the_built_in_snapshots_match_away_from_a_checkout() {
     let desk = Desk::new();
-    desk.run("fixtures --all")
-        .exits(0)
-        .says("ok: classic")
-        .says("ok: n-player")
-        .says("ok: wing");
-    desk.run("fixtures -a wing --update")
-        .exits(0)
-        .says("cannot be changed");
+    desk.run("fixtures --all").exits(0).says("ok: classic").says("ok: n-player").says("ok: wing");
+    desk.run("fixtures -a wing --update").exits(0).says("cannot be changed");
     assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 0);
 }
 
@@ -30,11 +24,7 @@ fn the_built_in_snapshots_match_away_from_a_checkout() {
 fn a_new_user_changes_the_preferences_and_updates() {
     let desk = initialised("classic");
     desk.run("fixtures -a work").exits(0);
-    desk.edit(
-        MANIFEST,
-        r#"prefers = ["2i-2", "2i-1"]"#,
-        r#"prefers = ["i-1", "i+3"]"#,
-    );
+    desk.edit(MANIFEST, r#"prefers = ["2i-2", "2i-1"]"#, r#"prefers = ["i-1", "i+3"]"#);
     let rigged = desk.read("work/decks/rigged-3.txt");
     desk.run("fixtures -a work")
         .exits(1)
@@ -50,13 +40,8 @@ fn a_new_user_changes_the_preferences_and_updates() {
         .says("remade   decks/rigged-3.txt")
         .says("rewrote  deck-standard.snap");
     desk.run("fixtures -a work").exits(0);
-    let report = desk
-        .run("deck inspect work/decks/rigged-3.txt -a work --json")
-        .json();
-    assert_eq!(
-        (&report["kind"], &report["ends"]),
-        (&"rigged".into(), &"always".into())
-    );
+    let report = desk.run("deck inspect work/decks/rigged-3.txt -a work --json").json();
+    assert_eq!((&report["kind"], &report["ends"]), (&"rigged".into(), &"always".into()));
 }
 
 #[test]
@@ -75,15 +60,9 @@ fn the_recipes_still_give_the_built_in_decks() {
 fn a_new_hand_size_makes_every_deck_anew() {
     let desk = initialised("n-player");
     desk.edit(MANIFEST, "hand_size = 4", "hand_size = 3");
-    desk.run("play -a work --out game")
-        .exits(2)
-        .says("fixtures --update");
-    desk.run("fixtures -a work")
-        .exits(1)
-        .says("is no deck for these rules");
-    desk.run("fixtures -a work --update")
-        .exits(0)
-        .says("13 decks made anew");
+    desk.run("play -a work --out game").exits(2).says("fixtures --update");
+    desk.run("fixtures -a work").exits(1).says("is no deck for these rules");
+    desk.run("fixtures -a work --update").exits(0).says("13 decks made anew");
     desk.run("fixtures -a work").exits(0);
 }
 
@@ -102,9 +81,7 @@ fn missing_stale_and_damaged_snapshots_are_reported_and_mended() {
         .says("stale    old.snap")
         .says("changed  style-random.snap")
         .says("3 snapshots out of date");
-    desk.run("fixtures -a work --update")
-        .exits(0)
-        .says("removed  old.snap");
+    desk.run("fixtures -a work --update").exits(0).says("removed  old.snap");
     assert_eq!([&solver, &random].map(|name| desk.read(name)), before);
 }
 
@@ -113,13 +90,8 @@ fn an_instructors_own_trap_is_an_error_and_is_left_alone() {
     let desk = initialised("classic");
     let trap = "7 5 3 1 2 3 0 7 2 8 6 6 1 6 0 4 9 7 8 2 0 7 3 1 10 5 4 5 4 9 9 8";
     desk.write("work/decks/mine.txt", trap);
-    desk.write(
-        MANIFEST,
-        desk.read(MANIFEST) + "\n[[deck]]\nname = \"mine\"\n",
-    );
-    desk.run("fixtures -a work --update")
-        .exits(1)
-        .says("deck `mine` can trap a correct program");
+    desk.write(MANIFEST, desk.read(MANIFEST) + "\n[[deck]]\nname = \"mine\"\n");
+    desk.run("fixtures -a work --update").exits(1).says("deck `mine` can trap a correct program");
     assert_eq!(desk.read("work/decks/mine.txt"), trap);
 }
 
@@ -127,17 +99,8 @@ fn an_instructors_own_trap_is_an_error_and_is_left_alone() {
 fn a_checkout_uses_its_own_rules_and_snapshots() {
     let desk = Desk::new();
     desk.run("init fixtures/wing -a wing").exits(0);
-    desk.run("fixtures -a wing")
-        .exits(1)
-        .says("missing  solver.snap");
-    desk.edit(
-        "fixtures/wing/assignment.toml",
-        "games = 200",
-        "games = 1000",
-    );
+    desk.run("fixtures -a wing").exits(1).says("missing  solver.snap");
+    desk.edit("fixtures/wing/assignment.toml", "games = 200", "games = 1000");
     desk.run("fixtures -a wing --update").exits(0);
-    assert!(
-        desk.read("snapshots/wing/style-random.snap")
-            .contains("Won:  518 lost: 482")
-    );
+    assert!(desk.read("snapshots/wing/style-random.snap").contains("Won:  518 lost: 482"));
 }

@@ -12,10 +12,7 @@ const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 fn cargo(desk: &Desk, arguments: &str) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(arguments.split(' ')).current_dir(desk.path(""));
-    cargo.env(
-        "CARGO_TARGET_DIR",
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"),
-    );
+    cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"));
     cargo
 }
 
@@ -23,9 +20,7 @@ fn try_out(desk: &Desk, root: &str) {
     let elsewhere = Desk::new();
     let run = |arguments: &str| {
         let mut command = Command::new(desk.path(root).join("bin/cardring"));
-        command
-            .args(arguments.split(' '))
-            .current_dir(elsewhere.path(""));
+        command.args(arguments.split(' ')).current_dir(elsewhere.path(""));
         Ran::of(command.env_remove("CARGO_MANIFEST_DIR")).exits(0)
     };
     run("demo").says("10 students");
@@ -50,16 +45,10 @@ fn it_works_installed_from_its_package_and_from_git() {
     let name = concat!("cardring-", env!("CARGO_PKG_VERSION"));
     let package =
         Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("install/package/{name}.crate"));
-    tar::Archive::new(flate2::read::GzDecoder::new(
-        fs::File::open(package).unwrap(),
-    ))
-    .unpack(desk.path(""))
-    .unwrap();
-    Ran::of(&mut cargo(
-        &desk,
-        &format!("install --locked --path {name} --root packaged"),
-    ))
-    .exits(0);
+    tar::Archive::new(flate2::read::GzDecoder::new(fs::File::open(package).unwrap()))
+        .unpack(desk.path(""))
+        .unwrap();
+    Ran::of(&mut cargo(&desk, &format!("install --locked --path {name} --root packaged"))).exits(0);
     fs::remove_dir_all(desk.path(name)).unwrap();
     try_out(&desk, "packaged");
 
@@ -74,16 +63,11 @@ fn it_works_installed_from_its_package_and_from_git() {
     fs::remove_dir_all(desk.path("origin-of-cardring")).unwrap();
     let home = std::env::var_os("CARGO_HOME")
         .map_or_else(|| std::env::home_dir().unwrap().join(".cargo"), Into::into);
-    for copy in ["git/checkouts", "git/db"]
-        .iter()
-        .flat_map(|folder| home.join(folder).read_dir().unwrap())
+    for copy in
+        ["git/checkouts", "git/db"].iter().flat_map(|folder| home.join(folder).read_dir().unwrap())
     {
         let copy = copy.unwrap();
-        if copy
-            .file_name()
-            .to_string_lossy()
-            .starts_with("origin-of-cardring-")
-        {
+        if copy.file_name().to_string_lossy().starts_with("origin-of-cardring-") {
             fs::remove_dir_all(copy.path()).unwrap();
         }
     }

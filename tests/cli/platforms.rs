@@ -26,36 +26,20 @@ fn a_canvas_gradebook_is_filled_in_and_the_unmatched_are_listed() {
         .exits(2)
         .says("canvas.csv:1: name one column")
         .says("`Ring game (8)`");
-    let ran = desk
-        .run(&format!("{GRADE} --gradebook canvas.csv --column ring"))
-        .exits(0);
-    ran.says("2 marks")
-        .says("gradebook:\n  stranger\n")
-        .says("class:\n  Three, C (103)\n");
-    assert_eq!(
-        desk.read("marks/gradebook.csv"),
-        book("7,5", ["50", "46,25"])
-    );
+    let ran = desk.run(&format!("{GRADE} --gradebook canvas.csv --column ring")).exits(0);
+    ran.says("2 marks").says("gradebook:\n  stranger\n").says("class:\n  Three, C (103)\n");
+    assert_eq!(desk.read("marks/gradebook.csv"), book("7,5", ["50", "46,25"]));
 }
 
 #[test]
 fn a_moodle_worksheet_is_filled_in_whatever_its_language() {
     let desk = class("classic", &["A One_11_assignsubmission_file"]);
-    fs::rename(
-        desk.path("class/early"),
-        desk.path("class/B Two_12_assignsubmission_file"),
-    )
-    .unwrap();
+    fs::rename(desk.path("class/early"), desk.path("class/B Two_12_assignsubmission_file"))
+        .unwrap();
     desk.run(GRADE).exits(0);
     for (header, who) in [
-        (
-            "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)",
-            "Participant ",
-        ),
-        (
-            "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert",
-            "Teilnehmer/in",
-        ),
+        ("Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)", "Participant "),
+        ("ID,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert", "Teilnehmer/in"),
     ] {
         let sheet = |marks: [&str; 2]| {
             format!(
@@ -68,69 +52,46 @@ fn a_moodle_worksheet_is_filled_in_whatever_its_language() {
         assert_eq!(desk.read("marks/gradebook.csv"), sheet(["92.5", "100"]));
     }
     desk.write("other.csv", "a,b,c\n1,2,3\n");
-    desk.run("report marks --gradebook other.csv")
-        .exits(2)
-        .says("other.csv:1: this is neither");
+    desk.run("report marks --gradebook other.csv").exits(2).says("other.csv:1: this is neither");
 }
 
 #[test]
 fn junit_has_a_case_of_its_own_name_for_each_check() {
     let desk = class("classic", &["right"]);
-    desk.write(
-        "class/early/tie/player1_output.txt",
-        b"player 1 draws a \xff\xe0\x00\x1b<&",
-    );
+    desk.write("class/early/tie/player1_output.txt", b"player 1 draws a \xff\xe0\x00\x1b<&");
     desk.run(&format!("{GRADE} --junit junit.xml")).exits(0);
     let xml = desk.read("junit.xml");
     assert!(xml.contains(r#"name="right: final-pile""#) && xml.contains("error[final-pile]"));
     if has_program("xmllint") {
         let count = "count(//testsuite[@name='right']//failure) = 0 and count(//testcase[@name='early: final-pile']/failure) = 1";
-        Ran::of(
-            Command::new("xmllint")
-                .args(["--xpath", count])
-                .arg(desk.path("junit.xml")),
-        )
-        .exits(0)
-        .says("true");
+        Ran::of(Command::new("xmllint").args(["--xpath", count]).arg(desk.path("junit.xml")))
+            .exits(0)
+            .says("true");
     }
 }
 
 #[test]
 fn one_students_results_go_to_prairielearn_and_autolab() {
     let desk = class("classic", &["right"]);
-    desk.edit(
-        "work/assignment.toml",
-        "name = \"Output\"",
-        "name = \"Part 1: output\"",
-    );
+    desk.edit("work/assignment.toml", "name = \"Output\"", "name = \"Part 1: output\"");
     let ran = desk
         .run("grade --single class/early -a work --out one --prairielearn pl.json --autolab")
         .exits(1);
     let scores: Value = serde_json::from_str(ran.stdout.lines().last().unwrap()).unwrap();
     assert_eq!(
-        json!([
-            scores["scores"]["Part 1  output"],
-            scores["scores"]["Dealing and piles"]
-        ]),
+        json!([scores["scores"]["Part 1  output"], scores["scores"]["Dealing and piles"]]),
         json!([12.5, 25])
     );
     let results = desk.json("pl.json");
     assert_eq!(
-        json!([
-            results["score"],
-            results["tests"][1]["points"],
-            results["tests"][1]["max_points"]
-        ]),
+        json!([results["score"], results["tests"][1]["points"], results["tests"][1]["max_points"]]),
         json!([0.925, 25, 32.5])
     );
 
     desk.write("nothing/readme.txt", "");
-    desk.run("grade --single nothing -a work --out one --prairielearn pl.json")
-        .exits(1);
+    desk.run("grade --single nothing -a work --out one --prairielearn pl.json").exits(1);
     assert_eq!(desk.json("pl.json")["gradable"], false);
-    desk.run(&format!("{GRADE} --autolab"))
-        .exits(2)
-        .says("grade with --single");
+    desk.run(&format!("{GRADE} --autolab")).exits(2).says("grade with --single");
 }
 
 #[test]
@@ -140,71 +101,36 @@ fn the_exported_autograder_grades_right_wrong_and_unbuildable_work() {
         return;
     }
     let desk = Desk::new();
-    desk.run("export gradescope -a n-player --out autograder.zip")
-        .exits(0);
+    desk.run("export gradescope -a n-player --out autograder.zip").exits(0);
     zip::ZipArchive::new(File::open(desk.path("autograder.zip")).unwrap())
         .unwrap()
         .extract(desk.path("autograder/source"))
         .unwrap();
-    fs::copy(
-        desk.path("autograder/source/run_autograder"),
-        desk.path("autograder/run_autograder"),
-    )
-    .unwrap();
-    Ran::of(
-        Command::new("sh")
-            .arg("-n")
-            .arg(desk.path("autograder/source/setup.sh")),
-    )
-    .exits(0);
+    fs::copy(desk.path("autograder/source/run_autograder"), desk.path("autograder/run_autograder"))
+        .unwrap();
+    Ran::of(Command::new("sh").arg("-n").arg(desk.path("autograder/source/setup.sh"))).exits(0);
     let grade = || {
         Ran::of(&mut Command::new(desk.path("autograder/run_autograder"))).exits(0);
         desk.json("autograder/results/results.json")
     };
     let gallery = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/gallery");
     desk.copy(format!("{gallery}/base"), "autograder/submission");
-    desk.copy(
-        format!("{gallery}/editions/n-player"),
-        "autograder/submission",
-    );
+    desk.copy(format!("{gallery}/editions/n-player"), "autograder/submission");
     let right = grade();
     assert_eq!(right["score"], 100, "{right:#}");
-    assert!(
-        right["tests"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|test| test["status"] == "passed")
-    );
+    assert!(right["tests"].as_array().unwrap().iter().all(|test| test["status"] == "passed"));
 
-    desk.edit(
-        "autograder/submission/Edition.java",
-        " contents:",
-        " contents: 77",
-    );
+    desk.edit("autograder/submission/Edition.java", " contents:", " contents: 77");
     let wrong = grade();
     assert_eq!(
         json!([wrong["score"], wrong["tests"][1]["status"]]),
         json!([94, "failed"]),
         "{wrong:#}"
     );
-    assert!(
-        wrong["tests"][1]["output"]
-            .as_str()
-            .unwrap()
-            .contains("error[final-pile]")
-    );
+    assert!(wrong["tests"][1]["output"].as_str().unwrap().contains("error[final-pile]"));
 
     desk.edit("autograder/submission/Edition.java", "{", "{ not Java");
     let unbuildable = grade();
-    assert_eq!(
-        json!([unbuildable["score"], unbuildable["output_format"]]),
-        json!([0, "text"])
-    );
-    assert!(
-        unbuildable["output"]
-            .as_str()
-            .unwrap()
-            .contains("Edition.java")
-    );
+    assert_eq!(json!([unbuildable["score"], unbuildable["output_format"]]), json!([0, "text"]));
+    assert!(unbuildable["output"].as_str().unwrap().contains("Edition.java"));
 }

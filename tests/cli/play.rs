@@ -21,28 +21,16 @@ fn a_seeded_game_is_written_in_the_editions_words() {
          player 1 exits\n\
          player 1 final hand: 1 1 1 1\n"
     );
-    assert!(
-        desk.read("game/deck1_output.txt")
-            .starts_with("deck1 contents: 7 9 9")
-    );
+    assert!(desk.read("game/deck1_output.txt").starts_with("deck1 contents: 7 9 9"));
 }
 
 #[test]
 fn without_a_deck_one_is_made_and_saved() {
     let desk = Desk::new();
     for game in ["", "--schedule 5", "-a n-player --players 7"] {
-        let edition = if game.starts_with("-a") {
-            "-a n-player"
-        } else {
-            ""
-        };
-        desk.run(&format!("play {game} --out game{}", game.len()))
-            .exits(0);
-        desk.run(&format!(
-            "check game{0} --deck game{0}/cards.txt {edition}",
-            game.len()
-        ))
-        .exits(0);
+        let edition = if game.starts_with("-a") { "-a n-player" } else { "" };
+        desk.run(&format!("play {game} --out game{}", game.len())).exits(0);
+        desk.run(&format!("check game{0} --deck game{0}/cards.txt {edition}", game.len())).exits(0);
     }
 }
 
@@ -64,24 +52,11 @@ fn a_deck_that_cannot_end_is_not_played() {
 #[test]
 fn each_new_deck_is_of_its_kind_and_always_ends() {
     let desk = Desk::new();
-    for kind in [
-        "standard",
-        "rigged",
-        "hostage",
-        "dealt-win",
-        "tie",
-        "dry-pile",
-    ] {
-        let deck = desk
-            .run(&format!("deck new --kind {kind} --seed 11"))
-            .exits(0)
-            .stdout;
+    for kind in ["standard", "rigged", "hostage", "dealt-win", "tie", "dry-pile"] {
+        let deck = desk.run(&format!("deck new --kind {kind} --seed 11")).exits(0).stdout;
         desk.write("deck.txt", deck);
         let report = desk.run("deck inspect deck.txt --json").exits(0).json();
-        assert_eq!(
-            (&report["kind"], &report["ends"]),
-            (&kind.into(), &"always".into())
-        );
+        assert_eq!((&report["kind"], &report["ends"]), (&kind.into(), &"always".into()));
     }
 }
 
@@ -92,21 +67,13 @@ fn the_trap_deck_ends_only_sometimes() {
     let report = desk.run("deck inspect trap.txt --json").exits(0).json();
     assert_eq!(report["ends"], "sometimes");
     assert_eq!(report["trap"]["hands"].as_array().unwrap().len(), 4);
-    desk.run("deck inspect trap.txt")
-        .says("kind:    rigged")
-        .says("throws back every further 7");
+    desk.run("deck inspect trap.txt").says("kind:    rigged").says("throws back every further 7");
 }
 
 #[test]
 fn an_impossible_recipe_is_refused() {
     let desk = Desk::new();
-    desk.run("deck new --kind rigged --players 5")
-        .exits(2)
-        .says("is for 4 players, not 5");
-    desk.run("deck new -a n-player --kind tie --players 1")
-        .exits(2)
-        .says("needs two players");
-    desk.run("deck new -a n-player --kind tie --players 0")
-        .exits(2)
-        .says("from 1 to 1000");
+    desk.run("deck new --kind rigged --players 5").exits(2).says("is for 4 players, not 5");
+    desk.run("deck new -a n-player --kind tie --players 1").exits(2).says("needs two players");
+    desk.run("deck new -a n-player --kind tie --players 0").exits(2).says("from 1 to 1000");
 }

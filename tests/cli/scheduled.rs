@@ -48,10 +48,7 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
     desk.run("init sheet").exits(0);
     let manifest = desk.read("sheet/assignment.toml");
     let (settings, _) = manifest.split_once("\n[[deck]]").unwrap();
-    desk.write(
-        "sheet/assignment.toml",
-        format!("{settings}\n[[deck]]\nname = 'tie'\n"),
-    );
+    desk.write("sheet/assignment.toml", format!("{settings}\n[[deck]]\nname = 'tie'\n"));
     enrol(&desk, "classic", ["monitors", "check-then-set", "locks"]);
     let timer = "new java.util.Timer().cancel(); int count";
     desk.edit("class/locks/CardGame.java", "int count", timer);
@@ -59,10 +56,7 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
     desk.run("grade class -a sheet --out marks").exits(0);
     let results = desk.json("marks/results.json");
     let right = student(&results, "monitors");
-    assert_eq!(
-        (scheduled(right).count(), &right["score"]),
-        (18, &right["max_score"])
-    );
+    assert_eq!((scheduled(right).count(), &right["score"]), (18, &right["max_score"]));
     assert_eq!(scheduled(right).flat_map(checks).count(), 0);
 
     let unmodelled = student(&results, "locks");
@@ -70,19 +64,13 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
         (scheduled(unmodelled).count(), &unmodelled["score"]),
         (0, &unmodelled["max_score"])
     );
-    assert!(
-        unmodelled["notes"]
-            .to_string()
-            .contains("it uses `new Timer` at CardGame.java:11")
-    );
+    assert!(unmodelled["notes"].to_string().contains("it uses `new Timer` at CardGame.java:11"));
 
     // The output folder is enough by itself.
     std::fs::remove_dir_all(desk.path("class")).unwrap();
     std::fs::remove_dir_all(desk.path("sheet")).unwrap();
     let racy = student(&results, "check-then-set");
-    let run = scheduled(racy)
-        .find(|run| checks(run).eq(["one-winner"]))
-        .unwrap();
+    let run = scheduled(racy).find(|run| checks(run).eq(["one-winner"])).unwrap();
     let told = replay(&desk, "marks", run, "").exits(1).stdout;
     let steps = [
         "read `winner` at Table.java:26",
@@ -90,10 +78,7 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
         "wrote `winner` at Table.java:29",
         "went on and wrote `winner` at Table.java:29",
     ];
-    let story: Vec<&str> = told
-        .lines()
-        .filter(|line| line.contains(". player "))
-        .collect();
+    let story: Vec<&str> = told.lines().filter(|line| line.contains(". player ")).collect();
     assert!(
         story.len() <= 5
             && story
@@ -108,18 +93,9 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
 
     let refused = |arguments: &str, words: &str| drop(desk.run(arguments).exits(2).says(words));
     refused("replay marks --deck tie --schedule 1", "--student ID");
-    refused(
-        "replay marks --student nobody --deck tie --schedule 1",
-        "no student `nobody`",
-    );
-    refused(
-        "replay marks --student monitors --deck tie --schedule 1",
-        "was not kept",
-    );
-    refused(
-        "replay marks --student check-then-set --deck draw --schedule 1",
-        "it has `tie`",
-    );
+    refused("replay marks --student nobody --deck tie --schedule 1", "no student `nobody`");
+    refused("replay marks --student monitors --deck tie --schedule 1", "was not kept");
+    refused("replay marks --student check-then-set --deck draw --schedule 1", "it has `tie`");
     refused("replay --deck tie --schedule 1", "with `-a`");
 }
 
@@ -129,17 +105,12 @@ fn every_planted_race_is_caught_at_the_default_count() {
     for edition in EDITIONS.into_iter().filter(|_| has_jdk()) {
         let (desk, races) = (Desk::new(), gallery::races());
         enrol(&desk, edition, races.keys().map(String::as_str));
-        desk.run(&format!("grade class -a {edition} --out marks"))
-            .exits(0);
+        desk.run(&format!("grade class -a {edition} --out marks")).exits(0);
         let results = desk.json("marks/results.json");
         for (name, race) in &races {
-            let found: BTreeSet<&str> = scheduled(student(&results, name))
-                .flat_map(checks)
-                .collect();
-            assert!(
-                found.contains(race.check.as_str()),
-                "{edition} {name}: {found:?}"
-            );
+            let found: BTreeSet<&str> =
+                scheduled(student(&results, name)).flat_map(checks).collect();
+            assert!(found.contains(race.check.as_str()), "{edition} {name}: {found:?}");
         }
     }
 }
@@ -150,18 +121,11 @@ fn no_correct_solution_is_faulted_in_a_thousand_schedules() {
     for edition in EDITIONS.into_iter().filter(|_| has_jdk()) {
         let desk = Desk::new();
         enrol(&desk, edition, STYLES);
-        desk.run(&format!(
-            "grade class -a {edition} --out marks --schedules 78"
-        ))
-        .exits(0);
+        desk.run(&format!("grade class -a {edition} --out marks --schedules 78")).exits(0);
         let results = desk.json("marks/results.json");
         assert_eq!(students(&results).count(), STYLES.len());
         for (style, student) in students(&results) {
-            assert!(
-                scheduled(student).count() >= 1_000,
-                "{edition} {style}: {}",
-                student["notes"]
-            );
+            assert!(scheduled(student).count() >= 1_000, "{edition} {style}: {}", student["notes"]);
             let faulted = scheduled(student).find(|run| checks(run).count() > 0);
             assert_eq!(faulted, None, "{edition} {style}");
             assert_eq!(student["score"], student["max_score"]);
@@ -179,27 +143,18 @@ fn a_regrade_with_more_jobs_than_cores_finds_the_same_and_a_student_can_replay_i
     enrol(
         &desk,
         "n-player",
-        [
-            "check-then-take",
-            "lock-order",
-            "pile-written-early",
-            "unlocked-list",
-        ],
+        ["check-then-take", "lock-order", "pile-written-early", "unlocked-list"],
     );
     let [calm, crowded] = [1, 4].map(|jobs| {
-        desk.run(&format!(
-            "grade class -a n-player --out {jobs} --jobs {jobs} --schedules 6"
-        ))
-        .exits(0);
+        desk.run(&format!("grade class -a n-player --out {jobs} --jobs {jobs} --schedules 6"))
+            .exits(0);
         desk.json(format!("{jobs}/results.json"))
     });
     for (id, first) in students(&calm) {
         let second = student(&crowded, id);
         assert_eq!(first["score"], second["score"]);
         assert!(scheduled(first).eq(scheduled(second)), "{id}");
-        let run = scheduled(first)
-            .find(|run| checks(run).count() > 0)
-            .unwrap();
+        let run = scheduled(first).find(|run| checks(run).count() > 0).unwrap();
         let again = replay(&desk, &format!("class/{id}"), run, "--json --no-shrink").json();
         assert_eq!(
             (&again["ending"], checks(&again).collect::<Vec<_>>()),

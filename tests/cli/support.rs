@@ -35,11 +35,7 @@ impl Ran {
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
         let said = self.stdout.contains(words) || self.stderr.contains(words);
-        assert!(
-            said,
-            "{words:?} is not in:\n{}\n{}",
-            self.stdout, self.stderr
-        );
+        assert!(said, "{words:?} is not in:\n{}\n{}", self.stdout, self.stderr);
         self
     }
 
@@ -97,9 +93,7 @@ impl Desk {
     /// `cardring` with these arguments, parted by spaces, not yet started.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cardring"));
-        command
-            .args(arguments.split_whitespace())
-            .current_dir(self.path(""));
+        command.args(arguments.split_whitespace()).current_dir(self.path(""));
         command.env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
         command
     }
@@ -113,22 +107,15 @@ impl Desk {
 pub fn skip<T>(why: &str) -> Option<T> {
     // Written past the harness, which would swallow a passing test's `eprintln!`.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    io::stderr()
-        .write_all(format!("skipped {test}: {why}\n").as_bytes())
-        .unwrap();
+    io::stderr().write_all(format!("skipped {test}: {why}\n").as_bytes()).unwrap();
     None
 }
 
 /// Whether `program` is installed. Without it a test says that it skips, and in CI it fails.
 pub fn has_program(program: &str) -> bool {
-    let found = Command::new(program)
-        .arg("--version")
-        .output()
-        .is_ok_and(|ran| ran.status.success());
-    assert!(
-        found || std::env::var_os("CI").is_none(),
-        "CI needs {program}"
-    );
+    let found =
+        Command::new(program).arg("--version").output().is_ok_and(|ran| ran.status.success());
+    assert!(found || std::env::var_os("CI").is_none(), "CI needs {program}");
     found || skip::<()>(&format!("it needs {program}")).is_some()
 }
 

@@ -9,12 +9,7 @@ use crate::support::{Desk, has_jdk};
 
 /// The check that should fail, its points, and the edit to `Main.java` that makes it fail.
 const WRONG: [(&str, u64, &str, &str); 8] = [
-    (
-        "completes",
-        15,
-        "(count - won));",
-        "(count - won));\nif (count == 1) throw new Error();",
-    ),
+    ("completes", 15, "(count - won));", "(count - won));\nif (count == 1) throw new Error();"),
     ("result-line", 10, "\"Won:  \"", "\"Wins = \""),
     ("totals", 10, "(count - won)", "count"),
     ("zero-games", 5, "count < 0", "count <= 0"),
@@ -25,18 +20,8 @@ const WRONG: [(&str, u64, &str, &str); 8] = [
         "if (seed < 0) won = new java.util.Random().nextInt(count);\nSystem.out.",
     ),
     ("seed-sequence", 10, "seed + game", "seed + 2 * game"),
-    (
-        "styles",
-        25,
-        "style = style(args[++i]);",
-        "style(args[++i]);",
-    ),
-    (
-        "bad-arguments",
-        10,
-        "number(counts.get(0))",
-        "Integer.parseInt(counts.get(0))",
-    ),
+    ("styles", 25, "style = style(args[++i]);", "style(args[++i]);"),
+    ("bad-arguments", 10, "number(counts.get(0))", "Integer.parseInt(counts.get(0))"),
 ];
 
 fn hand_in(desk: &Desk, student: &str) {
@@ -52,19 +37,11 @@ fn hand_in(desk: &Desk, student: &str) {
 /// A student's score, the most that they could have had, and the checks of their findings.
 fn marks(results: &Value, id: &str) -> (u64, u64, Vec<String>) {
     let list = |value: &Value| value.as_array().unwrap().clone();
-    let student = list(&results["students"])
-        .into_iter()
-        .find(|student| student["id"] == id)
-        .unwrap();
-    let findings = list(&student["runs"])
-        .into_iter()
-        .flat_map(|run| list(&run["findings"]));
+    let student =
+        list(&results["students"]).into_iter().find(|student| student["id"] == id).unwrap();
+    let findings = list(&student["runs"]).into_iter().flat_map(|run| list(&run["findings"]));
     let checks = findings.map(|finding| finding["check"].as_str().unwrap().to_owned());
-    (
-        student["score"].as_u64().unwrap(),
-        student["max_score"].as_u64().unwrap(),
-        checks.collect(),
-    )
+    (student["score"].as_u64().unwrap(), student["max_score"].as_u64().unwrap(), checks.collect())
 }
 
 #[test]
@@ -77,10 +54,7 @@ fn a_right_solution_gets_full_marks_even_on_exact_counts() {
     desk.edit("work/assignment.toml", "exact = false", "exact = true");
     hand_in(&desk, "right");
     desk.run("grade class -a work --out marks").exits(0);
-    assert_eq!(
-        marks(&desk.json("marks/results.json"), "right"),
-        (125, 125, Vec::new())
-    );
+    assert_eq!(marks(&desk.json("marks/results.json"), "right"), (125, 125, Vec::new()));
 }
 
 #[test]
@@ -95,26 +69,18 @@ fn each_wrong_solution_loses_just_its_own_check() {
         desk.edit(&format!("class/{check}/Main.java"), old, new);
     }
     hand_in(&desk, "other-rules");
-    desk.edit(
-        "class/other-rules/Game.java",
-        "redealsLeft = 2",
-        "redealsLeft = 1",
-    );
+    desk.edit("class/other-rules/Game.java", "redealsLeft = 2", "redealsLeft = 1");
     desk.run("grade class -a wing --out marks").exits(0);
     let results = desk.json("marks/results.json");
     for (check, points, ..) in WRONG {
-        assert_eq!(
-            marks(&results, check),
-            (100 - points, 100, vec![check.to_owned()])
-        );
+        assert_eq!(marks(&results, check), (100 - points, 100, vec![check.to_owned()]));
     }
 
     // Other rules are a fault only where the instructor has laid ours down.
     assert_eq!(marks(&results, "other-rules"), (100, 100, Vec::new()));
     desk.run("init work -a wing").exits(0);
     desk.edit("work/assignment.toml", "exact = false", "exact = true");
-    desk.run("grade --single class/other-rules -a work --out exact")
-        .exits(1);
+    desk.run("grade --single class/other-rules -a work --out exact").exits(1);
     assert_eq!(
         marks(&desk.json("exact/results.json"), "other-rules"),
         (100, 125, vec!["exact-counts".to_owned()])
@@ -132,11 +98,7 @@ fn a_mistake_in_the_wing_table_is_shown_on_its_line() {
         let desk = Desk::new();
         desk.run("init work -a wing").exits(0);
         desk.edit("work/assignment.toml", old, new);
-        desk.run("fixtures -a work")
-            .exits(2)
-            .says("assignment.toml:")
-            .says(cause)
-            .says(new);
+        desk.run("fixtures -a work").exits(2).says("assignment.toml:").says(cause).says(new);
     }
     Desk::new()
         .run("deck new --kind tie -a wing")

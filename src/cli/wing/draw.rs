@@ -9,10 +9,7 @@ use crate::wing::{Card, Move, Pile, Table};
 /// A move in words, given the table before it.
 pub fn describe(table: &Table, step: Move) -> String {
     let source = table.cards(step.from);
-    let card = source
-        .last()
-        .map(|&card| face(card, false))
-        .unwrap_or_default();
+    let card = source.last().map(|&card| face(card, false)).unwrap_or_default();
     let refill = table
         .cards(Pile::TRUNK)
         .pop()
@@ -49,17 +46,7 @@ pub fn table(out: &mut impl Write, table: &Table, moved_to: Option<Pile>) -> io:
     let gap = || " ".repeat(4);
 
     let [f0, f1, f2, f3] = [0, 1, 2, 3].map(|n| Some(Pile::foundation(n)));
-    let upper = [
-        Some(Pile::STOCK),
-        Some(Pile::WASTE),
-        None,
-        None,
-        None,
-        f0,
-        f1,
-        f2,
-        f3,
-    ];
+    let upper = [Some(Pile::STOCK), Some(Pile::WASTE), None, None, None, f0, f1, f2, f3];
     let [w0, w1, w2, w3, w4, w5, w6, w7] = [0, 1, 2, 3, 4, 5, 6, 7].map(Pile::wing);
     let lower = [w0, w1, w2, w3, Pile::TRUNK, w4, w5, w6, w7];
 
@@ -77,11 +64,7 @@ pub fn table(out: &mut impl Write, table: &Table, moved_to: Option<Pile>) -> io:
             _ => cell(pile, Some(depth)),
         })
     }));
-    for row in rows
-        .iter()
-        .map(|row| row.join(" "))
-        .filter(|row| !row.trim().is_empty())
-    {
+    for row in rows.iter().map(|row| row.join(" ")).filter(|row| !row.trim().is_empty()) {
         writeln!(out, "    {}", row.trim_end())?;
     }
     writeln!(out)
@@ -91,10 +74,6 @@ const DIM: Style = Style::new().dimmed();
 
 fn face(card: Card, picked_out: bool) -> String {
     let style = Style::new().fg_color(card.is_red().then_some(AnsiColor::Red.into()));
-    let style = if picked_out {
-        style.bold().invert()
-    } else {
-        style
-    };
+    let style = if picked_out { style.bold().invert() } else { style };
     format!("{style}{card}{style:#}")
 }

@@ -54,18 +54,13 @@ impl Batch {
         long: u64,
         games: impl FnOnce(&(dyn Fn(u64) + Sync)) -> Tally + Send,
     ) -> anyhow::Result<Tally> {
-        let bar = if seeds.count >= long {
-            ProgressBar::new(seeds.count)
-        } else {
-            ProgressBar::hidden()
-        };
+        let bar =
+            if seeds.count >= long { ProgressBar::new(seeds.count) } else { ProgressBar::hidden() };
         bar.set_style(ProgressStyle::with_template(
             "{wide_bar} {human_pos}/{human_len} games, {eta} left",
         )?);
         let cores = self.jobs.map_or(0, NonZeroUsize::get);
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(cores.min(1024))
-            .build()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(cores.min(1024)).build()?;
         let tally = pool.install(|| games(&|done| bar.inc(done)));
         bar.finish_and_clear();
         Ok(tally)

@@ -38,9 +38,8 @@ impl Play {
             }
         };
         let redeals = self.batch.redeals;
-        let tally = self.batch.run(seeds, 1_000_000, |progress| {
-            seeds.play(style, redeals, progress)
-        })?;
+        let tally =
+            self.batch.run(seeds, 1_000_000, |progress| seeds.play(style, redeals, progress))?;
         if self.batch.json {
             let mut document = self.batch.document(seeds, tally);
             document["style"] = style.name().into();

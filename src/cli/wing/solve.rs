@@ -29,9 +29,8 @@ impl Solve {
     }
 
     fn count_wins(&self, out: &mut impl Write, seeds: Seeds) -> anyhow::Result<()> {
-        let tally = self.batch.run(seeds, 100, |progress| {
-            seeds.solve(self.batch.redeals, progress)
-        })?;
+        let tally =
+            self.batch.run(seeds, 100, |progress| seeds.solve(self.batch.redeals, progress))?;
         if self.batch.json {
             return Ok(writeln!(out, "{}", self.batch.document(seeds, tally))?);
         }
@@ -62,17 +61,11 @@ impl Solve {
         let Some(moves) = moves else {
             return writeln!(out, "Seed {seed} cannot be won.");
         };
-        writeln!(
-            out,
-            "Seed {seed} can be won, in these {} moves:",
-            moves.len()
-        )?;
-        (1..)
-            .zip(moves)
-            .try_for_each(|(number, step): (usize, Move)| {
-                let words = draw::describe(&table, step);
-                table.make(step);
-                writeln!(out, "{number:>4}. {words}")
-            })
+        writeln!(out, "Seed {seed} can be won, in these {} moves:", moves.len())?;
+        (1..).zip(moves).try_for_each(|(number, step): (usize, Move)| {
+            let words = draw::describe(&table, step);
+            table.make(step);
+            writeln!(out, "{number:>4}. {words}")
+        })
     }
 }

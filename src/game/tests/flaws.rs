@@ -54,10 +54,7 @@ fn claim<P: Primitives>(seat: Seat, table: &Table<P>, flaw: Option<Flaw>) -> Sea
         }
         Some(Flaw::NoWakeUp) => {
             let winner = *P::lock(&table.winner).get_or_insert(seat);
-            table
-                .piles
-                .iter()
-                .for_each(|pile| P::lock(&pile.state).winner = Some(winner));
+            table.piles.iter().for_each(|pile| P::lock(&pile.state).winner = Some(winner));
             winner
         }
         _ => table.claim(seat),
@@ -86,15 +83,11 @@ fn draw<P: Primitives>(
 fn check<P: Primitives>(rows: &[&str], flaw: Option<Flaw>) {
     Model::table(rows, Some(2)).judge(move |model| {
         let game = Game::<P>::deal(&model.deck, &model.ring.rules);
-        let game = game
-            .on_threads(move |player, table| play(player, table, flaw))
-            .unwrap();
+        let game = game.on_threads(move |player, table| play(player, table, flaw)).unwrap();
         match flaw {
-            Some(Flaw::PileWrittenEarly) => game
-                .players
-                .into_iter()
-                .map(|player| player.record)
-                .collect(),
+            Some(Flaw::PileWrittenEarly) => {
+                game.players.into_iter().map(|player| player.record).collect()
+            }
             _ => game.records(),
         }
     });
@@ -116,25 +109,14 @@ fn caught<P: Primitives>(rows: &[&str], flaw: Flaw, complaint: &str) {
     check::<P>(rows, None);
     let test = std::thread::current().name().unwrap().to_owned();
     let mut child = Command::new(std::env::current_exe().unwrap());
-    let output = child
-        .args([&test, "--exact", "--nocapture"])
-        .env(CHILD, "1")
-        .output()
-        .unwrap();
+    let output = child.args([&test, "--exact", "--nocapture"]).env(CHILD, "1").output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        !output.status.success() && said.contains(complaint),
-        "{said}"
-    );
+    assert!(!output.status.success() && said.contains(complaint), "{said}");
 }
 
 #[test]
 fn check_then_set_gives_two_winners() {
-    caught::<Loom>(
-        &CONTESTED,
-        Flaw::CheckThenSet,
-        "the judge found `one-winner`",
-    );
+    caught::<Loom>(&CONTESTED, Flaw::CheckThenSet, "the judge found `one-winner`");
 }
 
 #[test]
@@ -145,11 +127,7 @@ fn a_win_without_a_wake_up_leaves_a_player_waiting() {
 
 #[test]
 fn stopping_between_draw_and_discard_loses_a_card() {
-    caught::<Loom>(
-        &CONTESTED,
-        Flaw::StopMidTurn,
-        "the judge found `final-pile`",
-    );
+    caught::<Loom>(&CONTESTED, Flaw::StopMidTurn, "the judge found `final-pile`");
 }
 
 #[test]
@@ -159,9 +137,5 @@ fn if_for_while_draws_from_an_empty_pile() {
 
 #[test]
 fn a_pile_written_early_misses_a_discard() {
-    caught::<Loom>(
-        &CONTESTED,
-        Flaw::PileWrittenEarly,
-        "the judge found `final-pile`",
-    );
+    caught::<Loom>(&CONTESTED, Flaw::PileWrittenEarly, "the judge found `final-pile`");
 }

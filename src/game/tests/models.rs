@@ -27,36 +27,19 @@ struct Explored(usize, usize, usize);
 impl Model {
     /// An `n-player` table. Each row is a player's hand, a bar, and its pile.
     pub fn table(rows: &[&str], preemptions: Option<usize>) -> Self {
-        let rows: Vec<Vec<&str>> = rows
-            .iter()
-            .map(|row| row.split(' ').filter(|&word| word != "|").collect())
-            .collect();
+        let rows: Vec<Vec<&str>> =
+            rows.iter().map(|row| row.split(' ').filter(|&word| word != "|").collect()).collect();
         let mut ring = Ring::n_player();
         ring.rules.pile_size = rows[0].len() - ring.rules.hand_size;
-        let cards: Vec<&str> = (0..rows[0].len())
-            .flat_map(|nth| rows.iter().map(move |row| row[nth]))
-            .collect();
-        Self {
-            deck: deck(&ring, &cards.join(" ")),
-            ring,
-            preemptions,
-        }
+        let cards: Vec<&str> =
+            (0..rows[0].len()).flat_map(|nth| rows.iter().map(move |row| row[nth])).collect();
+        Self { deck: deck(&ring, &cards.join(" ")), ring, preemptions }
     }
 
     fn classic(fixture: &str, preemptions: usize) -> Self {
         let ring = Ring::classic();
-        let deck = ring
-            .fixtures
-            .iter()
-            .find(|each| each.name == fixture)
-            .unwrap()
-            .deck
-            .clone();
-        Self {
-            ring,
-            deck,
-            preemptions: Some(preemptions),
-        }
+        let deck = ring.fixtures.iter().find(|each| each.name == fixture).unwrap().deck.clone();
+        Self { ring, deck, preemptions: Some(preemptions) }
     }
 
     /// Runs `game` under loom, and judges all that it gives. Returns the number of executions, and
@@ -69,11 +52,8 @@ impl Model {
         builder.preemption_bound = self.preemptions;
         builder.max_branches = 10_000;
         // The environment can set these, and loom passes in silence when it stops at one.
-        (
-            builder.max_duration,
-            builder.max_permutations,
-            builder.checkpoint_file,
-        ) = (None, None, None);
+        (builder.max_duration, builder.max_permutations, builder.checkpoint_file) =
+            (None, None, None);
 
         let found = Arc::new(Mutex::new((0, BTreeSet::new())));
         let (model, tally) = (self.clone(), Arc::clone(&found));
@@ -85,9 +65,7 @@ impl Model {
         });
         // The judge is a pure function, so executions that give the same game need it only once.
         let (executions, games) = std::mem::take(&mut *found.lock().unwrap());
-        games
-            .iter()
-            .for_each(|records| assert_faultless(&self.ring, &self.deck, records));
+        games.iter().for_each(|records| assert_faultless(&self.ring, &self.deck, records));
         (executions, games)
     }
 
@@ -115,98 +93,61 @@ pub const EMPTY_PILE: [&str; 2] = ["1 1 1 3 | 4", "1 5 6 7 | 8"];
 
 #[test]
 fn two_players_contest_a_win() {
-    assert_eq!(
-        Model::table(&CONTESTED, None).explore::<Loom>(),
-        Explored(1083, 6, 6)
-    );
+    assert_eq!(Model::table(&CONTESTED, None).explore::<Loom>(), Explored(1083, 6, 6));
 }
 
 #[test]
 fn two_players_wait_on_an_empty_pile() {
-    assert_eq!(
-        Model::table(&EMPTY_PILE, None).explore::<Loom>(),
-        Explored(5592, 3, 3)
-    );
+    assert_eq!(Model::table(&EMPTY_PILE, None).explore::<Loom>(), Explored(5592, 3, 3));
 }
 
 #[test]
 fn two_players_wake_without_cause() {
-    assert_eq!(
-        Model::table(&EMPTY_PILE, None).explore::<Loom<true>>(),
-        Explored(5592, 3, 3)
-    );
+    assert_eq!(Model::table(&EMPTY_PILE, None).explore::<Loom<true>>(), Explored(5592, 3, 3));
 }
 
 #[test]
 fn two_players_are_both_dealt_a_win() {
     let rows = ["1 1 1 1 | 3 4 5 6", "9 9 9 9 | 2 2 7 8"];
-    assert_eq!(
-        Model::table(&rows, None).explore::<Loom>(),
-        Explored(9, 2, 2)
-    );
+    assert_eq!(Model::table(&rows, None).explore::<Loom>(), Explored(9, 2, 2));
 }
 
 #[test]
 fn three_players_contest_a_win() {
-    let rows = [
-        "1 1 1 4 | 1 7 7 7",
-        "2 2 2 5 | 2 8 8 8",
-        "3 3 3 6 | 3 9 9 9",
-    ];
-    assert_eq!(
-        Model::table(&rows, Some(3)).explore::<Loom>(),
-        Explored(1384, 12, 12)
-    );
+    let rows = ["1 1 1 4 | 1 7 7 7", "2 2 2 5 | 2 8 8 8", "3 3 3 6 | 3 9 9 9"];
+    assert_eq!(Model::table(&rows, Some(3)).explore::<Loom>(), Explored(1384, 12, 12));
 }
 
 #[test]
 fn three_players_wait_on_empty_piles() {
     let rows = ["1 1 1 4 | 5", "6 7 8 9 | 10", "1 11 12 13 | 14"];
-    assert_eq!(
-        Model::table(&rows, Some(3)).explore::<Loom>(),
-        Explored(26966, 10, 10)
-    );
+    assert_eq!(Model::table(&rows, Some(3)).explore::<Loom>(), Explored(26966, 10, 10));
 }
 
 #[test]
 fn four_players_contest_a_win() {
     let rows = ["1 1 1 5 | 1", "2 2 2 6 | 2", "3 3 3 7 | 3", "4 4 4 8 | 4"];
-    assert_eq!(
-        Model::table(&rows, Some(3)).explore::<Loom>(),
-        Explored(13808, 32, 32)
-    );
+    assert_eq!(Model::table(&rows, Some(3)).explore::<Loom>(), Explored(13808, 32, 32));
 }
 
 #[test]
 fn four_players_hear_of_a_dealt_win() {
-    let model = Model {
-        preemptions: None,
-        ..Model::classic("dealt-win", 0)
-    };
+    let model = Model { preemptions: None, ..Model::classic("dealt-win", 0) };
     assert_eq!(model.explore::<Loom>(), Explored(26, 1, 1));
 }
 
 #[test]
 fn four_players_hear_of_two_dealt_wins() {
     let rows = ["1 1 1 5 | 1", "2 2 2 2 | 6", "3 3 3 7 | 3", "9 9 9 9 | 4"];
-    assert_eq!(
-        Model::table(&rows, None).explore::<Loom>(),
-        Explored(27, 2, 2)
-    );
+    assert_eq!(Model::table(&rows, None).explore::<Loom>(), Explored(27, 2, 2));
 }
 
 #[test]
 fn four_players_play_a_rigged_deck() {
-    assert_eq!(
-        Model::classic("rigged-2", 1).explore::<Loom>(),
-        Explored(18086, 154, 969)
-    );
+    assert_eq!(Model::classic("rigged-2", 1).explore::<Loom>(), Explored(18086, 154, 969));
 }
 
 #[test]
 fn four_players_play_a_shuffled_deck() {
-    assert_eq!(
-        Model::classic("standard", 1).explore::<Loom>(),
-        Explored(5534, 139, 1112)
-    );
+    assert_eq!(Model::classic("standard", 1).explore::<Loom>(), Explored(5534, 139, 1112));
 }

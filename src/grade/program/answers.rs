@@ -51,11 +51,7 @@ struct Fact {
 
 impl Answers {
     pub(super) fn new(players: &str, deck: &str, deck_first: bool) -> Self {
-        let fact = |words, value: &str| Fact {
-            words,
-            value: value.to_owned(),
-            given: 0,
-        };
+        let fact = |words, value: &str| Fact { words, value: value.to_owned(), given: 0 };
         let mut facts = [fact(ABOUT_PLAYERS, players), fact(ABOUT_THE_DECK, deck)];
         facts.rotate_left(deck_first.into());
         Self(Style::Prompted { facts, asides: 0 })
@@ -111,45 +107,20 @@ fn aside(lines: &[String]) -> Option<String> {
     let has = |line: &str, words: &[&str]| words.iter().any(|word| line.contains(word));
     let last = lines.first()?;
     if has(last, YES_OR_NO) {
-        let question = if last.len() < 24 {
-            lines[..lines.len().min(2)].join(" ")
-        } else {
-            last.clone()
-        };
-        let word = if has(&question, DIVERSIONS) {
-            "no"
-        } else {
-            "yes"
-        };
-        return Some(
-            if last.contains("yes") {
-                word
-            } else {
-                &word[..1]
-            }
-            .to_owned(),
-        );
+        let question =
+            if last.len() < 24 { lines[..lines.len().min(2)].join(" ") } else { last.clone() };
+        let word = if has(&question, DIVERSIONS) { "no" } else { "yes" };
+        return Some(if last.contains("yes") { word } else { &word[..1] }.to_owned());
     }
     let is_a_question = has(last, ABOUT_PLAYERS) || has(last, ABOUT_THE_DECK);
-    if has(
-        last,
-        &["press enter", "press any", "press return", "hit enter"],
-    ) && !is_a_question
-    {
+    if has(last, &["press enter", "press any", "press return", "hit enter"]) && !is_a_question {
         return Some(String::new());
     }
-    let options: Vec<(&str, &str)> = lines
-        .iter()
-        .rev()
-        .filter_map(|line| menu_option(line))
-        .collect();
+    let options: Vec<(&str, &str)> =
+        lines.iter().rev().filter_map(|line| menu_option(line)).collect();
     let is_a_menu = options.len() > 1 && (!is_a_question || menu_option(last).is_some());
-    let choice = options
-        .iter()
-        .find(|(_, text)| has(text, WAYS_ON) && !has(text, DIVERSIONS));
-    choice
-        .filter(|_| is_a_menu)
-        .map(|(key, _)| (*key).to_owned())
+    let choice = options.iter().find(|(_, text)| has(text, WAYS_ON) && !has(text, DIVERSIONS));
+    choice.filter(|_| is_a_menu).map(|(key, _)| (*key).to_owned())
 }
 
 /// The key and text of a line such as `1. Play` or `[2] Quit`.
@@ -165,9 +136,8 @@ mod tests {
 
     fn dialogue(prompts: &[&str]) -> String {
         let mut answers = Answers::new("4", "pack.txt", false);
-        let typed = prompts
-            .iter()
-            .map(|prompt| answers.next(prompt).unwrap_or_else(|| "-".to_owned()));
+        let typed =
+            prompts.iter().map(|prompt| answers.next(prompt).unwrap_or_else(|| "-".to_owned()));
         typed.collect::<Vec<_>>().join("|")
     }
 

@@ -15,24 +15,12 @@ use crate::rules::Deck;
 type Trial = (&'static str, fn(&mut Input));
 
 const TRIALS: [Trial; 6] = [
-    ("a deck that is one card short", |input| {
-        replace_last_card(input, None)
-    }),
-    ("a deck with a negative card", |input| {
-        replace_last_card(input, Some("-3"))
-    }),
-    ("a deck with a word for a card", |input| {
-        replace_last_card(input, Some("seven"))
-    }),
-    ("a deck file that does not exist", |input| {
-        input.cards = None
-    }),
-    ("0 for the number of players", |input| {
-        "0".clone_into(&mut input.players)
-    }),
-    ("a word for the number of players", |input| {
-        "many".clone_into(&mut input.players)
-    }),
+    ("a deck that is one card short", |input| replace_last_card(input, None)),
+    ("a deck with a negative card", |input| replace_last_card(input, Some("-3"))),
+    ("a deck with a word for a card", |input| replace_last_card(input, Some("seven"))),
+    ("a deck file that does not exist", |input| input.cards = None),
+    ("0 for the number of players", |input| "0".clone_into(&mut input.players)),
+    ("a word for the number of players", |input| "many".clone_into(&mut input.players)),
 ];
 
 fn replace_last_card(input: &mut Input, card: Option<&str>) {
@@ -47,10 +35,7 @@ impl Session<'_> {
     pub fn try_bad_input(&self, deck: Option<&Deck>) -> io::Result<Vec<Run>> {
         let Some(deck) = deck else {
             let mut verdict = Verdict::default();
-            verdict.block(
-                [Check::BadInput],
-                "the program starts no game on good input either",
-            );
+            verdict.block([Check::BadInput], "the program starts no game on good input either");
             return Ok(vec![Run::new("bad input", None, verdict)]);
         };
         let inputs = TRIALS.map(|(_, spoil)| {
@@ -59,12 +44,8 @@ impl Session<'_> {
             input
         });
         let started_a_game = |run: &Watched| {
-            let played = Played {
-                folder: &run.output,
-                ending: None,
-                console: &run.stdout,
-                cause: None,
-            };
+            let played =
+                Played { folder: &run.output, ending: None, console: &run.stdout, cause: None };
             examine(self.ring, "", deck, played)
                 .is_ok_and(|game| game.turns.iter().any(|&turns| turns > 0))
         };
@@ -95,10 +76,9 @@ fn finding(
         .iter()
         .any(|words| watched.stderr.contains(words));
     let finding = match (ending, watched.stop) {
-        _ if started => Finding::error(
-            Check::BadInput,
-            format!("given {what}, the program started a game"),
-        ),
+        _ if started => {
+            Finding::error(Check::BadInput, format!("given {what}, the program started a game"))
+        }
         (Ending::Asking, _) => return None,
         (Ending::Endless, Stop::Slow) => Finding::warning(
             Check::BadInput,

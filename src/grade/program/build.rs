@@ -102,14 +102,7 @@ impl Runner<'_> {
         let (kind, mut notes, expects) = match &launch.run {
             Some(line) if files_under(work).any(|path| !is_paper(&path)) => {
                 let built = self.build_by_command(&launch, work)?;
-                (
-                    Kind::Shell {
-                        line: line.clone(),
-                        built,
-                    },
-                    Vec::new(),
-                    Expectations::of(&[], work),
-                )
+                (Kind::Shell { line: line.clone(), built }, Vec::new(), Expectations::of(&[], work))
             }
             None if java::Build::is_possible(work) => {
                 let build = self.build_java(&launch, work)?;
@@ -128,14 +121,7 @@ impl Runner<'_> {
             Kind::Shell { .. } => true,
         };
         let approach = Approach::plain(launch.terminal.unwrap_or(needs_terminal));
-        Ok(Some(Program {
-            kind,
-            launch,
-            notes,
-            has_played: false,
-            expects,
-            approach,
-        }))
+        Ok(Some(Program { kind, launch, notes, has_played: false, expects, approach }))
     }
 
     /// The compiler that the class shares, or why this machine has none.
@@ -144,10 +130,7 @@ impl Runner<'_> {
             let jdk = Jdk::find().map_err(|error| error.to_string())?;
             Compiler::new(jdk).map_err(|error| format!("cannot set up the Java compiler: {error}"))
         };
-        self.compiler
-            .get_or_init(start)
-            .as_ref()
-            .map_err(String::as_str)
+        self.compiler.get_or_init(start).as_ref().map_err(String::as_str)
     }
 
     fn supplied(&self) -> Result<Option<&Path>, Outcome> {
@@ -162,9 +145,7 @@ impl Runner<'_> {
         };
         let name = self.assignment.launch.supplied.as_ref();
         let supplied = self.supplied.get_or_init(|| {
-            name.map(|name| write(name.get_ref()))
-                .transpose()
-                .map_err(|error| error.to_string())
+            name.map(|name| write(name.get_ref())).transpose().map_err(|error| error.to_string())
         });
         Ok(supplied.as_ref().map_err(ours)?.as_ref().map(Scratch::path))
     }
@@ -176,21 +157,15 @@ impl Runner<'_> {
             usual_main: self.assignment.launch.main.as_deref().unwrap_or("CardGame"),
             main: launch.main.as_deref(),
         };
-        self.compiler()
-            .map_err(ours)?
-            .build(request)
-            .map_err(|error| match error {
-                BuildError::Rejected(why) => Outcome::failed(Status::NoBuild, why),
-                error => ours(error),
-            })
+        self.compiler().map_err(ours)?.build(request).map_err(|error| match error {
+            BuildError::Rejected(why) => Outcome::failed(Status::NoBuild, why),
+            error => ours(error),
+        })
     }
 
     fn build_by_command(&self, launch: &Launch, work: &Path) -> Result<Scratch, Outcome> {
         let built = Scratch::new().map_err(ours)?;
-        for folder in [unwrapped(work, launch).as_path()]
-            .into_iter()
-            .chain(self.supplied()?)
-        {
+        for folder in [unwrapped(work, launch).as_path()].into_iter().chain(self.supplied()?) {
             copy_tree(folder, built.path(), |_| true).map_err(ours)?;
         }
         built.publish().map_err(ours)?;
@@ -202,24 +177,13 @@ impl Runner<'_> {
                 ..Limits::default()
             };
             let command = Command::shell(line.get_ref(), built.path()).limits(limits);
-            let ran = launch
-                .readable()
-                .iter()
-                .fold(command, Command::read)
-                .run()
-                .map_err(ours)?;
+            let ran = launch.readable().iter().fold(command, Command::read).run().map_err(ours)?;
             if ran.end != End::Exited(0) {
-                let said = text::decode(if ran.stderr.is_empty() {
-                    &ran.stdout
-                } else {
-                    &ran.stderr
-                });
+                let said =
+                    text::decode(if ran.stderr.is_empty() { &ran.stdout } else { &ran.stderr });
                 let said = said.replace(&format!("{}/", built.path().display()), "");
-                let said: Vec<_> = said
-                    .lines()
-                    .take(20)
-                    .map(|line| text::clip(line, 200))
-                    .collect();
+                let said: Vec<_> =
+                    said.lines().take(20).map(|line| text::clip(line, 200)).collect();
                 let why = format!("`{}` {}\n{}", line.get_ref(), ran.end, said.join("\n"));
                 let status = if lacks_its_tool(line.get_ref(), ran.end) {
                     Status::GraderError
@@ -238,10 +202,7 @@ impl Runner<'_> {
 /// such as `./game`, is the student's to provide.
 pub fn lacks_its_tool(line: &str, end: End) -> bool {
     matches!(end, End::Exited(126 | 127))
-        && line
-            .split_whitespace()
-            .next()
-            .is_some_and(|tool| !tool.contains('/'))
+        && line.split_whitespace().next().is_some_and(|tool| !tool.contains('/'))
 }
 
 /// The outcome when we are the ones who failed.
@@ -250,38 +211,21 @@ pub(super) fn ours(error: impl std::fmt::Display) -> Outcome {
 }
 
 fn is_paper(path: &Path) -> bool {
-    path.extension().is_some_and(|suffix| {
-        PAPERS
-            .iter()
-            .any(|paper| suffix.eq_ignore_ascii_case(paper))
-    })
+    path.extension()
+        .is_some_and(|suffix| PAPERS.iter().any(|paper| suffix.eq_ignore_ascii_case(paper)))
 }
 
 /// The top of the project, inside any folders that only wrap it and that no command names.
 fn unwrapped(work: &Path, launch: &Launch) -> PathBuf {
-    let lines = launch
-        .run
-        .iter()
-        .chain(launch.build.as_ref().map(|line| line.get_ref()));
-    let words: Vec<&str> = lines
-        .flat_map(|line| line.split([' ', '/', ';', '&']))
-        .collect();
+    let lines = launch.run.iter().chain(launch.build.as_ref().map(|line| line.get_ref()));
+    let words: Vec<&str> = lines.flat_map(|line| line.split([' ', '/', ';', '&'])).collect();
     let mut top = work.to_owned();
     loop {
-        let entries = fs::read_dir(&top)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        match &entries
-            .filter(|entry| entry.is_dir() || !is_paper(entry))
-            .collect::<Vec<_>>()[..]
-        {
+        let entries = fs::read_dir(&top).into_iter().flatten().flatten().map(|entry| entry.path());
+        match &entries.filter(|entry| entry.is_dir() || !is_paper(entry)).collect::<Vec<_>>()[..] {
             [only]
                 if only.is_dir()
-                    && !words
-                        .iter()
-                        .any(|word| !word.is_empty() && only.ends_with(word)) =>
+                    && !words.iter().any(|word| !word.is_empty() && only.ends_with(word)) =>
             {
                 top.clone_from(only)
             }
@@ -298,8 +242,5 @@ fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> io::Resu
         fs::copy(&file, &copy)?;
         Ok(copy)
     };
-    files_under(from)
-        .filter(|file| wanted(file))
-        .map(copy)
-        .collect()
+    files_under(from).filter(|file| wanted(file)).map(copy).collect()
 }

@@ -71,18 +71,12 @@ impl Program {
         let thread = text::clip(&exception.thread, 40);
         let mut finding = Finding::error(
             check,
-            format!(
-                "thread \"{thread}\" died of {}",
-                text::clip(exception.class(), 80)
-            ),
+            format!("thread \"{thread}\" died of {}", text::clip(exception.class(), 80)),
         );
         let notes = std::iter::once("thrown here").chain(std::iter::repeat("called from here"));
         let own = exception.frames.iter().filter(|frame| !frame.is_jdk());
         finding = finding.labels(
-            own.clone()
-                .zip(notes)
-                .filter_map(|(frame, note)| self.label(frame, note))
-                .take(2),
+            own.clone().zip(notes).filter_map(|(frame, note)| self.label(frame, note)).take(2),
         );
         let place = own
             .clone()
@@ -152,11 +146,7 @@ enum Doing {
 impl Doing {
     fn of(thread: &Thread) -> Self {
         let calls = |class: &str, method: &str| {
-            thread
-                .frames
-                .iter()
-                .take_while(|it| it.is_jdk())
-                .any(|it| it.is(class, method))
+            thread.frames.iter().take_while(|it| it.is_jdk()).any(|it| it.is(class, method))
         };
         match thread.state {
             _ if thread.reads_input() => Self::Reading,
@@ -192,13 +182,7 @@ impl Doing {
 
 /// The likeliest cause of a deadlock.
 fn hint(run: &Watched) -> &'static str {
-    match run
-        .dump
-        .iter()
-        .flat_map(|dump| &dump.threads)
-        .map(Doing::of)
-        .min()
-    {
+    match run.dump.iter().flat_map(|dump| &dump.threads).map(Doing::of).min() {
         Some(Doing::Locking) => {
             "is a lock held while its thread waits, or are two locks taken in different orders?"
         }
@@ -212,15 +196,9 @@ fn hint(run: &Watched) -> &'static str {
 impl Watched {
     /// A note of the last few lines that the program printed, if there are any.
     pub fn parting_words(&self) -> Option<String> {
-        let lines = self
-            .last_words
-            .lines()
-            .rev()
-            .filter(|line| !line.trim().is_empty());
-        let mut lines: Vec<_> = lines
-            .take(4)
-            .map(|line| text::clip(line.trim_end(), 160))
-            .collect();
+        let lines = self.last_words.lines().rev().filter(|line| !line.trim().is_empty());
+        let mut lines: Vec<_> =
+            lines.take(4).map(|line| text::clip(line.trim_end(), 160)).collect();
         lines.reverse();
         lines.dedup();
         (!lines.is_empty()).then(|| format!("the program last printed:\n{}", lines.join("\n")))

@@ -32,9 +32,7 @@ impl Expectations {
             let text = text.strip_prefix("C:").unwrap_or(text);
             text.len() < 160
                 && text.matches(' ').count() <= 2 + text.matches(['/', '\\']).count()
-                && text
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "/\\._- %".contains(c))
+                && text.chars().all(|c| c.is_alphanumeric() || "/\\._- %".contains(c))
         };
         let mut expects = Self::default();
         let (mut words, mut guesses) = (BTreeSet::new(), BTreeSet::new());
@@ -68,10 +66,7 @@ impl Expectations {
         let folders: BTreeSet<PathBuf> = files_under(work)
             .filter_map(|file| Some(file.parent()?.strip_prefix(work).ok()?.to_owned()))
             .collect();
-        for folder in folders
-            .iter()
-            .flat_map(|folder| folder.ancestors())
-            .filter_map(Path::to_str)
+        for folder in folders.iter().flat_map(|folder| folder.ancestors()).filter_map(Path::to_str)
         {
             let mut parts: Vec<&str> = folder
                 .rsplit('/')
@@ -80,12 +75,7 @@ impl Expectations {
             parts.reverse();
             guesses.extend((0..parts.len()).map(|skip| parts[skip..].join("/") + "/"));
         }
-        expects.prefixes = expects
-            .prefixes
-            .into_iter()
-            .chain(guesses)
-            .take(MOST_FOLDERS)
-            .collect();
+        expects.prefixes = expects.prefixes.into_iter().chain(guesses).take(MOST_FOLDERS).collect();
         expects
     }
 
@@ -93,10 +83,8 @@ impl Expectations {
     /// is new. This reaches paths that no one literal spells out, in any language.
     pub fn learn(&mut self, console: &str) -> bool {
         let known = self.folders.len();
-        let folders = console
-            .lines()
-            .filter_map(missing_file)
-            .filter_map(|file| file.rsplit_once('/'));
+        let folders =
+            console.lines().filter_map(missing_file).filter_map(|file| file.rsplit_once('/'));
         for (folder, _) in folders
             .filter(|(folder, _)| folder.contains(char::is_alphabetic) && !folder.starts_with('/'))
         {
@@ -111,16 +99,10 @@ impl Expectations {
 
 /// The path in a complaint of a missing file, as Java or Python words it.
 fn missing_file(line: &str) -> Option<&str> {
-    let java_io = line
-        .split_once(" (No such file")
-        .and_then(|(before, _)| before.rsplit(": ").next());
+    let java_io =
+        line.split_once(" (No such file").and_then(|(before, _)| before.rsplit(": ").next());
     let java_nio = || Some(line.split_once("NoSuchFileException: ")?.1);
-    let python = || {
-        line.split_once("No such file or directory: '")?
-            .1
-            .split('\'')
-            .next()
-    };
+    let python = || line.split_once("No such file or directory: '")?.1.split('\'').next();
     java_io.or_else(java_nio).or_else(python)
 }
 
@@ -159,15 +141,7 @@ mod tests {
         assert_eq!(Vec::from_iter(expects.folders), ["./out", "logs"]);
         assert_eq!(
             Vec::from_iter(expects.prefixes),
-            [
-                "./out/",
-                "C:\\My Work\\",
-                "logs/",
-                "main/",
-                "packs\\",
-                "src/",
-                "src/main/"
-            ]
+            ["./out/", "C:\\My Work\\", "logs/", "main/", "packs\\", "src/", "src/main/"]
         );
         assert_eq!(Vec::from_iter(expects.decks), ["deck.txt"]);
     }

@@ -17,13 +17,8 @@ use crate::rules::Card;
 use crate::text;
 
 /// The checks that can be made without knowing the deck.
-const DECKLESS: [Check; 5] = [
-    Check::Files,
-    Check::Format,
-    Check::Ring,
-    Check::Turn,
-    Check::Finishes,
-];
+const DECKLESS: [Check; 5] =
+    [Check::Files, Check::Format, Check::Ring, Check::Turn, Check::Finishes];
 
 /// How often a program is run again because it named a folder that it missed.
 const MOST_LESSONS: usize = 2;
@@ -32,15 +27,13 @@ impl Runner<'_> {
     /// Runs the program on every deck, and on bad input. On the way it learns how the program
     /// takes its deck, which [`Program::lay_out`] then follows.
     pub fn play(&self, ring: &Ring, program: &mut Program, purpose: Purpose) -> Outcome {
-        self.try_to_play(ring, program, purpose)
-            .unwrap_or_else(ours)
+        self.try_to_play(ring, program, purpose).unwrap_or_else(ours)
     }
 
     /// Learns only how the program takes its deck, as [`play`](Self::play) would.
     pub fn rehearse(&self, ring: &Ring, program: &mut Program) -> io::Result<()> {
         let usual = Input::from(&ring.fixtures[usual_deck(ring)].deck);
-        self.find_approach(ring, program, Purpose::CrossCheck, &[usual])
-            .map(drop)
+        self.find_approach(ring, program, Purpose::CrossCheck, &[usual]).map(drop)
     }
 
     fn try_to_play(
@@ -52,24 +45,14 @@ impl Runner<'_> {
         let mut fixtures: Vec<&Fixture> = ring.fixtures.iter().collect();
         let usual = usual_deck(ring);
         fixtures[..=usual].rotate_right(1);
-        let inputs: Vec<Input> = fixtures
-            .iter()
-            .map(|fixture| Input::from(&fixture.deck))
-            .collect();
+        let inputs: Vec<Input> =
+            fixtures.iter().map(|fixture| Input::from(&fixture.deck)).collect();
         let mut games = self.find_approach(ring, program, purpose, &inputs)?;
         program.has_played = games.iter().any(has_started);
 
-        let session = Session {
-            runner: self,
-            ring,
-            program,
-            purpose,
-        };
+        let session = Session { runner: self, ring, program, purpose };
         session.confirm(&inputs, &mut games, |_| true)?;
-        let runs = fixtures
-            .iter()
-            .zip(&games)
-            .map(|(fixture, game)| session.judge(fixture, game));
+        let runs = fixtures.iter().zip(&games).map(|(fixture, game)| session.judge(fixture, game));
         let mut outcome = Outcome {
             runs: runs.collect::<io::Result<_>>()?,
             notes: allowances(program, &games),
@@ -82,17 +65,9 @@ impl Runner<'_> {
         }
         outcome.runs[..=usual].rotate_left(1);
         if program.launch.tries_bad_input() {
-            let played = fixtures
-                .iter()
-                .zip(&games)
-                .find(|(_, game)| has_started(game));
-            let session = Session {
-                purpose: Purpose::BadInput,
-                ..session
-            };
-            outcome
-                .runs
-                .extend(session.try_bad_input(played.map(|(fixture, _)| &fixture.deck))?);
+            let played = fixtures.iter().zip(&games).find(|(_, game)| has_started(game));
+            let session = Session { purpose: Purpose::BadInput, ..session };
+            outcome.runs.extend(session.try_bad_input(played.map(|(fixture, _)| &fixture.deck))?);
         }
         if !program.has_played {
             outcome.review.push("the program never started a game; it may need a launch of its own, in `[launch.student.ID]`".to_owned());
@@ -111,13 +86,7 @@ impl Runner<'_> {
     ) -> io::Result<Vec<Watched>> {
         let attempt = |program: &mut Program, allowance, promising| {
             program.approach.allowance = allowance;
-            Session {
-                runner: self,
-                ring,
-                program,
-                purpose,
-            }
-            .watch_all(inputs, promising)
+            Session { runner: self, ring, program, purpose }.watch_all(inputs, promising)
         };
         for allowance in Allowance::ALL {
             let mut games = attempt(program, allowance, has_started as fn(&Watched) -> bool)?;
@@ -132,17 +101,10 @@ impl Runner<'_> {
                 && lacks_its_tool(line, end)
             {
                 let said = text::clip(first.stderr.trim(), 200);
-                return Err(io::Error::other(format!(
-                    "this machine cannot run `{line}`: {said}"
-                )));
+                return Err(io::Error::other(format!("this machine cannot run `{line}`: {said}")));
             }
             if games.iter().any(has_started) {
-                let session = Session {
-                    runner: self,
-                    ring,
-                    program,
-                    purpose,
-                };
+                let session = Session { runner: self, ring, program, purpose };
                 games.extend(session.watch_all(&inputs[games.len()..], |_| true)?);
                 return Ok(games);
             }
@@ -158,19 +120,12 @@ impl Runner<'_> {
 impl Session<'_> {
     fn judge(&self, fixture: &Fixture, game: &Watched) -> io::Result<Run> {
         let examine = |ending, cause| {
-            let played = Played {
-                folder: &game.output,
-                ending: Some(ending),
-                console: &game.stdout,
-                cause,
-            };
+            let played =
+                Played { folder: &game.output, ending: Some(ending), console: &game.stdout, cause };
             Ok::<_, io::Error>(examine(self.ring, &fixture.name, &fixture.deck, played)?.run)
         };
         let (ending, cause) = self.program.ending(game, Check::Finishes);
-        let warning = cause.clone().map(|cause| Finding {
-            severity: Severity::Warning,
-            ..cause
-        });
+        let warning = cause.clone().map(|cause| Finding { severity: Severity::Warning, ..cause });
         let doubt = |help: &str| warning.clone().map(|it| it.for_review().help(help));
         // Some endings are no fault in themselves, so only a fault in the play makes them count.
         let excused = match (ending, game.stop) {
@@ -182,17 +137,11 @@ impl Session<'_> {
                 let doubt = doubt("`wall_seconds` in `[launch]` gives it longer")
                     .filter(|_| self.purpose == Purpose::Marks);
                 let run = examine(ending, doubt)?;
-                return Ok(Run {
-                    counts: !run.verdict.passes(),
-                    ..run
-                });
+                return Ok(Run { counts: !run.verdict.passes(), ..run });
             }
             (Ending::Endless | Ending::Spinning, _) if !self.ring.always_ends(&fixture.deck) => {
                 let doubt = doubt("this deck is not proved to end, so the fault may be the deck's");
-                Run {
-                    counts: false,
-                    ..examine(ending, doubt)?
-                }
+                Run { counts: false, ..examine(ending, doubt)? }
             }
             (Ending::Finished, _) if !left_a_game(game) => {
                 // What it said as it left is the best clue to why there are no files.
@@ -206,32 +155,19 @@ impl Session<'_> {
             }
             _ => return examine(ending, cause),
         };
-        if excused.verdict.passes() {
-            Ok(excused)
-        } else {
-            examine(ending, cause)
-        }
+        if excused.verdict.passes() { Ok(excused) } else { examine(ending, cause) }
     }
 
     /// Whether the program ignores our deck, as the sheet lets it: no game fits its deck, and it
     /// plays just as well when there is no deck at all.
     fn plays_its_own_deck(&self, input: &Input, outcome: &Outcome) -> io::Result<bool> {
         let misfits = |run: &Run| {
-            run.verdict
-                .findings
-                .iter()
-                .any(|it| it.is_error() && !DECKLESS.contains(&it.check))
+            run.verdict.findings.iter().any(|it| it.is_error() && !DECKLESS.contains(&it.check))
         };
-        let without_a_deck = [Input {
-            cards: None,
-            ..input.clone()
-        }];
+        let without_a_deck = [Input { cards: None, ..input.clone() }];
         Ok(self.program.launch.allows_own_deck()
             && 2 * outcome.runs.iter().filter(|run| misfits(run)).count() > outcome.runs.len()
-            && self
-                .watch_all(&without_a_deck, |_| true)?
-                .iter()
-                .all(left_a_game))
+            && self.watch_all(&without_a_deck, |_| true)?.iter().all(left_a_game))
     }
 }
 
@@ -244,10 +180,7 @@ fn allowances(program: &Program, games: &[Watched]) -> Vec<String> {
             "the program was given a terminal, without which `System.console()` is null".to_owned(),
         );
     }
-    let folders: BTreeSet<&str> = games
-        .iter()
-        .flat_map(|game| game.stage.folders_used())
-        .collect();
+    let folders: BTreeSet<&str> = games.iter().flat_map(|game| game.stage.folders_used()).collect();
     notes.extend(
         folders
             .iter()
@@ -265,9 +198,7 @@ fn excuse_own_deck(outcome: &mut Outcome) {
             DECKLESS.contains(check)
                 && (*check != Check::Finishes || run.ending != Some(Ending::Endless))
         };
-        run.verdict
-            .findings
-            .retain(|finding| is_kept(&finding.check));
+        run.verdict.findings.retain(|finding| is_kept(&finding.check));
         run.verdict.checked.retain(is_kept);
         run.verdict.blocked.clear();
         run.deck = "its own deck".to_owned();
@@ -280,23 +211,10 @@ fn excuse_own_deck(outcome: &mut Outcome) {
 /// students may see, and whose cards a strict reader accepts.
 fn usual_deck(ring: &Ring) -> usize {
     let drawbacks = |(_, it): &(usize, &Fixture)| {
-        let is_dealt_a_win = it
-            .deck
-            .deal()
-            .hands
-            .iter()
-            .any(|hand| ring.rules.wins(hand));
-        (
-            is_dealt_a_win,
-            it.hidden,
-            it.deck.cards().contains(&Card(0)),
-        )
+        let is_dealt_a_win = it.deck.deal().hands.iter().any(|hand| ring.rules.wins(hand));
+        (is_dealt_a_win, it.hidden, it.deck.cards().contains(&Card(0)))
     };
-    ring.fixtures
-        .iter()
-        .enumerate()
-        .min_by_key(drawbacks)
-        .map_or(0, |(index, _)| index)
+    ring.fixtures.iter().enumerate().min_by_key(drawbacks).map_or(0, |(index, _)| index)
 }
 
 /// Whether a run wrote something that looks like a game's record. Some programs create their

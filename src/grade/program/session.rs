@@ -53,22 +53,15 @@ impl Session<'_> {
             let done = all.len();
             all.extend(thread::scope(|scope| {
                 let mut runs = Vec::new();
-                for input in batch
-                    .iter()
-                    .take_while(|_| !gave_up.load(Ordering::Relaxed))
-                {
+                for input in batch.iter().take_while(|_| !gave_up.load(Ordering::Relaxed)) {
                     let (is_first, (awake, dozed)) =
                         (done + runs.len() == 0, mpsc::channel::<()>());
                     runs.push(scope.spawn(move || {
-                        let shared = self
-                            .runner
-                            .machine
-                            .read()
-                            .unwrap_or_else(PoisonError::into_inner);
+                        let shared =
+                            self.runner.machine.read().unwrap_or_else(PoisonError::into_inner);
                         let mut turn = Some((shared, awake));
                         let watched =
-                            self.program
-                                .watch(input, self.patience(input, 1), &mut || turn = None);
+                            self.program.watch(input, self.patience(input, 1), &mut || turn = None);
                         gave_up.fetch_or(
                             is_first && !watched.as_ref().is_ok_and(promising),
                             Ordering::Relaxed,
@@ -105,17 +98,11 @@ impl Session<'_> {
             .zip(runs)
             .filter(|(_, run)| self.purpose != Purpose::CrossCheck && is_in_doubt(run))
         {
-            let mut alone = Some(
-                self.runner
-                    .machine
-                    .write()
-                    .unwrap_or_else(PoisonError::into_inner),
-            );
+            let mut alone =
+                Some(self.runner.machine.write().unwrap_or_else(PoisonError::into_inner));
             *run = self
                 .program
-                .watch(input, self.patience(input, Patience::FULL), &mut || {
-                    drop(alone.take())
-                })?;
+                .watch(input, self.patience(input, Patience::FULL), &mut || drop(alone.take()))?;
             // Where each deck has its own share of the marks, each hang must be proved.
             if run.stop.is_a_time_out() && !self.runner.assignment.rubric.per_deck {
                 break;
@@ -135,10 +122,6 @@ impl Session<'_> {
             Purpose::CrossCheck => (Some(BRIEF), turns),
             Purpose::BadInput => (Some(BRIEF * scale), cards),
         };
-        Patience {
-            scale,
-            cut_short,
-            turns,
-        }
+        Patience { scale, cut_short, turns }
     }
 }

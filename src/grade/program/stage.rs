@@ -69,10 +69,7 @@ impl Allowance {
 
 impl Approach {
     pub fn plain(terminal: bool) -> Self {
-        Self {
-            terminal,
-            allowance: Allowance::None,
-        }
+        Self { terminal, allowance: Allowance::None }
     }
 }
 
@@ -128,21 +125,12 @@ impl Program {
             .filter(|_| allowance != Allowance::NoFolders)
         {
             let path = within(root, &format!("{WORK}/{name}")).filter(|path| !path.exists());
-            made.extend(
-                path.and_then(|path| fs::create_dir_all(path).ok())
-                    .map(|()| name.clone()),
-            );
+            made.extend(path.and_then(|path| fs::create_dir_all(path).ok()).map(|()| name.clone()));
         }
         // Some Java readers take a final newline for an empty card; elsewhere it is the custom.
-        let newline = if self.java().is_some() == (allowance == Allowance::FinalNewline) {
-            "\n"
-        } else {
-            ""
-        };
-        for path in self
-            .deck_places(&input.players)
-            .iter()
-            .filter_map(|place| within(root, place))
+        let newline =
+            if self.java().is_some() == (allowance == Allowance::FinalNewline) { "\n" } else { "" };
+        for path in self.deck_places(&input.players).iter().filter_map(|place| within(root, place))
         {
             match &input.cards {
                 Some(cards) if put(&path, cards.join("\n") + newline).is_ok() => given.push(path),
@@ -155,10 +143,7 @@ impl Program {
             _ => DECK.to_owned(),
         };
         let fill = |patterns: &[Pattern]| {
-            patterns
-                .iter()
-                .map(|it| it.fill(&input.players, &deck))
-                .collect()
+            patterns.iter().map(|it| it.fill(&input.players, &deck)).collect()
         };
         let arguments = match allowance {
             Allowance::Arguments => vec![input.players.clone(), deck.clone()],
@@ -172,48 +157,26 @@ impl Program {
                 allowance == Allowance::DeckFirst || self.launch.allows_own_deck(),
             ),
         };
-        let given = given
-            .into_iter()
-            .map(|path| (path.clone(), modified(&path)))
-            .collect();
-        Ok(Stage {
-            folder,
-            arguments,
-            answers,
-            given,
-            made,
-            root: root.to_owned(),
-        })
+        let given = given.into_iter().map(|path| (path.clone(), modified(&path))).collect();
+        Ok(Stage { folder, arguments, answers, given, made, root: root.to_owned() })
     }
 
     /// Where the deck is written, relative to the stage.
     fn deck_places(&self, players: &str) -> BTreeSet<String> {
         let mut places = BTreeSet::from([format!("{WORK}/{DECK}")]);
-        if matches!(
-            self.approach.allowance,
-            Allowance::Copies | Allowance::NoSuffix
-        ) {
+        if matches!(self.approach.allowance, Allowance::Copies | Allowance::NoSuffix) {
             // A resource is looked for in the main class's package.
             let package = self.java().and_then(|build| {
                 Some(build.main_class.rsplit_once('.')?.0.replace('.', "/") + "/")
             });
-            for prefix in self
-                .expects
-                .prefixes
-                .iter()
-                .chain(&package)
-                .map(String::as_str)
-                .chain(["\\"])
+            for prefix in
+                self.expects.prefixes.iter().chain(&package).map(String::as_str).chain(["\\"])
             {
                 // Some programs pick their own file by the number of players.
                 places.extend(
                     [DECK, &format!("{players}.txt")].map(|name| format!("{WORK}/{prefix}{name}")),
                 );
-                places.extend(
-                    prefix
-                        .starts_with('\\')
-                        .then(|| format!("{WORK}{prefix}{DECK}")),
-                );
+                places.extend(prefix.starts_with('\\').then(|| format!("{WORK}{prefix}{DECK}")));
             }
             if self.launch.allows_own_deck() {
                 places.extend(
@@ -240,11 +203,7 @@ impl Stage {
     pub fn output(&self) -> io::Result<&Path> {
         let mut is_all_inside = true;
         for file in files_under(&self.root) {
-            if self
-                .given
-                .iter()
-                .any(|(path, time)| *path == file && *time == modified(path))
-            {
+            if self.given.iter().any(|(path, time)| *path == file && *time == modified(path)) {
                 fs::remove_file(file)?;
             } else {
                 is_all_inside &= file.starts_with(&self.folder);
@@ -252,11 +211,7 @@ impl Stage {
         }
         // The program may have put a link in the place of its folder.
         let is_a_folder = self.folder.symlink_metadata().is_ok_and(|it| it.is_dir());
-        Ok(if is_all_inside && is_a_folder {
-            &self.folder
-        } else {
-            &self.root
-        })
+        Ok(if is_all_inside && is_a_folder { &self.folder } else { &self.root })
     }
 
     /// The folders that we made and the program then wrote in. Call [`output`](Self::output) first.
@@ -266,10 +221,7 @@ impl Stage {
                 .is_some_and(|it| files_under(&it).next().is_some())
         };
         let is_innermost = move |name: &&String| {
-            !self
-                .made
-                .iter()
-                .any(|other| other.starts_with(&format!("{name}/")) && is_used(&other))
+            !self.made.iter().any(|other| other.starts_with(&format!("{name}/")) && is_used(&other))
         };
         self.made
             .iter()
@@ -304,10 +256,7 @@ mod tests {
     fn no_literal_reaches_outside_the_stage() {
         let root = Path::new("/stage");
         assert_eq!(within(root, "work/../logs"), Some("/stage/logs".into()));
-        assert_eq!(
-            within(root, "work//etc/x"),
-            Some("/stage/work/etc/x".into())
-        );
+        assert_eq!(within(root, "work//etc/x"), Some("/stage/work/etc/x".into()));
         assert_eq!(within(root, "work/../../x"), None);
     }
 }

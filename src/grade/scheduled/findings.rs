@@ -34,10 +34,7 @@ impl Witness<'_> {
                 Some(exit) => {
                     let finding = error(&format!("exited with status {}", exit.status));
                     let note = format!("{} called this", self.outcome.name(exit.thread));
-                    (
-                        Ending::Crashed,
-                        self.at(finding, &self.program.sites[exit.site].place, note),
-                    )
+                    (Ending::Crashed, self.at(finding, &self.program.sites[exit.site].place, note))
                 }
             },
             schedule::Ending::Stuck => {
@@ -82,13 +79,7 @@ impl Witness<'_> {
     /// took turns means that some of them shared a thread.
     pub fn shared_threads(&self, turns: &[usize]) -> Option<Finding> {
         let players = turns.iter().filter(|&&turns| turns > 0).count();
-        let workers = self
-            .outcome
-            .threads
-            .iter()
-            .filter(|it| it.worked)
-            .count()
-            .max(1);
+        let workers = self.outcome.threads.iter().filter(|it| it.worked).count().max(1);
         (workers < players).then(|| {
             Finding::error(Check::Threads, "the players are not threads of their own")
                 .note(format!("{} took turns, but only {} did any work", text::count(players, "player"), text::count(workers, "thread")))
@@ -118,17 +109,9 @@ impl Witness<'_> {
     fn race(&self, race: &Race) -> Finding {
         let mut calls = race.calls;
         calls.sort_by_key(|call| (!call.reshapes, call.site));
-        let [first, second] = calls.map(|call| {
-            (
-                self.outcome.name(call.thread),
-                &self.program.sites[call.site],
-            )
-        });
-        let is_a_glance = second
-            .1
-            .action
-            .method()
-            .is_some_and(|it| GLANCES.contains(&it));
+        let [first, second] =
+            calls.map(|call| (self.outcome.name(call.thread), &self.program.sites[call.site]));
+        let is_a_glance = second.1.action.method().is_some_and(|it| GLANCES.contains(&it));
         let (severity, message, help) = if is_a_glance {
             (
                 Severity::Warning,
@@ -163,15 +146,8 @@ impl Witness<'_> {
         let mut places: BTreeMap<_, BTreeSet<String>> = BTreeMap::new();
         for waiting in &self.outcome.waiting {
             let place = waiting.site.map(|site| &self.program.sites[site].place);
-            let key = (
-                waiting.reason,
-                place.or(waiting.frames.first()),
-                self.doing(waiting),
-            );
-            places
-                .entry(key)
-                .or_default()
-                .insert(self.outcome.name(waiting.thread));
+            let key = (waiting.reason, place.or(waiting.frames.first()), self.doing(waiting));
+            places.entry(key).or_default().insert(self.outcome.name(waiting.thread));
         }
         for ((_, place, doing), names) in places.into_iter().take(PLACES) {
             let who = format!(
@@ -189,10 +165,7 @@ impl Witness<'_> {
 
     fn doing(&self, waiting: &Waiting) -> String {
         if let Some(holder) = waiting.holder {
-            return format!(
-                "waiting for a lock that {} holds",
-                self.outcome.name(holder)
-            );
+            return format!("waiting for a lock that {} holds", self.outcome.name(holder));
         }
         let doing = match waiting.reason {
             None => "going round this loop",

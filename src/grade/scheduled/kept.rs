@@ -25,20 +25,9 @@ impl Kept {
     pub fn save(&self, assignment: &Assignment, work: &Path) -> io::Result<()> {
         for file in files_under(work) {
             let suffix = file.extension().unwrap_or_default().to_ascii_lowercase();
-            let is_java = ["java", "class", "jar", "mf"]
-                .iter()
-                .any(|it| suffix == *it);
-            let bytes = if is_java {
-                fs::read(&file)?
-            } else {
-                Vec::new()
-            };
-            put(
-                &self
-                    .work()
-                    .join(file.strip_prefix(work).map_err(io::Error::other)?),
-                bytes,
-            )?;
+            let is_java = ["java", "class", "jar", "mf"].iter().any(|it| suffix == *it);
+            let bytes = if is_java { fs::read(&file)? } else { Vec::new() };
+            put(&self.work().join(file.strip_prefix(work).map_err(io::Error::other)?), bytes)?;
         }
         if let Folder::OnDisk(_) = assignment.folder {
             let files = assignment.folder.files()?;
@@ -52,11 +41,8 @@ impl Kept {
 
 /// An instructor's folder may hold much else, even the class's work.
 fn is_needed(assignment: &Assignment, file: &Path) -> bool {
-    let supplied = assignment
-        .launch
-        .supplied
-        .as_ref()
-        .map(|it| it.get_ref().trim_start_matches("./"));
+    let supplied =
+        assignment.launch.supplied.as_ref().map(|it| it.get_ref().trim_start_matches("./"));
     [crate::assignment::MANIFEST, "decks"]
         .into_iter()
         .chain(supplied)

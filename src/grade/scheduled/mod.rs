@@ -48,10 +48,7 @@ pub struct Scheduler<'a> {
 
 impl<'a> Scheduler<'a> {
     pub fn new(assignment: &'a Assignment) -> Self {
-        Self {
-            assignment,
-            runtime: OnceLock::new(),
-        }
+        Self { assignment, runtime: OnceLock::new() }
     }
 
     /// All the runs of the student `id`'s program: scheduled ones for marks with native ones as a
@@ -67,31 +64,26 @@ impl<'a> Scheduler<'a> {
         if settings.count == 0 || program.java().is_none() {
             return noting_luck(runner.play(ring, program, Purpose::Marks), None);
         }
-        let purpose = if settings.charge_native {
-            Purpose::Marks
-        } else {
-            Purpose::CrossCheck
-        };
+        let purpose = if settings.charge_native { Purpose::Marks } else { Purpose::CrossCheck };
         let mut outcome = runner.play(ring, program, purpose);
         if outcome.status != Status::Graded {
             return outcome;
         }
-        let unsupported = match program
-            .has_played
-            .then(|| self.play_decks(runner, ring, id, program))
-        {
-            Some(Ok(runs)) => {
-                let is_a_game = |run: &&mut Run| ring.fixtures.iter().any(|it| it.name == run.deck);
-                for native in outcome.runs.iter_mut().filter(is_a_game) {
-                    native.counts &= settings.charge_native;
+        let unsupported =
+            match program.has_played.then(|| self.play_decks(runner, ring, id, program)) {
+                Some(Ok(runs)) => {
+                    let is_a_game =
+                        |run: &&mut Run| ring.fixtures.iter().any(|it| it.name == run.deck);
+                    for native in outcome.runs.iter_mut().filter(is_a_game) {
+                        native.counts &= settings.charge_native;
+                    }
+                    outcome.runs.splice(..0, runs);
+                    return outcome;
                 }
-                outcome.runs.splice(..0, runs);
-                return outcome;
-            }
-            Some(Err(Error::Io(error))) => return Outcome::failed(Status::GraderError, error),
-            Some(Err(unsupported)) => Some(unsupported),
-            None => None,
-        };
+                Some(Err(Error::Io(error))) => return Outcome::failed(Status::GraderError, error),
+                Some(Err(unsupported)) => Some(unsupported),
+                None => None,
+            };
         if purpose == Purpose::CrossCheck {
             outcome = runner.play(ring, program, Purpose::Marks);
         }
@@ -112,25 +104,16 @@ impl<'a> Scheduler<'a> {
         for fixture in &ring.fixtures {
             let mut before = None;
             for number in 1..=u64::from(settings.count) {
-                let Judged {
-                    mut run, outcome, ..
-                } = table.play_schedule(Schedule { fixture, number }, settings, before.as_ref())?;
-                let was_stopped = matches!(
-                    outcome.ending,
-                    Ending::Endless | Ending::Fruitless | Ending::Overrun
-                );
+                let Judged { mut run, outcome, .. } =
+                    table.play_schedule(Schedule { fixture, number }, settings, before.as_ref())?;
+                let was_stopped =
+                    matches!(outcome.ending, Ending::Endless | Ending::Fruitless | Ending::Overrun);
                 stopped += usize::from(was_stopped);
                 if !run.verdict.findings.is_empty() {
                     run.replay = Some(self.replay_command(id, fixture, number));
                 }
                 let spurious = outcome.script().iter().any(Nudge::is_spurious_wake_up);
-                games.push((
-                    run,
-                    Harshness {
-                        spurious,
-                        stalled: outcome.stalled,
-                    },
-                ));
+                games.push((run, Harshness { spurious, stalled: outcome.stalled }));
                 before = Some(outcome);
                 if was_stopped && stopped >= MOST_STOPPED {
                     break;
@@ -145,16 +128,11 @@ impl<'a> Scheduler<'a> {
         runner: &Runner<'_>,
         program: &'p Program,
     ) -> Result<Schedulable<'p>, Error> {
-        let build = program
-            .java()
-            .ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
+        let build = program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
         let runtime = self.runtime.get_or_init(|| {
             Runtime::compile(runner.compiler()?).map_err(|error| error.to_string())
         });
-        runtime
-            .as_ref()
-            .map_err(|error| io::Error::other(error.clone()))?
-            .prepare(build)
+        runtime.as_ref().map_err(|error| io::Error::other(error.clone()))?.prepare(build)
     }
 
     /// It is typed in the output folder, or in the student's own. The path of an instructor's
@@ -194,9 +172,7 @@ fn owning_up(games: Vec<(Run, Harshness)>, settings: &Schedules) -> Vec<Run> {
     let mut always: BTreeMap<(Check, Severity), Harshness> = BTreeMap::new();
     for (run, harshness) in &games {
         for finding in &run.verdict.findings {
-            let all = always
-                .entry((finding.check, finding.severity))
-                .or_insert(*harshness);
+            let all = always.entry((finding.check, finding.severity)).or_insert(*harshness);
             all.spurious &= harshness.spurious;
             all.stalled &= harshness.stalled;
         }

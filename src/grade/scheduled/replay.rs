@@ -63,10 +63,8 @@ impl Scheduler<'_> {
         let schedulable = self.prepare(runner, program)?;
         let mut table = Table::new(ring, program, &schedulable)?;
         let settings = &self.assignment.schedules;
-        let before = schedule
-            .forerunner()
-            .map(|it| table.play_schedule(it, settings, None))
-            .transpose()?;
+        let before =
+            schedule.forerunner().map(|it| table.play_schedule(it, settings, None)).transpose()?;
         let first =
             table.play_schedule(schedule, settings, before.as_ref().map(|it| &it.outcome))?;
         let mut files = Vec::new();
@@ -84,11 +82,7 @@ impl Scheduler<'_> {
         for fault in faults.into_iter().take(MOST_ACCOUNTS) {
             accounts.extend(explain(&mut table, &schedulable, schedule, &first, fault)?);
         }
-        Ok(Replay {
-            run: first.run,
-            accounts,
-            files,
-        })
+        Ok(Replay { run: first.run, accounts, files })
     }
 }
 
@@ -109,17 +103,13 @@ fn explain(
             let is_alike = |it: &Finding| (it.check, it.severity) == (fault.check, fault.severity);
             let found = run.verdict.findings.into_iter().find(is_alike);
             let ends_alike = fault.check != Check::Finishes || run.ending == first.run.ending;
-            Ok(found
-                .filter(|_| ends_alike)
-                .map(|finding| (finding, outcome)))
+            Ok(found.filter(|_| ends_alike).map(|finding| (finding, outcome)))
         }
         Err(Error::Unsupported(_)) => Ok(None),
         Err(error) => Err(error),
     };
     let forced = first.outcome.script();
-    let needed = shrink(forced.clone(), |nudges| {
-        attempt(nudges, false).map(|it| it.is_some())
-    })?;
+    let needed = shrink(forced.clone(), |nudges| attempt(nudges, false).map(|it| it.is_some()))?;
     Ok(attempt(&needed, true)?.map(|(result, outcome)| {
         let step = |Beat { what, place }| Step {
             what,
@@ -133,10 +123,7 @@ fn explain(
             check: fault.check,
             forced: forced.len(),
             needed: outcome.nudges.len(),
-            steps: story(&outcome, &program.sites)
-                .into_iter()
-                .map(step)
-                .collect(),
+            steps: story(&outcome, &program.sites).into_iter().map(step).collect(),
             result,
         }
     }))

@@ -43,10 +43,7 @@ impl Schedule<'_> {
     /// The schedule whose outcome this one builds on, if it builds on one.
     pub fn forerunner(self) -> Option<Self> {
         let follows_up = !matches!(self.strategy(), Strategy::Explore(_));
-        follows_up.then(|| Self {
-            number: self.number - 1,
-            ..self
-        })
+        follows_up.then(|| Self { number: self.number - 1, ..self })
     }
 
     /// It depends on the cards too, so that each deck tries other schedules.
@@ -58,34 +55,23 @@ impl Schedule<'_> {
 
     /// `before` is the outcome of the [`forerunner`](Self::forerunner), if there is one.
     pub fn plan(self, settings: &Schedules, before: Option<&Outcome>) -> Plan {
-        let stall_millis = if self.number % HARSH_EVERY == 3 {
-            settings.stall_ms.into()
-        } else {
-            0
-        };
+        let stall_millis =
+            if self.number % HARSH_EVERY == 3 { settings.stall_ms.into() } else { 0 };
         let round = (self.number / CYCLE.len() as u64) as usize;
-        let write = |run: &Outcome| {
-            run.leads
-                .writes
-                .get(round % run.leads.writes.len().max(1))
-                .copied()
-        };
+        let write =
+            |run: &Outcome| run.leads.writes.get(round % run.leads.writes.len().max(1)).copied();
         let (style, lead) = match self.strategy() {
             Strategy::Explore(style) => (style, None),
-            Strategy::BeforeLastWait => (
-                Style::Gather,
-                before.and_then(|run| run.leads.wait.or_else(|| write(run))),
-            ),
+            Strategy::BeforeLastWait => {
+                (Style::Gather, before.and_then(|run| run.leads.wait.or_else(|| write(run))))
+            }
             Strategy::BeforeRareWrite => (Style::FirstVisit, before.and_then(write)),
         };
         match lead.zip(before) {
             Some((lead, before)) => {
                 let mut script = before.script();
                 script.truncate(lead.after);
-                script.push(Nudge {
-                    millis: lead.nudge.millis.max(stall_millis),
-                    ..lead.nudge
-                });
+                script.push(Nudge { millis: lead.nudge.millis.max(stall_millis), ..lead.nudge });
                 Plan::Script(script)
             }
             None => Plan::Explore {

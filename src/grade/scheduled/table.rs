@@ -54,13 +54,7 @@ impl<'a> Table<'a> {
         program: &'a Program,
         schedulable: &'a Schedulable<'a>,
     ) -> io::Result<Self> {
-        Ok(Self {
-            ring,
-            program,
-            schedulable,
-            session: None,
-            stage: Scratch::new()?,
-        })
+        Ok(Self { ring, program, schedulable, session: None, stage: Scratch::new()? })
     }
 
     /// Plays a numbered schedule. `before` is the outcome of its forerunner, if it has one.
@@ -71,11 +65,7 @@ impl<'a> Table<'a> {
         before: Option<&Outcome>,
     ) -> Result<Judged, Error> {
         let plan = &schedule.plan(settings, before);
-        self.play(Game {
-            schedule,
-            plan,
-            traced: false,
-        })
+        self.play(Game { schedule, plan, traced: false })
     }
 
     pub fn play(&mut self, game: Game<'_>) -> Result<Judged, Error> {
@@ -122,33 +112,18 @@ impl<'a> Table<'a> {
         self.session = Some(session);
         forget_path(&mut outcome, root);
 
-        let witness = Witness {
-            program: self.schedulable,
-            outcome: &outcome,
-        };
+        let witness = Witness { program: self.schedulable, outcome: &outcome };
         let (ending, cause) = witness.ending();
         let folder = stage.output()?.to_owned();
         let judge = |ending, cause| {
-            let played = Played {
-                folder: &folder,
-                ending: Some(ending),
-                console: &outcome.console,
-                cause,
-            };
+            let played =
+                Played { folder: &folder, ending: Some(ending), console: &outcome.console, cause };
             examine(self.ring, &fixture.name, &fixture.deck, played)
         };
         // As in a native run, `System.exit(1)` after a whole, right game is a slip and not a crash.
-        let slip = cause
-            .clone()
-            .filter(|_| outcome.exit.is_some() && outcome.crashes.is_empty());
+        let slip = cause.clone().filter(|_| outcome.exit.is_some() && outcome.crashes.is_empty());
         let slip = slip.map(|cause| {
-            judge(
-                Ending::Finished,
-                Some(Finding {
-                    severity: Severity::Warning,
-                    ..cause
-                }),
-            )
+            judge(Ending::Finished, Some(Finding { severity: Severity::Warning, ..cause }))
         });
         let Examined { mut run, turns } = match slip.transpose()? {
             Some(examined) if examined.run.verdict.passes() => examined,
@@ -156,16 +131,8 @@ impl<'a> Table<'a> {
         };
         run.schedule = Some(game.schedule.number);
         run.verdict.record(Check::DataRace, witness.data_race());
-        run.verdict
-            .record(Check::Threads, witness.shared_threads(&turns));
-        Ok((
-            Judged {
-                run,
-                outcome,
-                folder,
-            },
-            turns.into_iter().max().unwrap_or(0),
-        ))
+        run.verdict.record(Check::Threads, witness.shared_threads(&turns));
+        Ok((Judged { run, outcome, folder }, turns.into_iter().max().unwrap_or(0)))
     }
 }
 
@@ -185,10 +152,7 @@ fn clear(folder: &Path, working: Option<&Path>) -> io::Result<()> {
 /// Findings must read the same wherever the program ran.
 fn forget_path(outcome: &mut Outcome, root: &Path) {
     let root = root.to_string_lossy();
-    let messages = outcome
-        .crashes
-        .iter_mut()
-        .filter_map(|crash| crash.message.as_mut());
+    let messages = outcome.crashes.iter_mut().filter_map(|crash| crash.message.as_mut());
     for text in messages.chain([&mut outcome.console]) {
         *text = text.replace(root.as_ref(), "");
     }

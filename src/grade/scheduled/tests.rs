@@ -38,19 +38,11 @@ fn a_hundred_failing_schedules_replay_byte_for_byte() {
                 .flat_map(|fixture| (1..=60).map(move |number| Schedule { fixture, number }));
             let mut before = None;
             let failing = schedules.filter_map(|schedule| {
-                let Judged {
-                    run,
-                    outcome,
-                    folder,
-                } = table
-                    .play_schedule(schedule, &assignment.schedules, before.as_ref())
-                    .unwrap();
+                let Judged { run, outcome, folder } =
+                    table.play_schedule(schedule, &assignment.schedules, before.as_ref()).unwrap();
                 before = Some(outcome);
                 let file = |path: std::path::PathBuf| {
-                    (
-                        path.strip_prefix(&folder).unwrap().to_owned(),
-                        fs::read(&path).unwrap(),
-                    )
+                    (path.strip_prefix(&folder).unwrap().to_owned(), fs::read(&path).unwrap())
                 };
                 let files: Vec<_> = files_under(&folder).map(file).collect();
                 run.verdict
@@ -60,9 +52,7 @@ fn a_hundred_failing_schedules_replay_byte_for_byte() {
                     .then_some((schedule, run, files))
             });
             for (schedule, run, files) in failing.take(EACH) {
-                let again = scheduler
-                    .replay(&runner, ring, &program, schedule, false)
-                    .unwrap();
+                let again = scheduler.replay(&runner, ring, &program, schedule, false).unwrap();
                 assert_eq!((again.run, again.files), (run, files));
                 replayed += 1;
             }
@@ -75,25 +65,12 @@ fn a_hundred_failing_schedules_replay_byte_for_byte() {
 fn a_finding_that_only_harsh_schedules_show_says_so() {
     let game = |check, spurious| {
         let mut run = Run::new("tie", None, crate::Verdict::default());
-        run.verdict
-            .record(check, [crate::Finding::error(check, "it fails")]);
-        (
-            run,
-            Harshness {
-                spurious,
-                stalled: false,
-            },
-        )
+        run.verdict.record(check, [crate::Finding::error(check, "it fails")]);
+        (run, Harshness { spurious, stalled: false })
     };
-    let games = vec![
-        game(Check::Finishes, true),
-        game(Check::Hand, true),
-        game(Check::Hand, false),
-    ];
+    let games =
+        vec![game(Check::Finishes, true), game(Check::Hand, true), game(Check::Hand, false)];
     let runs = owning_up(games, &Schedules::default());
-    let notes: Vec<usize> = runs
-        .iter()
-        .map(|run| run.verdict.findings[0].notes.len())
-        .collect();
+    let notes: Vec<usize> = runs.iter().map(|run| run.verdict.findings[0].notes.len()).collect();
     assert_eq!(notes, [1, 0, 0]);
 }

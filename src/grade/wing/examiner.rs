@@ -17,12 +17,7 @@ pub const SINGLES: u64 = 4;
 
 /// Runs every check on the program that `run` starts, and gives a [`Run`] for each.
 pub fn examine(wing: &Wing, run: impl FnMut(&str) -> io::Result<Trial>) -> io::Result<Vec<Run>> {
-    let mut examiner = Examiner {
-        wing,
-        run,
-        played: Vec::new(),
-        runs: Vec::new(),
-    };
+    let mut examiner = Examiner { wing, run, played: Vec::new(), runs: Vec::new() };
     // A short run first, so that a program that hangs in a long one still shows its result line.
     if let Err(Stop::Ours(error)) = examiner.play(examiner.short()) {
         return Err(error);
@@ -69,24 +64,15 @@ pub struct Call {
 
 impl Call {
     pub fn of(first: i64, count: u64) -> Self {
-        Self {
-            seeds: Seeds { first, count },
-            style: None,
-        }
+        Self { seeds: Seeds { first, count }, style: None }
     }
 
     pub fn styled(self, style: Style) -> Self {
-        Self {
-            style: Some(style),
-            ..self
-        }
+        Self { style: Some(style), ..self }
     }
 
     pub fn arguments(self) -> String {
-        let style = self
-            .style
-            .map(|style| format!("-p {style} "))
-            .unwrap_or_default();
+        let style = self.style.map(|style| format!("-p {style} ")).unwrap_or_default();
         format!("-s {} {style}{}", self.seeds.first, self.seeds.count)
     }
 }
@@ -129,15 +115,10 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             Err(Stop::Blocked(why)) => verdict.block([check], why),
             Err(Stop::Ours(error)) => return Err(error),
         }
-        let unfinished = self
-            .trials()
-            .map(Trial::ending)
-            .find(|&ending| ending != Ending::Finished);
-        let ending = unfinished
-            .filter(|_| check == Check::Completes)
-            .unwrap_or(Ending::Finished);
-        self.runs
-            .push(Run::new(trial_name(check), Some(ending), verdict));
+        let unfinished =
+            self.trials().map(Trial::ending).find(|&ending| ending != Ending::Finished);
+        let ending = unfinished.filter(|_| check == Check::Completes).unwrap_or(Ending::Finished);
+        self.runs.push(Run::new(trial_name(check), Some(ending), verdict));
         Ok(())
     }
 
@@ -163,9 +144,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
 
     pub fn play_again(&mut self, call: Call) -> Result<Played, Stop> {
         // Each run that has to be stopped takes the whole time limit, so one is enough.
-        let stopped = self
-            .trials()
-            .find(|trial| matches!(trial.end, End::Exceeded(_)));
+        let stopped = self.trials().find(|trial| matches!(trial.end, End::Exceeded(_)));
         if let Some(trial) = stopped {
             return Err(Stop::Blocked(format!(
                 "with `{}`, the program {}",
@@ -182,9 +161,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     /// that has worked.
     pub fn offer(&mut self, call: Call, check: Check) -> Result<Played, Stop> {
         self.play(call).map_err(|stop| {
-            let refusal = self
-                .played
-                .pop_if(|(last, trial)| *last == call && trial.refused());
+            let refusal = self.played.pop_if(|(last, trial)| *last == call && trial.refused());
             refusal
                 .and_then(|(_, trial)| trial.failure(check))
                 .map_or(stop, |finding| Stop::Fails(finding.into()))
@@ -193,29 +170,17 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
 
     /// `finding`, unless it may follow from a miscount, or from a failure of one of `causes`.
     pub fn charge(&self, finding: Finding, causes: &[Check]) -> Found {
-        let mut failed = self
-            .runs
-            .iter()
-            .flat_map(|run| &run.verdict.findings)
-            .filter(|found| found.is_error());
-        let cause = failed
-            .find(|found| causes.contains(&found.check))
-            .cloned()
-            .or_else(|| self.miscount());
+        let mut failed =
+            self.runs.iter().flat_map(|run| &run.verdict.findings).filter(|found| found.is_error());
+        let cause =
+            failed.find(|found| causes.contains(&found.check)).cloned().or_else(|| self.miscount());
         cause.map_or(Ok(Some(finding)), |cause| Err(Stop::Blocked(cause.message)))
     }
 }
 
 fn read(trial: &Trial) -> Result<Played, Stop> {
     let won = trial.result().map(|line| line.won);
-    let unread = || {
-        Stop::Blocked(format!(
-            "with `{}`, the program gave no result",
-            trial.arguments
-        ))
-    };
-    Ok(Played {
-        won: won.ok_or_else(unread)?,
-        trial: trial.clone(),
-    })
+    let unread =
+        || Stop::Blocked(format!("with `{}`, the program gave no result", trial.arguments));
+    Ok(Played { won: won.ok_or_else(unread)?, trial: trial.clone() })
 }

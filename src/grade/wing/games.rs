@@ -27,13 +27,9 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
 
     pub fn repeatable(&mut self) -> Found {
         self.telling_run()?;
-        for call in [
-            self.long(),
-            Call::of(
-                -1 - self.wing.seed - self.wing.games as i64,
-                self.wing.games,
-            ),
-        ] {
+        for call in
+            [self.long(), Call::of(-1 - self.wing.seed - self.wing.games as i64, self.wing.games)]
+        {
             let first = self.offer(call, Check::Repeatable)?;
             // Two runs of an unseeded program agree about once in thirty.
             for _ in 0..2 {
@@ -63,13 +59,9 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     /// Blocks a check that compares runs, if the same run has given two results.
     fn steady(&self) -> Result<(), Stop> {
         let long = self.played.iter().filter(|(call, _)| *call == self.long());
-        let wins: Vec<_> = long
-            .filter_map(|(_, trial)| Some(trial.result()?.won))
-            .collect();
+        let wins: Vec<_> = long.filter_map(|(_, trial)| Some(trial.result()?.won)).collect();
         if wins.iter().any(|&won| won != wins[0]) {
-            return Err(Stop::Blocked(
-                "the same seed does not give the same result".to_owned(),
-            ));
+            return Err(Stop::Blocked("the same seed does not give the same result".to_owned()));
         }
         Ok(())
     }
@@ -78,9 +70,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         self.telling_run()?;
         self.steady()?;
         let Wing { seed, games, .. } = *self.wing;
-        let singles = (0..SINGLES as i64)
-            .map(|game| Call::of(seed + game, 1))
-            .collect();
+        let singles = (0..SINGLES as i64).map(|game| Call::of(seed + game, 1)).collect();
         // A few games can add up by luck, so the long run is split too, in two ways.
         let split = |at: u64| vec![Call::of(seed, at), Call::of(seed + at as i64, games - at)];
         for (whole, parts) in [
@@ -89,13 +79,9 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             (self.long(), split(games / 3)),
         ] {
             let together = self.play(whole)?;
-            let parts = parts
-                .into_iter()
-                .map(|part| self.play(part))
-                .collect::<Result<Vec<_>, _>>()?;
-            let apart = parts
-                .iter()
-                .fold(0, |sum: u64, part| sum.saturating_add(part.won));
+            let parts =
+                parts.into_iter().map(|part| self.play(part)).collect::<Result<Vec<_>, _>>()?;
+            let apart = parts.iter().fold(0, |sum: u64, part| sum.saturating_add(part.won));
             if apart != together.won {
                 let message = format!(
                     "`{}` wins {}, but the same seeds win {apart} in separate runs",
@@ -123,11 +109,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                     Check::Styles,
                     format!("`{style}` wins {how_many} of {} games", self.wing.games),
                 )
-                .labels(
-                    played
-                        .trial
-                        .label("every style wins some games and loses some"),
-                )
+                .labels(played.trial.label("every style wins some games and loses some"))
                 .help(
                     "is each game dealt from a seed of its own, and played until no move is left?",
                 );
@@ -149,9 +131,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         let (seed, games) = (self.wing.seed, self.wing.games);
         for batch in 0..3 {
             let call = Call::of(seed + batch * games as i64, games);
-            let wins = Style::ALL
-                .into_iter()
-                .map(|style| Ok(self.play(call.styled(style))?.won));
+            let wins = Style::ALL.into_iter().map(|style| Ok(self.play(call.styled(style))?.won));
             let wins = wins.collect::<Result<Vec<_>, Stop>>()?;
             if wins.iter().any(|&won| won != wins[0]) {
                 return Ok(None);
@@ -161,11 +141,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             Check::Styles,
             format!("all three styles win equally often, in each of three runs of {games} games"),
         )
-        .labels(
-            named
-                .iter()
-                .filter_map(|played| played.trial.label("the same")),
-        )
+        .labels(named.iter().filter_map(|played| played.trial.label("the same")))
         .help("is the style that `-p` names the one that is played?");
         Ok(Some(finding))
     }
@@ -180,10 +156,8 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                     "the program gave no result for the style `{style}`"
                 )));
             }
-            let (played, ours) = (
-                self.play(call)?,
-                call.seeds.play(style, self.wing.redeals, |_| {}),
-            );
+            let (played, ours) =
+                (self.play(call)?, call.seeds.play(style, self.wing.redeals, |_| {}));
             if played.won != ours.won {
                 let message = format!(
                     "`{style}` wins {} of these {} games, but should win {}",
@@ -197,14 +171,10 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                 );
                 let finding = Finding::error(Check::ExactCounts, message)
                     .labels(
-                        played
-                            .trial
-                            .label("not the handout's rules, order of piles or shuffle"),
+                        played.trial.label("not the handout's rules, order of piles or shuffle"),
                     )
                     .expected(ours.to_string())
-                    .help(format!(
-                        "compare a game of yours, move by move, with `{show}`"
-                    ));
+                    .help(format!("compare a game of yours, move by move, with `{show}`"));
                 return self.charge(finding, &[Check::SeedSequence, Check::Styles]);
             }
         }

@@ -24,10 +24,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                 "does not report 0 games won and 0 lost",
             ),
         };
-        self.charge(
-            finding.help("a count of 0 is valid, and so is leaving out the seed"),
-            &[],
-        )
+        self.charge(finding.help("a count of 0 is valid, and so is leaving out the seed"), &[])
     }
 
     pub fn bad_arguments(&mut self) -> Found {
@@ -60,17 +57,17 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                 }
                 continue;
             };
-            return Ok(Some(error.help(
-                "bad arguments should get a message on standard error, and exit status 1",
-            )));
+            return Ok(Some(
+                error.help(
+                    "bad arguments should get a message on standard error, and exit status 1",
+                ),
+            ));
         }
         Ok(warning)
     }
 
     pub fn completes(&mut self) -> Found {
-        Ok(self
-            .trials()
-            .find_map(|trial| trial.failure(Check::Completes)))
+        Ok(self.trials().find_map(|trial| trial.failure(Check::Completes)))
     }
 
     pub fn result_line(&mut self) -> Found {
@@ -85,38 +82,27 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                     Severity::Error,
                     "does not say how many games it won and lost",
                 );
-                return Ok(Some(finding.help(
-                    "print one line on standard output, such as `Won:  3 lost: 1`",
-                )));
+                return Ok(Some(
+                    finding.help("print one line on standard output, such as `Won:  3 lost: 1`"),
+                ));
             };
             let slip = |severity, message| {
                 Finding::new(Check::ResultLine, severity, message)
                     .labels(trial.label(""))
                     .expected(line.proper())
             };
-            if line
-                .text
-                .split_whitespace()
-                .ne(line.proper().split_whitespace())
-            {
+            if line.text.split_whitespace().ne(line.proper().split_whitespace()) {
                 return Ok(Some(slip(
                     Severity::Error,
                     "the result is not worded as the handout has it",
                 )));
             } else if line.text.trim_end() != line.proper() {
                 warning.get_or_insert_with(|| {
-                    slip(
-                        Severity::Warning,
-                        "the result is not spaced as the handout has it",
-                    )
+                    slip(Severity::Warning, "the result is not spaced as the handout has it")
                 });
             } else if trial.stdout.trim().lines().count() > 1 {
                 warning.get_or_insert_with(|| {
-                    trial.blame(
-                        Check::ResultLine,
-                        Severity::Warning,
-                        "prints more than its result",
-                    )
+                    trial.blame(Check::ResultLine, Severity::Warning, "prints more than its result")
                 });
             }
         }

@@ -24,30 +24,16 @@ use trial::{Crash, Trial};
 /// Runs a built program through every trial.
 pub fn examine(wing: &Wing, program: &Program) -> Outcome {
     match examiner::examine(wing, |arguments| run(program, arguments)) {
-        Ok(runs) => Outcome {
-            notes: program.notes.clone(),
-            runs,
-            ..Outcome::default()
-        },
+        Ok(runs) => Outcome { notes: program.notes.clone(), runs, ..Outcome::default() },
         Err(error) => Outcome::failed(Status::GraderError, error),
     }
 }
 
 fn run(program: &Program, arguments: &str) -> io::Result<Trial> {
     let folder = Scratch::new()?;
-    let ran = program
-        .command(folder.path())?
-        .args(arguments.split_whitespace())
-        .run()?;
-    if program
-        .launch
-        .run
-        .as_ref()
-        .is_some_and(|line| lacks_its_tool(line, ran.end))
-    {
-        return Err(io::Error::other(
-            "this machine cannot start the assignment's `run` command",
-        ));
+    let ran = program.command(folder.path())?.args(arguments.split_whitespace()).run()?;
+    if program.launch.run.as_ref().is_some_and(|line| lacks_its_tool(line, ran.end)) {
+        return Err(io::Error::other("this machine cannot start the assignment's `run` command"));
     }
     let here = format!("{}/", folder.path().display());
     let [stdout, stderr] =
@@ -67,23 +53,11 @@ fn crash(program: &Program, stderr: &str) -> Option<Crash> {
         let has_died = ["Traceback (most recent call last)", " panicked at "]
             .iter()
             .any(|words| stderr.contains(words));
-        return has_died.then(|| Crash {
-            what: "an uncaught error".to_owned(),
-            place: None,
-        });
+        return has_died.then(|| Crash { what: "an uncaught error".to_owned(), place: None });
     };
-    let place = exception
-        .frames
-        .iter()
-        .filter(|frame| !frame.is_jdk())
-        .find_map(|frame| {
-            let (file, line) = frame.place.as_ref()?;
-            build
-                .sources
-                .label(&frame.class, file, *line, "thrown here")
-        });
-    Some(Crash {
-        what: text::clip(&exception.what, 160).into_owned(),
-        place,
-    })
+    let place = exception.frames.iter().filter(|frame| !frame.is_jdk()).find_map(|frame| {
+        let (file, line) = frame.place.as_ref()?;
+        build.sources.label(&frame.class, file, *line, "thrown here")
+    });
+    Some(Crash { what: text::clip(&exception.what, 160).into_owned(), place })
 }

@@ -35,18 +35,8 @@ fn right(arguments: &str) -> Trial {
 
 /// Each finding as `severity[check]`, and then each blocked check in brackets.
 fn verdict(exact: bool, program: impl Fn(&str) -> Trial) -> String {
-    let wing = Wing {
-        games: 100,
-        seed: 1,
-        exact,
-        redeals: Redeals::default(),
-    };
-    let run = |arguments: &str| {
-        Ok(Trial {
-            arguments: arguments.to_owned(),
-            ..program(arguments)
-        })
-    };
+    let wing = Wing { games: 100, seed: 1, exact, redeals: Redeals::default() };
+    let run = |arguments: &str| Ok(Trial { arguments: arguments.to_owned(), ..program(arguments) });
     let runs = examine(&wing, run).unwrap();
     assert_eq!(runs.len(), 8 + usize::from(exact));
     let findings = runs
@@ -64,10 +54,7 @@ fn verdict(exact: bool, program: impl Fn(&str) -> Trial) -> String {
 fn reworded(old: &str, new: &str) -> String {
     verdict(true, |arguments| {
         let trial = right(arguments);
-        Trial {
-            stdout: trial.stdout.replace(old, new),
-            ..trial
-        }
+        Trial { stdout: trial.stdout.replace(old, new), ..trial }
     })
 }
 
@@ -106,20 +93,13 @@ fn a_program_that_plays_nothing_earns_nothing_for_its_seeds() {
             ..trial
         },
     };
-    assert_eq!(
-        verdict(false, idle),
-        "error[styles] (repeatable) (seed-sequence)"
-    );
+    assert_eq!(verdict(false, idle), "error[styles] (repeatable) (seed-sequence)");
 }
 
 #[test]
 fn an_ignored_or_refused_style_is_a_fault_of_styles() {
     let ignored = |arguments: &str| {
-        right(
-            &arguments
-                .replace("strongBiased", "random")
-                .replace("biased", "random"),
-        )
+        right(&arguments.replace("strongBiased", "random").replace("biased", "random"))
     };
     assert_eq!(verdict(true, ignored), "error[styles] (exact-counts)");
     let refused = |arguments: &str| right(&arguments.replace("strongBiased", "strong"));
@@ -132,38 +112,23 @@ fn a_hang_is_waited_for_once() {
     let program = |arguments: &str| match right(arguments) {
         trial if arguments.ends_with("100") => {
             hangs.set(hangs.get() + 1);
-            Trial {
-                end: End::Exceeded(Limit::Cpu),
-                stdout: String::new(),
-                ..trial
-            }
+            Trial { end: End::Exceeded(Limit::Cpu), stdout: String::new(), ..trial }
         }
         trial => trial,
     };
-    assert_eq!(
-        verdict(false, program),
-        "error[completes] (repeatable) (seed-sequence) (styles)"
-    );
+    assert_eq!(verdict(false, program), "error[completes] (repeatable) (seed-sequence) (styles)");
     assert_eq!(hangs.get(), 1);
 }
 
 #[test]
 fn a_crash_is_not_a_refusal() {
-    let crash = || {
-        Some(Crash {
-            what: "NumberFormatException".to_owned(),
-            place: None,
-        })
-    };
+    let crash = || Some(Crash { what: "NumberFormatException".to_owned(), place: None });
     let careless = |arguments: &str| Trial {
         crash: crash().filter(|_| arguments.ends_with("many")),
         ..right(arguments)
     };
     assert_eq!(verdict(false, careless), "error[bad-arguments]");
-    let broken = verdict(false, |_| Trial {
-        crash: crash(),
-        ..right("")
-    });
+    let broken = verdict(false, |_| Trial { crash: crash(), ..right("") });
     assert!(
         broken.starts_with("error[completes] (") && broken.matches('(').count() == 7,
         "{broken}"

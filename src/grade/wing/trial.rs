@@ -36,12 +36,7 @@ pub struct ResultLine<'a> {
 impl ResultLine<'_> {
     /// The line as it should be written.
     pub fn proper(self) -> String {
-        Tally {
-            won: self.won,
-            lost: self.lost,
-            ..Tally::default()
-        }
-        .to_string()
+        Tally { won: self.won, lost: self.lost, ..Tally::default() }.to_string()
     }
 }
 
@@ -72,12 +67,7 @@ impl Trial {
             }
         }
         let (number, text) = last?;
-        Some(ResultLine {
-            number,
-            text,
-            won: won?,
-            lost: lost?,
-        })
+        Some(ResultLine { number, text, won: won?, lost: lost? })
     }
 
     /// Points at the result, under a name that says which run printed it.
@@ -96,21 +86,12 @@ impl Trial {
             arguments => format!("`{arguments}`"),
         };
         let finding = Finding::new(check, severity, format!("with {with}, the program {did}"));
-        let said = [&self.stderr, &self.stdout]
-            .into_iter()
-            .find(|text| !text.trim().is_empty());
-        match (
-            self.crash.as_ref().and_then(|crash| crash.place.clone()),
-            said,
-        ) {
+        let said = [&self.stderr, &self.stdout].into_iter().find(|text| !text.trim().is_empty());
+        match (self.crash.as_ref().and_then(|crash| crash.place.clone()), said) {
             (Some(place), _) => finding.label(place),
             (None, Some(said)) => {
-                let lines: Vec<_> = said
-                    .trim()
-                    .lines()
-                    .take(4)
-                    .map(|line| clip(line, 160))
-                    .collect();
+                let lines: Vec<_> =
+                    said.trim().lines().take(4).map(|line| clip(line, 160)).collect();
                 finding.note(format!("it printed:\n{}", lines.join("\n")))
             }
             (None, None) => finding,
@@ -119,10 +100,10 @@ impl Trial {
 
     /// An error of `check` for a run that should have finished, unless it did.
     pub fn failure(&self, check: Check) -> Option<Finding> {
-        let did = self.crash.as_ref().map_or_else(
-            || self.end.to_string(),
-            |crash| format!("died of {}", crash.what),
-        );
+        let did = self
+            .crash
+            .as_ref()
+            .map_or_else(|| self.end.to_string(), |crash| format!("died of {}", crash.what));
         let finding = self.blame(check, Severity::Error, &did);
         match self.ending() {
             Ending::Finished => None,
@@ -144,21 +125,14 @@ fn counts(line: &str) -> (Option<u64>, Option<u64>) {
         .filter(|word| !["", "game", "games"].contains(word))
         .collect();
     let find = |names: &[&str]| words.iter().position(|word| names.contains(word));
-    let places = [
-        find(&["won", "win", "wins"]),
-        find(&["lost", "loss", "losses", "loses"]),
-    ];
+    let places = [find(&["won", "win", "wins"]), find(&["lost", "loss", "losses", "loses"])];
     let number = |place: Option<usize>| words.get(place?)?.parse::<u64>().ok();
     let after = places.map(|place| number(place.map(|place| place + 1)));
     let before = places.map(|place| number(place.and_then(|place| place.checked_sub(1))));
     let is_whole = |numbers: [Option<u64>; 2]| {
         numbers.map(|n| n.is_some()) == places.map(|place| place.is_some())
     };
-    [after, before]
-        .into_iter()
-        .find(|&numbers| is_whole(numbers))
-        .unwrap_or_default()
-        .into()
+    [after, before].into_iter().find(|&numbers| is_whole(numbers)).unwrap_or_default().into()
 }
 
 #[cfg(test)]

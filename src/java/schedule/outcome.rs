@@ -179,9 +179,7 @@ impl Outcome {
         let Some(it) = self.threads.get(thread).filter(|_| thread > 0) else {
             return "the main thread".to_owned();
         };
-        let namesakes = self.threads[1..]
-            .iter()
-            .filter(|other| other.player == it.player);
+        let namesakes = self.threads[1..].iter().filter(|other| other.player == it.player);
         match &it.player {
             Some(player) if namesakes.count() == 1 => format!("player {player}"),
             _ => format!("thread `{}`", crate::text::clip(&it.name, 40)),

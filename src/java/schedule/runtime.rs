@@ -46,17 +46,8 @@ impl Runtime {
         let spelt = |path: &Path| path.display().to_string();
         let files: Vec<String> = files_under(folder.path()).map(|it| spelt(&it)).collect();
         // Concatenation by `invokedynamic` would cost each JVM more than several runs do.
-        let fixed = [
-            "-proc:none",
-            "-XDstringConcat=inline",
-            "-d",
-            &spelt(folder.path()),
-        ];
-        let options: Vec<String> = fixed
-            .iter()
-            .chain(options)
-            .map(|&it| it.to_owned())
-            .collect();
+        let fixed = ["-proc:none", "-XDstringConcat=inline", "-d", &spelt(folder.path())];
+        let options: Vec<String> = fixed.iter().chain(options).map(|&it| it.to_owned()).collect();
         if let Some(error) = compiler.javac(folder.path(), &options, &files)?.first() {
             let (file, line) = (error.file.file_name().unwrap_or_default(), error.line);
             return Err(io::Error::other(format!(
@@ -68,11 +59,7 @@ impl Runtime {
         let mut models = Classes::new();
         read_classes(folder.path(), &mut models)?;
         models.retain(|name, _| name.starts_with(rewrite::MODELS));
-        Ok(Self {
-            folder,
-            models,
-            _workshop: Arc::clone(&compiler.workshop),
-        })
+        Ok(Self { folder, models, _workshop: Arc::clone(&compiler.workshop) })
     }
 
     pub fn prepare<'a>(&'a self, build: &'a Build) -> Result<Schedulable<'a>, Error> {
@@ -85,12 +72,8 @@ impl Runtime {
         rewritten.sites.place_locks(|place| {
             label(build, place, "").is_some_and(|it| it.text.contains("synchronized"))
         });
-        let program = Schedulable {
-            build,
-            sites: rewritten.sites,
-            runtime: self,
-            folder: Scratch::new()?,
-        };
+        let program =
+            Schedulable { build, sites: rewritten.sites, runtime: self, folder: Scratch::new()? };
         fs::write(program.bundle(), bundle(&rewritten.classes))?;
         Ok(program)
     }
@@ -113,19 +96,14 @@ impl Schedulable<'_> {
 }
 
 fn label(build: &Build, place: &Place, note: &str) -> Option<Label> {
-    build
-        .sources
-        .label(&place.class, place.file.as_ref()?, place.line, note)
+    build.sources.label(&place.class, place.file.as_ref()?, place.line, note)
 }
 
 /// In the form that the runtime's `ProgramLoader` reads.
 fn bundle(classes: &Classes) -> Vec<u8> {
     let length = |n: usize| (n as u32).to_be_bytes();
     let mut bytes = length(classes.len()).to_vec();
-    for part in classes
-        .iter()
-        .flat_map(|(name, class)| [name.as_bytes(), class])
-    {
+    for part in classes.iter().flat_map(|(name, class)| [name.as_bytes(), class]) {
         bytes.extend(length(part.len()));
         bytes.extend(part);
     }
@@ -135,10 +113,7 @@ fn bundle(classes: &Classes) -> Vec<u8> {
 /// Adds the classes of a folder or a jar. As on a class path, the first of a name wins.
 fn read_classes(entry: &Path, classes: &mut Classes) -> io::Result<()> {
     let mut add = |name: &str, file: &mut dyn Read| {
-        if let Some(name) = name
-            .strip_suffix(".class")
-            .filter(|it| !classes.contains_key(*it))
-        {
+        if let Some(name) = name.strip_suffix(".class").filter(|it| !classes.contains_key(*it)) {
             let mut bytes = Vec::new();
             file.take(MOST_CLASS_BYTES).read_to_end(&mut bytes)?;
             classes.insert(name.to_owned(), bytes);

@@ -42,9 +42,7 @@ impl Unsupported {
 impl Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.why)?;
-        self.place
-            .iter()
-            .try_for_each(|place| write!(f, " at {place}"))
+        self.place.iter().try_for_each(|place| write!(f, " at {place}"))
     }
 }
 
@@ -98,11 +96,7 @@ impl Display for Request<'_> {
             writeln!(f, "argument {}", argument.replace(['\n', '\r'], " "))?;
         }
         match self.plan {
-            Plan::Explore {
-                style,
-                spurious_wake_ups,
-                stall_millis,
-            } => {
+            Plan::Explore { style, spurious_wake_ups, stall_millis } => {
                 let style = match style {
                     Style::FirstVisit => "FIRST_VISIT",
                     Style::Sync => "SYNC",
@@ -112,14 +106,7 @@ impl Display for Request<'_> {
                 writeln!(f, "explore {style} {spurious_wake_ups} {stall_millis}")?;
             }
             Plan::Script(nudges) => {
-                for Nudge {
-                    thread,
-                    site,
-                    visit,
-                    steps,
-                    millis,
-                } in nudges
-                {
+                for Nudge { thread, site, visit, steps, millis } in nudges {
                     writeln!(f, "nudge {thread} {site} {visit} {steps} {millis}")?;
                 }
             }
@@ -177,11 +164,7 @@ impl<'a> Session<'a> {
             .args(&build.class_path)
             .arg(folder)
             .spawn()?;
-        Ok(Self {
-            program,
-            folder: folder.to_owned(),
-            jvm,
-        })
+        Ok(Self { program, folder: folder.to_owned(), jvm })
     }
 
     /// The program's working folder.
@@ -218,9 +201,7 @@ impl<'a> Session<'a> {
                     return Ok(*outcome);
                 }
                 Reply::Unsupported { why, site: None } => return Err(Unsupported::because(why)),
-                Reply::Unsupported {
-                    site: Some(site), ..
-                } => {
+                Reply::Unsupported { site: Some(site), .. } => {
                     let site = &self.program.sites[site];
                     return Err(Error::Unsupported(Unsupported {
                         why: format!("it uses {}", site.action.subject()),

@@ -107,10 +107,7 @@ pub struct Sites(Vec<Site>);
 
 impl Default for Sites {
     fn default() -> Self {
-        Self(vec![Site {
-            place: Place::default(),
-            action: Action::Begin,
-        }])
+        Self(vec![Site { place: Place::default(), action: Action::Begin }])
     }
 }
 
@@ -126,10 +123,7 @@ impl Sites {
         const REACH: u32 = 12;
         for Site { place, .. } in self.0.iter_mut().filter(|it| it.action == Action::Lock) {
             let lines = (place.line.saturating_sub(REACH)..=place.line).rev();
-            let mut above = lines.map(|line| Place {
-                line,
-                ..place.clone()
-            });
+            let mut above = lines.map(|line| Place { line, ..place.clone() });
             if let Some(found) = above.find(&is_synchronized) {
                 *place = found;
             }

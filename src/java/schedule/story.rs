@@ -24,11 +24,7 @@ pub struct Beat {
 
 /// The story of a traced run.
 pub fn story(outcome: &Outcome, sites: &Sites) -> Vec<Beat> {
-    let mut teller = Teller {
-        outcome,
-        sites,
-        beats: BTreeMap::new(),
-    };
+    let mut teller = Teller { outcome, sites, beats: BTreeMap::new() };
     for (number, nudged) in outcome.nudges.iter().enumerate() {
         teller.tell(number, nudged);
     }
@@ -45,52 +41,32 @@ struct Teller<'a> {
 const AFTER_NUDGES: usize = usize::MAX;
 
 impl Teller<'_> {
-    fn tell(
-        &mut self,
-        number: usize,
-        &Nudged {
-            nudge,
-            event: start,
-        }: &Nudged,
-    ) {
+    fn tell(&mut self, number: usize, &Nudged { nudge, event: start }: &Nudged) {
         let trace = &self.outcome.trace;
         let start = start.min(trace.len());
-        let (name, action) = (
-            self.outcome.name(nudge.thread),
-            &self.sites[nudge.site].action,
-        );
+        let (name, action) = (self.outcome.name(nudge.thread), &self.sites[nudge.site].action);
         let is_own = |at: &usize| trace[*at].thread == nudge.thread;
         let before: Vec<usize> = (0..start).rev().filter(is_own).take(REACH).collect();
         let after: Vec<usize> = (start..trace.len()).filter(is_own).take(REACH).collect();
-        let was_waiting = before
-            .first()
-            .is_some_and(|&at| trace[at].site == nudge.site && self.is_wait(at));
+        let was_waiting =
+            before.first().is_some_and(|&at| trace[at].site == nudge.site && self.is_wait(at));
         let what = if nudge.is_spurious_wake_up() {
             format!("{name} woke with nobody having notified it, as Java allows")
         } else if was_waiting {
             format!("{name} was held up after it woke, before it had its lock back")
         } else {
-            format!(
-                "{name} was held up as it was about to {}",
-                action.infinitive()
-            )
+            format!("{name} was held up as it was about to {}", action.infinitive())
         };
-        self.beats
-            .insert((start, number), self.beat(what, nudge.site));
+        self.beats.insert((start, number), self.beat(what, nudge.site));
         if nudge.is_spurious_wake_up() {
-            after
-                .first()
-                .into_iter()
-                .for_each(|&at| self.add(at, " went on and"));
+            after.first().into_iter().for_each(|&at| self.add(at, " went on and"));
             return;
         }
 
         let meanwhile: Vec<usize> =
             (start..after.first().copied().unwrap_or(trace.len())).collect();
         let clashes = |own: &[usize], most| -> Vec<(usize, usize)> {
-            let found = own
-                .iter()
-                .filter_map(|&at| Some((at, self.rival(at, &meanwhile)?)));
+            let found = own.iter().filter_map(|&at| Some((at, self.rival(at, &meanwhile)?)));
             found.take(most).collect()
         };
         let (mut past, mut future) = (clashes(&before, REACH), clashes(&after, 2));
@@ -110,15 +86,8 @@ impl Teller<'_> {
                 // It only set the scene for a later pause.
                 return;
             }
-            let context = before
-                .first()
-                .copied()
-                .into_iter()
-                .chain(self.bystanders(&meanwhile));
-            context
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|at| self.add(at, ""));
+            let context = before.first().copied().into_iter().chain(self.bystanders(&meanwhile));
+            context.collect::<Vec<_>>().into_iter().for_each(|at| self.add(at, ""));
         }
         for &(own, theirs) in past.iter().chain(&future) {
             self.add(own, "");
@@ -148,12 +117,7 @@ impl Teller<'_> {
         match &self.sites[event.site].action {
             Action::Read(field) | Action::Write(field) => Some((event.object, field)),
             Action::Lock => None,
-            action
-                if matches!(
-                    action.method(),
-                    Some("lock" | "lockInterruptibly" | "unlock")
-                ) =>
-            {
+            action if matches!(action.method(), Some("lock" | "lockInterruptibly" | "unlock")) => {
                 None
             }
             _ => Some((Some(event.object?), "")),
@@ -183,11 +147,8 @@ impl Teller<'_> {
 
     fn add(&mut self, at: usize, link: &str) {
         let Event { thread, site, .. } = self.outcome.trace[at];
-        let what = format!(
-            "{}{link} {}",
-            self.outcome.name(thread),
-            self.sites[site].action.past()
-        );
+        let what =
+            format!("{}{link} {}", self.outcome.name(thread), self.sites[site].action.past());
         let beat = self.beat(what, site);
         self.beats.entry((at, AFTER_NUDGES)).or_insert(beat);
     }

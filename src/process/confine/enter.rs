@@ -3,10 +3,7 @@
 //! The forked copy of a threaded program may not allocate or take a lock, since another thread may
 //! have held it at the fork. So everything is built beforehand, and only system calls are made here.
 
-#![expect(
-    unsafe_code,
-    reason = "`pre_exec` and Landlock's last call have no safe form"
-)]
+#![expect(unsafe_code, reason = "`pre_exec` and Landlock's last call have no safe form")]
 
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -34,18 +31,8 @@ pub fn before_exec(process: &mut Command, walls: Walls, file_size: u64, threads:
 }
 
 fn lower(resource: Resource, most: u64) -> io::Result<()> {
-    let most = Some(
-        getrlimit(resource)
-            .maximum
-            .map_or(most, |hard| hard.min(most)),
-    );
-    Ok(setrlimit(
-        resource,
-        Rlimit {
-            current: most,
-            maximum: most,
-        },
-    )?)
+    let most = Some(getrlimit(resource).maximum.map_or(most, |hard| hard.min(most)));
+    Ok(setrlimit(resource, Rlimit { current: most, maximum: most })?)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -60,14 +47,7 @@ fn raise(walls: &Walls) -> io::Result<()> {
 
     set_no_new_privs(true)?;
     let none = CapabilitySet::empty();
-    set_capabilities(
-        None,
-        CapabilitySets {
-            effective: none,
-            permitted: none,
-            inheritable: none,
-        },
-    )?;
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     if let Some(rules) = &walls.file_rules {
         // SAFETY: the call takes a descriptor, which `walls` keeps open, and touches no memory.
         if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) } != 0 {

@@ -18,13 +18,7 @@ use super::{Command, Protections, SYSTEM};
 /// The newest Landlock whose rights we ask for. An older kernel enforces those that it knows.
 const LANDLOCK: ABI = ABI::V6;
 
-const DEVICES: &[&str] = &[
-    "/dev/null",
-    "/dev/zero",
-    "/dev/full",
-    "/dev/random",
-    "/dev/urandom",
-];
+const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
 /// How the entries of `/etc` that runtimes need begin. The rest of it may hold secrets.
 const SETTINGS: &[&str] = &[
@@ -99,16 +93,10 @@ static CALL_FILTERS: LazyLock<Vec<BpfProgram>> = LazyLock::new(|| {
         let rules = calls.iter().map(|&call| (call as _, Vec::new())).collect();
         let arch = std::env::consts::ARCH.try_into().ok()?;
         let answer = SeccompAction::Errno(errno.unsigned_abs());
-        SeccompFilter::new(rules, SeccompAction::Allow, answer, arch)
-            .ok()?
-            .try_into()
-            .ok()
+        SeccompFilter::new(rules, SeccompAction::Allow, answer, arch).ok()?.try_into().ok()
     };
     let filters = [filter(REFUSED, libc::EPERM), filter(IGNORED, 0)];
-    filters
-        .into_iter()
-        .collect::<Option<_>>()
-        .unwrap_or_default()
+    filters.into_iter().collect::<Option<_>>().unwrap_or_default()
 });
 
 /// The walls for one program, ready to be raised without allocating.
@@ -119,18 +107,10 @@ pub struct Walls {
 
 impl Walls {
     pub fn new(command: &Command, protections: Protections) -> io::Result<Self> {
-        let file_rules = if protections.files {
-            file_rules(command)
-        } else {
-            Ok(None)
-        };
+        let file_rules = if protections.files { file_rules(command) } else { Ok(None) };
         Ok(Self {
             file_rules: file_rules.map_err(io::Error::other)?,
-            call_filters: if protections.network {
-                &CALL_FILTERS
-            } else {
-                &[]
-            },
+            call_filters: if protections.network { &CALL_FILTERS } else { &[] },
         })
     }
 }
@@ -140,9 +120,7 @@ fn file_rules(command: &Command) -> Result<Option<OwnedFd>, RulesetError> {
         let entries = fs::read_dir("/etc").into_iter().flatten().flatten();
         entries
             .filter(|entry| {
-                SETTINGS
-                    .iter()
-                    .any(|it| entry.file_name().to_string_lossy().starts_with(it))
+                SETTINGS.iter().any(|it| entry.file_name().to_string_lossy().starts_with(it))
             })
             .map(|entry| entry.path())
             .collect()
@@ -153,10 +131,7 @@ fn file_rules(command: &Command) -> Result<Option<OwnedFd>, RulesetError> {
         .scope(Scope::from_all(LANDLOCK))?
         .create()?
         .add_rules(path_beneath_rules(SYSTEM, read))?
-        .add_rules(path_beneath_rules(
-            SETTINGS_HERE.iter().chain(&command.readable),
-            read,
-        ))?
+        .add_rules(path_beneath_rules(SETTINGS_HERE.iter().chain(&command.readable), read))?
         .add_rules(path_beneath_rules(DEVICES, all))?
         .add_rules(path_beneath_rules(&command.writable, all))?;
     Ok(rules.into())
@@ -181,15 +156,11 @@ pub fn probe_file_rules() -> (bool, bool) {
 pub fn probe_call_filter() -> bool {
     on_a_spare_thread(|| {
         !CALL_FILTERS.is_empty()
-            && CALL_FILTERS
-                .iter()
-                .all(|it| seccompiler::apply_filter(it).is_ok())
+            && CALL_FILTERS.iter().all(|it| seccompiler::apply_filter(it).is_ok())
     })
 }
 
 /// Both kinds of wall bind only the thread that raises them, and cannot be taken down again.
 fn on_a_spare_thread(probe: impl FnOnce() -> bool + Send + 'static) -> bool {
-    thread::Builder::new()
-        .spawn(probe)
-        .is_ok_and(|probe| probe.join().unwrap_or(false))
+    thread::Builder::new().spawn(probe).is_ok_and(|probe| probe.join().unwrap_or(false))
 }

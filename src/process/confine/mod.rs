@@ -108,11 +108,7 @@ impl Protections {
                 "a program's processes are capped but not its threads, and hangs are told more slowly: this system has no /proc",
             ),
         ];
-        promises
-            .into_iter()
-            .filter(|(kept, _)| !kept)
-            .map(|(_, lack)| lack)
-            .collect()
+        promises.into_iter().filter(|(kept, _)| !kept).map(|(_, lack)| lack).collect()
     }
 }
 
@@ -157,23 +153,20 @@ impl Confinement {
             return Ok(());
         }
         let owner = Some(self.user.unwrap_or(0));
-        WalkDir::new(path)
-            .into_iter()
-            .flatten()
-            .try_for_each(|entry| match lchown(entry.path(), owner, owner) {
+        WalkDir::new(path).into_iter().flatten().try_for_each(|entry| {
+            match lchown(entry.path(), owner, owner) {
                 // Another thread may be clearing its own part of a shared folder.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
                 result => result,
-            })
+            }
+        })
     }
 }
 
 /// Whether any user can get to `path`, and has the permission `bit` on it.
 fn is_public(path: &Path, bit: u32) -> bool {
-    let allows = |path: &Path, bit| {
-        path.metadata()
-            .map_or(true, |it| it.permissions().mode() & bit != 0)
-    };
+    let allows =
+        |path: &Path, bit| path.metadata().map_or(true, |it| it.permissions().mode() & bit != 0);
     allows(path, bit) && path.ancestors().skip(1).all(|folder| allows(folder, 0o001))
 }
 

@@ -17,19 +17,13 @@ pub fn check_binary(binary: &[u8]) -> Result<(), String> {
     }
     // Each version of glibc that it needs is named in its table of strings.
     let minor = |at: usize| {
-        let digits = binary[at..]
-            .split(|&byte| byte == 0)
-            .nth(1)?
-            .strip_prefix(b"GLIBC_2.")?;
+        let digits = binary[at..].split(|&byte| byte == 0).nth(1)?.strip_prefix(b"GLIBC_2.")?;
         str::from_utf8(digits).ok()?.parse::<u32>().ok()
     };
-    match memchr::memmem::find_iter(binary, b"\0GLIBC_2.")
-        .filter_map(minor)
-        .max()
-    {
-        Some(minor) if minor > GLIBC => Err(format!(
-            "this needs glibc 2.{minor}, and Gradescope has 2.{GLIBC}"
-        )),
+    match memchr::memmem::find_iter(binary, b"\0GLIBC_2.").filter_map(minor).max() {
+        Some(minor) if minor > GLIBC => {
+            Err(format!("this needs glibc 2.{minor}, and Gradescope has 2.{GLIBC}"))
+        }
         _ => Ok(()),
     }
 }
@@ -40,9 +34,7 @@ pub fn pack(binary: &[u8], assignment: &[(PathBuf, Vec<u8>)]) -> ZipResult<Vec<u
     let mut add = |name: &str, mode: u32, bytes: &[u8]| -> ZipResult<()> {
         zip.start_file(
             name,
-            SimpleFileOptions::default()
-                .unix_permissions(mode)
-                .compression_level(Some(1)),
+            SimpleFileOptions::default().unix_permissions(mode).compression_level(Some(1)),
         )?;
         Ok(zip.write_all(bytes)?)
     };
@@ -62,13 +54,8 @@ mod tests {
     #[test]
     fn a_binary_that_could_not_start_there_is_refused() {
         let elf = |needs: &str| {
-            [
-                b"\x7fELF".as_slice(),
-                &[0; 14],
-                &[0x3e, 0],
-                needs.replace('_', "GLIBC_").as_bytes(),
-            ]
-            .concat()
+            [b"\x7fELF".as_slice(), &[0; 14], &[0x3e, 0], needs.replace('_', "GLIBC_").as_bytes()]
+                .concat()
         };
         assert_eq!(check_binary(&elf("\0_2.2.5\0_2.34\0")), Ok(()));
         assert_eq!(

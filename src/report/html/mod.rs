@@ -42,9 +42,7 @@ impl Pages {
     pub fn class(&self, header: &Header, rows: &[Row]) -> Result<String, Error> {
         let percents: Vec<Points> = rows.iter().filter_map(|row| row.percent).collect();
         let mut spread = [0usize; 10];
-        percents
-            .iter()
-            .for_each(|percent| spread[(percent.to_f64() as usize / 10).min(9)] += 1);
+        percents.iter().for_each(|percent| spread[(percent.to_f64() as usize / 10).min(9)] += 1);
         let fault = |(check, students): (Check, usize)| json!({"check": check, "meaning": check.meaning(), "students": students});
         let ran = rows.iter().any(|row| row.ran);
         self.render("class.html", json!({
@@ -69,10 +67,7 @@ impl Pages {
             .filter(|complaint| complaint.finding.is_error())
             .map(|complaint| complaint.run);
         let mut pictured: Vec<&Run> = Vec::new();
-        for run in faulty
-            .chain(marked.outcome.runs.iter().find(shown))
-            .filter(shown)
-        {
+        for run in faulty.chain(marked.outcome.runs.iter().find(shown)).filter(shown) {
             if !pictured.iter().any(|&other| std::ptr::eq(other, run)) {
                 pictured.push(run);
             }
@@ -83,9 +78,9 @@ impl Pages {
                 .findings
                 .iter()
                 .find(|finding| finding.is_error() && finding.check != Check::Format);
-            let name = run.schedule.map_or(run.deck.clone(), |seed| {
-                format!("{}, schedule {seed}", run.deck)
-            });
+            let name = run
+                .schedule
+                .map_or(run.deck.clone(), |seed| format!("{}, schedule {seed}", run.deck));
             // As text, since a script's numbers cannot hold every card.
             let picture = numbers_as_text(json!(run.picture));
             json!({"name": name, "picture": picture, "winner": run.verdict.winner, "fault": fault.map(|fault| &fault.message)})

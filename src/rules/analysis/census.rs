@@ -33,12 +33,7 @@ impl<'a> Census<'a> {
         for &card in deck.cards() {
             *counts.entry(card).or_default() += 1;
         }
-        Self {
-            rules,
-            deal: deck.deal(),
-            counts,
-            preferred: preferences(rules, deck.players()),
-        }
+        Self { rules, deal: deck.deal(), counts, preferred: preferences(rules, deck.players()) }
     }
 
     pub fn players(&self) -> usize {
@@ -75,25 +70,17 @@ impl<'a> Census<'a> {
 
     /// The denominations with enough copies to fill a hand.
     pub fn winning_cards(&self) -> impl Iterator<Item = Card> {
-        let enough = self
-            .counts
-            .iter()
-            .filter(|&(_, &copies)| copies >= self.rules.hand_size);
+        let enough = self.counts.iter().filter(|&(_, &copies)| copies >= self.rules.hand_size);
         enough.map(|(&card, _)| card)
     }
 
     pub fn dealt_winners(&self) -> Vec<Seat> {
-        self.seats()
-            .filter(|seat| self.rules.wins(&self.deal.hands[seat.0]))
-            .collect()
+        self.seats().filter(|seat| self.rules.wins(&self.deal.hands[seat.0])).collect()
     }
 
     /// A seat's hand and then its pile: the cards that the player meets first, whatever happens.
     pub fn own_cards(&self, seat: Seat) -> impl Iterator<Item = Card> {
-        self.deal.hands[seat.0]
-            .iter()
-            .chain(&self.deal.piles[seat.0])
-            .copied()
+        self.deal.hands[seat.0].iter().chain(&self.deal.piles[seat.0]).copied()
     }
 
     /// The copies of `card` that reach `seat` without passing another player who prefers it.

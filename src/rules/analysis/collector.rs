@@ -55,11 +55,7 @@ impl Collector {
             if rivals > 0 && total - copies <= 1 {
                 certain = certain.max(census.unopposed(seat, card));
             }
-            Denomination {
-                card,
-                copies,
-                certain,
-            }
+            Denomination { card, copies, certain }
         };
         Self {
             wanted: cards.into_iter().map(denomination).collect(),
@@ -85,11 +81,7 @@ impl Collector {
     /// The cards, with their counts, that the player keeps for good once it holds `hand`.
     pub fn kept(&mut self, hand: &[Card], budget: &mut Budget) -> Vec<(Card, usize)> {
         let counts = self.outlook(hand, budget).kept.clone();
-        self.wanted
-            .iter()
-            .map(|wanted| wanted.card)
-            .zip(counts)
-            .collect()
+        self.wanted.iter().map(|wanted| wanted.card).zip(counts).collect()
     }
 
     fn holding(&self, hand: &[Card]) -> Holding {
@@ -99,11 +91,7 @@ impl Collector {
     }
 
     fn explore(&self, start: &Holding, budget: &mut Budget) -> Option<Outlook> {
-        let mut outlook = Outlook {
-            may_win: false,
-            may_rest: false,
-            kept: start.clone(),
-        };
+        let mut outlook = Outlook { may_win: false, may_rest: false, kept: start.clone() };
         let mut seen = HashSet::from_iter([start.clone()]);
         let mut pending = vec![start.clone()];
         while let Some(holding) = pending.pop() {
@@ -139,13 +127,8 @@ impl Collector {
             return Vec::new();
         }
         let held = |kind: usize| holding[kind] + usize::from(kind == drawn);
-        let fewest = (0..holding.len())
-            .map(held)
-            .filter(|&count| count > 0)
-            .min();
-        (0..holding.len())
-            .filter(|&kind| Some(held(kind)) == fewest)
-            .collect()
+        let fewest = (0..holding.len()).map(held).filter(|&count| count > 0).min();
+        (0..holding.len()).filter(|&kind| Some(held(kind)) == fewest).collect()
     }
 
     fn after(&self, holding: &Holding, drawn: usize) -> Vec<Holding> {

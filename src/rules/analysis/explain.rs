@@ -21,11 +21,7 @@ pub fn dealt_win(winners: &[Seat], ends_anyway: bool) -> String {
 pub fn always(census: &Census<'_>, seat: Seat, draws: usize) -> String {
     let mut cards = census.preferred_by(seat);
     cards.retain(|&card| census.copies(card) >= census.rules.hand_size);
-    let cards = cards
-        .iter()
-        .map(|card| format!("{card}s"))
-        .collect::<Vec<_>>()
-        .join(" or ");
+    let cards = cards.iter().map(|card| format!("{card}s")).collect::<Vec<_>>().join(" or ");
     let when = match draws {
         0 => "From the deal on".to_owned(),
         _ => format!("After {} at most", count(draws, "draw")),
@@ -54,26 +50,16 @@ pub fn never(census: &Census<'_>) -> String {
 pub fn trap(census: &Census<'_>, trap: &Trap) -> String {
     let how = match trap.discards.first().map_or(0, Vec::len) {
         0 => "If each player discards its oldest card".to_owned(),
-        turns => format!(
-            "After one choice of discards for the first {}",
-            count(turns, "turn")
-        ),
+        turns => format!("After one choice of discards for the first {}", count(turns, "turn")),
     };
     let rules = census.rules;
     // A denomination that somebody prefers tells the better story.
-    let Some(card) = census
-        .winning_cards()
-        .min_by_key(|&card| census.fans(card).is_empty())
-    else {
+    let Some(card) = census.winning_cards().min_by_key(|&card| census.fans(card).is_empty()) else {
         return never(census);
     };
     let hand = |seat: Seat| &trap.hands[seat.0];
-    let keepers: Vec<Seat> = census
-        .fans(card)
-        .iter()
-        .copied()
-        .filter(|&fan| hand(fan).contains(&card))
-        .collect();
+    let keepers: Vec<Seat> =
+        census.fans(card).iter().copied().filter(|&fan| hand(fan).contains(&card)).collect();
     match keepers[..] {
         [seat] if hand(seat).iter().all(|&held| rules.prefers(seat, held)) => {
             let mut hand = hand(seat).clone();
@@ -89,10 +75,9 @@ pub fn trap(census: &Census<'_>, trap: &Trap) -> String {
                 }
             )
         }
-        [_, _, ..] => format!(
-            "{how}, players {} each keep some of the {card}s for good.",
-            list(keepers)
-        ),
+        [_, _, ..] => {
+            format!("{how}, players {} each keep some of the {card}s for good.", list(keepers))
+        }
         _ => format!("{how}, the {card}s go round for ever and never meet in one hand."),
     }
 }
@@ -102,11 +87,9 @@ pub fn unknown(census: &Census<'_>, plays: usize, won: bool, trapped: Option<&Tr
     let tried =
         |claim: &str| format!("a search of up to {steps} steps found no proof that {claim}");
     match trapped {
-        Some(found) => format!(
-            "{} None of {plays} ended, but {}.",
-            trap(census, found),
-            tried("none can")
-        ),
+        Some(found) => {
+            format!("{} None of {plays} ended, but {}.", trap(census, found), tried("none can"))
+        }
         None if won => format!("None of {plays} was trapped, but {}.", tried("all end")),
         None => format!(
             "Within the limit on work, {plays} neither ended nor repeated, and {}.",

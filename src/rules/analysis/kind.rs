@@ -36,16 +36,9 @@ impl DeckKind {
     /// The most telling kind that describes the deck.
     pub fn of(deck: &Deck, rules: &Rules) -> Option<Self> {
         let census = Census::new(deck, rules);
-        [
-            Self::Tie,
-            Self::DealtWin,
-            Self::Standard,
-            Self::Rigged,
-            Self::Hostage,
-            Self::DryPile,
-        ]
-        .into_iter()
-        .find(|kind| kind.fits(&census))
+        [Self::Tie, Self::DealtWin, Self::Standard, Self::Rigged, Self::Hostage, Self::DryPile]
+            .into_iter()
+            .find(|kind| kind.fits(&census))
     }
 
     pub fn describes(self, deck: &Deck, rules: &Rules) -> bool {
@@ -58,10 +51,7 @@ impl DeckKind {
         match self {
             Self::Standard => {
                 // Where the deck is not a whole number of hands, one denomination makes up the rest.
-                let odd = census
-                    .counts
-                    .values()
-                    .filter(|&&copies| copies != rules.hand_size);
+                let odd = census.counts.values().filter(|&&copies| copies != rules.hand_size);
                 odd.sum::<usize>() < rules.hand_size
                     && census.counts.len() == standard_denominations(census)
             }
@@ -70,20 +60,14 @@ impl DeckKind {
             Self::Tie => {
                 let wins_at_once = |seat: &Seat| {
                     let top = deal.piles[seat.0][0];
-                    let held = deal.hands[seat.0]
-                        .iter()
-                        .filter(|&&card| card == top)
-                        .count();
+                    let held = deal.hands[seat.0].iter().filter(|&&card| card == top).count();
                     held + 1 == rules.hand_size && rules.prefers(*seat, top)
                 };
                 dealt > 1 || (dealt == 0 && census.seats().filter(wins_at_once).count() > 1)
             }
             Self::Hostage => kept_from_winner(census, |seat, card| {
-                let crowd: usize = census
-                    .preferred_by(seat)
-                    .into_iter()
-                    .map(|card| census.copies(card))
-                    .sum();
+                let crowd: usize =
+                    census.preferred_by(seat).into_iter().map(|card| census.copies(card)).sum();
                 deal.hands[seat.0].contains(&card) && crowd < rules.hand_size
             }),
             Self::DryPile => {
@@ -99,23 +83,17 @@ fn standard_denominations(census: &Census<'_>) -> usize {
 
 /// Whether just one hand can win, and some player who does not prefer it `has` one of its cards.
 fn kept_from_winner(census: &Census<'_>, has: impl Fn(Seat, Card) -> bool) -> bool {
-    let is_committed = |seat: Seat| {
-        census.deal.hands[seat.0]
-            .iter()
-            .any(|&card| census.rules.prefers(seat, card))
-    };
+    let is_committed =
+        |seat: Seat| census.deal.hands[seat.0].iter().any(|&card| census.rules.prefers(seat, card));
     let only_preferred = census.seats().all(is_committed);
-    let winning = census
-        .winning_cards()
-        .filter(|&card| !only_preferred || !census.fans(card).is_empty());
+    let winning =
+        census.winning_cards().filter(|&card| !only_preferred || !census.fans(card).is_empty());
     let [card] = winning.collect::<Vec<_>>()[..] else {
         return false;
     };
     census.copies(card) == census.rules.hand_size
         && !census.fans(card).is_empty()
-        && census
-            .seats()
-            .any(|seat| !census.rules.prefers(seat, card) && has(seat, card))
+        && census.seats().any(|seat| !census.rules.prefers(seat, card) && has(seat, card))
 }
 
 /// Fails, with each departure in a sentence without a full stop, unless the deck follows the recipe
@@ -123,34 +101,21 @@ fn kept_from_winner(census: &Census<'_>, has: impl Fn(Seat, Card) -> bool) -> bo
 /// preferred one, and less than a hand of any that nobody prefers.
 pub fn rigged_recipe(deck: &Deck, rules: &Rules) -> Result<(), Vec<String>> {
     let faults = recipe_faults(&Census::new(deck, rules));
-    if faults.is_empty() {
-        Ok(())
-    } else {
-        Err(faults)
-    }
+    if faults.is_empty() { Ok(()) } else { Err(faults) }
 }
 
 fn recipe_faults(census: &Census<'_>) -> Vec<String> {
     let hand = census.rules.hand_size;
     let preferred = || census.preferred.keys().copied();
     let tally = |cards: Vec<Card>| {
-        list(
-            cards
-                .iter()
-                .map(|&card| format!("{} of {card}", census.copies(card))),
-        )
+        list(cards.iter().map(|&card| format!("{} of {card}", census.copies(card))))
     };
     let mut faults = Vec::new();
 
-    let whole: Vec<Card> = preferred()
-        .filter(|&card| census.copies(card) == hand)
-        .collect();
+    let whole: Vec<Card> = preferred().filter(|&card| census.copies(card) == hand).collect();
     if whole.len() != 1 {
-        let found = if whole.is_empty() {
-            "none has".to_owned()
-        } else {
-            format!("{} have", list(whole))
-        };
+        let found =
+            if whole.is_empty() { "none has".to_owned() } else { format!("{} have", list(whole)) };
         faults.push(format!(
             "just one preferred denomination should have {}, but {found}",
             count(hand, "card")
@@ -168,10 +133,8 @@ fn recipe_faults(census: &Census<'_>) -> Vec<String> {
             tally(off)
         ));
     }
-    let spare: Vec<Card> = census
-        .winning_cards()
-        .filter(|&card| census.fans(card).is_empty())
-        .collect();
+    let spare: Vec<Card> =
+        census.winning_cards().filter(|&card| census.fans(card).is_empty()).collect();
     if !spare.is_empty() {
         faults.push(format!(
             "a denomination that nobody prefers should have fewer than {hand} cards, but the deck has {}",

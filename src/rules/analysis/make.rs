@@ -33,15 +33,10 @@ impl Recipe {
         let players = self.players.or(rules.players).unwrap_or(4);
         let kind = self.kind;
         if let Some(fixed) = rules.players.filter(|&fixed| fixed != players) {
-            return Err(format!(
-                "this game is for {}, not {players}",
-                count(fixed, "player")
-            ));
+            return Err(format!("this game is for {}, not {players}", count(fixed, "player")));
         }
         if !(1..=MAX_PLAYERS).contains(&players) {
-            return Err(format!(
-                "a game has from 1 to {MAX_PLAYERS} players, not {players}"
-            ));
+            return Err(format!("a game has from 1 to {MAX_PLAYERS} players, not {players}"));
         }
         if players == 1 && matches!(kind, DeckKind::Hostage | DeckKind::Tie | DeckKind::DryPile) {
             return Err(format!("a {kind} deck needs two players or more"));
@@ -78,9 +73,7 @@ impl Recipe {
                 }
             }
         }
-        Err(format!(
-            "under these rules, no {kind} deck was found that is sure to end"
-        ))
+        Err(format!("under these rules, no {kind} deck was found that is sure to end"))
     }
 
     /// Which of `choices` things this seed picks.
@@ -120,11 +113,7 @@ impl Draft<'_> {
                 // Somebody else must be able to finish a game in which that win is missed.
                 let other = winner.next(self.players);
                 let card = self.pick_preferred(other)?;
-                let laid = if other == winner {
-                    0
-                } else {
-                    hand - usize::from(help == 0)
-                };
+                let laid = if other == winner { 0 } else { hand - usize::from(help == 0) };
                 self.lay_among(other, own, card, laid);
             }
             DeckKind::Tie => {
@@ -141,11 +130,7 @@ impl Draft<'_> {
                 self.lay_among(winner, hand, card, 1);
                 self.lay_among(winner, own, card, hand - 2);
                 self.settled.extend(self.rules.preferences.of(winner));
-                let steps = if help == 0 {
-                    upstream
-                } else {
-                    1 + self.random.below(upstream)
-                };
+                let steps = if help == 0 { upstream } else { 1 + self.random.below(upstream) };
                 let holder = Seat((winner.0 + self.players - steps) % self.players);
                 if recipe.kind == DeckKind::Hostage {
                     self.lay(holder, recipe.nth(hand), card);
@@ -164,9 +149,7 @@ impl Draft<'_> {
     /// Fills the deck with a denomination below `card` that nobody prefers, if there is one. It
     /// cannot win, because each player is dealt a card that it does prefer.
     fn flood_below(&mut self, card: Card, winner: Seat) -> Option<()> {
-        let low = (0..card.0)
-            .map(Card)
-            .find(|low| !self.preferred.contains_key(low))?;
+        let low = (0..card.0).map(Card).find(|low| !self.preferred.contains_key(low))?;
         for seat in Seat::all(self.players).filter(|&seat| seat != winner) {
             let gap = (0..self.rules.hand_size).find(|&nth| self.is_gap(seat, nth))?;
             let preferred = self.pick_preferred(seat)?;
@@ -188,21 +171,10 @@ impl Draft<'_> {
     /// Denominations that nobody prefers and the deck does not have yet, from above the preferred
     /// ones. A fixture must fit in a Java `int`, so past that they start again from 0.
     fn unwanted(&self) -> impl Iterator<Item = Card> + use<> {
-        let taken: Vec<Card> = self
-            .preferred
-            .keys()
-            .chain(&self.settled)
-            .copied()
-            .collect();
-        let top = self
-            .preferred
-            .keys()
-            .next_back()
-            .map_or(0, |card| card.0.saturating_add(1));
+        let taken: Vec<Card> = self.preferred.keys().chain(&self.settled).copied().collect();
+        let top = self.preferred.keys().next_back().map_or(0, |card| card.0.saturating_add(1));
         let start = if top < 1 << 30 { top } else { 0 };
-        (start..)
-            .map(Card)
-            .filter(move |card| !taken.contains(card))
+        (start..).map(Card).filter(move |card| !taken.contains(card))
     }
 
     /// Makes `card` the `nth` that `seat` meets, counting through its hand and then its pile.
@@ -215,13 +187,10 @@ impl Draft<'_> {
     fn lay_among(&mut self, seat: Seat, first: usize, card: Card, copies: usize) {
         let mut gaps: Vec<usize> = (0..first).filter(|&nth| self.is_gap(seat, nth)).collect();
         self.random.shuffle(&mut gaps);
-        gaps.into_iter()
-            .take(copies)
-            .for_each(|nth| self.lay(seat, nth, card));
+        gaps.into_iter().take(copies).for_each(|nth| self.lay(seat, nth, card));
         if !self.settled.contains(&card) {
             self.settled.push(card);
-            self.spare
-                .extend(std::iter::repeat_n(card, self.rules.hand_size));
+            self.spare.extend(std::iter::repeat_n(card, self.rules.hand_size));
         }
     }
 
@@ -234,25 +203,18 @@ impl Draft<'_> {
         }
         let gaps = self.places.iter().filter(|place| place.is_none()).count();
         let mut unwanted = self.unwanted();
-        let mut preferred = self
-            .preferred
-            .keys()
-            .copied()
-            .filter(|card| !self.settled.contains(card));
+        let mut preferred =
+            self.preferred.keys().copied().filter(|card| !self.settled.contains(card));
         while self.spare.len() < gaps {
             let (card, copies) = match (preferred.next(), kind) {
                 (card, DeckKind::Standard) => (card.or_else(|| unwanted.next()), hand),
                 (Some(card), _) => (Some(card), hand - 1),
                 (None, _) => (unwanted.next(), 1 + self.random.below(hand - 1)),
             };
-            self.spare
-                .extend(std::iter::repeat_n(card, copies).flatten());
+            self.spare.extend(std::iter::repeat_n(card, copies).flatten());
         }
         self.spare.truncate(gaps);
         self.random.shuffle(&mut self.spare);
-        self.places
-            .iter()
-            .filter_map(|place| place.or_else(|| self.spare.pop()))
-            .collect()
+        self.places.iter().filter_map(|place| place.or_else(|| self.spare.pop())).collect()
     }
 }

@@ -104,9 +104,7 @@ pub fn inspect(deck: &Deck, rules: &Rules) -> Analysis {
     let mut near = Prover::new(&census, Reach::OwnPile);
     let mut sure = near.sure_winner();
     let mut search = Search::new(&census);
-    search
-        .undecided
-        .extend(census.seats().filter(|&seat| !near.cannot_win(seat)));
+    search.undecided.extend(census.seats().filter(|&seat| !near.cannot_win(seat)));
     search.run(sure.is_none());
 
     // The long proofs are for what the plays left open.
@@ -116,29 +114,14 @@ pub fn inspect(deck: &Deck, rules: &Rules) -> Analysis {
     let mut far = Prover::new(&census, Reach::WholeRing);
     search.undecided.retain(|&seat| !far.cannot_win(seat));
 
-    let Search {
-        winners,
-        undecided,
-        trap,
-        plays,
-        ..
-    } = search;
+    let Search { winners, undecided, trap, plays, .. } = search;
     let (ends, why) = match (sure, &trap) {
         (Some((seat, draws)), _) => (Ends::Always, explain::always(&census, seat, draws)),
         _ if winners.is_empty() && undecided.is_empty() => (Ends::Never, explain::never(&census)),
         (_, Some(trap)) if !winners.is_empty() => (Ends::Sometimes, explain::trap(&census, trap)),
-        _ => (
-            Ends::Unknown,
-            explain::unknown(&census, plays, !winners.is_empty(), trap.as_ref()),
-        ),
+        _ => (Ends::Unknown, explain::unknown(&census, plays, !winners.is_empty(), trap.as_ref())),
     };
-    Analysis {
-        ends,
-        why,
-        winners,
-        undecided,
-        trap,
-    }
+    Analysis { ends, why, winners, undecided, trap }
 }
 
 /// A hunt for a play that is trapped, and for one that each player wins.
@@ -172,10 +155,7 @@ impl<'a> Search<'a> {
         let winning: Vec<_> = census.winning_cards().collect();
         let random = &mut Random::new(0);
         // Steering holds cards back, and must stop before that becomes hoarding.
-        let longest = rules
-            .hoarding_turns
-            .saturating_sub(rules.hand_size + 1)
-            .min(100);
+        let longest = rules.hoarding_turns.saturating_sub(rules.hand_size + 1).min(100);
         if !self.undecided.is_empty() {
             self.play(None)?;
         }
@@ -183,27 +163,15 @@ impl<'a> Search<'a> {
             // Short plays first, since they are the easiest to follow.
             let rounds = (4 + attempt * 4).min(longest);
             if may_trap && self.trap.is_none() {
-                self.play(Some(Steering {
-                    aim: Aim::Hinder,
-                    rounds,
-                    random,
-                }))?;
+                self.play(Some(Steering { aim: Aim::Hinder, rounds, random }))?;
             }
             for seat in self.undecided.clone() {
                 let mut cards = census.preferred_by(seat);
                 cards.retain(|&card| census.copies(card) >= rules.hand_size);
-                let cards = if cards.is_empty() || attempt % 4 == 3 {
-                    &winning
-                } else {
-                    &cards
-                };
+                let cards = if cards.is_empty() || attempt % 4 == 3 { &winning } else { &cards };
                 if self.undecided.contains(&seat) && !cards.is_empty() {
                     let aim = Aim::Help(seat, cards[random.below(cards.len())]);
-                    self.play(Some(Steering {
-                        aim,
-                        rounds: longest,
-                        random,
-                    }))?;
+                    self.play(Some(Steering { aim, rounds: longest, random }))?;
                 }
             }
         }
@@ -221,12 +189,7 @@ impl<'a> Search<'a> {
             }
             Ending::Trapped(trap) => {
                 let length = |trap: &Trap| trap.discards[0].len();
-                self.trap = self
-                    .trap
-                    .take()
-                    .into_iter()
-                    .chain([trap])
-                    .min_by_key(length);
+                self.trap = self.trap.take().into_iter().chain([trap]).min_by_key(length);
             }
         }
         self.budget.spend(0)

@@ -53,10 +53,7 @@ impl Steering<'_> {
             Aim::Hinder if census.copies(card) >= rules.hand_size => 0,
             Aim::Hinder => {
                 let spoils = |fan: &Seat| {
-                    rules
-                        .preferences
-                        .of(*fan)
-                        .any(|c| census.copies(c) >= rules.hand_size)
+                    rules.preferences.of(*fan).any(|c| census.copies(c) >= rules.hand_size)
                 };
                 1 + usize::from(census.fans(card).iter().take(4).any(spoils))
             }
@@ -95,9 +92,7 @@ impl Table {
     }
 
     fn winners(&self, rules: &Rules) -> Vec<Seat> {
-        Seat::all(self.hands.len())
-            .filter(|seat| rules.wins(&self.hands[seat.0]))
-            .collect()
+        Seat::all(self.hands.len()).filter(|seat| rules.wins(&self.hands[seat.0])).collect()
     }
 }
 
@@ -111,13 +106,7 @@ pub fn play(
     let rules = census.rules;
     let mut table = Table {
         hands: census.deal.hands.clone(),
-        piles: census
-            .deal
-            .piles
-            .iter()
-            .cloned()
-            .map(VecDeque::from)
-            .collect(),
+        piles: census.deal.piles.iter().cloned().map(VecDeque::from).collect(),
     };
     let mut discards = vec![Vec::new(); census.players()];
     let steered = steering.as_ref().map_or(0, |steering| steering.rounds);
@@ -138,10 +127,7 @@ pub fn play(
             break;
         }
         if saved.as_ref() == Some(&table) {
-            return Some(Ending::Trapped(Trap {
-                discards,
-                hands: table.hands,
-            }));
+            return Some(Ending::Trapped(Trap { discards, hands: table.hands }));
         }
         if round >= steered && (round - steered + 1).is_power_of_two() {
             saved = Some(table.clone());
@@ -156,10 +142,7 @@ impl Rules {
     /// A player who always takes this one is fair.
     pub fn oldest_discard(&self, player: Seat, held: &[Card]) -> usize {
         let unwanted = held.iter().position(|&card| !self.prefers(player, card));
-        let legal = || {
-            held.iter()
-                .position(|&card| self.may_discard(player, held, card))
-        };
+        let legal = || held.iter().position(|&card| self.may_discard(player, held, card));
         unwanted.or_else(legal).expect("some discard is legal")
     }
 }

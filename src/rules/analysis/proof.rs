@@ -73,13 +73,12 @@ impl<'a> Prover<'a> {
     pub fn sure_winner(&mut self) -> Option<(Seat, usize)> {
         self.census.seats().find_map(|seat| {
             let mut collector = Collector::new(self.census, seat);
-            let draws = self.prove(seat, None, |hand, budget| {
-                match collector.outlook(hand, budget) {
+            let draws =
+                self.prove(seat, None, |hand, budget| match collector.outlook(hand, budget) {
                     outlook if !outlook.may_rest => Claim::Holds,
                     outlook if outlook.may_win => Claim::Open,
                     _ => Claim::Fails,
-                }
-            })?;
+                })?;
             Some((seat, draws))
         })
     }
@@ -98,10 +97,7 @@ impl<'a> Prover<'a> {
         if with_preferred.is_none() || committed(&self.census.deal.hands[seat.0]) {
             return with_preferred.is_some();
         }
-        let mut others = self
-            .loose()
-            .into_iter()
-            .filter(|&card| !rules.prefers(seat, card));
+        let mut others = self.loose().into_iter().filter(|&card| !rules.prefers(seat, card));
         others.all(|card| {
             let claim = |hand: &[Card], _: &mut Budget| match hand {
                 _ if committed(hand) => Claim::Holds,
@@ -136,9 +132,7 @@ impl<'a> Prover<'a> {
         for &card in &self.census.deal.piles[seat.0] {
             chains = self.pass_down(chains, &seats, None, card)?;
         }
-        let each = chains
-            .iter()
-            .map(|chain| collector.kept(&chain[0], &mut self.budget));
+        let each = chains.iter().map(|chain| collector.kept(&chain[0], &mut self.budget));
         each.reduce(|least, kept| least.into_iter().zip(kept).map(|(a, b)| a.min(b)).collect())
     }
 
@@ -150,21 +144,14 @@ impl<'a> Prover<'a> {
         watched: Option<Card>,
         mut claim: impl FnMut(&[Card], &mut Budget) -> Claim,
     ) -> Option<usize> {
-        let piles = if self.reach == Reach::OwnPile {
-            1
-        } else {
-            usize::MAX
-        };
+        let piles = if self.reach == Reach::OwnPile { 1 } else { usize::MAX };
         let mut seats = Vec::new();
         let mut chains = HashSet::from_iter([Chain::new()]);
         let mut draws = 0;
         for source in self.census.upstream(seat).take(piles) {
             seats.push(source);
             let hand = self.dealt_hand(&seats, watched);
-            chains = chains
-                .into_iter()
-                .map(|chain| [chain, vec![hand.clone()]].concat())
-                .collect();
+            chains = chains.into_iter().map(|chain| [chain, vec![hand.clone()]].concat()).collect();
             let mut pile = self.census.deal.piles[source.0].iter();
             loop {
                 chains = self.still_open(chains, &mut claim)?;
@@ -234,13 +221,9 @@ impl<'a> Prover<'a> {
 
     /// The hand of the last of `seats`.
     fn dealt_hand(&self, seats: &[Seat], watched: Option<Card>) -> Vec<Card> {
-        let dealt = seats
-            .last()
-            .map_or(&[][..], |seat| &self.census.deal.hands[seat.0]);
-        let mut hand: Vec<Card> = dealt
-            .iter()
-            .map(|&card| self.as_seen(seats, watched, card))
-            .collect();
+        let dealt = seats.last().map_or(&[][..], |seat| &self.census.deal.hands[seat.0]);
+        let mut hand: Vec<Card> =
+            dealt.iter().map(|&card| self.as_seen(seats, watched, card)).collect();
         hand.sort_unstable();
         hand
     }
@@ -248,9 +231,7 @@ impl<'a> Prover<'a> {
     /// `card` itself if it is watched or one of `seats` prefers it, and otherwise a blank.
     fn as_seen(&self, seats: &[Seat], watched: Option<Card>, card: Card) -> Card {
         let matters = watched == Some(card)
-            || seats
-                .iter()
-                .any(|&seat| self.census.rules.prefers(seat, card));
+            || seats.iter().any(|&seat| self.census.rules.prefers(seat, card));
         if matters { card } else { self.blank }
     }
 }

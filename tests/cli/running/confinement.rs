@@ -20,27 +20,15 @@ fn a_program_reaches_neither_the_class_nor_the_results_nor_the_network() {
     course.desk.write("open/old.txt", "");
     // Any user may do all of this, so only our walls stand in the way.
     for folder in ["", "open"] {
-        std::fs::set_permissions(
-            course.desk.path(folder),
-            std::fs::Permissions::from_mode(0o777),
-        )
-        .unwrap();
+        std::fs::set_permissions(course.desk.path(folder), std::fs::Permissions::from_mode(0o777))
+            .unwrap();
     }
     let file = |name: &str| format!("{:?}", course.desk.path(name));
     let attempts = [
-        format!(
-            "new java.io.FileInputStream({})",
-            file("class/other/secret.txt")
-        ),
-        format!(
-            "java.nio.file.Files.list(java.nio.file.Path.of({}))",
-            file("marks")
-        ),
+        format!("new java.io.FileInputStream({})", file("class/other/secret.txt")),
+        format!("java.nio.file.Files.list(java.nio.file.Path.of({}))", file("marks")),
         format!("new java.io.FileOutputStream({})", file("open/new.txt")),
-        format!(
-            "new java.net.Socket(\"127.0.0.1\", {})",
-            listener.local_addr().unwrap().port()
-        ),
+        format!("new java.net.Socket(\"127.0.0.1\", {})", listener.local_addr().unwrap().port()),
     ];
     let attempts = attempts.map(|it| {
         format!("try {{ {it}; throw new Error(\"it worked\"); }} catch (IOException refused) {{ }}")
@@ -48,10 +36,7 @@ fn a_program_reaches_neither_the_class_nor_the_results_nor_the_network() {
     course.enrol_doing("pries", &attempts.concat());
     let ran = crate::support::Ran::of(&mut course.command()).exits(0);
     if ran.stderr.contains("this system has no") {
-        assert!(
-            std::env::var_os("CI").is_none(),
-            "CI must have every protection"
-        );
+        assert!(std::env::var_os("CI").is_none(), "CI must have every protection");
         crate::support::skip::<()>("this system lacks a protection, and says so");
         return;
     }
@@ -68,11 +53,7 @@ fn threads_are_capped() {
     }
     let course = Course::new("standard");
     course.enrol_doing("breeds", "while (deck != null) { new Thread(java.util.concurrent.locks.LockSupport::park).start(); Thread.sleep(1); }");
-    course
-        .grade()
-        .of("breeds")
-        .ends("crashed", "finishes")
-        .is_told("started too many threads");
+    course.grade().of("breeds").ends("crashed", "finishes").is_told("started too many threads");
 }
 
 #[test]
@@ -82,9 +63,7 @@ fn nothing_outlives_a_grader_that_is_killed_with_its_whole_group() {
         let (sleep, is_alive) = sleeper(test);
         let course = Course::new("standard");
         course.set("arguments = []", "run = 'sh game.sh'");
-        course
-            .desk
-            .write("class/ann/game.sh", format!("({sleep} &); {sleep}"));
+        course.desk.write("class/ann/game.sh", format!("({sleep} &); {sleep}"));
         let temporary = course.desk.path("tmp");
         std::fs::create_dir(&temporary).unwrap();
         let mut grader = course

@@ -51,22 +51,10 @@ fn crashes_and_deadlocks_are_shown_on_the_students_lines() {
         .ends("stuck", "finishes")
         .is_shown("src/Pile.java", "wait();")
         .is_told("waiting to be woken");
-    marks
-        .of("pool")
-        .ends("stuck", "finishes")
-        .is_told("call `shutdown()`");
-    marks
-        .of("asks")
-        .ends("asking", "finishes")
-        .is_told("Invalid pack");
-    marks
-        .of("status")
-        .has_full_marks()
-        .is_told("exited with status 1");
-    marks
-        .of("broken")
-        .has_status("no-build")
-        .is_told("src/Hand.java:");
+    marks.of("pool").ends("stuck", "finishes").is_told("call `shutdown()`");
+    marks.of("asks").ends("asking", "finishes").is_told("Invalid pack");
+    marks.of("status").has_full_marks().is_told("exited with status 1");
+    marks.of("broken").has_status("no-build").is_told("src/Hand.java:");
 }
 
 #[test]
@@ -77,11 +65,7 @@ fn a_hoarder_is_told_so_and_not_just_that_it_never_ends() {
     let course = Course::new("hostage-1");
     course.enrol(
         "hoards",
-        &[(
-            "Hand",
-            "int i = 0; i < cards.size(); i++",
-            "int i = cards.size() - 1; i >= 0; i--",
-        )],
+        &[("Hand", "int i = 0; i < cards.size(); i++", "int i = cards.size() - 1; i >= 0; i--")],
     );
     course.grade().of("hoards").ends("endless", "hoarding");
 }
@@ -92,18 +76,8 @@ fn a_slow_program_is_not_a_stuck_one() {
         return;
     }
     let course = Course::new("tie");
-    let unflushed = (
-        "Player",
-        r#"_output.txt"), true"#,
-        r#"_output.txt"), false"#,
-    );
-    course.enrol(
-        "sleeps",
-        &[
-            unflushed,
-            ("Player", TAKE, &format!("Thread.sleep(1000); {TAKE}")),
-        ],
-    );
+    let unflushed = ("Player", r#"_output.txt"), true"#, r#"_output.txt"), false"#);
+    course.enrol("sleeps", &[unflushed, ("Player", TAKE, &format!("Thread.sleep(1000); {TAKE}"))]);
     course.enrol_doing("timer", "var done = new java.util.concurrent.CountDownLatch(1); new java.util.Timer(true).schedule(\
         new java.util.TimerTask() { public void run() { done.countDown(); } }, 1000); done.await();");
     let marks = course.grade();
@@ -130,37 +104,18 @@ fn time_outs_are_told_apart_and_repeated_before_they_cost_a_mark() {
     course.enrol(
         "wasteful",
         &[
-            (
-                "Player",
-                r#"_output.txt"), true"#,
-                r#"_output.txt"), false"#,
-            ),
+            ("Player", r#"_output.txt"), true"#, r#"_output.txt"), false"#),
             ("Player", TAKE, &format!("Thread.sleep(150); {TAKE}")),
             ("Crew", "thread.join();", "while (thread.isAlive()) { }"),
         ],
     );
-    course.enrol(
-        "crawls",
-        &[("Player", TAKE, &format!("Thread.sleep(2500); {TAKE}"))],
-    );
+    course.enrol("crawls", &[("Player", TAKE, &format!("Thread.sleep(2500); {TAKE}"))]);
     let marks = course.grade();
-    marks
-        .of("spins")
-        .ends("spinning", "finishes")
-        .is_shown("src/CardGame.java", "deck.size() > 0");
-    marks
-        .of("polls")
-        .ends("stuck", "finishes")
-        .is_told("sleep and wake");
-    marks
-        .of("silent")
-        .ends("stuck", "finishes")
-        .is_told("is asleep");
+    marks.of("spins").ends("spinning", "finishes").is_shown("src/CardGame.java", "deck.size() > 0");
+    marks.of("polls").ends("stuck", "finishes").is_told("sleep and wake");
+    marks.of("silent").ends("stuck", "finishes").is_told("is asleep");
     marks.of("thinks").has_full_marks();
     marks.of("wasteful").has_full_marks();
     let crawls = &marks.of("crawls").ends("endless", "finishes").0["runs"][0]["findings"][0];
-    assert_eq!(
-        (&crawls["severity"], &crawls["review"]),
-        (&"warning".into(), &true.into())
-    );
+    assert_eq!((&crawls["severity"], &crawls["review"]), (&"warning".into(), &true.into()));
 }

@@ -10,8 +10,7 @@ use crate::support::{Ran, has_jdk};
 fn zip<'a>(files: impl IntoIterator<Item = (String, &'a [u8])>) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        zip.start_file(name, zip::write::SimpleFileOptions::default())
-            .unwrap();
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -22,15 +21,10 @@ fn reports(course: &Course) -> Vec<(String, String)> {
     let entries = walkdir::WalkDir::new(course.desk.path("marks"))
         .into_iter()
         .filter_entry(|it| it.file_name() != "store");
-    let files = entries
-        .map(Result::unwrap)
-        .filter(|it| it.file_type().is_file());
+    let files = entries.map(Result::unwrap).filter(|it| it.file_type().is_file());
     files
         .map(|it| {
-            (
-                it.file_name().to_string_lossy().into_owned(),
-                fs::read_to_string(it.path()).unwrap(),
-            )
+            (it.file_name().to_string_lossy().into_owned(), fs::read_to_string(it.path()).unwrap())
         })
         .collect()
 }
@@ -52,19 +46,11 @@ fn endless_printing_and_a_full_heap_end_and_earn_nothing_unchecked() {
     );
     let marks = course.grade();
     assert_eq!(
-        marks
-            .of("prints")
-            .ends("endless", "finishes")
-            .is_told("writing without end")
-            .share(),
+        marks.of("prints").ends("endless", "finishes").is_told("writing without end").share(),
         0.0
     );
     assert_eq!(
-        marks
-            .of("fills")
-            .ends("crashed", "finishes")
-            .is_told("OutOfMemoryError")
-            .share(),
+        marks.of("fills").ends("crashed", "finishes").is_told("OutOfMemoryError").share(),
         0.0
     );
 }
@@ -109,10 +95,7 @@ fn endless_traces_and_wild_bytes_make_short_valid_reports() {
         .map(|text| ("the terminal".to_owned(), text));
     let reports = reports(&course);
     for suffix in [".json", ".xml", ".html"] {
-        assert!(
-            reports.iter().any(|(name, _)| name.ends_with(suffix)),
-            "no {suffix} was written"
-        );
+        assert!(reports.iter().any(|(name, _)| name.ends_with(suffix)), "no {suffix} was written");
     }
     for (name, text) in reports.into_iter().chain(shown) {
         assert!(
@@ -136,24 +119,19 @@ fn work_is_graded_alike_however_it_is_saved_packed_or_named() {
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<u8>>()
     };
-    course.desk.write(
-        "sheet/decks/standard.txt",
-        wide(&course.desk.read("sheet/decks/standard.txt")),
-    );
+    course
+        .desk
+        .write("sheet/decks/standard.txt", wide(&course.desk.read("sheet/decks/standard.txt")));
     let files = course.solution(&[(
         "Player",
         r#"_output.txt")"#,
         r#"_output.txt", java.nio.charset.StandardCharsets.UTF_16)"#,
     )]);
     for (name, text) in &files {
-        course.desk.write(
-            format!("class/Zoë Ångström/mon projet é/{name}"),
-            wide(text),
-        );
-        course.desk.write(
-            format!("class/=1+1/{name}"),
-            format!("\u{feff}{text}").replace('\n', "\r\n"),
-        );
+        course.desk.write(format!("class/Zoë Ångström/mon projet é/{name}"), wide(text));
+        course
+            .desk
+            .write(format!("class/=1+1/{name}"), format!("\u{feff}{text}").replace('\n', "\r\n"));
     }
     let litter = ["__MACOSX/src/._CardGame.java", "src/._CardGame.java"]
         .map(|name| (name.to_owned(), &b"\0\x05\x16\x07"[..]));
@@ -161,32 +139,17 @@ fn work_is_graded_alike_however_it_is_saved_packed_or_named() {
         .iter()
         .map(|(name, text)| (format!("wrap\\src\\{name}"), text.as_bytes()))
         .chain(litter));
-    course.desk.write(
-        "class/<b>x.TAR.GZ",
-        zip([("final/work.ZIP".to_owned(), &inner[..])]),
-    );
-    course.desk.write(
-        "class/climbs.zip",
-        zip([("../CardGame.java".to_owned(), &b""[..])]),
-    );
-    fs::File::create(course.desk.path("class/huge.zip"))
-        .unwrap()
-        .set_len(257 << 20)
-        .unwrap();
+    course.desk.write("class/<b>x.TAR.GZ", zip([("final/work.ZIP".to_owned(), &inner[..])]));
+    course.desk.write("class/climbs.zip", zip([("../CardGame.java".to_owned(), &b""[..])]));
+    fs::File::create(course.desk.path("class/huge.zip")).unwrap().set_len(257 << 20).unwrap();
 
     Ran::of(course.command().env("LC_ALL", "C")).exits(0);
     let marks = course.marks();
     for id in ["Zoë Ångström", "=1+1", "<b>x"] {
         marks.of(id).has_full_marks();
     }
-    marks
-        .of("climbs")
-        .has_status("no-work")
-        .is_told("points outside its folder");
-    marks
-        .of("huge")
-        .has_status("no-work")
-        .is_told("more than the limit");
+    marks.of("climbs").has_status("no-work").is_told("points outside its folder");
+    marks.of("huge").has_status("no-work").is_told("more than the limit");
     for (name, text) in reports(&course) {
         assert!(
             !(name.ends_with(".html") && text.contains("<b>x")),
@@ -194,9 +157,7 @@ fn work_is_graded_alike_however_it_is_saved_packed_or_named() {
         );
         assert!(
             !(name.ends_with(".csv")
-                && text
-                    .split([',', '\n', '"'])
-                    .any(|cell| cell.starts_with('='))),
+                && text.split([',', '\n', '"']).any(|cell| cell.starts_with('='))),
             "{name} holds a formula"
         );
     }
@@ -220,14 +181,7 @@ fn a_class_gets_the_same_grades_idle_and_under_load() {
     );
     course.enrol("busy", &[("Pile", "synchronized Integer take", "Integer take"), ("Pile", "while (cards.isEmpty() && !closed) {\n            wait();\n        }\n        return closed ? null : cards.removeFirst();", "while (contents().isEmpty() && !closed) { }\n synchronized (this) { return closed ? null : cards.removeFirst(); }")]);
     course.enrol("stuck", &[NEVER_WOKEN]);
-    course.enrol(
-        "spins",
-        &[(
-            "CardGame",
-            FINISH,
-            &format!("{FINISH} while (deck != null) {{ }}"),
-        )],
-    );
+    course.enrol("spins", &[("CardGame", FINISH, &format!("{FINISH} while (deck != null) {{ }}"))]);
     let idle = course.grade();
     for id in ["right", "sleeps", "busy"] {
         idle.of(id).has_full_marks();
@@ -250,12 +204,8 @@ fn a_class_gets_the_same_grades_idle_and_under_load() {
     assert!(ran.unwrap().status.success());
     let loaded = course.marks();
     for id in ["right", "sleeps", "busy", "stuck", "spins"] {
-        let [idle, loaded] = [&idle, &loaded].map(|marks| {
-            (
-                marks.of(id).share(),
-                marks.of(id).0["runs"][0]["ending"].clone(),
-            )
-        });
+        let [idle, loaded] = [&idle, &loaded]
+            .map(|marks| (marks.of(id).share(), marks.of(id).0["runs"][0]["ending"].clone()));
         assert_eq!(idle, loaded, "{id}");
     }
 }

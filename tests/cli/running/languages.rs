@@ -12,19 +12,11 @@ fn python_is_graded_as_java_is() {
     let course = Course::of("n-player", "standard");
     course.set("arguments = []", "run = 'python3 game.py'");
     course.desk.write("class/right/wrapper/game.py", game);
-    course
-        .desk
-        .write("class/right/wrapper/player9_output.txt", "player 9 wins");
-    course.desk.write(
-        "class/dies/game.py",
-        game.replace("(i + 1) % self.count", "(i + 1) % 0"),
-    );
+    course.desk.write("class/right/wrapper/player9_output.txt", "player 9 wins");
+    course.desk.write("class/dies/game.py", game.replace("(i + 1) % self.count", "(i + 1) % 0"));
     let marks = course.grade();
     marks.of("right").has_full_marks();
-    marks
-        .of("dies")
-        .ends("crashed", "finishes")
-        .is_told("ZeroDivisionError");
+    marks.of("dies").ends("crashed", "finishes").is_told("ZeroDivisionError");
 }
 
 #[test]
@@ -33,10 +25,7 @@ fn c_is_built_and_its_endings_are_told() {
         return;
     }
     let course = Course::new("standard");
-    course.set(
-        "arguments = []",
-        "build = 'cc -pthread -o game *.c'\nrun = './game'",
-    );
+    course.set("arguments = []", "build = 'cc -pthread -o game *.c'\nrun = './game'");
     course.set("wall_seconds = 120", "wall_seconds = 4");
     let program = |body: &str| {
         format!("#include <pthread.h>\n#include <stdlib.h>\nint main(void) {{ {body} }}")
@@ -44,35 +33,23 @@ fn c_is_built_and_its_endings_are_told() {
     let lock = "pthread_mutex_lock(&lock);";
     course.desk.write(
         "class/stuck/a.c",
-        program(&format!(
-            "pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; {lock} {lock}"
-        )),
+        program(&format!("pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; {lock} {lock}")),
     );
     course.desk.write("class/aborts/a.c", program("abort();"));
     course.desk.write("class/broken/a.c", program("int"));
     let marks = course.grade();
     marks.of("stuck").ends("stuck", "finishes");
-    marks
-        .of("aborts")
-        .ends("crashed", "finishes")
-        .is_told("SIGABRT");
+    marks.of("aborts").ends("crashed", "finishes").is_told("SIGABRT");
     marks.of("broken").has_status("no-build").is_told("a.c:3");
 }
 
 #[test]
 fn a_tool_that_this_machine_lacks_is_our_problem() {
-    for launch in [
-        "run = 'no-such-tool game'",
-        "build = 'no-such-tool'\nrun = './game'",
-    ] {
+    for launch in ["run = 'no-such-tool game'", "build = 'no-such-tool'\nrun = './game'"] {
         let course = Course::new("standard");
         course.set("arguments = []", launch);
         course.desk.write("class/ann/game", "");
         Ran::of(&mut course.command());
-        course
-            .marks()
-            .of("ann")
-            .has_status("grader-error")
-            .is_told("no-such-tool");
+        course.marks().of("ann").has_status("grader-error").is_told("no-such-tool");
     }
 }

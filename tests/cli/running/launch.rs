@@ -14,20 +14,12 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
     let cases: [(&str, &[Change], &str); 9] = [
         (
             "readers",
-            &[(
-                "Edition",
-                "keyboard.nextLine()",
-                "new Scanner(System.in).nextLine()",
-            )],
+            &[("Edition", "keyboard.nextLine()", "new Scanner(System.in).nextLine()")],
             "src/CardGame.java",
         ),
         (
             "terminal",
-            &[(
-                "Edition",
-                "keyboard.nextLine()",
-                "System.console().readLine()",
-            )],
+            &[("Edition", "keyboard.nextLine()", "System.console().readLine()")],
             "given a terminal",
         ),
         (
@@ -35,11 +27,7 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
             &[("Edition", OPEN_DECK, r#"Paths.get("packs", path)"#)],
             "each with a copy of the deck",
         ),
-        (
-            "suffix",
-            &[("Edition", OPEN_DECK, r#"Paths.get(path + ".txt")"#)],
-            "without `.txt`",
-        ),
+        ("suffix", &[("Edition", OPEN_DECK, r#"Paths.get(path + ".txt")"#)], "without `.txt`"),
         (
             "resource",
             &[(
@@ -51,11 +39,7 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
         ),
         (
             "folder",
-            &[(
-                "Player",
-                r#"FileWriter("player"#,
-                r#"FileWriter("../logs/all/player"#,
-            )],
+            &[("Player", r#"FileWriter("player"#, r#"FileWriter("../logs/all/player"#)],
             "`../logs/all` was made",
         ),
         (
@@ -86,11 +70,7 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
         ),
         (
             "arguments",
-            &[(
-                "Edition",
-                "Scanner(System.in)",
-                r#"Scanner(args[0] + "\n" + args[1])"#,
-            )],
+            &[("Edition", "Scanner(System.in)", r#"Scanner(args[0] + "\n" + args[1])"#)],
             "given as arguments",
         ),
     ];
@@ -112,23 +92,14 @@ fn an_instructor_sets_one_students_launch_and_supplies_a_class_to_all() {
     let course = Course::new("standard");
     let password =
         r#"if (new java.util.Scanner(System.in).nextInt() == 1234) CardGame.main(args);"#;
-    course.enrol(
-        "odd",
-        &[("CardGame", "public static void main", "static void main")],
-    );
+    course.enrol("odd", &[("CardGame", "public static void main", "static void main")]);
     course.desk.write("class/odd/Gate.java", format!("class Gate {{ public static void main(String[] args) throws Exception {{ {password} }} }}"));
     course.enrol("usual", &[]);
-    course.desk.write(
-        "sheet/given/Pile.java",
-        course.desk.read("class/usual/src/Pile.java"),
-    );
+    course.desk.write("sheet/given/Pile.java", course.desk.read("class/usual/src/Pile.java"));
     std::fs::remove_file(course.desk.path("class/usual/src/Pile.java")).unwrap();
     course.set(r#"# supplied = "supplied""#, "supplied = 'given'\n[launch.student.odd]\nmain = 'Gate'\nanswers = ['1234', '{players}', '{deck}']");
     let marks = course.grade();
-    marks
-        .of("odd")
-        .has_full_marks()
-        .is_told("the instructor set how");
+    marks.of("odd").has_full_marks().is_told("the instructor set how");
     marks.of("usual").has_full_marks();
 }
 
@@ -142,10 +113,7 @@ fn a_mistake_in_the_launch_is_shown_on_its_line() {
     ] {
         let course = Course::new("standard");
         course.set("arguments = []", new);
-        Ran::of(&mut course.command())
-            .exits(2)
-            .says(cause)
-            .says(new);
+        Ran::of(&mut course.command()).exits(2).says(cause).says(new);
     }
 }
 
@@ -156,30 +124,20 @@ fn classic_passes_the_deck_and_excuses_a_program_that_makes_its_own() {
     }
     let course = Course::of("classic", "standard");
     course.enrol("argument", &[]);
-    course.enrol(
-        "prompt",
-        &[("Edition", "args[0]", "new Scanner(System.in).nextLine()")],
-    );
+    course.enrol("prompt", &[("Edition", "args[0]", "new Scanner(System.in).nextLine()")]);
     course.enrol("named", &[("Edition", "args[0]", r#""deck.txt""#)]);
     let own =
         "List<Integer> deck = new ArrayList<>(); for (int i = 0; i < 32; i++) deck.add(i / 4);";
     course.enrol("own", &[("CardGame", START, own)]);
     course.enrol(
         "shuffles",
-        &[(
-            "CardGame",
-            START,
-            &format!("{START} java.util.Collections.rotate(deck, 5);"),
-        )],
+        &[("CardGame", START, &format!("{START} java.util.Collections.rotate(deck, 5);"))],
     );
     let marks = course.grade();
     for id in ["argument", "prompt", "named"] {
         marks.of(id).has_full_marks();
     }
-    marks
-        .of("own")
-        .has_full_marks()
-        .is_told("its play needs a look");
+    marks.of("own").has_full_marks().is_told("its play needs a look");
     assert!(marks.of("shuffles").share() < 1.0);
 }
 
@@ -194,11 +152,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
         "wrong",
         &[
             ("Edition", "card < 0", "false"),
-            (
-                "Edition",
-                "IOException | IllegalArgumentException problem",
-                "IOException problem",
-            ),
+            ("Edition", "IOException | IllegalArgumentException problem", "IOException problem"),
             (
                 "Edition",
                 r#"System.out.println("Invalid: that is not a positive whole number.");"#,
@@ -207,23 +161,11 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
         ],
     );
     let marks = course.grade();
-    assert_eq!(
-        marks.of("right").has_full_marks().0["runs"]
-            .as_array()
-            .unwrap()
-            .len(),
-        7
-    );
+    assert_eq!(marks.of("right").has_full_marks().0["runs"].as_array().unwrap().len(), 7);
     let runs = marks.of("wrong").0["runs"].as_array().unwrap();
-    let findings = runs
-        .iter()
-        .flat_map(|run| run["findings"].as_array().unwrap());
+    let findings = runs.iter().flat_map(|run| run["findings"].as_array().unwrap());
     let found: Vec<String> = findings
-        .map(|it| {
-            ["severity", "check", "message"]
-                .map(|key| it[key].as_str().unwrap())
-                .join(" ")
-        })
+        .map(|it| ["severity", "check", "message"].map(|key| it[key].as_str().unwrap()).join(" "))
         .collect();
     assert_eq!(
         found,
@@ -241,16 +183,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
 fn a_missing_jdk_is_our_problem() {
     let course = Course::new("standard");
     course.enrol("ann", &[]);
-    Ran::of(
-        course
-            .command()
-            .env_remove("JAVA_HOME")
-            .env("PATH", course.desk.path("empty")),
-    )
-    .says("JDK");
-    course
-        .marks()
-        .of("ann")
-        .has_status("grader-error")
-        .is_told("no `javac` on the PATH");
+    Ran::of(course.command().env_remove("JAVA_HOME").env("PATH", course.desk.path("empty")))
+        .says("JDK");
+    course.marks().of("ann").has_status("grader-error").is_told("no `javac` on the PATH");
 }

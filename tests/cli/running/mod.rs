@@ -21,11 +21,7 @@ const START: &str = "List<Integer> deck = Edition.readDeck(args);";
 const FINISH: &str = "Crew.runAll(players);";
 
 /// After the game, `main` waits for a card that never comes.
-const NEVER_WOKEN: Change = (
-    "CardGame",
-    FINISH,
-    "Crew.runAll(players); new Pile().take();",
-);
+const NEVER_WOKEN: Change = ("CardGame", FINISH, "Crew.runAll(players); new Pile().take();");
 
 /// A desk with a class in `class` and an assignment of one deck in `sheet`.
 struct Course {
@@ -46,10 +42,7 @@ impl Course {
         desk.run(&format!("init sheet -a {edition}")).exits(0);
         let text = desk.read("sheet/assignment.toml");
         let (settings, _) = text.split_once("\n[[deck]]").unwrap();
-        desk.write(
-            "sheet/assignment.toml",
-            format!("{settings}\n[[deck]]\nname = \"{deck}\"\n"),
-        );
+        desk.write("sheet/assignment.toml", format!("{settings}\n[[deck]]\nname = \"{deck}\"\n"));
         Self { desk, edition }
     }
 
@@ -60,27 +53,17 @@ impl Course {
     /// The files of the gallery's correct solution, with `changes`.
     fn solution(&self, changes: &[Change]) -> Vec<(String, String)> {
         let gallery = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/gallery");
-        let folders = [
-            gallery.join("base"),
-            gallery.join("editions").join(self.edition),
-        ];
-        let entries = folders
-            .iter()
-            .flat_map(|folder| fs::read_dir(folder).unwrap())
-            .map(Result::unwrap);
+        let folders = [gallery.join("base"), gallery.join("editions").join(self.edition)];
+        let entries =
+            folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap()).map(Result::unwrap);
         let mut files: Vec<(String, String)> = entries
             .map(|it| {
-                (
-                    it.file_name().into_string().unwrap(),
-                    fs::read_to_string(it.path()).unwrap(),
-                )
+                (it.file_name().into_string().unwrap(), fs::read_to_string(it.path()).unwrap())
             })
             .collect();
         for (class, old, new) in changes {
-            let (_, text) = files
-                .iter_mut()
-                .find(|(name, _)| *name == format!("{class}.java"))
-                .unwrap();
+            let (_, text) =
+                files.iter_mut().find(|(name, _)| *name == format!("{class}.java")).unwrap();
             assert!(text.contains(old), "{old:?} is not in {class}");
             *text = text.replace(old, new);
         }
@@ -95,19 +78,11 @@ impl Course {
 
     /// Enrols a correct solution that first runs these statements.
     fn enrol_doing(&self, id: &str, statements: &str) {
-        self.enrol(
-            id,
-            &[(
-                "CardGame",
-                START,
-                &format!("{START} if (true) {{ {statements} }}"),
-            )],
-        );
+        self.enrol(id, &[("CardGame", START, &format!("{START} if (true) {{ {statements} }}"))]);
     }
 
     fn command(&self) -> std::process::Command {
-        self.desk
-            .command("grade class -a sheet --out marks --schedules 0")
+        self.desk.command("grade class -a sheet --out marks --schedules 0")
     }
 
     fn grade(&self) -> Marks {
@@ -126,14 +101,7 @@ struct Marks(Value);
 impl Marks {
     #[track_caller]
     fn of(&self, id: &str) -> Student<'_> {
-        Student(
-            self.0["students"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .find(|it| it["id"] == id)
-                .unwrap(),
-        )
+        Student(self.0["students"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap())
     }
 }
 
@@ -160,12 +128,7 @@ impl Student<'_> {
     #[track_caller]
     fn ends(self, ending: &str, check: &str) -> Self {
         let run = &self.0["runs"][0];
-        assert_eq!(
-            [&run["ending"], &run["findings"][0]["check"]],
-            [ending, check],
-            "{:#}",
-            self.0
-        );
+        assert_eq!([&run["ending"], &run["findings"][0]["check"]], [ending, check], "{:#}", self.0);
         self
     }
 
@@ -212,13 +175,8 @@ fn sleeper(test: u32) -> (String, impl Fn() -> bool) {
     let line = format!("sleep {test}{:07}", std::process::id());
     let wanted = line.clone();
     let is_alive = move || {
-        let all = std::process::Command::new("ps")
-            .args(["-A", "-o", "args="])
-            .output()
-            .unwrap();
-        String::from_utf8_lossy(&all.stdout)
-            .lines()
-            .any(|it| it.trim() == wanted)
+        let all = std::process::Command::new("ps").args(["-A", "-o", "args="]).output().unwrap();
+        String::from_utf8_lossy(&all.stdout).lines().any(|it| it.trim() == wanted)
     };
     (line, is_alive)
 }

@@ -102,31 +102,19 @@ impl Program {
         let mut stage = self.lay_out_input(root.path(), input)?;
         let log = logs.path().join("threads");
         // The watcher's own budgets run out first, so that there is time to ask for a thread dump.
-        let limits = Limits {
-            cpu: Duration::MAX,
-            output: 8 * FLOOD,
-            ..self.limits()
-        };
+        let limits = Limits { cpu: Duration::MAX, output: 8 * FLOOD, ..self.limits() };
         let command = self.command_with(&stage.folder, limits, &ThreadDump::options(&log));
         let command = command.write(root.path()).write(logs.path());
-        let mut child = command
-            .args(&stage.arguments)
-            .terminal(self.approach.terminal)
-            .spawn()?;
+        let mut child = command.args(&stage.arguments).terminal(self.approach.terminal).spawn()?;
 
         let log = self.java().map(|_| DumpLog::new(log));
         let mut watcher = Watcher::new(&mut child, &mut stage, log, &self.launch, patience);
         let (stop, dump) = watcher.until_over(dozes)?;
-        let last_words = watcher
-            .unanswered()
-            .into_iter()
-            .find(|text| !text.trim().is_empty());
+        let last_words = watcher.unanswered().into_iter().find(|text| !text.trim().is_empty());
 
         let folder = format!("{}/", stage.folder.display());
-        let scrub = |text: &str| {
-            text.replace(&folder, "")
-                .replace(&*root.path().to_string_lossy(), "..")
-        };
+        let scrub =
+            |text: &str| text.replace(&folder, "").replace(&*root.path().to_string_lossy(), "..");
         let kept = |bytes: &[u8]| scrub(&String::from_utf8_lossy(&bytes[..bytes.len().min(KEPT)]));
         // However much came before it, a thread's death must be among what is kept.
         let first_death = memchr::memmem::find(child.stderr(), Exception::HEADING.as_bytes());

@@ -106,11 +106,8 @@ impl<'a> Watcher<'a> {
             let gap = looked.elapsed().min(pause + 3 * SLOW_LOOK);
             looked = Instant::now();
             if let Some(stop) = self.look(gap)? {
-                let dump = self
-                    .lull
-                    .dump
-                    .take()
-                    .map_or_else(|| self.dump(), |dump| Ok(Some(dump)))?;
+                let dump =
+                    self.lull.dump.take().map_or_else(|| self.dump(), |dump| Ok(Some(dump)))?;
                 // It may have ended by itself while we were making up our mind.
                 let ended = self.child.poll(Duration::ZERO)?.map(Stop::Ended);
                 self.child.stop()?;
@@ -124,14 +121,12 @@ impl<'a> Watcher<'a> {
 
     /// The end of what was printed since the last answer, on standard error and on standard output.
     pub fn unanswered(&self) -> [String; 2] {
-        [
-            (self.child.stderr(), self.answered[0]),
-            (self.child.stdout(), self.answered[1]),
-        ]
-        .map(|(bytes, from)| {
-            let from = from.max(bytes.len().saturating_sub(PROMPT_BYTES));
-            String::from_utf8_lossy(&bytes[from..]).into_owned()
-        })
+        [(self.child.stderr(), self.answered[0]), (self.child.stdout(), self.answered[1])].map(
+            |(bytes, from)| {
+                let from = from.max(bytes.len().saturating_sub(PROMPT_BYTES));
+                String::from_utf8_lossy(&bytes[from..]).into_owned()
+            },
+        )
     }
 
     fn look(&mut self, gap: Duration) -> io::Result<Option<Stop>> {
@@ -167,10 +162,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn begin_lull(&mut self) {
-        self.lull = Lull {
-            cpu: self.child.cpu(),
-            ..Lull::default()
-        };
+        self.lull = Lull { cpu: self.child.cpu(), ..Lull::default() };
     }
 
     /// A line is sent only once it is waited for, since many programs open a new reader for each
@@ -182,12 +174,9 @@ impl<'a> Watcher<'a> {
             // A terminal passes a line on a moment later, so the last one may still be on its way.
             Activity::Reading => has_prompted() || self.lull.waited >= STILL / 2,
             // Some systems do not show a read, but a JVM does.
-            _ if self.log.is_some() => self
-                .lull
-                .dump
-                .iter()
-                .flat_map(|dump| &dump.threads)
-                .any(Thread::reads_input),
+            _ if self.log.is_some() => {
+                self.lull.dump.iter().flat_map(|dump| &dump.threads).any(Thread::reads_input)
+            }
             // An event loop waits for input without reading.
             _ => {
                 self.stage.answers.are_owed()
@@ -239,33 +228,21 @@ impl<'a> Watcher<'a> {
     /// Asks a program that has used up its processor time what for. Threads that spin while a
     /// player sleeps are only waiting, wastefully, so that time is counted as waiting.
     fn why_busy(&mut self) -> io::Result<Option<Stop>> {
-        let stop = if self.is_spinning() {
-            Stop::Spins
-        } else {
-            Stop::Floods
-        };
+        let stop = if self.is_spinning() { Stop::Spins } else { Stop::Floods };
         let Some(dump) = self.dump()? else {
             return Ok(Some(stop));
         };
         let enough = NAPS * u64::from(self.patience.scale);
         let is_asleep = |it: &&Thread| it.state == ThreadState::Sleeping && it.name != "main";
-        let naps: Vec<u64> = dump
-            .threads
-            .iter()
-            .filter(is_asleep)
-            .map(|it| self.naps_of(it))
-            .collect();
+        let naps: Vec<u64> =
+            dump.threads.iter().filter(is_asleep).map(|it| self.naps_of(it)).collect();
         if naps.iter().all(|&naps| naps >= enough) {
             self.lull.dump = Some(dump);
             return Ok(Some(stop));
         }
         let passed = self.child.wall() - self.epoch.1;
         self.waited += passed;
-        self.lull.waited += if stop == Stop::Spins {
-            passed
-        } else {
-            Duration::ZERO
-        };
+        self.lull.waited += if stop == Stop::Spins { passed } else { Duration::ZERO };
         self.epoch = (self.child.cpu(), self.child.wall());
         self.lull.cpu = self.child.cpu();
         Ok(None)
@@ -323,8 +300,6 @@ impl<'a> Watcher<'a> {
     }
 
     fn dump(&mut self) -> io::Result<Option<ThreadDump>> {
-        self.log
-            .as_mut()
-            .map_or(Ok(None), |log| log.ask(self.child))
+        self.log.as_mut().map_or(Ok(None), |log| log.ask(self.child))
     }
 }

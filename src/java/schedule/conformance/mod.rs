@@ -25,12 +25,8 @@ fn kit() -> Option<&'static Kit> {
         let build = |main: &str, source: &str| {
             let work = Scratch::new().unwrap();
             fs::write(work.path().join(format!("{main}.java")), source).unwrap();
-            let request = java::Request {
-                work: work.path(),
-                supplied: None,
-                usual_main: main,
-                main: None,
-            };
+            let request =
+                java::Request { work: work.path(), supplied: None, usual_main: main, main: None };
             compiler.build(request).unwrap()
         };
         Some(Kit {
@@ -75,9 +71,7 @@ fn runs(
             traced: false,
             most_output: 1 << 20,
         };
-        session.run(request, |prompt| {
-            (prompt == "name? ").then(|| "Ada".to_owned())
-        })
+        session.run(request, |prompt| (prompt == "name? ").then(|| "Ada".to_owned()))
     };
     seeds.into_iter().map(run).collect()
 }
@@ -88,32 +82,18 @@ fn trouble(kit: &Kit, name: &str) -> Vec<Outcome> {
 
 /// The line of `Troubles.java` that has this comment.
 fn line(comment: &str) -> u32 {
-    1 + TROUBLES
-        .lines()
-        .position(|it| it.ends_with(comment))
-        .unwrap() as u32
+    1 + TROUBLES.lines().position(|it| it.ends_with(comment)).unwrap() as u32
 }
 
 #[test]
 fn every_primitive_does_what_the_real_one_does() {
     let Some(kit) = kit() else { return };
     let folder = Scratch::new().unwrap();
-    let native = kit
-        .conformance
-        .command(folder.path(), Limits::default(), &[])
-        .run()
-        .unwrap();
+    let native = kit.conformance.command(folder.path(), Limits::default(), &[]).run().unwrap();
     let native = String::from_utf8(native.stdout).unwrap();
-    assert_eq!(
-        native.lines().count(),
-        CONFORMANCE.matches("cases.put(").count()
-    );
+    assert_eq!(native.lines().count(), CONFORMANCE.matches("cases.put(").count());
     for outcome in runs(kit, &kit.conformance, "", 1..=24).unwrap() {
-        assert_eq!(
-            (outcome.ending, &outcome.crashes),
-            (Ending::Finished, &vec![]),
-            "{outcome:?}"
-        );
+        assert_eq!((outcome.ending, &outcome.crashes), (Ending::Finished, &vec![]), "{outcome:?}");
         assert_eq!(outcome.races, []);
         for (scheduled, native) in outcome.console.lines().zip(native.lines()) {
             assert_eq!(scheduled, native);
@@ -126,17 +106,9 @@ fn every_primitive_does_what_the_real_one_does() {
 fn a_deadlock_names_the_line_and_the_holder() {
     let Some(kit) = kit() else { return };
     for outcome in trouble(kit, "deadlock") {
-        let [main, other] = &outcome.waiting[..] else {
-            panic!("{outcome:?}")
-        };
-        assert_eq!(
-            (outcome.ending, main.reason),
-            (Ending::Stuck, Some(Reason::Join))
-        );
-        assert_eq!(
-            (other.reason, other.holder),
-            (Some(Reason::Monitor), Some(0))
-        );
+        let [main, other] = &outcome.waiting[..] else { panic!("{outcome:?}") };
+        assert_eq!((outcome.ending, main.reason), (Ending::Stuck, Some(Reason::Join)));
+        assert_eq!((other.reason, other.holder), (Some(Reason::Monitor), Some(0)));
         assert_eq!(other.frames[0].line, line("// wants the lock"));
     }
 }
@@ -147,26 +119,15 @@ fn a_livelock_is_told_from_a_long_wait() {
     for outcome in trouble(kit, "livelock") {
         assert_eq!(outcome.ending, Ending::Spinning);
         let sites = kit.runtime.prepare(&kit.troubles).unwrap().sites;
-        assert_eq!(
-            sites[outcome.waiting[1].site.unwrap()].place.line,
-            line("// spins")
-        );
+        assert_eq!(sites[outcome.waiting[1].site.unwrap()].place.line, line("// spins"));
     }
-    assert!(
-        trouble(kit, "slow")
-            .iter()
-            .all(|it| it.ending == Ending::Finished)
-    );
+    assert!(trouble(kit, "slow").iter().all(|it| it.ending == Ending::Finished));
 }
 
 #[test]
 fn a_thread_that_catches_everything_does_not_outlive_its_run() {
     let Some(kit) = kit() else { return };
-    assert!(
-        trouble(kit, "swallows")
-            .iter()
-            .all(|it| it.ending == Ending::Finished)
-    );
+    assert!(trouble(kit, "swallows").iter().all(|it| it.ending == Ending::Finished));
 }
 
 #[test]
@@ -184,10 +145,7 @@ fn a_crash_in_any_thread_is_reported_with_its_line() {
 fn only_unordered_calls_on_a_collection_race() {
     let Some(kit) = kit() else { return };
     let races = |name| {
-        runs(kit, &kit.troubles, name, 1..=40)
-            .unwrap()
-            .iter()
-            .any(|it| !it.races.is_empty())
+        runs(kit, &kit.troubles, name, 1..=40).unwrap().iter().any(|it| !it.races.is_empty())
     };
     assert!(races("race"));
     assert!(!races("ordered"));
@@ -197,9 +155,7 @@ fn only_unordered_calls_on_a_collection_race() {
 fn a_read_that_gets_no_answer_ends_the_run_as_asking() {
     let Some(kit) = kit() else { return };
     assert!(
-        trouble(kit, "asks")
-            .iter()
-            .all(|it| it.ending == Ending::Asking && it.console == "name? ")
+        trouble(kit, "asks").iter().all(|it| it.ending == Ending::Asking && it.console == "name? ")
     );
 }
 
@@ -219,8 +175,5 @@ fn what_cannot_be_vouched_for_gets_no_verdict() {
     let place = format!("Troubles.java:{}", line("// is not modelled"));
     assert!(why("timer").ends_with(&format!("it uses `new Timer` at {place}")));
     assert!(why("polls").ends_with("it polls its input"));
-    assert_eq!(
-        runs(kit, &kit.troubles, "counts", [1]).unwrap()[0].ending,
-        Ending::Overrun
-    );
+    assert_eq!(runs(kit, &kit.troubles, "counts", [1]).unwrap()[0].ending, Ending::Overrun);
 }

@@ -76,9 +76,7 @@ impl Index {
         let outline = Outline {
             is_model,
             parent: pool::class_name(pool, class.super_class)?,
-            interfaces: interfaces
-                .map(|&it| pool::class_name(pool, it))
-                .collect::<Result<_>>()?,
+            interfaces: interfaces.map(|&it| pool::class_name(pool, it)).collect::<Result<_>>()?,
             members: members.collect::<Result<_>>()?,
         };
         let name = pool::class_name(pool, class.this_class)?;
@@ -108,12 +106,8 @@ impl Index {
             }
         }
         for constant in pool {
-            if let Constant::MethodHandle {
-                reference_index, ..
-            } = constant
-            {
-                self.handled
-                    .insert(Member::at(pool, *reference_index)?.name);
+            if let Constant::MethodHandle { reference_index, .. } = constant {
+                self.handled.insert(Member::at(pool, *reference_index)?.name);
             }
         }
         Ok(())
@@ -145,11 +139,7 @@ impl Index {
             let outline = self.classes.get(*class);
             outline.is_some_and(|it| it.declares(member))
         };
-        let reach = if member.is_constructor() {
-            1
-        } else {
-            usize::MAX
-        };
+        let reach = if member.is_constructor() { 1 } else { usize::MAX };
         let supertypes = self.supertypes(&member.owner);
         supertypes.into_iter().take(reach).find(declares)
     }
@@ -185,9 +175,7 @@ impl Index {
             let classes = self.lineage(class).count();
             self.supertypes(class).into_iter().skip(classes)
         });
-        let members = interfaces
-            .flat_map(|it| self.classes.get(it))
-            .flat_map(|it| &it.members);
+        let members = interfaces.flat_map(|it| self.classes.get(it)).flat_map(|it| &it.members);
         let is_final = |(name, descriptor): &&(String, String)| {
             let method = Member::new(THREAD, name, descriptor);
             descriptor.starts_with('(') && self.of_library(&method, false).stand_in.is_some()
@@ -197,11 +185,7 @@ impl Index {
 
     /// What to do about a call, or `None` if it is to the program's own code.
     pub fn treatment(&self, method: &Member, is_static: bool) -> Option<Treatment> {
-        let modelled = |usage| Treatment {
-            usage,
-            stand_in: None,
-            provider: method.owner.clone(),
-        };
+        let modelled = |usage| Treatment { usage, stand_in: None, provider: method.owner.clone() };
         if let Some(class) = self.declarer(method) {
             let usage = library::use_of_model(method, is_static);
             return self.classes[class].is_model.then(|| modelled(usage));
@@ -228,10 +212,6 @@ impl Index {
     fn of_library(&self, method: &Member, is_static: bool) -> Treatment {
         let exists = |it: &Member| self.classes.get(&it.owner).is_some_and(|c| c.declares(it));
         let (usage, stand_in) = library::look_up(method, is_static, exists);
-        Treatment {
-            usage,
-            stand_in,
-            provider: method.owner.clone(),
-        }
+        Treatment { usage, stand_in, provider: method.owner.clone() }
     }
 }

@@ -66,12 +66,7 @@ struct Rule {
 }
 
 const fn rule(usage: Use, classes: &'static str, methods: &'static str) -> Rule {
-    Rule {
-        classes,
-        methods,
-        usage,
-        stand_in: None,
-    }
+    Rule { classes, methods, usage, stand_in: None }
 }
 
 const fn model(
@@ -80,10 +75,7 @@ const fn model(
     classes: &'static str,
     methods: &'static str,
 ) -> Rule {
-    Rule {
-        stand_in: Some(name),
-        ..rule(usage, classes, methods)
-    }
+    Rule { stand_in: Some(name), ..rule(usage, classes, methods) }
 }
 
 const BLOCKING: &str = "java/util/concurrent/ BlockingQueue BlockingDeque ArrayBlockingQueue \
@@ -198,9 +190,8 @@ fn matches(pattern: &str, word: &str) -> bool {
 
 impl Rule {
     fn covers(&self, method: &Member) -> bool {
-        let (package, class) = method
-            .owner
-            .split_at(method.owner.rfind('/').map_or(0, |at| at + 1));
+        let (package, class) =
+            method.owner.split_at(method.owner.rfind('/').map_or(0, |at| at + 1));
         let mut in_package = false;
         let mut methods = self.methods.split_whitespace();
         methods.any(|pattern| matches(pattern, &method.name))
@@ -269,11 +260,7 @@ fn stand_ins(model: &str, method: &Member, is_static: bool) -> impl Iterator<Ite
 /// What a call to a model's own method does.
 pub fn use_of_model(method: &Member, is_static: bool) -> Use {
     let is_quiet = ["<init>", "newCondition", "readLock", "writeLock", "nextInt"];
-    if is_static || is_quiet.contains(&method.name.as_str()) {
-        Use::Pure
-    } else {
-        Use::Sync
-    }
+    if is_static || is_quiet.contains(&method.name.as_str()) { Use::Pure } else { Use::Sync }
 }
 
 /// The model to make, or to extend, in place of a class.

@@ -26,20 +26,10 @@ pub fn closed_by(
     at: usize,
     pool: &ConstantPool<'_>,
 ) -> Option<(usize, Loop)> {
-    let head = targets(&code[at], at)
-        .into_iter()
-        .filter(|&to| to <= at)
-        .min()?;
+    let head = targets(&code[at], at).into_iter().filter(|&to| to <= at).min()?;
     let body = &code[head..=at];
     let counts = is_iteration(body, pool) || carries_a_local(body);
-    Some((
-        head,
-        if counts {
-            Loop::Counting
-        } else {
-            Loop::Repeating
-        },
-    ))
+    Some((head, if counts { Loop::Counting } else { Loop::Repeating }))
 }
 
 fn is_iteration(body: &[Instruction], pool: &ConstantPool<'_>) -> bool {

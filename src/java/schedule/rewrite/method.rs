@@ -28,9 +28,9 @@ pub fn instrument_all(
         class.super_class = pool.add_class(model)?;
     }
     let file = class.attributes.iter().find_map(|it| match it {
-        Attribute::SourceFile {
-            source_file_index, ..
-        } => pool::text(pool, *source_file_index).ok(),
+        Attribute::SourceFile { source_file_index, .. } => {
+            pool::text(pool, *source_file_index).ok()
+        }
         _ => None,
     });
     let mut constants = Adder::new(pool);
@@ -42,20 +42,13 @@ pub fn instrument_all(
         };
         for attribute in &mut method.attributes {
             let Attribute::Code {
-                max_stack,
-                max_locals,
-                code,
-                exception_table,
-                attributes,
-                ..
+                max_stack, max_locals, code, exception_table, attributes, ..
             } = attribute
             else {
                 continue;
             };
-            let monitor = method
-                .access_flags
-                .contains(MethodAccessFlags::SYNCHRONIZED)
-                .then(|| {
+            let monitor =
+                method.access_flags.contains(MethodAccessFlags::SYNCHRONIZED).then(|| {
                     if method.access_flags.contains(MethodAccessFlags::STATIC) {
                         Instruction::Ldc_w(class.this_class)
                     } else {
@@ -68,22 +61,11 @@ pub fn instrument_all(
                 constants: &mut constants,
                 method: &member,
                 parent: &parent,
-                place: Place {
-                    class: name.clone(),
-                    file: file.clone(),
-                    line: 0,
-                },
+                place: Place { class: name.clone(), file: file.clone(), line: 0 },
                 spare: *max_locals,
                 locals: *max_locals,
             };
-            rewriter.rewrite(
-                Body {
-                    code,
-                    handlers: exception_table,
-                    attributes,
-                },
-                monitor,
-            )?;
+            rewriter.rewrite(Body { code, handlers: exception_table, attributes }, monitor)?;
             *max_locals = rewriter.locals;
             *max_stack = max_stack.checked_add(HOOK_STACK).ok_or(Error::TooLarge)?;
             method.access_flags.remove(MethodAccessFlags::SYNCHRONIZED);
@@ -131,11 +113,7 @@ impl Rewriter<'_, '_> {
             let mut patch = self.patch(instruction)?;
             if let Some((head, kind)) = loops::closed_by(body.code, at, self.constants.pool) {
                 self.place.line = body.line_of(head).into();
-                let hook = if kind == Loop::Counting {
-                    "loop"
-                } else {
-                    "lap"
-                };
+                let hook = if kind == Loop::Counting { "loop" } else { "lap" };
                 patch.before = vec![self.site(Action::Loop)?, self.hook(hook, "(I)V")?];
             }
             if is_return(instruction) {
@@ -146,12 +124,7 @@ impl Rewriter<'_, '_> {
         let start = body.splice(prologue, patches)?;
         if let Some(leave) = leave {
             let throwable = self.constants.pool.add_class("java/lang/Throwable")?;
-            body.finally(
-                start,
-                leave,
-                throwable,
-                self.constants.pool.add_utf8("StackMapTable")?,
-            )?;
+            body.finally(start, leave, throwable, self.constants.pool.add_utf8("StackMapTable")?)?;
         }
         Ok(())
     }
@@ -165,9 +138,7 @@ impl Rewriter<'_, '_> {
             }
             Iaload | Laload | Faload | Daload | Aaload | Baload | Caload | Saload => {
                 patch.before = vec![Dup2, Pop];
-                patch
-                    .before
-                    .extend(self.hook_at("read", Action::ReadElement)?);
+                patch.before.extend(self.hook_at("read", Action::ReadElement)?);
             }
             Iastore | Bastore | Castore | Sastore => patch.before = self.element(Kind::Int)?,
             Lastore => patch.before = self.element(Kind::Long)?,
@@ -215,20 +186,15 @@ impl Rewriter<'_, '_> {
             _ => (Aconst_null, vec![Getstatic(constant)]),
         };
         if matches!(instruction, Getfield(_) | Getstatic(_)) {
-            return Ok([
-                vec![owner],
-                self.hook_at("read", Action::Read(field.name))?.into(),
-            ]
-            .concat());
+            return Ok(
+                [vec![owner], self.hook_at("read", Action::Read(field.name))?.into()].concat()
+            );
         }
         let kind = Kind::of(&field.descriptor);
         let Spill { stores, loads } = self.spill([kind])?;
         let action = Action::Write(field.name);
         let hook = if kind == Kind::Int {
-            let call = vec![
-                self.site(action)?,
-                self.hook("assign", "(Ljava/lang/Object;III)V")?,
-            ];
+            let call = vec![self.site(action)?, self.hook("assign", "(Ljava/lang/Object;III)V")?];
             [old, loads.clone(), call].concat()
         } else {
             self.hook_at("write", action)?.into()
@@ -243,11 +209,7 @@ impl Rewriter<'_, '_> {
     }
 
     fn call(&mut self, mut patch: Patch, method: &Member, treatment: Treatment) -> Result<Patch> {
-        let Treatment {
-            usage,
-            stand_in,
-            provider,
-        } = treatment;
+        let Treatment { usage, stand_in, provider } = treatment;
         let action = Action::call(&provider, &method.name);
         match usage {
             Use::Pure => {}
@@ -297,17 +259,12 @@ impl Rewriter<'_, '_> {
     ) -> Result<Vec<Instruction>> {
         let parameters: Vec<&str> = pool::parameters(&method.descriptor).collect();
         let Spill { mut stores, loads } = self.spill(parameters.iter().map(|it| Kind::of(it)))?;
-        let first_object = parameters
-            .first()
-            .filter(|it| Kind::of(it) == Kind::Reference);
+        let first_object = parameters.first().filter(|it| Kind::of(it) == Kind::Reference);
         let has_receiver =
             !matches!(call.instruction, Instruction::Invokestatic(_)) && !method.is_constructor();
         let is_text = |it: &&str| ["Ljava/lang/String;", "Ljava/lang/CharSequence;"].contains(it);
         if let Some(text) = parameters.iter().position(is_text).filter(|_| hook == "io") {
-            stores.extend([
-                loads[text].clone(),
-                self.hook("says", "(Ljava/lang/CharSequence;)V")?,
-            ]);
+            stores.extend([loads[text].clone(), self.hook("says", "(Ljava/lang/CharSequence;)V")?]);
         }
         stores.push(match first_object {
             _ if has_receiver => Instruction::Dup,
@@ -320,10 +277,7 @@ impl Rewriter<'_, '_> {
     }
 
     fn made(&mut self) -> Result<Vec<Instruction>> {
-        Ok(vec![
-            Instruction::Dup,
-            self.hook("made", "(Ljava/lang/Object;)V")?,
-        ])
+        Ok(vec![Instruction::Dup, self.hook("made", "(Ljava/lang/Object;)V")?])
     }
 
     fn spill(&mut self, operands: impl IntoIterator<Item = Kind>) -> Result<Spill> {
@@ -339,31 +293,21 @@ impl Rewriter<'_, '_> {
 
     /// Calls a hook that takes the object on top of the stack, and a new site.
     fn hook_at(&mut self, name: &str, action: Action) -> Result<[Instruction; 2]> {
-        Ok([
-            self.site(action)?,
-            self.hook(name, "(Ljava/lang/Object;I)V")?,
-        ])
+        Ok([self.site(action)?, self.hook(name, "(Ljava/lang/Object;I)V")?])
     }
 
     fn hook(&mut self, name: &str, descriptor: &str) -> Result<Instruction> {
-        let constant = self
-            .constants
-            .method(Member::new(HOOKS, name, descriptor))?;
+        let constant = self.constants.method(Member::new(HOOKS, name, descriptor))?;
         Ok(Instruction::Invokestatic(constant))
     }
 
     fn site(&mut self, action: Action) -> Result<Instruction> {
         let place = self.place.clone();
-        Ok(Instruction::Sipush(
-            self.sites.add(Site { place, action }).try_into()?,
-        ))
+        Ok(Instruction::Sipush(self.sites.add(Site { place, action }).try_into()?))
     }
 }
 
 fn is_return(instruction: &Instruction) -> bool {
     use Instruction::*;
-    matches!(
-        instruction,
-        Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return
-    )
+    matches!(instruction, Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return)
 }

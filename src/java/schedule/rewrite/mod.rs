@@ -60,10 +60,7 @@ pub fn rewrite(classes: &Classes, main: &str, models: &Classes) -> Result<Rewrit
     if let Some(method) = index.hidden_thread_call() {
         return Err(Error::HiddenThreadCall(method.to_owned()));
     }
-    let mut rewritten = Rewritten {
-        classes: Classes::new(),
-        sites: Sites::default(),
-    };
+    let mut rewritten = Rewritten { classes: Classes::new(), sites: Sites::default() };
     for (name, mut class) in program {
         references::bridge(&mut class, &index)?;
         method::instrument_all(&mut class, &index, &mut rewritten.sites)?;

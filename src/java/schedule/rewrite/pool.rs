@@ -18,27 +18,15 @@ pub struct Member {
 
 impl Member {
     pub fn new(owner: &str, name: &str, descriptor: &str) -> Self {
-        Self {
-            owner: owner.to_owned(),
-            name: name.to_owned(),
-            descriptor: descriptor.to_owned(),
-        }
+        Self { owner: owner.to_owned(), name: name.to_owned(), descriptor: descriptor.to_owned() }
     }
 
     /// The member that the constant at `index` refers to.
     pub fn at(pool: &ConstantPool<'_>, index: u16) -> Result<Self> {
-        let (Constant::FieldRef {
-            class_index,
-            name_and_type_index,
-        }
-        | Constant::MethodRef {
-            class_index,
-            name_and_type_index,
-        }
-        | Constant::InterfaceMethodRef {
-            class_index,
-            name_and_type_index,
-        }) = pool.try_get(index)?
+        let (Constant::FieldRef { class_index, name_and_type_index }
+        | Constant::MethodRef { class_index, name_and_type_index }
+        | Constant::InterfaceMethodRef { class_index, name_and_type_index }) =
+            pool.try_get(index)?
         else {
             return Err(Error::InvalidConstantPoolIndexType(index).into());
         };
@@ -120,9 +108,7 @@ impl<'a> Adder<'a> {
             return Ok(index);
         }
         let class = self.pool.add_class(&method.owner)?;
-        let index = self
-            .pool
-            .add_method_ref(class, &method.name, &method.descriptor)?;
+        let index = self.pool.add_method_ref(class, &method.name, &method.descriptor)?;
         self.methods.insert(method, index);
         Ok(index)
     }

@@ -53,15 +53,9 @@ pub fn bridge(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
             descriptor_index: method.descriptor_index,
         })?;
         let reference_index = pool.add(if is_interface {
-            Constant::InterfaceMethodRef {
-                class_index,
-                name_and_type_index,
-            }
+            Constant::InterfaceMethodRef { class_index, name_and_type_index }
         } else {
-            Constant::MethodRef {
-                class_index,
-                name_and_type_index,
-            }
+            Constant::MethodRef { class_index, name_and_type_index }
         })?;
         *handle = pool.add_method_handle(ReferenceKind::InvokeStatic, reference_index)?;
         class.methods.push(method);
@@ -74,10 +68,7 @@ fn captures(class: &ClassFile<'_>) -> Result<BTreeMap<usize, Capture>> {
     let pool = &class.constant_pool;
     let mut captures = BTreeMap::new();
     for attribute in class.methods.iter().flat_map(|it| &it.attributes) {
-        let Attribute::Code {
-            code, attributes, ..
-        } = attribute
-        else {
+        let Attribute::Code { code, attributes, .. } = attribute else {
             continue;
         };
         for (at, instruction) in code.iter().enumerate() {
@@ -108,10 +99,7 @@ fn caller(
     let descriptor = match kind {
         ReferenceKind::InvokeStatic => member.descriptor,
         ReferenceKind::NewInvokeSpecial => {
-            code.extend([
-                Instruction::New(pool.add_class(&member.owner)?),
-                Instruction::Dup,
-            ]);
+            code.extend([Instruction::New(pool.add_class(&member.owner)?), Instruction::Dup]);
             format!("{}{owner}", member.descriptor.trim_end_matches('V'))
         }
         // A captured receiver must have exactly the type that it was captured with.
@@ -137,10 +125,7 @@ fn caller(
     });
     let lines = Attribute::LineNumberTable {
         name_index: pool.add_utf8("LineNumberTable")?,
-        line_numbers: vec![LineNumber {
-            start_pc: 0,
-            line_number: capture.line,
-        }],
+        line_numbers: vec![LineNumber { start_pc: 0, line_number: capture.line }],
     };
     Ok(Method {
         access_flags: MethodAccessFlags::PRIVATE

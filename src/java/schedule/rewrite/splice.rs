@@ -26,11 +26,7 @@ pub struct Patch {
 
 impl Patch {
     pub fn keeping(instruction: &Instruction) -> Self {
-        Self {
-            before: Vec::new(),
-            instruction: instruction.clone(),
-            after: Vec::new(),
-        }
+        Self { before: Vec::new(), instruction: instruction.clone(), after: Vec::new() }
     }
 }
 
@@ -77,10 +73,7 @@ impl Body<'_> {
             Ok(new_bytes[places[old]])
         };
         self.attributes.retain(|it| {
-            matches!(
-                it,
-                Attribute::LineNumberTable { .. } | Attribute::StackMapTable { .. }
-            )
+            matches!(it, Attribute::LineNumberTable { .. } | Attribute::StackMapTable { .. })
         });
         for attribute in self.attributes.iter_mut() {
             if let Attribute::StackMapTable { frames, .. } = attribute {
@@ -121,14 +114,9 @@ impl Body<'_> {
             frame_type: FULL,
             offset_delta: handler_pc - covered,
             locals: Vec::new(),
-            stack: vec![VerificationType::Object {
-                cpool_index: throwable,
-            }],
+            stack: vec![VerificationType::Object { cpool_index: throwable }],
         });
-        self.attributes.push(Attribute::StackMapTable {
-            name_index: table_name,
-            frames,
-        });
+        self.attributes.push(Attribute::StackMapTable { name_index: table_name, frames });
         Ok(())
     }
 }
@@ -140,9 +128,7 @@ pub fn line_of(attributes: &[Attribute], at: usize) -> u16 {
         _ => &[],
     });
     let begun = lines.filter(|line| usize::from(line.start_pc) <= at);
-    begun
-        .max_by_key(|line| line.start_pc)
-        .map_or(0, |line| line.line_number)
+    begun.max_by_key(|line| line.start_pc).map_or(0, |line| line.line_number)
 }
 
 /// Where the instruction at `at` may jump to.
@@ -177,16 +163,8 @@ fn retarget(
             *to = moved(usize::try_from(*to)?)?.into();
             return Ok(());
         }
-        Tableswitch(table) => table
-            .offsets
-            .iter_mut()
-            .chain([&mut table.default])
-            .collect(),
-        Lookupswitch(table) => table
-            .pairs
-            .values_mut()
-            .chain([&mut table.default])
-            .collect(),
+        Tableswitch(table) => table.offsets.iter_mut().chain([&mut table.default]).collect(),
+        Lookupswitch(table) => table.pairs.values_mut().chain([&mut table.default]).collect(),
         _ => return Ok(()),
     };
     for offset in relative {
@@ -232,10 +210,8 @@ fn move_frames(
 fn place_frame(frame: &mut StackFrame, distance: u16) -> Vec<&mut VerificationType> {
     match frame {
         StackFrame::SameFrame { .. } => {
-            *frame = StackFrame::SameFrameExtended {
-                frame_type: SAME_EXTENDED,
-                offset_delta: distance,
-            };
+            *frame =
+                StackFrame::SameFrameExtended { frame_type: SAME_EXTENDED, offset_delta: distance };
             Vec::new()
         }
         StackFrame::SameLocals1StackItemFrame { stack, .. } => {
@@ -251,25 +227,12 @@ fn place_frame(frame: &mut StackFrame, distance: u16) -> Vec<&mut VerificationTy
             *offset_delta = distance;
             Vec::new()
         }
-        StackFrame::SameLocals1StackItemFrameExtended {
-            offset_delta,
-            stack: types,
-            ..
-        }
-        | StackFrame::AppendFrame {
-            offset_delta,
-            locals: types,
-            ..
-        } => {
+        StackFrame::SameLocals1StackItemFrameExtended { offset_delta, stack: types, .. }
+        | StackFrame::AppendFrame { offset_delta, locals: types, .. } => {
             *offset_delta = distance;
             types.iter_mut().collect()
         }
-        StackFrame::FullFrame {
-            offset_delta,
-            locals,
-            stack,
-            ..
-        } => {
+        StackFrame::FullFrame { offset_delta, locals, stack, .. } => {
             *offset_delta = distance;
             locals.iter_mut().chain(stack).collect()
         }

@@ -13,11 +13,8 @@ struct State(Vec<Vec<Card>>, Vec<VecDeque<Card>>, usize);
 /// Whether some play is won, and whether some fair play is endless, by search of every play.
 fn ground_truth(deck: &Deck, rules: &Rules) -> (bool, bool) {
     let (deal, players) = (deck.deal(), deck.players());
-    let mut states = vec![State(
-        deal.hands,
-        deal.piles.into_iter().map(VecDeque::from).collect(),
-        0,
-    )];
+    let mut states =
+        vec![State(deal.hands, deal.piles.into_iter().map(VecDeque::from).collect(), 0)];
     let mut numbers: HashMap<State, usize> = HashMap::default();
     // Each move: from, to, and who discards what.
     let mut moves: Vec<(usize, usize, (usize, Card))> = Vec::new();
@@ -45,28 +42,18 @@ fn ground_truth(deck: &Deck, rules: &Rules) -> (bool, bool) {
     // Strike out each state with no way on, or from which some unwanted card can never go. From
     // what is left, a player who discards each in its turn plays fairly for ever.
     let mut alive: HashSet<usize> = (0..states.len()).collect();
-    let duties: HashSet<(usize, Card)> = moves
-        .iter()
-        .map(|step| step.2)
-        .chain(unwanted(&states, rules))
-        .collect();
+    let duties: HashSet<(usize, Card)> =
+        moves.iter().map(|step| step.2).chain(unwanted(&states, rules)).collect();
     loop {
         let before = alive.len();
         moves.retain(|(from, to, _)| alive.contains(from) && alive.contains(to));
         alive = moves.iter().map(|step| step.0).collect();
         let mut sources = vec![Vec::new(); states.len()];
-        moves
-            .iter()
-            .for_each(|&(from, to, _)| sources[to].push(from));
-        for &(seat, card) in duties
-            .iter()
-            .filter(|&&(seat, card)| !rules.prefers(Seat(seat), card))
+        moves.iter().for_each(|&(from, to, _)| sources[to].push(from));
+        for &(seat, card) in duties.iter().filter(|&&(seat, card)| !rules.prefers(Seat(seat), card))
         {
-            let mut pending: Vec<usize> = moves
-                .iter()
-                .filter(|step| step.2 == (seat, card))
-                .map(|step| step.0)
-                .collect();
+            let mut pending: Vec<usize> =
+                moves.iter().filter(|step| step.2 == (seat, card)).map(|step| step.0).collect();
             let mut can = HashSet::default();
             while let Some(state) = pending.pop() {
                 if can.insert(state) {
@@ -84,45 +71,24 @@ fn ground_truth(deck: &Deck, rules: &Rules) -> (bool, bool) {
 fn unwanted(states: &[State], rules: &Rules) -> Vec<(usize, Card)> {
     let hands = states[0].0.iter().enumerate();
     let cards = hands.flat_map(|(seat, hand)| hand.iter().map(move |&card| (seat, card)));
-    cards
-        .filter(|&(seat, card)| !rules.prefers(Seat(seat), card))
-        .collect()
+    cards.filter(|&(seat, card)| !rules.prefers(Seat(seat), card)).collect()
 }
 
 /// Random small tables, with preferences that may overlap, tie or be missing.
 fn small_tables(seeds: std::ops::Range<u64>) -> Vec<Ends> {
     let verdict = |seed| {
         let random = &mut Random::new(seed);
-        let (players, hand, pile) = [
-            (1, 4, 4),
-            (2, 2, 2),
-            (2, 3, 1),
-            (2, 3, 2),
-            (2, 4, 1),
-            (3, 2, 1),
-        ][random.below(6)];
+        let (players, hand, pile) =
+            [(1, 4, 4), (2, 2, 2), (2, 3, 1), (2, 3, 2), (2, 4, 1), (3, 2, 1)][random.below(6)];
         let kinds = 3 + random.below(4);
-        let mut cards = |count: usize| {
-            (0..count)
-                .map(|_| random.below(kinds) as u64)
-                .collect::<Vec<_>>()
-        };
-        let prefers: Vec<Vec<u64>> = (0..players)
-            .map(|seat| cards((seed as usize >> (2 * seat)) % 4))
-            .collect();
-        let rules = rules(
-            hand,
-            pile,
-            &prefers.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-        );
-        let deck = Deck::new(
-            cards(players * (hand + pile))
-                .into_iter()
-                .map(Card)
-                .collect(),
-            &rules,
-        )
-        .unwrap();
+        let mut cards =
+            |count: usize| (0..count).map(|_| random.below(kinds) as u64).collect::<Vec<_>>();
+        let prefers: Vec<Vec<u64>> =
+            (0..players).map(|seat| cards((seed as usize >> (2 * seat)) % 4)).collect();
+        let rules = rules(hand, pile, &prefers.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        let deck =
+            Deck::new(cards(players * (hand + pile)).into_iter().map(Card).collect(), &rules)
+                .unwrap();
         if deck.deal().hands.iter().any(|hand| rules.wins(hand)) {
             return None;
         }
@@ -156,10 +122,7 @@ fn verdicts_on_small_tables_match_a_search_of_every_play() {
 #[ignore = "searches every play of thousands of decks"]
 fn verdicts_on_many_small_tables_match_a_search_of_every_play() {
     let verdicts = small_tables(150..2500);
-    let unknown = verdicts
-        .iter()
-        .filter(|&&ends| ends == Ends::Unknown)
-        .count();
+    let unknown = verdicts.iter().filter(|&&ends| ends == Ends::Unknown).count();
     println!("{} decks, {unknown} unknown", verdicts.len());
     assert!(unknown * 4 < verdicts.len());
 }

@@ -14,25 +14,16 @@ fn every_kind_is_made_under_any_sensible_rules() {
         (rules(5, 2, &[&[7], &[3], &[5]]), None),
         (rules(2, 1, &[&[1], &[2]]), None),
         (rules(4, 4, &[&[1, 2], &[2, 3], &[3, 4], &[4, 1]]), None),
-        (
-            rules(4, 4, &[&[0, 1, 2], &[3, 4, 5], &[6, 7, 8], &[9, 10, 11]]),
-            None,
-        ),
+        (rules(4, 4, &[&[0, 1, 2], &[3, 4, 5], &[6, 7, 8], &[9, 10, 11]]), None),
     ];
     let random = &mut Random::new(0);
     for (rules, players) in tables {
-        for (&kind, seed) in DeckKind::value_variants()
-            .iter()
-            .flat_map(|kind| (0..7).map(move |seed| (kind, seed)))
+        for (&kind, seed) in
+            DeckKind::value_variants().iter().flat_map(|kind| (0..7).map(move |seed| (kind, seed)))
         {
-            let recipe = Recipe {
-                kind,
-                seed,
-                players,
-            };
-            let deck = recipe
-                .make(&rules)
-                .unwrap_or_else(|why| panic!("{recipe:?} {rules:?}: {why}"));
+            let recipe = Recipe { kind, seed, players };
+            let deck =
+                recipe.make(&rules).unwrap_or_else(|why| panic!("{recipe:?} {rules:?}: {why}"));
             assert!(
                 kind.describes(&deck, &rules) && always_ends(&deck, &rules, DealtWin::MayBeMissed)
             );
@@ -48,19 +39,8 @@ fn every_kind_is_made_under_any_sensible_rules() {
 fn a_rigged_deck_follows_the_classic_recipe() {
     let rules = Ring::classic().rules;
     for seed in 1..=20 {
-        let deck = Recipe {
-            kind: DeckKind::Rigged,
-            seed,
-            players: None,
-        }
-        .make(&rules)
-        .unwrap();
-        let copies = |card| {
-            deck.cards()
-                .iter()
-                .filter(|&&other| other == Card(card))
-                .count()
-        };
+        let deck = Recipe { kind: DeckKind::Rigged, seed, players: None }.make(&rules).unwrap();
+        let copies = |card| deck.cards().iter().filter(|&&other| other == Card(card)).count();
         let mut low: Vec<usize> = (0..8).map(copies).collect();
         assert_eq!(
             low.iter().position(|&n| n == 4).map(|card| card as u64 / 2),
@@ -94,36 +74,18 @@ fn stops_hoarder(ring: &Ring, worth: impl Fn(&[Card], &[Card], usize) -> i64) ->
         let dealt = fixture.deck.deal().hands;
         let choose = |seat: Seat, held: &[Card], _: &mut Random| {
             let legal = (0..held.len()).filter(|&at| ring.rules.may_discard(seat, held, held[at]));
-            legal
-                .min_by_key(|&at| worth(&dealt[seat.0], held, at))
-                .unwrap()
+            legal.min_by_key(|&at| worth(&dealt[seat.0], held, at)).unwrap()
         };
-        play(
-            &fixture.deck,
-            &ring.rules,
-            3000,
-            &mut Random::new(0),
-            choose,
-        )
-        .is_none()
+        play(&fixture.deck, &ring.rules, 3000, &mut Random::new(0), choose).is_none()
     })
 }
 
 #[test]
 fn the_fixture_decks_stop_each_way_of_hoarding() {
     for ring in [Ring::classic(), Ring::n_player()] {
-        assert!(
-            !stops_hoarder(&ring, |_, _, at| at as i64),
-            "oldest first is fair"
-        );
-        assert!(
-            stops_hoarder(&ring, |_, _, at| -(at as i64)),
-            "newest first"
-        );
-        assert!(
-            stops_hoarder(&ring, |_, held, at| -(held[at].0 as i64)),
-            "largest first"
-        );
+        assert!(!stops_hoarder(&ring, |_, _, at| at as i64), "oldest first is fair");
+        assert!(stops_hoarder(&ring, |_, _, at| -(at as i64)), "newest first");
+        assert!(stops_hoarder(&ring, |_, held, at| -(held[at].0 as i64)), "largest first");
         for place in 0..4 {
             let clings =
                 |dealt: &[Card], held: &[Card], at: usize| i64::from(held[at] == dealt[place]);
@@ -135,11 +97,7 @@ fn the_fixture_decks_stop_each_way_of_hoarding() {
 #[test]
 fn a_flooded_hostage_deck_stops_a_hoarder_of_large_cards() {
     let mut ring = Ring::n_player();
-    let recipe = Recipe {
-        kind: DeckKind::Hostage,
-        seed: 6,
-        players: Some(2),
-    };
+    let recipe = Recipe { kind: DeckKind::Hostage, seed: 6, players: Some(2) };
     ring.fixtures.truncate(1);
     ring.fixtures[0].deck = recipe.make(&ring.rules).unwrap();
     assert!(stops_hoarder(&ring, |_, held, at| held[at].0 as i64));

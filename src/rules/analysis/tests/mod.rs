@@ -17,9 +17,7 @@ fn parse(text: &str, rules: &Rules) -> Deck {
 }
 
 fn rules(hand_size: usize, pile_size: usize, prefers: &[&[u64]]) -> Rules {
-    let lists = prefers
-        .iter()
-        .map(|cards| cards.iter().copied().map(Card).collect());
+    let lists = prefers.iter().map(|cards| cards.iter().copied().map(Card).collect());
     Rules {
         players: Some(prefers.len()),
         hand_size,
@@ -59,9 +57,8 @@ fn play(
 
 fn play_at_random(deck: &Deck, rules: &Rules, turns: usize, random: &mut Random) -> Option<Seat> {
     play(deck, rules, turns, random, |seat, held, random| {
-        let legal: Vec<usize> = (0..held.len())
-            .filter(|&at| rules.may_discard(seat, held, held[at]))
-            .collect();
+        let legal: Vec<usize> =
+            (0..held.len()).filter(|&at| rules.may_discard(seat, held, held[at])).collect();
         legal[random.below(legal.len())]
     })
 }
@@ -72,17 +69,10 @@ fn cross_examine(deck: &Deck, rules: &Rules, games: usize) -> Ends {
     let random = &mut Random::new(1);
     let context = format!("{:?}\n{analysis:?}", deck.to_string().replace('\n', " "));
     for _ in 0..games {
-        let turns = if analysis.ends == Ends::Always {
-            100_000
-        } else {
-            400
-        };
+        let turns = if analysis.ends == Ends::Always { 100_000 } else { 400 };
         match play_at_random(deck, rules, turns, random) {
             Some(seat) => assert!(
-                analysis
-                    .winners
-                    .union(&analysis.undecided)
-                    .any(|&s| s == seat),
+                analysis.winners.union(&analysis.undecided).any(|&s| s == seat),
                 "{context}"
             ),
             None => assert_ne!(analysis.ends, Ends::Always, "{context}"),
@@ -112,11 +102,7 @@ fn the_trap_deck_is_explained() {
         "If each player discards its oldest card, player 4 comes to hold 6 6 6 7 and throws back \
          every further 7. It keeps one that anybody else would need."
     );
-    assert!(!always_ends(
-        &parse(TRAP, &rules),
-        &rules,
-        DealtWin::Declared
-    ));
+    assert!(!always_ends(&parse(TRAP, &rules), &rules, DealtWin::Declared));
 }
 
 #[test]
@@ -124,16 +110,8 @@ fn a_deck_that_cannot_end_is_proved_so() {
     let rules = Ring::n_player().rules;
     let ends = |text| inspect(&parse(text, &rules), &rules).ends;
     assert_eq!(ends("1 1 1 2 2 2 3 3"), Ends::Never);
-    assert_eq!(
-        ends("1 5 5 5 5 2 3 4"),
-        Ends::Never,
-        "the 1 is never given up"
-    );
-    assert_eq!(
-        ends("2 5 5 5 5 1 3 4"),
-        Ends::Sometimes,
-        "the 5s may win before the 1 comes"
-    );
+    assert_eq!(ends("1 5 5 5 5 2 3 4"), Ends::Never, "the 1 is never given up");
+    assert_eq!(ends("2 5 5 5 5 1 3 4"), Ends::Sometimes, "the 5s may win before the 1 comes");
     assert_eq!(ends("2 3 4 5 1 1 1 1"), Ends::Always);
 }
 
@@ -149,11 +127,7 @@ fn a_dealt_win_may_be_the_only_way_to_end() {
 fn shuffled_rigged_decks(decks: u64, games: usize) -> [usize; 4] {
     let rules = Ring::classic().rules;
     let verdict = |seed| {
-        let recipe = Recipe {
-            kind: DeckKind::Rigged,
-            seed,
-            players: None,
-        };
+        let recipe = Recipe { kind: DeckKind::Rigged, seed, players: None };
         let mut cards = recipe.make(&rules).unwrap().cards().to_vec();
         Random::new(seed).shuffle(&mut cards);
         cross_examine(&Deck::new(cards, &rules).unwrap(), &rules, games)
@@ -166,10 +140,7 @@ fn shuffled_rigged_decks(decks: u64, games: usize) -> [usize; 4] {
 #[test]
 fn random_play_contradicts_no_verdict() {
     let [_, sometimes, _, unknown] = shuffled_rigged_decks(40, 10);
-    assert!(
-        sometimes > 20 && unknown <= 2,
-        "{sometimes} sometimes, {unknown} unknown"
-    );
+    assert!(sometimes > 20 && unknown <= 2, "{sometimes} sometimes, {unknown} unknown");
 }
 
 #[test]
