@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::finding::{Check, Finding};
+use crate::finding::{Check, Finding, Severity};
 use crate::grade::{Ending, Outcome, Run};
 use crate::text;
 
@@ -25,10 +25,17 @@ pub struct Complaint<'a> {
 /// What makes two findings the same mistake.
 fn kind(run: &Run, finding: &Finding) -> (Check, bool, Option<Ending>, String) {
     let ending = run.ending.filter(|_| finding.check == Check::Finishes);
-    let by_words = !finding.is_error()
-        || matches!(finding.check, Check::Format | Check::BadInput | Check::Files);
-    let words =
-        if by_words && finding.check != Check::OneWinner { finding.gist() } else { String::new() };
+    let words = match (finding.check, finding.severity) {
+        // Each bad input needs a test of its own, but one loop asks again after any of them.
+        (Check::BadInput, Severity::Warning) => {
+            finding.message.split_once(", ").map_or("", |(_, what)| what).to_owned()
+        }
+        (Check::OneWinner, _) => String::new(),
+        (Check::Format | Check::BadInput | Check::Files, _) | (_, Severity::Warning) => {
+            finding.gist()
+        }
+        (_, Severity::Error) => String::new(),
+    };
     (finding.check, finding.is_error(), ending, words)
 }
 
