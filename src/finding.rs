@@ -118,6 +118,9 @@ pub struct Finding {
     /// Whether a person should look, because we could not decide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub review: bool,
+    /// Whether a wrong deal or ring, in a game too short to show it, would look the same.
+    #[serde(skip)]
+    pub(crate) may_be_the_set_up: bool,
 }
 
 impl Finding {
@@ -133,6 +136,7 @@ impl Finding {
             notes: Vec::new(),
             help: None,
             review: false,
+            may_be_the_set_up: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod class;
 mod examine;
+mod habits;
 mod handed_in;
 mod marks;
 mod overrides;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::program::Runner;
 use super::scheduled::{Kept, Scheduler};
-use super::{Outcome, Status, handed_in, wing};
+use super::{Outcome, Status, habits, handed_in, wing};
 use crate::assignment::{Assignment, Game};
 use crate::submission::{Class, Refusal, Student};
 
@@ -28,6 +28,7 @@ impl<'a> Grader<'a> {
             Err(ours) => return Outcome::failed(Status::GraderError, ours),
         };
         let mut outcome = self.run(&student.id, work.path(), keep);
+        habits::excuse(&mut outcome.runs);
         outcome.notes.splice(..0, work.notes.iter().cloned());
         outcome
     }

@@ -120,7 +120,7 @@ impl Pile<'_> {
             Some((_, discard)) => finding.label(
                 self.feeder.label_card(&discard, "every card before this one has been drawn"),
             ),
-            None => finding
+            None => Finding { may_be_the_set_up: true, ..finding }
                 .note(format!("pile {name} was dealt {}, top first", shown(&self.known_deal()))),
         };
         finding.help(if self.is_stack() {

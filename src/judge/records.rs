@@ -3,7 +3,7 @@
 
 use super::Course;
 use super::play::Play;
-use super::table::Table;
+use super::table::{Player, Table};
 use crate::finding::{Check, Finding};
 use crate::rules::Seat;
 use crate::text;
@@ -135,8 +135,11 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
         let unknown = form
             .numeric_chatter
             .filter(|unknown| draws.min(discards) == 0 && unknown.count >= draws.max(discards));
-        let unknown =
-            unknown.filter(|unknown| (draws + discards > 0 || unknown.count > 1) && accuses(&[]));
+        // One program words every file alike, so if another's turns can be read this has none.
+        let is_idle = draws + discards == 0 && table.players.iter().any(Player::has_played);
+        let unknown = unknown.filter(|unknown| {
+            (draws + discards > 0 || unknown.count > 1) && !is_idle && accuses(&[])
+        });
         let guessed = form.guess.filter(|_| accuses(&[]));
         let vague = form
             .slips

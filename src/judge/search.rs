@@ -63,6 +63,11 @@ impl Search<'_> {
             Some(pattern) => Setup { dealing: pattern.dealing, ..told },
             None => told,
         };
+        // Piles whose cards are unknown fit many listings by chance, so only a wrong draw or a
+        // wrong name speaks against the ring.
+        if told.fit(self.table) < Fit::None && !ring::is_misnamed(self.table) {
+            return Some(told);
+        }
         self.best(std::slice::from_ref(&told), Fit::Draws).or(Some(told))
     }
 

@@ -113,9 +113,9 @@ impl<'a> Table<'a> {
     }
 
     /// The player to whom lines give this number.
-    pub fn seat(&self, number: u64) -> Option<Seat> {
-        let index = number.checked_sub(self.first_player)?;
-        (index < self.size() as u64).then_some(Seat(index as usize))
+    pub fn seat(&self, number: i128) -> Option<Seat> {
+        let index = usize::try_from(number - i128::from(self.first_player)).ok()?;
+        (index < self.size()).then_some(Seat(index))
     }
 
     /// The number that lines give to this player, by which findings call it too.

@@ -16,7 +16,7 @@ pub struct Claims<'a> {
     /// Each player who claims the win, at its first such line.
     claims: Vec<(&'a Player<'a>, &'a Word)>,
     /// Each line that names someone else as the winner.
-    notices: Vec<(&'a Player<'a>, &'a Word, u64)>,
+    notices: Vec<(&'a Player<'a>, &'a Word, i128)>,
 }
 
 impl<'a> Claims<'a> {
@@ -27,6 +27,7 @@ impl<'a> Claims<'a> {
                 .account
                 .and_then(|account| account.calls_itself)
                 .unwrap_or(table.name(player.seat));
+            let own = i128::from(own);
             let told =
                 player.words().any(|word| word.winner.is_some_and(|(number, _)| number != own));
             // Only a plain statement can be a false claim. Anything less is a claim if it is true.
@@ -136,14 +137,14 @@ impl<'a> Claims<'a> {
             );
         }
         // A loser that seems to name itself, in words of its own, has more likely been misread.
-        let misread = |player: &Player<'_>, number: u64| {
-            number == self.table.name(player.seat)
+        let misread = |player: &Player<'_>, number: i128| {
+            number == self.table.name(player.seat).into()
                 && player
                     .account
                     .is_some_and(|account| !account.form.exact.contains(&Line::Informed))
         };
         let names_claimant =
-            |number: u64| self.table.seat(number).is_some_and(|seat| self.claimed(seat));
+            |number: i128| self.table.seat(number).is_some_and(|seat| self.claimed(seat));
         let (player, word, named) = self
             .notices
             .iter()

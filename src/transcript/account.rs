@@ -45,8 +45,8 @@ pub enum Voice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Word {
     pub line: u32,
-    /// The winner's number as written, and where.
-    pub winner: Option<(u64, Slot)>,
+    /// The winner's number as written, and where. Many programs start it at -1.
+    pub winner: Option<(i128, Slot)>,
     pub voice: Voice,
     /// The draws before it.
     pub draws: usize,

@@ -7,7 +7,7 @@ use super::find::Role;
 use super::layout::Line;
 use super::log::Move;
 use super::meaning::{Clause, Half, Meaning};
-use super::shape::Slot;
+use super::shape::{self, Slot};
 use super::source::{RawLine, Source};
 use crate::rules::{Card, MAX_PLAYERS};
 
@@ -21,6 +21,15 @@ pub struct Said<'a> {
 impl Said<'_> {
     fn number(&self, slot: Option<Slot>) -> Option<(u64, Slot)> {
         slot.map(|slot| (self.numbers[slot], slot))
+    }
+
+    /// A player's number, with its sign. Only `player -1` is negative: other dashes are punctuation.
+    fn player(&self, slot: Option<Slot>) -> Option<(i128, Slot)> {
+        let (number, slot) = self.number(slot)?;
+        let line = String::from_utf8_lossy(self.line.bytes).to_ascii_lowercase();
+        let is_negative = shape::span(&line, &(slot..slot + 1))
+            .is_some_and(|span| line[..span.start].ends_with("player -"));
+        Some((if is_negative { -i128::from(number) } else { number.into() }, slot))
     }
 }
 
@@ -123,17 +132,16 @@ impl Scribe {
             }
             Clause::Hand { ref cards, opening } => self.hand(cards, opening, said),
             Clause::Wins { winner } => {
-                let winner = said.number(winner);
+                let (named, winner) = (said.player(winner), said.number(winner));
                 let clear = winner.is_some() || !said.meaning.exact.is_empty();
-                self.word(line, winner, if clear { Voice::Statement } else { Voice::Unclear });
+                self.word(line, named, if clear { Voice::Statement } else { Voice::Unclear });
                 let own = winner.is_none_or(|(number, _)| self.answers_to(number));
                 let kind = if own { Line::Wins } else { Line::Informed };
                 self.worded(kind, said, &[], winner.map(|(number, _)| number));
             }
             Clause::Informed { winner } => {
-                let winner = said.number(winner);
-                self.word(line, winner, Voice::Notice);
-                self.worded(Line::Informed, said, &[], winner.map(|(number, _)| number));
+                self.word(line, said.player(winner), Voice::Notice);
+                self.worded(Line::Informed, said, &[], winner.map(|slot| said.numbers[slot]));
             }
             Clause::Outcome { won: true } => {
                 self.word(line, None, Voice::Statement);
@@ -170,7 +178,7 @@ impl Scribe {
         if self.account.calls_itself == Some(subject) {
             return true;
         }
-        let winner = |word: &Word| word.winner.is_some_and(|(number, _)| number == subject);
+        let winner = |word: &Word| word.winner.is_some_and(|(number, _)| number == subject.into());
         if !matches!(clause, Clause::Move { .. })
             && !self.answers_to(subject)
             && self.account.words.iter().any(winner)
@@ -258,7 +266,7 @@ impl Scribe {
         }
     }
 
-    fn word(&mut self, line: u32, winner: Option<(u64, Slot)>, voice: Voice) {
+    fn word(&mut self, line: u32, winner: Option<(i128, Slot)>, voice: Voice) {
         let Account { words, log, .. } = &mut self.account;
         if words.len() < 16
             && !words.iter().any(|word| (word.winner, word.voice) == (winner, voice))

@@ -253,6 +253,42 @@ fn a_stack_is_named_even_in_a_short_game() {
 }
 
 #[test]
+fn a_winner_that_was_never_set_is_not_taken_for_player_1() {
+    let desk =
+        replacing(&[("that player 1 has", "that player -1 has"), ("r 1 has in", "r -1 has in")]);
+    assert_eq!(
+        findings(&desk, CHECK)[0],
+        "error[one-winner]: player 2 is told that player -1 won, but player 1 did"
+    );
+}
+
+/// The checks that fail in a game of `DECK` whose four files read like this.
+fn errors_in(texts: [&str; 4]) -> Vec<String> {
+    let text_of = |name: &str| texts[GAME.iter().position(|file| file.0 == name).unwrap()];
+    let found = findings(&game(|name, _| (name.to_owned(), text_of(name).into())), CHECK);
+    let errors = found.iter().filter_map(|finding| finding.strip_prefix("error[")?.split_once(']'));
+    errors.map(|(check, _)| check.to_owned()).collect()
+}
+
+#[test]
+fn a_shuffled_game_with_piles_written_early_is_not_taken_for_a_wrong_ring() {
+    let errors = errors_in([
+        "player 1 initial hand 1 1 1 1\nplayer 1 wins\n",
+        "player 2 initial hand 2 2 8 9\nplayer 2 draws a 3\nplayer 2 discards a 8\nplayer 1 wins\n",
+        "deck1 contents: 4 4 5 5\n",
+        "deck2 contents: 6 6 7 8\n",
+    ]);
+    assert_eq!(errors, ["deal", "final-pile"]);
+}
+
+#[test]
+fn the_chatter_of_a_player_with_no_turn_hides_no_fault() {
+    let idle = "player 2 initial hand 2 2 5 7\nid 2 likes 2\nid 2 has 4 left\nplayer 1 wins\n";
+    let errors = errors_in([GAME[0].1, idle, "deck1 contents: 4 5\n", "deck2 contents: 9 3 4 6\n"]);
+    assert_eq!(errors, ["final-pile"]);
+}
+
+#[test]
 fn a_ring_that_skips_a_player_is_told_by_its_cards_alone() {
     let desk = Desk::new();
     desk.write("deck.txt", Vec::from_iter((10..42).map(|card: usize| card.to_string())).join(" "));
