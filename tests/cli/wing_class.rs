@@ -17,7 +17,7 @@ const WRONG: [(&str, u64, &str, &str); 8] = [
         "repeatable",
         15,
         "System.out.",
-        "if (seed < 0) won = new java.util.Random().nextInt(count);\nSystem.out.",
+        "if (seed < 0) won = new java.util.Random().nextInt(count + 1);\nSystem.out.",
     ),
     ("seed-sequence", 10, "seed + game", "seed + 2 * game"),
     ("styles", 25, "style = style(args[++i]);", "style(args[++i]);"),
