@@ -1,0 +1,85 @@
+//! How often each of the gallery's races shows, under the scheduler and on real threads.
+//!
+//! It prints a Markdown table, and fails if the default schedules miss a race.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+#[expect(dead_code, reason = "the correct styles are for the tests")]
+#[path = "../tests/gallery/mod.rs"]
+mod gallery;
+
+/// How often the class is graded on real threads alone.
+const NATIVE_ROUNDS: usize = 8;
+
+#[derive(Deserialize)]
+struct Results {
+    students: Vec<Student>,
+}
+
+#[derive(Deserialize)]
+struct Student {
+    id: String,
+    runs: Vec<Run>,
+}
+
+#[derive(Deserialize)]
+struct Run {
+    deck: String,
+    schedule: Option<u64>,
+    findings: Vec<cardring::Finding>,
+}
+
+impl Run {
+    /// A tie is only a warning in `n-player`, but it is the race all the same.
+    fn shows_a_race(&self) -> bool {
+        !self.findings.is_empty()
+    }
+}
+
+fn grade(folder: &Path, edition: &str, options: &[&str]) -> Result<Vec<Student>> {
+    let mut grade = Command::new(env!("CARGO_BIN_EXE_cardring"));
+    grade.args(["grade", "class", "--out", "marks", "--fresh", "-a", edition]).args(options);
+    let status = grade.current_dir(folder).stdout(Stdio::null()).status()?;
+    ensure!(status.success(), "`cardring grade` failed");
+    let results: Results = serde_json::from_slice(&fs::read(folder.join("marks/results.json"))?)?;
+    Ok(results.students)
+}
+
+fn games<'a>(students: &'a [Student], id: &'a str) -> impl Iterator<Item = &'a Run> {
+    let runs = students.iter().filter(move |student| student.id == id).flat_map(|it| &it.runs);
+    runs.filter(|run| !run.deck.starts_with("bad input"))
+}
+
+fn rate<'a>(runs: impl Iterator<Item = &'a Run>) -> String {
+    let (hits, misses): (Vec<_>, Vec<_>) = runs.partition(|run| run.shows_a_race());
+    format!("{} of {}", hits.len(), hits.len() + misses.len())
+}
+
+fn main() -> Result<()> {
+    println!("| Edition | Race | Scheduled | Smallest N | Native |\n|---|---|---|---|---|");
+    for edition in gallery::EDITIONS {
+        let folder = tempfile::tempdir()?;
+        let (folder, races) = (folder.path(), gallery::races());
+        for name in races.keys() {
+            gallery::write(&folder.join("class"), edition, name)?;
+        }
+        let by_default = grade(folder, edition, &[])?;
+        let mut natively = Vec::new();
+        for _ in 0..NATIVE_ROUNDS {
+            natively.extend(grade(folder, edition, &["--schedules", "0"])?);
+        }
+        for name in races.keys() {
+            let scheduled = || games(&by_default, name).filter(|run| run.schedule.is_some());
+            let first = scheduled().filter(|run| run.shows_a_race()).filter_map(|it| it.schedule);
+            let first = first.min().with_context(|| format!("`{name}` was missed"))?;
+            let (scheduled, native) = (rate(scheduled()), rate(games(&natively, name)));
+            println!("| `{edition}` | {name} | {scheduled} | {first} | {native} |");
+        }
+    }
+    Ok(())
+}
