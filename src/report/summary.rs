@@ -90,6 +90,9 @@ pub fn table(rows: &[Row]) -> String {
             Status::Graded if row.failed.is_empty() && row.score == row.max_score => {
                 (GREEN, "none".to_owned())
             }
+            Status::Graded if row.failed.is_empty() && row.overridden => {
+                (YELLOW, "overridden".to_owned())
+            }
             Status::Graded if row.failed.is_empty() => {
                 (YELLOW, "some checks could not be made".to_owned())
             }

@@ -158,7 +158,7 @@ fn report_applies_a_new_rubric_and_overrides_with_the_class_gone() {
     desk.run(GRADE).exits(0);
     let set = "[[override]]\nstudent = \"right\"\nscore = 70\nreason = \"Two days late\"\n";
     desk.write("marks/overrides.toml", desk.read("marks/overrides.toml") + set);
-    desk.run(&format!("{GRADE} --fresh")).exits(0);
+    desk.run(&format!("{GRADE} --fresh")).exits(0).says("overridden");
     assert_eq!(student(&desk, "right")["score"], 70);
     assert!(desk.read("marks/feedback/right.txt").contains("Two days late"));
 
