@@ -67,11 +67,9 @@ pub fn gradescope(feedback: &Feedback<'_>) -> Value {
 
 pub fn prairielearn(feedback: &Feedback<'_>) -> Value {
     // Work that is not gradable costs the student no attempt.
-    let Some(percent) = feedback
-        .marked
-        .out_of(Points::HUNDRED)
-        .filter(|_| feedback.marked.outcome.status == Status::Graded)
-    else {
+    let marked = feedback.marked;
+    let gradable = marked.outcome.status == Status::Graded || marked.total_is_set();
+    let Some(percent) = marked.out_of(Points::HUNDRED).filter(|_| gradable) else {
         return json!({"gradable": false, "format_errors": [overview(feedback)]});
     };
     let test = |test: Test| json!({"name": test.name, "points": test.score, "max_points": test.max, "output": test.output});
@@ -82,11 +80,14 @@ pub fn prairielearn(feedback: &Feedback<'_>) -> Value {
 /// The line that must end the output. Work that we failed to grade has none, which Autolab shows
 /// as a failure of the autograder.
 pub fn autolab(feedback: &Feedback<'_>) -> Option<Value> {
-    feedback.marked.out_of(Points::HUNDRED)?;
-    // A colon in a name breaks Autolab's parser.
-    let scores: Map<String, Value> = tests(feedback)
-        .into_iter()
-        .map(|test| (test.name.replace(':', " "), json!(test.score)))
-        .collect();
+    let percent = feedback.marked.out_of(Points::HUNDRED)?;
+    let problem = |test: Test| {
+        // Autolab adds the problems up itself, so a total that was set is shared among them.
+        let share = percent.rescale(Points::HUNDRED, test.max);
+        let score = if feedback.marked.total_is_set() { share } else { test.score };
+        // A colon in a name breaks Autolab's parser.
+        (test.name.replace(':', " "), json!(score))
+    };
+    let scores: Map<String, Value> = tests(feedback).into_iter().map(problem).collect();
     Some(json!({"scores": scores}))
 }

@@ -95,6 +95,28 @@ fn one_students_results_go_to_prairielearn_and_autolab() {
 }
 
 #[test]
+fn an_override_of_the_whole_score_reaches_every_platform() {
+    let desk = class("classic", &[]);
+    desk.write("nothing/readme.txt", "");
+    for (work, id) in [("class/early", "early"), ("nothing", "nothing")] {
+        desk.run(&format!("grade --single {work} -a work --out {id}-marks")).exits(1);
+        let results = desk.json(format!("{id}-marks/results.json"));
+        let half = results["students"][0]["max_score"].as_f64().unwrap() / 2.0;
+        let set = format!("[[override]]\nstudent = '{id}'\nscore = {half}\nreason = 'Agreed'\n");
+        desk.write(format!("{id}-marks/overrides.toml"), set);
+        let ran = desk.run(&format!(
+            "grade --single {work} -a work --out {id}-marks --gradescope gs.json --prairielearn pl.json --autolab"
+        ));
+        let autolab: Value = serde_json::from_str(ran.stdout.lines().last().unwrap()).unwrap();
+        let problems = autolab["scores"].as_object().unwrap().values();
+        let total: f64 = problems.map(|score| score.as_f64().unwrap()).sum();
+        assert_eq!(total.round(), 50.0, "{id}");
+        assert_eq!(desk.json("gs.json")["score"], 50, "{id}");
+        assert_eq!(desk.json("pl.json")["score"], 0.5, "{id}");
+    }
+}
+
+#[test]
 #[ignore = "packs the binary, and grades three Java programs on every deck"]
 fn the_exported_autograder_grades_right_wrong_and_unbuildable_work() {
     if !has_jdk() || !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
