@@ -1,3 +1,4 @@
+import java.security.SecureRandom;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
@@ -326,6 +327,7 @@ public final class Conformance {
     }
 
     static void executors() throws Exception {
+        see(Runtime.getRuntime().availableProcessors());
         ExecutorService pool = Executors.newFixedThreadPool(2);
         List<Callable<Long>> tasks = Collections.nCopies(5, () -> bump(false));
         see(pool.invokeAll(tasks).size() + " " + counter);
@@ -437,8 +439,10 @@ public final class Conformance {
         see(counter + " " + new EventObject("source").getSource());
     }
 
-    static void chance() {
+    static void chance() throws Exception {
         see(new Random(7).nextInt(1000) + " " + ThreadLocalRandom.current().nextInt(3, 4) + " " + (Math.random() < 1));
+        Random secure = new SecureRandom();
+        see(secure.nextInt(1) + " " + SecureRandom.getInstanceStrong().nextInt(1));
         Object one = new Object();
         see(one.hashCode() == System.identityHashCode(one) && one.hashCode() != new Object().hashCode());
     }

@@ -141,7 +141,8 @@ const RULES: &[Rule] = &[
     model("Platform", Use::Sync, "java/lang/ System Runtime", "exit"),
     model("Platform", Use::Pure, "java/lang/ System Runtime Object", "*"),
     rule(Use::Pure, "java/lang/ System", "lineSeparator getProperty getenv gc setOut setErr"),
-    rule(Use::Pure, "java/lang/ Runtime", "getRuntime"),
+    // Every JVM that we start is told the same number of processors.
+    rule(Use::Pure, "java/lang/ Runtime", "getRuntime availableProcessors"),
     rule(Use::Pure, "java/lang/ Class ClassLoader", "getName getSimpleName getClassLoader getResource \
         getResourceAsStream desiredAssertionStatus isInstance cast toString"),
     rule(Use::Pure, "java/net/ URL URI", "getFile getPath toURI toString openStream"),
@@ -340,6 +341,15 @@ mod tests {
         let timed = "(JLjava/util/concurrent/TimeUnit;)Ljava/lang/Object;";
         assert_eq!(use_of(deque, "pollLast", "()Ljava/lang/Object;"), Use::Poll);
         assert_eq!(use_of(deque, "pollLast", timed), Use::Unmodelled);
+    }
+
+    #[test]
+    fn every_replaced_class_has_its_model() {
+        let runtime = concat!(env!("CARGO_MANIFEST_DIR"), "/src/java/schedule/runtime");
+        for class in REPLACED {
+            let source = format!("{runtime}/{}.java", replace_types(class).unwrap());
+            assert!(std::fs::exists(source).unwrap(), "{class}");
+        }
     }
 
     #[test]

@@ -6,8 +6,6 @@ import java.util.Arrays;
 
 /** Stands in for what would end the JVM, or would differ from one machine to the next. */
 public final class Platform {
-    private static final int PROCESSORS = 8;
-
     private Platform() {}
 
     public static void exit(int status) {
@@ -20,10 +18,6 @@ public final class Platform {
 
     public static Console console() {
         return new Console();
-    }
-
-    public static int availableProcessors(Runtime runtime) {
-        return PROCESSORS;
     }
 
     /** Programs order their locks by this, so it must tell objects apart although the JVM's does not. */

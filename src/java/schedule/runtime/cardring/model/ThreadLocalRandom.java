@@ -1,6 +1,6 @@
 package cardring.model;
 
-/** Replaces the JDK's class, and SecureRandom too. */
+/** Replaces the JDK's class. */
 public final class ThreadLocalRandom extends SeededRandom {
     private static final long serialVersionUID = 1L;
 
