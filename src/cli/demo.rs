@@ -26,6 +26,7 @@ impl Demo {
         let ring = assignment.ring()?;
         let decks: Vec<_> =
             ring.fixtures.iter().map(|fixture| (fixture.name.as_str(), &fixture.deck)).collect();
+        // A folder that is not ours is refused before the sample class is written to it.
         drop(Store::create(&self.out)?);
         let work = self.out.join("sample-class");
         for (name, text) in specimen::class(&ring.rules, &ring.layout, &decks) {

@@ -1,25 +1,19 @@
 //! `cardring fixtures`.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anstyle::{AnsiColor, Style};
-use anyhow::Context;
+use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
 
 use super::{AssignmentArg, Exit};
 use crate::assignment::{self, Assignment, Fixture, Folder, Game, VoidDeck};
 use crate::finding::Verdict;
 use crate::fixtures::{self, Difference, Rehearsal, Shelf};
-use crate::report;
+use crate::report::style::{self, DIM, GREEN, RED, YELLOW};
 use crate::rules::Cards;
 use crate::text::{count, printable, printable_lines, shell_word};
-
-const RED: Style = AnsiColor::Red.on_default();
-const GREEN: Style = AnsiColor::Green.on_default();
-const YELLOW: Style = AnsiColor::Yellow.on_default();
-const DIM: Style = Style::new().dimmed();
+use crate::{disk, report};
 
 /// Without `--full`: how many diffs are shown, and how many lines of each.
 const BRIEF: (usize, usize) = (3, 24);
@@ -148,7 +142,7 @@ impl Fixtures {
 
 /// A verdict as a student reads it, without the colours.
 fn plain(verdict: &Verdict) -> String {
-    anstream::adapter::strip_str(&report::verdict(verdict)).to_string()
+    style::plain(&report::verdict(verdict))
 }
 
 /// Writes each deck anew, or none if one cannot be made. Returns how many.
@@ -156,10 +150,7 @@ fn remake(out: &mut impl Write, shelf: &Shelf, void: Vec<VoidDeck>) -> anyhow::R
     let decks = void.iter().map(|deck| deck.anew.clone()).collect::<Result<Vec<_>, _>>()?;
     for (void, deck) in void.iter().zip(&decks) {
         let file = Fixture::file(&void.name);
-        let path = shelf.assignment.join(&file);
-        fs::create_dir_all(path.with_file_name(""))
-            .and_then(|()| fs::write(&path, deck.to_string()))
-            .with_context(|| format!("{}: cannot be written", path.display()))?;
+        disk::write(&shelf.assignment.join(&file), deck.to_string())?;
         writeln!(
             out,
             "{GREEN}remade{GREEN:#}   {file}, which {}",

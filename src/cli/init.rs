@@ -4,12 +4,12 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::{AssignmentArg, Exit};
 use crate::assignment::MANIFEST;
-use crate::fixtures;
 use crate::text::shell_word;
+use crate::{disk, fixtures};
 
 /// Write an assignment folder to edit
 #[derive(clap::Args)]
@@ -29,10 +29,7 @@ impl Init {
         ensure!(!occupied, "{dir}: is not empty, and `init` overwrites nothing");
         let snapshots = fixtures::built_in_snapshots(&assignment.folder);
         for (name, bytes) in assignment.folder.files()?.into_iter().chain(snapshots) {
-            let path = self.dir.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(&self.dir))
-                .and_then(|()| fs::write(&path, bytes))
-                .with_context(|| format!("{}: cannot be written", path.display()))?;
+            disk::write(&self.dir.join(name), bytes)?;
         }
         let again = shell_word(&self.dir.join("").to_string_lossy());
         writeln!(out, "Wrote {dir}. Next:")?;

@@ -1,12 +1,12 @@
 //! `cardring play`.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 
 use super::{AssignmentArg, Exit};
+use crate::disk;
 use crate::game::{self, Schedule};
 use crate::rules::analysis::{DeckKind, Recipe};
 use crate::rules::{Deck, Seat};
@@ -55,11 +55,8 @@ impl Play {
         if self.deck.is_none() {
             files.insert("cards.txt".to_owned(), deck.to_string());
         }
-        let unwritable = |path: &PathBuf| format!("{}: cannot be written", path.display());
-        fs::create_dir_all(&self.out).with_context(|| unwritable(&self.out))?;
         for (name, text) in files {
-            let path = self.out.join(name);
-            fs::write(&path, text).with_context(|| unwritable(&path))?;
+            disk::write(&self.out.join(name), text)?;
         }
         // A larger game's files would be taken for part of this one.
         let extra = self.out.join(ring.layout.player_file(Seat(deck.players())));

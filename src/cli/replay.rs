@@ -11,9 +11,8 @@ use crate::assignment::{Assignment, Fixture, Ring};
 use crate::grade::Store;
 use crate::grade::program::Runner;
 use crate::grade::scheduled::{self, Kept, Schedule, Scheduler};
-use crate::process::put;
 use crate::submission::Class;
-use crate::{report, text};
+use crate::{disk, report, text};
 
 /// Play one schedule again, and show the thread switches behind its faults
 #[derive(clap::Args)]
@@ -95,8 +94,7 @@ impl Replay {
         )?;
         if let Some(folder) = &self.out {
             for (name, bytes) in &replay.files {
-                let path = folder.join(name);
-                put(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+                disk::write(&folder.join(name), bytes)?;
             }
         }
         if self.json {

@@ -105,6 +105,21 @@ fn feature_release(version: &str) -> Option<u32> {
 }
 
 #[cfg(test)]
+impl Jdk {
+    /// Without a JDK a test says that it skips, and in CI it fails.
+    pub fn for_a_test() -> Option<Self> {
+        let jdk = Self::find().ok();
+        if jdk.is_none() {
+            assert!(env::var_os("CI").is_none(), "CI needs a JDK");
+            // Written past the harness, which would swallow a passing test's `eprintln!`.
+            std::io::Write::write_all(&mut std::io::stderr(), b"skipped a test: it needs a JDK\n")
+                .unwrap();
+        }
+        jdk
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
 

@@ -2,21 +2,16 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::*;
 use crate::process::{Limits, Scratch, files_under};
 
-/// The one compiler of all these tests. Without a JDK they say that they skip, and fail in CI.
+/// The one compiler of all these tests.
 fn compiler() -> Option<&'static Compiler> {
-    static COMPILER: LazyLock<Option<Compiler>> =
-        LazyLock::new(|| Jdk::find().ok().map(|jdk| Compiler::new(jdk).unwrap()));
-    if COMPILER.is_none() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs a JDK");
-        std::io::Write::write_all(&mut std::io::stderr(), b"skipped a test: it needs a JDK\n")
-            .unwrap();
-    }
-    COMPILER.as_ref()
+    static COMPILER: OnceLock<Compiler> = OnceLock::new();
+    let jdk = Jdk::for_a_test()?;
+    Some(COMPILER.get_or_init(|| Compiler::new(jdk).unwrap()))
 }
 
 fn folder(files: &[(&str, &[u8])]) -> Scratch {

@@ -4,16 +4,12 @@ use std::fmt::Write as _;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Renderer, Snippet};
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
 
+use super::style::{GREEN, RED};
 use crate::finding::{Finding, Label, Severity, Verdict};
 use crate::text::{self, count, printable, printable_lines};
-
-pub const BOLD: Style = Style::new().bold();
-pub const RED: Style = AnsiColor::Red.on_default();
-pub const GREEN: Style = AnsiColor::Green.on_default();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 
 /// A label's line with nothing unprintable in it, and the part to underline.
 pub fn underlined(label: &Label) -> (String, Range<usize>) {

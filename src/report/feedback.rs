@@ -2,10 +2,9 @@
 
 use std::fmt::Write as _;
 
-use anstyle::Style;
-
-use super::diagnostic::{self, BOLD, GREEN, RED, YELLOW};
+use super::diagnostic;
 use super::digest::{self, Complaint};
+use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
 use crate::assignment::Points;
 use crate::finding::Check;
 use crate::grade::{CheckMark, Marked, Scheme, Standing, Status};
@@ -123,7 +122,7 @@ pub fn check_line(mark: &CheckMark) -> String {
         Standing::Passed => GREEN,
         Standing::Failed => RED,
         Standing::Blocked | Standing::Overridden => YELLOW,
-        Standing::LeftOut => Style::new().dimmed(),
+        Standing::LeftOut => DIM,
     };
     let why = match (mark.result, mark.why.as_deref().map(printable)) {
         (Standing::LeftOut, Some(why)) => format!("left out: {why}"),
@@ -135,9 +134,4 @@ pub fn check_line(mark: &CheckMark) -> String {
         mark.check,
         fraction(mark.score, mark.max_score)
     )
-}
-
-/// `text` without its colours.
-pub fn plain(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
 }

@@ -7,8 +7,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::digest::{self, Complaint};
-use super::feedback::{self, Feedback};
+use super::feedback::Feedback;
 use super::html::Pages;
+use super::style;
 use super::summary::{self, Row};
 use crate::disk::{self, AtomicFile};
 use crate::grade::{Header, Marked, Overrides, Store};
@@ -46,7 +47,7 @@ pub fn write(
         let mut marked = Marked::new(store.record(id)?, &scheme.rubric, overrides)?;
         let (row, feedback) = (Row::new(&marked), Feedback::new(&marked, scheme));
         let file = |suffix: &str| out.join("feedback").join(format!("{}.{suffix}", row.stem));
-        disk::write(&file("txt"), feedback::plain(&feedback.text()))?;
+        disk::write(&file("txt"), style::plain(&feedback.text()))?;
         disk::write(&file("html"), pages.student(&feedback).map_err(|error| failed(&error))?)?;
         visit(&feedback);
 

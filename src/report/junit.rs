@@ -2,7 +2,8 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::feedback::{Feedback, plain};
+use super::feedback::Feedback;
+use super::style::plain;
 use crate::grade::{Standing, Status};
 use crate::text::{clip, printable, printable_lines};
 

@@ -11,6 +11,7 @@ mod html;
 mod junit;
 pub mod platform;
 mod replay;
+pub mod style;
 mod summary;
 
 pub use diagnostic::{finding, verdict};

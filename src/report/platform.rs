@@ -5,7 +5,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::feedback::{Feedback, check_line, plain};
+use super::feedback::{Feedback, check_line};
+use super::style::plain;
 use crate::assignment::Points;
 use crate::grade::{LineMark, Status};
 use crate::text::{clip, printable};

@@ -2,13 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use anstyle::Style;
-
-use super::diagnostic::{BOLD, verdict};
+use super::diagnostic::verdict;
+use super::style::{BOLD, DIM};
 use crate::grade::scheduled::{Account, Replay};
 use crate::text::{count, printable};
-
-const DIM: Style = Style::new().dimmed();
 
 const ONE_GAME: &str = "In one game, a wrong deal or ring can look like this wrong draw. `grade` \
                         compares the program's other games before it charges for it.";

@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::diagnostic::{BOLD, GREEN, RED, YELLOW};
+use super::style::{BOLD, GREEN, RED, YELLOW};
 use crate::assignment::Points;
 use crate::finding::Check;
 use crate::grade::{Identity, Marked, Scheme, Status, file_stem};

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::report::style::DIM;
 use crate::wing::{Card, Move, Pile, Table};
 
 /// A move in words, given the table before it.
@@ -69,8 +70,6 @@ pub fn table(out: &mut impl Write, table: &Table, moved_to: Option<Pile>) -> io:
     }
     writeln!(out)
 }
-
-const DIM: Style = Style::new().dimmed();
 
 fn face(card: Card, picked_out: bool) -> String {
     let style = Style::new().fg_color(card.is_red().then_some(AnsiColor::Red.into()));

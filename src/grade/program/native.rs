@@ -75,8 +75,8 @@ impl Runner<'_> {
         Ok(outcome)
     }
 
-    /// Plays every input, with the first allowance that starts a game. If
-    /// none does, the plain runs stand.
+    /// Plays every input, with the first allowance that starts a game. If none does, the plain runs
+    /// stand.
     fn find_approach(
         &self,
         ring: &Ring,
@@ -227,7 +227,8 @@ fn left_a_game(run: &Watched) -> bool {
     }) || run.stdout.contains(" draws ") && run.stdout.contains("WIN")
 }
 
-/// Whether a run got past its input. One that hangs, fills its heap or loses a player has, and has only not flushed its files.
+/// Whether a run got past its input. One that hangs, fills its heap or loses a player did, even if
+/// it flushed no file.
 fn has_started(run: &Watched) -> bool {
     left_a_game(run)
         || Exception::first_in(&run.stderr)

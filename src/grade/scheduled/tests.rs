@@ -12,9 +12,8 @@ mod gallery;
 #[ignore = "it starts a JVM for each of 100 replays"]
 fn a_hundred_failing_schedules_replay_byte_for_byte() {
     const EACH: usize = 10;
-    if crate::java::Jdk::find().is_err() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs a JDK");
-        return eprintln!("skipped a test: it needs a JDK");
+    if crate::java::Jdk::for_a_test().is_none() {
+        return;
     }
     let (races, mut replayed) = (gallery::races(), 0);
     for edition in gallery::EDITIONS {

@@ -1,7 +1,7 @@
 //! The scheduler against the real JVM, and against programs whose fate is known.
 
 use std::fs;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::*;
 use crate::java::{self, Build, Compiler, Jdk};
@@ -18,10 +18,11 @@ struct Kit {
     troubles: Build,
 }
 
-/// Without a JDK the tests say that they skip, and fail in CI.
 fn kit() -> Option<&'static Kit> {
-    static KIT: LazyLock<Option<Kit>> = LazyLock::new(|| {
-        let compiler = Compiler::new(Jdk::find().ok()?).unwrap();
+    static KIT: OnceLock<Kit> = OnceLock::new();
+    let jdk = Jdk::for_a_test()?;
+    Some(KIT.get_or_init(|| {
+        let compiler = Compiler::new(jdk).unwrap();
         let build = |main: &str, source: &str| {
             let work = Scratch::new().unwrap();
             fs::write(work.path().join(format!("{main}.java")), source).unwrap();
@@ -29,7 +30,7 @@ fn kit() -> Option<&'static Kit> {
                 java::Request { work: work.path(), supplied: None, usual_main: main, main: None };
             compiler.build(request).unwrap()
         };
-        Some(Kit {
+        Kit {
             runtime: Runtime::compile_with(
                 &compiler,
                 &["--release", "11", "-Xlint:all", "-Werror"],
@@ -37,14 +38,8 @@ fn kit() -> Option<&'static Kit> {
             .unwrap(),
             conformance: build("Conformance", CONFORMANCE),
             troubles: build("Troubles", TROUBLES),
-        })
-    });
-    if KIT.is_none() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs a JDK");
-        std::io::Write::write_all(&mut std::io::stderr(), b"skipped a test: it needs a JDK\n")
-            .unwrap();
-    }
-    KIT.as_ref()
+        }
+    }))
 }
 
 /// Runs a program on each of `seeds` in one JVM. Only its first prompt is answered.
