@@ -1,5 +1,6 @@
 //! Files that are replaced whole or not at all, however the process ends.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -56,7 +57,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
     file.commit()
 }
 
-pub fn unwritable(path: &Path, error: &io::Error) -> InputError {
+pub fn unwritable(path: &Path, error: &dyn Display) -> InputError {
     InputError::of(path.display(), format!("cannot be written: {error}"))
 }
 

@@ -125,12 +125,12 @@ impl Marked {
     /// The mark on a scale that runs to `top`. Work that we failed to grade has none.
     pub fn out_of(&self, top: Points) -> Option<Points> {
         let graded = self.outcome.status != Status::GraderError && self.max_score > Points::ZERO;
-        (self.total_is_set() || graded).then(|| self.score.rescale(self.max_score, top))
+        (self.total_override().is_some() || graded).then(|| self.score.rescale(self.max_score, top))
     }
 
-    /// Whether an override sets the whole score, so that the lines need not add up to it.
-    pub fn total_is_set(&self) -> bool {
-        self.overrides.iter().any(|set| set.check.is_none())
+    /// The override of the whole score. With one, the lines need not add up to the score.
+    pub fn total_override(&self) -> Option<&Override> {
+        self.overrides.iter().find(|set| set.check.is_none())
     }
 
     pub fn checks(&self) -> impl Iterator<Item = &CheckMark> {

@@ -264,8 +264,7 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
 
 fn save(path: &Path, value: &impl Serialize) -> Result<(), InputError> {
     let mut file = AtomicFile::create(path)?;
-    serde_json::to_writer(&mut file, value)
-        .map_err(|error| disk::unwritable(path, &error.into()))?;
+    serde_json::to_writer(&mut file, value).map_err(|error| disk::unwritable(path, &error))?;
     file.commit()
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::*;
-use crate::process::{Limits, Scratch, files_under};
+use crate::process::{Limits, Scratch, files_under, put};
 
 /// The one compiler of all these tests.
 fn compiler() -> Option<&'static Compiler> {
@@ -17,9 +17,7 @@ fn compiler() -> Option<&'static Compiler> {
 fn folder(files: &[(&str, &[u8])]) -> Scratch {
     let folder = Scratch::new().unwrap();
     for (name, bytes) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
+        put(&folder.path().join(name), bytes).unwrap();
     }
     folder
 }

@@ -21,8 +21,9 @@ pub struct Feedback<'a> {
 
 impl<'a> Feedback<'a> {
     pub fn new(marked: &'a Marked, scheme: &'a Scheme) -> Self {
-        let total = marked.overrides.iter().filter(|set| set.check.is_none());
-        let mut remarks: Vec<String> = total
+        let mut remarks: Vec<String> = marked
+            .total_override()
+            .into_iter()
             .map(|set| format!("the instructor set the score to {}: {}", set.score, set.reason))
             .collect();
         let hidden = digest::hidden_failures(&marked.outcome, &scheme.hidden);

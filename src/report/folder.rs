@@ -32,9 +32,7 @@ pub fn write(
     overrides: &Overrides,
     mut visit: impl FnMut(&Feedback<'_>),
 ) -> Result<Vec<Row>, InputError> {
-    let failed = |error: &dyn std::fmt::Display| {
-        InputError::of(out.display(), format!("cannot be written: {error}"))
-    };
+    let failed = |error: &dyn std::fmt::Display| disk::unwritable(out, error);
     let (scheme, pages) = (&header.scheme, Pages::new().map_err(|error| failed(&error))?);
     let mut results = AtomicFile::create(&out.join("results.json"))?;
     let (title, protections) =

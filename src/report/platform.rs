@@ -69,7 +69,7 @@ pub fn gradescope(feedback: &Feedback<'_>) -> Value {
 pub fn prairielearn(feedback: &Feedback<'_>) -> Value {
     // Work that is not gradable costs the student no attempt.
     let marked = feedback.marked;
-    let gradable = marked.outcome.status == Status::Graded || marked.total_is_set();
+    let gradable = marked.outcome.status == Status::Graded || marked.total_override().is_some();
     let Some(percent) = marked.out_of(Points::HUNDRED).filter(|_| gradable) else {
         return json!({"gradable": false, "format_errors": [overview(feedback)]});
     };
@@ -84,8 +84,10 @@ pub fn autolab(feedback: &Feedback<'_>) -> Option<Value> {
     let percent = feedback.marked.out_of(Points::HUNDRED)?;
     let problem = |test: Test| {
         // Autolab adds the problems up itself, so a total that was set is shared among them.
-        let share = percent.rescale(Points::HUNDRED, test.max);
-        let score = if feedback.marked.total_is_set() { share } else { test.score };
+        let score = match feedback.marked.total_override() {
+            Some(_) => percent.rescale(Points::HUNDRED, test.max),
+            None => test.score,
+        };
         // A colon in a name breaks Autolab's parser.
         (test.name.replace(':', " "), json!(score))
     };

@@ -93,7 +93,7 @@ fn faults_are_named(cases: u32) {
                     [check],
                     "{}:\n{}",
                     fault,
-                    anstream::adapter::strip_str(&crate::report::verdict(&verdict))
+                    crate::report::style::plain(&crate::report::verdict(&verdict))
                 );
                 let excused = matches!(fault, Fault::Reworded | Fault::TwoWinners);
                 prop_assert!(excused || !verdict.passes(), "{} passes", fault);

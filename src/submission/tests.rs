@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use tempfile::TempDir;
 
 use super::*;
-use crate::process::files_under;
+use crate::process::{files_under, put};
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
 
@@ -41,9 +41,7 @@ fn tar_gz(files: Files) -> Vec<u8> {
 fn folder(files: Files) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (name, bytes) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
+        put(&folder.path().join(name), bytes).unwrap();
     }
     folder
 }
