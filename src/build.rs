@@ -2,7 +2,7 @@
 //! does not notice.
 
 fn main() {
-    for folder in ["fixtures", "snapshots", "src/java/schedule/runtime"] {
+    for folder in ["fixtures", "snapshots", "src/jvm/runtime"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

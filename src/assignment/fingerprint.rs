@@ -46,7 +46,7 @@ impl Assignment {
     }
 
     /// The decks on which every student is graded, if the game has any.
-    pub(crate) fn fixtures(&self) -> &[super::Fixture] {
+    pub(crate) fn fixtures(&self) -> &[crate::games::ring::Fixture] {
         match &self.game {
             Game::Ring(ring) => &ring.fixtures,
             Game::Wing(_) => &[],

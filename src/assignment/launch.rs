@@ -9,8 +9,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Folder;
-use super::manifest::Source;
 use crate::text::InputError;
+use crate::toml_file::TomlFile;
 
 /// How a student's work is built and started. A key that is left out has its default or, in one
 /// student's table, the class's value.
@@ -128,7 +128,7 @@ impl Launch {
     }
 
     /// Finds the mistakes that no single key shows.
-    pub(super) fn checked(self, source: &Source, folder: &Folder) -> Result<Self, InputError> {
+    pub(super) fn checked(self, source: &TomlFile, folder: &Folder) -> Result<Self, InputError> {
         if let Some(supplied) = &self.supplied {
             let files = folder.files().map_err(|error| source.error(supplied.span(), error))?;
             if !files

@@ -1,20 +1,19 @@
 //! `assignment.toml` as it is written, and errors that point into it.
 
-use std::fmt::Display;
-use std::ops::Range;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::decks::{self, DeckEntry, VoidDeck};
-use super::ring::{self, FileNames, LinesTable, RulesTable};
 use super::rubric::{self, Marking, RubricEntry};
-use super::wing::{self, WingTable};
-use super::{Assignment, Folder, Game, Launch, MANIFEST, Schedules};
-use crate::judge::Policy;
-use crate::text::{self, InputError};
+use super::{Assignment, Folder, Game, Launch, MANIFEST};
+use crate::games::ring::config::{self as ring, FileNames, LinesTable, RulesTable};
+use crate::games::ring::decks::{self, DeckEntry, StaleDeck};
+use crate::games::ring::judge::Policy;
+use crate::games::wing::config::{self as wing, WingTable};
+use crate::schedule::Schedules;
+use crate::text::InputError;
+use crate::toml_file::TomlFile;
 
 /// The newest version of the file's format.
 const FORMAT: u32 = 1;
@@ -48,38 +47,9 @@ struct Manifest {
     rubric: Spanned<Vec<RubricEntry>>,
 }
 
-/// The text of a TOML file, to turn places in it into errors.
-pub struct Source {
-    pub name: String,
-    pub text: String,
-}
-
-impl Source {
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError> {
-        toml::from_str(&self.text)
-            .map_err(|error| self.error(error.span().unwrap_or(0..0), error.message()))
-    }
-
-    /// An error at the line where `span` starts, which it quotes.
-    pub fn error(&self, span: Range<usize>, cause: impl Display) -> InputError {
-        let line = text::line_at(&self.text, span.start);
-        let quote = text::clip(self.text.lines().nth(line - 1).unwrap_or_default(), 120);
-        let cause = if span == (0..0) {
-            cause.to_string()
-        } else {
-            format!("{cause}\n{line:>5} | {quote}")
-        };
-        InputError::at(&self.name, line, cause)
-    }
-
-    fn table<T>(&self, name: &str, table: Option<T>) -> Result<T, InputError> {
-        table.ok_or_else(|| self.error(0..0, format!("the table `[{name}]` is missing")))
-    }
-}
-
-fn read(folder: &Folder) -> Result<(Source, Manifest), InputError> {
+fn read(folder: &Folder) -> Result<(TomlFile, Manifest), InputError> {
     let name = folder.path().join(MANIFEST).display().to_string();
-    let source = Source { name, text: folder.text(MANIFEST)? };
+    let source = TomlFile { name, text: folder.text(MANIFEST)? };
     let Version { format } = source.parse()?;
     if *format.get_ref() != FORMAT {
         let cause =
@@ -92,7 +62,7 @@ fn read(folder: &Folder) -> Result<(Source, Manifest), InputError> {
 
 /// The decks of an assignment that its rules have spoilt. Unlike opening it, this works even when
 /// they are missing or of the wrong size.
-pub fn void_decks(name_or_path: &Path) -> Result<Vec<VoidDeck>, InputError> {
+pub fn stale_decks(name_or_path: &Path) -> Result<Vec<StaleDeck>, InputError> {
     let folder = Folder::find(name_or_path)?;
     let (source, manifest) = read(&folder)?;
     match manifest.rules {

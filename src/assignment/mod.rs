@@ -3,34 +3,28 @@
 //! The built-in assignments are such folders too, embedded in the binary. Every difference between
 //! editions is data in them.
 
-mod decks;
 mod fingerprint;
 mod folder;
 mod launch;
 mod manifest;
-mod ring;
 mod rubric;
-mod schedules;
-mod wing;
 
-pub use decks::{Fixture, VoidDeck};
 pub use fingerprint::Fingerprint;
 pub use folder::Folder;
 pub use launch::{Launch, Pattern};
-pub use manifest::Source;
-pub use manifest::void_decks;
-pub use ring::Ring;
+pub use manifest::stale_decks;
 pub use rubric::{Points, Rubric};
-pub use schedules::Schedules;
-pub use wing::Wing;
 
 use std::path::Path;
 
 use crate::finding::Verdict;
-use crate::judge::Course;
-use crate::rules::Deck;
+use crate::games::ring::Ring;
+use crate::games::ring::judge::Completeness;
+use crate::games::ring::rules::Deck;
+use crate::games::ring::transcript::Transcript;
+use crate::games::wing::Wing;
+use crate::schedule::Schedules;
 use crate::text::InputError;
-use crate::transcript::Transcript;
 
 /// The file that describes an assignment.
 pub const MANIFEST: &str = "assignment.toml";
@@ -65,14 +59,14 @@ impl Assignment {
         folder: impl AsRef<Path>,
         deck: impl AsRef<Path>,
     ) -> Result<Verdict, InputError> {
-        self.judge(folder.as_ref(), deck.as_ref(), Course::Finished)
+        self.judge(folder.as_ref(), deck.as_ref(), Completeness::Finished)
     }
 
     pub(crate) fn judge(
         &self,
         folder: &Path,
         deck: &Path,
-        course: Course,
+        course: Completeness,
     ) -> Result<Verdict, InputError> {
         let ring = self.ring()?;
         let deck = Deck::load(deck, &ring.rules)?;

@@ -7,9 +7,9 @@ use std::iter::Sum;
 use serde::{Deserialize, Serialize, Serializer};
 use toml::Spanned;
 
-use super::manifest::Source;
 use crate::finding::Check;
 use crate::text::InputError;
+use crate::toml_file::TomlFile;
 
 /// Marks, in exact hundredths, so that sums are the same on every machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -105,7 +105,7 @@ pub(super) struct RubricEntry {
 }
 
 pub(super) fn rubric(
-    source: &Source,
+    source: &TomlFile,
     marking: Marking,
     entries: Spanned<Vec<RubricEntry>>,
 ) -> Result<Rubric, InputError> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{AssignmentArg, Exit};
 use crate::finding::Verdict;
-use crate::judge::Course;
+use crate::games::ring::judge::Completeness;
 use crate::report;
 
 /// Judge one game's files
@@ -39,7 +39,7 @@ struct Document<'a> {
 
 impl Check {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let course = if self.cut_off { Course::Endless } else { Course::Finished };
+        let course = if self.cut_off { Completeness::Endless } else { Completeness::Finished };
         let verdict = self.assignment.open()?.judge(&self.dir, &self.deck, course)?;
         if self.json {
             let word = if verdict.passes() { "pass" } else { "fail" };

@@ -8,8 +8,8 @@ use anstyle::{AnsiColor, Style};
 use serde_json::json;
 
 use super::{AssignmentArg, Exit};
-use crate::rules::analysis::{self, Analysis, DeckKind, Ends, Recipe};
-use crate::rules::{Cards, Deck, Seat};
+use crate::games::ring::rules::analysis::{self, Analysis, DeckKind, Ends, Recipe};
+use crate::games::ring::rules::{Cards, Deck, Seat};
 use crate::text::{count, list};
 
 /// Make a deck, or find out whether its games end

@@ -7,9 +7,10 @@ use super::outputs::Outputs;
 use super::{Exit, grade};
 use crate::assignment::Assignment;
 use crate::finding::Check;
+use crate::games::ring::generator;
 use crate::grade::{Plan, Shard, Store};
 use crate::submission::Class;
-use crate::{disk, report, specimen};
+use crate::{disk, report};
 
 /// Grade a sample class, with right and wrong work. It needs nothing installed
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ impl Demo {
         // A folder that is not ours is refused before the sample class is written to it.
         drop(Store::create(&self.out)?);
         let work = self.out.join("sample-class");
-        for (name, text) in specimen::class(&ring.rules, &ring.layout, &decks) {
+        for (name, text) in generator::class(&ring.rules, &ring.layout, &decks) {
             disk::write(&work.join(name), text)?;
         }
         let plan = Plan { shard: Shard::WHOLE, jobs: grade::default_jobs(), fresh: true };

@@ -7,7 +7,8 @@ use std::{env, fs};
 use anyhow::Context;
 
 use super::{AssignmentArg, Exit};
-use crate::{disk, report};
+use crate::disk;
+use crate::platform::autograder;
 
 /// Pack an autograder for a platform
 #[derive(clap::Subcommand)]
@@ -36,12 +37,12 @@ impl Export {
         let path = binary.map_or_else(env::current_exe, Ok)?;
         let binary =
             fs::read(&path).with_context(|| format!("{}: cannot be read", path.display()))?;
-        report::autograder::check_binary(&binary).map_err(|cause| {
+        autograder::check_binary(&binary).map_err(|cause| {
             anyhow::anyhow!("{}: {cause}. Build cardring on Ubuntu 22.04, or for x86_64-unknown-linux-musl, and name it with --binary.", path.display())
         })?;
         let mut files = assignment.folder.files()?;
         files.retain(|(name, _)| !disk::same(&assignment.folder.path().join(name), &zip));
-        disk::write(&zip, report::autograder::pack(&binary, &files)?)?;
+        disk::write(&zip, autograder::pack(&binary, &files)?)?;
         writeln!(
             out,
             "Wrote {}. Upload it under Configure Autograder, and set the autograder's points to 100.",

@@ -7,11 +7,12 @@ use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
 
 use super::{AssignmentArg, Exit};
-use crate::assignment::{self, Assignment, Fixture, Folder, Game, VoidDeck};
+use crate::assignment::{self, Assignment, Folder, Game};
 use crate::finding::Verdict;
-use crate::fixtures::{self, Difference, Rehearsal, Shelf};
+use crate::fixtures::{self, Difference, FixtureRun, SnapshotDir};
+use crate::games::ring::rules::Cards;
+use crate::games::ring::{Fixture, StaleDeck};
 use crate::report::style::{self, DIM, GREEN, RED, YELLOW};
-use crate::rules::Cards;
 use crate::text::{count, printable, printable_lines, shell_word};
 use crate::{disk, report};
 
@@ -51,12 +52,12 @@ impl Fixtures {
     }
 
     fn run_one(&self, out: &mut impl Write, name: &Path) -> anyhow::Result<bool> {
-        let shelf = Shelf::find(name)?;
+        let shelf = SnapshotDir::find(name)?;
         let update = self.update && shelf.dir().is_some();
         let name = printable(&name.to_string_lossy()).into_owned();
         let remedy = format!("`cardring fixtures -a {} --update`", shell_word(&name));
 
-        let mut void = assignment::void_decks(&shelf.assignment)?;
+        let mut void = assignment::stale_decks(&shelf.assignment)?;
         let remade = if update { remake(out, &shelf, std::mem::take(&mut void))? } else { 0 };
         for deck in &void {
             writeln!(out, "{RED}void{RED:#}     {} {}", Fixture::file(&deck.name), deck.why)?;
@@ -78,7 +79,7 @@ impl Fixtures {
                 }
             }
         }
-        let (today, stored) = (Rehearsal::of(&assignment, plain), shelf.read()?);
+        let (today, stored) = (FixtureRun::of(&assignment, plain), shelf.read()?);
         let mut differences = fixtures::differences(&stored, &today.snapshots);
         // A game that could not be played says nothing about whether its snapshot is still wanted.
         if !today.faults.is_empty() {
@@ -146,7 +147,11 @@ fn plain(verdict: &Verdict) -> String {
 }
 
 /// Writes each deck anew, or none if one cannot be made. Returns how many.
-fn remake(out: &mut impl Write, shelf: &Shelf, void: Vec<VoidDeck>) -> anyhow::Result<usize> {
+fn remake(
+    out: &mut impl Write,
+    shelf: &SnapshotDir,
+    void: Vec<StaleDeck>,
+) -> anyhow::Result<usize> {
     let decks = void.iter().map(|deck| deck.anew.clone()).collect::<Result<Vec<_>, _>>()?;
     for (void, deck) in void.iter().zip(&decks) {
         let file = Fixture::file(&void.name);
@@ -166,7 +171,7 @@ fn remake(out: &mut impl Write, shelf: &Shelf, void: Vec<VoidDeck>) -> anyhow::R
 
 fn rewrite(
     out: &mut impl Write,
-    shelf: &Shelf,
+    shelf: &SnapshotDir,
     differences: &[(&str, Difference<'_>)],
     full: bool,
 ) -> anyhow::Result<()> {
@@ -259,7 +264,7 @@ mod tests {
     fn the_built_in_assignments_match_their_snapshots() {
         for dir in Folder::built_in() {
             let assignment = Assignment::open(dir.path()).unwrap();
-            let today = Rehearsal::of(&assignment, plain);
+            let today = FixtureRun::of(&assignment, plain);
             assert_eq!((&today.faults, &today.warnings), (&Vec::new(), &Vec::new()));
             let mut settings = insta::Settings::new();
             settings.set_snapshot_path(Path::new("../../snapshots").join(dir.path()));

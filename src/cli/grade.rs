@@ -11,9 +11,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::outputs::{Outputs, warn};
 use super::{AssignmentArg, Exit};
-use crate::assignment::{Assignment, Schedules};
+use crate::assignment::Assignment;
 use crate::disk;
-use crate::grade::{Overrides, Plan, Shard, Store, grade_class};
+use crate::grade::{Plan, Shard, Store, grade_class};
+use crate::marks::Overrides;
+use crate::schedule::Schedules;
 use crate::submission::Class;
 use crate::text::{count, shell_word};
 
@@ -33,7 +35,7 @@ pub struct Grade {
     single: bool,
     /// Seeded schedules of a Java program on each deck; 0 for native runs only [default: the
     /// assignment's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Schedules::MOST)))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Schedules::MAX)))]
     schedules: Option<u32>,
     /// How many students to grade at once [default: one more than there are cores]
     #[arg(short, long, value_name = "N")]
@@ -128,7 +130,7 @@ fn warn_of_slips(assignment: &Assignment, class: &Class) {
         for fixture in ring.fixtures.iter().filter(|fixture| !ring.always_ends(&fixture.deck)) {
             let folder = assignment.folder.path();
             let [file, folder] =
-                [&folder.join(crate::assignment::Fixture::file(&fixture.name)), folder]
+                [&folder.join(crate::games::ring::Fixture::file(&fixture.name)), folder]
                     .map(|path| shell_word(&path.to_string_lossy()));
             warn(format!(
                 "deck `{}` is not proved to end, so it may trap a correct program; see `cardring deck inspect {file} -a {folder}`",

@@ -9,8 +9,10 @@ use serde_json::Value;
 use super::Exit;
 use crate::disk;
 use crate::finding::Finding;
-use crate::grade::{Header, Overrides, Status, Store};
-use crate::report::{self, Feedback, Gradebook, Junit, Row, platform};
+use crate::grade::{Header, Status, Store};
+use crate::marks::Overrides;
+use crate::platform::{Gradebook, results as platform};
+use crate::report::{self, Feedback, Junit, Row};
 use crate::text::{count, printable, printable_lines};
 
 /// The formats that are written only when asked for.

@@ -7,10 +7,10 @@ use anyhow::Context;
 
 use super::{AssignmentArg, Exit};
 use crate::disk;
-use crate::game::{self, Schedule};
-use crate::rules::analysis::{DeckKind, Recipe};
-use crate::rules::{Deck, Seat};
-use crate::transcript::{self, Line, Values};
+use crate::games::ring::reference::{self, Schedule};
+use crate::games::ring::rules::analysis::{DeckKind, Recipe};
+use crate::games::ring::rules::{Deck, Seat};
+use crate::games::ring::transcript::{self, Line, Values};
 
 /// Play the reference game, and write its files
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ impl Play {
             }
         };
         let schedule = self.schedule.map_or(Schedule::Threads, Schedule::Seeded);
-        let records = game::play(&deck, &ring.rules, schedule).with_context(|| {
+        let records = reference::play(&deck, &ring.rules, schedule).with_context(|| {
             self.deck.as_ref().map_or("the deck".to_owned(), |path| path.display().to_string())
         })?;
 

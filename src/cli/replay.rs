@@ -7,10 +7,11 @@ use anyhow::{Context, bail, ensure};
 use serde::Serialize;
 
 use super::Exit;
-use crate::assignment::{Assignment, Fixture, Ring};
+use crate::assignment::Assignment;
+use crate::games::ring::{Fixture, Ring};
 use crate::grade::Store;
-use crate::grade::program::Runner;
-use crate::grade::scheduled::{self, Kept, Schedule, Scheduler};
+use crate::run::Runner;
+use crate::run::scheduled::{self, DeckSchedule, Kept, Scheduler};
 use crate::submission::Class;
 use crate::{disk, report, text};
 
@@ -84,7 +85,7 @@ impl Replay {
             }
         };
         runner.rehearse(ring, &mut program)?;
-        let schedule = Schedule { fixture, number: self.schedule };
+        let schedule = DeckSchedule { fixture, number: self.schedule };
         let replay = Scheduler::new(&assignment).replay(
             &runner,
             ring,

@@ -9,7 +9,8 @@ use super::Exit;
 use super::outputs::{Outputs, warn};
 use crate::assignment::{Assignment, MANIFEST};
 use crate::disk;
-use crate::grade::{Header, Overrides, Scheme, Store};
+use crate::grade::{Header, Store};
+use crate::marks::{Overrides, Scheme};
 
 /// Mark stored results again, or merge shards, without running anything
 #[derive(clap::Args)]

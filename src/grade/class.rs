@@ -10,10 +10,10 @@ use std::{fs, thread};
 use serde::{Deserialize, Serialize};
 
 use super::store::{Header, Identity, Record, Store};
-use super::work::Grader;
+use super::student::Grader;
 use super::{Outcome, Status};
 use crate::assignment::{Assignment, Fingerprint};
-use crate::java::Jdk;
+use crate::jvm::Jdk;
 use crate::submission::{Class, Student};
 use crate::text::InputError;
 

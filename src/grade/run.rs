@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{Finding, Verdict};
-use crate::judge::Picture;
+use crate::games::ring::judge::Playback;
 
 /// How a run of a student's program ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,7 +49,7 @@ pub struct Run {
     pub replay: Option<String>,
     /// The game, to step through. Only a few of a student's runs keep theirs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub picture: Option<Picture>,
+    pub picture: Option<Playback>,
 }
 
 impl Run {

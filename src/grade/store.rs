@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use super::{Outcome, Scheme, Shard};
+use super::{Outcome, Shard};
 use crate::assignment::Assignment;
 use crate::disk::{self, AtomicFile};
-use crate::process::Protections;
+use crate::marks::Scheme;
+use crate::sandbox::Protections;
 use crate::submission::Student;
 use crate::text::{self, InputError};
 

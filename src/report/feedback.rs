@@ -3,18 +3,19 @@
 use std::fmt::Write as _;
 
 use super::diagnostic;
-use super::digest::{self, Complaint};
+use super::group::{self, FindingGroup};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
 use crate::assignment::Points;
 use crate::finding::Check;
-use crate::grade::{CheckMark, Marked, Scheme, Standing, Status};
+use crate::grade::Status;
+use crate::marks::{CheckMark, Marked, Scheme, Standing};
 use crate::text::{self, printable, printable_lines};
 
 /// All that a student may see. Hidden decks' games are already left out.
 pub struct Feedback<'a> {
     pub marked: &'a Marked,
     pub scheme: &'a Scheme,
-    pub complaints: Vec<Complaint<'a>>,
+    pub complaints: Vec<FindingGroup<'a>>,
     /// Allowances, overrides and hidden failures, each a sentence.
     pub remarks: Vec<String>,
 }
@@ -26,7 +27,7 @@ impl<'a> Feedback<'a> {
             .into_iter()
             .map(|set| format!("the instructor set the score to {}: {}", set.score, set.reason))
             .collect();
-        let hidden = digest::hidden_failures(&marked.outcome, &scheme.hidden);
+        let hidden = group::hidden_failures(&marked.outcome, &scheme.hidden);
         if !hidden.is_empty() {
             remarks.push(format!(
                 "on decks whose games are not shown, these checks fail: {}",
@@ -37,7 +38,7 @@ impl<'a> Feedback<'a> {
         Self {
             marked,
             scheme,
-            complaints: digest::complaints(&marked.outcome, &scheme.hidden),
+            complaints: group::complaints(&marked.outcome, &scheme.hidden),
             remarks,
         }
     }
@@ -94,7 +95,7 @@ impl<'a> Feedback<'a> {
 
     /// The complaints about the checks that are `wanted`, in colour.
     pub fn findings(&self, wanted: impl Fn(Check) -> bool) -> String {
-        let draw = |complaint: &Complaint<'_>| {
+        let draw = |complaint: &FindingGroup<'_>| {
             let mut finding = complaint.finding.clone().note(format!("seen in {}", complaint.seen));
             finding
                 .notes

@@ -6,13 +6,14 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::digest::{self, Complaint};
 use super::feedback::Feedback;
+use super::group::{self, FindingGroup};
 use super::html::Pages;
 use super::style;
 use super::summary::{self, Row};
 use crate::disk::{self, AtomicFile};
-use crate::grade::{Header, Marked, Overrides, Store};
+use crate::grade::{Header, Store};
+use crate::marks::{Marked, Overrides};
 use crate::text::InputError;
 
 /// One student in `results.json`.
@@ -21,7 +22,7 @@ struct Entry<'a> {
     #[serde(flatten)]
     marked: &'a Marked,
     /// One finding for each mistake, hidden decks included.
-    summary: Vec<Complaint<'a>>,
+    summary: Vec<FindingGroup<'a>>,
 }
 
 /// Marks the class in `store` and writes it to `out`. `visit` sees each student's feedback.
@@ -52,7 +53,7 @@ pub fn write(
         marked.outcome.runs.iter_mut().for_each(|run| run.picture = None);
         let entry = Entry {
             marked: &marked,
-            summary: digest::complaints(&marked.outcome, &Default::default()),
+            summary: group::complaints(&marked.outcome, &Default::default()),
         };
         results.put(if rows.is_empty() { "\n" } else { ",\n" })?;
         results.put(serde_json::to_vec(&entry).map_err(|error| failed(&error))?)?;

@@ -4,7 +4,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::feedback::Feedback;
 use super::style::plain;
-use crate::grade::{Standing, Status};
+use crate::grade::Status;
+use crate::marks::Standing;
 use crate::text::{clip, printable, printable_lines};
 
 pub struct Junit(Report);

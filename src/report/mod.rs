@@ -1,26 +1,22 @@
 //! Stored results to terminal text, HTML, CSV, JUnit and platform formats. Nothing here judges or
 //! runs anything, and everything here treats a student's text as hostile.
 
-pub mod autograder;
 mod diagnostic;
-mod digest;
 mod feedback;
 mod folder;
-mod gradebook;
+mod group;
 mod html;
 mod junit;
-pub mod platform;
 mod replay;
 pub mod style;
 mod summary;
 
 pub use diagnostic::{finding, verdict};
-pub use feedback::Feedback;
+pub use feedback::{Feedback, check_line};
 pub use folder::write;
-pub use gradebook::Gradebook;
 pub use junit::Junit;
 pub use replay::replay;
-pub use summary::{Row, table};
+pub use summary::{Row, cell, table};
 
 /// `value` as indented JSON that is safe to show on a terminal.
 pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::diagnostic::verdict;
 use super::style::{BOLD, DIM};
-use crate::grade::scheduled::{Account, Replay};
+use crate::run::scheduled::{Counterexample, Replay};
 use crate::text::{count, printable};
 
 const ONE_GAME: &str = "In one game, a wrong deal or ring can look like this wrong draw. `grade` \
@@ -25,8 +25,8 @@ pub fn replay(replay: &Replay) -> impl Display {
     })
 }
 
-fn account(f: &mut fmt::Formatter<'_>, account: &Account) -> fmt::Result {
-    let Account { check, forced, needed, steps, result } = account;
+fn account(f: &mut fmt::Formatter<'_>, account: &Counterexample) -> fmt::Result {
+    let Counterexample { check, forced, needed, steps, result } = account;
     write!(f, "\n{BOLD}How `{check}` comes about{BOLD:#}")?;
     if *needed == 0 {
         return writeln!(

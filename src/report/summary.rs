@@ -9,7 +9,8 @@ use unicode_width::UnicodeWidthStr;
 use super::style::{BOLD, GREEN, RED, YELLOW};
 use crate::assignment::Points;
 use crate::finding::Check;
-use crate::grade::{Identity, Marked, Scheme, Status, file_stem};
+use crate::grade::{Identity, Status, file_stem};
+use crate::marks::{Marked, Scheme};
 use crate::text::{self, clip, count, printable};
 
 /// What is kept of a student once their own pages are written.

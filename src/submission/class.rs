@@ -8,13 +8,13 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::archive::{self, Kind, Place};
-use super::work::{MOST_BYTES, is_ours};
+use super::work::{MAX_BYTES, is_ours};
 use super::{Part, Refusal, Student, Work, is_litter, name_of, platform, suffix_of};
-use crate::process::Scratch;
+use crate::sandbox::Scratch;
 use crate::text::InputError;
 
 /// The most that the archive of a whole class may unpack to, before students' own are opened.
-const MOST_CLASS_BYTES: u64 = 32 << 30;
+const MAX_CLASS_BYTES: u64 = 32 << 30;
 
 /// What lies at the top of one project, and not at the top of a class.
 const PROJECT_SIGNS: &[&str] = &["src", "pom.xml", "build.gradle", "META-INF"];
@@ -98,7 +98,7 @@ impl Class {
                 .update([name.as_os_str().as_encoded_bytes(), b"\0", &size.to_le_bytes()].concat());
             // Work with a larger file is refused whatever is in it.
             let mut contents = BufReader::with_capacity(1 << 16, file);
-            while size <= MOST_BYTES && !contents.fill_buf()?.is_empty() {
+            while size <= MAX_BYTES && !contents.fill_buf()?.is_empty() {
                 digest.update(contents.buffer());
                 contents.consume(contents.buffer().len());
             }
@@ -195,8 +195,8 @@ impl Class {
                 }
                 Place::Inside(path) => {
                     let path = root.join(path);
-                    match archive::write_at_most(&path, contents, MOST_BYTES) {
-                        Ok(size) if size <= MOST_BYTES => total += size,
+                    match archive::write_at_most(&path, contents, MAX_BYTES) {
+                        Ok(size) if size <= MAX_BYTES => total += size,
                         Ok(size) => {
                             total += size;
                             File::create(&path)?;
@@ -209,10 +209,10 @@ impl Class {
                     }
                 }
             }
-            if total > MOST_CLASS_BYTES {
+            if total > MAX_CLASS_BYTES {
                 return Err(io::Error::other(format!(
                     "it unpacks to more than {} GiB",
-                    MOST_CLASS_BYTES >> 30
+                    MAX_CLASS_BYTES >> 30
                 )));
             }
             Ok(())

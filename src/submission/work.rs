@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{self, Kind, Place};
 use super::{name_of, suffix_of};
-use crate::process::{Scratch, files_under};
+use crate::sandbox::{Scratch, files_under};
 use crate::text;
 
 /// The most that one student's work may unpack to.
-pub const MOST_BYTES: u64 = 256 << 20;
-const MOST_FILES: usize = 20_000;
+pub const MAX_BYTES: u64 = 256 << 20;
+const MAX_FILES: usize = 20_000;
 /// Archives inside archives are opened to this depth.
-const MOST_DEPTH: usize = 5;
+const MAX_DEPTH: usize = 5;
 
 /// How the names of jars begin that are well-known libraries and tools, not anybody's work.
 const LIBRARIES: &[&str] = &[
@@ -54,8 +54,8 @@ impl Refusal {
 
     pub(super) fn too_large() -> String {
         format!(
-            "the work unpacks to more than the limit of {} MiB or {MOST_FILES} files",
-            MOST_BYTES >> 20
+            "the work unpacks to more than the limit of {} MiB or {MAX_FILES} files",
+            MAX_BYTES >> 20
         )
     }
 }
@@ -100,9 +100,9 @@ impl Work {
     }
 
     fn add(&mut self, path: &Path, contents: &mut dyn Read) -> Result<(), Refusal> {
-        self.bytes += archive::write_at_most(path, contents, MOST_BYTES - self.bytes)?;
+        self.bytes += archive::write_at_most(path, contents, MAX_BYTES - self.bytes)?;
         self.files += 1;
-        if self.bytes > MOST_BYTES || self.files > MOST_FILES {
+        if self.bytes > MAX_BYTES || self.files > MAX_FILES {
             return Err(Refusal::Student(Refusal::too_large()));
         }
         Ok(())
@@ -117,9 +117,9 @@ impl Work {
             let Some(kind) = Kind::of(&file).filter(|_| is_alone || !is_library(&name)) else {
                 continue;
             };
-            if depth == MOST_DEPTH {
+            if depth == MAX_DEPTH {
                 self.notes.push(format!(
-                    "{name} was not opened: it lies inside {MOST_DEPTH} other archives"
+                    "{name} was not opened: it lies inside {MAX_DEPTH} other archives"
                 ));
                 fs::remove_file(&file)?;
                 continue;

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::games::wing::engine::{Card, Move, Pile, Table};
 use crate::report::style::DIM;
-use crate::wing::{Card, Move, Pile, Table};
 
 /// A move in words, given the table before it.
 pub fn describe(table: &Table, step: Move) -> String {

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::Exit;
-use crate::wing::{Redeals, Seeds, Tally};
+use crate::games::wing::engine::{Redeals, Seeds, Tally};
 
 /// Play, watch and solve Eagle's Wing solitaire
 #[derive(clap::Subcommand)]

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{Batch, Exit, clock_seed};
+use crate::games::wing::engine::{Seeds, Style};
 use crate::text::printable;
-use crate::wing::{Seeds, Style};
 
 /// Play many games, and count the wins
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{Exit, clock_seed, draw};
-use crate::wing::{self, Redeals, Style, Table};
+use crate::games::wing::engine::{self, Redeals, Style, Table};
 
 /// Show one game, move by move
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ impl Show {
         let mut moves = Vec::new();
         if self.solved {
             writeln!(out, "Seed {seed}, solved\n")?;
-            moves.extend(wing::solve(&table).into_iter().flatten());
+            moves.extend(engine::solve(&table).into_iter().flatten());
         } else {
             writeln!(out, "Seed {seed}, played {}\n", self.style)?;
             self.style.play(&mut table.clone(), |step| moves.push(step));
@@ -40,7 +40,7 @@ impl Show {
             writeln!(out, "{number}. {}", draw::describe(&table, step))?;
             table.make(step);
             // A deal changes one card, which its own line names.
-            if step != wing::Move::DEAL {
+            if step != engine::Move::DEAL {
                 writeln!(out)?;
                 draw::table(out, &table, Some(step.to))?;
             }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{Batch, Exit, clock_seed, draw};
-use crate::wing::{self, Move, Seeds, Table};
+use crate::games::wing::engine::{self, Move, Seeds, Table};
 
 /// Find a win with all cards known, or the share of many deals that can be won
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ impl Solve {
 
     fn list_moves(&self, out: &mut impl Write, seed: i64) -> std::io::Result<()> {
         let mut table = Table::deal(seed, self.batch.redeals);
-        let moves = wing::solve(&table);
+        let moves = engine::solve(&table);
         if self.batch.json {
             let document = serde_json::json!({
                 "schema": 1,

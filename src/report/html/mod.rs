@@ -6,8 +6,8 @@ use minijinja::{Environment, Error, UndefinedBehavior};
 use serde_json::{Value, json};
 
 use super::diagnostic::{difference, underlined};
-use super::digest::Complaint;
 use super::feedback::{Feedback, UNCHARGED};
+use super::group::FindingGroup;
 use super::summary::{self, Row};
 use crate::assignment::Points;
 use crate::finding::{Check, Label};
@@ -85,7 +85,7 @@ impl Pages {
             let picture = numbers_as_text(json!(run.picture));
             json!({"name": name, "picture": picture, "winner": run.verdict.winner, "fault": fault.map(|fault| &fault.message)})
         };
-        let complaint = |complaint: &Complaint<'_>| {
+        let complaint = |complaint: &FindingGroup<'_>| {
             let finding = complaint.finding;
             json!({
                 "check": finding.check, "severity": finding.severity, "message": finding.message, "file": finding.file,

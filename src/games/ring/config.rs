@@ -1,0 +1,172 @@
+//! The ring game's part of an assignment: `[rules]`, `[files]` and `[lines]`.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use toml::Spanned;
+
+use super::Fixture;
+use crate::finding::Verdict;
+use crate::games::ring::judge::{Completeness, Judge, Policy};
+use crate::games::ring::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
+use crate::games::ring::transcript::{Field, Layout, Line, Template, Transcript};
+use crate::text::InputError;
+use crate::toml_file::TomlFile;
+
+/// One edition of the ring game.
+#[derive(Clone, Debug)]
+pub struct Ring {
+    pub rules: Rules,
+    pub layout: Layout,
+    pub policy: Policy,
+    pub fixtures: Vec<Fixture>,
+}
+
+impl Ring {
+    /// This edition's judge.
+    pub fn referee(&self) -> Judge<'_> {
+        Judge { rules: &self.rules, layout: &self.layout, policy: &self.policy }
+    }
+
+    /// Judges one game, and quotes the lines that its findings point at.
+    pub fn judge(&self, transcript: &Transcript, deck: &Deck, course: Completeness) -> Verdict {
+        let mut verdict = self.referee().judge(transcript, deck, course).verdict;
+        transcript.quote(&mut verdict.findings);
+        verdict
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RulesTable {
+    players: Option<Spanned<usize>>,
+    hand_size: Spanned<usize>,
+    pile_size: Spanned<usize>,
+    prefers: Spanned<Prefers>,
+    hoarding_turns: Spanned<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected formulas, as [\"2i-2\", \"2i-1\"], or a list for each player, as [[0, 1], [2, 3]]"
+)]
+enum Prefers {
+    Formulas(Vec<String>),
+    Listed(Vec<Vec<Card>>),
+}
+
+pub fn rules(source: &TomlFile, table: RulesTable) -> Result<Rules, InputError> {
+    let within = |value: Spanned<usize>, range: RangeInclusive<usize>| {
+        let cause = format!("this must be from {} to {}", range.start(), range.end());
+        Some(*value.get_ref())
+            .filter(|n| range.contains(n))
+            .ok_or_else(|| source.error(value.span(), cause))
+    };
+    let players = table.players.map(|players| within(players, 1..=MAX_PLAYERS)).transpose()?;
+    let hand_size = within(table.hand_size, 2..=16)?;
+    let span = table.prefers.span();
+    let preferences = match table.prefers.into_inner() {
+        Prefers::Formulas(texts) if texts.is_empty() => {
+            Err("players must prefer something".to_owned())
+        }
+        Prefers::Formulas(texts) => texts
+            .iter()
+            .map(|text| text.parse())
+            .collect::<Result<_, _>>()
+            .map(Preferences::Formulas),
+        Prefers::Listed(lists) if Some(lists.len()) == players => Ok(Preferences::Listed(lists)),
+        Prefers::Listed(lists) => Err(format!("{0} lists need `players = {0}`", lists.len())),
+    };
+    Ok(Rules {
+        players,
+        hand_size,
+        pile_size: within(table.pile_size, 1..=16)?,
+        preferences: preferences.map_err(|cause| source.error(span, cause))?,
+        // Even the oldest-first discarder keeps a card for a few turns.
+        hoarding_turns: within(table.hoarding_turns, hand_size + 1..=1_000_000)?,
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FileNames {
+    player: Spanned<String>,
+    pile: Option<Spanned<String>>,
+    exact_names: bool,
+}
+
+/// The wordings of each line, and under `required` the names of some.
+pub type LinesTable = BTreeMap<Spanned<String>, Spanned<OneOrMore>>;
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected text in quotes, or a list of such texts")]
+pub enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+pub fn layout(
+    source: &TomlFile,
+    names: FileNames,
+    table: Spanned<LinesTable>,
+) -> Result<Layout, InputError> {
+    let file = |name: &Spanned<String>, field: Field| {
+        let template = if name.get_ref().contains(['/', '\\']) {
+            Err("this must be a file's name, without a folder".to_owned())
+        } else {
+            Template::parse(name.get_ref(), Some(field), &[])
+        };
+        template.map_err(|cause| source.error(name.span(), cause))
+    };
+    let mut layout = Layout {
+        player_file: file(&names.player, Field::Player)?,
+        pile_file: names.pile.as_ref().map(|name| file(name, Field::Pile)).transpose()?,
+        exact_names: names.exact_names,
+        lines: BTreeMap::new(),
+        required: Vec::new(),
+    };
+    let whole = table.span();
+    for (key, value) in table.into_inner() {
+        let span = value.span();
+        let line = |name: &str| {
+            Line::deserialize(name.into_deserializer())
+                .map_err(|error: serde::de::value::Error| source.error(key.span(), error))
+        };
+        let texts = match value.into_inner() {
+            OneOrMore::One(text) => vec![text],
+            OneOrMore::More(texts) => texts,
+        };
+        if key.get_ref() == "required" {
+            layout.required = texts.iter().map(|name| line(name)).collect::<Result<_, _>>()?;
+        } else if !texts.is_empty() {
+            let line = line(key.get_ref())?;
+            let (needed, others) = line.fields();
+            let templates = texts.iter().map(|text| Template::parse(text, needed, others));
+            let templates = templates.collect::<Result<_, _>>();
+            layout.lines.insert(line, templates.map_err(|cause| source.error(span, cause))?);
+        }
+    }
+    let wanted = [&Line::NEEDED[..], &layout.required].concat();
+    match wanted.iter().find(|line| !layout.lines.contains_key(line)) {
+        Some(line) => Err(source.error(whole, format!("the line `{line}` has no wording"))),
+        None => Ok(layout),
+    }
+}
+
+#[cfg(test)]
+impl Ring {
+    fn built_in(name: &str) -> Self {
+        crate::Assignment::open(name).unwrap().ring().unwrap().clone()
+    }
+
+    pub fn classic() -> Self {
+        Self::built_in("classic")
+    }
+
+    pub fn n_player() -> Self {
+        Self::built_in("n-player")
+    }
+}

@@ -1,0 +1,157 @@
+//! `[[deck]]`: the decks on which every student is graded, and the recipes that make them anew.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Ring;
+use crate::assignment::Folder;
+use crate::finding::Severity;
+use crate::games::ring::judge::Leniency;
+use crate::games::ring::rules::analysis::{self, DealtWin, DeckKind, Recipe};
+use crate::games::ring::rules::{Deck, Rules};
+use crate::text::InputError;
+use crate::toml_file::TomlFile;
+
+/// A deck on which every student is graded.
+#[derive(Clone, Debug)]
+pub struct Fixture {
+    pub name: String,
+    pub deck: Deck,
+
+    /// Whether students' feedback leaves out its games.
+    pub hidden: bool,
+}
+
+impl Fixture {
+    /// Where a deck of this name is, within the assignment's folder.
+    pub fn file(name: &str) -> String {
+        format!("decks/{name}.txt")
+    }
+}
+
+impl Ring {
+    /// Whether every program that this edition passes is proved to finish a game of `deck`. Where
+    /// overlooking a dealt win is excused, that takes in the programs that overlook one.
+    pub fn always_ends(&self, deck: &Deck) -> bool {
+        let dealt_win = match self.policy.severity(Leniency::DealtWin) {
+            Severity::Error => DealtWin::Declared,
+            Severity::Warning => DealtWin::MayBeMissed,
+        };
+        analysis::always_ends(deck, &self.rules, dealt_win)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DeckEntry {
+    name: Spanned<String>,
+    kind: Option<DeckKind>,
+    seed: Option<u64>,
+    players: Option<usize>,
+    #[serde(default)]
+    hidden: bool,
+}
+
+impl DeckEntry {
+    fn recipe(&self, source: &TomlFile) -> Result<Option<Recipe>, InputError> {
+        match (self.kind, self.seed, self.players) {
+            (Some(kind), Some(seed), players) => Ok(Some(Recipe { kind, seed, players })),
+            (None, None, None) => Ok(None),
+            _ => {
+                Err(source
+                    .error(self.name.span(), "this deck's recipe needs both `kind` and `seed`"))
+            }
+        }
+    }
+
+    fn read(&self, source: &TomlFile, folder: &Folder, rules: &Rules) -> Result<Deck, InputError> {
+        let file = Fixture::file(self.name.get_ref());
+        let text = folder.text(&file).map_err(|error| source.error(self.name.span(), error))?;
+        Deck::parse(&folder.path().join(&file).display().to_string(), &text, rules)
+    }
+}
+
+fn check_names(source: &TomlFile, entries: &[DeckEntry]) -> Result<(), InputError> {
+    for (earlier, entry) in entries.iter().enumerate() {
+        let (span, name) = (entry.name.span(), entry.name.get_ref());
+        let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        if name.is_empty() || !name.chars().all(plain) {
+            return Err(source.error(span, "a deck's name has only letters, digits, `-` and `_`"));
+        }
+        if entries[..earlier].iter().any(|other| other.name.get_ref().eq_ignore_ascii_case(name)) {
+            return Err(source.error(span, format!("there is already a deck called `{name}`")));
+        }
+    }
+    if entries.is_empty() {
+        return Err(source.error(0..0, "there is no `[[deck]]` to grade on"));
+    }
+    Ok(())
+}
+
+pub fn fixtures(
+    source: &TomlFile,
+    folder: &Folder,
+    rules: &Rules,
+    entries: Vec<DeckEntry>,
+) -> Result<Vec<Fixture>, InputError> {
+    check_names(source, &entries)?;
+    let fixture = |entry: DeckEntry| {
+        let recipe = entry.recipe(source)?;
+        let deck = entry.read(source, folder, rules).map_err(|mut error| {
+            if recipe.is_some() {
+                error.cause += "\n`cardring fixtures --update` makes this deck anew";
+            }
+            error
+        })?;
+        Ok(Fixture { name: entry.name.into_inner(), deck, hidden: entry.hidden })
+    };
+    entries.into_iter().map(fixture).collect()
+}
+
+/// A deck with a recipe, which the rules as they now stand have spoilt.
+pub struct StaleDeck {
+    pub name: String,
+    /// What is wrong with it, to follow its name in a sentence.
+    pub why: String,
+    /// What its file holds, if that is a deck at all.
+    pub old: Option<Deck>,
+    /// What its recipe makes now.
+    pub anew: Result<Deck, InputError>,
+}
+
+pub fn void(
+    source: &TomlFile,
+    folder: &Folder,
+    rules: &Rules,
+    entries: &[DeckEntry],
+) -> Result<Vec<StaleDeck>, InputError> {
+    check_names(source, entries)?;
+    let mut void = Vec::new();
+    for entry in entries {
+        let Some(recipe) = entry.recipe(source)? else {
+            continue;
+        };
+        let old = entry.read(source, folder, rules).ok();
+        let why = match &old {
+            None => "is missing, or is no deck for these rules".to_owned(),
+            Some(deck) if recipe.players.is_some_and(|players| players != deck.players()) => {
+                "is for another number of players".to_owned()
+            }
+            Some(deck) if !analysis::always_ends(deck, rules, DealtWin::MayBeMissed) => {
+                "is not proved to end under these rules".to_owned()
+            }
+            Some(deck) if !recipe.kind.describes(deck, rules) => {
+                format!("is not a {} deck under these rules", recipe.kind)
+            }
+            Some(_) => continue,
+        };
+        let anew = recipe.make(rules).map_err(|cause| {
+            source.error(
+                entry.name.span(),
+                format!("{cause}; change this deck's recipe, or remove it"),
+            )
+        });
+        void.push(StaleDeck { name: entry.name.get_ref().clone(), why, old, anew });
+    }
+    Ok(void)
+}

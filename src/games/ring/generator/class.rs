@@ -1,0 +1,41 @@
+//! The demo's class: a few students' output files, each named for what its program does.
+
+use super::{Fault, game};
+use crate::games::ring::rules::{Deck, Rules};
+use crate::games::ring::transcript::{Files, Layout};
+
+/// Each student, and the faults that take turns over the decks.
+const STUDENTS: [(&str, &[Fault]); 10] = [
+    ("correct", &[]),
+    ("correct-in-own-words", &[Fault::Reworded]),
+    ("hoards-a-card", &[Fault::Hoards]),
+    ("pile-is-a-stack", &[Fault::PileAsStack]),
+    ("prints-objects", &[Fault::CardsAsObjects]),
+    ("racy-ending", &[Fault::StopsMidTurn, Fault::PileWrittenEarly, Fault::NamesWrongWinner]),
+    ("ring-shifted", &[Fault::RingShifted]),
+    ("shuffles-the-deck", &[Fault::Shuffled]),
+    ("two-winners", &[Fault::TwoWinners]),
+    ("writes-piles-early", &[Fault::PileWrittenEarly]),
+];
+
+/// A fault that shows in none of this many games of a deck is taken not to show on that deck.
+const TRIES: u64 = 6;
+
+/// Every file of the class, under `student/deck/`.
+pub fn class(rules: &Rules, layout: &Layout, decks: &[(&str, &Deck)]) -> Files {
+    let mut files = Files::new();
+    for (first_seed, (student, faults)) in (0..).step_by(100).zip(STUDENTS) {
+        for (index, (name, deck)) in decks.iter().enumerate() {
+            let play = |fault: Option<Fault>| {
+                (first_seed..first_seed + TRIES)
+                    .filter_map(move |seed| game(rules, layout, deck, fault, seed))
+            };
+            let faulty =
+                faults.iter().cycle().nth(index).and_then(|&fault| play(Some(fault)).next());
+            let specimen = faulty.or_else(|| play(None).find(|specimen| specimen.finished));
+            let written = specimen.into_iter().flat_map(|specimen| specimen.files);
+            files.extend(written.map(|(file, text)| (format!("{student}/{name}/{file}"), text)));
+        }
+    }
+    files
+}

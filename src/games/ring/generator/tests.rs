@@ -1,0 +1,168 @@
+//! The judge's promises, as seeded properties over both editions and 1 to 50 players.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+use super::{Fault, game};
+use crate::finding::{Check, Verdict};
+use crate::games::ring::Ring;
+use crate::games::ring::judge::{CHECKS, Completeness};
+use crate::games::ring::rules::{Card, Deck};
+use crate::games::ring::transcript::{Files, Transcript};
+use crate::random::Random;
+
+/// An edition, a deck and a seed.
+#[derive(Clone, Copy, Debug)]
+struct Trial {
+    classic: bool,
+    players: usize,
+    /// About how many of each denomination the deck has. With few, nobody can win.
+    copies: usize,
+    seed: u64,
+}
+
+fn trials() -> impl Strategy<Value = Trial> {
+    let players = prop_oneof![12 => 1..=5usize, 3 => 6..=12usize, 1 => 13..=50usize];
+    let copies = prop_oneof![1 => Just(2usize), 4 => Just(4usize), 3 => 5..=8usize];
+    (any::<bool>(), players, copies, any::<u64>())
+        .prop_map(|(classic, players, copies, seed)| Trial { classic, players, copies, seed })
+}
+
+/// Runs `property` on the same `cases` trials every time.
+fn for_all(cases: u32, property: impl Fn(&Ring, &Deck, u64) -> Result<(), TestCaseError>) {
+    let editions = [Ring::n_player(), Ring::classic()].map(|mut ring| {
+        ring.rules.players = None;
+        ring
+    });
+    let config =
+        Config { cases, failure_persistence: None, max_shrink_iters: 64, ..Config::default() };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&trials(), |trial| {
+        let ring = &editions[usize::from(trial.classic)];
+        let first = u64::from(!trial.classic);
+        let mut cards: Vec<Card> = (0..8 * trial.players)
+            .map(|place| Card(first + (place / trial.copies) as u64))
+            .collect();
+        Random::new(!trial.seed).shuffle(&mut cards);
+        property(ring, &Deck::new(cards, &ring.rules).unwrap(), trial.seed)
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+fn judge(ring: &Ring, deck: &Deck, files: &Files, course: Completeness) -> Verdict {
+    ring.judge(&Transcript::from_files(files, &ring.layout), deck, course)
+}
+
+fn legal_games_pass(cases: u32) {
+    for_all(cases, |ring, deck, seed| {
+        let specimen = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
+        let course = if specimen.finished { Completeness::Finished } else { Completeness::Endless };
+        let verdict = judge(ring, deck, &specimen.files, course);
+        prop_assert_eq!(&verdict.findings, &[]);
+        prop_assert_eq!(verdict.winner.is_some(), specimen.finished);
+        prop_assert_eq!(verdict.checked.len() == CHECKS.len(), specimen.finished);
+        Ok(())
+    });
+}
+
+fn cut_off_games_pass(cases: u32) {
+    for_all(cases, |ring, deck, seed| {
+        let mut files = game(&ring.rules, &ring.layout, deck, None, seed).unwrap().files;
+        let mut random = Random::new(seed);
+        for text in files.values_mut() {
+            text.truncate(random.below(text.len() * 3 / 2 + 1));
+        }
+        prop_assert_eq!(judge(ring, deck, &files, Completeness::CutOff).findings, []);
+        Ok(())
+    });
+}
+
+fn faults_are_named(cases: u32) {
+    for (fault, check) in Fault::ALL {
+        let shown = std::cell::Cell::new(0);
+        for_all(cases, |ring, deck, seed| {
+            if let Some(specimen) = game(&ring.rules, &ring.layout, deck, Some(fault), seed) {
+                let verdict = judge(ring, deck, &specimen.files, Completeness::Finished);
+                let named: Vec<Check> =
+                    verdict.findings.iter().map(|finding| finding.check).collect();
+                prop_assert_eq!(
+                    named,
+                    [check],
+                    "{}:\n{}",
+                    fault,
+                    crate::report::style::plain(&crate::report::verdict(&verdict))
+                );
+                let excused = matches!(fault, Fault::Reworded | Fault::TwoWinners);
+                prop_assert!(excused || !verdict.passes(), "{} passes", fault);
+                shown.set(shown.get() + 1);
+            }
+            Ok(())
+        });
+        assert!(shown.get() > 0, "{fault} never showed");
+    }
+}
+
+#[test]
+fn no_legal_game_has_a_finding() {
+    legal_games_pass(150);
+}
+
+#[test]
+fn no_prefix_of_a_legal_game_has_a_finding() {
+    cut_off_games_pass(150);
+}
+
+#[test]
+fn each_fault_is_named_by_its_own_check_and_no_other() {
+    faults_are_named(24);
+}
+
+#[test]
+#[ignore = "a sweep of 14,000 games"]
+fn the_properties_hold_over_many_more_games() {
+    legal_games_pass(2250);
+    cut_off_games_pass(2250);
+    faults_are_named(500);
+}
+
+#[test]
+fn every_check_of_files_has_a_fault() {
+    let planted: BTreeSet<Check> = Fault::ALL.iter().map(|&(_, check)| check).collect();
+    assert_eq!(planted, CHECKS.into());
+}
+
+#[test]
+fn no_damage_to_a_game_makes_the_judge_panic() {
+    const SPLICES: [&str; 9] = [
+        "",
+        "\n",
+        "0",
+        " 99999999999999999999999 ",
+        " wins\n",
+        " exits\n",
+        "\u{1b}é",
+        " -1",
+        "\nplayer 0 draws a 1\n",
+    ];
+    let caught = std::cell::Cell::new(0);
+    for_all(120, |ring, deck, seed| {
+        let mut files = game(&ring.rules, &ring.layout, deck, None, seed).unwrap().files;
+        let mut random = Random::new(seed);
+        for text in files.values_mut() {
+            let start = random.below(text.len() + 1);
+            let end = text.len().min(start + random.below(40));
+            text.replace_range(start..end, SPLICES[random.below(SPLICES.len())]);
+        }
+        let verdict = judge(ring, deck, &files, Completeness::Finished);
+        prop_assert!(
+            !crate::report::verdict(&verdict).contains("\u{1b}é"),
+            "an escape got through"
+        );
+        caught.set(caught.get() + usize::from(!verdict.passes()));
+        Ok(())
+    });
+    assert!(caught.get() > 60, "only {} damaged games failed", caught.get());
+}

@@ -1,0 +1,305 @@
+//! The `format` check: lines and names that can be read, but are not the sheet's. Each kind of
+//! slip is reported once for the whole game.
+
+use super::play::Play;
+use super::table::{Player, Table};
+use super::{Completeness, Leniency, Policy, READING};
+use crate::finding::{Check, Finding, Severity};
+use crate::games::ring::rules::Seat;
+use crate::games::ring::transcript::{
+    FormatFacts, Layout, Line, MoveKind, PlayerHistory, Values, base_name,
+};
+use crate::text::count;
+
+pub struct Format<'a> {
+    pub table: &'a Table<'a>,
+    pub layout: &'a Layout,
+    pub policy: &'a Policy,
+    pub play: &'a Play,
+}
+
+fn describe(line: Line) -> &'static str {
+    match line {
+        Line::InitialHand => "the initial hand",
+        Line::Draw => "a draw",
+        Line::Discard => "a discard",
+        Line::Hand => "the hand after a turn",
+        Line::Wins => "the claim of the win",
+        Line::Informed => "the notice of the win",
+        Line::Exits => "the exit",
+        Line::Won | Line::Lost => "whether the player won",
+        Line::WinnerHand | Line::LoserHand => "the final hand",
+        Line::Pile => "a pile's contents",
+    }
+}
+
+impl<'a> Format<'a> {
+    pub fn findings(&self) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = Vec::new();
+        for &line in self.layout.lines.keys() {
+            let found = self.reworded(line).or_else(|| self.missing(line));
+            findings
+                .extend(found.filter(|new| findings.iter().all(|old| old.message != new.message)));
+        }
+        findings.extend(
+            [self.chatter(), self.file_name(), self.shared_file(), self.appended()]
+                .into_iter()
+                .flatten(),
+        );
+        findings.extend(self.readings());
+        findings
+    }
+
+    fn slip(&self, case: Leniency, message: impl Into<String>) -> Finding {
+        Finding::new(Check::Format, self.policy.severity(case), message)
+    }
+
+    fn severity(&self, line: Line) -> Severity {
+        if self.layout.required.contains(&line) {
+            Severity::Error
+        } else {
+            self.policy.severity(Leniency::Wording)
+        }
+    }
+
+    fn accounts(&self) -> impl Iterator<Item = (Seat, &'a PlayerHistory)> + Clone + use<'a> {
+        let players =
+            self.table.players.iter().filter_map(|player| Some((player.seat, player.account?)));
+        let piles = self.table.seats().zip(&self.table.pile_files);
+        players.chain(piles.filter_map(|(seat, account)| Some((seat, (*account)?))))
+    }
+
+    /// The slip that stands for `line` in this seat's file. The reader cannot know who won.
+    fn slip_key(&self, seat: Seat, line: Line) -> Option<Line> {
+        match (line, self.play.claimed[seat.0]) {
+            (Line::WinnerHand, true) | (Line::LoserHand, false) => Some(Line::LoserHand),
+            (Line::WinnerHand | Line::LoserHand, _) => None,
+            _ => Some(line),
+        }
+    }
+
+    fn values(&self, seat: Seat, line: Line) -> Values<'a> {
+        let pile = if line == Line::Discard { seat.next(self.table.size()) } else { seat };
+        let winner = self.play.winner.unwrap_or(seat).number() as u64;
+        Values { pile: pile.number() as u64, winner, ..Values::of(seat) }
+    }
+
+    fn reworded(&self, line: Line) -> Option<Finding> {
+        let cut = |form: &FormatFacts, at: u32| {
+            self.table.course != Completeness::Finished && form.torn && at == form.last_line
+        };
+        let mut slips = self.accounts().filter_map(|(seat, account)| {
+            let slip = account.form.slips.get(&self.slip_key(seat, line)?)?;
+            // With the required line there to the letter, another that says the same does no harm.
+            let redundant =
+                self.layout.required.contains(&line) && account.form.exact.contains(&line);
+            (!redundant && !cut(&account.form, slip.first.line)).then_some((
+                seat,
+                &account.form,
+                slip,
+            ))
+        });
+        let (seat, form, slip) = slips.next()?;
+        let more = slip.first.count - 1 + slips.map(|(_, _, slip)| slip.first.count).sum::<usize>();
+        let listed = self.table.listed[seat.0]
+            .filter(|_| line == Line::Pile)
+            .map(|listed| &listed.listing.cards);
+        let values = self.values(seat, line);
+        let winner = slip.number.filter(|_| line == Line::Informed).unwrap_or(values.winner);
+        let expected = self
+            .layout
+            .line(line, Values { cards: listed.unwrap_or(&slip.cards), winner, ..values })?;
+        let finding = Finding::new(
+            Check::Format,
+            self.severity(line),
+            format!("the line for {} is not worded as on the sheet", describe(line)),
+        )
+        .label(form.label(slip.first.line, 0..0, ""))
+        .expected(expected);
+        Some(if more > 0 {
+            finding.note(format!("the same goes for {}", count(more, "more line")))
+        } else {
+            finding
+        })
+    }
+
+    /// Whether this player's file should have such a line and has none.
+    fn lacks(&self, player: &Player<'_>, form: &FormatFacts, line: Line) -> bool {
+        let (won, played) = (self.play.claimed[player.seat.0], &self.play.played[player.seat.0]);
+        let closes = self.table.course == Completeness::Finished && self.play.decided;
+        let either = |one: Line, other: Line| form.has(one) || form.has(other);
+        match line {
+            Line::InitialHand => !form.has(line) && player.complete,
+            Line::Draw | Line::Discard => false,
+            Line::Hand => {
+                !form.has(line)
+                    && played.turns > usize::from(!player.complete)
+                    && form.garble.is_none()
+            }
+            Line::Wins => closes && won && !form.has(line),
+            Line::Informed => closes && !won && !form.has(line),
+            Line::Exits => closes && !form.has(line),
+            Line::Won | Line::Lost => {
+                closes && won == (line == Line::Won) && !either(Line::Won, Line::Lost)
+            }
+            Line::WinnerHand | Line::LoserHand => {
+                closes
+                    && won == (line == Line::WinnerHand)
+                    && !either(Line::WinnerHand, Line::LoserHand)
+                    && form.garble.is_none()
+            }
+            Line::Pile => {
+                closes
+                    && self.layout.pile_file.is_none()
+                    && !form.has(line)
+                    && form.garble.is_none()
+            }
+        }
+    }
+
+    fn missing(&self, line: Line) -> Option<Finding> {
+        let mut lacking = self.table.players.iter().filter_map(|player| {
+            let form = &player.account.filter(|account| !account.form.is_blank())?.form;
+            self.lacks(player, form, line).then_some((player, form))
+        });
+        let (player, form) = lacking.next()?;
+        let (seat, played) = (player.seat, &self.play.played[player.seat.0]);
+        let cards = match line {
+            Line::InitialHand => self.play.setup.hands[seat.0].as_deref(),
+            Line::Pile => None,
+            _ => played.hand.as_deref(),
+        };
+        let example = self
+            .layout
+            .line(line, Values { cards: cards.unwrap_or_default(), ..self.values(seat, line) })?;
+        let (at, note) = match (line, player.turns().next()) {
+            (Line::InitialHand, Some(turn)) => {
+                (turn.draw.line.min(turn.discard.line), "it belongs before this line")
+            }
+            (Line::Hand, Some(turn)) => {
+                (turn.draw.line.max(turn.discard.line), "it belongs after this line")
+            }
+            _ => (form.last_line, "the file ends here"),
+        };
+        let finding = Finding::new(
+            Check::Format,
+            self.severity(line),
+            format!("there is no line for {}", describe(line)),
+        )
+        .label(form.label(at, 0..0, note))
+        .help(format!("write a line like `{example}`"));
+        Some(match lacking.count() {
+            0 => finding,
+            more => finding.note(format!("the same goes for {}", count(more, "more player"))),
+        })
+    }
+
+    fn chatter(&self) -> Option<Finding> {
+        let mut all =
+            self.accounts().filter_map(|(_, account)| Some((&account.form, account.form.chatter?)));
+        let (form, first) = all.find(|(form, first)| {
+            !(form.torn
+                && first.line == form.last_line
+                && self.table.course != Completeness::Finished)
+        })?;
+        let lines = first.count + all.map(|(_, seen)| seen.count).sum::<usize>();
+        let finding = self.slip(
+            Leniency::Wording,
+            format!(
+                "the sheet does not ask for {}",
+                if lines == 1 { "this line".to_owned() } else { format!("{lines} of the lines") }
+            ),
+        );
+        Some(finding.label(form.label(first.line, 0..0, "passed over")))
+    }
+
+    fn file_name(&self) -> Option<Finding> {
+        let table = self.table;
+        let players = table
+            .players
+            .iter()
+            .map(|player| (player.account, self.layout.player_file(player.seat)));
+        let piles =
+            table.seats().map(|seat| (table.pile_files[seat.0], self.layout.pile_file(seat)));
+        let mut names =
+            players.chain(piles).filter(|_| self.layout.exact_names && table.first_files == [1, 1]);
+        let (file, right) = names.find_map(|(account, right)| {
+            Some(&account?.form.file)
+                .filter(|file| base_name(file) != right)
+                .map(|file| (file, right))
+        })?;
+        Some(
+            self.slip(Leniency::FileName, format!("this file should be called `{right}`"))
+                .in_file(file),
+        )
+    }
+
+    fn shared_file(&self) -> Option<Finding> {
+        let [first, second, ..] = &self.table.players[..] else {
+            return None;
+        };
+        let file = &first.account?.form.file;
+        let finding =
+            self.slip(Leniency::FileName, "the players write to one place, not to a file each");
+        (*file == second.account?.form.file).then(|| finding.in_file(file))
+    }
+
+    fn appended(&self) -> Option<Finding> {
+        let (form, line) = self
+            .accounts()
+            .find_map(|(_, account)| Some((&account.form, account.form.restart?)))?;
+        let finding = self
+            .slip(Leniency::Wording, "this file holds more than one game")
+            .label(form.label(line, 0..0, "only the last is judged"));
+        Some(finding.help("empty each file when a game starts, and do not append to it"))
+    }
+
+    /// The other readings of the sheet that show in the lines themselves.
+    fn readings(&self) -> Vec<Finding> {
+        let table = self.table;
+        let reading = |check: Check, case: Leniency, message: &str| {
+            Finding::new(check, self.policy.severity(case), message).note(READING)
+        };
+        let first_turn =
+            table.players.iter().find_map(|player| Some((player, player.turns().next()?)));
+        let mut findings = Vec::new();
+        let players_from_zero = table.first_player == 0 || table.first_files[0] == 0;
+        if players_from_zero || table.first_files[1] == 0 || self.play.piles_from_zero {
+            let message = if players_from_zero {
+                "the players are numbered from 0"
+            } else {
+                "the piles are numbered from 0"
+            };
+            let finding = reading(Check::Format, Leniency::NumberedFromZero, message);
+            findings.push(finding.labels(first_turn.map(|(player, turn)| {
+                player.label_line(turn.draw.line, "the sheet counts from 1")
+            })));
+        }
+        if let Some((player, turn)) =
+            first_turn.filter(|(player, _)| player.lead == MoveKind::Discard)
+        {
+            let finding = reading(
+                Check::Turn,
+                Leniency::DiscardFirst,
+                "each discard is logged before its draw",
+            );
+            findings.push(
+                finding
+                    .label(player.label_line(turn.discard.line, "this comes first"))
+                    .label(player.label_line(turn.draw.line, "and this second")),
+            );
+        }
+        let late = table
+            .players
+            .iter()
+            .find_map(|player| Some((player, player.account?.late_move?, player.account?.exit?)));
+        if let Some((player, line, exit)) = late {
+            let finding = reading(Check::Turn, Leniency::TurnAfterExit, "a last turn is logged after the closing lines")
+                .label(player.label_line(line, "this move"))
+                .label(player.label_line(exit, "follows this exit"))
+                .help("does another thread write these closing lines? Let each player write its own, once it has stopped.");
+            findings.push(finding);
+        }
+        findings
+    }
+}

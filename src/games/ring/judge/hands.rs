@@ -1,0 +1,366 @@
+//! One player's hand, followed from turn to turn: the `turn`, `hand`, `strategy`, `hoarding` and
+//! `missed-win` checks.
+
+use super::table::{Player, Step, Table, Turn, shown};
+use super::{Leniency, Policy};
+use crate::finding::{Check, Finding, Label};
+use crate::games::ring::rules::Card;
+use crate::games::ring::transcript::{Move, MoveKind, Shown};
+use crate::text;
+
+/// A finding, and the number of whole turns that its player had made before the one at fault.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub turn: usize,
+    pub finding: Finding,
+}
+
+/// What one player's own file shows.
+#[derive(Default)]
+pub struct Played {
+    /// The turns, as far as draws and discards pair up.
+    pub turns: usize,
+    /// Whether they pair up to the end.
+    pub paired: bool,
+    /// The first fault of each kind.
+    pub faults: Vec<Fault>,
+    /// The hand that the moves leave, if they can be followed that far.
+    pub hand: Option<Vec<Card>>,
+    /// Whether a winning hand was held after some turn, or printed.
+    pub held_win: bool,
+    /// The last hand printed.
+    pub last_shown: Option<(Label, Vec<Card>)>,
+}
+
+impl Played {
+    pub fn fault(&self, check: Check) -> Option<&Fault> {
+        self.faults.iter().find(|fault| fault.finding.check == check)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Held {
+    card: Card,
+    /// The turns made before it came.
+    since: usize,
+    /// The draw that brought it, unless it was dealt.
+    draw: Option<Move>,
+}
+
+/// Follows `player` from the hand `dealt`. Without one, only the pairing of moves is checked.
+pub fn follow(
+    table: &Table<'_>,
+    policy: &Policy,
+    player: &Player<'_>,
+    dealt: Option<&[Card]>,
+) -> Played {
+    let mut follower = Follower {
+        table,
+        policy,
+        player,
+        name: table.name(player.seat),
+        held: dealt
+            .unwrap_or_default()
+            .iter()
+            .map(|&card| Held { card, since: 0, draw: None })
+            .collect(),
+        cards: dealt.unwrap_or_default().to_vec(),
+        scratch: Vec::new(),
+        sure: dealt.is_some(),
+        keeps_dealt_win: dealt.is_some_and(|hand| table.rules.wins(hand)),
+        last_turn: None,
+        played: Played { paired: true, ..Played::default() },
+    };
+    let late = player.account.and_then(|account| account.late_move).unwrap_or(0);
+    let (mut last_shown, mut before_late_turn) = (None, None);
+    for step in player.steps() {
+        match step {
+            Step::Turn(turn) => follower.turn(turn),
+            Step::Shown(hand, half) => {
+                // A closing hand may already show a turn that is logged after it.
+                let closing = player
+                    .account
+                    .is_some_and(|account| account.words.iter().any(|word| word.line <= hand.line));
+                if hand.line <= late && closing && !follower.agrees(&hand, half) {
+                    before_late_turn = Some(hand.clone());
+                } else {
+                    follower.shown(&hand, half);
+                }
+                last_shown = Some(hand);
+            }
+            Step::Unpaired(moved, instead) => follower.unpaired(&moved, instead.as_ref()),
+        }
+    }
+    if let Some(hand) = before_late_turn {
+        follower.shown(&hand, None);
+    }
+    let Follower { mut played, sure, cards, .. } = follower;
+    played.last_shown =
+        last_shown.map(|hand| (player.label_hand(&hand, ""), hand.cards().collect()));
+    played.held_win |= sure && table.rules.wins(&cards);
+    played.hand = sure.then_some(cards);
+    played
+}
+
+struct Follower<'a> {
+    table: &'a Table<'a>,
+    policy: &'a Policy,
+    player: &'a Player<'a>,
+    name: u64,
+    /// Oldest first.
+    held: Vec<Held>,
+    /// The cards of `held`.
+    cards: Vec<Card>,
+    scratch: Vec<Card>,
+    /// Whether the hand is known. After one fault it is not, and nothing more is said of it.
+    sure: bool,
+    /// Whether it was dealt a winning hand, and has held it ever since.
+    keeps_dealt_win: bool,
+    last_turn: Option<Turn>,
+    played: Played,
+}
+
+impl Follower<'_> {
+    fn is_new(&self, check: Check) -> bool {
+        self.played.fault(check).is_none()
+    }
+
+    fn report(&mut self, finding: Finding) {
+        self.played.faults.push(Fault { turn: self.played.turns, finding });
+    }
+
+    fn turn(&mut self, turn: Turn) {
+        if self.sure {
+            if self.table.rules.wins(&self.cards) {
+                self.plays_on(&turn.draw);
+            }
+            self.held.push(Held {
+                card: turn.draw.card,
+                since: self.played.turns + 1,
+                draw: Some(turn.draw),
+            });
+            self.cards.push(turn.draw.card);
+            self.discard(&turn);
+            self.keeps_dealt_win &= self.table.rules.wins(&self.cards);
+        }
+        self.played.turns += 1;
+        self.last_turn = Some(turn);
+    }
+
+    fn discard(&mut self, turn: &Turn) {
+        let (rules, seat, card) = (self.table.rules, self.player.seat, turn.discard.card);
+        // Of equal cards the oldest goes, which is the reading least likely to find hoarding.
+        let Some(place) = self.cards.iter().position(|&held| held == card) else {
+            let finding = Finding::error(
+                Check::Hand,
+                format!("player {} discards a {card} that it does not hold", self.name),
+            )
+            .label(
+                self.player.label_card(&turn.discard, format!("it holds {}", shown(&self.cards))),
+            )
+            .help("is the card that is logged the one that leaves the hand?");
+            self.sure = false;
+            return self.report(finding);
+        };
+        if !self.may_discard(card) && self.is_new(Check::Strategy) {
+            self.report(self.bad_discard(&turn.discard));
+        }
+        self.held.remove(place);
+        self.cards.remove(place);
+        let overdue = |held: &&Held| self.played.turns + 1 - held.since > rules.hoarding_turns;
+        let unwanted =
+            |held: &&Held| !rules.prefers(seat, held.card) && !self.prefers_as_numbered(held.card);
+        if let Some(held) = self.held.iter().take_while(overdue).find(unwanted)
+            && self.is_new(Check::Hoarding)
+        {
+            self.report(self.hoards(held, &turn.discard));
+        }
+    }
+
+    /// A player numbered from 0 may fairly prefer what the rule gives for its own number.
+    fn prefers_as_numbered(&self, card: Card) -> bool {
+        self.table.first_player == 0
+            && self.table.rules.prefers(self.player.seat, Card(card.0.saturating_add(1)))
+    }
+
+    fn may_discard(&self, card: Card) -> bool {
+        let (rules, seat) = (self.table.rules, self.player.seat);
+        let up = |card: &Card| Card(card.0.saturating_add(1));
+        rules.may_discard(seat, &self.cards, card)
+            || self.table.first_player == 0
+                && rules.may_discard(
+                    seat,
+                    &self.cards.iter().map(up).collect::<Vec<_>>(),
+                    up(&card),
+                )
+    }
+
+    fn bad_discard(&self, discard: &Move) -> Finding {
+        let (rules, seat) = (self.table.rules, self.player.seat);
+        let mut legal: Vec<Card> =
+            self.cards.iter().copied().filter(|&card| self.may_discard(card)).collect();
+        legal.sort_unstable();
+        legal.dedup();
+        let help = if legal.iter().all(|&card| rules.prefers(seat, card)) {
+            "with only preferred cards, discard one of the denomination that there are fewer of"
+                .to_owned()
+        } else {
+            let preferred = text::list(rules.preferences.of(seat).map(|card| format!("{card}s")));
+            format!("player {} collects {preferred}, and discards any other card first", self.name)
+        };
+        let note = format!(
+            "it holds {}, so only {} may go",
+            shown(&self.cards),
+            text::list(&legal).replace(" and ", " or ")
+        );
+        Finding::error(
+            Check::Strategy,
+            format!("player {} discards a {}, which it should keep", self.name, discard.card),
+        )
+        .label(self.player.label_card(discard, note))
+        .help(help)
+    }
+
+    fn hoards(&self, held: &Held, discard: &Move) -> Finding {
+        let (card, limit) = (held.card, self.table.rules.hoarding_turns);
+        let message = format!(
+            "player {} keeps a {card}, which it does not prefer, for over {limit} turns",
+            self.name
+        );
+        let finding = Finding::error(Check::Hoarding, message)
+            .label(self.player.label_line(discard.line, format!("{} turns on, the {card} has still not gone", limit + 1)))
+            .help("does the choice always fall on the same place in the hand? Discard the oldest unwanted card, or one at random.");
+        match held.draw {
+            Some(draw) => finding.label(self.player.label_card(&draw, "it was drawn here")),
+            None => finding.note(format!("the {card} was dealt to player {}", self.name)),
+        }
+    }
+
+    fn plays_on(&mut self, draw: &Move) {
+        // A dealt win is one case for as long as it is held, which an assignment may excuse.
+        let known = self.played.fault(Check::MissedWin);
+        if known.is_some_and(|fault| fault.finding.is_error() || self.keeps_dealt_win) {
+            return;
+        }
+        let name = self.name;
+        let here =
+            self.player.label_line(draw.line, format!("it already holds {}", shown(&self.cards)));
+        let finding = match self.last_turn {
+            None => Finding::new(
+                Check::MissedWin,
+                self.policy.severity(Leniency::DealtWin),
+                format!("player {name} is dealt a winning hand, and draws"),
+            )
+            .label(here)
+            .help("look for a win before the first turn, whatever the denomination"),
+            Some(last) => Finding::error(
+                Check::MissedWin,
+                format!("player {name} draws while it holds a winning hand"),
+            )
+            .label(here)
+            .label(
+                self.player
+                    .label_line(last.discard.line.max(last.draw.line), "this turn won the game"),
+            )
+            .help("look for a win after every turn, whatever the denomination"),
+        };
+        self.played.held_win = true;
+        self.played.faults.retain(|fault| fault.finding.check != Check::MissedWin);
+        self.report(finding);
+    }
+
+    fn agrees(&mut self, hand: &Shown<'_>, half: Option<Move>) -> bool {
+        if hand.cards().eq(self.cards.iter().copied()) {
+            return true;
+        }
+        self.scratch.clone_from(&self.cards);
+        is_hand(&mut self.scratch, hand.cards(), half)
+    }
+
+    fn shown(&mut self, hand: &Shown<'_>, half: Option<Move>) {
+        if !self.sure || self.agrees(hand, half) {
+            return;
+        }
+        let printed: Vec<Card> = hand.cards().collect();
+        let message = match self.last_turn {
+            _ if printed.len() != self.cards.len() && half.is_none() => {
+                format!("player {} shows {}", self.name, text::count(printed.len(), "card"))
+            }
+            Some(_) => format!("player {}'s hand does not follow from its moves", self.name),
+            None => format!("player {} shows a hand that it was not dealt", self.name),
+        };
+        let mut finding = Finding::error(Check::Hand, message)
+            .label(self.player.label_hand(hand, format!("expected {}", shown(&self.cards))));
+        if let Some(Turn { draw, discard }) = self.last_turn {
+            finding = finding
+                .label(self.player.label_card(&draw, "this card came"))
+                .label(self.player.label_card(&discard, "this card went"))
+                .help("is the hand printed after both the draw and the discard, and by its own thread?");
+        }
+        self.sure = false;
+        // The fault may lie in the turn just made.
+        self.played.faults.push(Fault { turn: self.played.turns.saturating_sub(1), finding });
+    }
+
+    fn unpaired(&mut self, moved: &Move, instead: Option<&Move>) {
+        let (name, card) = (self.name, moved.card);
+        if self.sure && moved.half == MoveKind::Draw && self.table.rules.wins(&self.cards) {
+            self.plays_on(moved);
+        }
+        let (message, note, again) = match moved.half {
+            MoveKind::Draw => (
+                format!("player {name} draws a {card} and does not discard"),
+                "no discard goes with this",
+                "another draw comes first",
+            ),
+            MoveKind::Discard => (
+                format!("player {name} discards a {card} without drawing"),
+                "no draw goes with this",
+                "another discard comes first",
+            ),
+        };
+        let help = if instead.is_none() && moved.half == self.player.lead {
+            "did it stop in the middle of a turn? A draw and its discard are one action, even when the game is won."
+        } else {
+            "what happens when the pile is empty? Wait for a card, then draw and discard as one action."
+        };
+        let finding = Finding::error(Check::Turn, message)
+            .label(self.player.label_line(moved.line, note))
+            .labels(instead.map(|other| self.player.label_line(other.line, again)))
+            .help(help);
+        // A hand that is printed within the broken turn is wrong because of it.
+        self.played.faults.retain(|fault| {
+            fault.finding.check != Check::Hand || fault.turn + 1 < self.played.turns
+        });
+        (self.sure, self.played.paired) = (false, false);
+        self.report(finding);
+    }
+}
+
+/// Whether `printed` is the hand `held`, in any order, before or after the half turn. Spoils `held`.
+pub fn is_hand(
+    held: &mut Vec<Card>,
+    printed: impl Iterator<Item = Card>,
+    half: Option<Move>,
+) -> bool {
+    let mut spare = half.filter(|moved| moved.half == MoveKind::Draw).map(|draw| draw.card);
+    for card in printed {
+        match held.iter().position(|&other| other == card) {
+            Some(place) => drop(held.swap_remove(place)),
+            None if spare == Some(card) => spare = None,
+            None => return false,
+        }
+    }
+    match (&held[..], half) {
+        ([], _) => true,
+        // Either the discard has gone, or the drawn card has taken its place and it is yet to be logged.
+        (&[left], Some(moved)) => {
+            if moved.half == MoveKind::Discard {
+                left == moved.card
+            } else {
+                spare.is_none()
+            }
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,217 @@
+//! Events to findings. Pure, and linear in the length of the game.
+//!
+//! Most decks have a thousand legal endings, so no expected output can judge a game. The judge
+//! checks instead that the files could have come from *some* interleaving of legal players:
+//!
+//! 1. [`table`] seats the accounts and pairs each player's moves into turns.
+//! 2. [`search`] finds the [`setup`] that the program really used, and [`deal`] and [`ring`] say
+//!    what is wrong with it.
+//! 3. Under that set-up, [`hands`] follows each player alone, [`piles`] and [`rest`] follow each
+//!    pile between its two players, and [`winner`] weighs the claims.
+//! 4. [`play`] folds each consequence into its cause.
+//! 5. [`records`] and [`mod@format`] say what is missing, unreadable or worded otherwise.
+//!
+//! It does not call the reference game, so each tests the other.
+
+mod deal;
+mod deal_patterns;
+mod final_pile;
+mod format;
+mod hands;
+mod initial_hand;
+mod piles;
+mod play;
+mod playback;
+mod policy;
+mod readability;
+mod ring;
+mod search;
+mod setup;
+mod table;
+mod winner;
+
+pub use playback::Playback;
+pub use policy::{Leniency, Policy};
+
+use crate::finding::{Check, Finding, Verdict};
+use crate::games::ring::rules::{Deck, Rules};
+use crate::games::ring::transcript::{Layout, Line, Transcript};
+use format::Format;
+use play::Play;
+use readability::Missing;
+use table::Table;
+
+/// Whether a game's files should hold all of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Completeness {
+    Finished,
+    /// The program crashed or hung. Each file may stop anywhere, even within a line.
+    CutOff,
+    /// Like `CutOff`, but it was still playing.
+    Endless,
+}
+
+/// The checks that files can decide, likeliest root cause first.
+pub const CHECKS: [Check; 14] = [
+    Check::Deal,
+    Check::Ring,
+    Check::Files,
+    Check::Turn,
+    Check::DrawOrder,
+    Check::Hand,
+    Check::Causality,
+    Check::Strategy,
+    Check::MissedWin,
+    Check::FalseWin,
+    Check::Hoarding,
+    Check::OneWinner,
+    Check::FinalPile,
+    Check::Format,
+];
+
+/// The note on a finding that names another reading of the sheet.
+const READING: &str = "the rest of the game is judged on that reading";
+
+/// What a game is held to.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub rules: &'a Rules,
+    pub layout: &'a Layout,
+    pub policy: &'a Policy,
+}
+
+/// A verdict, and the reading of the game on which it rests.
+pub struct Judged<'a> {
+    /// Its findings point at lines, and [`Transcript::quote`] fetches their text.
+    pub verdict: Verdict,
+    table: Table<'a>,
+    play: Play,
+}
+
+impl Judged<'_> {
+    /// How many turns each player made.
+    pub fn turns(&self) -> Vec<usize> {
+        self.play.played.iter().map(|played| played.turns).collect()
+    }
+
+    /// Whether any line says who won.
+    pub fn is_decided(&self) -> bool {
+        self.play.decided
+    }
+
+    pub fn picture(&self) -> Option<Playback> {
+        let of_play = |finding: &&Finding| finding.is_error() && finding.check != Check::Format;
+        playback::draw(&self.table, &self.play.setup, self.verdict.findings.iter().find(of_play))
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn judge(
+        self,
+        transcript: &'a Transcript,
+        deck: &Deck,
+        course: Completeness,
+    ) -> Judged<'a> {
+        let (table, play) = self.fairest_reading(transcript, deck, course);
+        Judged { verdict: self.verdict(transcript, &table, &play), table, play }
+    }
+
+    fn verdict(self, transcript: &Transcript, table: &Table<'_>, play: &Play) -> Verdict {
+        let missing = Missing::new(table, self.layout, play);
+        let mut verdict = Verdict { checked: CHECKS.into(), ..Verdict::default() };
+        verdict.findings.extend(missing.finding(table, self.layout));
+
+        let unread = readability::unreadable(table, self.layout, play);
+        if let Some(unread) = unread.as_ref().filter(|unread| unread.hides_play) {
+            verdict.findings.insert(0, unread.finding.clone());
+            verdict.block(play_checks(), "the moves cannot be read");
+            return verdict;
+        }
+        verdict.findings.extend(unread.map(|unread| unread.finding));
+        verdict
+            .findings
+            .extend(Format { table, layout: self.layout, policy: self.policy, play }.findings());
+        verdict.findings.extend(transcript.passed_over.as_ref().map(|file| {
+            let finding = Finding::warning(
+                Check::Format,
+                "this file is of a second game, which was not judged",
+            );
+            finding.in_file(file).for_review()
+        }));
+        verdict.findings.extend(play.findings.iter().cloned());
+        verdict.winner = play.winner.map(|seat| seat.number());
+
+        // A game that stops with no ending has one fault, however much is missing because of it.
+        if !play.decided
+            && missing.players.is_empty()
+            && play.errors() > 0
+            && missing.piles.len() == table.size()
+        {
+            verdict
+                .findings
+                .retain(|finding| finding.check != Check::Files || finding.line.is_some());
+            verdict.block([Check::Files], "the game has no ending");
+        }
+        verdict.findings.sort_by_key(|finding| {
+            (!finding.is_error(), CHECKS.iter().position(|&check| check == finding.check))
+        });
+        self.block(&mut verdict, table, play, &missing);
+        verdict
+    }
+
+    /// A turn that is logged after an exit may or may not have been made before the piles were
+    /// written. The student gets whichever reading is the kinder.
+    fn fairest_reading(
+        self,
+        transcript: &'a Transcript,
+        deck: &Deck,
+        course: Completeness,
+    ) -> (Table<'a>, Play) {
+        let read = |late_turns: bool| {
+            let table = Table::new(transcript, deck, self.rules, course, late_turns);
+            let play = Play::judge(&table, deck, self.policy);
+            (table, play)
+        };
+        let counted = read(true);
+        let any_late = transcript.accounts.values().any(|account| account.late_move.is_some());
+        let uncounted = (any_late && counted.1.errors() > 0).then(|| read(false));
+        uncounted.filter(|(_, play)| play.errors() == 0).unwrap_or(counted)
+    }
+
+    /// Takes out the checks for which there was nothing to look at.
+    fn block(self, verdict: &mut Verdict, table: &Table<'_>, play: &Play, missing: &Missing) {
+        let finished = table.course == Completeness::Finished;
+        if missing.players.len() == table.size() {
+            verdict.block(CHECKS, "no player wrote anything");
+        } else if finished && !missing.players.is_empty() {
+            verdict.block(play_checks(), "a player's record is missing");
+        } else if !play.decided && play.played.iter().all(|played| played.turns == 0) {
+            verdict.block(play_checks(), "no turn was played");
+        }
+        if play.setup.hands.iter().any(Option::is_none) {
+            let checks =
+                [Check::Hand, Check::Strategy, Check::Hoarding, Check::MissedWin, Check::FalseWin];
+            verdict.block(checks, "the hands that were dealt cannot be told");
+        }
+        if !play.decided {
+            verdict.block([Check::FalseWin, Check::OneWinner], "the game has no ending");
+        }
+        if !finished && !table.players.iter().all(|player| player.complete) {
+            verdict
+                .block([Check::Files, Check::OneWinner, Check::FinalPile], "the game was cut off");
+        }
+        if !self.layout.lines.contains_key(&Line::Pile) {
+            verdict.checked.remove(&Check::FinalPile);
+        } else if !missing.piles.is_empty() {
+            let files = (!finished).then_some(Check::Files);
+            verdict.block(
+                files.into_iter().chain([Check::FinalPile]),
+                "a pile's final contents are missing",
+            );
+        }
+    }
+}
+
+fn play_checks() -> impl Iterator<Item = Check> {
+    CHECKS.into_iter().filter(|check| !matches!(check, Check::Files | Check::Format))
+}

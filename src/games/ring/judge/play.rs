@@ -1,0 +1,204 @@
+//! Every check of play, under one reading, with each consequence folded into its cause.
+
+use super::final_pile::{self, End};
+use super::hands::{self, Fault, Played};
+use super::piles::{Flow, Pile};
+use super::setup::Setup;
+use super::table::{Table, same_cards};
+use super::winner::Claims;
+use super::{Completeness, Leniency, Policy, deal, ring, search};
+use crate::finding::{Check, Finding};
+use crate::games::ring::rules::{Deck, Seat};
+use crate::text;
+
+/// What the play shows.
+pub struct Play {
+    pub findings: Vec<Finding>,
+    pub setup: Setup,
+    pub played: Vec<Played>,
+    pub winner: Option<Seat>,
+    /// Whether each player is, or says that it is, a winner.
+    pub claimed: Vec<bool>,
+    /// Whether any line says who won.
+    pub decided: bool,
+    /// Whether lines number the piles from 0.
+    pub piles_from_zero: bool,
+    /// The piles that the moves leave empty.
+    pub emptied: Vec<Seat>,
+}
+
+impl Play {
+    pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy) -> Self {
+        let (setup, flows) = search::find(table, deck);
+        let follow = |seat: Seat| {
+            hands::follow(table, policy, &table.players[seat.0], setup.hands[seat.0].as_deref())
+        };
+        let played: Vec<Played> = table.seats().map(follow).collect();
+        let evidence = Evidence {
+            table,
+            piles: setup.all_piles(table).collect(),
+            flows: &flows,
+            played: &played,
+        };
+        let claims = Claims::new(table, &played);
+        let (decided, ends) = (claims.any(), evidence.ends());
+        let order = final_pile::order(&ends);
+
+        let mut faults = Faults::default();
+        for seat in table.seats() {
+            evidence.faults_of(seat).for_each(|fault| faults.add(table.name(seat), fault));
+        }
+        for (seat, finding) in claims.false_wins().filter(|&(seat, _)| evidence.knows_hand(seat)) {
+            faults.add(table.name(seat), Fault { turn: 0, finding });
+        }
+        for end in ends.iter().filter(|end| !end.is_right(order)) {
+            faults.add(end.pile.name(), Fault { turn: 0, finding: end.finding() });
+        }
+
+        let (ring, piles_from_zero) = ring::judge(table, setup.wiring);
+        let mut findings = deal::judge(table, deck, policy, &setup);
+        findings.extend(ring);
+        findings.extend(order.and_then(|order| final_pile::reading(&ends, order, policy)));
+        findings.extend(faults.first_of_each_kind());
+        if played.iter().all(|played| played.paired) {
+            findings.extend(claims.news_before_the_win(setup.wiring));
+        }
+        // The sheets say only "eventually", so hoarding is proved only by a game that has no end.
+        if table.course == Completeness::CutOff || table.course == Completeness::Finished && decided
+        {
+            let hoards = findings.iter_mut().filter(|finding| finding.check == Check::Hoarding);
+            hoards.for_each(|finding| finding.severity = policy.severity(Leniency::SlowDiscard));
+        }
+        let prevents_a_win = |finding: &Finding| {
+            finding.is_error() && matches!(finding.check, Check::Hoarding | Check::MissedWin)
+        };
+        if decided || !findings.iter().any(prevents_a_win) {
+            findings.extend(claims.one_winner(policy));
+        }
+
+        let (winner, emptied) = (claims.winner(), evidence.emptied());
+        let claimed = table.seats().map(|seat| claims.claimed(seat)).collect();
+        Self { findings, setup, played, winner, claimed, decided, piles_from_zero, emptied }
+    }
+
+    pub fn errors(&self) -> usize {
+        self.findings.iter().filter(|finding| finding.is_error()).count()
+    }
+}
+
+/// What each player's hand and the pile that it draws from show, by seat.
+///
+/// One wrong line looks like two faults: a misprinted draw also breaks its player's hand, and a
+/// misprinted discard also breaks the next player's draws. Each is reported where it comes first.
+struct Evidence<'a> {
+    table: &'a Table<'a>,
+    piles: Vec<Pile<'a>>,
+    flows: &'a [Flow],
+    played: &'a [Played],
+}
+
+impl<'a> Evidence<'a> {
+    /// The turn of this player's first wrong draw.
+    fn misdraw(&self, seat: Seat) -> Option<usize> {
+        if let Flow::WrongCard { turn, .. } = self.flows[seat.0] { Some(turn) } else { None }
+    }
+
+    /// Whether its hand rests on no wrong draw, or else is borne out by the hands that it prints.
+    fn knows_hand(&self, seat: Seat) -> bool {
+        let played = &self.played[seat.0];
+        self.misdraw(seat).is_none() || played.last_shown.is_some() && played.hand.is_some()
+    }
+
+    /// The turn in which this pile's feeder may have logged one card and discarded another.
+    fn misreported(&self, pile: &Pile<'_>) -> Option<usize> {
+        self.played[pile.feeder.seat.0].fault(Check::Hand).map(|fault| fault.turn)
+    }
+
+    fn faults_of(&self, seat: Seat) -> impl Iterator<Item = Fault> {
+        let stands = move |fault: &&Fault| {
+            fault.finding.check == Check::Turn
+                || self.knows_hand(seat)
+                || Some(fault.turn) < self.misdraw(seat)
+        };
+        self.played[seat.0].faults.iter().filter(stands).cloned().chain(self.draw_fault(seat))
+    }
+
+    fn draw_fault(&self, seat: Seat) -> Option<Fault> {
+        let pile = &self.piles[seat.0];
+        match &self.flows[seat.0] {
+            Flow::InOrder(_) => None,
+            Flow::WrongCard { top, .. }
+                if top.discard.is_some_and(|(turn, _)| self.misreported(pile) == Some(turn)) =>
+            {
+                None
+            }
+            Flow::WrongCard { turn, draw, top } => {
+                Some(Fault { turn: *turn, finding: pile.wrong_card(draw, *top) })
+            }
+            Flow::Overdrawn { turn, draw } => {
+                Some(Fault { turn: *turn, finding: pile.overdrawn(*turn, draw) })
+            }
+        }
+    }
+
+    /// The piles whose listings can be judged, without those that another fault accounts for.
+    fn ends(&self) -> Vec<End<'a>> {
+        let all = || self.piles.iter().zip(self.flows);
+        let any_misdrawn = self.flows.iter().any(Flow::is_misdrawn);
+        let short: Vec<Seat> = all()
+            .filter(|(_, flow)| matches!(flow, Flow::Overdrawn { .. }))
+            .map(|(pile, _)| pile.feeder.seat)
+            .collect();
+        let is_accounted_for = |End { pile, rest, listed }: &End<'_>| {
+            let undrawn =
+                |turn: usize| turn + pile.dealt.len() >= self.played[pile.drawer.seat.0].turns;
+            // A file that stops short hides draws as well as discards.
+            short.contains(&pile.drawer.seat)
+                || self.misreported(pile).is_some_and(undrawn) && rest.differs_by_one(listed.cards())
+                // Drawing from the wrong place also jumbles a pile whose draws happened to be right.
+                || any_misdrawn && same_cards(&rest.known(), listed.cards())
+        };
+        let end = |(&pile, flow): (&Pile<'a>, &'a Flow)| match flow {
+            Flow::InOrder(Some(rest)) => Some(End { pile, rest, listed: pile.listed? }),
+            _ => None,
+        };
+        all().filter_map(end).filter(|end| !is_accounted_for(end)).collect()
+    }
+
+    fn emptied(&self) -> Vec<Seat> {
+        let is_empty = |seat: &Seat| matches!(&self.flows[seat.0], Flow::InOrder(Some(rest)) if rest.cards.is_empty());
+        self.table.seats().filter(is_empty).map(|seat| self.piles[seat.0].seat).collect()
+    }
+}
+
+/// Faults, each with the number of the player or pile that has it.
+#[derive(Default)]
+struct Faults(Vec<(u64, Fault)>);
+
+impl Faults {
+    fn add(&mut self, owner: u64, fault: Fault) {
+        self.0.push((owner, fault));
+    }
+
+    /// One mistake gives one complaint: its gravest and earliest showing, and where else it shows.
+    fn first_of_each_kind(mut self) -> Vec<Finding> {
+        self.0.sort_by_key(|(owner, Fault { turn, finding })| {
+            (finding.check, !finding.is_error(), *turn, *owner)
+        });
+        let complaint = |kind: &[(u64, Fault)]| {
+            let finding = kind[0].1.finding.clone();
+            let noun = if finding.check == Check::FinalPile { "pile" } else { "player" };
+            let mut others: Vec<u64> = kind[1..].iter().map(|&(owner, _)| owner).collect();
+            others.sort_unstable();
+            match others[..] {
+                [] => finding,
+                [other] => finding.note(format!("{noun} {other} fails this check too")),
+                _ => finding.note(format!("{noun}s {} fail this check too", text::list(others))),
+            }
+        };
+        self.0
+            .chunk_by(|(_, a), (_, b)| a.finding.check == b.finding.check)
+            .map(complaint)
+            .collect()
+    }
+}

@@ -1,0 +1,39 @@
+//! The cases on which sheets and instructors differ.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::finding::Severity;
+
+/// A departure from the sheet that an assignment may either excuse or charge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Leniency {
+    /// A line that can be read, but is worded otherwise, missing or extra.
+    Wording,
+    FileName,
+    /// Several players claim, each with a winning hand.
+    Tie,
+    /// A player who is dealt a winning hand plays on.
+    DealtWin,
+    /// A card is held too long in a game that finished all the same.
+    SlowDiscard,
+    DeckFromBottom,
+    PilesFaceDown,
+    PilesBottomFirst,
+    PilesSorted,
+    NumberedFromZero,
+    DiscardFirst,
+    TurnAfterExit,
+}
+
+/// The severity of each case. One that is not named is a warning.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub struct Policy(BTreeMap<Leniency, Severity>);
+
+impl Policy {
+    pub fn severity(&self, case: Leniency) -> Severity {
+        self.0.get(&case).copied().unwrap_or(Severity::Warning)
+    }
+}

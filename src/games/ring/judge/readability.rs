@@ -1,0 +1,190 @@
+//! Whether there is a game to judge: the `files` check, and the `format` error for what cannot be
+//! read.
+
+use super::Completeness;
+use super::play::Play;
+use super::table::{Player, Table};
+use crate::finding::{Check, Finding};
+use crate::games::ring::rules::Seat;
+use crate::games::ring::transcript::{
+    FormatFacts, Layout, Line, MAX_FILE_BYTES, MAX_LINE_BYTES, MoveKind, ParseError, PlayerHistory,
+};
+use crate::text;
+
+/// The players and piles of which there is no record.
+pub struct Missing {
+    pub players: Vec<Seat>,
+    pub piles: Vec<Seat>,
+}
+
+impl Missing {
+    pub fn new(table: &Table<'_>, layout: &Layout, play: &Play) -> Self {
+        let seats = || table.seats();
+        let blank =
+            |account: Option<&PlayerHistory>| account.is_none_or(|account| account.form.is_blank());
+        let unlisted = |seat: &Seat| {
+            // A bare list of no cards is a blank file.
+            let empty = table.pile_files[seat.0].is_some_and(|file| file.form.is_blank())
+                && play.emptied.contains(seat);
+            layout.lines.contains_key(&Line::Pile) && table.listed[seat.0].is_none() && !empty
+        };
+        Self {
+            players: seats().filter(|seat| blank(table.players[seat.0].account)).collect(),
+            piles: seats().filter(unlisted).collect(),
+        }
+    }
+
+    pub fn finding(&self, table: &Table<'_>, layout: &Layout) -> Option<Finding> {
+        let fileless = |seat: &&Seat| {
+            layout.pile_file.is_some()
+                && table.pile_files[seat.0].is_none_or(|file| file.form.is_blank())
+        };
+        let piles: Vec<Seat> = self.piles.iter().filter(fileless).copied().collect();
+        let (file, account) = match (self.players.first(), piles.first()) {
+            _ if table.course != Completeness::Finished => return None,
+            (Some(&seat), _) => (layout.player_file(seat), table.players[seat.0].account),
+            (_, Some(&seat)) => (layout.pile_file(seat), table.pile_files[seat.0]),
+            _ => return None,
+        };
+        let some = |noun: &str, seats: &[Seat]| match seats.len() {
+            0 => None,
+            1 => Some(format!("{noun} {}", seats[0])),
+            n if n == table.size() => Some(format!("any {noun}")),
+            _ => Some(format!("{noun}s {}", text::list(seats))),
+        };
+        let whose: Vec<String> =
+            some("player", &self.players).into_iter().chain(some("pile", &piles)).collect();
+        let finding = Finding::error(
+            Check::Files,
+            format!("there is no record of {}", whose.join(", nor of ")),
+        );
+        Some(match account {
+            Some(account) => finding
+                .in_file(&account.form.file)
+                .note("this file is empty")
+                .help("is every file written, flushed and closed, however the game ends?"),
+            None => finding
+                .in_file(file)
+                .note("this file is missing")
+                .help("write every file, even for a player who takes no turn"),
+        })
+    }
+}
+
+/// What could not be read, and whether the play can be judged all the same.
+pub struct Unread {
+    pub finding: Finding,
+    pub hides_play: bool,
+}
+
+fn unread(form: &FormatFacts, line: Option<u32>, message: &str, hides_play: bool) -> Unread {
+    let finding = Finding::error(Check::Format, message)
+        .in_file(&form.file)
+        .labels(line.map(|line| form.label(line, 0..0, "not understood")));
+    let finding =
+        finding.for_review().help("word each line as the sheet does, with each card as its number");
+    Unread {
+        finding: if hides_play { finding.note("so the play was not judged") } else { finding },
+        hides_play,
+    }
+}
+
+/// Lines that the judge needs and cannot read. An accusation must not rest on a line that was
+/// skipped or guessed at, so `play` is asked whether it makes any.
+pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unread> {
+    let players = || table.players.iter().filter_map(|player| player.account);
+    let piles = || table.pile_files.iter().flatten().copied();
+    let accuses = |checks: &[Check]| {
+        play.findings.iter().any(|finding| {
+            finding.is_error() && (checks.is_empty() || checks.contains(&finding.check))
+        })
+    };
+
+    let garbled = |account: &PlayerHistory, of_player: bool| {
+        let (line, message, hides_play) = match account.form.garble? {
+            ParseError::Move(line) => {
+                (Some(line), "the card in this move is not a number".to_owned(), of_player)
+            }
+            ParseError::Cards(line) => {
+                (Some(line), "the cards on this line are not numbers".to_owned(), false)
+            }
+            ParseError::LongLine(line) => (
+                Some(line),
+                format!("this line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20),
+                of_player,
+            ),
+            ParseError::LargeFile => (
+                None,
+                format!("this file is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30),
+                of_player,
+            ),
+        };
+        Some(unread(&account.form, line, &message, hides_play))
+    };
+    let lost_moves = |account: &PlayerHistory| {
+        let (form, [draws, discards]) = (
+            &account.form,
+            [MoveKind::Draw, MoveKind::Discard].map(|half| account.log.count(half)),
+        );
+        if !account.tells_of_play() && table.course == Completeness::Finished && accuses(&[]) {
+            return Some(unread(
+                form,
+                Some(form.numeric_chatter.or(form.chatter)?.line),
+                "nothing in this file can be read as a player's game",
+                true,
+            ));
+        }
+        let unknown = form
+            .numeric_chatter
+            .filter(|unknown| draws.min(discards) == 0 && unknown.count >= draws.max(discards));
+        // One program words every file alike, so if another's turns can be read this has none.
+        let is_idle = draws + discards == 0 && table.players.iter().any(Player::has_played);
+        let unknown = unknown.filter(|unknown| {
+            (draws + discards > 0 || unknown.count > 1) && !is_idle && accuses(&[])
+        });
+        let guessed = form.guess.filter(|_| accuses(&[]));
+        let vague = form
+            .slips
+            .get(&Line::Draw)
+            .filter(|_| account.log.is_vague() && accuses(&[Check::Turn]));
+        let line =
+            unknown.map(|unknown| unknown.line).or(guessed).or(vague.map(|slip| slip.first.line))?;
+        Some(unread(
+            form,
+            Some(line),
+            "the moves in this file cannot be read with any certainty",
+            true,
+        ))
+    };
+    let lost_claim = |seat: Seat| {
+        let (form, played) = (&table.players[seat.0].account?.form, &play.played[seat.0]);
+        let last_move = table.players[seat.0].turns().last().map_or(0, |turn| turn.draw.line);
+        let line = form.last_chatter.filter(|&line| line > last_move && played.held_win)?;
+        Some(unread(
+            form,
+            Some(line),
+            "no line can be read as a claim, though this player has won",
+            true,
+        ))
+    };
+    let lost_pile = |seat: Seat| {
+        let form = &table.pile_files[seat.0]
+            .filter(|_| table.listed[seat.0].is_none() && layout.pile_file.is_some())?
+            .form;
+        Some(unread(form, Some(form.chatter?.line), "this pile's contents cannot be read", false))
+    };
+
+    let seats = || table.seats();
+    let finished = table.course == Completeness::Finished;
+    let all = players()
+        .filter_map(|account| garbled(account, true))
+        .chain(players().filter_map(lost_moves))
+        .chain(
+            seats()
+                .filter(|_| !play.decided && accuses(&[Check::OneWinner]))
+                .filter_map(lost_claim),
+        )
+        .chain(piles().filter_map(|account| garbled(account, false)))
+        .chain(seats().filter(|_| finished).filter_map(lost_pile));
+    all.min_by_key(|unread| !unread.hides_play)
+}

@@ -1,0 +1,160 @@
+//! Finding the set-up that a program really used.
+//!
+//! A wrong deal or a wrong ring spoils every later line. So the judge first looks for a set-up that
+//! explains the files, charges that once, and then judges the play under it. The danger is the
+//! reverse one, of excusing a fault of play as a strange set-up. So another set-up must explain
+//! everything, unless the right one fails nearly everywhere.
+
+use std::collections::HashSet;
+
+use super::deal_patterns::Dealing;
+use super::initial_hand::{self, Opening};
+use super::piles::Flow;
+use super::ring;
+use super::setup::{Fit, Setup, Wiring};
+use super::table::{Table, same_cards};
+use crate::games::ring::rules::{Card, Deck, Seat};
+
+/// The set-up that best explains the files, and the flow through each player's pile under it.
+pub fn find(table: &Table<'_>, deck: &Deck) -> (Setup, Vec<Flow>) {
+    let right = Setup::new(Dealing::RIGHT, deck.deal());
+    let flows = right.flows(table);
+    let misfits: Vec<Seat> = right.misfits(table).collect();
+    if misfits.is_empty() && right.fit_of(table, &flows) <= Fit::Reordered {
+        return (right, flows);
+    }
+    let misdrawn = flows.iter().filter(|flow| flow.is_misdrawn()).count();
+    match (Search { table, deck, right: &right, misfits, misdrawn }).run() {
+        Some(setup) => {
+            let flows = setup.flows(table);
+            (setup, flows)
+        }
+        None => (right, flows),
+    }
+}
+
+/// A game that the right set-up does not explain.
+struct Search<'a> {
+    table: &'a Table<'a>,
+    deck: &'a Deck,
+    right: &'a Setup,
+    /// The players whose files cannot start from the right hand.
+    misfits: Vec<Seat>,
+    /// How many piles have a wrong draw under the right set-up.
+    misdrawn: usize,
+}
+
+impl Search<'_> {
+    fn run(&self) -> Option<Setup> {
+        let drawing = self.table.players.iter().filter(|player| player.has_played()).count();
+        let widespread = self.misfits.len() >= 2
+            || self.misdrawn >= 2 && 2 * self.misdrawn >= drawing
+            || self.misdrawn > 0 && ring::is_misnamed(self.table);
+        let patterned = self.patterned_deals();
+        if let Some(setup) =
+            self.best(&patterned, if widespread { Fit::Draws } else { Fit::Reordered })
+        {
+            return Some(setup);
+        }
+        let told = self.told_deal()?;
+        // The hands may follow a pattern, though something else has spoilt the piles.
+        let told = match patterned.into_iter().next().filter(|_| self.misfits.len() >= 2) {
+            Some(pattern) if pattern.deals_fairly() => return Some(pattern),
+            Some(pattern) => Setup { dealing: pattern.dealing, ..told },
+            None => told,
+        };
+        // Piles whose cards are unknown fit many listings by chance, so only a wrong draw or a
+        // wrong name speaks against the ring.
+        if told.fit(self.table) < Fit::None && !ring::is_misnamed(self.table) {
+            return Some(told);
+        }
+        self.best(std::slice::from_ref(&told), Fit::Draws).or(Some(told))
+    }
+
+    /// Each known way of dealing that gives every player a hand that its file can start from.
+    fn patterned_deals(&self) -> Vec<Setup> {
+        let mut seen = HashSet::new();
+        Dealing::all()
+            .map(|dealing| (dealing, dealing.deal(self.deck, self.table.rules)))
+            .filter(|(_, deal)| seen.insert(deal.clone()))
+            .map(|(dealing, deal)| Setup::new(dealing, deal))
+            .filter(|setup| setup.misfits(self.table).next().is_none())
+            .collect()
+    }
+
+    /// Of these deals under every wiring, the least wrong that fits best, if any fits `enough`.
+    fn best(&self, deals: &[Setup], enough: Fit) -> Option<Setup> {
+        let candidates = [true, false].into_iter().flat_map(|fair| {
+            let deals = deals.iter().filter(move |deal| deal.deals_fairly() == fair);
+            let rewired =
+                deals.clone().flat_map(|deal| Wiring::wrong().map(|wiring| deal.wired(wiring)));
+            deals.cloned().chain(rewired)
+        });
+        // For its first few draws, a pile that is used as a stack is just like one dealt face down.
+        let past_the_deal = self
+            .table
+            .players
+            .iter()
+            .any(|player| player.turns().nth(self.table.rules.pile_size).is_some());
+        let may_be_a_stack = |setup: &Setup| {
+            !past_the_deal && setup.dealing.is_some_and(|dealing| dealing.face_down)
+        };
+
+        let mut best: Option<(Fit, Setup)> = None;
+        for setup in candidates {
+            match setup.fit(self.table) {
+                Fit::Exact => return Some(setup),
+                // A fair reading that fits is not given up for a mistake that fits better.
+                Fit::Reordered if setup.deals_fairly() && setup.wiring == Wiring::RIGHT => {
+                    return Some(setup);
+                }
+                Fit::Draws if may_be_a_stack(&setup) => {}
+                fit if fit <= enough && best.as_ref().is_none_or(|(best, _)| fit < *best) => {
+                    best = Some((fit, setup))
+                }
+                _ => {}
+            }
+        }
+        best.map(|(_, setup)| setup)
+    }
+
+    /// The deal as the files themselves tell it, if there is reason to believe them.
+    fn told_deal(&self) -> Option<Setup> {
+        let (table, rules) = (self.table, self.table.rules);
+        let unknown_piles = vec![vec![None; rules.pile_size]; table.size()];
+        let mut told = Setup { dealing: None, piles: unknown_piles, ..self.right.clone() };
+        let (mut stated, mut consistent) = (false, true);
+        for &seat in &self.misfits {
+            let right = told.hands[seat.0].take().unwrap_or_default();
+            let Opening { hand, is_stated, is_consistent } =
+                initial_hand::told(&table.players[seat.0], &right);
+            // One line alone, with nothing after it to bear it out, may be a misprint.
+            stated |= is_stated
+                && (self.misfits.len() >= 2 || table.players[seat.0].steps().nth(1).is_some());
+            consistent &= is_consistent;
+            told.hands[seat.0] = hand;
+        }
+        let most_differ = 2 * self.misfits.len() > table.size() && self.misdrawn > 0;
+        (stated || consistent && (most_differ || self.is_rearranged(&told))).then_some(told)
+    }
+
+    /// Whether the files start from exactly the deck's cards, with some in another hand or pile.
+    fn is_rearranged(&self, told: &Setup) -> bool {
+        let piles: Vec<Vec<Card>> = self.table.seats().map(|seat| self.told_pile(seat)).collect();
+        let cards: Vec<Card> =
+            told.hands.iter().flatten().chain(&piles).flatten().copied().collect();
+        let piles_differ = || {
+            piles.iter().zip(&self.deck.deal().piles).any(|(told, dealt)| !same_cards(told, dealt))
+        };
+        same_cards(&cards, self.deck.cards())
+            && (!self.misfits.is_empty() || piles_differ() && told.fit(self.table) == Fit::Exact)
+    }
+
+    /// The cards that a pile must have been dealt, by its player's draws and its final listing.
+    fn told_pile(&self, seat: Seat) -> Vec<Card> {
+        let drawn = self.table.players[seat.0].turns().map(|turn| turn.draw.card);
+        let left =
+            self.table.listed[seat.0].into_iter().flat_map(|listed| listed.cards().iter().copied());
+        drawn.chain(left).take(self.table.rules.pile_size).collect()
+    }
+}

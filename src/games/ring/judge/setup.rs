@@ -1,0 +1,136 @@
+//! How a game was set up: what was dealt, and which piles each player uses.
+
+use std::borrow::Borrow;
+
+use super::deal_patterns::Dealing;
+use super::final_pile::ORDERS;
+use super::initial_hand;
+use super::piles::{Flow, Pile};
+use super::table::{Listed, Table};
+use crate::games::ring::rules::{Card, Deal, Seat};
+
+/// Which piles a player uses, as steps round the table from its own seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wiring {
+    pub draws: isize,
+    pub discards: isize,
+    /// Where the pile that it draws from is listed at the end.
+    listed: isize,
+}
+
+impl Wiring {
+    pub const RIGHT: Self = Self { draws: 0, discards: 1, listed: 0 };
+
+    /// The ring shifted either way, run backwards or skipping a seat, or no ring at all.
+    pub fn wrong() -> impl Iterator<Item = Self> {
+        let steps =
+            [(-1, 0), (1, 2), (0, -1), (1, 0), (-1, -2), (-1, 1), (1, -1), (0, 0)].into_iter();
+        steps
+            .flat_map(|(draws, discards)| [draws, 0].map(|listed| Self { draws, discards, listed }))
+    }
+
+    /// The steps from a player to the one who feeds its pile.
+    pub fn feeder(self) -> isize {
+        self.draws - self.discards
+    }
+}
+
+/// A set-up under which to judge the play. Where the deal is wrong, parts of it may be unknown.
+#[derive(Clone)]
+pub struct Setup {
+    /// `None` for a deal that follows no pattern that we know.
+    pub dealing: Option<Dealing>,
+    pub hands: Vec<Option<Vec<Card>>>,
+    /// Top first.
+    pub piles: Vec<Vec<Option<Card>>>,
+    pub wiring: Wiring,
+}
+
+/// How well a set-up explains the piles, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Exact,
+    /// Exact, if the final piles are listed in another order.
+    Reordered,
+    /// Every draw is right, but some final listing is not.
+    Draws,
+    None,
+}
+
+impl Setup {
+    pub fn new(dealing: Dealing, deal: Deal) -> Self {
+        let known = |pile: Vec<Card>| pile.into_iter().map(Some).collect();
+        Self {
+            dealing: Some(dealing),
+            hands: deal.hands.into_iter().map(Some).collect(),
+            piles: deal.piles.into_iter().map(known).collect(),
+            wiring: Wiring::RIGHT,
+        }
+    }
+
+    pub fn wired(&self, wiring: Wiring) -> Self {
+        Self { wiring, ..self.clone() }
+    }
+
+    /// Whether its deal is the right one, or another reading of the sheet.
+    pub fn deals_fairly(&self) -> bool {
+        self.dealing.is_some_and(|dealing| dealing.mistake().is_none())
+    }
+
+    /// The pile that `drawer` draws from.
+    pub fn pile<'a>(&'a self, table: &'a Table<'a>, drawer: Seat) -> Pile<'a> {
+        let at = |steps: isize| table.step(drawer, steps);
+        let seat = at(self.wiring.draws);
+        let listed: Option<Listed<'a>> = table.listed[at(self.wiring.listed).0];
+        Pile {
+            table,
+            seat,
+            dealt: &self.piles[seat.0],
+            drawer: &table.players[drawer.0],
+            feeder: &table.players[at(self.wiring.feeder()).0],
+            listed,
+        }
+    }
+
+    /// The pile that each player draws from.
+    pub fn all_piles<'a>(&'a self, table: &'a Table<'a>) -> impl Iterator<Item = Pile<'a>> {
+        table.seats().map(|seat| self.pile(table, seat))
+    }
+
+    pub fn flows(&self, table: &Table<'_>) -> Vec<Flow> {
+        self.all_piles(table).map(|pile| pile.flow()).collect()
+    }
+
+    /// A wrong set-up is given up at its first wrong draw, so trying many costs little.
+    pub fn fit(&self, table: &Table<'_>) -> Fit {
+        self.fit_of(table, self.all_piles(table).map(|pile| pile.flow()))
+    }
+
+    /// Its fit, given the flows under it.
+    pub fn fit_of(&self, table: &Table<'_>, flows: impl IntoIterator<Item: Borrow<Flow>>) -> Fit {
+        let mut orders = ORDERS.to_vec();
+        for (pile, flow) in self.all_piles(table).zip(flows) {
+            match (flow.borrow(), pile.listed) {
+                (Flow::WrongCard { .. }, _) => return Fit::None,
+                (Flow::Overdrawn { .. }, _) => orders.clear(),
+                (Flow::InOrder(Some(rest)), Some(listed)) => {
+                    orders.retain(|&order| rest.is_listed_as(listed.cards(), order));
+                }
+                (Flow::InOrder(_), _) => {}
+            }
+        }
+        match orders.first() {
+            Some(None) => Fit::Exact,
+            Some(_) => Fit::Reordered,
+            None => Fit::Draws,
+        }
+    }
+
+    /// The players whose files cannot start from the hands that it gives them.
+    pub fn misfits<'a>(&'a self, table: &'a Table<'a>) -> impl Iterator<Item = Seat> + 'a {
+        let hands = table.players.iter().zip(&self.hands);
+        hands.filter_map(|(player, hand)| {
+            (!initial_hand::agrees(player, hand.as_ref()?, 0..1)).then_some(player.seat)
+        })
+    }
+}

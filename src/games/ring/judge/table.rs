@@ -1,0 +1,273 @@
+//! The accounts, put in their seats, and each player's events paired into turns.
+
+use std::ops::Range;
+
+use super::Completeness;
+use crate::finding::Label;
+use crate::games::ring::rules::{Card, Deck, Rules, Seat};
+use crate::games::ring::transcript::{
+    Event, FormatFacts, Listing, Move, MoveKind, PlayerHistory, Role, Shown, Transcript, WinMention,
+};
+
+/// A game as the judge sees it.
+pub struct Table<'a> {
+    pub rules: &'a Rules,
+    pub course: Completeness,
+    pub players: Vec<Player<'a>>,
+    /// Each pile's file, if it has one.
+    pub pile_files: Vec<Option<&'a PlayerHistory>>,
+    /// Each pile's final contents, if they are listed anywhere.
+    pub listed: Vec<Option<Listed<'a>>>,
+    /// The number that lines give to player 1.
+    pub first_player: u64,
+    /// The numbers that file names give to player 1 and to pile 1.
+    pub first_files: [u64; 2],
+}
+
+/// A pile's final contents, and the file that lists them.
+#[derive(Clone, Copy)]
+pub struct Listed<'a> {
+    pub form: &'a FormatFacts,
+    pub listing: &'a Listing,
+}
+
+impl<'a> Listed<'a> {
+    pub fn cards(self) -> &'a [Card] {
+        &self.listing.cards
+    }
+
+    pub fn label(&self, note: impl Into<String>) -> Label {
+        self.form.label(self.listing.line, self.listing.slots.clone(), note)
+    }
+}
+
+impl<'a> Table<'a> {
+    /// With `late_turns` false, moves after a player's exit are left out.
+    pub fn new(
+        transcript: &'a Transcript,
+        deck: &Deck,
+        rules: &'a Rules,
+        course: Completeness,
+        late_turns: bool,
+    ) -> Self {
+        let size = deck.players();
+        let seated = |role: fn(u64) -> Role| {
+            let at = |number: usize| transcript.accounts.get(&role(number as u64));
+            let used = |number: usize| at(number).is_some_and(|account| !account.form.is_blank());
+            let from_zero = used(0) && !used(size) || at(0).is_some() && at(size).is_none();
+            let first = usize::from(!from_zero);
+            (first as u64, (first..first + size).map(at).collect::<Vec<_>>())
+        };
+        let ((first_player_file, accounts), (first_pile_file, pile_files)) =
+            (seated(Role::Player), seated(Role::Pile));
+
+        let first_moves = accounts.iter().flatten().filter_map(|account| {
+            account.log.events().find_map(|event| {
+                if let Event::Move(moved) = event { Some(moved.half) } else { None }
+            })
+        });
+        let pairs_up = |account: &&PlayerHistory| account.log.count(MoveKind::Draw) > 0;
+        let discard_first = first_moves.clone().all(|half| half == MoveKind::Discard)
+            && accounts.iter().flatten().any(pairs_up);
+        let lead = if discard_first { MoveKind::Discard } else { MoveKind::Draw };
+        let players: Vec<Player<'a>> = Seat::all(size)
+            .zip(&accounts)
+            .map(|(seat, &account)| Player::new(seat, account, lead, course, late_turns))
+            .collect();
+
+        let mut names = players
+            .iter()
+            .filter_map(|p| Some((p.seat.0 as u64, p.account?.calls_itself?)))
+            .peekable();
+        let first_player = match names.peek() {
+            None => first_player_file,
+            Some(_) => u64::from(!names.all(|(index, name)| index == name)),
+        };
+
+        let listed = |seat: Seat| {
+            let own_number = Some(seat.0 as u64 + first_player);
+            [pile_files[seat.0], accounts[seat.0]].into_iter().flatten().find_map(|account| {
+                let listing = account.listings.get(&None).or(account.listings.get(&own_number))?;
+                let cut = course != Completeness::Finished
+                    && account.form.torn
+                    && listing.line == account.form.last_line;
+                // An input file can be named like a pile's.
+                let is_the_deck = listing.cards == deck.cards();
+                (!cut && !is_the_deck).then_some(Listed { form: &account.form, listing })
+            })
+        };
+        let listed = Seat::all(size).map(listed).collect();
+        let first_files = [first_player_file, first_pile_file];
+        Self { rules, course, players, pile_files, listed, first_player, first_files }
+    }
+
+    pub fn size(&self) -> usize {
+        self.players.len()
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.size())
+    }
+
+    /// The seat that many steps round the table, in the direction of the discards.
+    pub fn step(&self, seat: Seat, steps: isize) -> Seat {
+        Seat((seat.0 as isize + steps).rem_euclid(self.size() as isize) as usize)
+    }
+
+    /// The player to whom lines give this number.
+    pub fn seat(&self, number: i128) -> Option<Seat> {
+        let index = usize::try_from(number - i128::from(self.first_player)).ok()?;
+        (index < self.size()).then_some(Seat(index))
+    }
+
+    /// The number that lines give to this player, by which findings call it too.
+    pub fn name(&self, seat: Seat) -> u64 {
+        seat.0 as u64 + self.first_player
+    }
+
+    pub fn pile_name(&self, seat: Seat) -> u64 {
+        let first = if self.pile_files.iter().any(Option::is_some) {
+            self.first_files[1]
+        } else {
+            self.first_player
+        };
+        seat.0 as u64 + first
+    }
+}
+
+/// One seat's account, under one reading.
+#[derive(Clone, Copy)]
+pub struct Player<'a> {
+    pub seat: Seat,
+    pub account: Option<&'a PlayerHistory>,
+    /// The half that opens a turn.
+    pub lead: MoveKind,
+    /// Lines from this one on are left out.
+    end: u32,
+    /// Whether the account can be taken to hold every move that was made.
+    pub complete: bool,
+}
+
+/// A draw and its discard.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    pub draw: Move,
+    pub discard: Move,
+}
+
+pub enum Step<'a> {
+    Turn(Turn),
+    /// A hand, and the half of a turn that was made before it, if it is printed within one.
+    Shown(Shown<'a>, Option<Move>),
+    /// A move without its other half, and the move that came instead. No step follows it.
+    Unpaired(Move, Option<Move>),
+}
+
+impl<'a> Player<'a> {
+    fn new(
+        seat: Seat,
+        account: Option<&'a PlayerHistory>,
+        lead: MoveKind,
+        course: Completeness,
+        late_turns: bool,
+    ) -> Self {
+        let mut player = Self { seat, account, lead, end: u32::MAX, complete: false };
+        if let Some(account) = account {
+            // A program that is cut off may have written half a line, or half a number.
+            if course != Completeness::Finished && account.form.torn {
+                player.end = account.form.last_line;
+            }
+            if let (Some(line), false) = (account.late_move, late_turns) {
+                player.end = line;
+            }
+            let stopped = course == Completeness::Finished && !account.form.is_blank();
+            player.complete = stopped || account.exit.is_some() && player.end == u32::MAX;
+        }
+        player
+    }
+
+    pub fn label(&self, line: u32, slots: Range<usize>, note: impl Into<String>) -> Label {
+        let file = self.account.map_or("", |account| &account.form.file);
+        Label { numbers: slots, ..Label::new(file, line, note) }
+    }
+
+    pub fn label_line(&self, line: u32, note: impl Into<String>) -> Label {
+        self.label(line, 0..0, note)
+    }
+
+    pub fn label_card(&self, moved: &Move, note: impl Into<String>) -> Label {
+        self.label(moved.line, moved.card_slot..moved.card_slot + 1, note)
+    }
+
+    pub fn label_hand(&self, shown: &Shown<'_>, note: impl Into<String>) -> Label {
+        self.label(shown.line, shown.slots.clone(), note)
+    }
+
+    /// The lines that say who won.
+    pub fn words(&self) -> impl Iterator<Item = &'a WinMention> + Clone + use<'a> {
+        let account = self.account.into_iter();
+        // Leaving out a late turn does not leave out a claim.
+        let end = if self.complete { u32::MAX } else { self.end };
+        account.flat_map(|account| &account.words).filter(move |word| word.line < end)
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = Step<'a>> + use<'a> {
+        let Self { lead, end, complete, .. } = *self;
+        let mut events = self.account.map(|account| account.log.events());
+        let mut open: Option<Move> = None;
+        std::iter::from_fn(move || {
+            let step = loop {
+                match (events.as_mut()?.next().filter(|event| event.line() < end), open) {
+                    (Some(Event::Shown(shown)), _) => return Some(Step::Shown(shown, open)),
+                    (Some(Event::Move(moved)), None) if moved.half == lead => open = Some(moved),
+                    (Some(Event::Move(moved)), Some(first)) if moved.half != lead => {
+                        open = None;
+                        let (draw, discard) =
+                            if lead == MoveKind::Draw { (first, moved) } else { (moved, first) };
+                        return Some(Step::Turn(Turn { draw, discard }));
+                    }
+                    (Some(Event::Move(moved)), None) => break Some(Step::Unpaired(moved, None)),
+                    (Some(Event::Move(moved)), Some(first)) => {
+                        break Some(Step::Unpaired(first, Some(moved)));
+                    }
+                    (None, _) => {
+                        break open.filter(|_| complete).map(|first| Step::Unpaired(first, None));
+                    }
+                }
+            };
+            events = None;
+            step
+        })
+    }
+
+    pub fn has_played(&self) -> bool {
+        self.turns().next().is_some()
+    }
+
+    /// The turns, as far as draws and discards pair up.
+    pub fn turns(&self) -> impl Iterator<Item = Turn> + use<'a> {
+        self.steps().filter_map(|step| if let Step::Turn(turn) = step { Some(turn) } else { None })
+    }
+}
+
+/// Whether two lists have the same cards, in any order.
+pub fn same_cards(one: &[Card], other: &[Card]) -> bool {
+    let sorted = |cards: &[Card]| {
+        let mut cards = cards.to_vec();
+        cards.sort_unstable();
+        cards
+    };
+    one.len() == other.len() && sorted(one) == sorted(other)
+}
+
+/// Cards for a message: a long list is cut short, and an empty one is "nothing".
+pub fn shown(cards: &[Card]) -> String {
+    const MAX: usize = 24;
+    match cards.len() {
+        0 => "nothing".to_owned(),
+        1..=MAX => crate::games::ring::rules::Cards(cards).to_string(),
+        all => {
+            format!("{} and {} more", crate::games::ring::rules::Cards(&cards[..MAX]), all - MAX)
+        }
+    }
+}

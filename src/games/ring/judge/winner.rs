@@ -1,0 +1,238 @@
+//! Who won: the `false-win` and `one-winner` checks, and what `causality` asks of a win.
+
+use super::hands::Played;
+use super::setup::Wiring;
+use super::table::{Player, Table, shown};
+use super::{Completeness, Leniency, Policy};
+use crate::finding::{Check, Finding, Label};
+use crate::games::ring::rules::Seat;
+use crate::games::ring::transcript::{Line, MentionKind, WinMention};
+use crate::text;
+
+/// Who says what about the win.
+pub struct Claims<'a> {
+    table: &'a Table<'a>,
+    played: &'a [Played],
+    /// Each player who claims the win, at its first such line.
+    claims: Vec<(&'a Player<'a>, &'a WinMention)>,
+    /// Each line that names someone else as the winner.
+    notices: Vec<(&'a Player<'a>, &'a WinMention, i128)>,
+}
+
+impl<'a> Claims<'a> {
+    pub fn new(table: &'a Table<'a>, played: &'a [Played]) -> Self {
+        let mut all = Self { table, played, claims: Vec::new(), notices: Vec::new() };
+        for player in &table.players {
+            let own = player
+                .account
+                .and_then(|account| account.calls_itself)
+                .unwrap_or(table.name(player.seat));
+            let own = i128::from(own);
+            let told =
+                player.words().any(|word| word.winner.is_some_and(|(number, _)| number != own));
+            // Only a plain statement can be a false claim. Anything less is a claim if it is true.
+            let is_claim = |word: &&WinMention| match (word.voice, word.winner) {
+                (_, Some((number, _))) if number != own => false,
+                (MentionKind::Statement, _) => true,
+                (MentionKind::Notice, None) => false,
+                (MentionKind::Notice | MentionKind::Unclear, _) => {
+                    !told && all.deserves(player.seat)
+                }
+            };
+            let (claims, others): (Vec<&WinMention>, _) = player.words().partition(is_claim);
+            let claim = claims.first().copied();
+            all.claims.extend(claim.map(|word| (player, word)));
+            all.notices
+                .extend(others.into_iter().filter_map(|word| Some((player, word, word.winner?.0))));
+        }
+        all
+    }
+
+    /// Whether this player can have held a winning hand. In doubt, it did.
+    fn deserves(&self, seat: Seat) -> bool {
+        let played = &self.played[seat.0];
+        let printed = played.last_shown.as_ref().map(|(_, cards)| self.table.rules.wins(cards));
+        played.held_win || played.hand.is_none() && printed != Some(false)
+    }
+
+    pub fn any(&self) -> bool {
+        !self.claims.is_empty() || !self.notices.is_empty()
+    }
+
+    fn true_claims(&self) -> impl Iterator<Item = &(&'a Player<'a>, &'a WinMention)> {
+        self.claims.iter().filter(|(player, _)| self.deserves(player.seat))
+    }
+
+    /// The player whom the others name, who holds a winning hand and only fails to say so.
+    pub fn silent_winner(&self) -> Option<Seat> {
+        let named = self.table.seat(self.notices.first()?.2)?;
+        let agreed = self.notices.iter().all(|notice| self.table.seat(notice.2) == Some(named));
+        let denies =
+            self.table.players[named.0].account.is_some_and(|account| account.lost.is_some());
+        (self.claims.is_empty() && agreed && !denies && self.deserves(named)).then_some(named)
+    }
+
+    pub fn claimed(&self, seat: Seat) -> bool {
+        self.claims.iter().any(|(player, _)| player.seat == seat)
+            || self.silent_winner() == Some(seat)
+    }
+
+    pub fn winner(&self) -> Option<Seat> {
+        let mut claims = self.true_claims();
+        match (claims.next(), claims.next()) {
+            (Some((player, _)), None) => Some(player.seat),
+            _ => self.silent_winner(),
+        }
+    }
+
+    fn hand_label(&self, seat: Seat, note: &str) -> Option<Label> {
+        let (label, _) = self.played[seat.0].last_shown.as_ref()?;
+        Some(Label { note: note.to_owned(), ..label.clone() })
+    }
+
+    pub fn false_wins(&self) -> impl Iterator<Item = (Seat, Finding)> {
+        let false_claims = self.claims.iter().filter(|(player, _)| !self.deserves(player.seat));
+        false_claims.filter_map(|(player, word)| {
+            let hand = self.played[player.seat.0].hand.as_ref()?;
+            let finding = Finding::error(Check::FalseWin, format!("player {} claims the win with {}", self.table.name(player.seat), shown(hand)))
+                .label(player.label_line(word.line, "the claim"))
+                .labels(self.hand_label(player.seat, "these are not all alike"))
+                .help("does the test compare every card, after the discard? Does a loser who is told to stop take the winner's path?");
+            Some((player.seat, finding))
+        })
+    }
+
+    pub fn one_winner(&self, policy: &Policy) -> Option<Finding> {
+        self.disagreement().or_else(|| self.tie(policy)).or_else(|| self.nobody())
+    }
+
+    fn tie(&self, policy: &Policy) -> Option<Finding> {
+        self.true_claims().nth(1)?;
+        let names = text::list(self.true_claims().map(|(player, _)| self.table.name(player.seat)));
+        let claim = |(player, word): &(&Player<'_>, &WinMention)| {
+            player.label_line(word.line, "claims the win")
+        };
+        let finding = Finding::new(Check::OneWinner, policy.severity(Leniency::Tie), format!("players {names} each win"))
+            .labels(self.true_claims().take(3).map(claim))
+            .help("is the winner tested and set in two steps? Do both under one lock, and let only the first claim stand.");
+        Some(finding)
+    }
+
+    fn disagreement(&self) -> Option<Finding> {
+        let (winner, claim) = self.true_claims().next().or(self.claims.first())?;
+        let name = self.table.name(winner.seat);
+        let claimed = winner.label_line(claim.line, format!("player {name} claims the win"));
+        let denial = self.true_claims().find_map(|(player, word)| {
+            Some((player, word, player.account?.lost.filter(|&lost| lost > word.line)?))
+        });
+        if let Some((player, word, lost)) = denial {
+            let finding = Finding::error(
+                Check::OneWinner,
+                format!(
+                    "player {} says both that it won and that it lost",
+                    self.table.name(player.seat)
+                ),
+            );
+            return Some(
+                finding
+                    .label(player.label_line(lost, "it lost"))
+                    .label(player.label_line(word.line, "it won")),
+            );
+        }
+        // A loser that seems to name itself, in words of its own, has more likely been misread.
+        let misread = |player: &Player<'_>, number: i128| {
+            number == self.table.name(player.seat).into()
+                && player
+                    .account
+                    .is_some_and(|account| !account.form.exact.contains(&Line::Informed))
+        };
+        let names_claimant =
+            |number: i128| self.table.seat(number).is_some_and(|seat| self.claimed(seat));
+        let (player, word, named) = self
+            .notices
+            .iter()
+            .find(|notice| !names_claimant(notice.2) && !misread(notice.0, notice.2))?;
+        let slot = word.winner.map_or(0, |(_, slot)| slot);
+        let message = format!(
+            "player {} is told that player {named} won, but player {name} did",
+            self.table.name(player.seat)
+        );
+        let finding = Finding::error(Check::OneWinner, message)
+            .label(player.label(word.line, slot..slot + 1, format!("expected {name}")))
+            .label(claimed)
+            .help("can the winner's number be read before it is set, or be set twice?");
+        Some(finding)
+    }
+
+    fn nobody(&self) -> Option<Finding> {
+        let all_there = self.table.players.iter().all(|player| player.complete);
+        if !self.claims.is_empty()
+            || self.silent_winner().is_some()
+            || !all_there
+            || self.table.course != Completeness::Finished
+        {
+            return None;
+        }
+        let finding = Finding::error(Check::OneWinner, "nobody wins");
+        if let Some((player, word, named)) = self.notices.first() {
+            return Some(finding.label(
+                player.label_line(word.line, format!("player {named} makes no such claim")),
+            ));
+        }
+        let holder = self.table.seats().find(|seat| self.played[seat.0].held_win);
+        let last_line = |player: &Player<'_>| {
+            Some(player.label_line(player.account?.form.last_line, "the file ends here"))
+        };
+        Some(match holder {
+            Some(seat) => finding
+                .labels(
+                    self.hand_label(seat, "this hand wins, but no claim follows")
+                        .or_else(|| last_line(&self.table.players[seat.0])),
+                )
+                .help("the winner says so in its own file"),
+            None => finding
+                .labels(last_line(&self.table.players[0]))
+                .help("does the program stop before anyone has won? Wait for every player."),
+        })
+    }
+
+    /// A player who hears of the win before making a turn that the win depends on.
+    ///
+    /// A player's `k`th draw needs its feeder's turn `k - pile_size`, which needs the next
+    /// feeder's turn `k - 2 * pile_size`, and so on round the ring. Since that only ever falls,
+    /// paired turns can always be put in some order, and only news of the win can contradict it.
+    pub fn news_before_the_win(&self, wiring: Wiring) -> Option<Finding> {
+        let [(winner, claim)] = self.claims[..] else {
+            return None;
+        };
+        (1..self.table.size()).find_map(|distance| {
+            let needed = claim.draws.checked_sub(distance * self.table.rules.pile_size)?;
+            let seat = self.table.step(winner.seat, distance as isize * wiring.feeder());
+            let (player, notice, _) = self
+                .notices
+                .iter()
+                .find(|(player, word, _)| player.seat == seat && word.draws < needed)?;
+            // A turn may be made just before the news, and logged just after it.
+            let turn = player.turns().nth(needed - 1).filter(|_| notice.draws + 1 < needed)?;
+            let (name, won) = (self.table.name(seat), self.table.name(winner.seat));
+            let finding = Finding::error(
+                Check::Causality,
+                format!("player {name} hears that player {won} has won before that can be so"),
+            )
+            .label(player.label_line(
+                notice.line,
+                format!("it hears after {}", text::count(notice.draws, "turn")),
+            ))
+            .label(player.label_line(
+                turn.discard.line,
+                format!("its turn {needed} comes later, and player {won} needs it"),
+            ))
+            .label(winner.label_line(
+                claim.line,
+                format!("the win takes {}", text::count(claim.draws, "turn")),
+            ))
+            .help("is each line written when it happens, by its own player's thread?");
+            Some(finding)
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! The reference game: a thread for each player, piles that block, and one winner.
+//!
+//! A game yields a [`Record`] for each seat, and `transcript` puts those into an edition's words.
+//! Real threads, a seeded schedule and loom's models all run the one [`Player::step`].
+
+mod player;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::sync::Arc;
+
+use crate::games::ring::rules::{Deck, Rules, Seat, analysis};
+use crate::games::ring::transcript::Record;
+use crate::random::Random;
+use crate::sync::{Primitives, Std};
+use player::Player;
+use table::Table;
+
+/// Who decides which player moves next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Schedule {
+    /// The operating system, among real threads.
+    Threads,
+    /// A seed, which gives the same game on any machine.
+    Seeded(u64),
+}
+
+/// Why a game was not played.
+#[derive(Debug, thiserror::Error)]
+pub enum Unplayable {
+    #[error("a game of this deck would never end. {0}")]
+    Endless(String),
+    #[error("a player's thread could not be started: {0}")]
+    NoThread(#[from] io::Error),
+}
+
+/// Plays one game, and returns what happened at each seat.
+pub fn play(deck: &Deck, rules: &Rules, schedule: Schedule) -> Result<Vec<Record>, Unplayable> {
+    // Timing decides who wins but not what anyone draws, so one trial tells whether any game ends.
+    analysis::oldest_first_ends(deck, rules).map_err(Unplayable::Endless)?;
+    Ok(match schedule {
+        Schedule::Threads => Game::<Std>::deal(deck, rules).on_threads(Player::play)?.records(),
+        Schedule::Seeded(seed) => {
+            Game::<Std>::deal(deck, rules).in_order(Random::new(seed)).records()
+        }
+    })
+}
+
+struct Game<P: Primitives> {
+    table: Arc<Table<P>>,
+    players: Vec<Player>,
+}
+
+impl<P: Primitives> Game<P> {
+    fn deal(deck: &Deck, rules: &Rules) -> Self {
+        let deal = deck.deal();
+        let players = Seat::all(deck.players()).zip(deal.hands);
+        Self {
+            table: Arc::new(Table::new(deal.piles, rules)),
+            players: players.map(|(seat, hand)| Player::new(seat, hand)).collect(),
+        }
+    }
+
+    /// Hands over the players in the two groups that play one after the other. Those who were dealt
+    /// a win go first, so that it is declared before any card is drawn.
+    fn groups(&mut self) -> [Vec<Player>; 2] {
+        let (dealt_win, others) =
+            self.players.drain(..).partition(|player| player.has_won(&self.table.rules));
+        [dealt_win, others]
+    }
+
+    /// Gives each player a thread that runs `routine`, and waits for them all.
+    fn on_threads(
+        mut self,
+        routine: impl Fn(&mut Player, &Table<P>) + Copy + Send + 'static,
+    ) -> io::Result<Self> {
+        for group in self.groups() {
+            let mut threads = Vec::new();
+            let started = group.into_iter().try_for_each(|mut player| {
+                let (seat, table) = (player.seat, Arc::clone(&self.table));
+                let thread = P::spawn(format!("player {seat}"), move || {
+                    routine(&mut player, &table);
+                    player
+                });
+                // Those already playing would wait for the missing player for ever.
+                threads.push(thread.inspect_err(|_| _ = self.table.claim(seat))?);
+                io::Result::Ok(())
+            });
+            self.players.extend(threads.into_iter().map(P::join));
+            started?;
+        }
+        Ok(self)
+    }
+
+    /// Runs the players' steps on this thread, picking at random among those who need not wait.
+    fn in_order(mut self, mut random: Random) -> Self {
+        for mut group in self.groups() {
+            while !group.is_empty() {
+                let pick = random.below(group.len());
+                let player = &mut group[pick];
+                if player.has_won(&self.table.rules) || !self.table.would_wait(player.seat) {
+                    player.step(&self.table);
+                }
+                if player.record.winner.is_some() {
+                    self.players.push(group.swap_remove(pick));
+                }
+            }
+        }
+        self
+    }
+
+    /// Reads the piles, now that nobody can add to them.
+    fn records(mut self) -> Vec<Record> {
+        self.players.sort_by_key(|player| player.seat);
+        let record =
+            |player: Player| Record { pile: self.table.pile(player.seat), ..player.record };
+        self.players.into_iter().map(record).collect()
+    }
+}

@@ -1,0 +1,129 @@
+//! The ring game's snapshots: a seeded game on each deck, and the feedback for each fault.
+
+use std::collections::BTreeSet;
+
+use crate::finding::{Check, Verdict};
+use crate::fixtures::{FixtureRun, Render};
+use crate::games::ring::generator::{self, Fault};
+use crate::games::ring::judge::Completeness;
+use crate::games::ring::reference::{self, Schedule};
+use crate::games::ring::rules::analysis::{self, Ends};
+use crate::games::ring::rules::{Cards, Deck};
+use crate::games::ring::transcript::{self, Files, Record, Transcript};
+use crate::games::ring::{Fixture, Ring};
+use crate::text::{count, list};
+
+/// The schedule of the game that is kept.
+const SEED: u64 = 1;
+/// The games on real threads, for each deck.
+const THREADED_GAMES: usize = 10;
+/// The games of each deck in which a fault is given the chance to show.
+const CHANCES: u64 = 12;
+
+pub fn rehearse(ring: &Ring, render: Render) -> FixtureRun {
+    let mut rehearsal = FixtureRun::default();
+    let mut sound = Vec::new();
+    for fixture in &ring.fixtures {
+        let name = &fixture.name;
+        if !ring.always_ends(&fixture.deck) {
+            let analysis = analysis::inspect(&fixture.deck, &ring.rules);
+            if matches!(analysis.ends, Ends::Sometimes | Ends::Never) {
+                rehearsal
+                    .faults
+                    .push(format!("deck `{name}` can trap a correct program. {}", analysis.why));
+                continue;
+            }
+            rehearsal
+                .warnings
+                .push(format!("deck `{name}` is not proved to end. {}", analysis.why));
+        }
+        match play(ring, &fixture.deck, render) {
+            Ok(text) => {
+                rehearsal.record(format!("deck-{name}"), &text);
+                sound.push(fixture);
+            }
+            Err(fault) => rehearsal.faults.push(format!("on deck `{name}`, {fault}")),
+        }
+    }
+
+    let mut blind: BTreeSet<Check> = Fault::ALL.into_iter().map(|(_, check)| check).collect();
+    for (fault, check) in Fault::ALL {
+        if let Some(text) =
+            sound.iter().find_map(|fixture| expose(ring, fixture, fault, check, render))
+        {
+            rehearsal.record(format!("fault-{fault}"), &text);
+            blind.remove(&check);
+        }
+    }
+    let shown = rehearsal.snapshots.len() - sound.len();
+    if !blind.is_empty() && sound.len() == ring.fixtures.len() {
+        let checks = list(blind.iter().map(|check| format!("`{check}`")));
+        rehearsal
+            .warnings
+            .push(format!("none of these decks was seen to expose a fault in {checks}"));
+    }
+    rehearsal.summary = format!(
+        "{} played on a seeded schedule and on real threads, {} planted",
+        count(sound.len(), "deck"),
+        count(shown, "fault")
+    );
+    rehearsal
+}
+
+/// Plays and judges the reference game, and writes down the seeded one.
+fn play(ring: &Ring, deck: &Deck, render: Render) -> Result<String, String> {
+    let game = |schedule: Schedule| {
+        let records =
+            reference::play(deck, &ring.rules, schedule).map_err(|error| error.to_string())?;
+        if !keeps_every_card(deck, &records) {
+            return Err("the reference game ends with other cards than were dealt".to_owned());
+        }
+        let files = transcript::write(&ring.layout, &records);
+        let verdict = judge(ring, &files, deck, Completeness::Finished);
+        if !verdict.findings.is_empty() {
+            return Err(format!(
+                "the reference game itself is faulted:\n\n{}",
+                render(&verdict).trim_end()
+            ));
+        }
+        Ok((files, verdict))
+    };
+    let (files, verdict) = game(Schedule::Seeded(SEED))?;
+    (0..THREADED_GAMES).try_for_each(|_| game(Schedule::Threads).map(drop))?;
+
+    let mut text = format!("deck: {}\nschedule: {SEED}\n{}", Cards(deck.cards()), render(&verdict));
+    for (name, lines) in files {
+        text += &format!("\n[{name}]\n{lines}");
+    }
+    Ok(text)
+}
+
+fn keeps_every_card(deck: &Deck, records: &[Record]) -> bool {
+    let mut left: Vec<_> =
+        records.iter().flat_map(|record| [record.final_hand(), &record.pile].concat()).collect();
+    let mut dealt = deck.cards().to_vec();
+    left.sort_unstable();
+    dealt.sort_unstable();
+    left == dealt
+}
+
+/// The feedback on the first game of this deck in which `check` catches `fault`.
+fn expose(
+    ring: &Ring,
+    fixture: &Fixture,
+    fault: Fault,
+    check: Check,
+    render: Render,
+) -> Option<String> {
+    (0..CHANCES).find_map(|seed| {
+        let game = generator::game(&ring.rules, &ring.layout, &fixture.deck, Some(fault), seed)?;
+        let course = if game.finished { Completeness::Finished } else { Completeness::Endless };
+        let verdict = judge(ring, &game.files, &fixture.deck, course);
+        let caught = verdict.findings.iter().any(|finding| finding.check == check);
+        caught.then(|| format!("deck: {}\n\n{}", fixture.name, render(&verdict)))
+    })
+}
+
+fn judge(ring: &Ring, files: &Files, deck: &Deck, course: Completeness) -> Verdict {
+    ring.judge(&Transcript::from_files(files, &ring.layout), deck, course)
+}

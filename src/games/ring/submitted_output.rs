@@ -1,0 +1,215 @@
+//! Work that is handed in as output files: a folder for each of the assignment's decks, and any
+//! games on decks of the student's own.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::assignment::Rubric;
+use crate::finding::{Check, Finding, Verdict};
+use crate::games::ring::judge::CHECKS;
+use crate::games::ring::judge_run::{Played, examine};
+use crate::games::ring::rules::analysis::rigged_recipe;
+use crate::games::ring::rules::{Deck, Seat};
+use crate::games::ring::transcript::{self, Role, Transcript};
+use crate::games::ring::{Fixture, Ring};
+use crate::grade::{Outcome, Run, Status};
+use crate::text::{self, InputError};
+
+/// More games than this on a student's own decks are not judged.
+const MAX_OWN_GAMES: usize = 20;
+
+pub fn grade(ring: &Ring, rubric: &Rubric, work: &Path) -> io::Result<Outcome> {
+    let mut found =
+        Found { ring, work, fixtures: BTreeMap::new(), own: Vec::new(), strays: Vec::new() };
+    found.search(work)?;
+    if let ([only], [stray], true) =
+        (&ring.fixtures[..], &found.strays[..], found.fixtures.is_empty())
+    {
+        found.fixtures.insert(&only.name, stray.clone());
+        found.strays.clear();
+    }
+    let strays = text::list(found.strays.iter().map(|folder| format!("`{}`", found.name(folder))));
+    let mut outcome = Outcome::default();
+    if found.fixtures.is_empty() && found.own.is_empty() {
+        outcome = Outcome::failed(
+            Status::NoWork,
+            "there is no source, and no folder of output files for any deck",
+        );
+    }
+    if !found.strays.is_empty() {
+        let note = format!(
+            "the game in {strays} was not judged, as no deck has that name and none is handed in with it"
+        );
+        outcome.notes.push(note.clone());
+        outcome.review.push(note);
+    }
+    if outcome.status != Status::Graded {
+        return Ok(outcome);
+    }
+    for Fixture { name, deck, .. } in &ring.fixtures {
+        outcome.runs.push(match found.fixtures.get(name.as_str()) {
+            Some(folder) => found.judge(name, deck, folder)?,
+            None => unplayed(
+                name,
+                Finding::error(Check::Files, "a deck's game was not handed in")
+                    .help("put each game's files in a folder named after its deck"),
+            ),
+        });
+    }
+    if found.own.len() > MAX_OWN_GAMES {
+        outcome
+            .notes
+            .push(format!("only the first {MAX_OWN_GAMES} games on your own decks were judged"));
+    }
+    for game in found.own.iter().take(MAX_OWN_GAMES) {
+        outcome.runs.push(found.judge_own(game, rubric)?);
+    }
+    Ok(outcome)
+}
+
+fn unplayed(name: &str, finding: Finding) -> Run {
+    let mut verdict = Verdict::default();
+    verdict.record(Check::Files, [finding]);
+    verdict.block(CHECKS, "there is no game to judge");
+    Run::new(name, None, verdict)
+}
+
+/// A game on a deck of the student's own.
+struct OwnGame {
+    folder: PathBuf,
+    deck_file: PathBuf,
+    deck: Result<Deck, InputError>,
+}
+
+/// The games in one student's work.
+struct Found<'a> {
+    ring: &'a Ring,
+    work: &'a Path,
+    fixtures: BTreeMap<&'a str, PathBuf>,
+    own: Vec<OwnGame>,
+    /// Folders with a game whose deck is unknown.
+    strays: Vec<PathBuf>,
+}
+
+/// A folder's name without what varies between typists: `Rigged_1.txt` is `rigged1`.
+fn plain(name: &str) -> String {
+    name.to_lowercase().trim_end_matches(".txt").chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Found<'_> {
+    /// A path as the student knows it.
+    fn name(&self, path: &Path) -> String {
+        let name = path.strip_prefix(self.work).unwrap_or(path).to_string_lossy();
+        if name.is_empty() { ".".to_owned() } else { name.into_owned() }
+    }
+
+    fn games(&self) -> usize {
+        self.fixtures.len() + self.own.len()
+    }
+
+    fn search(&mut self, folder: &Path) -> io::Result<()> {
+        let mut entries: Vec<PathBuf> =
+            fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+        entries.sort();
+        let (folders, files): (Vec<PathBuf>, _) =
+            entries.into_iter().partition(|path| path.is_dir());
+        let (games, strays) = (self.games(), self.strays.len());
+        for inner in folders {
+            let name = file_name(&inner);
+            let named = |loosely: bool| {
+                self.ring.fixtures.iter().find(|fixture| {
+                    fixture.name == name || loosely && plain(&fixture.name) == plain(&name)
+                })
+            };
+            match named(false).or_else(|| named(true)) {
+                Some(fixture) if !self.fixtures.contains_key(fixture.name.as_str()) => {
+                    drop(self.fixtures.insert(&fixture.name, inner))
+                }
+                _ => self.search(&inner)?,
+            }
+        }
+        let role = |file: &PathBuf| transcript::role(&file_name(file), &self.ring.layout);
+        let has_players = files.iter().any(|file| matches!(role(file), Some((Role::Player(_), _))));
+        // A deck beside folders that hold games of their own is only a copy of an input.
+        if !has_players && self.games() > games {
+            return Ok(());
+        }
+        let is_input = |file: &&PathBuf| {
+            let name = file_name(file).to_lowercase();
+            role(file).is_none_or(|(_, distance)| distance > 2)
+                && ["deck", "pack", "card", "input", "rig"].iter().any(|word| name.contains(word))
+        };
+        let decks =
+            files.iter().filter(is_input).map(|file| (file, Deck::load(file, &self.ring.rules)));
+        let deck = decks
+            .filter(|(file, deck)| deck.is_ok() || role(file).is_none())
+            .min_by_key(|(_, deck)| deck.is_err());
+        let has_game = || {
+            Ok::<_, io::Error>(
+                has_players || Transcript::from_folder(folder, &self.ring.layout)?.tells_of_play(),
+            )
+        };
+        match deck {
+            Some((deck_file, deck)) if has_game()? => {
+                self.strays.truncate(strays);
+                let fixture =
+                    self.ring.fixtures.iter().find(|fixture| deck.as_ref() == Ok(&fixture.deck));
+                match fixture.filter(|fixture| !self.fixtures.contains_key(fixture.name.as_str())) {
+                    Some(fixture) => drop(self.fixtures.insert(&fixture.name, folder.to_owned())),
+                    None => self.own.push(OwnGame {
+                        folder: folder.to_owned(),
+                        deck_file: deck_file.clone(),
+                        deck,
+                    }),
+                }
+            }
+            None if has_players => self.strays.push(folder.to_owned()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn judge(&self, name: &str, deck: &Deck, folder: &Path) -> io::Result<Run> {
+        let played = Played { folder, ending: None, console: "", cause: None };
+        Ok(examine(self.ring, name, deck, played)?.run)
+    }
+
+    fn judge_own(&self, game: &OwnGame, rubric: &Rubric) -> io::Result<Run> {
+        let (name, file) =
+            (format!("own: {}", self.name(&game.folder)), self.name(&game.deck_file));
+        let deck = match &game.deck {
+            Ok(deck) => deck,
+            Err(error) => {
+                let mut finding = Finding::error(
+                    Check::Files,
+                    format!("this deck cannot be read: {}", error.cause),
+                )
+                .in_file(file);
+                finding.line = error.line.and_then(|line| line.try_into().ok());
+                return Ok(unplayed(&name, finding));
+            }
+        };
+        let mut run = self.judge(&name, deck, &game.folder)?;
+        let rules = &self.ring.rules;
+        let unwanted = |&card| !Seat::all(deck.players()).any(|seat| rules.prefers(seat, card));
+        let rigged = file.to_lowercase().contains("rigged") || deck.cards().iter().any(unwanted);
+        if rigged && rubric.prices(Check::RiggedDeck) {
+            let finding = rigged_recipe(deck, rules).err().map(|departures| {
+                let finding = Finding::error(
+                    Check::RiggedDeck,
+                    "this rigged deck does not follow the sheet's recipe",
+                )
+                .in_file(file);
+                departures.into_iter().fold(finding, Finding::note)
+            });
+            run.verdict.record(Check::RiggedDeck, finding);
+        }
+        Ok(run)
+    }
+}

@@ -1,0 +1,141 @@
+//! What the files say about one player or one pile.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::layout::Line;
+use super::log::Log;
+use super::shape::Slot;
+use crate::finding::Label;
+use crate::games::ring::rules::Card;
+
+/// A kind of line: where it first stands, and how often.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Occurrences {
+    pub line: u32,
+    pub count: usize,
+}
+
+pub(super) fn sight(seen: &mut Option<Occurrences>, line: u32) {
+    seen.get_or_insert(Occurrences { line, count: 0 }).count += 1;
+}
+
+/// A line that can be read but is not in the edition's wording.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deviation {
+    pub first: Occurrences,
+    /// What the first such line says, to word it anew.
+    pub cards: Vec<Card>,
+    /// The pile or the winner that it names.
+    pub number: Option<u64>,
+}
+
+/// How a line speaks of the win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MentionKind {
+    /// It states who won: the player itself, if it names nobody.
+    Statement,
+    /// It is news from another player.
+    Notice,
+    /// It only mentions a win, as "victory!" or "winner found" do.
+    Unclear,
+}
+
+/// A line that says who won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WinMention {
+    pub line: u32,
+    /// The winner's number as written, and where. Many programs start it at -1.
+    pub winner: Option<(i128, Slot)>,
+    pub voice: MentionKind,
+    /// The draws before it.
+    pub draws: usize,
+}
+
+/// What could not be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParseError {
+    Move(u32),
+    Cards(u32),
+    LongLine(u32),
+    LargeFile,
+}
+
+/// What is known of a file besides the game in it.
+#[derive(Clone, Debug, Default)]
+pub struct FormatFacts {
+    /// Its path within the game's folder.
+    pub file: String,
+    /// The edition's lines that it has to the letter.
+    pub exact: BTreeSet<Line>,
+    pub slips: BTreeMap<Line, Deviation>,
+    /// Lines that say nothing that we know.
+    pub chatter: Option<Occurrences>,
+    /// Those of them that hold a number besides a player's, and so might have been moves.
+    pub numeric_chatter: Option<Occurrences>,
+    /// The last of them.
+    pub last_chatter: Option<u32>,
+    pub garble: Option<ParseError>,
+    /// A line whose reading is a guess.
+    pub guess: Option<u32>,
+    /// Where the game starts, in a file that holds an older one first.
+    pub restart: Option<u32>,
+    /// The last line that is not blank.
+    pub last_line: u32,
+    /// Whether no line break ends that line.
+    pub torn: bool,
+}
+
+impl FormatFacts {
+    pub fn label(&self, line: u32, slots: Range<Slot>, note: impl Into<String>) -> Label {
+        Label { numbers: slots, ..Label::new(&self.file, line, note) }
+    }
+
+    pub fn has(&self, line: Line) -> bool {
+        self.exact.contains(&line) || self.slips.contains_key(&line)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.last_line == 0 && self.garble.is_none()
+    }
+}
+
+/// A pile's final contents, as listed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub line: u32,
+    pub slots: Range<Slot>,
+    pub cards: Vec<Card>,
+}
+
+/// One player's file, or its share of a file that all players wrote. For a pile's file, only `form`
+/// and `listings` hold anything.
+#[derive(Clone, Debug, Default)]
+pub struct PlayerHistory {
+    pub form: FormatFacts,
+    pub log: Log,
+    /// The number by which its lines call it.
+    pub calls_itself: Option<u64>,
+    /// The first few lines that say who won.
+    pub words: Vec<WinMention>,
+    /// The line on which it says that it lost.
+    pub lost: Option<u32>,
+    /// The line on which it exits.
+    pub exit: Option<u32>,
+    /// The first move after that.
+    pub late_move: Option<u32>,
+    /// The last listing of each pile, by the number that it gives, if any.
+    pub listings: BTreeMap<Option<u64>, Listing>,
+}
+
+impl PlayerHistory {
+    /// Whether it has any of the lines that close a game.
+    pub fn is_closed(&self) -> bool {
+        self.exit.is_some() || self.lost.is_some() || !self.words.is_empty()
+    }
+
+    /// Whether it tells anything of a player's game.
+    pub fn tells_of_play(&self) -> bool {
+        self.is_closed() || !self.log.is_empty()
+    }
+}

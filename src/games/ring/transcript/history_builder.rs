@@ -1,0 +1,312 @@
+//! Keeping one account, from the meaning of each line in turn.
+
+use std::ops::Range;
+
+use super::find::Role;
+use super::history::{
+    Deviation, Listing, MentionKind, Occurrences, ParseError, PlayerHistory, WinMention, sight,
+};
+use super::layout::Line;
+use super::log::Move;
+use super::meaning::{Clause, Meaning, MoveKind};
+use super::shape::{self, Slot};
+use super::source::{RawLine, Source};
+use crate::games::ring::rules::{Card, MAX_PLAYERS};
+
+/// A line and what it says.
+pub struct ParsedLine<'a> {
+    pub line: RawLine<'a>,
+    pub meaning: &'a Meaning,
+    pub numbers: &'a [u64],
+}
+
+impl ParsedLine<'_> {
+    fn number(&self, slot: Option<Slot>) -> Option<(u64, Slot)> {
+        slot.map(|slot| (self.numbers[slot], slot))
+    }
+
+    /// A player's number, with its sign. Only `player -1` is negative: other dashes are punctuation.
+    fn player(&self, slot: Option<Slot>) -> Option<(i128, Slot)> {
+        let (number, slot) = self.number(slot)?;
+        let line = String::from_utf8_lossy(self.line.bytes).to_ascii_lowercase();
+        let is_negative = shape::span(&line, &(slot..slot + 1))
+            .is_some_and(|span| line[..span.start].ends_with("player -"));
+        Some((if is_negative { -i128::from(number) } else { number.into() }, slot))
+    }
+}
+
+/// A heading whose cards follow on lines of their own.
+enum Open {
+    Hand { line: u32, kind: Line, cards: Vec<u64> },
+    Pile(Option<u64>),
+}
+
+/// Keeps one account.
+pub struct HistoryBuilder {
+    role: Role,
+    account: PlayerHistory,
+    open: Option<Open>,
+}
+
+impl HistoryBuilder {
+    /// More would tell the judge nothing, and a file may hold millions.
+    const MAX_KEPT: usize = 8 * MAX_PLAYERS * 4;
+
+    pub fn new(source: &Source, role: Role) -> Self {
+        let mut account = PlayerHistory::default();
+        account.form.file.clone_from(&source.name);
+        Self { role, account, open: None }
+    }
+
+    pub fn finish(mut self) -> PlayerHistory {
+        self.close_list();
+        self.account
+    }
+
+    pub fn take(&mut self, said: &ParsedLine<'_>) {
+        if said.meaning.blank {
+            return;
+        }
+        if !matches!(said.meaning.clauses[..], [Clause::Bare(_)]) {
+            self.close_list();
+        }
+        let mut understood = false;
+        for clause in &said.meaning.clauses {
+            understood |= match self.role {
+                Role::Player(_) => self.of_player(clause, said),
+                Role::Pile(_) => self.of_pile(clause, said),
+            };
+        }
+        let (form, line) = (&mut self.account.form, said.line.number);
+        (form.last_line, form.torn) = (line, !said.line.ended);
+        if said.meaning.guessed {
+            form.guess.get_or_insert(line);
+        }
+        if !understood {
+            form.last_chatter = Some(line);
+            sight(&mut form.chatter, line);
+            if said.numbers.len() > usize::from(said.meaning.subject.is_some()) {
+                sight(&mut form.numeric_chatter, line);
+            }
+        }
+    }
+
+    fn of_pile(&mut self, clause: &Clause, said: &ParsedLine<'_>) -> bool {
+        match clause {
+            Clause::Pile { cards, .. } | Clause::Hand { cards, .. } => self.list(None, cards, said),
+            Clause::Headed(cards) if !self.account.form.exact.contains(&Line::Pile) => {
+                self.list(None, cards, said)
+            }
+            // Several numbers on each of several lines are the pile at different times.
+            Clause::Bare(cards) if self.open.is_none() || cards.len() > 1 => {
+                self.list(None, cards, said)
+            }
+            Clause::Bare(cards) => return self.continue_list(cards, said),
+            Clause::GarbledCards => self.garble(ParseError::Cards(said.line.number)),
+            _ => return false,
+        }
+        true
+    }
+
+    fn of_player(&mut self, clause: &Clause, said: &ParsedLine<'_>) -> bool {
+        let line = said.line.number;
+        match *clause {
+            Clause::Move { .. } | Clause::Hand { .. } | Clause::Exits
+                if !self.is_own(clause, said) =>
+            {
+                return false;
+            }
+            Clause::Move { half, card, pile, vague } => {
+                let (card_slot, card) = (card, Card(said.numbers[card]));
+                let pile = said.number(pile);
+                if vague && self.account.log.count(half) > 0 && !self.account.log.is_vague() {
+                    return false;
+                }
+                self.account.log.push_move(Move { half, line, card, card_slot, pile }, vague);
+                if self.account.exit.is_some() {
+                    self.account.late_move.get_or_insert(line);
+                } else if !self.account.listings.is_empty() || self.account.lost.is_some() {
+                    // The game goes on, so those lines were only reports along the way.
+                    (self.account.listings, self.account.lost) = Default::default();
+                }
+                let kind = if half == MoveKind::Draw { Line::Draw } else { Line::Discard };
+                self.worded(kind, said, &[card.0], pile.map(|(pile, _)| pile));
+            }
+            Clause::Hand { ref cards, opening } => self.hand(cards, opening, said),
+            Clause::Wins { winner } => {
+                let (named, winner) = (said.player(winner), said.number(winner));
+                let clear = winner.is_some() || !said.meaning.exact.is_empty();
+                self.word(
+                    line,
+                    named,
+                    if clear { MentionKind::Statement } else { MentionKind::Unclear },
+                );
+                let own = winner.is_none_or(|(number, _)| self.answers_to(number));
+                let kind = if own { Line::Wins } else { Line::Informed };
+                self.worded(kind, said, &[], winner.map(|(number, _)| number));
+            }
+            Clause::Informed { winner } => {
+                self.word(line, said.player(winner), MentionKind::Notice);
+                self.worded(Line::Informed, said, &[], winner.map(|slot| said.numbers[slot]));
+            }
+            Clause::Outcome { won: true } => {
+                self.word(line, None, MentionKind::Statement);
+                self.worded(Line::Won, said, &[], None);
+            }
+            Clause::Outcome { won: false } => {
+                self.account.lost = Some(line);
+                self.worded(Line::Lost, said, &[], None);
+            }
+            Clause::Exits => {
+                self.account.exit.get_or_insert(line);
+                self.worded(Line::Exits, said, &[], None);
+            }
+            Clause::Pile { pile, ref cards } => {
+                self.list(said.number(pile).map(|(pile, _)| pile), cards, said)
+            }
+            Clause::Bare(ref cards) => return self.continue_list(cards, said),
+            Clause::Headed(_) => return false,
+            Clause::GarbledMove => self.garble(ParseError::Move(line)),
+            Clause::GarbledCards => self.garble(ParseError::Cards(line)),
+        }
+        true
+    }
+
+    fn answers_to(&self, number: u64) -> bool {
+        self.account.calls_itself.unwrap_or(self.role.number()) == number
+    }
+
+    /// Whether a line is this player's own, and not news of the winner's hand or exit.
+    fn is_own(&mut self, clause: &Clause, said: &ParsedLine<'_>) -> bool {
+        let Some((subject, _)) = said.number(said.meaning.subject) else {
+            return true;
+        };
+        if self.account.calls_itself == Some(subject) {
+            return true;
+        }
+        let winner =
+            |word: &WinMention| word.winner.is_some_and(|(number, _)| number == subject.into());
+        if !matches!(clause, Clause::Move { .. })
+            && !self.answers_to(subject)
+            && self.account.words.iter().any(winner)
+        {
+            return false;
+        }
+        if *self.account.calls_itself.get_or_insert(subject) != subject {
+            self.account.form.guess.get_or_insert(said.line.number);
+        }
+        true
+    }
+
+    fn hand(&mut self, slots: &Range<Slot>, opening: bool, said: &ParsedLine<'_>) {
+        let line = said.line.number;
+        let moved =
+            self.account.log.count(MoveKind::Draw) + self.account.log.count(MoveKind::Discard) > 0;
+        if opening && self.account.is_closed() && self.account.form.has(Line::InitialHand) {
+            // The program appended to the file of an earlier game.
+            let file = std::mem::take(&mut self.account).form.file;
+            (self.account.form.file, self.account.form.restart) = (file, Some(line));
+            return self.hand(slots, opening, said);
+        }
+        let kind = match (self.account.is_closed(), moved) {
+            _ if opening => Line::InitialHand,
+            (true, _) => Line::LoserHand,
+            (_, true) => Line::Hand,
+            (_, false) => Line::InitialHand,
+        };
+        let cards = &said.numbers[slots.clone()];
+        // Another thread's notice, written into the middle of this line, cut it short.
+        let torn =
+            matches!(said.meaning.clauses[..], [Clause::Hand { .. }, Clause::Informed { .. }, ..]);
+        if cards.is_empty() {
+            self.open = Some(Open::Hand { line, kind, cards: Vec::new() });
+        } else {
+            // An initial hand that another thread logs late says nothing of the hand now.
+            if !(torn || opening && moved) {
+                self.account.log.push_shown(line, slots.clone(), cards);
+            }
+            self.worded(kind, said, cards, None);
+        }
+    }
+
+    fn list(&mut self, pile: Option<u64>, slots: &Range<Slot>, said: &ParsedLine<'_>) {
+        let numbers = &said.numbers[slots.clone()];
+        let cards = numbers.iter().copied().map(Card).collect();
+        if self.account.listings.len() < MAX_PLAYERS {
+            self.account
+                .listings
+                .insert(pile, Listing { line: said.line.number, slots: slots.clone(), cards });
+        }
+        self.open =
+            (numbers.is_empty() || matches!(self.role, Role::Pile(_))).then_some(Open::Pile(pile));
+        self.worded(Line::Pile, said, numbers, None);
+    }
+
+    fn continue_list(&mut self, slots: &Range<Slot>, said: &ParsedLine<'_>) -> bool {
+        let more = said.numbers[slots.clone()].iter().copied();
+        let room = |held: usize| Self::MAX_KEPT.saturating_sub(held);
+        match &mut self.open {
+            Some(Open::Hand { cards, .. }) => cards.extend(more.take(room(cards.len()))),
+            Some(Open::Pile(pile)) => {
+                let Some(listing) = self.account.listings.get_mut(pile) else {
+                    return false;
+                };
+                listing.cards.extend(more.take(room(listing.cards.len())).map(Card));
+                listing.slots = 0..0;
+                let first = Occurrences { line: listing.line, count: 1 };
+                self.account.form.exact.remove(&Line::Pile);
+                self.account
+                    .form
+                    .slips
+                    .insert(Line::Pile, Deviation { first, cards: Vec::new(), number: None });
+            }
+            None => return false,
+        }
+        true
+    }
+
+    fn close_list(&mut self) {
+        if let Some(Open::Hand { line, kind, cards }) = self.open.take()
+            && !cards.is_empty()
+        {
+            self.account.log.push_shown(line, 0..0, &cards);
+            self.slip(kind, line, &cards, None);
+        }
+    }
+
+    fn word(&mut self, line: u32, winner: Option<(i128, Slot)>, voice: MentionKind) {
+        let PlayerHistory { words, log, .. } = &mut self.account;
+        if words.len() < 16
+            && !words.iter().any(|word| (word.winner, word.voice) == (winner, voice))
+        {
+            words.push(WinMention { line, winner, voice, draws: log.count(MoveKind::Draw) });
+        }
+    }
+
+    /// Keeps the first garble, unless this one loses moves and that one lost only a hand.
+    pub fn garble(&mut self, garble: ParseError) {
+        let mild = |garble: &ParseError| matches!(garble, ParseError::Cards(_));
+        let known = self.account.form.garble;
+        self.account.form.garble = known.into_iter().chain([garble]).min_by_key(mild);
+    }
+
+    /// Notes how a line of this kind was worded.
+    fn worded(&mut self, kind: Line, said: &ParsedLine<'_>, cards: &[u64], number: Option<u64>) {
+        // `player 2 wins` is to the letter, but is no notice in player 1's file.
+        let misplaced = kind == Line::Informed && !said.meaning.exact.contains(&kind);
+        if said.meaning.exact.is_empty() || misplaced {
+            self.slip(kind, said.line.number, cards, number);
+        } else {
+            self.account.form.exact.extend(&said.meaning.exact);
+        }
+    }
+
+    fn slip(&mut self, kind: Line, line: u32, cards: &[u64], number: Option<u64>) {
+        let first = || Deviation {
+            first: Occurrences { line, count: 0 },
+            cards: cards.iter().copied().map(Card).collect(),
+            number,
+        };
+        self.account.form.slips.entry(kind).or_insert_with(first).first.count += 1;
+    }
+}

@@ -1,0 +1,181 @@
+//! The words that students use, sorted by what they do in a line.
+
+use super::meaning::MoveKind;
+use super::shape::{self, Slot, Token};
+
+/// A word, a number or a mark, by its role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Term {
+    /// A number that may be a card.
+    Number(Slot),
+    /// "player", with its number if one follows.
+    Player(Option<Slot>),
+    /// "deck" or "pile", with its number if one follows.
+    Pile(Option<Slot>),
+    Verb {
+        half: MoveKind,
+        vague: bool,
+    },
+    Hand,
+    Cards,
+    Opening,
+    Contents,
+    Win,
+    Lose,
+    Inform,
+    Exit,
+    Yes,
+    No,
+    /// Says that the thing has not happened: "cannot", "waiting", "will".
+    Unreal,
+    Empty,
+    /// Stands where a card should and is none: `null`, `-1`, `Card@1b6d3586`.
+    NotACard,
+    From,
+    To,
+    With,
+    By,
+    Been,
+    That,
+    Colon,
+    /// May stand between a cue and its cards, or among them.
+    Filler,
+    Other,
+}
+
+const DRAW: Term = Term::Verb { half: MoveKind::Draw, vague: false };
+const DISCARD: Term = Term::Verb { half: MoveKind::Discard, vague: false };
+const TAKE: Term = Term::Verb { half: MoveKind::Draw, vague: true };
+const GIVE: Term = Term::Verb { half: MoveKind::Discard, vague: true };
+
+const WORDS: &[(Term, &str)] = &[
+    (Term::Player(None), "player players p thread"),
+    (Term::Pile(None), "deck decks pile piles"),
+    (DRAW, "draws drew drawn drawed drawes"),
+    (DISCARD, "discards discarded"),
+    (
+        TAKE,
+        "draw drawing picks picked pick picking takes took taken take taking gets got pulls pulled receives received grabs",
+    ),
+    (
+        GIVE,
+        "discard discarding drops dropped puts put places placed passes passed throws threw gives gave sends sent disposes deposits removes removed adds added",
+    ),
+    (Term::Hand, "hand hands holds holding"),
+    (Term::Cards, "cards"),
+    (
+        Term::Opening,
+        "initial inital intial inial initials starting starts start first opening dealt original",
+    ),
+    (Term::Contents, "contents content contains contain containing drawpile drawdeck"),
+    (Term::Win, "wins win won winner victory victorious"),
+    (Term::Lose, "loses lost lose looses loser"),
+    (
+        Term::Inform,
+        "informed informs inform informing told tells notified notifies notifying know announces announced",
+    ),
+    (
+        Term::Exit,
+        "exits exit exited exiting exists leaves leaving stops stopped stopping quits terminates terminated",
+    ),
+    (Term::Yes, "yes true y"),
+    (Term::No, "no false n"),
+    (
+        Term::Unreal,
+        "not cannot cant t unable failed fails waiting waits wait trying tries tried attempts attempting attempted will about wants needs checks checking skips if yet chooses chose decides selects selected next",
+    ),
+    (Term::Empty, "empty none nothing"),
+    (Term::NotACard, "null"),
+    (Term::From, "from off"),
+    (Term::To, "to into onto on in"),
+    (Term::With, "with"),
+    (Term::By, "by for"),
+    (Term::Been, "been was"),
+    (Term::That, "that"),
+    (
+        Term::Filler,
+        "a an the is are now of and card value values valued denomination number face up s has have currently current final new as follows their its his her bottom top left right remaining after before turn move end game at",
+    ),
+];
+
+fn word(text: &str) -> Term {
+    let known = |matches: &dyn Fn(&str) -> bool| {
+        WORDS.iter().find(|(_, words)| words.split(' ').any(matches)).map(|&(term, _)| term)
+    };
+    // A slip of the finger is forgiven only in words too long to slip into another.
+    let misspelt = |known: &str| {
+        ["discards", "discarded", "initial", "informed", "contents", "player"].contains(&known)
+            && one_slip_apart(known.as_bytes(), text.as_bytes())
+            && !matches!(text, "played" | "layer")
+    };
+    known(&|known| known == text).or_else(|| known(&misspelt)).unwrap_or(Term::Other)
+}
+
+fn one_slip_apart(a: &[u8], b: &[u8]) -> bool {
+    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[same..], &b[same..]);
+    let rest = |bytes: &'_ [u8], skip: usize| bytes.get(skip..).map(<[u8]>::to_vec);
+    let swapped = matches!((a, b), ([p, q, ..], [r, s, ..]) if p == s && q == r);
+    [(1, 0), (0, 1), (1, 1)].iter().any(|&(i, j)| rest(a, i).is_some() && rest(a, i) == rest(b, j))
+        || swapped && a[2..] == b[2..]
+}
+
+/// Parts `currentHand`, and the `exitsplayer` of two lines glued together.
+fn part_words(text: &str) -> String {
+    let mut parted = String::with_capacity(text.len());
+    let mut before = ' ';
+    for c in text.chars() {
+        if before.is_lowercase() && c.is_uppercase() {
+            parted.push(' ');
+        }
+        // A minus sign starts a number. A hyphen joins it to what is before.
+        parted.extend(
+            if c == '-' && !matches!(before, ' ' | '[' | ',') { ' ' } else { c }.to_lowercase(),
+        );
+        before = c;
+    }
+    parted.replace("player", " player").replace("-0", " null 0").replace('@', " null ")
+}
+
+/// The terms of a shape, with each player's and pile's number attached to it.
+pub fn terms(text: &str) -> Vec<Term> {
+    let parted = part_words(text);
+    let mut terms: Vec<Term> = Vec::new();
+    for token in shape::tokens(&parted) {
+        let term = match token {
+            Token::Word(text) => word(text),
+            Token::Number(slot) => Term::Number(slot),
+            Token::Mark(':' | '=') => Term::Colon,
+            Token::Mark(_) => continue,
+        };
+        let (replaced, term) = match (terms.as_slice(), term) {
+            ([.., Term::Player(None)], Term::Number(slot)) => (1, Term::Player(Some(slot))),
+            ([.., Term::Player(None), Term::Colon], Term::Number(slot)) => {
+                (2, Term::Player(Some(slot)))
+            }
+            ([.., Term::Pile(None)], Term::Number(slot)) => (1, Term::Pile(Some(slot))),
+            (
+                [
+                    ..,
+                    Term::From | Term::To,
+                    Term::Pile(None),
+                    Term::Colon | Term::Filler | Term::No,
+                ],
+                Term::Number(slot),
+            ) => (2, Term::Pile(Some(slot))),
+            // In "to the discard pile" nothing is discarded, and "draw pile" alone heads a list.
+            (
+                [.., Term::From | Term::To, TAKE | GIVE]
+                | [.., Term::From | Term::To, Term::Filler, TAKE | GIVE],
+                Term::Pile(None),
+            ) => (1, term),
+            ([.., TAKE], Term::Pile(None)) => (1, Term::Contents),
+            ([.., GIVE], Term::Pile(None)) => (1, Term::Unreal),
+            ([.., Term::Player(None)], Term::NotACard) => (1, Term::Player(None)),
+            _ => (0, term),
+        };
+        terms.truncate(terms.len() - replaced);
+        terms.push(term);
+    }
+    terms
+}

@@ -1,0 +1,141 @@
+//! A game's files: bytes to events with their places, and played games to text.
+//!
+//! Reading goes from [`source`] (lines) through [`shape`] and [`meaning`] (clauses) to a [`scribe`],
+//! who keeps an [`PlayerHistory`] for each player and pile. It judges nothing: it only keeps what a line
+//! says apart from how it says it, so that a slip of wording is never taken for a fault of play.
+
+mod find;
+mod grammar;
+mod history;
+mod history_builder;
+mod layout;
+mod lexicon;
+mod log;
+mod meaning;
+mod read;
+mod shape;
+mod source;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+pub use find::{Role, base_name, role};
+pub use history::{FormatFacts, Listing, MentionKind, ParseError, PlayerHistory, WinMention};
+pub use layout::{Field, Layout, Line, Template, Values};
+pub use log::{Event, Move, Shown};
+pub use meaning::MoveKind;
+pub use source::{MAX_FILE_BYTES, MAX_LINE_BYTES};
+pub use write::{Files, Record, Turn, write};
+
+use crate::finding::{Finding, Label};
+use source::Source;
+
+/// All that one game's files say.
+#[derive(Clone, Debug, Default)]
+pub struct Transcript {
+    pub accounts: BTreeMap<Role, PlayerHistory>,
+    /// A file that was not read, because another with as good a name has the same role.
+    pub passed_over: Option<String>,
+    sources: Vec<Source>,
+}
+
+impl Transcript {
+    /// Reads the game whose files are anywhere under `folder`.
+    pub fn from_folder(folder: &Path, layout: &Layout) -> io::Result<Self> {
+        Self::from_sources(find::sources(folder)?, layout)
+    }
+
+    pub fn from_files(files: &Files, layout: &Layout) -> Self {
+        let sources = files.iter().map(|(name, text)| Source::in_memory(name, text)).collect();
+        // Text in memory cannot fail to be read.
+        Self::from_sources(sources, layout).unwrap_or_default()
+    }
+
+    fn from_sources(sources: Vec<Source>, layout: &Layout) -> io::Result<Self> {
+        let mut named = Vec::new();
+        let mut others = Vec::new();
+        for source in &sources {
+            match find::role(&source.name, layout) {
+                Some((role, distance)) => named.push((role, (source.size == 0, distance), source)),
+                None => others.push(source),
+            }
+        }
+        // Ties are broken alike for every role, so that two games are not mixed.
+        named.sort_by_key(|&(role, rank, source)| (role, rank, source.name.matches('/').count()));
+        let mut transcript = Self::default();
+        for rivals in named.chunk_by(|a, b| a.0 == b.0) {
+            let (role, rank, source) = rivals[0];
+            transcript.accounts.insert(role, read::own_file(source, role, layout)?);
+            if let Some(&(_, _, rival)) =
+                rivals.get(1).filter(|rival| rival.1 == rank && source.size > 0)
+            {
+                transcript.passed_over.get_or_insert_with(|| rival.name.clone());
+            }
+        }
+        let lacks_players = !transcript.tells_of_play();
+        let lacks_piles = transcript.accounts.values().all(|account| account.listings.is_empty());
+        for source in others.into_iter().filter(|_| lacks_players || lacks_piles) {
+            for (role, account) in read::any_file(source, layout)? {
+                let wanted = if let Role::Player(_) = role { lacks_players } else { lacks_piles };
+                // A player's own file has more of its lines than one that only mentions it.
+                let fuller = |known: &PlayerHistory| {
+                    known.log.events().count() < account.log.events().count()
+                };
+                if wanted && transcript.accounts.get(&role).is_none_or(fuller) {
+                    transcript.accounts.insert(role, account);
+                }
+            }
+        }
+        Ok(Self { sources, ..transcript })
+    }
+
+    /// Whether any file tells of any player's game.
+    pub fn tells_of_play(&self) -> bool {
+        self.accounts.values().any(PlayerHistory::tells_of_play)
+    }
+
+    /// Whether any player has a file, even an empty one.
+    pub fn has_player_files(&self) -> bool {
+        self.accounts.keys().any(|role| matches!(role, Role::Player(_)))
+    }
+
+    /// Whether some player both draws and discards.
+    pub fn has_turns(&self) -> bool {
+        let plays = |account: &PlayerHistory| {
+            [MoveKind::Draw, MoveKind::Discard].iter().all(|&half| account.log.count(half) > 0)
+        };
+        self.accounts.values().any(plays)
+    }
+
+    /// Fetches the text of each line that `findings` point at. One that has gone stays blank.
+    pub fn quote(&self, findings: &mut [Finding]) {
+        let mut labels: Vec<&mut Label> = findings.iter_mut().flat_map(|f| &mut f.labels).collect();
+        labels.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        for labels in labels.chunk_by_mut(|a, b| a.file == b.file) {
+            let Some(source) = self.sources.iter().find(|source| source.name == labels[0].file)
+            else {
+                continue;
+            };
+            let mut labels = labels.iter_mut().peekable();
+            let _ = source.lines(|line| {
+                while let Some(label) = labels.next_if(|label| label.line <= line.number) {
+                    let text = String::from_utf8_lossy(line.bytes);
+                    **label = label.clone().quoting(&text);
+                    // In a respelt line, the numbers are not where the judge counted them.
+                    let in_place = shape::respell(&label.text).is_none();
+                    label.span = shape::span(&label.text, &label.numbers).filter(|_| in_place);
+                }
+                if labels.peek().is_some() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! A played game, as files in an edition's exact wording.
+
+use std::collections::BTreeMap;
+
+use super::layout::{Layout, Line, Values};
+use crate::games::ring::rules::{Card, Seat};
+
+/// A game's files: the text under each name.
+pub type Files = BTreeMap<String, String>;
+
+/// One draw and its discard.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Turn {
+    pub drawn: Card,
+    pub discarded: Card,
+    /// The hand afterwards.
+    pub hand: Vec<Card>,
+}
+
+/// What happened at one seat.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Record {
+    pub dealt: Vec<Card>,
+    pub turns: Vec<Turn>,
+    /// Who won, as this player believes. `None` if it was cut off: then it has no closing lines.
+    pub winner: Option<Seat>,
+    /// What was left in the pile that this player draws from, top first.
+    pub pile: Vec<Card>,
+}
+
+impl Record {
+    pub fn final_hand(&self) -> &[Card] {
+        self.turns.last().map_or(&self.dealt, |turn| &turn.hand)
+    }
+}
+
+/// Writes a game from the record of each seat in turn.
+pub fn write(layout: &Layout, records: &[Record]) -> Files {
+    let mut files = Files::new();
+    for (seat, record) in Seat::all(records.len()).zip(records) {
+        let own = Values::of(seat);
+        let next = seat.next(records.len()).number() as u64;
+        let mut text = String::new();
+        let mut say = |line: Line, values: Values<'_>| {
+            text.extend(layout.line(line, values).map(|words| words + "\n"));
+        };
+        say(Line::InitialHand, Values { cards: &record.dealt, ..own });
+        for turn in &record.turns {
+            say(Line::Draw, Values { cards: &[turn.drawn], ..own });
+            say(Line::Discard, Values { cards: &[turn.discarded], pile: next, ..own });
+            say(Line::Hand, Values { cards: &turn.hand, ..own });
+        }
+        if let Some(winner) = record.winner {
+            let closing = if winner == seat {
+                [Line::Wins, Line::Exits, Line::Won, Line::WinnerHand]
+            } else {
+                [Line::Informed, Line::Exits, Line::Lost, Line::LoserHand]
+            };
+            let winner = winner.number() as u64;
+            for line in closing {
+                say(line, Values { cards: record.final_hand(), winner, ..own });
+            }
+        }
+        files.insert(layout.player_file(seat), text);
+        let pile = layout.line(Line::Pile, Values { cards: &record.pile, ..own });
+        if let (Some(_), Some(pile)) = (record.winner, pile) {
+            files.entry(layout.pile_file(seat)).or_default().push_str(&(pile + "\n"));
+        }
+    }
+    files
+}

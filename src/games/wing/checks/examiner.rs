@@ -1,0 +1,186 @@
+//! The order of the checks, and the runs that they share.
+//!
+//! One mistake is charged once: where a check fails only because something more basic did, it is
+//! blocked by that fault and gets no finding of its own.
+
+use std::io;
+
+use super::trial::Trial;
+use crate::finding::{Check, Finding, Verdict};
+use crate::games::wing::Wing;
+use crate::games::wing::engine::{Seeds, Style};
+use crate::grade::{Ending, Run};
+use crate::sandbox::End;
+
+/// How many games are played one at a time.
+pub const SINGLES: u64 = 4;
+
+/// Runs every check on the program that `run` starts, and gives a [`Run`] for each.
+pub fn examine(wing: &Wing, run: impl FnMut(&str) -> io::Result<Trial>) -> io::Result<Vec<Run>> {
+    let mut examiner = Examiner { wing, run, played: Vec::new(), runs: Vec::new() };
+    // A short run first, so that a program that hangs in a long one still shows its result line.
+    if let Err(Stop::Ours(error)) = examiner.play(examiner.short()) {
+        return Err(error);
+    }
+    examiner.settle(Check::Repeatable, Examiner::repeatable)?;
+    examiner.settle(Check::SeedSequence, Examiner::seed_sequence)?;
+    examiner.settle(Check::Styles, Examiner::styles)?;
+    if wing.exact {
+        examiner.settle(Check::ExactCounts, Examiner::exact_counts)?;
+    }
+    examiner.settle(Check::ZeroGames, Examiner::zero_games)?;
+    examiner.settle(Check::BadArguments, Examiner::bad_arguments)?;
+
+    // These look over all the runs above, and are the root of most else, so they are told first.
+    let later = examiner.runs.len();
+    examiner.settle(Check::Completes, Examiner::completes)?;
+    examiner.settle(Check::ResultLine, Examiner::result_line)?;
+    examiner.settle(Check::Totals, Examiner::totals)?;
+    examiner.runs.rotate_left(later);
+    Ok(examiner.runs)
+}
+
+/// What a report calls the runs on which a check is made.
+fn trial_name(check: Check) -> &'static str {
+    match check {
+        Check::ResultLine => "valid arguments, read for wording",
+        Check::Totals => "valid arguments, read for totals",
+        Check::ZeroGames => "a count of 0",
+        Check::Repeatable => "repeated seeds",
+        Check::SeedSequence => "seeds played together and apart",
+        Check::Styles => "each style",
+        Check::ExactCounts => "the reference's seeds",
+        Check::BadArguments => "bad arguments",
+        _ => "valid arguments",
+    }
+}
+
+/// Valid arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Call {
+    pub seeds: Seeds,
+    style: Option<Style>,
+}
+
+impl Call {
+    pub fn of(first: i64, count: u64) -> Self {
+        Self { seeds: Seeds { first, count }, style: None }
+    }
+
+    pub fn styled(self, style: Style) -> Self {
+        Self { style: Some(style), ..self }
+    }
+
+    pub fn arguments(self) -> String {
+        let style = self.style.map(|style| format!("-p {style} ")).unwrap_or_default();
+        format!("-s {} {style}{}", self.seeds.first, self.seeds.count)
+    }
+}
+
+/// A run that gave a result.
+pub struct Played {
+    pub trial: Trial,
+    pub won: u64,
+}
+
+/// Why a check stopped short.
+pub enum Stop {
+    Fails(Box<Finding>),
+    Blocked(String),
+    Ours(io::Error),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Ours(error)
+    }
+}
+
+pub type Found = Result<Option<Finding>, Stop>;
+
+pub struct Examiner<'a, R> {
+    pub wing: &'a Wing,
+    pub run: R,
+    /// Each run on valid arguments, but for those whose failure another check has charged.
+    pub played: Vec<(Call, Trial)>,
+    runs: Vec<Run>,
+}
+
+impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
+    fn settle(&mut self, check: Check, make: impl FnOnce(&mut Self) -> Found) -> io::Result<()> {
+        let mut verdict = Verdict::default();
+        match make(self) {
+            Ok(finding) => verdict.record(check, finding),
+            Err(Stop::Fails(finding)) => verdict.record(check, [*finding]),
+            Err(Stop::Blocked(why)) => verdict.block([check], why),
+            Err(Stop::Ours(error)) => return Err(error),
+        }
+        let unfinished =
+            self.trials().map(Trial::ending).find(|&ending| ending != Ending::Finished);
+        let ending = unfinished.filter(|_| check == Check::Completes).unwrap_or(Ending::Finished);
+        self.runs.push(Run::new(trial_name(check), Some(ending), verdict));
+        Ok(())
+    }
+
+    pub fn trials(&self) -> impl Iterator<Item = &Trial> {
+        self.played.iter().map(|(_, trial)| trial)
+    }
+
+    pub fn short(&self) -> Call {
+        Call::of(self.wing.seed, SINGLES)
+    }
+
+    pub fn long(&self) -> Call {
+        Call::of(self.wing.seed, self.wing.games)
+    }
+
+    /// The result of a call, which is run unless it already has been.
+    pub fn play(&mut self, call: Call) -> Result<Played, Stop> {
+        match self.played.iter().find(|(earlier, _)| *earlier == call) {
+            Some((_, trial)) => read(trial),
+            None => self.play_again(call),
+        }
+    }
+
+    pub fn play_again(&mut self, call: Call) -> Result<Played, Stop> {
+        // Each run that has to be stopped takes the whole time limit, so one is enough.
+        let stopped = self.trials().find(|trial| matches!(trial.end, End::Exceeded(_)));
+        if let Some(trial) = stopped {
+            return Err(Stop::Blocked(format!(
+                "with `{}`, the program {}",
+                trial.arguments, trial.end
+            )));
+        }
+        let trial = (self.run)(&call.arguments())?;
+        let played = read(&trial);
+        self.played.push((call, trial));
+        played
+    }
+
+    /// Like [`play`](Self::play), but it is an error of `check` to refuse what this call adds to one
+    /// that has worked.
+    pub fn offer(&mut self, call: Call, check: Check) -> Result<Played, Stop> {
+        self.play(call).map_err(|stop| {
+            let refusal = self.played.pop_if(|(last, trial)| *last == call && trial.refused());
+            refusal
+                .and_then(|(_, trial)| trial.failure(check))
+                .map_or(stop, |finding| Stop::Fails(finding.into()))
+        })
+    }
+
+    /// `finding`, unless it may follow from a miscount, or from a failure of one of `causes`.
+    pub fn charge(&self, finding: Finding, causes: &[Check]) -> Found {
+        let mut failed =
+            self.runs.iter().flat_map(|run| &run.verdict.findings).filter(|found| found.is_error());
+        let cause =
+            failed.find(|found| causes.contains(&found.check)).cloned().or_else(|| self.miscount());
+        cause.map_or(Ok(Some(finding)), |cause| Err(Stop::Blocked(cause.message)))
+    }
+}
+
+fn read(trial: &Trial) -> Result<Played, Stop> {
+    let won = trial.result().map(|line| line.won);
+    let unread =
+        || Stop::Blocked(format!("with `{}`, the program gave no result", trial.arguments));
+    Ok(Played { won: won.ok_or_else(unread)?, trial: trial.clone() })
+}

@@ -1,0 +1,128 @@
+//! Checks of how a program behaves: its arguments, its ending and its line of output.
+
+use std::io;
+
+use super::examiner::{Examiner, Found};
+use super::trial::Trial;
+use crate::finding::{Check, Finding, Severity};
+use crate::grade::Ending;
+use crate::sandbox::End;
+
+impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
+    pub fn zero_games(&mut self) -> Found {
+        let earlier = self.play(self.short())?;
+        let trial = (self.run)("0")?;
+        let failure = trial.failure(Check::ZeroGames).filter(|_| {
+            trial.end != earlier.trial.end || earlier.trial.ending() == Ending::Finished
+        });
+        let finding = match (failure, trial.result()) {
+            (Some(failure), _) => failure,
+            (None, Some(line)) if (line.won, line.lost) == (0, 0) => return Ok(None),
+            _ => trial.blame(
+                Check::ZeroGames,
+                Severity::Error,
+                "does not report 0 games won and 0 lost",
+            ),
+        };
+        self.charge(finding.help("a count of 0 is valid, and so is leaving out the seed"), &[])
+    }
+
+    pub fn bad_arguments(&mut self) -> Found {
+        // A program that refuses everything has not shown that it tells good from bad.
+        self.play(self.short())?;
+        let mut warning = None;
+        for arguments in ["", "-s 1 2 3", "-s 1 -3", "-s 1 many", "-s 1 -p clever 2"] {
+            let trial = (self.run)(arguments)?;
+            let blame = |severity, did: &str| trial.blame(Check::BadArguments, severity, did);
+            let error = if trial.result().is_some() {
+                blame(Severity::Error, "reports a result")
+            } else if !trial.refused() {
+                trial
+                    .failure(Check::BadArguments)
+                    .unwrap_or_else(|| blame(Severity::Error, "exited with status 0"))
+            } else if trial.stderr.trim().is_empty() && trial.stdout.trim().is_empty() {
+                blame(Severity::Error, "stops without saying why")
+            } else {
+                if trial.end != End::Exited(1) {
+                    warning.get_or_insert_with(|| {
+                        blame(Severity::Warning, &format!("{}, and not 1", trial.end))
+                    });
+                } else if trial.stderr.trim().is_empty() {
+                    warning.get_or_insert_with(|| {
+                        blame(
+                            Severity::Warning,
+                            "complains on standard output, and not on standard error",
+                        )
+                    });
+                }
+                continue;
+            };
+            return Ok(Some(
+                error.help(
+                    "bad arguments should get a message on standard error, and exit status 1",
+                ),
+            ));
+        }
+        Ok(warning)
+    }
+
+    pub fn completes(&mut self) -> Found {
+        Ok(self.trials().find_map(|trial| trial.failure(Check::Completes)))
+    }
+
+    pub fn result_line(&mut self) -> Found {
+        let mut warning = None;
+        for trial in self.trials() {
+            let Some(line) = trial.result() else {
+                if trial.ending() != Ending::Finished {
+                    continue;
+                }
+                let finding = trial.blame(
+                    Check::ResultLine,
+                    Severity::Error,
+                    "does not say how many games it won and lost",
+                );
+                return Ok(Some(
+                    finding.help("print one line on standard output, such as `Won:  3 lost: 1`"),
+                ));
+            };
+            let slip = |severity, message| {
+                Finding::new(Check::ResultLine, severity, message)
+                    .labels(trial.label(""))
+                    .expected(line.proper())
+            };
+            if line.text.split_whitespace().ne(line.proper().split_whitespace()) {
+                return Ok(Some(slip(
+                    Severity::Error,
+                    "the result is not worded as the handout has it",
+                )));
+            } else if line.text.trim_end() != line.proper() {
+                warning.get_or_insert_with(|| {
+                    slip(Severity::Warning, "the result is not spaced as the handout has it")
+                });
+            } else if trial.stdout.trim().lines().count() > 1 {
+                warning.get_or_insert_with(|| {
+                    trial.blame(Check::ResultLine, Severity::Warning, "prints more than its result")
+                });
+            }
+        }
+        self.play(self.short()).map(|_| warning)
+    }
+
+    pub fn totals(&mut self) -> Found {
+        self.play(self.short()).map(|_| self.miscount())
+    }
+
+    pub fn miscount(&self) -> Option<Finding> {
+        self.played.iter().find_map(|(call, trial)| {
+            let (line, games) = (trial.result()?, call.seeds.count);
+            let sum = line.won.saturating_add(line.lost);
+            let message =
+                format!("the games won and lost add up to {sum}, but {games} were asked for");
+            (sum != games).then(|| {
+                Finding::error(Check::Totals, message)
+                    .labels(trial.label(format!("should add up to {games}")))
+            })
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! Eagle's Wing's snapshots: each style's results on the assignment's seeds, and the solver's.
+
+use crate::fixtures::FixtureRun;
+use crate::games::wing::Wing;
+use crate::games::wing::engine::{Seeds, Style, Tally};
+
+/// The deals whose results are listed one by one.
+const LISTED: u64 = 12;
+
+pub fn rehearse(wing: &Wing) -> FixtureRun {
+    let Wing { games, seed, redeals, .. } = *wing;
+    let singles = || (seed..).take(LISTED as usize).map(|first| Seeds { first, count: 1 });
+    let line = |seeds: Seeds, tally: Tally| {
+        let result = if tally.won == 1 { "won" } else { "lost" };
+        format!(
+            "seed {}: {result} in {} moves, {} cards home\n",
+            seeds.first, tally.moves, tally.cards
+        )
+    };
+
+    let mut rehearsal = FixtureRun::default();
+    let winnable: Vec<i64> =
+        singles().filter(|one| one.solve(redeals, |_| {}).won == 1).map(|one| one.first).collect();
+    let listed = winnable.iter().map(|seed| format!(" {seed}")).collect::<String>();
+    rehearsal.record(
+        "solver".to_owned(),
+        &format!("{LISTED} deals from seed {seed}, redeals: {redeals}\nwinnable:{listed}"),
+    );
+
+    for style in Style::ALL {
+        let tally = Seeds { first: seed, count: games }.play(style, redeals, |_| {});
+        let mut text = format!("{games} games from seed {seed}, redeals: {redeals}\n{tally}\n");
+        text += &format!("{} moves, {} cards home\n\n", tally.moves, tally.cards);
+        for one in singles() {
+            let tally = one.play(style, redeals, |_| {});
+            if tally.won == 1 && !winnable.contains(&one.first) {
+                rehearsal.faults.push(format!(
+                    "`{style}` wins seed {}, which the solver calls lost",
+                    one.first
+                ));
+            }
+            text += &line(one, tally);
+        }
+        rehearsal.record(format!("style-{style}"), &text);
+    }
+    rehearsal.summary = format!("{games} games played in each style, {LISTED} deals solved");
+    rehearsal
+}

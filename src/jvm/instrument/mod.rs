@@ -1,0 +1,111 @@
+//! Rewrites a program's class files so that the runtime decides when each thread moves.
+//!
+//! Only the program's own classes change. A call to the runtime's `Hooks` goes before each
+//! instruction that another thread could notice, and what would block is replaced by a model.
+//! Nothing inserted branches, so the stack map frames stay true and need only be moved.
+
+mod index;
+mod library;
+mod loops;
+mod method;
+mod pool;
+mod references;
+mod splice;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ristretto_classfile::{ClassFile, Constant};
+
+use self::index::Index;
+pub use self::library::MODELS;
+use crate::schedule::Sites;
+
+/// Class files by internal name, such as `cards/Player`.
+pub type Classes = BTreeMap<String, Vec<u8>>;
+
+/// Why a program cannot be rewritten. Each completes the sentence "it cannot be scheduled because".
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("one of its class files could not be rewritten ({0})")]
+    ClassFile(#[from] ristretto_classfile::Error),
+    #[error("it is too large")]
+    TooLarge,
+    #[error("it calls Thread.{0} through an interface of its own")]
+    HiddenThreadCall(String),
+}
+
+impl From<std::num::TryFromIntError> for Error {
+    fn from(_: std::num::TryFromIntError) -> Self {
+        Self::TooLarge
+    }
+}
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// A program that is ready for the runtime.
+#[derive(Debug)]
+pub struct Rewritten {
+    pub classes: Classes,
+    pub sites: Sites,
+}
+
+/// Rewrites those of `classes` that `main` can reach. `models` are the runtime's compiled models.
+pub fn rewrite(classes: &Classes, main: &str, models: &Classes) -> Result<Rewritten> {
+    let mut program = reached_from(main, classes)?;
+    for class in program.values_mut() {
+        pool::replace_types(&mut class.constant_pool)?;
+    }
+    let models = models.values().map(|bytes| parse(bytes));
+    let index = Index::new(program.values(), &models.collect::<Result<Vec<_>>>()?)?;
+    if let Some(method) = index.hidden_thread_call() {
+        return Err(Error::HiddenThreadCall(method.to_owned()));
+    }
+    let mut rewritten = Rewritten { classes: Classes::new(), sites: Sites::default() };
+    for (name, mut class) in program {
+        references::bridge(&mut class, &index)?;
+        method::instrument_all(&mut class, &index, &mut rewritten.sites)?;
+        let mut bytes = Vec::new();
+        class.to_bytes(&mut bytes)?;
+        bytes[VERSION].copy_from_slice(&classes[name][VERSION]);
+        rewritten.classes.insert(name.to_owned(), bytes);
+    }
+    Ok(rewritten)
+}
+
+/// Where a class file keeps its version.
+const VERSION: std::ops::Range<usize> = 4..8;
+
+/// The parser refuses versions that it has not heard of, though the format seldom changes. So it is
+/// shown Java 21's number, and fails only on something that really is new.
+fn parse(bytes: &[u8]) -> Result<ClassFile<'static>> {
+    let mut bytes = bytes.to_vec();
+    if let Some(version) = bytes.get_mut(VERSION) {
+        version.copy_from_slice(&[0, 0, 0, 65]);
+    }
+    Ok(ClassFile::from_bytes(&bytes)?)
+}
+
+/// `main` and every class that it names, directly or not. Test libraries are left behind.
+fn reached_from<'a>(
+    main: &str,
+    classes: &'a Classes,
+) -> Result<BTreeMap<&'a str, ClassFile<'static>>> {
+    let mut reached = BTreeMap::new();
+    let mut wanted = BTreeSet::from([main.replace('.', "/")]);
+    while let Some(name) = wanted.pop_first() {
+        let Some((name, bytes)) = classes.get_key_value(&name) else {
+            continue;
+        };
+        if reached.contains_key(name.as_str()) || library::is_reserved(name) {
+            continue;
+        }
+        let class = parse(bytes)?;
+        for constant in &class.constant_pool {
+            if let Constant::Utf8(text) = constant {
+                wanted.extend(pool::class_names_in(&text.to_str_lossy()).map(str::to_owned));
+            }
+        }
+        reached.insert(name.as_str(), class);
+    }
+    Ok(reached)
+}

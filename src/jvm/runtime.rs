@@ -1,0 +1,138 @@
+//! Compiling the Java half, and making a program ready for it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use super::instrument::{self, Classes};
+use super::{Error, Unsupported};
+use crate::finding::Label;
+use crate::jvm::{Build, Compiler};
+use crate::sandbox::{Scratch, files_under};
+use crate::schedule::{Place, Sites};
+
+static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/jvm/runtime");
+
+/// No compiler makes a class file this large.
+const MAX_CLASS_BYTES: u64 = 4 << 20;
+
+/// The compiled runtime. One serves a whole class.
+#[derive(Debug)]
+pub struct Runtime {
+    folder: Scratch,
+    models: Classes,
+    _build_root: Arc<Scratch>,
+}
+
+/// A program whose classes have been rewritten.
+#[derive(Debug)]
+pub struct Schedulable<'a> {
+    pub(super) build: &'a Build,
+    pub sites: Sites,
+    pub(super) runtime: &'a Runtime,
+    folder: Scratch,
+}
+
+impl Runtime {
+    pub fn compile(compiler: &Compiler) -> io::Result<Self> {
+        Self::compile_with(compiler, &[])
+    }
+
+    pub(super) fn compile_with(compiler: &Compiler, options: &[&str]) -> io::Result<Self> {
+        let folder = Scratch::inside(compiler.build_root.path())?;
+        SOURCES.extract(folder.path())?;
+        let spelt = |path: &Path| path.display().to_string();
+        let files: Vec<String> = files_under(folder.path()).map(|it| spelt(&it)).collect();
+        // Concatenation by `invokedynamic` would cost each JVM more than several runs do.
+        let fixed = ["-proc:none", "-XDstringConcat=inline", "-d", &spelt(folder.path())];
+        let options: Vec<String> = fixed.iter().chain(options).map(|&it| it.to_owned()).collect();
+        if let Some(error) = compiler.javac(folder.path(), &options, &files)?.first() {
+            let (file, line) = (error.file.file_name().unwrap_or_default(), error.line);
+            return Err(io::Error::other(format!(
+                "this JDK cannot compile the scheduler: {}:{line}: {}",
+                file.display(),
+                error.message
+            )));
+        }
+        let mut models = Classes::new();
+        read_classes(folder.path(), &mut models)?;
+        models.retain(|name, _| name.starts_with(instrument::MODELS));
+        Ok(Self { folder, models, _build_root: Arc::clone(&compiler.build_root) })
+    }
+
+    pub fn prepare<'a>(&'a self, build: &'a Build) -> Result<Schedulable<'a>, Error> {
+        let mut classes = Classes::new();
+        for entry in &build.class_path {
+            read_classes(entry, &mut classes)?;
+        }
+        let rewritten = instrument::rewrite(&classes, &build.main_class, &self.models);
+        let mut rewritten = rewritten.map_err(Unsupported::because)?;
+        rewritten.sites.place_locks(|place| {
+            label(build, place, "").is_some_and(|it| it.text.contains("synchronized"))
+        });
+        let program =
+            Schedulable { build, sites: rewritten.sites, runtime: self, folder: Scratch::new()? };
+        fs::write(program.bundle(), bundle(&rewritten.classes))?;
+        Ok(program)
+    }
+
+    pub(super) fn class_path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+impl Schedulable<'_> {
+    /// The quoted source line of a place, if the source is at hand.
+    pub fn label(&self, place: &Place, note: &str) -> Option<Label> {
+        label(self.build, place, note)
+    }
+
+    /// The file that holds the rewritten classes.
+    pub(super) fn bundle(&self) -> PathBuf {
+        self.folder.path().join("classes")
+    }
+}
+
+fn label(build: &Build, place: &Place, note: &str) -> Option<Label> {
+    build.sources.label(&place.class, place.file.as_ref()?, place.line, note)
+}
+
+/// In the form that the runtime's `ProgramLoader` reads.
+fn bundle(classes: &Classes) -> Vec<u8> {
+    let length = |n: usize| (n as u32).to_be_bytes();
+    let mut bytes = length(classes.len()).to_vec();
+    for part in classes.iter().flat_map(|(name, class)| [name.as_bytes(), class]) {
+        bytes.extend(length(part.len()));
+        bytes.extend(part);
+    }
+    bytes
+}
+
+/// Adds the classes of a folder or a jar. As on a class path, the first of a name wins.
+fn read_classes(entry: &Path, classes: &mut Classes) -> io::Result<()> {
+    let mut add = |name: &str, file: &mut dyn Read| {
+        if let Some(name) = name.strip_suffix(".class").filter(|it| !classes.contains_key(*it)) {
+            let mut bytes = Vec::new();
+            file.take(MAX_CLASS_BYTES).read_to_end(&mut bytes)?;
+            classes.insert(name.to_owned(), bytes);
+        }
+        io::Result::Ok(())
+    };
+    if entry.is_dir() {
+        for path in files_under(entry) {
+            let name = path.strip_prefix(entry).unwrap_or(&path).to_string_lossy();
+            add(&name, &mut File::open(&path)?)?;
+        }
+    } else {
+        let mut jar = zip::ZipArchive::new(File::open(entry)?)?;
+        for index in 0..jar.len() {
+            let mut file = jar.by_index(index)?;
+            let name = String::from_utf8_lossy(file.name_raw()).into_owned();
+            add(&name, &mut file)?;
+        }
+    }
+    Ok(())
+}

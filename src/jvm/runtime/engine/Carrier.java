@@ -1,0 +1,91 @@
+package cardring.engine;
+
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** The real thread under a task. It is parked whenever the task is not the one chosen. */
+final class Carrier extends Thread {
+    /** A program that swallows this many aborts is in a loop that catches everything. */
+    private static final int MAX_ABORTS = 64;
+
+    /** Library code that may hold a real lock while it calls the program, which no other task could then pass. */
+    private static final List<String> LOCKING = List.of(
+            "java.io.", "java.util.concurrent.", "java.util.Collections$Synchronized", "java.util.Vector",
+            "java.util.Hashtable", "java.lang.StringBuffer", "java.lang.Throwable");
+    private static final List<String> NOT_LOCKING =
+            List.of("java.util.concurrent.FutureTask", "java.util.concurrent.Executors");
+
+    /** Unwinds the tasks that are left when a run ends. */
+    static final class Abort extends Error {
+        private static final long serialVersionUID = 1L;
+
+        Abort() {
+            super("the run is over", null, false, false);
+        }
+    }
+
+    final Task task;
+    private volatile boolean chosen;
+    private int aborts;
+
+    Carrier(Task task) {
+        super("carrier");
+        this.task = task;
+        setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+        try {
+            awaitTurn();
+            task.scheduler.live(task);
+        } catch (Abort over) {
+            // Its run has been reported already.
+        }
+    }
+
+    /** Library code interrupts the real thread, as FutureTask.cancel does; it means the program's. */
+    @Override
+    public void interrupt() {
+        task.interrupt();
+    }
+
+    void giveTurn() {
+        chosen = true;
+        if (getState() == State.NEW) {
+            start();
+        } else {
+            LockSupport.unpark(this);
+        }
+    }
+
+    void awaitTurn() {
+        while (!chosen) {
+            if (task.scheduler.isOver()) {
+                throw abort();
+            }
+            LockSupport.park();
+        }
+        chosen = false;
+    }
+
+    Abort abort() {
+        aborts++;
+        while (aborts > MAX_ABORTS) {
+            LockSupport.park();
+        }
+        return new Abort();
+    }
+
+    /** Whether the calling thread is inside a class initialiser, or a callback under a real lock. */
+    static boolean mayHoldRealLock() {
+        return StackWalker.getInstance().walk(frames -> frames.anyMatch(frame ->
+                frame.getMethodName().equals("<clinit>") || isLocking(frame.getClassName())));
+    }
+
+    private static boolean isLocking(String name) {
+        return name.startsWith("java.")
+                && LOCKING.stream().anyMatch(name::startsWith)
+                && NOT_LOCKING.stream().noneMatch(name::startsWith);
+    }
+}

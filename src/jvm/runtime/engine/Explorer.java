@@ -1,0 +1,77 @@
+package cardring.engine;
+
+/**
+ * Makes random pauses, in one of four ways, since each finds races that the others miss.
+ *
+ * <p>This is delay-bounded scheduling (Emmi, Qadeer and Rakamaric, 2011), with the delays drawn at
+ * random and aimed at the places where student programs go wrong.
+ */
+public final class Explorer implements Strategy {
+    /** Beyond this many, pauses cost time and find nothing new. */
+    private static final int MAX_PAUSES = 300;
+    private static final int BRIEF_MILLIS = 1;
+
+    public enum Style {
+        /** Where any thread first reaches a place. Winning code runs once, so this lands in it. */
+        FIRST_VISIT,
+        /** Before locks and waits, between a check and the act that relies on it. */
+        SYNC,
+        /** At a few chosen places, every time, so that threads pile up there side by side. */
+        GATHER,
+        /** Briefly and anywhere, as a real processor would. */
+        JITTER,
+    }
+
+    private final Style style;
+    private final long seed;
+    private final Rng rng;
+    private final boolean[] reached;
+    private final int odds;
+    private final boolean spuriousWakeUps;
+    private final int longMillis;
+    private int pauses;
+
+    /** @param stallMillis how long other threads may sleep during a long pause */
+    public Explorer(Style style, long seed, int sites, boolean spuriousWakeUps, int stallMillis) {
+        this.style = style;
+        this.seed = seed;
+        this.rng = new Rng(~seed);
+        this.reached = new boolean[sites];
+        this.odds = rng.scale(2, 4);
+        this.spuriousWakeUps = spuriousWakeUps;
+        this.longMillis = Math.max(stallMillis, BRIEF_MILLIS);
+    }
+
+    @Override
+    public Delay pause(Task me, Point point) {
+        boolean first = !reached[me.site];
+        reached[me.site] = true;
+        if (pauses >= MAX_PAUSES || !wantsPause(me, point, first)) {
+            return null;
+        }
+        pauses++;
+        if (style == Style.JITTER) {
+            return Delay.here(me, rng.scale(0, 7), BRIEF_MILLIS);
+        }
+        return Delay.here(me, rng.scale(style == Style.SYNC ? 6 : 10, 12), longMillis);
+    }
+
+    private boolean wantsPause(Task me, Point point, boolean first) {
+        switch (style) {
+            case FIRST_VISIT:
+                return first && rng.oneIn(3);
+            case SYNC:
+                return point == Point.SYNC && rng.oneIn(odds / 2);
+            case GATHER:
+                return Math.floorMod(Rng.mix(seed + me.site), point == Point.SYNC ? 4 : 12) == 0
+                        && rng.below(me.visits[me.site]) < 8;
+            default:
+                return rng.oneIn(first ? 4 : 2 * odds);
+        }
+    }
+
+    @Override
+    public Delay wake(Task me) {
+        return spuriousWakeUps && me.visits[me.site] < 32 && rng.oneIn(2) ? Delay.here(me, Delay.WAKE, 0) : null;
+    }
+}

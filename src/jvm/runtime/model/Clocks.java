@@ -1,0 +1,72 @@
+package cardring.model;
+
+import cardring.engine.Task;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+
+/** Stands in for the ways of asking the time. Every run starts at the same moment. */
+public final class Clocks {
+    private static final Instant START = Instant.ofEpochSecond(1_700_000_000L);
+
+    private Clocks() {}
+
+    public static long nanoTime() {
+        Task me = Task.current();
+        me.markNondeterministic();
+        return me.scheduler.now();
+    }
+
+    public static long currentTimeMillis() {
+        return OfInstant.now().toEpochMilli();
+    }
+
+    // The methods differ only in what they return, so each needs a class of its own.
+
+    public static final class OfInstant {
+        private OfInstant() {}
+
+        public static Instant now() {
+            return START.plusNanos(nanoTime());
+        }
+    }
+
+    public static final class OfDateTime {
+        private OfDateTime() {}
+
+        public static LocalDateTime now() {
+            return LocalDateTime.ofInstant(OfInstant.now(), ZoneOffset.UTC);
+        }
+    }
+
+    public static final class OfDate {
+        private OfDate() {}
+
+        public static LocalDate now() {
+            return OfDateTime.now().toLocalDate();
+        }
+    }
+
+    public static final class OfTime {
+        private OfTime() {}
+
+        public static LocalTime now() {
+            return OfDateTime.now().toLocalTime();
+        }
+    }
+
+    /** What the program gets for {@code new Date}. */
+    public static class Date extends java.util.Date {
+        private static final long serialVersionUID = 1L;
+
+        public Date() {
+            super(currentTimeMillis());
+        }
+
+        public Date(long millis) {
+            super(millis);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package cardring.model;
+
+import cardring.engine.Scheduler;
+import cardring.engine.Task;
+
+/** What the program gets for {@code new Thread} and {@code extends Thread}. See also {@link Threads}. */
+public class ManagedThread extends Thread {
+    final Task task;
+    final long id;
+
+    private ManagedThread(Scheduler scheduler, Runnable body) {
+        super(body, "main");
+        task = new Task(scheduler, this);
+        id = 1;
+    }
+
+    /** The task that is to run a program's main method. */
+    public static Task main(Scheduler scheduler, Runnable body, ClassLoader loader) {
+        ManagedThread main = new ManagedThread(scheduler, body);
+        main.setContextClassLoader(loader);
+        return main.task;
+    }
+
+    public ManagedThread() {
+        this(null, null, null, 0);
+    }
+
+    public ManagedThread(Runnable body) {
+        this(null, body, null, 0);
+    }
+
+    public ManagedThread(String name) {
+        this(null, null, name, 0);
+    }
+
+    public ManagedThread(Runnable body, String name) {
+        this(null, body, name, 0);
+    }
+
+    public ManagedThread(ThreadGroup group, Runnable body) {
+        this(group, body, null, 0);
+    }
+
+    public ManagedThread(ThreadGroup group, String name) {
+        this(group, null, name, 0);
+    }
+
+    public ManagedThread(ThreadGroup group, Runnable body, String name) {
+        this(group, body, name, 0);
+    }
+
+    @SuppressWarnings("this-escape")
+    public ManagedThread(ThreadGroup group, Runnable body, String name, long stackSize) {
+        super(group != null ? group : Threads.currentThread().getThreadGroup(), body, "", stackSize);
+        Task parent = Task.current();
+        int number = parent.scheduler.nextThreadNumber();
+        task = new Task(parent.scheduler, this);
+        id = number + 2L;
+        setName(name != null ? name : "Thread-" + number);
+        setDaemon(parent.thread.isDaemon());
+    }
+
+    @Override
+    public void start() {
+        if (task.state() != State.NEW) {
+            throw new IllegalThreadStateException();
+        }
+        Task.current().scheduler.start(task);
+    }
+
+    @Override
+    public void interrupt() {
+        task.interrupt();
+    }
+
+    @Override
+    public boolean isInterrupted() {
+        return task.isInterrupted();
+    }
+
+    @Override
+    public State getState() {
+        return task.state();
+    }
+
+    @Override
+    @SuppressWarnings("deprecation")
+    public long getId() {
+        return id;
+    }
+
+    @Override
+    public String toString() {
+        return "Thread[" + getName() + "," + getPriority() + ",main]";
+    }
+}

@@ -1,0 +1,33 @@
+package cardring.model;
+
+import cardring.engine.Task;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/** What the program gets for {@code new Random}, and what stands in for Math.random and shuffle. */
+public class SeededRandom extends Random {
+    private static final long serialVersionUID = 1L;
+
+    public SeededRandom() {
+        super(Task.current().entropy());
+    }
+
+    public SeededRandom(long seed) {
+        super(seed);
+    }
+
+    @Override
+    protected int next(int bits) {
+        Task.current().markNondeterministic();
+        return super.next(bits);
+    }
+
+    public static double random() {
+        return new SeededRandom().nextDouble();
+    }
+
+    public static void shuffle(List<?> list) {
+        Collections.shuffle(list, new SeededRandom());
+    }
+}

@@ -1,0 +1,203 @@
+//! One confined JVM that runs a program many times, and the talk with its `Host`.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::Schedulable;
+use crate::sandbox::{Child, Command, Limits};
+use crate::schedule::{Delay, History, Place, Plan, Style};
+
+/// What sets the host's lines apart from the JVM's own.
+const MARK: &str = "cardring:";
+
+const OPTIONS: &[&str] = &[
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    // One identity hash for every object, so that the order of a hash table is the same each run.
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:hashCode=2",
+    // An exception must read the same in the fortieth run as in the first.
+    "-XX:-OmitStackTraceInFastThrow",
+    "-Duser.timezone=UTC",
+    // Log records carry the real time, so they go nowhere.
+    "-Djava.util.logging.config.file=/dev/null",
+];
+
+/// The program does something that the scheduler cannot vouch for. It is no fault of the program's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unsupported {
+    /// A clause that begins with "it" or "its".
+    pub why: String,
+    pub place: Option<Place>,
+}
+
+impl Unsupported {
+    pub fn because(why: impl Display) -> Error {
+        let why = why.to_string();
+        Error::Unsupported(Self { why, place: None })
+    }
+}
+
+impl Display for Unsupported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.why)?;
+        self.place.iter().try_for_each(|place| write!(f, " at {place}"))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the program cannot be scheduled, because {0}")]
+    Unsupported(Unsupported),
+    /// Our own failure.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// One run to make.
+#[derive(Clone, Copy, Debug)]
+pub struct RunRequest<'a> {
+    pub arguments: &'a [String],
+    /// Decides the schedule, and the program's own random numbers.
+    pub seed: u64,
+    pub plan: &'a Plan,
+    pub traced: bool,
+    /// A program whose folder grows past this many bytes is endless.
+    pub most_output: u64,
+}
+
+impl Display for RunRequest<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for argument in self.arguments {
+            writeln!(f, "argument {}", argument.replace(['\n', '\r'], " "))?;
+        }
+        match self.plan {
+            Plan::Explore { style, spurious_wake_ups, stall_millis } => {
+                let style = match style {
+                    Style::FirstVisit => "FIRST_VISIT",
+                    Style::Sync => "SYNC",
+                    Style::Gather => "GATHER",
+                    Style::Jitter => "JITTER",
+                };
+                writeln!(f, "explore {style} {spurious_wake_ups} {stall_millis}")?;
+            }
+            Plan::Script(delays) => {
+                for Delay { thread, site, visit, steps, millis } in delays {
+                    writeln!(f, "delay {thread} {site} {visit} {steps} {millis}")?;
+                }
+            }
+        }
+        if self.traced {
+            writeln!(f, "trace")?;
+        }
+        writeln!(f, "run {} {}", self.seed, self.most_output)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Reply {
+    /// The program reads a line, having printed this.
+    Ask(String),
+    History(Box<History>),
+    Unsupported {
+        why: String,
+        site: Option<usize>,
+    },
+}
+
+/// A JVM that is ready for a run. After an error it is of no further use.
+#[derive(Debug)]
+pub struct Session<'a> {
+    program: &'a Schedulable<'a>,
+    folder: PathBuf,
+    jvm: Child,
+}
+
+impl<'a> Session<'a> {
+    /// The program works in `folder`, and may write anywhere in its parent `stage`. Between runs,
+    /// everything in them may be replaced, but not the two folders themselves.
+    pub fn start(
+        program: &'a Schedulable<'a>,
+        stage: &Path,
+        folder: &Path,
+        limits: Limits,
+        readable: &[PathBuf],
+    ) -> io::Result<Self> {
+        let (build, runtime) = (program.build, program.runtime.class_path());
+        let java = build.jdk.java(folder, limits).write(stage);
+        let jvm = (build.class_path.iter().chain(readable))
+            .fold(java, Command::read)
+            .read(runtime)
+            .read(program.bundle())
+            .args(OPTIONS)
+            .arg("-cp")
+            .arg(runtime)
+            .arg("cardring.host.Host")
+            .arg(program.bundle())
+            .arg(program.sites.count().to_string())
+            .arg(&build.main_class)
+            .args(&build.class_path)
+            .arg(folder)
+            .spawn()?;
+        Ok(Self { program, folder: folder.to_owned(), jvm })
+    }
+
+    /// The program's working folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Lets the program write what has been put in `stage` since the last run.
+    pub fn hand_over(&self, stage: &Path) -> io::Result<()> {
+        self.jvm.hand_over(stage)
+    }
+
+    /// Makes one run. When the program reads a line, `answer` gets what it has printed since the
+    /// last, and gives the line or refuses.
+    pub fn run(
+        &mut self,
+        request: RunRequest<'_>,
+        mut answer: impl FnMut(&str) -> Option<String>,
+    ) -> Result<History, Error> {
+        self.jvm.renew();
+        self.jvm.send(request.to_string());
+        let mut printed = String::new();
+        loop {
+            match self.reply()? {
+                Reply::Ask(prompt) => {
+                    self.jvm.send(match answer(&prompt) {
+                        Some(line) => format!("line {}\n", line.replace(['\n', '\r'], " ")),
+                        None => "silence\n".to_owned(),
+                    });
+                    printed.push_str(&prompt);
+                }
+                Reply::History(mut outcome) => {
+                    outcome.console.insert_str(0, &printed);
+                    return Ok(*outcome);
+                }
+                Reply::Unsupported { why, site: None } => return Err(Unsupported::because(why)),
+                Reply::Unsupported { site: Some(site), .. } => {
+                    let site = &self.program.sites[site];
+                    return Err(Error::Unsupported(Unsupported {
+                        why: format!("it uses {}", site.action.subject()),
+                        place: Some(site.place.clone()),
+                    }));
+                }
+            }
+        }
+    }
+
+    fn reply(&mut self) -> Result<Reply, Error> {
+        loop {
+            let line = self.jvm.read_line()?;
+            let line = line.map_err(|end| Unsupported::because(format!("its JVM {end}")))?;
+            if let Some(json) = line.strip_prefix(MARK) {
+                return serde_json::from_str(json)
+                    .map_err(|_| Unsupported::because("its JVM's report was garbled"));
+            }
+        }
+    }
+}

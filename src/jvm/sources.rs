@@ -1,0 +1,186 @@
+//! A submission's source files: which is the program, and which of them it reaches.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::outline::Outline;
+use crate::finding::Label;
+use crate::sandbox::files_under;
+use crate::text;
+
+/// A larger file is data, not something that a student wrote.
+const MAX_BYTES: u64 = 1 << 20;
+
+/// Words in the path of a copy that its author has set aside, or that a tool has made.
+const ASIDES: &[&str] =
+    &["archive", "backup", "bin", "build", "copy", "draft", "old", "out", "target", "temp", "tmp"];
+
+/// One source file, decoded.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// Its path within the work, as the student knows it.
+    pub name: String,
+    pub text: String,
+    pub outline: Outline,
+    /// Whether it had to be decoded before javac would take it.
+    pub recoded: bool,
+    /// Whether the instructor supplied it.
+    pub supplied: bool,
+}
+
+impl Source {
+    /// Every source file under `folder`.
+    pub fn all_under(folder: &Path, supplied: bool) -> io::Result<Vec<Self>> {
+        let mut sources = Vec::new();
+        for path in files_under(folder).filter(|path| has_suffix(path, "java")) {
+            if path.metadata()?.len() <= MAX_BYTES {
+                let bytes = fs::read(&path)?;
+                let text = text::decode(&bytes).into_owned();
+                sources.push(Self {
+                    name: name_within(folder, &path),
+                    outline: Outline::of(&text),
+                    recoded: text.as_bytes() != bytes,
+                    text,
+                    supplied,
+                });
+            }
+        }
+        Ok(sources)
+    }
+
+    /// The file's name without folder or suffix.
+    pub fn stem(&self) -> &str {
+        Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+
+    /// The stem that javac wants it to have.
+    pub fn proper_stem(&self) -> &str {
+        let Outline { public, types, mains, .. } = &self.outline;
+        let is_fine =
+            types.iter().any(|name| name == self.stem()) || mains.iter().any(String::is_empty);
+        public
+            .as_deref()
+            .or(types.first().map(String::as_str).filter(|_| !is_fine))
+            .unwrap_or(self.stem())
+    }
+
+    /// Where javac wants it, within the working copy.
+    pub fn proper_path(&self) -> PathBuf {
+        let folder: PathBuf = self.outline.package.split('.').collect();
+        folder.join(format!("{}.java", self.proper_stem()))
+    }
+
+    /// The full name of one of its types.
+    pub fn qualify(&self, name: &str) -> String {
+        let name = if name.is_empty() { self.stem() } else { name };
+        match self.outline.package.as_str() {
+            "" => name.to_owned(),
+            package => format!("{package}.{name}"),
+        }
+    }
+
+    /// Whether code in this file can name the types of `other` by their simple names.
+    fn sees(&self, other: &Self) -> bool {
+        let package = &other.outline.package;
+        *package == self.outline.package
+            || package.split('.').all(|part| self.outline.words.contains(part))
+    }
+}
+
+pub fn has_suffix(path: &Path, suffix: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix))
+}
+
+pub fn name_within(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
+}
+
+/// How many leading folders two names share.
+pub fn nearness(one: &str, other: &str) -> usize {
+    one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
+}
+
+/// How likely the class `class`, from the file `name`, is to be the program: greater is likelier.
+pub fn promise(
+    class: &str,
+    name: &str,
+    usual_name: &str,
+    starts_threads: bool,
+) -> impl Ord + use<> {
+    let simple = class.rsplit(['.', '$']).next().unwrap_or(class).to_lowercase();
+    let name = name.to_lowercase();
+    let words = || name.split(|c: char| !c.is_alphabetic());
+    let is_aside = words().any(|word| ASIDES.contains(&word));
+    (
+        !simple.contains("test"),
+        simple.eq_ignore_ascii_case(usual_name),
+        starts_threads,
+        ["game", "main", "app"].iter().any(|word| simple.contains(word)),
+        !is_aside,
+        !name.contains("test"),
+        !name.contains(".jar/"),
+        Reverse(name.matches('/').count()),
+    )
+}
+
+/// The files that one program is built from, to quote its lines.
+#[derive(Clone, Debug, Default)]
+pub struct Sources(pub(super) Vec<Source>);
+
+impl Sources {
+    /// `main` and the files that it may reach, `main` first.
+    ///
+    /// Of several files that declare one type, the instructor's is taken, and else the one nearest
+    /// to `main`, so that a second copy of the project is never mixed in.
+    pub(super) fn reached_from(main: &Source, all: &[Source]) -> Self {
+        let mut declared: BTreeMap<&str, BTreeMap<&str, &Source>> = BTreeMap::new();
+        let mut ranked: Vec<&Source> = all.iter().collect();
+        ranked.sort_by_cached_key(|it| {
+            let is_named_right = it.stem() == it.proper_stem();
+            (it.supplied, nearness(&it.name, &main.name), is_named_right, Reverse(it.name.len()))
+        });
+        for source in ranked {
+            for name in &source.outline.types {
+                declared.entry(name).or_default().insert(&source.outline.package, source);
+            }
+        }
+        let (mut reached, mut seen) = (vec![main], BTreeSet::from([main.proper_path()]));
+        let mut next = 0;
+        while let Some(&user) = reached.get(next) {
+            let foreign =
+                user.outline.words.iter().filter(|word| !user.outline.types.contains(word));
+            let used =
+                foreign.filter_map(|word| declared.get(word.as_str())).flat_map(BTreeMap::values);
+            reached.extend(used.filter(|it| user.sees(it) && seen.insert(it.proper_path())));
+            next += 1;
+        }
+        Self(reached.into_iter().cloned().collect())
+    }
+
+    /// Whether any of the files has this identifier.
+    pub(super) fn mention(&self, word: &str) -> bool {
+        self.0.iter().any(|source| source.outline.words.contains(word))
+    }
+
+    /// A quoted line of the student's source, for a stack frame in `class` (a full name, with dots
+    /// or slashes) that gives this `file` and `line`. `None` if the frame is not in these sources.
+    pub fn label(
+        &self,
+        class: &str,
+        file: &str,
+        line: u32,
+        note: impl Into<String>,
+    ) -> Option<Label> {
+        let path: PathBuf = class.split(['.', '/']).collect();
+        let source = self.at(&path.with_file_name(file))?;
+        let quoted = text::lines(&source.text).nth((line as usize).checked_sub(1)?)?;
+        Some(Label::new(&source.name, line, note).quoting(quoted))
+    }
+
+    /// The file at this path of the working copy.
+    pub(super) fn at(&self, path: &Path) -> Option<&Source> {
+        self.0.iter().find(|source| source.proper_path() == path)
+    }
+}

@@ -1,0 +1,166 @@
+//! Building projects as students lay them out.
+
+use std::fs;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::*;
+use crate::sandbox::{Limits, Scratch, files_under, put};
+
+/// The one compiler of all these tests.
+fn compiler() -> Option<&'static Compiler> {
+    static COMPILER: OnceLock<Compiler> = OnceLock::new();
+    let jdk = Jdk::for_a_test()?;
+    Some(COMPILER.get_or_init(|| Compiler::new(jdk).unwrap()))
+}
+
+fn folder(files: &[(&str, &[u8])]) -> Scratch {
+    let folder = Scratch::new().unwrap();
+    for (name, bytes) in files {
+        put(&folder.path().join(name), bytes).unwrap();
+    }
+    folder
+}
+
+fn request(work: &Path) -> Request<'_> {
+    Request { work, supplied: None, usual_main: "CardGame", main: None }
+}
+
+fn printing(class: &str, expression: &str) -> Vec<u8> {
+    format!("public class {class} {{\n  public static void main(String[] a) {{ System.out.print({expression}); }}\n}}").into()
+}
+
+fn output(build: &Build) -> String {
+    let folder = Scratch::new().unwrap();
+    String::from_utf8(build.command(folder.path(), Limits::default(), &[]).run().unwrap().stdout)
+        .unwrap()
+}
+
+#[test]
+fn only_what_the_main_class_reaches_is_compiled_wherever_it_lies() {
+    let Some(compiler) = compiler() else { return };
+    let main =
+        [b"package a.b; import c.Card;\n".as_slice(), &printing("Cardgame", "Card.N + Suit.N")]
+            .concat();
+    let work = folder(&[
+        ("x/src/Cardgame.java", &main),
+        ("x/src/Card.java", b"package c; public class Card { public static int N = 40; }"),
+        ("x/src/Parts.java", b"package a.b; class Rank {} class Suit { static int N = 2; }"),
+        ("x/src/CardTest.java", b"package c; import org.junit.Test; class CardTest { Card c; }"),
+        ("x/src/Broken.java", b"package a.b; class Broken {"),
+        ("Card.java", b"package c; public class Card { public static int N = 0; }"),
+        ("MakePack.java", &printing("MakePack", "0")),
+        ("old/Cardgame.java", &[b"package a.b;".as_slice(), &printing("Cardgame", "0")].concat()),
+    ]);
+    let build = compiler.build(request(work.path())).unwrap();
+    assert_eq!(output(&build), "42");
+    let label = build.sources.label("a.b.Cardgame$1", "Cardgame.java", 2, "here").unwrap();
+    assert_eq!(
+        (label.file.as_str(), label.text.as_str()),
+        ("x/src/Cardgame.java", "public class Cardgame {")
+    );
+    let chosen = compiler.build(Request { main: Some("MakePack"), ..request(work.path()) });
+    assert_eq!(chosen.unwrap().main_class, "MakePack");
+}
+
+#[test]
+fn what_javac_would_reject_unread_is_repaired_and_said() {
+    let Some(compiler) = compiler() else { return };
+    let wide: Vec<u8> = "\u{feff}class B { static String s = \"ü\"; }"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let main =
+        [b"\xEF\xBB\xBFimport org.junit.Test;\r\n".as_slice(), &printing("CardGame", "B.s + C.s")]
+            .concat();
+    let work = folder(&[
+        ("CardGame-1.java", &main),
+        ("B.java", &wide),
+        ("C.java", b"class C { static String s = \"\xE9\"; }"),
+    ]);
+    let build = compiler.build(request(work.path())).unwrap();
+    assert_eq!(output(&build), "üé");
+    assert_eq!(
+        build.notes[1..],
+        [
+            "to compile, CardGame-1.java, B.java and C.java had to be saved as plain UTF-8",
+            "to compile, CardGame-1.java had to be renamed CardGame.java",
+            "an unused import of something missing was left out: CardGame-1.java:1",
+        ]
+    );
+    assert_eq!(fs::read(work.path().join("CardGame-1.java")).unwrap(), main);
+}
+
+#[test]
+fn an_error_is_shown_on_the_students_own_line() {
+    let Some(compiler) = compiler() else { return };
+    let work = folder(&[("src/CardGame.java", &printing("CardGame", "score"))]);
+    let Err(BuildError::Rejected(why)) = compiler.build(request(work.path())) else {
+        panic!("it built")
+    };
+    assert!(why.starts_with("src/CardGame.java:2: cannot find symbol\n"), "{why}");
+    assert!(why.ends_with("System.out.print(score); }"), "{why}");
+}
+
+#[test]
+fn java_that_is_newer_than_the_jdk_is_not_the_students_fault() {
+    let Some(compiler) = compiler() else { return };
+    let work =
+        folder(&[("CardGame.java", &printing("CardGame", "java.util.List.of(7).getFirst()"))]);
+    match compiler.build(request(work.path())) {
+        Ok(build) => assert!(build.jdk.version() >= 21),
+        Err(error) => assert!(matches!(error, BuildError::NeedsNewerJdk(..21, _)), "{error}"),
+    }
+}
+
+#[test]
+fn classes_alone_are_run_as_they_came() {
+    let Some(compiler) = compiler() else { return };
+    let main = [b"package p;".as_slice(), &printing("Go", "\"logs/\" + 7L * a.length")].concat();
+    let built = compiler.build(request(folder(&[("Go.java", &main)]).path())).unwrap();
+    let mut class = fs::read(built.class_path[0].join("p/Go.class")).unwrap();
+    let work = folder(&[("cards.jar/Go.class", &class), ("Cut.class", &class[..40])]);
+    let build = compiler.build(request(work.path())).unwrap();
+    assert_eq!(
+        (output(&build).as_str(), &build.literals[..]),
+        ("logs/0", &["logs/".to_owned()][..])
+    );
+    class[7] = 200;
+    let newer = compiler.build(request(folder(&[("Go.class", &class)]).path()));
+    assert!(matches!(newer, Err(BuildError::NeedsNewerJdk(..))));
+}
+
+#[test]
+fn the_instructors_sources_and_jars_are_built_against_and_win() {
+    let Some(compiler) = compiler() else { return };
+    let library = [b"package lib;".as_slice(), &printing("Lib", "0")].concat();
+    let library = compiler.build(request(folder(&[("Lib.java", &library)]).path())).unwrap();
+    let supplied = folder(&[(
+        "Card.java",
+        b"class Card { static String s = \"given \"; public static void main(String[] demo) {} }",
+    )]);
+    let mut jar = zip::ZipWriter::new(fs::File::create(supplied.path().join("lib.jar")).unwrap());
+    jar.start_file("lib/Lib.class", zip::write::SimpleFileOptions::default()).unwrap();
+    let class = files_under(&library.class_path[0]).next().unwrap();
+    std::io::copy(&mut fs::File::open(class).unwrap(), &mut jar).unwrap();
+    jar.finish().unwrap();
+    let work = folder(&[
+        ("CardGame.java", &printing("CardGame", "Card.s + lib.Lib.class.getName()")),
+        ("Card.java", b"class Card { static String s = \"own \"; }"),
+    ]);
+    let build = compiler.build(Request { supplied: Some(supplied.path()), ..request(work.path()) });
+    assert_eq!(output(&build.unwrap()), "given lib.Lib");
+
+    fs::rename(supplied.path().join("lib.jar"), work.path().join("lib.jar")).unwrap();
+    assert_eq!(output(&compiler.build(request(work.path())).unwrap()), "own lib.Lib");
+}
+
+#[test]
+fn the_compile_server_passes_every_lint() {
+    let Some(compiler) = compiler() else { return };
+    let folder = Scratch::inside(compiler.build_root.path()).unwrap();
+    let source = compiler.build_root.path().join("Compiler.java").display().to_string();
+    let options =
+        ["-Xlint:all", "-Werror", "-d", folder.path().to_str().unwrap()].map(str::to_owned);
+    assert_eq!(compiler.javac(folder.path(), &options, &[source]).unwrap(), []);
+}

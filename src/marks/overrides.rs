@@ -1,0 +1,133 @@
+//! `overrides.toml`: the marks that an instructor has set, each with its reason.
+//!
+//! It lives in the output folder, and nothing but a person ever changes it.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use crate::assignment::{Points, Rubric};
+use crate::disk;
+use crate::finding::Check;
+use crate::text::{self, InputError};
+use crate::toml_file::TomlFile;
+
+const TEMPLATE: &str = r#"# Marks that you set here outlast every regrade. `cardring report` applies them, and the student
+# sees each reason.
+format = 1
+
+# [[override]]
+# student = "ab123"
+# check = "final-pile"   # leave this out to set the whole score
+# score = 6
+# reason = "The piles are right; they were written in a layout that we agreed."
+"#;
+
+/// One mark set by hand.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Override {
+    #[serde(skip_serializing)]
+    student: String,
+    /// `None` for the whole score.
+    pub check: Option<Check>,
+    pub score: Points,
+    pub reason: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: Option<Spanned<u32>>,
+    #[serde(default, rename = "override")]
+    entries: Vec<Spanned<Override>>,
+}
+
+pub struct Overrides {
+    source: TomlFile,
+    entries: Vec<Spanned<Override>>,
+}
+
+impl Overrides {
+    const FILE: &str = "overrides.toml";
+
+    /// Reads the file in `out`, if there is one.
+    pub fn load(out: &Path, rubric: &Rubric) -> Result<Self, InputError> {
+        let path = out.join(Self::FILE);
+        let text = if path.exists() { text::read(&path, 4 << 20)? } else { String::new() };
+        let source = TomlFile { name: path.display().to_string(), text };
+        let File { format, entries } = source.parse()?;
+        if let Some(format) = format.filter(|format| *format.get_ref() != 1) {
+            return Err(source.error(
+                format.span(),
+                "this cardring reads format 1; a later one needs a newer cardring",
+            ));
+        }
+        for (index, entry) in entries.iter().enumerate() {
+            let Override { student, check, reason, .. } = entry.get_ref();
+            let repeats = |other: &Spanned<Override>| {
+                (&other.get_ref().student, &other.get_ref().check) == (student, check)
+            };
+            let cause = match check {
+                _ if reason.trim().is_empty() => "this override needs a reason".to_owned(),
+                _ if entries[..index].iter().any(repeats) => {
+                    format!("an earlier override sets the same mark of `{student}`")
+                }
+                Some(check) if !rubric.prices(*check) => format!("the rubric has no `{check}`"),
+                _ => continue,
+            };
+            return Err(source.error(entry.span(), cause));
+        }
+        Ok(Self { source, entries })
+    }
+
+    /// Leaves a file to fill in, unless there is one.
+    pub fn offer(out: &Path) -> Result<(), InputError> {
+        let path = out.join(Self::FILE);
+        if path.exists() { Ok(()) } else { disk::write(&path, TEMPLATE) }
+    }
+
+    /// The override of one check, or of the whole score, which may not be above `max`.
+    pub fn of(
+        &self,
+        id: &str,
+        check: Option<Check>,
+        max: Points,
+    ) -> Result<Option<&Override>, InputError> {
+        match self
+            .entries
+            .iter()
+            .find(|entry| entry.get_ref().student == id && entry.get_ref().check == check)
+        {
+            Some(entry) if entry.get_ref().score > max => Err(self
+                .source
+                .error(entry.span(), format!("this score is above `{id}`'s maximum of {max}"))),
+            entry => Ok(entry.map(Spanned::get_ref)),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn all_of(&self, id: &str) -> Vec<Override> {
+        self.entries.iter().map(Spanned::get_ref).filter(|set| set.student == id).cloned().collect()
+    }
+
+    /// A complaint for each override of a student who is not among `ids`.
+    pub fn strangers(&self, ids: &[String]) -> Vec<InputError> {
+        let strangers = self.entries.iter().filter(|entry| !ids.contains(&entry.get_ref().student));
+        strangers
+            .map(|entry| {
+                self.source.error(
+                    entry.span(),
+                    format!(
+                        "the class has no `{}`, so this is not applied",
+                        entry.get_ref().student
+                    ),
+                )
+            })
+            .collect()
+    }
+}

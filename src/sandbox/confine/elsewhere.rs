@@ -1,0 +1,21 @@
+//! Systems other than Linux, where we ask the kernel for no walls and say so.
+
+use std::io;
+
+use super::{Command, Protections};
+
+pub struct Sandbox;
+
+impl Sandbox {
+    pub fn new(_: &Command, _: Protections) -> io::Result<Self> {
+        Ok(Self)
+    }
+}
+
+pub fn probe_file_rules() -> (bool, bool) {
+    (false, false)
+}
+
+pub fn probe_call_filter() -> bool {
+    false
+}

@@ -1,0 +1,161 @@
+//! Telling a shrunk schedule as the few events that a reader needs, in order.
+//!
+//! Each delay held a thread up. What matters is what the others touched meanwhile that this thread
+//! had just relied on, or was about to.
+
+use std::collections::BTreeMap;
+
+use super::history::{AppliedDelay, Event};
+use super::site::Action;
+use super::{History, Place, Sites};
+
+/// How far before and after a pause the held thread's own events are looked at.
+const REACH: usize = 10;
+/// The most events of other threads to tell when none of them conflicts.
+const MAX_BYSTANDERS: usize = 3;
+
+/// One line of a story.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TraceStep {
+    /// Such as ``"player 2 read `winner`"``.
+    pub what: String,
+    pub place: Option<Place>,
+}
+
+/// The story of a traced run.
+pub fn explain(outcome: &History, sites: &Sites) -> Vec<TraceStep> {
+    let mut teller = Explainer { outcome, sites, beats: BTreeMap::new() };
+    for (number, delayd) in outcome.delays.iter().enumerate() {
+        teller.tell(number, delayd);
+    }
+    teller.beats.into_values().collect()
+}
+
+struct Explainer<'a> {
+    outcome: &'a History,
+    sites: &'a Sites,
+    /// By place in the trace. The delays made just before an event come before it.
+    beats: BTreeMap<(usize, usize), TraceStep>,
+}
+
+const AFTER_DELAYS: usize = usize::MAX;
+
+impl Explainer<'_> {
+    fn tell(&mut self, number: usize, &AppliedDelay { delay, event: start }: &AppliedDelay) {
+        let trace = &self.outcome.trace;
+        let start = start.min(trace.len());
+        let (name, action) = (self.outcome.name(delay.thread), &self.sites[delay.site].action);
+        let is_own = |at: &usize| trace[*at].thread == delay.thread;
+        let before: Vec<usize> = (0..start).rev().filter(is_own).take(REACH).collect();
+        let after: Vec<usize> = (start..trace.len()).filter(is_own).take(REACH).collect();
+        let was_waiting =
+            before.first().is_some_and(|&at| trace[at].site == delay.site && self.is_wait(at));
+        let what = if delay.is_spurious_wake_up() {
+            format!("{name} woke with nobody having notified it, as Java allows")
+        } else if was_waiting {
+            format!("{name} was held up after it woke, before it had its lock back")
+        } else {
+            format!("{name} was held up as it was about to {}", action.infinitive())
+        };
+        self.beats.insert((start, number), self.beat(what, delay.site));
+        if delay.is_spurious_wake_up() {
+            after.first().into_iter().for_each(|&at| self.add(at, " went on and"));
+            return;
+        }
+
+        let meanwhile: Vec<usize> =
+            (start..after.first().copied().unwrap_or(trace.len())).collect();
+        let clashes = |own: &[usize], most| -> Vec<(usize, usize)> {
+            let found = own.iter().filter_map(|&at| Some((at, self.rival(at, &meanwhile)?)));
+            found.take(most).collect()
+        };
+        let (mut past, mut future) = (clashes(&before, REACH), clashes(&after, 2));
+        // Of what it did before, only what has since gone stale matters.
+        past.retain(|&(own, theirs)| {
+            !trace[own].writes && trace[theirs].writes || future.is_empty()
+        });
+        past.truncate(2);
+        // Check, then act on the same thing: nothing more need be said.
+        if let Some(&pair) = future.first()
+            && let Some(&stale) = past.iter().find(|(_, theirs)| *theirs == pair.1)
+        {
+            (past, future) = (vec![stale], vec![pair]);
+        }
+        if past.is_empty() && future.is_empty() {
+            if number + 1 < self.outcome.delays.len() && !after.is_empty() {
+                // It only set the scene for a later pause.
+                return;
+            }
+            let context = before.first().copied().into_iter().chain(self.bystanders(&meanwhile));
+            context.collect::<Vec<_>>().into_iter().for_each(|at| self.add(at, ""));
+        }
+        for &(own, theirs) in past.iter().chain(&future) {
+            self.add(own, "");
+            self.add(theirs, "");
+        }
+        if let Some(&at) = future.first().map(|(own, _)| own).or(after.first()) {
+            self.beats.remove(&(at, AFTER_DELAYS));
+            self.add(at, " went on and");
+        }
+    }
+
+    /// The event among `others` that best shows a conflict with the one at `at`: the last write to
+    /// the same thing, or else the last read. Taking a lock is routine, and is passed over.
+    fn rival(&self, at: usize, others: &[usize]) -> Option<usize> {
+        let trace = &self.outcome.trace;
+        let (own, subject) = (&trace[at], self.subject(&trace[at])?);
+        let conflicts = |other: &usize| {
+            let theirs = &trace[*other];
+            (own.writes || theirs.writes) && self.subject(theirs) == Some(subject)
+        };
+        let rivals = others.iter().copied().filter(conflicts);
+        rivals.max_by_key(|&other| trace[other].writes)
+    }
+
+    /// The object that an event touches and the field, if it is something that threads share.
+    fn subject(&self, event: &Event) -> Option<(Option<usize>, &str)> {
+        match &self.sites[event.site].action {
+            Action::Read(field) | Action::Write(field) => Some((event.object, field)),
+            Action::Lock => None,
+            action if matches!(action.method(), Some("lock" | "lockInterruptibly" | "unlock")) => {
+                None
+            }
+            _ => Some((Some(event.object?), "")),
+        }
+    }
+
+    /// The last thing that each of a few threads did, a change or a lock if there was one.
+    fn bystanders(&self, events: &[usize]) -> Vec<usize> {
+        let trace = &self.outcome.trace;
+        let mut last = BTreeMap::new();
+        for &at in events {
+            let best = last.entry(trace[at].thread).or_insert(at);
+            if trace[at].writes >= trace[*best].writes {
+                *best = at;
+            }
+        }
+        let mut last: Vec<usize> = last.into_values().collect();
+        last.sort_unstable_by(|a, b| b.cmp(a));
+        last.truncate(MAX_BYSTANDERS);
+        last
+    }
+
+    fn is_wait(&self, at: usize) -> bool {
+        let method = self.sites[self.outcome.trace[at].site].action.method();
+        method.is_some_and(|it| it == "wait" || it.starts_with("await"))
+    }
+
+    fn add(&mut self, at: usize, link: &str) {
+        let Event { thread, site, .. } = self.outcome.trace[at];
+        let what =
+            format!("{}{link} {}", self.outcome.name(thread), self.sites[site].action.past());
+        let beat = self.beat(what, site);
+        self.beats.entry((at, AFTER_DELAYS)).or_insert(beat);
+    }
+
+    fn beat(&self, what: String, site: usize) -> TraceStep {
+        let site = &self.sites[site];
+        let place = (site.action != Action::Begin).then(|| site.place.clone());
+        TraceStep { what, place }
+    }
+}

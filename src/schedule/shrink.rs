@@ -1,0 +1,52 @@
+//! Cutting a failing schedule down to the delays that the failure needs.
+
+/// Each trial is a run of the program, so there is a limit.
+const MAX_TRIALS: usize = 600;
+
+/// A sublist of `items` that still `fails`, and from which no one item can be left out, unless the
+/// trials ran out first. This is Zeller and Hildebrandt's delta debugging.
+pub fn shrink<T: Clone, E>(
+    mut items: Vec<T>,
+    mut fails: impl FnMut(&[T]) -> Result<bool, E>,
+) -> Result<Vec<T>, E> {
+    let (mut size, mut trials) = (items.len(), 0);
+    while size > 0 && trials < MAX_TRIALS {
+        let before = items.len();
+        // From the end, because leaving out a late delay disturbs nothing before it.
+        let mut end = before;
+        while end > 0 && trials < MAX_TRIALS {
+            let start = end.saturating_sub(size);
+            let rest = [&items[..start], &items[end..]].concat();
+            trials += 1;
+            if fails(&rest)? {
+                items = rest;
+            }
+            end = start;
+        }
+        size = match size {
+            1 => usize::from(items.len() < before),
+            _ => size.min(items.len()).div_ceil(2),
+        };
+    }
+    Ok(items)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use super::*;
+
+    fn needing(needed: &[u32], of: u32) -> Vec<u32> {
+        let fails = |items: &[u32]| Ok::<_, Infallible>(needed.iter().all(|it| items.contains(it)));
+        shrink((0..of).collect(), fails).unwrap()
+    }
+
+    #[test]
+    fn only_what_the_failure_needs_is_left() {
+        assert_eq!(needing(&[3, 170, 299], 300), [3, 170, 299]);
+        assert_eq!(needing(&[0], 1), [0]);
+        assert_eq!(needing(&[], 40), [0; 0]);
+        assert_eq!(needing(&[], 0), [0; 0]);
+    }
+}

@@ -1,0 +1,101 @@
+//! What a schedule's number means. Reports quote the numbers, so this may not change lightly.
+
+use super::{Delay, History, Schedules};
+use crate::random::Random;
+
+/// Where a run departs from the plain schedule.
+#[derive(Clone, Debug)]
+pub enum Plan {
+    /// At random.
+    Explore {
+        style: Style,
+        spurious_wake_ups: bool,
+        /// How long others may sleep while a thread is held up.
+        stall_millis: u32,
+    },
+    /// Just here.
+    Script(Vec<Delay>),
+}
+
+/// Where random pauses fall. The runtime's `Explorer` says why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    FirstVisit,
+    Sync,
+    Gather,
+    Jitter,
+}
+
+/// A way of choosing where threads are held up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Strategy {
+    Explore(Style),
+    /// The schedule before, with a pause just before the last wait of the game.
+    BeforeLastWait,
+    /// The schedule before, with a pause just before a write that happens once.
+    BeforeRareWrite,
+}
+
+/// Schedules take these in turn, from 1.
+const CYCLE: [Strategy; 6] = [
+    Strategy::Explore(Style::FirstVisit),
+    Strategy::BeforeLastWait,
+    Strategy::Explore(Style::Sync),
+    Strategy::BeforeRareWrite,
+    Strategy::Explore(Style::Gather),
+    Strategy::Explore(Style::Jitter),
+];
+
+/// The harsh schedules come round at an interval of their own, so that each meets each strategy.
+const HARSH_EVERY: u64 = 5;
+
+/// A schedule, by its number from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Schedule(pub u64);
+
+impl Schedule {
+    fn strategy(self) -> Strategy {
+        CYCLE[((self.0 - 1) % CYCLE.len() as u64) as usize]
+    }
+
+    /// The schedule whose outcome this one builds on, if it builds on one.
+    pub fn base_schedule(self) -> Option<Self> {
+        let follows_up = !matches!(self.strategy(), Strategy::Explore(_));
+        follows_up.then(|| Self(self.0 - 1))
+    }
+
+    /// Decides the random delays, and the program's own random numbers. `salt` stands for the
+    /// input, so that each input tries other schedules.
+    pub fn seed(self, salt: impl IntoIterator<Item = u64>) -> u64 {
+        let number = self.base_schedule().unwrap_or(self).0;
+        salt.into_iter().fold(number, |seed, salt| Random::new(seed).next_u64() ^ salt)
+    }
+
+    /// `before` is the outcome of the [`base_schedule`](Self::base_schedule), if there is one.
+    pub fn plan(self, settings: &Schedules, before: Option<&History>) -> Plan {
+        let stall_millis = if self.0 % HARSH_EVERY == 3 { settings.stall_ms.into() } else { 0 };
+        let round = (self.0 / CYCLE.len() as u64) as usize;
+        let write =
+            |run: &History| run.leads.writes.get(round % run.leads.writes.len().max(1)).copied();
+        let (style, lead) = match self.strategy() {
+            Strategy::Explore(style) => (style, None),
+            Strategy::BeforeLastWait => {
+                (Style::Gather, before.and_then(|run| run.leads.wait.or_else(|| write(run))))
+            }
+            Strategy::BeforeRareWrite => (Style::FirstVisit, before.and_then(write)),
+        };
+        match lead.zip(before) {
+            Some((lead, before)) => {
+                let mut script = before.script();
+                script.truncate(lead.after);
+                script.push(Delay { millis: lead.delay.millis.max(stall_millis), ..lead.delay });
+                Plan::Script(script)
+            }
+            None => Plan::Explore {
+                style,
+                spurious_wake_ups: settings.spurious_wake_ups && self.0.is_multiple_of(HARSH_EVERY),
+                stall_millis,
+            },
+        }
+    }
+}
