@@ -64,7 +64,8 @@ pub struct RunRequest<'a> {
     pub seed: u64,
     pub plan: &'a Plan,
     pub traced: bool,
-    /// A program whose folder grows past this many bytes is endless.
+    /// A program whose files grow by more bytes than this is endless, and so is one that prints
+    /// more and writes no file.
     pub most_output: u64,
 }
 

@@ -23,7 +23,8 @@ pub struct History {
     pub leads: DelayCandidates,
     /// Empty unless it was asked for.
     pub trace: Vec<Event>,
-    /// The end of what the program printed.
+    /// What the program printed. It is whole, unless it outgrew the allowance of a run that also
+    /// wrote files: then the earlier part is dropped.
     pub console: String,
 }
 

@@ -65,8 +65,20 @@ public final class Troubles {
                 System.out.print(new Scanner(System.in).nextLine() + new Scanner(System.in).nextLine());
                 break;
             case "polls":
+                System.out.print("name? ");
                 while (System.in.available() == 0) {
                     Thread.sleep(10);
+                }
+                System.out.print(new Scanner(System.in).nextLine());
+                break;
+            case "wordy":
+                for (int i = 0; i < 20_000; i++) {
+                    System.out.println("line " + i);
+                }
+                break;
+            case "babbles":
+                while (!done) {
+                    System.out.println("line " + runs++);
                 }
                 break;
             case "varies":

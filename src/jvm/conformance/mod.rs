@@ -155,6 +155,21 @@ fn a_read_that_gets_no_answer_ends_the_run_as_asking() {
 }
 
 #[test]
+fn a_program_that_polls_its_input_is_answered() {
+    let Some(kit) = kit() else { return };
+    assert!(trouble(kit, "polls").iter().all(|it| it.console == "name? Ada"));
+}
+
+#[test]
+fn the_console_is_kept_whole_until_it_is_endless() {
+    let Some(kit) = kit() else { return };
+    let run = |name| runs(kit, &kit.troubles, name, [1]).unwrap().remove(0);
+    let (wordy, endless) = (run("wordy"), run("babbles"));
+    assert_eq!((wordy.ending, wordy.console.lines().count()), (Ending::Finished, 20_000));
+    assert_eq!((endless.ending, endless.console.lines().next()), (Ending::Endless, Some("line 0")));
+}
+
+#[test]
 fn a_seed_gives_the_same_run_whatever_ran_before() {
     let Some(kit) = kit() else { return };
     let first = runs(kit, &kit.troubles, "varies", [1, 2]).unwrap();
@@ -169,6 +184,5 @@ fn what_cannot_be_vouched_for_gets_no_verdict() {
     let why = |name| runs(kit, &kit.troubles, name, [1]).unwrap_err().to_string();
     let place = format!("Troubles.java:{}", line("// is not modelled"));
     assert!(why("timer").ends_with(&format!("it uses `new Timer` at {place}")));
-    assert!(why("polls").ends_with("it polls its input"));
     assert_eq!(runs(kit, &kit.troubles, "counts", [1]).unwrap()[0].ending, Ending::Overrun);
 }

@@ -38,8 +38,6 @@ public final class Host {
     private final int sites;
     private final String mainClass;
     private final URL[] classPath;
-    /** The folder that holds the working folder, since programs write beside it too. */
-    private final File stage = new File("..");
 
     private Host(String[] args) throws IOException {
         classes = ProgramLoader.readBundle(args[0]);
@@ -85,9 +83,10 @@ public final class Host {
                     break;
                 case "run":
                     long seed = Long.parseUnsignedLong(words[1]);
-                    long maxOutput = Long.parseLong(words[2]);
+                    Allowance allowance = new Allowance(Long.parseLong(words[2]));
                     Strategy strategy = explore == null ? new Script(script) : explorer(explore, seed);
-                    run(new Scheduler(seed, strategy, sites, traced, () -> size(stage) > maxOutput), arguments);
+                    run(new Scheduler(seed, strategy, sites, traced, allowance::areFilesTooLarge),
+                            allowance, arguments);
                     return true;
                 default:
                     throw new IOException("unknown request: " + line);
@@ -101,8 +100,9 @@ public final class Host {
                 Integer.parseInt(words[3]));
     }
 
-    private void run(Scheduler scheduler, List<String> arguments) throws IOException, InterruptedException {
-        Terminal terminal = new Terminal(channel);
+    private void run(Scheduler scheduler, Allowance allowance, List<String> arguments)
+            throws IOException, InterruptedException {
+        Terminal terminal = new Terminal(channel, allowance);
         try (ProgramLoader loader = new ProgramLoader(classes, classPath)) {
             Launcher launcher = new Launcher(loader, mainClass, arguments.toArray(new String[0]));
             Report report = Supervisor.run(ManagedThread.main(scheduler, launcher, loader));
@@ -112,17 +112,5 @@ public final class Host {
                 channel.send("history", report.outcome().put("console", terminal.takeText()));
             }
         }
-    }
-
-    private static long size(File file) {
-        File[] entries = file.listFiles();
-        if (entries == null) {
-            return file.length();
-        }
-        long total = 0;
-        for (File entry : entries) {
-            total += size(entry);
-        }
-        return total;
     }
 }

@@ -2,9 +2,11 @@ package cardring.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import cardring.engine.Ending;
 import cardring.engine.Reason;
 import cardring.engine.Task;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,55 +17,60 @@ final class Terminal {
     private static final String LINE = "line ";
 
     private final Channel channel;
-    private final Screen screen = new Screen();
+    private final Allowance allowance;
+    private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
 
-    Terminal(Channel channel) {
+    Terminal(Channel channel, Allowance allowance) {
         this.channel = channel;
+        this.allowance = allowance;
+        OutputStream screen = new Screen();
         System.setIn(new Keyboard());
         System.setOut(new PrintStream(screen, true, UTF_8));
         System.setErr(new PrintStream(screen, true, UTF_8));
     }
 
-    /** The end of what has been printed since this was last called. */
+    /** What has been printed since this was last called. */
     String takeText() {
-        return screen.take();
+        String text = printed.toString(UTF_8);
+        printed.reset();
+        return text;
     }
 
-    /** Keeps the last of the output, since a busy-wait may print without end. */
-    private static final class Screen extends OutputStream {
-        private static final int KEPT = 16_384;
-
-        private final byte[] bytes = new byte[2 * KEPT];
-        private int size;
-
+    /** Keeps all that is printed, unless that is past the allowance and files are the record. */
+    private final class Screen extends OutputStream {
         @Override
         public void write(int b) {
-            if (size == bytes.length) {
-                System.arraycopy(bytes, KEPT, bytes, 0, KEPT);
-                size = KEPT;
-            }
-            bytes[size++] = (byte) b;
+            write(new byte[] {(byte) b}, 0, 1);
         }
 
-        String take() {
-            String text = new String(bytes, 0, size, UTF_8);
-            size = 0;
-            return text;
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            Task me = Task.current();
+            printed.write(bytes, offset, length);
+            if (printed.size() > allowance.bytes) {
+                if (!allowance.haveFilesGrown()) {
+                    throw me.scheduler.end(Ending.ENDLESS);
+                }
+                byte[] all = printed.toByteArray();
+                printed.reset();
+                printed.write(all, all.length / 2, all.length - all.length / 2);
+            }
         }
     }
 
     /** Gives at most a line to each read, as a terminal does, so a new reader for each prompt works. */
     private final class Keyboard extends InputStream {
-        /** Readers ask after each read. Far more than that is a program that polls its input. */
-        private static final int MAX_GLANCES = 32;
+        /** Readers ask a few times after each read. A program that asks more often is polling. */
+        private static final int MAX_GLANCES = 8;
 
         private ByteArrayInputStream line = new ByteArrayInputStream(new byte[0]);
         private int glances;
+        private boolean isRefused;
 
         @Override
-        public int available() {
-            if (++glances > MAX_GLANCES) {
-                throw Task.current().scheduler.unsupported("it polls its input");
+        public int available() throws IOException {
+            if (line.available() == 0 && !isRefused && ++glances > MAX_GLANCES) {
+                ask();
             }
             return line.available();
         }
@@ -80,16 +87,23 @@ final class Terminal {
 
         private ByteArrayInputStream typed() throws IOException {
             glances = 0;
-            if (line.available() == 0) {
-                Task me = Task.current();
-                channel.send("ask", takeText());
-                String answer = channel.receive();
-                if (answer == null || !answer.startsWith(LINE)) {
-                    me.awaitUninterruptibly(Reason.INPUT, null, () -> false);
-                }
-                line = new ByteArrayInputStream((answer.substring(LINE.length()) + "\n").getBytes(UTF_8));
+            if (line.available() == 0 && !ask()) {
+                Task.current().awaitUninterruptibly(Reason.INPUT, null, () -> false);
             }
             return line;
+        }
+
+        /** Whether cardring has a line to type. */
+        private boolean ask() throws IOException {
+            Task.current();
+            channel.send("ask", takeText());
+            String answer = channel.receive();
+            isRefused = answer == null || !answer.startsWith(LINE);
+            if (!isRefused) {
+                byte[] bytes = (answer.substring(LINE.length()) + "\n").getBytes(UTF_8);
+                line = new ByteArrayInputStream(bytes);
+            }
+            return !isRefused;
         }
     }
 }
