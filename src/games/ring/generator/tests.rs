@@ -105,6 +105,49 @@ fn faults_are_named(cases: u32) {
     }
 }
 
+fn own_deals_are_judged(cases: u32) {
+    let judge = |ring: &Ring, deck: &Deck, files: &Files, completeness| {
+        let transcript = Transcript::from_files(files, &ring.layout);
+        ring.referee().judge_own_deal(&transcript, deck.players(), completeness).verdict
+    };
+    for_all(4 * cases, |ring, deck, seed| {
+        let mut legal = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
+        let ending = if legal.finished { Completeness::Finished } else { Completeness::Endless };
+        let verdict = judge(ring, deck, &legal.files, ending);
+        prop_assert_eq!(&verdict.findings, &[]);
+        prop_assert!(!verdict.checked.contains(&Check::Deal));
+        prop_assert_eq!(verdict.checked.len() == CHECKS.len() - 1, legal.finished);
+        let mut random = Random::new(seed);
+        for text in legal.files.values_mut() {
+            text.truncate(random.below(text.len() * 3 / 2 + 1));
+        }
+        prop_assert_eq!(judge(ring, deck, &legal.files, Completeness::CutOff).findings, []);
+        Ok(())
+    });
+    for (fault, check) in Fault::ALL {
+        for_all(cases, |ring, deck, seed| {
+            let Some(faulty) = game(&ring.rules, &ring.layout, deck, Some(fault), seed) else {
+                return Ok(());
+            };
+            let verdict = judge(ring, deck, &faulty.files, Completeness::Finished);
+            let named: Vec<Check> = verdict.findings.iter().map(|finding| finding.check).collect();
+            // Lines that name no pile make a shifted ring the right ring on another deal.
+            let is_a_deal =
+                check == Check::Deal || check == Check::Ring && ring.layout.pile_file.is_none();
+            let expected = if is_a_deal { vec![] } else { vec![check] };
+            // With enough equal cards, some deal explains a stack's every draw.
+            let only_jumbles = fault == Fault::PileAsStack && named == [Check::FinalPile];
+            prop_assert!(named == expected || only_jumbles, "{}: {:?}", fault, verdict.findings);
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn a_game_on_an_unknown_deck_is_held_to_every_check_but_the_deal() {
+    own_deals_are_judged(12);
+}
+
 #[test]
 fn no_legal_game_has_a_finding() {
     legal_games_pass(150);
@@ -121,11 +164,12 @@ fn each_fault_is_named_by_its_own_check_and_no_other() {
 }
 
 #[test]
-#[ignore = "a sweep of 14,000 games"]
+#[ignore = "a sweep of 16,000 games"]
 fn the_properties_hold_over_many_more_games() {
     legal_games_pass(2250);
     cut_off_games_pass(2250);
     faults_are_named(500);
+    own_deals_are_judged(100);
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use super::piles::Pile;
-use super::table::{Listed, same_cards, shown};
+use super::table::{Listed, shown};
 use super::{Leniency, Policy, READING};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::Move;
+use crate::text::count;
 
 /// The orders in which a pile may be listed: the right one, then the other readings.
 pub const ORDERS: [Option<Leniency>; 3] =
@@ -45,14 +46,32 @@ fn fits<'a>(cards: impl ExactSizeIterator<Item = &'a Option<Card>>, listed: &[Ca
 }
 
 impl Rest {
-    pub fn known(&self) -> Vec<Card> {
+    fn known(&self) -> Vec<Card> {
         self.cards.iter().flatten().copied().collect()
+    }
+
+    /// Whether `listed` can be its cards, in any order.
+    pub fn has_cards(&self, listed: &[Card]) -> bool {
+        let (mut known, mut listed) = (self.known(), listed.to_vec());
+        known.sort_unstable();
+        listed.sort_unstable();
+        let mut spare = listed.iter();
+        self.cards.len() == listed.len() && known.iter().all(|card| spare.any(|it| it == card))
+    }
+
+    /// Its cards for a message.
+    fn shown(&self) -> String {
+        match self.cards.iter().filter(|card| card.is_none()).count() {
+            0 => shown(&self.known()),
+            all if all == self.cards.len() => count(all, "dealt card"),
+            dealt => format!("{}, then {}", count(dealt, "dealt card"), shown(&self.known())),
+        }
     }
 
     pub fn is_listed_as(&self, listed: &[Card], order: Option<Leniency>) -> bool {
         match order {
             None => fits(self.cards.iter(), listed),
-            Some(Leniency::PilesSorted) => listed.is_sorted() && same_cards(&self.known(), listed),
+            Some(Leniency::PilesSorted) => listed.is_sorted() && self.has_cards(listed),
             Some(_) => fits(self.cards.iter().rev(), listed),
         }
     }
@@ -107,7 +126,7 @@ pub fn reading(ends: &[End<'_>], order: Leniency, policy: &Policy) -> Option<Fin
     );
     Some(
         finding
-            .label(end.listed.label(format!("top first, this is {}", shown(&end.rest.known()))))
+            .label(end.listed.label(format!("top first, this is {}", end.rest.shown())))
             .note(READING),
     )
 }
@@ -120,10 +139,10 @@ impl End<'_> {
     /// Why the listing is not what the moves leave.
     pub fn finding(&self) -> Finding {
         let Self { pile, rest, listed } = self;
-        let (name, [drawer, feeder], expected) = (pile.name(), pile.users(), rest.known());
+        let (name, [drawer, feeder]) = (pile.name(), pile.users());
         let error = |message: String| {
             Finding::error(Check::FinalPile, message)
-                .label(listed.label(format!("expected {}", shown(&expected))))
+                .label(listed.label(format!("expected {}", rest.shown())))
         };
         let draw = |n: usize, note: &str| {
             rest.last_draws.back(n).map(|draw| pile.drawer.label_card(draw, note))
@@ -153,7 +172,7 @@ impl End<'_> {
             .labels(draw(draws, "this card had left the pile"))
             .labels(discard(discards, "and this one had joined it"))
             .help(too_early(drawer)),
-            None if same_cards(&expected, listed.cards()) => {
+            None if rest.has_cards(listed.cards()) => {
                 error(format!("pile {name} has the right cards in the wrong order"))
                     .help("list a pile from its top card, which is the next to be drawn")
             }

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::hands::is_hand;
-use super::table::{Player, Step};
+use super::table::{Player, Step, Table};
+use crate::finding::{Check, Finding};
 use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::Shown;
+use crate::text::count;
 
 /// This many turns are evidence enough of how a game began.
 const HORIZON: usize = 64;
@@ -31,6 +33,24 @@ pub fn told(player: &Player<'_>, right: &[Card]) -> Opening {
         is_consistent: agrees(player, &hand, 0..2),
         hand: Some(hand),
     }
+}
+
+/// The `hand` finding for a player whose first printed hand follows from no deal at all.
+pub fn impossible(table: &Table<'_>, player: &Player<'_>) -> Option<Finding> {
+    let size = table.rules.hand_size;
+    let mut shown = player.steps().filter_map(|step| match step {
+        Step::Shown(hand, None) if !is_before_late_turn(player, &hand) => Some(hand),
+        _ => None,
+    });
+    let hand = shown.next().filter(|_| worked_back(player, size).is_none())?;
+    let (name, held) = (table.name(player.seat), hand.cards().count());
+    let (message, note) = if held == size {
+        let message = format!("player {name}'s hand does not follow from its moves");
+        (message, "this lacks a card that was drawn and not discarded".to_owned())
+    } else {
+        (format!("player {name} shows {}", count(held, "card")), format!("a hand has {size}"))
+    };
+    Some(Finding::error(Check::Hand, message).label(player.label_hand(&hand, note)))
 }
 
 /// The hand that it prints before any move.
@@ -78,7 +98,7 @@ fn is_before_late_turn(player: &Player<'_>, hand: &Shown<'_>) -> bool {
 }
 
 /// The hand that it must have started from, worked back from the first that it prints.
-fn worked_back(player: &Player<'_>, size: usize) -> Option<Vec<Card>> {
+pub fn worked_back(player: &Player<'_>, size: usize) -> Option<Vec<Card>> {
     let mut copies: BTreeMap<Card, isize> = BTreeMap::new();
     for step in player.steps() {
         match step {
@@ -86,6 +106,8 @@ fn worked_back(player: &Player<'_>, size: usize) -> Option<Vec<Card>> {
                 *copies.entry(turn.draw.card).or_default() -= 1;
                 *copies.entry(turn.discard.card).or_default() += 1;
             }
+            // It may or may not show a turn that is logged after it.
+            Step::Shown(hand, _) if is_before_late_turn(player, &hand) => {}
             Step::Shown(hand, None) if copies.is_empty() => {
                 return Some(hand.cards().collect::<Vec<_>>()).filter(|hand| hand.len() == size);
             }

@@ -39,7 +39,7 @@ use crate::games::ring::transcript::{Layout, Line, Transcript};
 use format::Format;
 use play::Play;
 use readability::Missing;
-use table::Table;
+use table::{Start, Table};
 
 /// Whether a game's files should hold all of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,13 +106,41 @@ impl Judged<'_> {
 }
 
 impl<'a> Judge<'a> {
+    /// Judges a game that should have been dealt from `deck`.
     pub fn judge(
         self,
         transcript: &'a Transcript,
         deck: &Deck,
-        course: Completeness,
+        completeness: Completeness,
     ) -> Judged<'a> {
-        let (table, play) = self.fairest_reading(transcript, deck, course);
+        self.judge_from(transcript, Start::Deck(deck), completeness)
+    }
+
+    /// Judges a game of a program that makes its own deck. The deal is whatever the files say that
+    /// it was, so `deal` is the one check that does not apply.
+    pub fn judge_own_deal(
+        self,
+        transcript: &'a Transcript,
+        players: usize,
+        completeness: Completeness,
+    ) -> Judged<'a> {
+        let mut judged = self.judge_from(transcript, Start::OwnDeal { players }, completeness);
+        let Verdict { checked, blocked, .. } = &mut judged.verdict;
+        checked.remove(&Check::Deal);
+        blocked.retain_mut(|blocked| {
+            blocked.checks.remove(&Check::Deal);
+            !blocked.checks.is_empty()
+        });
+        judged
+    }
+
+    fn judge_from(
+        self,
+        transcript: &'a Transcript,
+        start: Start<'_>,
+        completeness: Completeness,
+    ) -> Judged<'a> {
+        let (table, play) = self.fairest_reading(transcript, start, completeness);
         Judged { verdict: self.verdict(transcript, &table, &play), table, play }
     }
 
@@ -164,12 +192,12 @@ impl<'a> Judge<'a> {
     fn fairest_reading(
         self,
         transcript: &'a Transcript,
-        deck: &Deck,
+        start: Start<'_>,
         course: Completeness,
     ) -> (Table<'a>, Play) {
         let read = |late_turns: bool| {
-            let table = Table::new(transcript, deck, self.rules, course, late_turns);
-            let play = Play::judge(&table, deck, self.policy);
+            let table = Table::new(transcript, start, self.rules, course, late_turns);
+            let play = Play::judge(&table, start.deck(), self.policy);
             (table, play)
         };
         let counted = read(true);

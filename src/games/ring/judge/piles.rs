@@ -11,6 +11,9 @@ use crate::games::ring::rules::{Card, Seat};
 use crate::games::ring::transcript::Move;
 use crate::text::count;
 
+const STACK: &str = "is the pile used as a stack? Draw from the top and discard to the bottom: \
+                     first in, first out.";
+
 /// One pile, and who uses it.
 #[derive(Clone, Copy)]
 pub struct Pile<'a> {
@@ -124,29 +127,56 @@ impl Pile<'_> {
                 .note(format!("pile {name} was dealt {}, top first", shown(&self.known_deal()))),
         };
         finding.help(if self.is_stack() {
-            "is the pile used as a stack? Draw from the top and discard to the bottom: first in, first out."
+            STACK
         } else {
             "can two threads change this pile at once? Draw its top card, under its lock."
         })
     }
 
-    /// Whether the first few draws would all be right if the last card in were the first out.
+    /// Whether every draw could be right if the last card in were the first out.
     fn is_stack(&self) -> bool {
-        let mut stack = self.known_deal();
-        let mut discards = self.feeder.turns().map(|turn| turn.discard.card).take(16);
+        let mut stack = self.dealt.to_vec();
+        let mut discards = self.feeder.turns().map(|turn| turn.discard.card);
         let mut draws = self.drawer.turns().map(|turn| turn.draw.card).take(4).peekable();
-        if draws.peek() == stack.first() {
+        if draws.peek() == stack.first().and_then(Option::as_ref) {
             return false;
         }
         draws.all(|card| {
-            while stack.last() != Some(&card) {
+            while stack.last().is_none_or(|top| top.is_some_and(|top| top != card)) {
                 let Some(next) = discards.next() else {
                     return false;
                 };
-                stack.push(next);
+                stack.push(Some(next));
             }
             stack.pop().is_some()
         })
+    }
+
+    /// Where the dealt cards are unknown, any first draws look right. But if the final listing
+    /// lacks a discard, and the pile's player drew just such a card, it drew that one too soon.
+    pub fn stacked_draw(&self) -> Option<Finding> {
+        let is_whole = self.drawer.complete && self.feeder.complete;
+        let listed = self.listed.filter(|_| is_whole && self.dealt.contains(&None))?;
+        let mut listed = listed.cards().to_vec();
+        let draws: Vec<Move> = self.drawer.turns().map(|turn| turn.draw).collect();
+        let discards: Vec<Move> = self.feeder.turns().map(|turn| turn.discard).collect();
+        if listed.len() + draws.len() != self.dealt.len() + discards.len() {
+            return None;
+        }
+        let mut due = discards.iter().skip(draws.len().saturating_sub(self.dealt.len()));
+        let gone = due.find(|discard| {
+            let place = listed.iter().position(|&card| card == discard.card);
+            place.map(|place| listed.swap_remove(place)).is_none()
+        })?;
+        let draw = draws.iter().take(self.dealt.len()).find(|draw| draw.card == gone.card)?;
+        let (name, [drawer, _]) = (self.name(), self.users());
+        let message =
+            format!("player {drawer} draws a {} that is not yet the top of pile {name}", draw.card);
+        let finding = Finding::error(Check::DrawOrder, message)
+            .label(self.drawer.label_card(draw, "a dealt card should come first"))
+            .label(self.feeder.label_card(gone, "this card joins the bottom of the pile"))
+            .label(self.listed?.label("and should still be here"));
+        Some(finding.help(STACK))
     }
 
     /// Either the feeder's file lacks its end, or the card came from nowhere.

@@ -4,9 +4,9 @@ use super::final_pile::{self, End};
 use super::hands::{self, Fault, Played};
 use super::piles::{Flow, Pile};
 use super::setup::Setup;
-use super::table::{Table, same_cards};
+use super::table::Table;
 use super::winner::Claims;
-use super::{Completeness, Leniency, Policy, deal, ring, search};
+use super::{Completeness, Leniency, Policy, deal, initial_hand, ring, search};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::{Deck, Seat};
 use crate::text;
@@ -28,8 +28,11 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy) -> Self {
-        let (setup, flows) = search::find(table, deck);
+    pub fn judge(table: &Table<'_>, deck: Option<&Deck>, policy: &Policy) -> Self {
+        let (setup, flows) = match deck {
+            Some(deck) => search::find(table, deck),
+            None => search::own_deal(table),
+        };
         let follow = |seat: Seat| {
             hands::follow(table, policy, &table.players[seat.0], setup.hands[seat.0].as_deref())
         };
@@ -48,15 +51,25 @@ impl Play {
         for seat in table.seats() {
             evidence.faults_of(seat).for_each(|fault| faults.add(table.name(seat), fault));
         }
+        for player in table.players.iter().filter(|_| deck.is_none()) {
+            let impossible = initial_hand::impossible(table, player);
+            faults.0.extend(
+                impossible.map(|finding| (table.name(player.seat), Fault { turn: 0, finding })),
+            );
+        }
         for (seat, finding) in claims.false_wins().filter(|&(seat, _)| evidence.knows_hand(seat)) {
             faults.add(table.name(seat), Fault { turn: 0, finding });
         }
         for end in ends.iter().filter(|end| !end.is_right(order)) {
-            faults.add(end.pile.name(), Fault { turn: 0, finding: end.finding() });
+            match end.pile.stacked_draw() {
+                Some(finding) => faults.add(end.pile.users()[0], Fault { turn: 0, finding }),
+                None => faults.add(end.pile.name(), Fault { turn: 0, finding: end.finding() }),
+            }
         }
 
         let (ring, piles_from_zero) = ring::judge(table, setup.wiring);
-        let mut findings = deal::judge(table, deck, policy, &setup);
+        let mut findings =
+            deck.map(|deck| deal::judge(table, deck, policy, &setup)).unwrap_or_default();
         findings.extend(ring);
         findings.extend(order.and_then(|order| final_pile::reading(&ends, order, policy)));
         findings.extend(faults.first_of_each_kind());
@@ -144,7 +157,8 @@ impl<'a> Evidence<'a> {
     /// The piles whose listings can be judged, without those that another fault accounts for.
     fn ends(&self) -> Vec<End<'a>> {
         let all = || self.piles.iter().zip(self.flows);
-        let any_misdrawn = self.flows.iter().any(Flow::is_misdrawn);
+        let any_misdrawn =
+            all().any(|(pile, flow)| flow.is_misdrawn() || pile.stacked_draw().is_some());
         let short: Vec<Seat> = all()
             .filter(|(_, flow)| matches!(flow, Flow::Overdrawn { .. }))
             .map(|(pile, _)| pile.feeder.seat)
@@ -156,7 +170,7 @@ impl<'a> Evidence<'a> {
             short.contains(&pile.drawer.seat)
                 || self.misreported(pile).is_some_and(undrawn) && rest.differs_by_one(listed.cards())
                 // Drawing from the wrong place also jumbles a pile whose draws happened to be right.
-                || any_misdrawn && same_cards(&rest.known(), listed.cards())
+                || any_misdrawn && rest.has_cards(listed.cards())
         };
         let end = |(&pile, flow): (&Pile<'a>, &'a Flow)| match flow {
             Flow::InOrder(Some(rest)) => Some(End { pile, rest, listed: pile.listed? }),

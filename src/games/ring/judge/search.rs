@@ -33,6 +33,32 @@ pub fn find(table: &Table<'_>, deck: &Deck) -> (Setup, Vec<Flow>) {
     }
 }
 
+/// The set-up of a game whose deck is unknown: each hand as its own file tells it, and piles that
+/// may have been dealt anything.
+pub fn own_deal(table: &Table<'_>) -> (Setup, Vec<Flow>) {
+    let hand = |player| initial_hand::worked_back(player, table.rules.hand_size);
+    let told = Setup {
+        dealing: None,
+        hands: table.players.iter().map(hand).collect(),
+        piles: vec![vec![None; table.rules.pile_size]; table.size()],
+        wiring: Wiring::RIGHT,
+    };
+    let setup = rewired(table, told);
+    let flows = setup.flows(table);
+    (setup, flows)
+}
+
+/// Piles whose cards are unknown fit many listings by chance, so only a wrong draw or a wrong name
+/// speaks against the ring.
+fn rewired(table: &Table<'_>, told: Setup) -> Setup {
+    let enough = match (ring::is_misnamed(table), told.fit(table)) {
+        (true, _) => Fit::Draws,
+        (false, Fit::None) => Fit::Reordered,
+        (false, _) => return told,
+    };
+    best(table, std::slice::from_ref(&told), enough).unwrap_or(told)
+}
+
 /// A game that the right set-up does not explain.
 struct Search<'a> {
     table: &'a Table<'a>,
@@ -52,7 +78,7 @@ impl Search<'_> {
             || self.misdrawn > 0 && ring::is_misnamed(self.table);
         let patterned = self.patterned_deals();
         if let Some(setup) =
-            self.best(&patterned, if widespread { Fit::Draws } else { Fit::Reordered })
+            best(self.table, &patterned, if widespread { Fit::Draws } else { Fit::Reordered })
         {
             return Some(setup);
         }
@@ -63,12 +89,7 @@ impl Search<'_> {
             Some(pattern) => Setup { dealing: pattern.dealing, ..told },
             None => told,
         };
-        // Piles whose cards are unknown fit many listings by chance, so only a wrong draw or a
-        // wrong name speaks against the ring.
-        if told.fit(self.table) < Fit::None && !ring::is_misnamed(self.table) {
-            return Some(told);
-        }
-        self.best(std::slice::from_ref(&told), Fit::Draws).or(Some(told))
+        Some(rewired(self.table, told))
     }
 
     /// Each known way of dealing that gives every player a hand that its file can start from.
@@ -80,42 +101,6 @@ impl Search<'_> {
             .map(|(dealing, deal)| Setup::new(dealing, deal))
             .filter(|setup| setup.misfits(self.table).next().is_none())
             .collect()
-    }
-
-    /// Of these deals under every wiring, the least wrong that fits best, if any fits `enough`.
-    fn best(&self, deals: &[Setup], enough: Fit) -> Option<Setup> {
-        let candidates = [true, false].into_iter().flat_map(|fair| {
-            let deals = deals.iter().filter(move |deal| deal.deals_fairly() == fair);
-            let rewired =
-                deals.clone().flat_map(|deal| Wiring::wrong().map(|wiring| deal.wired(wiring)));
-            deals.cloned().chain(rewired)
-        });
-        // For its first few draws, a pile that is used as a stack is just like one dealt face down.
-        let past_the_deal = self
-            .table
-            .players
-            .iter()
-            .any(|player| player.turns().nth(self.table.rules.pile_size).is_some());
-        let may_be_a_stack = |setup: &Setup| {
-            !past_the_deal && setup.dealing.is_some_and(|dealing| dealing.face_down)
-        };
-
-        let mut best: Option<(Fit, Setup)> = None;
-        for setup in candidates {
-            match setup.fit(self.table) {
-                Fit::Exact => return Some(setup),
-                // A fair reading that fits is not given up for a mistake that fits better.
-                Fit::Reordered if setup.deals_fairly() && setup.wiring == Wiring::RIGHT => {
-                    return Some(setup);
-                }
-                Fit::Draws if may_be_a_stack(&setup) => {}
-                fit if fit <= enough && best.as_ref().is_none_or(|(best, _)| fit < *best) => {
-                    best = Some((fit, setup))
-                }
-                _ => {}
-            }
-        }
-        best.map(|(_, setup)| setup)
     }
 
     /// The deal as the files themselves tell it, if there is reason to believe them.
@@ -157,4 +142,36 @@ impl Search<'_> {
             self.table.listed[seat.0].into_iter().flat_map(|listed| listed.cards().iter().copied());
         drawn.chain(left).take(self.table.rules.pile_size).collect()
     }
+}
+
+/// Of these deals under every wiring, the least wrong that fits best, if any fits `enough`.
+fn best(table: &Table<'_>, deals: &[Setup], enough: Fit) -> Option<Setup> {
+    let candidates = [true, false].into_iter().flat_map(|fair| {
+        let deals = deals.iter().filter(move |deal| deal.deals_fairly() == fair);
+        let rewired =
+            deals.clone().flat_map(|deal| Wiring::wrong().map(|wiring| deal.wired(wiring)));
+        deals.cloned().chain(rewired)
+    });
+    // For its first few draws, a pile that is used as a stack is just like one dealt face down.
+    let past_the_deal =
+        table.players.iter().any(|player| player.turns().nth(table.rules.pile_size).is_some());
+    let may_be_a_stack =
+        |setup: &Setup| !past_the_deal && setup.dealing.is_some_and(|dealing| dealing.face_down);
+
+    let mut best: Option<(Fit, Setup)> = None;
+    for setup in candidates {
+        match setup.fit(table) {
+            Fit::Exact => return Some(setup),
+            // A fair reading that fits is not given up for a mistake that fits better.
+            Fit::Reordered if setup.deals_fairly() && setup.wiring == Wiring::RIGHT => {
+                return Some(setup);
+            }
+            Fit::Draws if may_be_a_stack(&setup) => {}
+            fit if fit <= enough && best.as_ref().is_none_or(|(best, _)| fit < *best) => {
+                best = Some((fit, setup))
+            }
+            _ => {}
+        }
+    }
+    best.map(|(_, setup)| setup)
 }

@@ -9,6 +9,29 @@ use crate::games::ring::transcript::{
     Event, FormatFacts, Listing, Move, MoveKind, PlayerHistory, Role, Shown, Transcript, WinMention,
 };
 
+/// What a game should start from.
+#[derive(Clone, Copy)]
+pub enum Start<'a> {
+    Deck(&'a Deck),
+    /// Any deal at all: the program makes its own deck.
+    OwnDeal {
+        players: usize,
+    },
+}
+
+impl<'a> Start<'a> {
+    pub fn deck(self) -> Option<&'a Deck> {
+        if let Self::Deck(deck) = self { Some(deck) } else { None }
+    }
+
+    fn players(self) -> usize {
+        match self {
+            Self::Deck(deck) => deck.players(),
+            Self::OwnDeal { players } => players,
+        }
+    }
+}
+
 /// A game as the judge sees it.
 pub struct Table<'a> {
     pub rules: &'a Rules,
@@ -45,12 +68,12 @@ impl<'a> Table<'a> {
     /// With `late_turns` false, moves after a player's exit are left out.
     pub fn new(
         transcript: &'a Transcript,
-        deck: &Deck,
+        start: Start<'_>,
         rules: &'a Rules,
         course: Completeness,
         late_turns: bool,
     ) -> Self {
-        let size = deck.players();
+        let size = start.players();
         let seated = |role: fn(u64) -> Role| {
             let at = |number: usize| transcript.accounts.get(&role(number as u64));
             let used = |number: usize| at(number).is_some_and(|account| !account.form.is_blank());
@@ -92,7 +115,7 @@ impl<'a> Table<'a> {
                     && account.form.torn
                     && listing.line == account.form.last_line;
                 // An input file can be named like a pile's.
-                let is_the_deck = listing.cards == deck.cards();
+                let is_the_deck = start.deck().is_some_and(|deck| listing.cards == deck.cards());
                 (!cut && !is_the_deck).then_some(Listed { form: &account.form, listing })
             })
         };
