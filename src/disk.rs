@@ -1,13 +1,15 @@
-//! Files that are replaced whole or not at all, however the process ends.
+//! Listing, copying and writing files.
 
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::text::InputError;
 
-/// A file that takes its name only when it is committed.
+/// A file that is replaced whole or not at all: it takes its name only when it is committed.
 pub struct AtomicFile {
     path: PathBuf,
     draft: PathBuf,
@@ -64,4 +66,36 @@ pub fn unwritable(path: &Path, error: &dyn Display) -> InputError {
 /// Whether two paths lead to one thing that exists.
 pub fn same(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// The regular files under `folder`, in order of name. Links are never followed, so a program
+/// cannot point a reader at something that it may not read itself.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+        .map(walkdir::DirEntry::into_path)
+}
+
+/// Writes a file, first making the folders that lead to it.
+pub fn put(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, bytes)
+}
+
+/// Copies the `wanted` regular files under `from` to the same places under `to`, and lists the copies.
+pub fn copy_tree(
+    from: &Path,
+    to: &Path,
+    wanted: impl Fn(&Path) -> bool,
+) -> io::Result<Vec<PathBuf>> {
+    let copy = |file: PathBuf| {
+        let copy = to.join(file.strip_prefix(from).map_err(io::Error::other)?);
+        copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::copy(&file, &copy)?;
+        Ok(copy)
+    };
+    files_under(from).filter(|file| wanted(file)).map(copy).collect()
 }

@@ -3,13 +3,11 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
 
 use super::{Outcome, Shard};
 use crate::assignment::Assignment;
@@ -231,7 +229,7 @@ impl Store {
         {
             for id in &header.students {
                 self.save_record(&store.record(id)?)?;
-                copy_folder(&store.kept(id), &self.kept(id))
+                disk::copy_tree(&store.kept(id), &self.kept(id), |_| true)
                     .map_err(|error| disk::unwritable(&self.kept(id), &error))?;
             }
         }
@@ -248,19 +246,6 @@ impl Store {
             ..first.clone()
         })
     }
-}
-
-fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
-    for entry in WalkDir::new(from).into_iter().filter(|_| from.is_dir()) {
-        let entry = entry?;
-        let copy = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(copy)?
-        } else {
-            fs::copy(entry.path(), copy).map(drop)?
-        }
-    }
-    Ok(())
 }
 
 fn save(path: &Path, value: &impl Serialize) -> Result<(), InputError> {

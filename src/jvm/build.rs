@@ -12,7 +12,8 @@ use super::compiler::Diagnostic;
 use super::sources::{Source, has_suffix, nearness, promise};
 use super::working_copy::repairs;
 use super::{Compiler, Jdk, Sources};
-use crate::sandbox::{Command, Limits, Scratch, files_under, put};
+use crate::disk::{files_under, put};
+use crate::sandbox::{Command, Limits, Scratch};
 use crate::text;
 
 /// Keeps the search for the program short in a submission with very many mains.

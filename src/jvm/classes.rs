@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::sources::{has_suffix, name_within};
-use crate::sandbox::files_under;
+use crate::disk::files_under;
 
 /// What we read of one class file.
 #[derive(Clone, Debug, PartialEq, Eq)]

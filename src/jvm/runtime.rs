@@ -9,9 +9,10 @@ use include_dir::{Dir, include_dir};
 
 use super::instrument::{self, Classes};
 use super::{Error, Unsupported};
+use crate::disk::files_under;
 use crate::finding::Label;
 use crate::jvm::{Build, Compiler};
-use crate::sandbox::{Scratch, files_under};
+use crate::sandbox::Scratch;
 use crate::schedule::{Place, Sites};
 
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/jvm/runtime");

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::outline::Outline;
+use crate::disk::files_under;
 use crate::finding::Label;
-use crate::sandbox::files_under;
 use crate::text;
 
 /// A larger file is data, not something that a student wrote.

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::*;
-use crate::sandbox::{Limits, Scratch, files_under, put};
+use crate::disk::{files_under, put};
+use crate::sandbox::{Limits, Scratch};
 
 /// The one compiler of all these tests.
 fn compiler() -> Option<&'static Compiler> {

@@ -8,7 +8,7 @@ use super::build::joined;
 use super::compiler::Diagnostic;
 use super::sources::Source;
 use super::{Build, Compiler, Sources};
-use crate::sandbox::put;
+use crate::disk::put;
 use crate::text;
 
 const ERRORS_SHOWN: usize = 5;

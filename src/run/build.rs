@@ -8,9 +8,11 @@ use super::Runner;
 use super::expectations::Expectations;
 use super::stage::Approach;
 use crate::assignment::Launch;
+use crate::disk::copy_tree;
+use crate::disk::{files_under, put};
 use crate::grade::{Outcome, Status};
 use crate::jvm::{self, BuildError, Compiler, Jdk, Request};
-use crate::sandbox::{Command, End, Limits, Scratch, files_under, put};
+use crate::sandbox::{Command, End, Limits, Scratch};
 use crate::text;
 
 /// Files that are no part of a program: old output, decks and reports.
@@ -232,15 +234,4 @@ fn unwrapped(work: &Path, launch: &Launch) -> PathBuf {
             _ => return top,
         }
     }
-}
-
-/// Copies the `wanted` regular files, and lists the copies.
-fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> io::Result<Vec<PathBuf>> {
-    let copy = |file: PathBuf| {
-        let copy = to.join(file.strip_prefix(from).map_err(io::Error::other)?);
-        copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::copy(&file, &copy)?;
-        Ok(copy)
-    };
-    files_under(from).filter(|file| wanted(file)).map(copy).collect()
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::sandbox::files_under;
+use crate::disk::files_under;
 
 /// The most folders that are made for one program.
 pub const MAX_FOLDERS: usize = 48;
@@ -109,7 +109,7 @@ fn missing_file(line: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sandbox::put;
+    use crate::disk::put;
 
     #[test]
     fn complaints_tell_the_folders_once() {

@@ -8,13 +8,14 @@ use super::session::{Purpose, Session};
 use super::stage::{Allowance, Input};
 use super::watchdog::{Stop, Watched};
 use super::{Program, Runner};
+use crate::disk::files_under;
 use crate::finding::{Check, Finding, Severity};
 use crate::games::ring::judge_run::{Played, examine};
 use crate::games::ring::rules::Card;
 use crate::games::ring::{Fixture, Ring};
 use crate::grade::{Ending, Outcome, Run};
 use crate::jvm::Exception;
-use crate::sandbox::{End, files_under};
+use crate::sandbox::End;
 use crate::text;
 
 /// The checks that can be made without knowing the deck.

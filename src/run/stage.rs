@@ -8,8 +8,8 @@ use std::{fs, io};
 use super::expectations::MAX_FOLDERS;
 use super::{Answers, Program};
 use crate::assignment::Pattern;
+use crate::disk::{files_under, put};
 use crate::games::ring::rules::Deck;
-use crate::sandbox::{files_under, put};
 
 /// What the deck's file is called.
 const DECK: &str = "pack.txt";

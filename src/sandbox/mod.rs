@@ -22,5 +22,5 @@ mod tests;
 pub use child::{Child, End, Limit, Output};
 pub use command::{Command, Limits, find_on_path};
 pub use confine::Protections;
-pub use scratch::{Scratch, bytes_under, files_under, put};
+pub use scratch::{Scratch, bytes_under};
 pub use usage::Activity;

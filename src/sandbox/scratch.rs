@@ -59,17 +59,6 @@ fn root() -> io::Result<PathBuf> {
     Ok(path)
 }
 
-/// The regular files under `folder`, in order of name. Links are never followed, so a program
-/// cannot point a reader at something that it may not read itself.
-pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.file_type().is_file())
-        .map(walkdir::DirEntry::into_path)
-}
-
 /// The size of everything under `folder`. Each entry counts for a block besides its contents, so
 /// that a flood of empty files is seen too.
 pub fn bytes_under(folder: &Path) -> u64 {
@@ -80,10 +69,4 @@ pub fn bytes_under(folder: &Path) -> u64 {
         .filter_map(|entry| entry.metadata().ok())
         .map(|entry| BLOCK + if entry.is_file() { entry.len() } else { 0 })
         .sum()
-}
-
-/// Writes a file, first making the folders that lead to it.
-pub fn put(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, bytes)
 }

@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use super::*;
+use crate::disk::files_under;
 
 /// Says whether a protection can be tested here. Where `CI` is set, it must be.
 fn holds(protection: bool) -> bool {

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use tempfile::TempDir;
 
 use super::*;
-use crate::sandbox::{files_under, put};
+use crate::disk::{files_under, put};
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{self, Kind, Place};
 use super::{name_of, suffix_of};
-use crate::sandbox::{Scratch, files_under};
+use crate::disk::files_under;
+use crate::sandbox::Scratch;
 use crate::text;
 
 /// The most that one student's work may unpack to.

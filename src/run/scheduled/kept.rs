@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::assignment::{Assignment, Folder};
-use crate::sandbox::{files_under, put};
+use crate::disk::{files_under, put};
 
 /// One student's folder in the store.
 #[derive(Clone, Debug)]

@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::table::{Game, Judged, Table};
 use super::{DeckSchedule, Scheduler};
+use crate::disk::files_under;
 use crate::finding::{Check, Finding};
 use crate::games::ring::Ring;
 use crate::grade::Run;
 use crate::jvm::{Error, Schedulable};
 use crate::run::{Program, Runner};
-use crate::sandbox::files_under;
 use crate::schedule::{Delay, Plan, Schedule, TraceStep, shrink};
 
 /// Later faults mostly follow from the first ones, and each takes many runs to shrink.

@@ -3,7 +3,8 @@
 use std::fs;
 
 use super::*;
-use crate::sandbox::{Scratch, files_under};
+use crate::disk::files_under;
+use crate::sandbox::Scratch;
 
 #[path = "../../../tests/gallery/mod.rs"]
 mod gallery;
