@@ -9,7 +9,7 @@ use crate::assignment::Assignment;
 use crate::finding::Check;
 use crate::games::ring::generator;
 use crate::grade::{Plan, Shard, Store};
-use crate::submission::Class;
+use crate::platform::open_class;
 use crate::{disk, report};
 
 /// Grade a sample class, with right and wrong work. It needs nothing installed
@@ -34,7 +34,8 @@ impl Demo {
             disk::write(&work.join(name), text)?;
         }
         let plan = Plan { shard: Shard::WHOLE, jobs: grade::default_jobs(), fresh: true };
-        let store = grade::grade(&assignment, &Class::open(&work, &[])?, plan, &self.out)?;
+        let store =
+            grade::grade(&assignment, &open_class(&work, &[], &|_| None)?, plan, &self.out)?;
         let header = store.header()?;
 
         writeln!(out, "Graded the output files in {}. One of the findings:\n", work.display())?;

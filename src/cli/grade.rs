@@ -15,6 +15,7 @@ use crate::assignment::Assignment;
 use crate::disk;
 use crate::grade::{Plan, Shard, Store, grade_class};
 use crate::marks::Overrides;
+use crate::platform::open_class;
 use crate::schedule::Schedules;
 use crate::submission::Class;
 use crate::text::{count, shell_word};
@@ -73,7 +74,7 @@ impl Grade {
         let class = if self.single {
             Class::single(&self.path, &skip)?
         } else {
-            Class::open(&self.path, &skip)?
+            open_class(&self.path, &skip, &|_| None)?
         };
         let plan = Plan {
             shard: self.shard.unwrap_or(Shard::WHOLE),
@@ -141,7 +142,7 @@ fn warn_of_slips(assignment: &Assignment, class: &Class) {
     for id in assignment
         .launch
         .overridden()
-        .filter(|&id| class.students().iter().all(|student| student.id != id))
+        .filter(|&id| class.students().iter().all(|student| student.identity.id != id))
     {
         warn(format!("the assignment has a launch for `{id}`, who is not in the class"));
     }

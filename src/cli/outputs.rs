@@ -11,7 +11,7 @@ use crate::disk;
 use crate::finding::Finding;
 use crate::grade::{Header, Status, Store};
 use crate::marks::Overrides;
-use crate::platform::{Gradebook, results as platform};
+use crate::platform::{Gradebook, Mark, results as platform};
 use crate::report::{self, Feedback, Junit, Row};
 use crate::text::{count, printable, printable_lines};
 
@@ -151,7 +151,13 @@ fn fill(
     path: &Path,
     out: &mut impl Write,
 ) -> anyhow::Result<()> {
-    let filled = gradebook.fill(rows).context("the gradebook cannot be written")?;
+    let marks = rows.iter().map(|row| Mark {
+        student: &row.student,
+        score: row.percent.map(|_| (row.score, row.max_score)).ok_or("there is no mark yet"),
+        comment: "see your feedback page",
+    });
+    let filled =
+        gradebook.fill(&Vec::from_iter(marks)).context("the gradebook cannot be written")?;
     disk::write(path, &filled.csv)?;
     writeln!(
         out,
@@ -161,7 +167,7 @@ fn fill(
     )?;
     for (people, heading) in [
         (filled.unmatched, "Graded, but not matched to one row of the gradebook"),
-        (filled.ungraded, "Left as they were, since their work could not be graded"),
+        (filled.left, "Left as they were"),
         (filled.without_work, "In the gradebook, but not in the class"),
     ] {
         if !people.is_empty() {

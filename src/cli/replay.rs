@@ -77,13 +77,14 @@ impl Replay {
         let student = class.students().first().context("there is no work")?;
         let work = class.unpack(student)?;
         let runner = Runner::new(&assignment);
-        let mut program = match runner.build(id.as_ref().unwrap_or(&student.id), work.path()) {
-            Ok(Some(program)) if program.java().is_some() => program,
-            Ok(_) => bail!("{} holds no Java program to replay", self.path.display()),
-            Err(outcome) => {
-                bail!("the program cannot be built\n{}", outcome.problem.unwrap_or_default())
-            }
-        };
+        let mut program =
+            match runner.build(id.as_ref().unwrap_or(&student.identity.id), work.path()) {
+                Ok(Some(program)) if program.java().is_some() => program,
+                Ok(_) => bail!("{} holds no Java program to replay", self.path.display()),
+                Err(outcome) => {
+                    bail!("the program cannot be built\n{}", outcome.problem.unwrap_or_default())
+                }
+            };
         runner.rehearse(ring, &mut program)?;
         let schedule = DeckSchedule { fixture, number: self.schedule };
         let replay = Scheduler::new(&assignment).replay(

@@ -9,7 +9,7 @@ use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::store::{Header, Identity, Record, Store};
+use super::store::{Header, Record, Store};
 use super::student::Grader;
 use super::{Outcome, Status};
 use crate::assignment::{Assignment, Fingerprint};
@@ -71,7 +71,7 @@ pub fn grade_class(
 ) -> Result<(), InputError> {
     let students: Vec<&Student> = plan.shard.students(class).collect();
     let fingerprint = assignment.fingerprint()?;
-    let ids = students.iter().map(|student| student.id.clone()).collect();
+    let ids = students.iter().map(|student| student.identity.id.clone()).collect();
     store.save_header(&Header::new(assignment, fingerprint.of_class(), plan.shard, ids))?;
 
     let jdk = Jdk::find().map_or(0, |jdk| jdk.version());
@@ -119,24 +119,24 @@ impl Job<'_> {
     fn grade(&self, student: &Student) -> Result<bool, InputError> {
         let work = self.class.fingerprint(student).ok();
         let key = work.map(|work| {
-            self.fingerprint.of_student(&student.id, &[&work, self.setting.as_bytes()])
+            self.fingerprint.of_student(&student.identity.id, &[&work, self.setting.as_bytes()])
         });
-        let identity = Identity::of(student);
+        let identity = student.identity.clone();
         let still_holds = |record: &Record| {
             !self.fresh
                 && key.is_some()
                 && record.key == key
                 && record.outcome.status != Status::GraderError
         };
-        if let Some(record) = self.store.record(&student.id).ok().filter(still_holds) {
+        if let Some(record) = self.store.record(&student.identity.id).ok().filter(still_holds) {
             if record.student != identity {
                 self.store.save_record(&Record::new(identity, key, record.outcome))?;
             }
             return Ok(true);
         }
         // The old result goes first, so that no kill can leave it beside what the new one keeps.
-        let keep = self.store.kept(&student.id);
-        self.store.forget(&student.id);
+        let keep = self.store.kept(&student.identity.id);
+        self.store.forget(&student.identity.id);
         let _ = fs::remove_dir_all(&keep);
         let graded =
             panic::catch_unwind(AssertUnwindSafe(|| self.grader.grade(self.class, student, &keep)));

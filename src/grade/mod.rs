@@ -6,6 +6,7 @@ mod run;
 mod store;
 mod student;
 
+pub use crate::identity::Identity;
 pub use class::{Plan, Shard, grade_class};
 pub use run::{Ending, Outcome, Run, Status};
-pub use store::{Header, Identity, Record, Store, file_stem};
+pub use store::{Header, Record, Store, file_stem};

@@ -12,9 +12,9 @@ use sha2::{Digest, Sha256};
 use super::{Outcome, Shard};
 use crate::assignment::Assignment;
 use crate::disk::{self, AtomicFile};
+use crate::identity::Identity;
 use crate::marks::Scheme;
 use crate::sandbox::Protections;
-use crate::submission::Student;
 use crate::text::{self, InputError};
 
 const FORMAT: u32 = 1;
@@ -54,23 +54,6 @@ impl Header {
             protections: Protections::here(),
             students,
         }
-    }
-}
-
-/// Who a student is, as far as the download says.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Identity {
-    pub id: String,
-    pub name: Option<String>,
-    pub platform_id: Option<String>,
-    pub late: Option<bool>,
-    pub attempt: Option<String>,
-}
-
-impl Identity {
-    pub fn of(student: &Student) -> Self {
-        let Student { id, name, platform_id, late, attempt, .. } = student.clone();
-        Self { id, name, platform_id, late, attempt }
     }
 }
 

@@ -26,12 +26,15 @@ impl<'a> Grader<'a> {
     pub fn grade(&self, class: &Class, student: &Student, keep: &Path) -> Outcome {
         let work = match class.unpack(student) {
             Ok(work) => work,
-            Err(Refusal::Student(why)) => return Outcome::failed(Status::NoWork, why),
+            Err(Refusal::Student(why) | Refusal::Unreadable(why)) => {
+                return Outcome::failed(Status::NoWork, why);
+            }
             Err(ours) => return Outcome::failed(Status::GraderError, ours),
         };
-        let mut outcome = self.run(&student.id, work.path(), keep);
+        let mut outcome = self.run(&student.identity.id, work.path(), keep);
         habits::excuse(&mut outcome.runs);
-        outcome.notes.splice(..0, work.notes.iter().cloned());
+        outcome.notes.splice(..0, work.unread.iter().cloned());
+        outcome.review.extend(work.unread.iter().chain(&student.doubts).cloned());
         outcome
     }
 

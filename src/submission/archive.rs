@@ -1,28 +1,56 @@
-//! Opening zip and tar archives that cannot be trusted.
+//! Opening archives that cannot be trusted.
 //!
 //! The kind is told from the first bytes, since suffixes are often wrong. Only regular files are
 //! written, never links, and each is counted as it is written and not by its declared size.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufReader, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
+use sevenz_rust2::{ArchiveReader, Password};
+use zip::result::ZipError;
 
-use super::{is_litter, name_of, suffix_of};
+use super::names::{self, is_litter, name_of, suffix_of};
 
 /// Formats that are zips inside, but are not a way of handing in files.
 const DOCUMENTS: &[&str] =
     &["docx", "xlsx", "pptx", "odt", "ods", "odp", "pages", "numbers", "key", "epub", "vsdx"];
 
+/// The most memory that an xz or 7z archive may ask for. Their strongest presets need 65 and 256 MiB.
+const MAX_DICTIONARY_KIB: u32 = 272 << 10;
+
+const PASSWORD: &str = "it is locked with a password";
+
 /// A kind of archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Zip,
+    SevenZip,
     Tar,
-    Gzip,
+    /// A tar archive, or one file, compressed as a whole.
+    Compressed(Codec),
     /// One that we know by sight but cannot open.
     Other(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Codec {
+    Gzip,
+    Bzip2,
+    Xz,
+}
+
+impl Codec {
+    fn decode<'a>(self, source: impl Read + 'a) -> Box<dyn Read + 'a> {
+        match self {
+            Self::Gzip => Box::new(MultiGzDecoder::new(source)),
+            Self::Bzip2 => Box::new(MultiBzDecoder::new(source)),
+            Self::Xz => Box::new(XzReader::new_mem_limit(source, true, MAX_DICTIONARY_KIB)),
+        }
+    }
 }
 
 impl Kind {
@@ -38,111 +66,178 @@ impl Kind {
         source.take(262).read_to_end(&mut head).ok()?;
         Some(match head[..] {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
-            [0x1f, 0x8b, ..] => Self::Gzip,
+            [b'P', b'K', 7, 8, ..] => Self::Other("split zip"),
+            [b'7', b'z', 0xbc, 0xaf, ..] => Self::SevenZip,
+            [0x1f, 0x8b, ..] => Self::Compressed(Codec::Gzip),
+            [0xfd, b'7', b'z', b'X', b'Z', ..] => Self::Compressed(Codec::Xz),
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Self::Compressed(Codec::Bzip2),
             [b'R', b'a', b'r', b'!', ..] => Self::Other("RAR"),
-            [b'7', b'z', 0xbc, 0xaf, ..] => Self::Other("7z"),
-            [0xfd, b'7', b'z', b'X', b'Z', ..] => Self::Other("xz"),
-            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Self::Other("bzip2"),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => Self::Other("Zstandard"),
             _ if head.get(257..) == Some(b"ustar") => Self::Tar,
             _ => return None,
         })
     }
 }
 
-/// `name` without `.zip`, `.tar.gz` and the like, in any case.
-pub fn without_suffix(mut name: &str) -> &str {
-    while let Some((stem, suffix)) = name.rsplit_once('.')
-        && !stem.is_empty()
-        && ["zip", "jar", "tar", "gz", "tgz", "rar", "7z", "xz", "bz2"]
-            .contains(&&*suffix.to_ascii_lowercase())
-    {
-        name = stem;
-    }
-    name
+pub fn is_archive(path: &Path) -> bool {
+    Kind::of(path).is_some()
 }
 
-/// Calls `visit` with the name and contents of each regular file in an archive. Names are as the
-/// archive has them, but for `\` made `/`: see [`Place::of`].
-pub fn each_file<E: From<io::Error>>(
+/// What an archive holds under one name.
+pub enum Member<'a> {
+    File(&'a mut dyn Read),
+    Folder,
+    /// A link, a device or the like.
+    Special,
+    /// A file that cannot be read, though those after it may be.
+    Unreadable(io::Error),
+}
+
+type Visit<'a, E> = &'a mut dyn FnMut(&str, Member<'_>) -> Result<(), E>;
+
+/// Calls `visit` with each member of an archive. Names are as the archive has them, but for `\`
+/// made `/`: see [`Place::of`].
+pub fn each_member<E: From<io::Error>>(
     path: &Path,
     kind: Kind,
-    mut visit: impl FnMut(&str, &mut dyn Read) -> Result<(), E>,
+    mut visit: impl FnMut(&str, Member<'_>) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut visit = |name: &str, contents: &mut dyn Read| {
+    let visit: Visit<'_, E> = &mut |name, member| {
         let name = name.replace('\\', "/");
-        if name.ends_with('/') { Ok(()) } else { visit(&name, contents) }
+        visit(&name, if name.ends_with('/') { Member::Folder } else { member })
     };
     let mut file = BufReader::new(File::open(path)?);
-    let tar: Box<dyn Read> = match kind {
-        Kind::Zip => {
-            let mut zip = zip::ZipArchive::new(file).map_err(io::Error::other)?;
-            for index in 0..zip.len() {
-                let mut entry = zip.by_index(index).map_err(io::Error::other)?;
-                if !entry.is_symlink() {
-                    // macOS writes UTF-8 without saying so.
-                    let name = match str::from_utf8(entry.name_raw()) {
-                        Ok(name) => name.to_owned(),
-                        Err(_) => entry.name().map_err(io::Error::other)?.into_owned(),
-                    };
-                    visit(&name, &mut entry)?;
-                }
-            }
-            return Ok(());
-        }
-        Kind::Tar => Box::new(file),
-        Kind::Gzip => {
-            let inner = Kind::of_bytes(MultiGzDecoder::new(&mut file));
+    match kind {
+        Kind::Zip => read_zip(file, visit),
+        Kind::SevenZip => read_7z(file, visit),
+        Kind::Tar => read_tar(file, visit),
+        Kind::Compressed(codec) => {
+            let inner = Kind::of_bytes(codec.decode(&mut file));
             file.rewind()?;
-            if inner != Some(Kind::Tar) {
-                let name = path.file_stem().unwrap_or_default().to_string_lossy();
-                return visit(&name, &mut MultiGzDecoder::new(file));
+            if inner == Some(Kind::Tar) {
+                return read_tar(codec.decode(file), visit);
             }
-            Box::new(MultiGzDecoder::new(file))
+            let name = names::decode(path.file_stem().unwrap_or_default().as_encoded_bytes());
+            visit(&name, Member::File(&mut codec.decode(file)))
         }
         Kind::Other(kind) => {
-            return Err(io::Error::other(format!(
-                "it is a {kind} archive, and only zip, jar and tar.gz are read"
-            ))
-            .into());
+            let cause = format!("it is a {kind} archive, and only zip, jar, 7z and tar are read");
+            Err(io::Error::other(cause).into())
         }
+    }
+}
+
+fn read_zip<E: From<io::Error>>(file: impl Read + Seek, visit: Visit<'_, E>) -> Result<(), E> {
+    let plainly = |error| match error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => io::Error::other(PASSWORD),
+        ZipError::InvalidArchive(_) => io::Error::other("it is damaged or cut short"),
+        ZipError::Io(error) => error,
+        error => io::Error::other(error),
     };
-    for entry in tar::Archive::new(tar).entries()? {
-        let mut entry = entry?;
-        if entry.header().entry_type().is_file() {
-            let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-            visit(&name, &mut entry)?;
-        }
+    let mut zip = zip::ZipArchive::new(file).map_err(plainly)?;
+    for index in 0..zip.len() {
+        let raw = zip.by_index_raw(index).map_err(plainly)?;
+        // macOS writes UTF-8 without saying so.
+        let name = match str::from_utf8(raw.name_raw()) {
+            Ok(name) => name.to_owned(),
+            Err(_) => raw.name().map_err(io::Error::other)?.into_owned(),
+        };
+        let (is_link, is_locked) = (raw.is_symlink(), raw.encrypted());
+        drop(raw);
+        match zip.by_index(index) {
+            _ if is_link => visit(&name, Member::Special),
+            _ if is_locked => visit(&name, Member::Unreadable(io::Error::other(PASSWORD))),
+            Ok(mut contents) => visit(&name, Member::File(&mut contents)),
+            Err(error) => visit(&name, Member::Unreadable(plainly(error))),
+        }?;
     }
     Ok(())
 }
 
-/// Where an archive's entry asks to be put.
+fn read_7z<E: From<io::Error>>(file: impl Read + Seek, visit: Visit<'_, E>) -> Result<(), E> {
+    use sevenz_rust2::Error;
+    let plainly = |error| match error {
+        Error::PasswordRequired => io::Error::other(PASSWORD),
+        Error::UnsupportedCompressionMethod(method) if method.contains("AES") => {
+            io::Error::other(PASSWORD)
+        }
+        error => io::Error::other(error.to_string()),
+    };
+    let limit = MAX_DICTIONARY_KIB as usize;
+    let mut archive =
+        ArchiveReader::new_with_memory_limit(file, Password::empty(), limit).map_err(plainly)?;
+    archive.set_thread_count(1);
+    let mut visited = Ok(());
+    let read = archive.for_each_entries(|entry, contents| {
+        // The upper half of the attributes is a Unix mode, where there is one.
+        let member = match entry.windows_attributes >> 16 & 0o170_000 {
+            _ if entry.is_directory => Member::Folder,
+            0o120_000 => Member::Special,
+            _ => Member::File(contents),
+        };
+        visited = visit(&entry.name, member);
+        if visited.is_ok() { Ok(true) } else { Err(Error::Other("stopped".into())) }
+    });
+    visited?;
+    Ok(read.map_err(plainly)?)
+}
+
+fn read_tar<E: From<io::Error>>(source: impl Read, visit: Visit<'_, E>) -> Result<(), E> {
+    for entry in tar::Archive::new(source).entries()? {
+        let mut entry = entry?;
+        let name = names::decode(&entry.path_bytes()).into_owned();
+        match entry.header().entry_type() {
+            kind if kind.is_file() => visit(&name, Member::File(&mut entry)),
+            kind if kind.is_dir() => visit(&name, Member::Folder),
+            kind if kind.is_pax_global_extensions() => Ok(()),
+            _ => visit(&name, Member::Special),
+        }?;
+    }
+    Ok(())
+}
+
+/// Where an archive's member asks to be put.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
     Inside(PathBuf),
-    Litter,
+    /// The path ends at the first name that is litter.
+    Litter(PathBuf),
     /// It is absolute, or climbs. The path is as much of it as comes before the climb.
     Outside(PathBuf),
 }
 
 impl Place {
     pub fn of(name: &str) -> Self {
-        let parts = || name.split('/').filter(|part| !["", "."].contains(part));
-        let inside: PathBuf = parts().take_while(|&part| part != "..").collect();
-        if name.starts_with('/') {
+        let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
+        if name.starts_with('/') && !parts.is_empty() {
             Self::Outside(PathBuf::new())
-        } else if parts().any(|part| part == "..") {
-            Self::Outside(inside)
-        } else if parts().any(is_litter) || parts().next().is_none() {
-            Self::Litter
+        } else if let Some(climb) = parts.iter().position(|&part| part == "..") {
+            Self::Outside(parts[..climb].iter().collect())
+        } else if let Some(litter) = parts.iter().position(|part| is_litter(part)) {
+            Self::Litter(parts[..=litter].iter().collect())
         } else {
-            Self::Inside(inside)
+            Self::Inside(parts.iter().collect())
         }
     }
 }
 
-/// Writes at most `most` bytes and one more to a new file, and says how many it wrote.
-pub fn write_at_most(path: &Path, contents: &mut dyn Read, most: u64) -> io::Result<u64> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    io::copy(&mut contents.take(most + 1), &mut File::create(path)?)
+/// Writes at most `most` bytes and one more to a new file, and says how many it wrote. A file that
+/// could be read only in part is left empty, and counts for what was read.
+pub fn write_at_most(path: &Path, contents: &mut dyn Read, most: u64) -> (u64, io::Result<()>) {
+    let mut contents = contents.take(most + 1);
+    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
+        let mut file = File::create(path)?;
+        io::copy(&mut contents, &mut file)
+            .map(drop)
+            .or_else(|error| file.set_len(0).and(Err(error)))
+    });
+    (most + 1 - contents.limit(), written)
+}
+
+/// Whether an error is this machine's, and not the fault of a damaged archive or of its names.
+pub fn is_ours(error: &io::Error) -> bool {
+    use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory};
+    let faults_of_an_archive =
+        [AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory];
+    error.raw_os_error().is_some() && !faults_of_an_archive.contains(&error.kind())
 }

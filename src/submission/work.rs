@@ -1,11 +1,12 @@
 //! One student's files, copied to a scratch folder with every archive among them opened.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Kind, Place};
-use super::{name_of, suffix_of};
+use super::archive::{self, Kind, Member, Place, is_ours};
+use super::names::{RESULT_FILES, name_of, suffix_of, without_archive_suffix};
 use crate::disk::files_under;
 use crate::sandbox::Scratch;
 use crate::text;
@@ -40,7 +41,10 @@ pub enum Refusal {
     /// What was handed in is at fault, as the text explains.
     #[error("{0}")]
     Student(String),
-    /// We are.
+    /// None of it could be opened, which a person may yet manage.
+    #[error("{0}")]
+    Unreadable(String),
+    /// We are at fault.
     #[error("cannot unpack the work: {0}")]
     Io(#[from] io::Error),
 }
@@ -68,8 +72,8 @@ impl Refusal {
 #[derive(Debug)]
 pub struct Work {
     folder: Scratch,
-    /// For the student: whatever could not be opened.
-    pub notes: Vec<String>,
+    /// Whatever could not be opened, and why.
+    pub unread: Vec<String>,
     bytes: u64,
     files: usize,
 }
@@ -80,38 +84,46 @@ impl Work {
         self.folder.path()
     }
 
-    /// Copies in each file, under the name given with it, and opens the archives.
+    /// Copies in each file, under the name given with it, and opens the archives. `unread` says
+    /// what is already known to be missing.
     pub(super) fn gather(
         files: impl Iterator<Item = io::Result<(PathBuf, PathBuf)>>,
+        unread: Vec<String>,
     ) -> Result<Self, Refusal> {
-        let mut work = Self { folder: Scratch::new()?, notes: Vec::new(), bytes: 0, files: 0 };
+        let mut work = Self { folder: Scratch::new()?, unread, bytes: 0, files: 0 };
         for file in files {
             let (original, name) = file?;
             work.add(&work.path().join(name), &mut File::open(original)?)?;
         }
         let root = work.path().to_owned();
-        work.open_archives(&root, 0)?;
-        if files_under(&root).next().is_none() {
-            let why = Some(work.notes.join("\n")).filter(|notes| !notes.is_empty());
-            return Err(Refusal::Student(
-                why.unwrap_or_else(|| "no files were handed in".to_owned()),
-            ));
+        let opened = work.open_archives(&root, 0)?;
+        join_parts(&opened)?;
+        remove_results(&root)?;
+        let has_contents = |file: PathBuf| file.metadata().is_ok_and(|facts| facts.len() > 0);
+        if !work.unread.is_empty() && !files_under(&root).any(has_contents) {
+            Err(Refusal::Unreadable(work.unread.join("\n")))
+        } else if files_under(&root).next().is_none() {
+            Err(Refusal::Student("no files were handed in".to_owned()))
+        } else {
+            Ok(work)
         }
-        Ok(work)
     }
 
     fn add(&mut self, path: &Path, contents: &mut dyn Read) -> Result<(), Refusal> {
-        self.bytes += archive::write_at_most(path, contents, MAX_BYTES - self.bytes)?;
+        let (size, written) = archive::write_at_most(path, contents, MAX_BYTES - self.bytes);
+        self.bytes += size;
         self.files += 1;
         if self.bytes > MAX_BYTES || self.files > MAX_FILES {
             return Err(Refusal::Student(Refusal::too_large()));
         }
-        Ok(())
+        Ok(written?)
     }
 
-    fn open_archives(&mut self, folder: &Path, depth: usize) -> Result<(), Refusal> {
+    /// Opens the archives under `folder` and those in them, and gives the folders of the former.
+    fn open_archives(&mut self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Refusal> {
         let files: Vec<PathBuf> = files_under(folder).collect();
         let is_alone = depth == 0 && files.len() == 1;
+        let mut opened = Vec::new();
         for file in files {
             let name =
                 file.strip_prefix(self.path()).unwrap_or(&file).to_string_lossy().into_owned();
@@ -119,16 +131,15 @@ impl Work {
                 continue;
             };
             if depth == MAX_DEPTH {
-                self.notes.push(format!(
-                    "{name} was not opened: it lies inside {MAX_DEPTH} other archives"
-                ));
+                let why = format!("it lies inside {MAX_DEPTH} other archives");
+                self.unread.push(format!("{name} was not opened: {why}"));
                 fs::remove_file(&file)?;
                 continue;
             }
             let aside = Scratch::new()?;
             let archive = aside.path().join(name_of(&file));
             fs::rename(&file, &archive)?;
-            let plain = file.with_file_name(archive::without_suffix(&name_of(&file)));
+            let plain = file.with_file_name(without_archive_suffix(&name_of(&file)));
             let folder = match suffix_of(&name).as_str() {
                 "jar" => file,
                 // The student's archive only wraps the work.
@@ -136,31 +147,85 @@ impl Work {
                 _ if plain.exists() => file,
                 _ => plain,
             };
-            match self.extract(&archive, kind, &folder) {
-                Err(Refusal::Io(error)) if !is_ours(&error) => {
-                    self.notes.push(format!("{name} could not be opened: {error}"));
-                }
-                result => result?,
-            }
+            self.extract(&name, &archive, kind, &folder)?;
             self.open_archives(&folder, depth + 1)?;
+            opened.push(folder);
         }
-        Ok(())
+        Ok(opened)
     }
 
-    fn extract(&mut self, archive: &Path, kind: Kind, folder: &Path) -> Result<(), Refusal> {
-        archive::each_file(archive, kind, |name, contents| match Place::of(name) {
-            Place::Inside(path) => self.add(&folder.join(path), contents),
-            Place::Litter => Ok(()),
-            Place::Outside(_) => Err(Refusal::Student(Refusal::outside(name))),
-        })
+    /// Takes all that can be read of an archive, and sets down the rest as unread.
+    fn extract(&mut self, name: &str, from: &Path, kind: Kind, to: &Path) -> Result<(), Refusal> {
+        let mut lost: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        let read = archive::each_member(from, kind, |member_name, member| {
+            let added = match (Place::of(member_name), member) {
+                (Place::Outside(_), _) => Err(Refusal::Student(Refusal::outside(member_name))),
+                (Place::Litter(_), _) | (_, Member::Folder | Member::Special) => Ok(()),
+                (Place::Inside(path), Member::File(contents)) => self.add(&to.join(path), contents),
+                (_, Member::Unreadable(error)) => Err(error.into()),
+            };
+            if let Some(cause) = damage(added)? {
+                lost.entry(cause).or_default().push(text::clip(member_name, 120).into_owned());
+            }
+            Ok(())
+        });
+        for (cause, members) in lost {
+            let members = text::list(members);
+            self.unread.push(format!("{members} could not be unpacked from {name}: {cause}"));
+        }
+        self.unread.extend(damage(read)?.map(|why| format!("{name} could not be opened: {why}")));
+        Ok(())
     }
 }
 
-/// Whether an error is this machine's, and not the fault of a damaged archive or of its names.
-pub fn is_ours(error: &io::Error) -> bool {
-    use ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
-    error.raw_os_error().is_some()
-        && ![AlreadyExists, InvalidFilename, IsADirectory, NotADirectory].contains(&error.kind())
+/// Sets apart the errors that say that an archive is damaged, as their text.
+fn damage(result: Result<(), Refusal>) -> Result<Option<String>, Refusal> {
+    match result {
+        Err(Refusal::Io(error)) if !is_ours(&error) => Ok(Some(error.to_string())),
+        result => result.map(|()| None),
+    }
+}
+
+/// Makes one folder of archives such as `part-1.zip` and `part-2.zip`: those whose names differ
+/// only in their digits, and which have no path in common.
+fn join_parts(folders: &[PathBuf]) -> io::Result<()> {
+    let mut series: BTreeMap<PathBuf, Vec<&PathBuf>> = BTreeMap::new();
+    for folder in folders {
+        let stem = name_of(folder).replace(|c: char| c.is_ascii_digit(), "#");
+        series.entry(folder.with_file_name(stem)).or_default().push(folder);
+    }
+    for parts in series.values().filter(|parts| parts.len() > 1) {
+        let moves = parts.iter().flat_map(|&part| {
+            files_under(part)
+                .filter_map(move |file| Some((parts[0].join(file.strip_prefix(part).ok()?), file)))
+        });
+        let moves: Vec<(PathBuf, PathBuf)> = moves.collect();
+        let taken: BTreeSet<&Path> = moves.iter().map(|(to, _)| to.as_path()).collect();
+        let is_under_a_file = |to: &&Path| to.ancestors().skip(1).any(|up| taken.contains(up));
+        if taken.len() == moves.len() && !taken.iter().any(is_under_a_file) {
+            for (to, from) in &moves {
+                to.parent().map_or(Ok(()), fs::create_dir_all)?;
+                fs::rename(from, to)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Removes the results of a student's own `cardring grade`, which hold a copy of older work.
+fn remove_results(root: &Path) -> io::Result<()> {
+    let headers: Vec<PathBuf> =
+        files_under(root).filter(|file| file.ends_with("store/class.json")).collect();
+    for folder in headers.iter().filter_map(|header| header.ancestors().nth(2)) {
+        for result in RESULT_FILES.iter().map(|name| folder.join(name)) {
+            if result.is_dir() {
+                fs::remove_dir_all(result)?;
+            } else if result.exists() {
+                fs::remove_file(result)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn is_library(path: &str) -> bool {

@@ -27,7 +27,7 @@ fn a_canvas_gradebook_is_filled_in_and_the_unmatched_are_listed() {
         .says("canvas.csv:1: name one column")
         .says("`Ring game (8)`");
     let ran = desk.run(&format!("{GRADE} --gradebook canvas.csv --column ring")).exits(0);
-    ran.says("2 marks").says("gradebook:\n  stranger\n").says("class:\n  Three, C (103)\n");
+    ran.says("2 marks").says("gradebook:\n  stranger: no row").says("class:\n  Three, C (103)\n");
     assert_eq!(desk.read("marks/gradebook.csv"), book("7,5", ["50", "46,25"]));
 }
 

@@ -1,10 +1,10 @@
 //! A Gradescope autograder: two scripts, the assignment, and the cardring binary.
 
-use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
-use zip::write::SimpleFileOptions;
-use zip::{ZipWriter, result::ZipResult};
+use zip::result::ZipResult;
+
+use crate::platform::bundle::Zip;
 
 /// The minor version of glibc in Ubuntu 22.04, Gradescope's default image.
 const GLIBC: u32 = 35;
@@ -30,21 +30,14 @@ pub fn check_binary(binary: &[u8]) -> Result<(), String> {
 
 /// The zip, from the binary and the assignment's files.
 pub fn pack(binary: &[u8], assignment: &[(PathBuf, Vec<u8>)]) -> ZipResult<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut add = |name: &str, mode: u32, bytes: &[u8]| -> ZipResult<()> {
-        zip.start_file(
-            name,
-            SimpleFileOptions::default().unix_permissions(mode).compression_level(Some(1)),
-        )?;
-        Ok(zip.write_all(bytes)?)
-    };
-    add("setup.sh", 0o755, include_bytes!("setup.sh"))?;
-    add("run_autograder", 0o755, include_bytes!("run_autograder.sh"))?;
-    add("cardring", 0o755, binary)?;
+    let mut zip = Zip::new();
+    zip.add("setup.sh", 0o755, include_bytes!("setup.sh"))?;
+    zip.add("run_autograder", 0o755, include_bytes!("run_autograder.sh"))?;
+    zip.add("cardring", 0o755, binary)?;
     for (name, bytes) in assignment {
-        add(&format!("assignment/{}", name.display()), 0o644, bytes)?;
+        zip.add(&format!("assignment/{}", name.display()), 0o644, bytes)?;
     }
-    Ok(zip.finish()?.into_inner())
+    zip.finish()
 }
 
 #[cfg(test)]

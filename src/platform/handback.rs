@@ -1,0 +1,29 @@
+//! What students' pages must be called for Canvas or Moodle to take them back.
+
+use super::{canvas, moodle};
+use crate::identity::{Identity, ReturnAddress};
+
+/// A platform that takes feedback as a zip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Recipient {
+    Canvas,
+    Moodle,
+}
+
+impl Recipient {
+    /// What a student's page must be called, or why the platform could not tell whose it is.
+    pub fn page_name(self, student: &Identity) -> Result<String, &'static str> {
+        match (self, &student.return_address) {
+            (Self::Canvas, Some(ReturnAddress::Canvas(prefix))) => {
+                Ok(canvas::feedback_name(prefix))
+            }
+            (Self::Moodle, Some(ReturnAddress::Moodle(prefix))) => {
+                Ok(moodle::feedback_name(prefix))
+            }
+            (Self::Canvas, _) => Err("it was not graded from a file in Canvas's download"),
+            (Self::Moodle, _) => {
+                Err("it was not graded from a numbered entry of Moodle's download")
+            }
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! The people of a gradebook, and which of them a piece of work belongs to.
+//!
+//! A mark in the wrong row is far worse than an empty cell, so every doubt is an answer of "nobody".
+
+use std::collections::BTreeSet;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::claim::is_number;
+use crate::identity::{Identity, Ids, Owner, System};
+use crate::sheet::whole_number;
+
+/// One student's row.
+#[derive(Clone, Debug, Default)]
+pub struct Person {
+    /// The index of the row in the sheet.
+    pub row: usize,
+    pub name: String,
+    /// What a download calls them under blind marking.
+    pub alias: Option<String>,
+    /// The gradebook's own id for them, to show.
+    pub id: String,
+    pub ids: Ids,
+    /// The cells that may name a group of theirs.
+    pub groups: Vec<String>,
+}
+
+impl Person {
+    pub fn title(&self) -> String {
+        format!("{} ({})", self.name, self.id)
+    }
+}
+
+/// Where a gradebook keeps what.
+#[derive(Debug)]
+pub struct Layout {
+    pub people: Vec<Person>,
+    /// The column for the marks.
+    pub marks: usize,
+    /// What those are out of, as it is written, and the index of the row where it is.
+    pub maximum: (String, usize),
+    /// The column for comments.
+    pub comments: Option<usize>,
+}
+
+/// A login's system. Some institutions log in by email address.
+pub fn login_system(login: &str) -> System {
+    if login.contains('@') { System::Email } else { System::Login }
+}
+
+/// Whether two ids are one, whatever a spreadsheet has done to a number.
+fn same_id(one: &str, other: &str) -> bool {
+    let key = |id: &str| match whole_number(id) {
+        Some(number) => format!("0{}", number.trim_start_matches('0')),
+        None => id.trim().nfc().collect::<String>().to_lowercase(),
+    };
+    key(one) == key(other)
+}
+
+/// A name's words as they stand, in lower case and without accents or punctuation.
+fn words(name: &str) -> Vec<String> {
+    let fold = |word: &str| word.nfd().filter(|c| c.is_alphanumeric()).collect::<String>();
+    let words = name.split(|c: char| c.is_whitespace() || ",_-.".contains(c));
+    words.map(|word| fold(word).to_lowercase()).filter(|word| !word.is_empty()).collect()
+}
+
+/// Whether two names have the same words, so that `Lovelace, Ada` is `Ada Lovelace`.
+fn same_name(one: &str, other: &str) -> bool {
+    let [mut one, mut other] = [one, other].map(words);
+    one.sort();
+    other.sort();
+    !one.is_empty() && one == other
+}
+
+/// Whether one name may be the other with words left out. That never picks a person; it only
+/// confirms the one whom an id has picked.
+fn names_agree(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| BTreeSet::from_iter(words(name)));
+    !one.is_empty() && !other.is_empty() && (one.is_subset(&other) || other.is_subset(&one))
+}
+
+/// A group's name as it comes out in a file's name, where Moodle spoils some punctuation.
+fn group_key(name: &str) -> String {
+    let name = name.replace("amp;", "").replace('_', " ");
+    let kept: String = name.nfc().filter(|&c| !"&<>\"`|':\\/".contains(c)).collect();
+    kept.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The rows that are a student's, or why none can be said to be.
+pub type Match<'a> = Result<Vec<&'a Person>, String>;
+
+pub struct Roster<'a>(pub &'a [Person]);
+
+impl<'a> Roster<'a> {
+    pub fn find(&self, student: &Identity) -> Match<'a> {
+        let name = student.name.as_deref().unwrap_or_default();
+        let found = match &student.owner {
+            Owner::Person(ids) if ids.contains_key(&System::CanvasAnonymous) => {
+                Err("the download is anonymous; download it again once grades are posted".into())
+            }
+            Owner::Person(ids) => self.person(ids, name),
+            Owner::Group => self.group(name),
+            Owner::PersonOrGroup(ids) => self.person_or_group(ids, name),
+            Owner::EitherCanvasUser(users) => self.either_user(users, name),
+            Owner::Label => self.labelled(student),
+        }?;
+        if found.is_empty() { Err("no row has their id".to_owned()) } else { Ok(found) }
+    }
+
+    fn all(&self, fits: impl Fn(&Person) -> bool) -> Vec<&'a Person> {
+        self.0.iter().filter(|person| fits(person)).collect()
+    }
+
+    fn person(&self, ids: &Ids, name: &str) -> Match<'a> {
+        let found =
+            one(self.all(|person| ids.iter().any(|(&system, id)| has(person, system, id))))?;
+        let Some(person) = found.first() else {
+            return self.by_mailbox(ids, name);
+        };
+        // Canvas puts a group's name beside a user's id, and nobody types that id. A Moodle number
+        // may be a group's, or from another assignment; the others may have been typed wrong.
+        let is_confirmed = ids.contains_key(&System::Canvas)
+            || name.is_empty()
+            || person.name.is_empty()
+            || answers_to(person, name)
+            || ids.iter().filter(|&(&system, id)| has(person, system, id)).count() > 1;
+        if is_confirmed { Ok(found) } else { Err(format!("their id is that of {}", person.name)) }
+    }
+
+    /// A login and an email address are of two systems, so `ab1` is taken for `ab1@example.org`
+    /// only where the whole name is the same too.
+    fn by_mailbox(&self, ids: &Ids, name: &str) -> Match<'a> {
+        let crosses = |with_login: &Ids, with_email: &Ids| {
+            let both = with_login.get(&System::Login).zip(mailbox(with_email));
+            both.is_some_and(|(login, mailbox)| same_id(login, mailbox))
+        };
+        one(self.all(|person| {
+            same_name(name, &person.name)
+                && (crosses(ids, &person.ids) || crosses(&person.ids, ids))
+        }))
+    }
+
+    fn group(&self, name: &str) -> Match<'a> {
+        let key = group_key(name);
+        let is_it = |group: &&String| !key.is_empty() && group_key(group) == key;
+        let spellings: BTreeSet<&String> =
+            self.0.iter().flat_map(|person| &person.groups).filter(is_it).collect();
+        if spellings.len() > 1 {
+            return Err("several groups have that name".to_owned());
+        }
+        Ok(self.all(|person| person.groups.iter().any(|group| is_it(&group))))
+    }
+
+    fn person_or_group(&self, ids: &Ids, name: &str) -> Match<'a> {
+        let (person, group) = if ids.contains_key(&System::Brightspace) {
+            // No gradebook has this id. The name may follow a group's, or a login.
+            let (first, last) = name.split_once(" - ").unwrap_or((name, name));
+            (self.named(last), self.group(first)?)
+        } else {
+            (self.person(ids, name), self.group(name)?)
+        };
+        let is_member = |person: &&Person| group.iter().any(|member| member.row == person.row);
+        match person {
+            person if group.is_empty() => person,
+            Ok(person) if !person.iter().all(is_member) => {
+                Err("that is both a person and a group that they are not in".to_owned())
+            }
+            _ => Ok(group),
+        }
+    }
+
+    fn named(&self, name: &str) -> Match<'a> {
+        match one(self.all(|person| same_name(name, &person.name)))? {
+            found if found.is_empty() => Err("no row has their whole name".to_owned()),
+            _ if words(name).len() < 2 && name.is_ascii() => {
+                Err("one word is no whole name".into())
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn either_user(&self, users: &[String; 2], name: &str) -> Match<'a> {
+        let [first, second] =
+            users.each_ref().map(|id| self.all(|person| has(person, System::Canvas, id)));
+        if first.iter().any(|person| is_run_together(person, name)) {
+            one(first)
+        } else {
+            one([first, second].concat())
+        }
+    }
+
+    fn labelled(&self, student: &Identity) -> Match<'a> {
+        let label = student.platform_id.as_ref().unwrap_or(&student.id);
+        // `ann@example.org` does not show that the folder `ann` is this Ann's and no other's.
+        let is_a_name =
+            self.0.iter().any(|person| words(&person.name).contains(&words(label).concat()));
+        let found = self.all(|person| {
+            person.ids.values().any(|id| same_id(id, label))
+                || !is_a_name && mailbox(&person.ids).is_some_and(|it| same_id(it, label))
+                || words(label).len() > 1 && same_name(label, &person.name)
+        });
+        let group = if is_number(label) { Vec::new() } else { self.group(label)? };
+        match (one(found)?, &student.name) {
+            // Results that were stored without an owner have an id of an unknown system.
+            (found, Some(name)) if found.iter().any(|it| !answers_to(it, name)) => self.group(name),
+            (found, _) if !found.is_empty() && !group.is_empty() => {
+                Err("that is both a person and a group".to_owned())
+            }
+            (found, _) if !found.is_empty() => Ok(found),
+            _ if !group.is_empty() => Ok(group),
+            _ if is_a_name => Err("that is only part of a name".to_owned()),
+            _ => Err("no row has that id or name".to_owned()),
+        }
+    }
+}
+
+/// Canvas runs a student's name together, surname first.
+fn is_run_together(person: &Person, name: &str) -> bool {
+    words(name).concat() == words(&person.name).concat()
+}
+
+fn answers_to(person: &Person, name: &str) -> bool {
+    names_agree(name, &person.name)
+        || is_run_together(person, name)
+        || person.alias.as_ref().is_some_and(|alias| group_key(alias) == group_key(name))
+}
+
+fn has(person: &Person, system: System, id: &str) -> bool {
+    person.ids.get(&system).is_some_and(|theirs| same_id(theirs, id))
+}
+
+fn mailbox(ids: &Ids) -> Option<&str> {
+    Some(ids.get(&System::Email)?.split_once('@')?.0)
+}
+
+/// At most one person.
+fn one(found: Vec<&Person>) -> Match<'_> {
+    if found.len() <= 1 {
+        return Ok(found);
+    }
+    let people = found.iter().map(|person| person.title());
+    Err(format!("the rows of {} all fit", crate::text::list(people)))
+}

@@ -1,0 +1,3 @@
+mod downloads;
+mod generated;
+mod gradebooks;

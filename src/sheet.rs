@@ -1,0 +1,174 @@
+//! A CSV file, as a platform exports it or a spreadsheet saves it again.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::path::Path;
+
+use crate::text::{self, InputError};
+
+const MAX_BYTES: u64 = 64 << 20;
+/// How many rows of titles and notes may stand above the header.
+const MAX_PREAMBLE: usize = 20;
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// Its line in the file, from 1.
+    pub line: usize,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    /// A cell, without the space round it.
+    pub fn get(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    pub fn find(&self, heading: &str) -> Option<usize> {
+        self.cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(heading))
+    }
+}
+
+/// The table in a file: no `sep=` line, no title, and no empty rows or columns round it.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    file: String,
+    delimiter: u8,
+    has_byte_order_mark: bool,
+    /// The header first. All are of one length.
+    pub rows: Vec<Row>,
+}
+
+impl Sheet {
+    /// Reads the table that starts at the first row that `is_table` accepts, which it is given with
+    /// all those after it. If there is none, the error is `otherwise`.
+    pub fn load(
+        path: &Path,
+        is_table: impl Fn(&[Row]) -> bool,
+        otherwise: &str,
+    ) -> Result<Self, InputError> {
+        let (file, text) = (path.display().to_string(), text::read(path, MAX_BYTES)?);
+        if text.starts_with("PK\x03\x04") {
+            return Err(InputError::of(file, "is a workbook; save it as CSV"));
+        }
+        let mut head = [0; 3];
+        let _ = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut head));
+        let has_byte_order_mark = encoding_rs::Encoding::for_bom(&head).is_some();
+        for delimiter in [b',', b';', b'\t', b'|'] {
+            let mut rows = split(&text, delimiter);
+            let starts = 0..rows.len().min(MAX_PREAMBLE);
+            if let Some(start) = starts.into_iter().find(|&start| is_table(&rows[start..])) {
+                let mut sheet =
+                    Self { file, delimiter, has_byte_order_mark, rows: rows.split_off(start) };
+                sheet.square()?;
+                return Ok(sheet);
+            }
+        }
+        Err(InputError::at(file, 1, otherwise))
+    }
+
+    /// Makes every row as long as the header. A longer one has had its cells shifted.
+    fn square(&mut self) -> Result<(), InputError> {
+        let used = |row: &Row| row.cells.iter().rposition(|it| !it.trim().is_empty());
+        let width = used(self.header()).map_or(0, |last| last + 1);
+        if let Some(row) = self.rows.iter().position(|row| used(row) >= Some(width)) {
+            let cause = "this row has more cells than the header; put quotes round a cell that \
+                         has the separator in it";
+            return Err(self.error(row, cause));
+        }
+        self.rows.iter_mut().for_each(|row| row.cells.resize(width, String::new()));
+        Ok(())
+    }
+
+    pub fn header(&self) -> &Row {
+        &self.rows[0]
+    }
+
+    /// The rows under the header, with their indices.
+    pub fn body(&self) -> impl Iterator<Item = (usize, &Row)> {
+        self.rows.iter().enumerate().skip(1)
+    }
+
+    /// An error at the row with this index.
+    pub fn error(&self, row: usize, cause: impl Display) -> InputError {
+        InputError::at(&self.file, self.rows[row].line, cause)
+    }
+
+    /// Of the columns whose headings have a `title`, the only one, or the one that is `wanted` by
+    /// all or the start of its heading.
+    pub fn choose_column(
+        &self,
+        title: fn(&str) -> Option<&str>,
+        wanted: Option<&str>,
+    ) -> Result<usize, InputError> {
+        let heading = |column: usize| self.header().get(column);
+        let columns = 0..self.header().cells.len();
+        let choices: Vec<usize> = columns.filter(|&at| title(heading(at)).is_some()).collect();
+        let by = |fits: &dyn Fn(&str, &str) -> bool| -> Vec<usize> {
+            let fits = |&at: &usize| wanted.is_none_or(|wanted| fits(heading(at), wanted));
+            choices.iter().copied().filter(fits).collect()
+        };
+        let exact = by(&|heading, wanted| {
+            [Some(heading), title(heading)]
+                .iter()
+                .flatten()
+                .any(|it| it.eq_ignore_ascii_case(wanted))
+        });
+        let begun =
+            by(&|heading, wanted| heading.to_lowercase().starts_with(&wanted.to_lowercase()));
+        match (&exact[..], &begun[..]) {
+            (&[column], _) | ([], &[column]) => Ok(column),
+            _ if choices.is_empty() => Err(self.error(0, "no column here can take the marks")),
+            _ => {
+                let choices = text::list(choices.iter().map(|&at| format!("`{}`", heading(at))));
+                Err(self.error(0, format!("name one column with --column: there is {choices}")))
+            }
+        }
+    }
+
+    /// The table in UTF-8, with the file's separator, and with a byte-order mark if it had one.
+    pub fn to_csv(&self) -> csv::Result<Vec<u8>> {
+        let start = Vec::from(if self.has_byte_order_mark { BYTE_ORDER_MARK } else { "" });
+        let mut csv = csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(start);
+        self.rows.iter().try_for_each(|row| csv.write_record(&row.cells))?;
+        csv.into_inner().map_err(|error| error.into_error().into())
+    }
+}
+
+/// The rows that have anything in them, without the empty columns at their left.
+fn split(text: &str, delimiter: u8) -> Vec<Row> {
+    let mut reader = csv::ReaderBuilder::new();
+    let reader = reader.has_headers(false).flexible(true).delimiter(delimiter);
+    let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
+    // Text in memory, of any shape, is read without error.
+    for record in reader.from_reader(text.as_bytes()).records().flatten() {
+        // The reader's own count is thrown by the empty lines that it skips.
+        let after_last = record.position().map_or(0, |at| at.byte() as usize);
+        let start = text.len() - text[after_last..].trim_start_matches(['\r', '\n']).len();
+        line += text::lines(&text[counted..start]).count();
+        counted = start;
+        if record.iter().any(|cell| !cell.trim().is_empty()) {
+            rows.push(Row { line, cells: record.iter().map(str::to_owned).collect() });
+        }
+    }
+    let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
+    let margin = rows.iter().map(indent).min().unwrap_or(0);
+    rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin)));
+    rows
+}
+
+/// A number with a decimal point or a decimal comma.
+pub fn number(cell: &str) -> Option<f64> {
+    let cell = cell.trim().replace(',', ".").replace('\u{2212}', "-");
+    cell.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The digits of an id that a spreadsheet may have made `101.0`, `101,00` or `="101"`.
+pub fn whole_number(cell: &str) -> Option<String> {
+    let cell = cell.trim().trim_matches(['=', '"', '\'']);
+    let digits = match cell.split_once(['.', ',']) {
+        Some((digits, "0" | "00")) => digits,
+        _ => cell,
+    };
+    (!digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit())).then(|| digits.to_owned())
+}

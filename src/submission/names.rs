@@ -1,0 +1,59 @@
+//! What the names of files and folders tell.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use encoding_rs::WINDOWS_1252;
+
+/// All that cardring keeps at the top of an output folder.
+pub const RESULT_FILES: &[&str] = &[
+    "store",
+    "feedback",
+    "index.html",
+    "results.json",
+    "grades.csv",
+    "gradebook.csv",
+    "overrides.toml",
+    "manual.csv",
+];
+
+/// Whether a file or folder of this name was left by a tool, and is nobody's work.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+/// Whether cardring wrote this when it graded into the folder round it.
+pub fn is_result(path: &Path) -> bool {
+    RESULT_FILES.contains(&name_of(path).as_str())
+        && path.with_file_name("store").join("class.json").is_file()
+}
+
+/// A name as text. Windows-1252 has a character for every byte, so names in an encoding that we
+/// cannot know stay apart.
+pub fn decode(name: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(name)
+        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(name).0, Cow::from)
+}
+
+pub fn name_of(path: &Path) -> String {
+    decode(path.file_name().unwrap_or_default().as_encoded_bytes()).into_owned()
+}
+
+/// The name's last suffix, in lower case.
+pub fn suffix_of(name: &str) -> String {
+    name.rsplit_once('.').map_or(String::new(), |(_, suffix)| suffix.to_ascii_lowercase())
+}
+
+/// `name` without `.zip`, `.tar.gz` and the like, in any case.
+pub fn without_archive_suffix(mut name: &str) -> &str {
+    const SUFFIXES: &[&str] =
+        &["zip", "jar", "tar", "gz", "tgz", "rar", "7z", "xz", "txz", "bz2", "tbz2", "zst"];
+    while let Some((stem, suffix)) = name.rsplit_once('.')
+        && !stem.is_empty()
+        && SUFFIXES.contains(&&*suffix.to_ascii_lowercase())
+    {
+        name = stem;
+    }
+    name
+}
