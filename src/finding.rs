@@ -6,66 +6,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-/// Defines [`Check`] from rows of variant, public name, and what passing it means.
-macro_rules! checks {
-    ($($variant:ident $name:literal $meaning:literal,)*) => {
-        /// One thing that work is held to. The names are public and stable.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[non_exhaustive]
-        pub enum Check {
-            $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
-        }
-
-        impl Check {
-            /// The name in reports, JSON and `assignment.toml`.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
-            }
-
-            /// What passing it means, in a few words.
-            pub fn meaning(self) -> &'static str {
-                match self { $(Self::$variant => $meaning,)* }
-            }
-        }
-    };
-}
-
-checks! {
-    Files "files" "Every player and pile has its record",
-    Format "format" "Lines and file names follow the sheet",
-    Deal "deal" "The deck is dealt round the players, then the piles",
-    Ring "ring" "Each player draws from and discards to the right piles",
-    Turn "turn" "Every draw has its discard",
-    DrawOrder "draw-order" "A drawn card is the top of its pile",
-    Hand "hand" "Printed hands follow from the moves",
-    Strategy "strategy" "Discards follow the preference rule",
-    Hoarding "hoarding" "No unwanted card is held for ever",
-    MissedWin "missed-win" "A winning hand is declared",
-    FalseWin "false-win" "Only a winning hand is declared",
-    OneWinner "one-winner" "One player wins, and all agree who",
-    FinalPile "final-pile" "Final piles follow from the moves",
-    Causality "causality" "Some order of turns explains the files",
-    Finishes "finishes" "The program stops, without a crash",
-    BadInput "bad-input" "Bad input starts no game and crashes nothing",
-    Threads "threads" "Each player is a thread of its own",
-    DataRace "data-race" "Shared collections are used under a lock",
-    RiggedDeck "rigged-deck" "The student's rigged deck follows the recipe",
-    Completes "completes" "Every run of Eagle's Wing ends, without a crash",
-    ResultLine "result-line" "The result is the handout's one line",
-    Totals "totals" "Wins and losses add up to the games asked for",
-    ZeroGames "zero-games" "A count of 0 plays no games",
-    Repeatable "repeatable" "The same seed gives the same result",
-    SeedSequence "seed-sequence" "Each game takes the next seed",
-    Styles "styles" "Each style plays in a way of its own",
-    ExactCounts "exact-counts" "Each style wins just as often as the reference",
-    BadArguments "bad-arguments" "Bad arguments get a message and exit status 1",
-}
-
-impl Display for Check {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+pub use crate::check::Check;
 
 /// Whether a finding fails its check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -118,6 +59,12 @@ pub struct Finding {
     /// Whether a person should look, because we could not decide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub review: bool,
+    /// Whether an error of another check in the same run, one that can cause this, explains it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) symptom: bool,
+    /// What tells this mistake from others of its check, where the message does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) kind: Option<String>,
     /// Whether a wrong deal or ring, in a game too short to show it, would look the same.
     #[serde(skip)]
     pub(crate) may_be_the_set_up: bool,
@@ -136,6 +83,8 @@ impl Finding {
             notes: Vec::new(),
             help: None,
             review: false,
+            symptom: false,
+            kind: None,
             may_be_the_set_up: false,
         }
     }
@@ -187,9 +136,19 @@ impl Finding {
         self
     }
 
-    /// The message without its numbers, which is the same wherever one mistake shows.
-    pub(crate) fn gist(&self) -> String {
-        self.message.replace(|c: char| c.is_ascii_digit(), "")
+    pub(crate) fn kind(mut self, kind: impl Into<String>) -> Self {
+        self.kind = Some(kind.into());
+        self
+    }
+
+    /// What is the same wherever one mistake shows, and differs between mistakes.
+    pub(crate) fn identity(&self) -> (Check, Severity, String) {
+        let kind = match &self.kind {
+            Some(kind) => kind.clone(),
+            None if self.is_error() && !self.check.row().several => String::new(),
+            None => self.message.chars().filter(|c| c.is_alphabetic()).collect(),
+        };
+        (self.check, self.severity, kind)
     }
 
     /// Whether this fails its check.
@@ -234,7 +193,7 @@ impl Label {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Blocked {
-    /// The checks, none of which earns anything on this game.
+    /// The checks, which this game neither passes nor fails.
     pub checks: BTreeSet<Check>,
     /// The student's fault that stood in the way.
     pub why: String,
@@ -242,7 +201,7 @@ pub struct Blocked {
 
 /// All that was found in one game or run.
 ///
-/// A check that is in neither `checked` nor `blocked` did not apply, and is left out of the marks.
+/// A check that is in neither `checked` nor `blocked` was not exercised by this game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Verdict {
@@ -263,6 +222,14 @@ impl Verdict {
         !self.findings.iter().any(Finding::is_error)
     }
 
+    pub(crate) fn errors(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_error())
+    }
+
+    pub(crate) fn fails(&self, check: Check) -> bool {
+        self.errors().any(|finding| finding.check == check)
+    }
+
     /// Records that `check` was made, and what it found.
     pub(crate) fn record(&mut self, check: Check, found: impl IntoIterator<Item = Finding>) {
         self.checked.insert(check);
@@ -273,8 +240,7 @@ impl Verdict {
     /// failed, or is already blocked, stays as it is.
     pub(crate) fn block(&mut self, checks: impl IntoIterator<Item = Check>, why: impl Display) {
         let settled = |check: &Check| {
-            self.findings.iter().any(|finding| finding.check == *check && finding.is_error())
-                || self.blocked.iter().any(|blocked| blocked.checks.contains(check))
+            self.fails(*check) || self.blocked.iter().any(|blocked| blocked.checks.contains(check))
         };
         let checks: BTreeSet<Check> = checks.into_iter().filter(|check| !settled(check)).collect();
         if !checks.is_empty() {

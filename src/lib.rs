@@ -1,10 +1,12 @@
 //! A deterministic test harness and grader for threaded card-game assignments.
 
 mod assignment;
+mod check;
 pub mod cli;
 mod disk;
 mod finding;
 mod fixtures;
+mod folder;
 mod games;
 mod grade;
 mod identity;
@@ -13,6 +15,7 @@ mod marks;
 mod platform;
 mod random;
 mod report;
+mod result;
 mod run;
 mod sandbox;
 mod schedule;

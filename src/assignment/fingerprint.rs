@@ -4,7 +4,9 @@
 use sha2::{Digest, Sha256};
 use toml::{Table, Value};
 
-use super::{Assignment, Game, MANIFEST};
+use super::manifest::Assignment;
+use super::scheme::Scheme;
+use crate::folder::MANIFEST;
 use crate::text::InputError;
 
 /// A digest of the rules, wording, decks and launch, without the title, rubric or comments.
@@ -12,6 +14,8 @@ pub struct Fingerprint {
     shared: Sha256,
     /// Each student's own launch, which changes only that student's runs.
     students: Table,
+    /// Settings that steer runs too, but that marking alone can apply to runs already made.
+    steering: String,
 }
 
 impl Assignment {
@@ -34,23 +38,15 @@ impl Assignment {
         for fixture in self.fixtures() {
             shared.update(format!("{}\n{}", fixture.name, fixture.deck));
         }
-        if let Some(supplied) = &self.launch.supplied {
-            for (path, bytes) in self.folder.files().map_err(|error| unreadable(&error))? {
-                if path.starts_with(supplied.get_ref().trim_start_matches("./")) {
-                    shared.update(format!("{} {}", path.display(), bytes.len()));
-                    shared.update(bytes);
-                }
+        if let Some(supplied) = self.launch.supplied() {
+            for (path, bytes) in self.folder.files_under(&supplied).map_err(|it| unreadable(&it))? {
+                shared.update(format!("{} {}", path.display(), bytes.len()));
+                shared.update(bytes);
             }
         }
-        Ok(Fingerprint { shared, students })
-    }
-
-    /// The decks on which every student is graded, if the game has any.
-    pub(crate) fn fixtures(&self) -> &[crate::games::ring::Fixture] {
-        match &self.game {
-            Game::Ring(ring) => &ring.fixtures,
-            Game::Wing(_) => &[],
-        }
+        let Scheme { hidden, rubric, .. } = self.scheme();
+        let steering = format!("{hidden:?} {} {}", rubric.per_deck, self.schedules.count);
+        Ok(Fingerprint { shared, students, steering })
     }
 }
 
@@ -62,7 +58,7 @@ impl Fingerprint {
 
     /// For one student, and whatever else their runs depend on.
     pub fn of_student(&self, id: &str, more: &[&[u8]]) -> String {
-        let own = self.students.get(id).map(Value::to_string).unwrap_or_default();
+        let own = self.students.get(id).map(Value::to_string).unwrap_or_default() + &self.steering;
         let digest = more.iter().fold(self.shared.clone().chain_update(own), Digest::chain_update);
         hex(&digest.finalize())
     }

@@ -1,16 +1,23 @@
-//! `assignment.toml` as it is written, and errors that point into it.
+//! `assignment.toml` as it is written, and the [`Assignment`] that it describes.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::rubric::{self, Marking, RubricEntry};
-use super::{Assignment, Folder, Game, Launch, MANIFEST};
+use super::rubric::{self, Marking, Rubric, RubricEntry};
+use super::scheme::Scheme;
+use crate::finding::{Check, Verdict};
+use crate::folder::{Folder, MANIFEST};
+use crate::games::Game;
 use crate::games::ring::config::{self as ring, FileNames, LinesTable, RulesTable};
-use crate::games::ring::decks::{self, DeckEntry, StaleDeck};
-use crate::games::ring::judge::Policy;
+use crate::games::ring::decks::{self, DeckEntry};
+use crate::games::ring::judge::{Completeness, Policy};
+use crate::games::ring::{Fixture, Ring, StaleDeck};
+use crate::games::wing::Wing;
 use crate::games::wing::config::{self as wing, WingTable};
+use crate::run::Launch;
 use crate::schedule::Schedules;
 use crate::text::InputError;
 use crate::toml_file::TomlFile;
@@ -34,8 +41,7 @@ struct Manifest {
     rules: Option<RulesTable>,
     files: Option<FileNames>,
     lines: Option<Spanned<LinesTable>>,
-    #[serde(default)]
-    severity: Policy,
+    severity: Option<Policy>,
     #[serde(default)]
     deck: Vec<DeckEntry>,
     #[serde(default)]
@@ -45,6 +51,91 @@ struct Manifest {
     #[serde(default)]
     marking: Marking,
     rubric: Spanned<Vec<RubricEntry>>,
+}
+
+/// The rules, wording, decks, launch and rubric that work is held to.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub(crate) title: String,
+    pub(crate) folder: Folder,
+    pub(crate) game: AnyGame,
+    pub(crate) launch: Launch,
+    pub(crate) schedules: Schedules,
+    pub(crate) rubric: Rubric,
+}
+
+/// The settings of whichever game students are asked to program.
+#[derive(Clone, Debug)]
+pub enum AnyGame {
+    Ring(Ring),
+    Wing(Wing),
+}
+
+impl AnyGame {
+    fn as_game(&self) -> &dyn Game {
+        match self {
+            Self::Ring(ring) => ring,
+            Self::Wing(wing) => wing,
+        }
+    }
+}
+
+impl Assignment {
+    /// Opens a built-in assignment by its name, or else the folder at that path.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, InputError> {
+        load(Folder::find(name_or_path.as_ref())?)
+    }
+
+    /// Judges the finished game whose files are anywhere under `folder`, as `cardring check` does.
+    pub fn check(
+        &self,
+        folder: impl AsRef<Path>,
+        deck: impl AsRef<Path>,
+    ) -> Result<Verdict, InputError> {
+        self.ring()?.judge_folder(folder.as_ref(), deck.as_ref(), Completeness::Finished)
+    }
+
+    pub(crate) fn game(&self) -> &dyn Game {
+        self.game.as_game()
+    }
+
+    /// The ring game, for commands that make sense for no other.
+    pub(crate) fn ring(&self) -> Result<&Ring, InputError> {
+        match &self.game {
+            AnyGame::Ring(ring) => Ok(ring),
+            AnyGame::Wing(_) => Err(InputError::of(
+                self.folder.path().display(),
+                "is Eagle's Wing, and this command is for the ring game; see `cardring wing`",
+            )),
+        }
+    }
+
+    /// The decks on which every student is graded, if the game has any.
+    pub(crate) fn fixtures(&self) -> &[Fixture] {
+        self.ring().map_or(&[], |ring| &ring.fixtures)
+    }
+
+    pub(crate) fn scheme(&self) -> Scheme {
+        let hidden = self.fixtures().iter().filter(|fixture| fixture.hidden);
+        Scheme {
+            title: self.title.clone(),
+            rubric: self.rubric.clone(),
+            hidden: hidden.map(|fixture| fixture.name.clone()).collect(),
+        }
+    }
+
+    /// The files that grading needs, by their paths within the folder. An instructor's folder may
+    /// hold much else, even the class's work and marks.
+    pub(crate) fn files(&self) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+        let decks = self.fixtures().iter().map(|fixture| Fixture::file(&fixture.name).into());
+        let mut files = Vec::new();
+        for part in decks.chain([MANIFEST.into()]).chain(self.launch.supplied()) {
+            files.extend(self.folder.files_under(&part)?);
+        }
+        files.sort();
+        files.dedup();
+        Ok(files)
+    }
 }
 
 fn read(folder: &Folder) -> Result<(TomlFile, Manifest), InputError> {
@@ -71,33 +162,43 @@ pub fn stale_decks(name_or_path: &Path) -> Result<Vec<StaleDeck>, InputError> {
     }
 }
 
-pub(super) fn load(folder: Folder) -> Result<Assignment, InputError> {
+fn load(folder: Folder) -> Result<Assignment, InputError> {
     let (source, manifest) = read(&folder)?;
-    let game = match manifest.wing {
-        Some(table) if manifest.rules.is_some() => {
-            return Err(
-                source.error(table.span(), "an assignment has `[wing]` or `[rules]`, not both")
-            );
+    let of_the_ring = [
+        ("[rules]", manifest.rules.is_some()),
+        ("[files]", manifest.files.is_some()),
+        ("[lines]", manifest.lines.is_some()),
+        ("[severity]", manifest.severity.is_some()),
+        ("[[deck]]", !manifest.deck.is_empty()),
+    ];
+    let of_the_ring = of_the_ring.into_iter().find_map(|(name, is_there)| is_there.then_some(name));
+    let game = match (manifest.wing, of_the_ring) {
+        (Some(table), Some(other)) => {
+            let cause = format!("an assignment has `[wing]` or `{other}`, not both");
+            return Err(source.error(table.span(), cause));
         }
-        Some(table) => Game::Wing(wing::wing(&source, table.into_inner())?),
-        None => {
+        (Some(table), None) => AnyGame::Wing(wing::wing(&source, table.into_inner())?),
+        (None, _) => {
             let rules = ring::rules(&source, source.table("rules", manifest.rules)?)?;
             let files = source.table("files", manifest.files)?;
             let lines = source.table("lines", manifest.lines)?;
-            Game::Ring(ring::Ring {
+            let mut rubric = manifest.rubric.get_ref().iter();
+            AnyGame::Ring(Ring {
                 layout: ring::layout(&source, files, lines)?,
-                policy: manifest.severity,
+                policy: manifest.severity.unwrap_or_default(),
                 fixtures: decks::fixtures(&source, &folder, &rules, manifest.deck)?,
+                asks_for_rigged_deck: rubric.any(|line| line.prices(Check::RiggedDeck)),
                 rules,
             })
         }
     };
+    let checks = game.as_game().checks();
     Ok(Assignment {
         title: manifest.title,
         game,
         launch: manifest.launch.checked(&source, &folder)?,
         schedules: manifest.schedules,
-        rubric: rubric::rubric(&source, manifest.marking, manifest.rubric)?,
+        rubric: rubric::rubric(&source, manifest.marking, manifest.rubric, &checks)?,
         folder,
     })
 }

@@ -104,10 +104,18 @@ pub(super) struct RubricEntry {
     points: Spanned<BTreeMap<Check, Points>>,
 }
 
+impl RubricEntry {
+    pub(super) fn prices(&self, check: Check) -> bool {
+        self.points.get_ref().contains_key(&check)
+    }
+}
+
+/// The rubric for a game that has these `checks`.
 pub(super) fn rubric(
     source: &TomlFile,
     marking: Marking,
     entries: Spanned<Vec<RubricEntry>>,
+    checks: &[Check],
 ) -> Result<Rubric, InputError> {
     let whole = entries.span();
     let mut priced = BTreeSet::new();
@@ -115,6 +123,11 @@ pub(super) fn rubric(
     for RubricEntry { name, points } in entries.into_inner() {
         if lines.iter().any(|line| line.name == *name.get_ref()) {
             return Err(source.error(name.span(), "an earlier rubric line has this name"));
+        }
+        if let Some(check) = points.get_ref().keys().find(|check| !checks.contains(check)) {
+            return Err(
+                source.error(points.span(), format!("`{check}` is a check of another game"))
+            );
         }
         if let Some(check) = points.get_ref().keys().find(|&&check| !priced.insert(check)) {
             let cause =

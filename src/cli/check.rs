@@ -40,7 +40,8 @@ struct Document<'a> {
 impl Check {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let course = if self.cut_off { Completeness::Endless } else { Completeness::Finished };
-        let verdict = self.assignment.open()?.judge(&self.dir, &self.deck, course)?;
+        let verdict =
+            self.assignment.open()?.ring()?.judge_folder(&self.dir, &self.deck, course)?;
         if self.json {
             let word = if verdict.passes() { "pass" } else { "fail" };
             let document = Document { schema: 1, verdict: word, details: &verdict };

@@ -8,7 +8,7 @@ use super::{Exit, grade};
 use crate::assignment::Assignment;
 use crate::finding::Check;
 use crate::games::ring::generator;
-use crate::grade::{Plan, Shard, Store};
+use crate::grade::{Options, Shard, Store};
 use crate::platform::open_class;
 use crate::{disk, report};
 
@@ -28,20 +28,20 @@ impl Demo {
         let decks: Vec<_> =
             ring.fixtures.iter().map(|fixture| (fixture.name.as_str(), &fixture.deck)).collect();
         // A folder that is not ours is refused before the sample class is written to it.
-        drop(Store::create(&self.out)?);
+        drop(Store::create(&self.out, true)?);
         let work = self.out.join("sample-class");
         for (name, text) in generator::class(&ring.rules, &ring.layout, &decks) {
             disk::write(&work.join(name), text)?;
         }
-        let plan = Plan { shard: Shard::WHOLE, jobs: grade::default_jobs(), fresh: true };
+        let options = Options { shard: Shard::WHOLE, jobs: grade::default_jobs(), fresh: true };
         let store =
-            grade::grade(&assignment, &open_class(&work, &[], &|_| None)?, plan, &self.out)?;
+            grade::grade(&assignment, &open_class(&work, &[], &|_| None)?, options, &self.out)?;
         let header = store.header()?;
 
         writeln!(out, "Graded the output files in {}. One of the findings:\n", work.display())?;
         let records =
             header.students.iter().map(|id| store.record(id)).collect::<Result<Vec<_>, _>>()?;
-        let mut findings = records.iter().flat_map(|record| record.outcome.findings());
+        let mut findings = records.iter().flat_map(|record| record.result.findings());
         if let Some(finding) = findings.find(|finding| finding.check == Check::FinalPile) {
             writeln!(out, "{}\n", report::finding(finding))?;
         }

@@ -7,9 +7,10 @@ use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
 
 use super::{AssignmentArg, Exit};
-use crate::assignment::{self, Assignment, Folder, Game};
+use crate::assignment::{self, AnyGame, Assignment};
 use crate::finding::Verdict;
-use crate::fixtures::{self, Difference, FixtureRun, SnapshotDir};
+use crate::fixtures::{self, Difference, SnapshotDir};
+use crate::folder::Folder;
 use crate::games::ring::rules::Cards;
 use crate::games::ring::{Fixture, StaleDeck};
 use crate::report::style::{self, DIM, GREEN, RED, YELLOW};
@@ -52,13 +53,13 @@ impl Fixtures {
     }
 
     fn run_one(&self, out: &mut impl Write, name: &Path) -> anyhow::Result<bool> {
-        let shelf = SnapshotDir::find(name)?;
-        let update = self.update && shelf.dir().is_some();
+        let snapshots = SnapshotDir::find(name)?;
+        let update = self.update && snapshots.dir().is_some();
         let name = printable(&name.to_string_lossy()).into_owned();
         let remedy = format!("`cardring fixtures -a {} --update`", shell_word(&name));
 
-        let mut void = assignment::stale_decks(&shelf.assignment)?;
-        let remade = if update { remake(out, &shelf, std::mem::take(&mut void))? } else { 0 };
+        let mut void = assignment::stale_decks(&snapshots.assignment)?;
+        let remade = if update { remake(out, &snapshots, std::mem::take(&mut void))? } else { 0 };
         for deck in &void {
             writeln!(out, "{RED}void{RED:#}     {} {}", Fixture::file(&deck.name), deck.why)?;
         }
@@ -71,15 +72,15 @@ impl Fixtures {
         }
 
         // Void decks are played as an update would make them, so that the diffs show just what it would do.
-        let mut assignment = Assignment::open(&shelf.assignment)?;
-        if let Game::Ring(ring) = &mut assignment.game {
+        let mut assignment = Assignment::open(&snapshots.assignment)?;
+        if let AnyGame::Ring(ring) = &mut assignment.game {
             for fixture in &mut ring.fixtures {
                 if let Some(deck) = void.iter().find(|deck| deck.name == fixture.name) {
                     fixture.deck = deck.anew.clone()?;
                 }
             }
         }
-        let (today, stored) = (FixtureRun::of(&assignment, plain), shelf.read()?);
+        let (today, stored) = (assignment.game().snapshots(plain), snapshots.read()?);
         let mut differences = fixtures::differences(&stored, &today.snapshots);
         // A game that could not be played says nothing about whether its snapshot is still wanted.
         if !today.faults.is_empty() {
@@ -90,7 +91,7 @@ impl Fixtures {
             void.iter().any(|deck| name.strip_prefix("deck-") == Some(&deck.name))
         });
         if update {
-            rewrite(out, &shelf, &differences, self.full)?;
+            rewrite(out, &snapshots, &differences, self.full)?;
         } else {
             show(out, &differences, self.full)?;
         }
@@ -101,7 +102,7 @@ impl Fixtures {
             writeln!(out, "{RED}error{RED:#}: {}", printable_lines(fault))?;
         }
 
-        let place = shelf.dir().map_or("the binary".into(), Path::to_string_lossy);
+        let place = snapshots.dir().map_or("the binary".into(), Path::to_string_lossy);
         let (place, changes) = (printable(&place), count(differences.len(), "snapshot"));
         if !today.faults.is_empty() {
             writeln!(
@@ -149,13 +150,13 @@ fn plain(verdict: &Verdict) -> String {
 /// Writes each deck anew, or none if one cannot be made. Returns how many.
 fn remake(
     out: &mut impl Write,
-    shelf: &SnapshotDir,
+    snapshots: &SnapshotDir,
     void: Vec<StaleDeck>,
 ) -> anyhow::Result<usize> {
     let decks = void.iter().map(|deck| deck.anew.clone()).collect::<Result<Vec<_>, _>>()?;
     for (void, deck) in void.iter().zip(&decks) {
         let file = Fixture::file(&void.name);
-        disk::write(&shelf.assignment.join(&file), deck.to_string())?;
+        disk::write(&snapshots.assignment.join(&file), deck.to_string())?;
         writeln!(
             out,
             "{GREEN}remade{GREEN:#}   {file}, which {}",
@@ -171,7 +172,7 @@ fn remake(
 
 fn rewrite(
     out: &mut impl Write,
-    shelf: &SnapshotDir,
+    snapshots: &SnapshotDir,
     differences: &[(&str, Difference<'_>)],
     full: bool,
 ) -> anyhow::Result<()> {
@@ -181,7 +182,7 @@ fn rewrite(
             Difference::Changed { old, new } => ("rewrote", old, Some(new)),
             Difference::Stale => ("removed", "", None),
         };
-        shelf.put(name, new)?;
+        snapshots.put(name, new)?;
         let diff = TextDiff::from_lines(old, new.unwrap_or_default());
         let lines = |tag| diff.iter_all_changes().filter(|change| change.tag() == tag).count();
         let size =
@@ -264,7 +265,7 @@ mod tests {
     fn the_built_in_assignments_match_their_snapshots() {
         for dir in Folder::built_in() {
             let assignment = Assignment::open(dir.path()).unwrap();
-            let today = FixtureRun::of(&assignment, plain);
+            let today = assignment.game().snapshots(plain);
             assert_eq!((&today.faults, &today.warnings), (&Vec::new(), &Vec::new()));
             let mut settings = insta::Settings::new();
             settings.set_snapshot_path(Path::new("../../snapshots").join(dir.path()));

@@ -13,9 +13,11 @@ use super::outputs::{Outputs, warn};
 use super::{AssignmentArg, Exit};
 use crate::assignment::Assignment;
 use crate::disk;
-use crate::grade::{Plan, Shard, Store, grade_class};
+use crate::games::ring::Fixture;
+use crate::grade::{Options, Shard, Store, grade_class};
 use crate::marks::Overrides;
 use crate::platform::open_class;
+use crate::sandbox::Limits;
 use crate::schedule::Schedules;
 use crate::submission::Class;
 use crate::text::{count, shell_word};
@@ -31,7 +33,8 @@ pub struct Grade {
     /// The folder for the marks. With --single it may be left out, and is then a temporary one
     #[arg(long, value_name = "DIR", required_unless_present = "single")]
     out: Option<PathBuf>,
-    /// PATH is one student's work: print their feedback, and exit 1 if it has errors
+    /// PATH is one student's work: print their feedback, and exit 1 if it has errors or its mark
+    /// is provisional
     #[arg(long)]
     single: bool,
     /// Seeded schedules of a Java program on each deck; 0 for native runs only [default: the
@@ -76,17 +79,18 @@ impl Grade {
         } else {
             open_class(&self.path, &skip, &|_| None)?
         };
-        let plan = Plan {
+        let options = Options {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             jobs: self.jobs.unwrap_or_else(default_jobs),
             fresh: self.fresh,
         };
-        self.outputs.check(plan.shard.students(&class).count())?;
+        self.outputs.check(options.shard.students(&class).count())?;
+        refuse_crowded_decks(&assignment)?;
         Overrides::load(&dir, &assignment.rubric)?;
         if !self.single {
             warn_of_slips(&assignment, &class);
         }
-        let store = grade(&assignment, &class, plan, &dir)?;
+        let store = grade(&assignment, &class, options, &dir)?;
         self.outputs.write(&dir, &store, &store.header()?, self.single, out)
     }
 }
@@ -100,16 +104,16 @@ pub(super) fn default_jobs() -> NonZeroUsize {
 pub(super) fn grade(
     assignment: &Assignment,
     class: &Class,
-    plan: Plan,
+    options: Options,
     dir: &Path,
 ) -> anyhow::Result<Store> {
-    let store = Store::create(dir)?;
+    let store = Store::create(dir, options.fresh)?;
     let style =
         ProgressStyle::with_template("{spinner} grading {wide_bar} {pos}/{len}, {eta} to go")?;
-    let bar = ProgressBar::new(plan.shard.students(class).count() as u64).with_style(style);
+    let bar = ProgressBar::new(options.shard.students(class).count() as u64).with_style(style);
     bar.enable_steady_tick(std::time::Duration::from_millis(200));
     let kept = AtomicUsize::new(0);
-    let graded = grade_class(assignment, class, &store, plan, |was_kept| {
+    let graded = grade_class(assignment, class, &store, options, |was_kept| {
         kept.fetch_add(usize::from(was_kept), Ordering::Relaxed);
         bar.inc(1);
     });
@@ -125,14 +129,29 @@ pub(super) fn grade(
     Ok(store)
 }
 
+/// Every program would be stopped on a deck that needs more threads than a run may have.
+fn refuse_crowded_decks(assignment: &Assignment) -> anyhow::Result<()> {
+    /// Room for a JVM's own threads, and for a program's helpers.
+    const SPARE_THREADS: u64 = 56;
+    let most = Limits::default().threads - SPARE_THREADS;
+    for Fixture { name, deck, .. } in assignment.fixtures() {
+        ensure!(
+            deck.players() as u64 <= most,
+            "{}: is for {} players, and a program may have threads for at most {most}",
+            assignment.folder.path().join(Fixture::file(name)).display(),
+            deck.players()
+        );
+    }
+    Ok(())
+}
+
 /// What the instructor should know before trusting the marks.
 fn warn_of_slips(assignment: &Assignment, class: &Class) {
     if let Ok(ring) = assignment.ring() {
         for fixture in ring.fixtures.iter().filter(|fixture| !ring.always_ends(&fixture.deck)) {
             let folder = assignment.folder.path();
-            let [file, folder] =
-                [&folder.join(crate::games::ring::Fixture::file(&fixture.name)), folder]
-                    .map(|path| shell_word(&path.to_string_lossy()));
+            let [file, folder] = [&folder.join(Fixture::file(&fixture.name)), folder]
+                .map(|path| shell_word(&path.to_string_lossy()));
             warn(format!(
                 "deck `{}` is not proved to end, so it may trap a correct program; see `cardring deck inspect {file} -a {folder}`",
                 fixture.name

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::{AssignmentArg, Exit};
-use crate::assignment::MANIFEST;
+use crate::folder::MANIFEST;
 use crate::text::shell_word;
 use crate::{disk, fixtures};
 

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::Exit;
 use crate::disk;
-use crate::finding::Finding;
-use crate::grade::{Header, Status, Store};
+use crate::grade::{Header, Store};
 use crate::marks::Overrides;
 use crate::platform::{Gradebook, Mark, results as platform};
 use crate::report::{self, Feedback, Junit, Row};
+use crate::result::Status;
 use crate::text::{count, printable, printable_lines};
 
 /// The formats that are written only when asked for.
@@ -25,6 +25,9 @@ pub struct Outputs {
     /// The gradebook's column for the marks, if it has several
     #[arg(long, value_name = "HEADING", requires = "gradebook")]
     column: Option<String>,
+    /// Take provisional marks as they stand: fill in their cells with the points earned so far
+    #[arg(long)]
+    accept_provisional: bool,
     /// Write JUnit XML here
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -54,10 +57,9 @@ struct Alone {
 
 impl Alone {
     fn new(feedback: &Feedback<'_>) -> Self {
-        let outcome = &feedback.marked.outcome;
         Self {
             text: feedback.text(),
-            passes: outcome.status == Status::Graded && !outcome.findings().any(Finding::is_error),
+            passes: feedback.marked.passes(),
             gradescope: platform::gradescope(feedback),
             prairielearn: platform::prairielearn(feedback),
             autolab: platform::autolab(feedback),
@@ -95,10 +97,11 @@ impl Outputs {
         overrides.strangers(&header.students).into_iter().for_each(warn);
         let mut junit = self.junit.as_ref().map(|path| (path, Junit::new(&header.scheme.title)));
         let mut alone = None;
-        let rows = report::write(dir, store, header, &overrides, |feedback| {
-            junit.iter_mut().for_each(|(_, junit)| junit.add(feedback));
-            alone = (header.students.len() == 1).then(|| Alone::new(feedback));
-        })?;
+        let rows =
+            report::write(dir, store, header, &overrides, self.accept_provisional, |feedback| {
+                junit.iter_mut().for_each(|(_, junit)| junit.add(feedback));
+                alone = (header.students.len() == 1).then(|| Alone::new(feedback));
+            })?;
         if rows.iter().any(|row| row.ran) {
             header.protections.missing().into_iter().for_each(warn);
         }
@@ -131,7 +134,7 @@ impl Outputs {
         let ungraded = rows.iter().filter(|row| row.status == Status::GraderError).count();
         ensure!(ungraded == 0 || !single, "this work could not be graded");
         ensure!(
-            ungraded < rows.len(),
+            ungraded == 0 || ungraded < rows.len(),
             "no work could be graded: {}",
             rows.first().and_then(|row| row.review.first()).map_or("", String::as_str)
         );

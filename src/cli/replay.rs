@@ -8,12 +8,10 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::assignment::Assignment;
-use crate::games::ring::{Fixture, Ring};
-use crate::grade::Store;
-use crate::run::Runner;
-use crate::run::scheduled::{self, DeckSchedule, Kept, Scheduler};
+use crate::grade::{Grader, ReplayBundle, Store};
+use crate::schedule::Schedule;
 use crate::submission::Class;
-use crate::{disk, report, text};
+use crate::{disk, marks, report, run};
 
 /// Play one schedule again, and show the thread switches behind its faults
 #[derive(clap::Args)]
@@ -52,7 +50,7 @@ pub struct Replay {
 struct Document<'a> {
     schema: u32,
     #[serde(flatten)]
-    replay: &'a scheduled::Replay,
+    replay: &'a run::Replay,
 }
 
 const WHICH: &str =
@@ -71,29 +69,17 @@ impl Replay {
             Ok(store) => self.stored(&store)?,
             Err(_) => self.own_work()?,
         };
-        let ring = assignment.ring()?;
-        let fixture = self.fixture(ring)?;
         let class = Class::single(&work, &[])?;
         let student = class.students().first().context("there is no work")?;
-        let work = class.unpack(student)?;
-        let runner = Runner::new(&assignment);
-        let mut program =
-            match runner.build(id.as_ref().unwrap_or(&student.identity.id), work.path()) {
-                Ok(Some(program)) if program.java().is_some() => program,
-                Ok(_) => bail!("{} holds no Java program to replay", self.path.display()),
-                Err(outcome) => {
-                    bail!("the program cannot be built\n{}", outcome.problem.unwrap_or_default())
-                }
-            };
-        runner.rehearse(ring, &mut program)?;
-        let schedule = DeckSchedule { fixture, number: self.schedule };
-        let replay = Scheduler::new(&assignment).replay(
-            &runner,
-            ring,
-            &program,
-            schedule,
-            !self.no_shrink,
-        )?;
+        let (id, work) = (id.as_ref().unwrap_or(&student.identity.id), class.unpack(student)?);
+        let schedule = (self.deck.as_str(), Schedule(self.schedule));
+        let mut replay =
+            Grader::new(&assignment).replay(id, work.path(), schedule, !self.no_shrink)?;
+        marks::excuse_run(&mut replay.run);
+        let findings = &replay.run.verdict.findings;
+        replay
+            .counterexamples
+            .retain(|it| findings.iter().any(|finding| finding.check == it.check));
         if let Some(folder) = &self.out {
             for (name, bytes) in &replay.files {
                 disk::write(&folder.join(name), bytes)?;
@@ -115,7 +101,7 @@ impl Replay {
             (None, [only]) => only,
             (None, _) => bail!("say whose run to replay, with `--student ID`"),
         };
-        let kept = Kept(store.kept(id));
+        let kept = ReplayBundle(store.kept(id));
         ensure!(
             kept.work().is_dir(),
             "no schedule found fault with `{id}`, so the work was not kept; name the work itself in place of this folder"
@@ -129,13 +115,5 @@ impl Replay {
     fn own_work(&self) -> anyhow::Result<Subject> {
         let assignment = Assignment::open(self.assignment.as_ref().context(WHICH)?)?;
         Ok(Subject { assignment, work: self.path.clone(), id: self.student.clone() })
-    }
-
-    fn fixture<'a>(&self, ring: &'a Ring) -> anyhow::Result<&'a Fixture> {
-        let found = ring.fixtures.iter().find(|it| it.name == self.deck);
-        found.with_context(|| {
-            let names = text::list(ring.fixtures.iter().map(|it| format!("`{}`", it.name)));
-            format!("the assignment has no deck `{}`; it has {names}", self.deck)
-        })
     }
 }

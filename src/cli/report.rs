@@ -7,10 +7,11 @@ use anyhow::Context;
 
 use super::Exit;
 use super::outputs::{Outputs, warn};
-use crate::assignment::{Assignment, MANIFEST};
+use crate::assignment::Assignment;
 use crate::disk;
+use crate::folder::MANIFEST;
 use crate::grade::{Header, Store};
-use crate::marks::{Overrides, Scheme};
+use crate::marks::Overrides;
 
 /// Mark stored results again, or merge shards, without running anything
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ impl Report {
             .or(only)
             .context("several folders are merged into one: name it with --out")?;
         self.dirs.iter().try_for_each(|dir| Store::open(dir).map(drop))?;
-        let store = Store::create(dir)?;
+        let store = Store::create(dir, false)?;
         let merges = !only.is_some_and(|only| disk::same(only, dir));
         if merges {
             store.merge(&self.dirs)?;
@@ -77,7 +78,7 @@ impl Report {
                 "more than the rubric has changed since these runs; `grade` again to apply the rest",
             );
         }
-        (header.scheme, header.assignment) = (Scheme::of(&assignment), assignment.folder.locator());
+        (header.scheme, header.assignment) = (assignment.scheme(), assignment.folder.locator());
         Ok(())
     }
 }

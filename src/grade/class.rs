@@ -1,59 +1,22 @@
 //! The loop over a class: many students at once, each stored as soon as it is done.
 
-use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
-use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, thread};
 
-use serde::{Deserialize, Serialize};
-
+use super::shard::Shard;
 use super::store::{Header, Record, Store};
 use super::student::Grader;
-use super::{Outcome, Status};
 use crate::assignment::{Assignment, Fingerprint};
 use crate::jvm::Jdk;
+use crate::result::Status;
 use crate::submission::{Class, Student};
 use crate::text::InputError;
 
-/// Part `K` of `N` of a class: every `N`th student, in order of id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub part: usize,
-    pub of: usize,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { part: 1, of: 1 };
-
-    pub fn students(self, class: &Class) -> impl Iterator<Item = &Student> {
-        class.students().iter().skip(self.part - 1).step_by(self.of)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers =
-            text.split_once('/').and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
-        let shard = numbers.map(|(part, of)| Self { part, of });
-        shard
-            .filter(|shard| (1..=shard.of).contains(&shard.part))
-            .ok_or("expected K/N, with K from 1 to N, as 2/3")
-    }
-}
-
-impl Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.part, self.of)
-    }
-}
-
 /// How to go through a class. None of it changes any student's marks.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct Options {
     pub shard: Shard,
     pub jobs: NonZeroUsize,
     /// Whether to run even the work that has a stored result.
@@ -66,23 +29,23 @@ pub fn grade_class(
     assignment: &Assignment,
     class: &Class,
     store: &Store,
-    plan: Plan,
+    options: Options,
     done: impl Fn(bool) + Sync,
 ) -> Result<(), InputError> {
-    let students: Vec<&Student> = plan.shard.students(class).collect();
+    let students: Vec<&Student> = options.shard.students(class).collect();
     let fingerprint = assignment.fingerprint()?;
     let ids = students.iter().map(|student| student.identity.id.clone()).collect();
-    store.save_header(&Header::new(assignment, fingerprint.of_class(), plan.shard, ids))?;
+    store.save_header(&Header::new(assignment, fingerprint.of_class(), options.shard, ids))?;
 
     let jdk = Jdk::find().map_or(0, |jdk| jdk.version());
-    let setting = format!("{} {jdk} {}", env!("CARGO_PKG_VERSION"), assignment.schedules.count);
+    let setting = format!("{} {jdk}", env!("CARDRING_BUILD"));
     let job = Job {
         class,
         store,
         grader: Grader::new(assignment),
         fingerprint,
         setting,
-        fresh: plan.fresh,
+        fresh: options.fresh,
     };
     let next = AtomicUsize::new(0);
     let work = || -> Result<(), InputError> {
@@ -97,7 +60,7 @@ pub fn grade_class(
     };
     thread::scope(|scope| {
         let workers: Vec<_> =
-            (0..plan.jobs.get().min(students.len())).map(|_| scope.spawn(work)).collect();
+            (0..options.jobs.get().min(students.len())).map(|_| scope.spawn(work)).collect();
         workers.into_iter().try_for_each(|worker| {
             worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
         })
@@ -126,11 +89,11 @@ impl Job<'_> {
             !self.fresh
                 && key.is_some()
                 && record.key == key
-                && record.outcome.status != Status::GraderError
+                && record.result.status != Status::GraderError
         };
         if let Some(record) = self.store.record(&student.identity.id).ok().filter(still_holds) {
             if record.student != identity {
-                self.store.save_record(&Record::new(identity, key, record.outcome))?;
+                self.store.save_record(&Record::new(identity, key, record.result))?;
             }
             return Ok(true);
         }
@@ -140,11 +103,15 @@ impl Job<'_> {
         let _ = fs::remove_dir_all(&keep);
         let graded =
             panic::catch_unwind(AssertUnwindSafe(|| self.grader.grade(self.class, student, &keep)));
-        let mut outcome = graded.unwrap_or_else(|_| {
-            Outcome::failed(Status::GraderError, "cardring failed on this work; please report that")
+        let mut result = graded.unwrap_or_else(|_| {
+            self.grader.failed(
+                &student.identity.id,
+                Status::GraderError,
+                "cardring failed on this work; please report that",
+            )
         });
-        outcome.trim();
-        self.store.save_record(&Record::new(identity, key, outcome))?;
+        result.trim();
+        self.store.save_record(&Record::new(identity, key, result))?;
         Ok(false)
     }
 }

@@ -1,12 +1,17 @@
-//! A class, through runs and the judge, to marks.
+//! A class, through building and running, to stored results. It does not know which game is played.
 
 mod class;
-mod habits;
-mod run;
+mod format_1;
+mod replay_bundle;
+mod shard;
 mod store;
 mod student;
 
-pub use crate::identity::Identity;
-pub use class::{Plan, Shard, grade_class};
-pub use run::{Ending, Outcome, Run, Status};
+#[cfg(test)]
+mod tests;
+
+pub use class::{Options, grade_class};
+pub use replay_bundle::ReplayBundle;
+pub use shard::Shard;
 pub use store::{Header, Record, Store, file_stem};
+pub use student::Grader;

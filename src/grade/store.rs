@@ -9,15 +9,17 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Outcome, Shard};
+use super::format_1;
+use super::shard::Shard;
 use crate::assignment::Assignment;
+use crate::assignment::Scheme;
 use crate::disk::{self, AtomicFile};
 use crate::identity::Identity;
-use crate::marks::Scheme;
+use crate::result::StudentResult;
 use crate::sandbox::Protections;
 use crate::text::{self, InputError};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const HEADER: &str = "class.json";
 
 /// What is stored about a class as a whole.
@@ -47,7 +49,7 @@ impl Header {
         Self {
             format: FORMAT,
             assignment: assignment.folder.locator(),
-            scheme: Scheme::of(assignment),
+            scheme: assignment.scheme(),
             fingerprint,
             schedules: assignment.schedules.count,
             shard,
@@ -62,14 +64,15 @@ impl Header {
 pub struct Record {
     format: u32,
     pub student: Identity,
-    /// A digest of all that the outcome depends on.
+    /// A digest of all that the result depends on.
     pub key: Option<String>,
-    pub outcome: Outcome,
+    #[serde(rename = "outcome")]
+    pub result: StudentResult,
 }
 
 impl Record {
-    pub fn new(student: Identity, key: Option<String>, outcome: Outcome) -> Self {
-        Self { format: FORMAT, student, key, outcome }
+    pub fn new(student: Identity, key: Option<String>, result: StudentResult) -> Self {
+        Self { format: FORMAT, student, key, result }
     }
 }
 
@@ -95,7 +98,8 @@ pub struct Store {
 
 impl Store {
     /// Opens `out` for writing, making it if need be, and keeps other writers out meanwhile.
-    pub fn create(out: &Path) -> Result<Self, InputError> {
+    /// If all its results are to be made `fresh`, it does not matter that they are damaged.
+    pub fn create(out: &Path, fresh: bool) -> Result<Self, InputError> {
         let root = out.join("store");
         let foreign = ["results.json", "grades.csv", "index.html"]
             .into_iter()
@@ -117,8 +121,12 @@ impl Store {
             ));
         }
         let store = Self { root, _lock: Some(lock) };
-        store.root.join(HEADER).exists().then(|| store.header()).transpose()?;
-        Ok(store)
+        let header = store.root.join(HEADER);
+        match header.exists().then(|| load::<Header>(&header)) {
+            Some(Err(Unreadable::Damaged(_))) if fresh => Ok(store),
+            Some(Err(error)) => Err(error.into()),
+            _ => Ok(store),
+        }
     }
 
     /// Opens what `grade` left in `out`, to read.
@@ -134,7 +142,7 @@ impl Store {
     }
 
     pub fn header(&self) -> Result<Header, InputError> {
-        load(&self.root.join(HEADER))
+        Ok(load(&self.root.join(HEADER))?)
     }
 
     pub fn save_header(&self, header: &Header) -> Result<(), InputError> {
@@ -148,7 +156,12 @@ impl Store {
     pub fn record(&self, id: &str) -> Result<Record, InputError> {
         let path = self.record_path(id);
         match path.exists().then(|| load::<Record>(&path)).transpose()? {
-            Some(record) if record.student.id == id => Ok(record),
+            Some(mut record) if record.student.id == id => {
+                if record.format == 1 {
+                    format_1::migrate(&mut record.result);
+                }
+                Ok(Record { format: FORMAT, ..record })
+            }
             _ => Err(InputError::of(
                 path.display(),
                 format!("`{id}` is not graded yet; run the same `grade` command again to carry on"),
@@ -237,22 +250,33 @@ fn save(path: &Path, value: &impl Serialize) -> Result<(), InputError> {
     file.commit()
 }
 
-fn load<T: DeserializeOwned>(path: &Path) -> Result<T, InputError> {
+/// Why a stored file cannot be used.
+enum Unreadable {
+    Damaged(InputError),
+    /// It may be sound, and so must not be replaced.
+    Other(InputError),
+}
+
+impl From<Unreadable> for InputError {
+    fn from((Unreadable::Damaged(error) | Unreadable::Other(error)): Unreadable) -> Self {
+        error
+    }
+}
+
+fn load<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
-    let bytes = fs::read(path)
-        .map_err(|error| InputError::of(path.display(), format!("cannot be read: {error}")))?;
+    let other = |cause: String| Unreadable::Other(InputError::of(path.display(), cause));
     let damaged = |error: serde_json::Error| {
-        InputError::at(path.display(), error.line().max(1), format!("is damaged: {error}"))
+        let cause = format!("is damaged ({error}); `cardring grade --fresh` makes it anew");
+        Unreadable::Damaged(InputError::at(path.display(), error.line().max(1), cause))
     };
+    let bytes = fs::read(path).map_err(|error| other(format!("cannot be read: {error}")))?;
     let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
     if format > FORMAT {
-        return Err(InputError::of(
-            path.display(),
-            format!("has format {format}, which needs a newer cardring"),
-        ));
+        return Err(other(format!("has format {format}, which needs a newer cardring")));
     }
     serde_json::from_slice(&bytes).map_err(damaged)
 }

@@ -1,72 +1,175 @@
-//! One student's work, from its files to an [`Outcome`].
+//! One student's work, from its files to a [`StudentResult`].
 
+use std::collections::BTreeSet;
+use std::io;
 use std::path::Path;
 
-use super::{Outcome, Status, habits};
-use crate::assignment::{Assignment, Game};
-use crate::games::ring::submitted_output;
-use crate::games::wing::checks as wing;
-use crate::run::Runner;
-use crate::run::scheduled::{Kept, Scheduler};
+use anyhow::{Context, bail};
+
+use super::replay_bundle::ReplayBundle;
+use crate::assignment::Assignment;
+use crate::check::Evidence;
+use crate::games::{Examination, Work};
+use crate::result::{Gap, Run, Status, StudentResult};
+use crate::run::{BuildFailure, Builder, Machine, Native, Program, Replay, Scheduler};
+use crate::schedule::Schedule;
 use crate::submission::{Class, Refusal, Student};
+use crate::{sandbox, text};
 
 /// Grades the students of one class. Many threads may share it, a student to each.
 pub struct Grader<'a> {
     assignment: &'a Assignment,
-    runner: Runner<'a>,
+    builder: Builder<'a>,
     scheduler: Scheduler<'a>,
+    machine: Machine,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(assignment: &'a Assignment) -> Self {
-        Self { assignment, runner: Runner::new(assignment), scheduler: Scheduler::new(assignment) }
+        Self {
+            assignment,
+            builder: Builder::new(&assignment.folder, &assignment.launch),
+            scheduler: Scheduler::new(&assignment.schedules),
+            machine: Machine::default(),
+        }
     }
 
     /// Whatever a later command needs of this work goes under `keep`, which does not exist yet.
-    pub fn grade(&self, class: &Class, student: &Student, keep: &Path) -> Outcome {
-        let work = match class.unpack(student) {
-            Ok(work) => work,
+    pub fn grade(&self, class: &Class, student: &Student, keep: &Path) -> StudentResult {
+        let id = &student.identity.id;
+        let result = match class.unpack(student) {
+            Ok(work) => self.grade_work(id, work.path(), keep).map(|mut result| {
+                result.notes.splice(..0, work.unread.iter().cloned());
+                result.review.extend(work.unread.iter().chain(&student.doubts).cloned());
+                result
+            }),
+            // An archive may have failed to unpack only for want of room.
             Err(Refusal::Student(why) | Refusal::Unreadable(why)) => {
-                return Outcome::failed(Status::NoWork, why);
+                sandbox::check_room().map(|()| self.failed(id, Status::NoWork, why))
             }
-            Err(ours) => return Outcome::failed(Status::GraderError, ours),
+            Err(ours) => Err(io::Error::other(ours)),
         };
-        let mut outcome = self.run(&student.identity.id, work.path(), keep);
-        habits::excuse(&mut outcome.runs);
-        outcome.notes.splice(..0, work.unread.iter().cloned());
-        outcome.review.extend(work.unread.iter().chain(&student.doubts).cloned());
-        outcome
+        result.unwrap_or_else(|error| self.failed(id, Status::GraderError, error))
     }
 
-    fn run(&self, id: &str, work: &Path, keep: &Path) -> Outcome {
-        let program = match self.runner.build(id, work) {
-            Ok(program) => program,
-            Err(outcome) => return outcome,
+    /// The result of work that was not examined. It is held to all that a program would be.
+    pub fn failed(&self, id: &str, status: Status, why: impl std::fmt::Display) -> StudentResult {
+        StudentResult { evidence: self.program_evidence(id), ..StudentResult::failed(status, why) }
+    }
+
+    /// Runs one schedule of the program in `work` again. Faults are explained only if `explains`.
+    pub fn replay(
+        &self,
+        id: &str,
+        work: &Path,
+        (case, schedule): (&str, Schedule),
+        explains: bool,
+    ) -> anyhow::Result<Replay> {
+        let program = match self.builder.build(id, work) {
+            Ok(Some(program)) if program.java().is_some() => program,
+            Ok(_) => bail!("there is no Java program to replay"),
+            Err(failure) => bail!("the program cannot be built\n{failure}"),
         };
-        match (&self.assignment.game, program) {
-            (Game::Ring(ring), Some(mut program)) => {
-                let outcome = self.scheduler.play(&self.runner, ring, id, &mut program);
-                let is_replayable = outcome.runs.iter().any(|run| run.replay.is_some());
-                match is_replayable.then(|| Kept(keep.to_owned()).save(self.assignment, work)) {
-                    Some(Err(error)) => Outcome::failed(
-                        Status::GraderError,
-                        format!("cannot keep the work for replays: {}", error.kind()),
-                    ),
-                    _ => outcome,
+        let examination = self.assignment.game().begin(self.native(&program))?;
+        let (cases, judge) = examination.cases().context("this game has no schedules to replay")?;
+        let found = cases.iter().find(|it| it.name == case).with_context(|| {
+            let names = text::list(cases.iter().map(|it| format!("`{}`", it.name)));
+            format!("the assignment has no deck `{case}`; it has {names}")
+        })?;
+        Ok(self.scheduler.replay(&self.builder, &program, (found, schedule), judge, explains)?)
+    }
+
+    fn grade_work(&self, id: &str, work: &Path, keep: &Path) -> io::Result<StudentResult> {
+        let game = self.assignment.game();
+        let program = match self.builder.build(id, work) {
+            Ok(Some(program)) => program,
+            Ok(None) => {
+                let mut result = game.judge_files(work)?;
+                match result.status {
+                    Status::Graded => result.evidence.extend(game.evidence(Work::Files)),
+                    _ => result.evidence = self.program_evidence(id),
                 }
+                return Ok(result);
             }
-            (Game::Wing(game), Some(program)) => wing::examine(game, &program),
-            (Game::Wing(_), None) => Outcome::failed(Status::NoWork, "there is no program to run"),
-            (Game::Ring(ring), None) => {
-                submitted_output::grade(ring, &self.assignment.rubric, work).unwrap_or_else(
-                    |error| {
-                        Outcome::failed(
-                            Status::GraderError,
-                            format!("cannot read the work: {}", error.kind()),
-                        )
-                    },
-                )
-            }
+            Err(BuildFailure::Rejected(why)) => return Ok(self.failed(id, Status::NoBuild, why)),
+            Err(BuildFailure::Ours(error)) => return Err(error),
+        };
+        let mut result = StudentResult {
+            notes: program.notes.clone(),
+            evidence: self.program_evidence(id),
+            ..StudentResult::default()
+        };
+        let examination = game.begin(self.native(&program))?;
+        self.run_cases(&program, &*examination, &mut result)?;
+        examination.conclude(work, &mut result)?;
+
+        for run in result.runs.iter_mut().filter(|run| !run.verdict.findings.is_empty()) {
+            run.replay = self.replay_command(id, run);
         }
+        if result.runs.iter().any(|run| run.replay.is_some()) {
+            ReplayBundle(keep.to_owned()).save(self.assignment, work).map_err(|error| {
+                io::Error::other(format!("cannot keep the work for replays: {}", error.kind()))
+            })?;
+        }
+        Ok(result)
+    }
+
+    /// Marks come from scheduled runs, with native ones as a cross-check. Where there can be no
+    /// scheduled runs, or not all of them, they come from native ones.
+    fn run_cases(
+        &self,
+        program: &Program,
+        examination: &dyn Examination,
+        result: &mut StudentResult,
+    ) -> io::Result<()> {
+        let Some((cases, judge)) = examination.cases() else {
+            return Ok(());
+        };
+        result.gap = examination.not_started().map(Gap::NotStarted);
+        let is_scheduled = result.evidence.contains(&Evidence::Schedules);
+        if is_scheduled && result.gap.is_none() {
+            let scheduled = self.scheduler.examine(&self.builder, program, &cases, judge)?;
+            (result.runs, result.gap) =
+                (scheduled.runs, scheduled.unsupported.map(Gap::Unscheduled));
+        } else if !is_scheduled {
+            let note = "the program was not scheduled, so its marks come from native runs, in which \
+                        a race may show one time and not the next";
+            result.notes.push(note.to_owned());
+        }
+        let native = self.native(program);
+        let only_checks =
+            is_scheduled && result.gap.is_none() && !self.assignment.schedules.charge_native;
+        let run = if only_checks { Native::cross_check } else { Native::examine };
+        result.runs.extend(run(&native, &cases, judge)?);
+        Ok(())
+    }
+
+    fn native<'p>(&'p self, program: &'p Program) -> Native<'p> {
+        Native {
+            program,
+            machine: &self.machine,
+            proves_each_hang: self.assignment.rubric.per_deck,
+        }
+    }
+
+    fn program_evidence(&self, id: &str) -> BTreeSet<Evidence> {
+        let launch = &self.assignment.launch.of(id);
+        let is_scheduled = launch.run.is_none() && self.assignment.schedules.count > 0;
+        self.assignment
+            .game()
+            .evidence(Work::Program { launch, is_scheduled })
+            .into_iter()
+            .collect()
+    }
+
+    /// It is typed in the output folder, or in the student's own. The path of an instructor's
+    /// assignment cannot be in it, so the output folder keeps a copy.
+    fn replay_command(&self, id: &str, run: &Run) -> Option<String> {
+        let assignment = self.assignment.folder.built_in_name().map(|name| format!(" -a {name}"));
+        let (id, deck) = (text::shell_word(id), text::shell_word(&run.deck));
+        let (assignment, number) = (assignment.unwrap_or_default(), run.schedule?);
+        Some(format!(
+            "cardring replay{assignment} --student={id} --deck={deck} --schedule={number}"
+        ))
     }
 }

@@ -86,11 +86,6 @@ impl Runtime {
 }
 
 impl Schedulable<'_> {
-    /// The quoted source line of a place, if the source is at hand.
-    pub fn label(&self, place: &Place, note: &str) -> Option<Label> {
-        label(self.build, place, note)
-    }
-
     /// The file that holds the rewritten classes.
     pub(super) fn bundle(&self) -> PathBuf {
         self.folder.path().join("classes")

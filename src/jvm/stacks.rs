@@ -139,11 +139,6 @@ impl ThreadDump {
 }
 
 impl Thread {
-    /// Whether it can get further with no help from another thread or from the keyboard.
-    pub fn may_go_on(&self) -> bool {
-        matches!(self.state, ThreadState::Running | ThreadState::Sleeping) && !self.reads_input()
-    }
-
     /// Whether it is inside a read that, in a thread which is not running, must be of the console.
     pub fn reads_input(&self) -> bool {
         self.frames.first().is_some_and(|frame| frame.is("java.io.FileInputStream", "read"))

@@ -1,50 +1,49 @@
-//! From an outcome to marks. Pure, and quick enough to repeat after any change to the rubric.
+//! From stored facts, the rubric and the instructor's entries to marks. It is pure, and quick enough
+//! to repeat after any change to the rubric.
+//!
+//! This is the one place that excuses, folds or withholds. `excuses` settles what each finding may
+//! be charged for, `standing` gives each check its standing and points, and `review` says what is
+//! left for a person.
 
+mod excuses;
 mod overrides;
+mod review;
+mod standing;
 
-use std::collections::{BTreeMap, BTreeSet};
+#[cfg(test)]
+mod tests;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::assignment::{Assignment, Points, Rubric};
-use crate::finding::{Check, Finding};
-use crate::games::ring::judge::CHECKS;
-use crate::grade::{Identity, Outcome, Record, Run, Status};
-use crate::text::InputError;
+pub use excuses::apply_to_run as excuse_run;
 pub use overrides::{Override, Overrides};
+pub use standing::{CheckMark, Standing};
 
-/// The part of an assignment that can change without anything being run again.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Scheme {
-    pub title: String,
-    pub rubric: Rubric,
-    /// The decks whose games are left out of students' feedback.
-    pub hidden: BTreeSet<String>,
-}
-
-impl Scheme {
-    pub fn of(assignment: &Assignment) -> Self {
-        let hidden = assignment.fixtures().iter().filter(|fixture| fixture.hidden);
-        Self {
-            title: assignment.title.clone(),
-            rubric: assignment.rubric.clone(),
-            hidden: hidden.map(|fixture| fixture.name.clone()).collect(),
-        }
-    }
-}
+use self::standing::Tally;
+use crate::assignment::{Points, Rubric};
+use crate::finding::Check;
+use crate::grade::Record;
+use crate::identity::Identity;
+use crate::result::{Status, StudentResult};
+use crate::text::InputError;
 
 /// One student's marks, as in `results.json`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Marked {
     #[serde(flatten)]
     pub student: Identity,
+    /// The points earned so far.
     pub score: Points,
     pub max_score: Points,
+    /// Whether any points are undecided.
+    pub provisional: bool,
+    pub undecided: Points,
     pub marks: Vec<LineMark>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<Override>,
+    /// The runs, with their findings as the student is told them.
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub result: StudentResult,
 }
 
 /// The marks for one line of the rubric.
@@ -56,76 +55,57 @@ pub struct LineMark {
     pub checks: Vec<CheckMark>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct CheckMark {
-    pub check: Check,
-    pub result: Standing,
-    pub score: Points,
-    pub max_score: Points,
-    /// What lies behind a result other than `passed`. It names no deck.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub why: Option<String>,
-}
-
-/// How a check stands over all of a student's runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Standing {
-    Passed,
-    Failed,
-    /// It failed nowhere, but the student's own fault kept it from being made on some deck.
-    Blocked,
-    /// It does not apply, or we did not run it, so it is left out of the sum.
-    LeftOut,
-    Overridden,
-}
-
 impl Marked {
     pub fn new(record: Record, rubric: &Rubric, overrides: &Overrides) -> Result<Self, InputError> {
-        let Record { student, mut outcome, .. } = record;
+        let Record { student, mut result, .. } = record;
+        let disputes = excuses::apply(&mut result);
+        let tally = Tally { result: &result, disputes: &disputes, per_deck: rubric.per_deck };
+        let mark = |(&check, &points): (&Check, &Points)| {
+            let set = overrides.of(&student.id, Some(check), points)?;
+            Ok(set.map_or_else(
+                || tally.mark(check, points),
+                |set| CheckMark {
+                    check,
+                    result: Standing::Overridden,
+                    score: set.score,
+                    max_score: points,
+                    why: Some(set.reason.clone()),
+                },
+            ))
+        };
         let mut marks = Vec::new();
         for line in &rubric.lines {
-            let mark = |(&check, &points): (&Check, &Points)| {
-                let mark = mark_check(&outcome, check, points, rubric.per_deck);
-                Ok(match overrides.of(&student.id, Some(check), points)? {
-                    Some(set) => CheckMark {
-                        result: Standing::Overridden,
-                        score: set.score,
-                        max_score: points,
-                        why: Some(set.reason.clone()),
-                        check,
-                    },
-                    None => mark,
-                })
-            };
-            let checks: Vec<CheckMark> =
-                line.points.iter().map(mark).collect::<Result<_, InputError>>()?;
-            let (score, max_score) = (
-                checks.iter().map(|mark| mark.score).sum(),
-                checks.iter().map(|mark| mark.max_score).sum(),
-            );
+            let checks: Vec<_> = line.points.iter().map(mark).collect::<Result<_, InputError>>()?;
+            let score = checks.iter().map(|mark| mark.score).sum();
+            let max_score = checks.iter().map(|mark| mark.max_score).sum();
             marks.push(LineMark { name: line.name.clone(), score, max_score, checks });
         }
-        let max_score = marks.iter().map(|line| line.max_score).sum();
-        let total = overrides.of(&student.id, None, max_score)?;
-        let score =
-            total.map_or_else(|| marks.iter().map(|line| line.score).sum(), |set| set.score);
-        // A person who has set the whole mark has looked.
-        outcome.review =
-            if total.is_some() { Vec::new() } else { reasons_to_look(&outcome, &marks) };
+        let checks: Vec<&CheckMark> = marks.iter().flat_map(|line| &line.checks).collect();
+        let max_score = checks.iter().map(|mark| mark.max_score).sum();
+        let (score, undecided, review) = match overrides.of(&student.id, None, max_score)? {
+            // A person who has set the whole mark has looked, and has settled it.
+            Some(total) => (total.score, Points::ZERO, Vec::new()),
+            None => {
+                let open = checks.iter().filter(|mark| mark.result == Standing::Undecided);
+                let score = checks.iter().map(|mark| mark.score).sum();
+                (score, open.map(|mark| mark.max_score).sum(), review::reasons(&result, &checks))
+            }
+        };
         Ok(Self {
             overrides: overrides.all_of(&student.id),
             student,
             score,
             max_score,
+            provisional: undecided > Points::ZERO,
+            undecided,
             marks,
-            outcome,
+            result: StudentResult { review, ..result },
         })
     }
 
-    /// The mark on a scale that runs to `top`. Work that we failed to grade has none.
+    /// The points so far, on a scale that runs to `top`. Work that we failed to grade has none.
     pub fn out_of(&self, top: Points) -> Option<Points> {
-        let graded = self.outcome.status != Status::GraderError && self.max_score > Points::ZERO;
+        let graded = self.result.status != Status::GraderError && self.max_score > Points::ZERO;
         (self.total_override().is_some() || graded).then(|| self.score.rescale(self.max_score, top))
     }
 
@@ -141,111 +121,10 @@ impl Marked {
     pub fn failed(&self) -> impl Iterator<Item = Check> {
         self.checks().filter(|mark| mark.result == Standing::Failed).map(|mark| mark.check)
     }
-}
 
-fn fails(run: &Run, check: Check) -> bool {
-    run.verdict.findings.iter().any(|finding| finding.check == check && finding.is_error())
-}
-
-fn mark_check(outcome: &Outcome, check: Check, points: Points, per_deck: bool) -> CheckMark {
-    let mark = |result, score, why: Option<String>| {
-        let max_score = if result == Standing::LeftOut { Points::ZERO } else { points };
-        CheckMark { check, result, score, max_score, why }
-    };
-    let unreached = match outcome.status {
-        _ if check == Check::RiggedDeck => None,
-        Status::Graded => None,
-        Status::NoBuild => Some("the work does not build"),
-        Status::NoWork => Some("there is no work to grade"),
-        Status::GraderError => Some("cardring could not grade this work"),
-    };
-    if let Some(why) = unreached {
-        return mark(Standing::Blocked, Points::ZERO, Some(format!("not checked, as {why}")));
+    /// Whether the work was graded in full, and has no error.
+    pub fn passes(&self) -> bool {
+        let has_errors = self.result.findings().any(|finding| finding.is_error());
+        self.result.status == Status::Graded && !self.provisional && !has_errors
     }
-    // One schedule that hangs does not block a check that the deck's other schedules made.
-    let mut decks: BTreeMap<&str, Standing> = BTreeMap::new();
-    let mut blocker = None;
-    for run in outcome.runs.iter().filter(|run| run.counts) {
-        let blocked = run.verdict.blocked.iter().find(|blocked| blocked.checks.contains(&check));
-        if fails(run, check) {
-            decks.insert(&run.deck, Standing::Failed);
-        } else if run.verdict.checked.contains(&check)
-            && decks.get(run.deck.as_str()) != Some(&Standing::Failed)
-        {
-            decks.insert(&run.deck, Standing::Passed);
-        } else if let Some(blocked) = blocked {
-            decks.entry(&run.deck).or_insert(Standing::Blocked);
-            blocker = blocker.or(Some(&blocked.why));
-        }
-    }
-    let with =
-        |standing: Standing| decks.values().filter(|&&other| other == standing).count() as u64;
-    let (all, failed, blocked) =
-        (decks.len() as u64, with(Standing::Failed), with(Standing::Blocked));
-    let share = points.share(with(Standing::Passed), all);
-    let of_games = CHECKS.contains(&check)
-        || [Check::Finishes, Check::Threads, Check::DataRace].contains(&check);
-    let some = |n: u64| match all {
-        1 => String::new(),
-        _ => format!(" on {n} of {all} {}", if of_games { "decks" } else { "trials" }),
-    };
-    match blocker {
-        _ if all == 0 => {
-            mark(Standing::LeftOut, Points::ZERO, Some(left_out(outcome, check).to_owned()))
-        }
-        _ if failed > 0 => mark(
-            Standing::Failed,
-            if per_deck { share } else { Points::ZERO },
-            Some(format!("failed{}", some(failed))),
-        ),
-        Some(why) if blocked > 0 => {
-            mark(Standing::Blocked, share, Some(format!("not checked{}, as {why}", some(blocked))))
-        }
-        _ => mark(Standing::Passed, points, None),
-    }
-}
-
-fn left_out(outcome: &Outcome, check: Check) -> &'static str {
-    match check {
-        Check::RiggedDeck => "no rigged deck was handed in with a game",
-        _ if !outcome.runs.is_empty() && outcome.runs.iter().all(|run| run.ending.is_none()) => {
-            "output files cannot show this"
-        }
-        Check::Threads | Check::DataRace => "only scheduled runs can show this",
-        _ => "this was not run",
-    }
-}
-
-/// Why a person should look at this work before its mark is given out.
-fn reasons_to_look(outcome: &Outcome, marks: &[LineMark]) -> Vec<String> {
-    let standing = |check: Check| {
-        marks
-            .iter()
-            .flat_map(|line| &line.checks)
-            .find(|mark| mark.check == check)
-            .map(|mark| mark.result)
-    };
-    let mut reasons = outcome.review.clone();
-    if outcome.status != Status::Graded {
-        let first_line = outcome.problem.as_deref().and_then(|problem| problem.lines().next());
-        reasons.insert(0, format!("{}: {}", outcome.status, first_line.unwrap_or_default()));
-    }
-    let mut seen = BTreeSet::new();
-    for run in &outcome.runs {
-        let open = |finding: &&Finding| standing(finding.check) != Some(Standing::Overridden);
-        for finding in run.verdict.findings.iter().filter(open) {
-            let uncharged = !run.counts
-                && finding.is_error()
-                && standing(finding.check) != Some(Standing::Failed);
-            if (finding.review || uncharged) && seen.insert(finding.check) {
-                let only =
-                    if uncharged && !finding.review { "only a native run shows that " } else { "" };
-                reasons.push(format!(
-                    "{only}{} ({}, on {})",
-                    finding.message, finding.check, run.deck
-                ));
-            }
-        }
-    }
-    reasons
 }

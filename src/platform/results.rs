@@ -6,10 +6,10 @@
 use serde_json::{Map, Value, json};
 
 use crate::assignment::Points;
-use crate::grade::Status;
 use crate::marks::LineMark;
 use crate::report::style::plain;
 use crate::report::{Feedback, check_line};
+use crate::result::Status;
 use crate::text::{clip, printable};
 
 /// Characters of text in all. PrairieLearn takes 1 MiB, and JSON may spend six bytes on one.
@@ -48,7 +48,11 @@ fn overview(feedback: &Feedback<'_>) -> String {
     let unpriced = feedback.findings(|check| {
         feedback.marked.checks().all(|mark| mark.check != check || mark.max_score == Points::ZERO)
     });
-    let told: Vec<String> = problem.into_iter().chain(feedback.remarks.iter().cloned()).collect();
+    let told: Vec<String> = problem
+        .into_iter()
+        .chain(feedback.provisional())
+        .chain(feedback.remarks.iter().cloned())
+        .collect();
     let text = crate::text::printable_lines(&told.join("\n")) + "\n" + &plain(&unpriced);
     clip(text.trim(), TEXT_BUDGET / (feedback.marked.marks.len() + 1)).into_owned()
 }
@@ -64,13 +68,14 @@ pub fn gradescope(feedback: &Feedback<'_>) -> Value {
         tests(feedback).into_iter().filter(|_| score.is_some()).map(test).collect();
     // The format has no way to say "no mark", so the text says it.
     json!({"score": score.unwrap_or_default(), "output": overview(feedback), "output_format": "text", "tests": tests,
-           "extra_data": {"status": feedback.marked.outcome.status}})
+           "extra_data": {"status": feedback.marked.result.status,
+                          "provisional": feedback.marked.provisional}})
 }
 
 pub fn prairielearn(feedback: &Feedback<'_>) -> Value {
     // Work that is not gradable costs the student no attempt.
     let marked = feedback.marked;
-    let gradable = marked.outcome.status == Status::Graded || marked.total_override().is_some();
+    let gradable = marked.result.status == Status::Graded || marked.total_override().is_some();
     let Some(percent) = marked.out_of(Points::HUNDRED).filter(|_| gradable) else {
         return json!({"gradable": false, "format_errors": [overview(feedback)]});
     };

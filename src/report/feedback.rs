@@ -6,17 +6,18 @@ use super::diagnostic;
 use super::group::{self, FindingGroup};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
 use crate::assignment::Points;
+use crate::assignment::Scheme;
 use crate::finding::Check;
-use crate::grade::Status;
-use crate::marks::{CheckMark, Marked, Scheme, Standing};
+use crate::marks::{CheckMark, Marked, Standing};
+use crate::result::Status;
 use crate::text::{self, printable, printable_lines};
 
 /// All that a student may see. Hidden decks' games are already left out.
 pub struct Feedback<'a> {
     pub marked: &'a Marked,
     pub scheme: &'a Scheme,
-    pub complaints: Vec<FindingGroup<'a>>,
-    /// Allowances, overrides and hidden failures, each a sentence.
+    pub mistakes: Vec<FindingGroup<'a>>,
+    /// Workarounds, overrides and hidden failures, each a sentence.
     pub remarks: Vec<String>,
 }
 
@@ -27,33 +28,31 @@ impl<'a> Feedback<'a> {
             .into_iter()
             .map(|set| format!("the instructor set the score to {}: {}", set.score, set.reason))
             .collect();
-        let hidden = group::hidden_failures(&marked.outcome, &scheme.hidden);
+        let hidden = group::hidden_failures(&marked.result, &scheme.hidden);
         if !hidden.is_empty() {
             remarks.push(format!(
                 "on decks whose games are not shown, these checks fail: {}",
                 text::list(hidden)
             ));
         }
-        remarks.extend(marked.outcome.notes.iter().cloned());
-        Self {
-            marked,
-            scheme,
-            complaints: group::complaints(&marked.outcome, &scheme.hidden),
-            remarks,
-        }
+        remarks.extend(marked.result.notes.iter().cloned());
+        let gap = marked.result.gap.as_ref().map(ToString::to_string);
+        remarks.extend(gap.filter(|gap| !marked.result.notes.iter().any(|it| it.starts_with(gap))));
+        Self { marked, scheme, mistakes: group::of(&marked.result, &scheme.hidden), remarks }
     }
 
     /// Why the work was not graded, if it was not: a heading, and the details.
     pub fn problem(&self) -> Option<(&'static str, &'a str)> {
-        let heading = match self.marked.outcome.status {
+        let heading = match self.marked.result.status {
             Status::Graded => return None,
             Status::NoBuild => "The work does not build.",
             Status::NoWork => "No work was found.",
             Status::GraderError => {
-                "cardring could not grade this work. That is not the student's fault, and there is no mark yet."
+                "cardring could not grade this work. That is not the student's fault, and there is \
+                 no mark yet."
             }
         };
-        Some((heading, self.marked.outcome.problem.as_deref().unwrap_or_default()))
+        Some((heading, self.marked.result.problem.as_deref().unwrap_or_default()))
     }
 
     /// The whole feedback, in colour.
@@ -90,26 +89,34 @@ impl<'a> Feedback<'a> {
                 format!("{score} / {max_score}")
             );
         }
+        text.extend(self.provisional().map(|notice| format!("{YELLOW}{notice}{YELLOW:#}\n")));
         text
     }
 
-    /// The complaints about the checks that are `wanted`, in colour.
+    /// What must be said wherever a provisional mark is shown.
+    pub fn provisional(&self) -> Option<String> {
+        let Marked { provisional, undecided, max_score, .. } = self.marked;
+        (*provisional && self.problem().is_none()).then(|| {
+            format!(
+                "This mark is provisional: {undecided} of its {max_score} points are undecided \
+                 until a person has looked at the work."
+            )
+        })
+    }
+
+    /// The mistakes about the checks that are `wanted`, in colour.
     pub fn findings(&self, wanted: impl Fn(Check) -> bool) -> String {
-        let draw = |complaint: &FindingGroup<'_>| {
-            let mut finding = complaint.finding.clone().note(format!("seen in {}", complaint.seen));
+        let draw = |mistake: &FindingGroup<'_>| {
+            let mut finding = mistake.finding.clone().note(format!("seen in {}", mistake.seen));
             finding
                 .notes
-                .extend((!complaint.charged && finding.is_error()).then(|| UNCHARGED.to_owned()));
+                .extend((!mistake.charged && finding.is_error()).then(|| UNCHARGED.to_owned()));
             finding
                 .notes
-                .extend(complaint.replay.map(|command| format!("to see it again: {command}")));
+                .extend(mistake.replay.map(|command| format!("to see it again: {command}")));
             diagnostic::finding(&finding) + "\n\n"
         };
-        self.complaints
-            .iter()
-            .filter(|complaint| wanted(complaint.finding.check))
-            .map(draw)
-            .collect()
+        self.mistakes.iter().filter(|mistake| wanted(mistake.finding.check)).map(draw).collect()
     }
 }
 
@@ -123,11 +130,12 @@ pub fn check_line(mark: &CheckMark) -> String {
     let style = match mark.result {
         Standing::Passed => GREEN,
         Standing::Failed => RED,
-        Standing::Blocked | Standing::Overridden => YELLOW,
-        Standing::LeftOut => DIM,
+        Standing::Blocked | Standing::Undecided | Standing::Overridden => YELLOW,
+        Standing::NotApplicable => DIM,
     };
     let why = match (mark.result, mark.why.as_deref().map(printable)) {
-        (Standing::LeftOut, Some(why)) => format!("left out: {why}"),
+        (Standing::NotApplicable, Some(why)) => format!("left out: {why}"),
+        (Standing::Undecided, Some(why)) => format!("undecided: {why}"),
         (Standing::Overridden, Some(why)) => format!("set by the instructor: {why}"),
         (_, why) => why.map_or("passed".to_owned(), Into::into),
     };

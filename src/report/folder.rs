@@ -31,6 +31,7 @@ pub fn write(
     store: &Store,
     header: &Header,
     overrides: &Overrides,
+    accepts_provisional: bool,
     mut visit: impl FnMut(&Feedback<'_>),
 ) -> Result<Vec<Row>, InputError> {
     let failed = |error: &dyn std::fmt::Display| disk::unwritable(out, error);
@@ -44,17 +45,16 @@ pub fn write(
     let mut rows: Vec<Row> = Vec::new();
     for id in &header.students {
         let mut marked = Marked::new(store.record(id)?, &scheme.rubric, overrides)?;
-        let (row, feedback) = (Row::new(&marked), Feedback::new(&marked, scheme));
+        let (row, feedback) =
+            (Row::new(&marked, accepts_provisional), Feedback::new(&marked, scheme));
         let file = |suffix: &str| out.join("feedback").join(format!("{}.{suffix}", row.stem));
         disk::write(&file("txt"), style::plain(&feedback.text()))?;
         disk::write(&file("html"), pages.student(&feedback).map_err(|error| failed(&error))?)?;
         visit(&feedback);
 
-        marked.outcome.runs.iter_mut().for_each(|run| run.picture = None);
-        let entry = Entry {
-            marked: &marked,
-            summary: group::complaints(&marked.outcome, &Default::default()),
-        };
+        marked.result.runs.iter_mut().for_each(|run| run.picture = None);
+        let entry =
+            Entry { marked: &marked, summary: group::of(&marked.result, &Default::default()) };
         results.put(if rows.is_empty() { "\n" } else { ",\n" })?;
         results.put(serde_json::to_vec(&entry).map_err(|error| failed(&error))?)?;
         rows.push(row);

@@ -1,11 +1,11 @@
-//! Hundreds of runs, boiled down to one complaint for each mistake.
+//! Hundreds of runs, boiled down to one finding for each mistake.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::finding::{Check, Finding, Severity};
-use crate::grade::{Ending, Outcome, Run};
+use crate::finding::{Check, Finding};
+use crate::result::{Run, StudentResult};
 use crate::text;
 
 /// One mistake: the run that shows it best, and how often it showed.
@@ -22,37 +22,20 @@ pub struct FindingGroup<'a> {
     pub run: &'a Run,
 }
 
-/// What makes two findings the same mistake.
-fn kind(run: &Run, finding: &Finding) -> (Check, bool, Option<Ending>, String) {
-    let ending = run.ending.filter(|_| finding.check == Check::Finishes);
-    let words = match (finding.check, finding.severity) {
-        // Each bad input needs a test of its own, but one loop asks again after any of them.
-        (Check::BadInput, Severity::Warning) => {
-            finding.message.split_once(", ").map_or("", |(_, what)| what).to_owned()
-        }
-        (Check::OneWinner, _) => String::new(),
-        (Check::Format | Check::BadInput | Check::Files, _) | (_, Severity::Warning) => {
-            finding.gist()
-        }
-        (_, Severity::Error) => String::new(),
-    };
-    (finding.check, finding.is_error(), ending, words)
-}
-
-/// The complaints in the runs whose decks are not `hidden`: charged errors first, in the order found.
-pub fn complaints<'a>(outcome: &'a Outcome, hidden: &BTreeSet<String>) -> Vec<FindingGroup<'a>> {
-    let runs: Vec<&Run> = outcome.runs.iter().filter(|run| !hidden.contains(&run.deck)).collect();
+/// The mistakes in the runs whose decks are not `hidden`: charged errors first, in the order found.
+pub fn of<'a>(result: &'a StudentResult, hidden: &BTreeSet<String>) -> Vec<FindingGroup<'a>> {
+    let runs: Vec<&Run> = result.runs.iter().filter(|run| !hidden.contains(&run.deck)).collect();
     let mut groups: Vec<(_, Vec<(&Run, &Finding)>)> = Vec::new();
     for &run in &runs {
         for finding in &run.verdict.findings {
-            let kind = kind(run, finding);
+            let kind = finding.identity();
             match groups.iter_mut().find(|(other, _)| *other == kind) {
                 Some((_, group)) => group.push((run, finding)),
                 None => groups.push((kind, vec![(run, finding)])),
             }
         }
     }
-    let complaint = |(_, mut group): (_, Vec<(&'a Run, &'a Finding)>)| {
+    let mistake = |(_, mut group): (_, Vec<(&'a Run, &'a Finding)>)| {
         let charged = group.iter().any(|(run, _)| run.counts);
         group.retain(|(run, _)| run.counts == charged);
         let &(run, finding) = group
@@ -62,9 +45,9 @@ pub fn complaints<'a>(outcome: &'a Outcome, hidden: &BTreeSet<String>) -> Vec<Fi
             run.replay.as_deref().filter(|_| finding.is_error() || finding.check != Check::Format);
         Some(FindingGroup { finding, seen: seen(run, &group, &runs), charged, replay, run })
     };
-    let mut complaints: Vec<FindingGroup<'a>> = groups.into_iter().filter_map(complaint).collect();
-    complaints.sort_by_key(|complaint| (!complaint.finding.is_error(), !complaint.charged));
-    complaints
+    let mut mistakes: Vec<FindingGroup<'a>> = groups.into_iter().filter_map(mistake).collect();
+    mistakes.sort_by_key(|mistake| (!mistake.finding.is_error(), !mistake.charged));
+    mistakes
 }
 
 fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run]) -> String {
@@ -97,10 +80,10 @@ fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run]) -> String {
 }
 
 /// The checks that fail on hidden decks and on no other.
-pub fn hidden_failures(outcome: &Outcome, hidden: &BTreeSet<String>) -> BTreeSet<Check> {
+pub fn hidden_failures(result: &StudentResult, hidden: &BTreeSet<String>) -> BTreeSet<Check> {
     let failures = |on_hidden: bool| -> BTreeSet<Check> {
         let runs =
-            outcome.runs.iter().filter(|run| run.counts && hidden.contains(&run.deck) == on_hidden);
+            result.runs.iter().filter(|run| run.counts && hidden.contains(&run.deck) == on_hidden);
         runs.flat_map(|run| &run.verdict.findings)
             .filter(|finding| finding.is_error())
             .map(|finding| finding.check)

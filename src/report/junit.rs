@@ -4,8 +4,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::feedback::Feedback;
 use super::style::plain;
-use crate::grade::Status;
 use crate::marks::Standing;
+use crate::result::Status;
 use crate::text::{clip, printable, printable_lines};
 
 pub struct Junit(Report);
@@ -31,7 +31,7 @@ impl Junit {
         let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
         let mut suite = TestSuite::new(id.clone());
         if let Some((heading, details)) = feedback.problem() {
-            let ours = feedback.marked.outcome.status == Status::GraderError;
+            let ours = feedback.marked.result.status == Status::GraderError;
             let status =
                 if ours { TestCaseStatus::non_success(NonSuccessKind::Error) } else { failure() };
             suite.add_test_case(case("graded", status, heading, &format!("{heading}\n{details}")));
@@ -41,7 +41,8 @@ impl Junit {
                 Standing::Passed => TestCaseStatus::success(),
                 Standing::Overridden if mark.score == mark.max_score => TestCaseStatus::success(),
                 Standing::Failed | Standing::Overridden => failure(),
-                Standing::Blocked | Standing::LeftOut => TestCaseStatus::skipped(),
+                Standing::Blocked | Standing::NotApplicable => TestCaseStatus::skipped(),
+                Standing::Undecided => TestCaseStatus::non_success(NonSuccessKind::Error),
             };
             let why = mark.why.as_deref().unwrap_or_default();
             let body = format!("{why}\n{}", plain(&feedback.findings(|check| check == mark.check)));

@@ -1,10 +1,10 @@
-//! A replayed run for the terminal: its findings, and the story behind each.
+//! A replayed run for the terminal: its findings, and the steps that lead to each.
 
 use std::fmt::{self, Display};
 
 use super::diagnostic::verdict;
 use super::style::{BOLD, DIM};
-use crate::run::scheduled::{Counterexample, Replay};
+use crate::run::{Counterexample, Replay};
 use crate::text::{count, printable};
 
 const ONE_GAME: &str = "In one game, a wrong deal or ring can look like this wrong draw. `grade` \
@@ -21,12 +21,12 @@ pub fn replay(replay: &Replay) -> impl Display {
         if run.verdict.findings.iter().any(|finding| finding.may_be_the_set_up) {
             writeln!(f, "{ONE_GAME}")?;
         }
-        replay.accounts.iter().try_for_each(|it| account(f, it))
+        replay.counterexamples.iter().try_for_each(|it| counterexample(f, it))
     })
 }
 
-fn account(f: &mut fmt::Formatter<'_>, account: &Counterexample) -> fmt::Result {
-    let Counterexample { check, forced, needed, steps, result } = account;
+fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexample) -> fmt::Result {
+    let Counterexample { check, forced, needed, steps, result } = counterexample;
     write!(f, "\n{BOLD}How `{check}` comes about{BOLD:#}")?;
     if *needed == 0 {
         return writeln!(
@@ -67,7 +67,7 @@ fn account(f: &mut fmt::Formatter<'_>, account: &Counterexample) -> fmt::Result 
 mod tests {
     use super::*;
     use crate::finding::{Check, Finding, Verdict};
-    use crate::grade::Run;
+    use crate::result::Run;
 
     #[test]
     fn a_wrong_draw_that_grade_may_excuse_says_so() {
@@ -76,7 +76,7 @@ mod tests {
             let mut verdict = Verdict::default();
             verdict.record(misdraw.check, [misdraw]);
             let run = Run::new("deck", None, verdict);
-            let shown = replay(&Replay { run, accounts: vec![], files: vec![] }).to_string();
+            let shown = replay(&Replay { run, counterexamples: vec![], files: vec![] }).to_string();
             assert_eq!(shown.contains(ONE_GAME), may_be_the_set_up);
         }
     }

@@ -8,9 +8,12 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{BOLD, GREEN, RED, YELLOW};
 use crate::assignment::Points;
+use crate::assignment::Scheme;
 use crate::finding::Check;
-use crate::grade::{Identity, Status, file_stem};
-use crate::marks::{Marked, Scheme};
+use crate::grade::file_stem;
+use crate::identity::Identity;
+use crate::marks::Marked;
+use crate::result::Status;
 use crate::text::{self, clip, count, printable};
 
 /// What is kept of a student once their own pages are written.
@@ -23,8 +26,11 @@ pub struct Row {
     pub status: Status,
     pub score: Points,
     pub max_score: Points,
-    /// `None` for work that we failed to grade.
+    /// The mark to give out. There is none for work that we failed to grade, nor for a provisional
+    /// mark that has not been accepted.
     pub percent: Option<Points>,
+    /// The points earned so far, as a percentage, if the mark is provisional.
+    pub provisional: Option<Points>,
     /// The score for each line of the rubric, unless it is all left out.
     pub lines: Vec<Option<Points>>,
     pub failed: Vec<Check>,
@@ -35,15 +41,16 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(marked: &Marked) -> Self {
+    pub fn new(marked: &Marked, accepts_provisional: bool) -> Self {
         let percent = marked.out_of(Points::HUNDRED);
         Self {
             student: marked.student.clone(),
             stem: file_stem(&marked.student.id),
-            status: marked.outcome.status,
+            status: marked.result.status,
             score: marked.score,
             max_score: marked.max_score,
-            percent,
+            percent: percent.filter(|_| accepts_provisional || !marked.provisional),
+            provisional: percent.filter(|_| marked.provisional),
             lines: marked
                 .marks
                 .iter()
@@ -51,13 +58,13 @@ impl Row {
                 .collect(),
             failed: marked.failed().collect(),
             review: marked
-                .outcome
+                .result
                 .review
                 .iter()
                 .map(|reason| clip(reason, 300).into_owned())
                 .collect(),
             overridden: !marked.overrides.is_empty(),
-            ran: marked.outcome.runs.iter().any(|run| run.ending.is_some()),
+            ran: marked.result.runs.iter().any(|run| run.ending.is_some()),
         }
     }
 }
@@ -91,6 +98,9 @@ pub fn table(rows: &[Row]) -> String {
             Status::Graded if row.failed.is_empty() && row.score == row.max_score => {
                 (GREEN, "none".to_owned())
             }
+            Status::Graded if row.failed.is_empty() && row.provisional.is_some() => {
+                (YELLOW, "none so far".to_owned())
+            }
             Status::Graded if row.failed.is_empty() && row.overridden => {
                 (YELLOW, "overridden".to_owned())
             }
@@ -102,10 +112,16 @@ pub fn table(rows: &[Row]) -> String {
             }
             status => (YELLOW, status.to_string()),
         };
-        let (score, percent) = row.percent.map_or(("-".to_owned(), "-".to_owned()), |percent| {
-            (format!("{} / {}", row.score, row.max_score), format!("{:.1}", percent.to_f64()))
-        });
-        let (name, look) = (name(row), if row.review.is_empty() { "" } else { " (needs a look)" });
+        let (score, percent) =
+            row.percent.or(row.provisional).map_or(("-".to_owned(), "-".to_owned()), |percent| {
+                (format!("{} / {}", row.score, row.max_score), format!("{:.1}", percent.to_f64()))
+            });
+        let look = match (row.provisional, row.review.is_empty()) {
+            (Some(_), _) => " (provisional; needs a look)",
+            (None, false) => " (needs a look)",
+            (None, true) => "",
+        };
+        let name = name(row);
         let padding = " ".repeat(width - name.width());
         let _ = writeln!(
             table,
@@ -114,6 +130,8 @@ pub fn table(rows: &[Row]) -> String {
     }
     let _ = write!(table, "\n{}", count(rows.len(), "student"));
     table.extend(median(rows).map(|median| format!(", median {:.1}%", median.to_f64())));
+    let provisional = rows.iter().filter(|row| row.provisional.is_some()).count();
+    table.extend((provisional > 0).then(|| format!(", {provisional} provisional")));
     let to_look = rows.iter().filter(|row| !row.review.is_empty()).count();
     table.extend((to_look > 0).then(|| format!(", {to_look} for a person to look at")));
     let commonest = commonest(rows)
@@ -136,25 +154,31 @@ pub fn csv(rows: &[Row], scheme: &Scheme) -> csv::Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     let columns = ["id", "name", "status", "score", "max_score", "percent", "late"].into_iter();
     let lines = scheme.rubric.lines.iter().map(|line| line.name.as_str());
-    csv.write_record(columns.chain(lines).chain(["failed", "review"]).map(cell))?;
+    csv.write_record(columns.chain(lines).chain(["failed", "review", "provisional"]).map(cell))?;
     for row in rows {
         let number =
             |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
-        let late = row.student.late.map_or("", |late| if late { "yes" } else { "no" });
+        let yes_or_no = |is_so| if is_so { "yes" } else { "no" }.to_owned();
+        let late = row.student.late.map(yes_or_no).unwrap_or_default();
         let who = [
             cell(&row.student.id),
             cell(row.student.name.as_deref().unwrap_or_default()),
             row.status.to_string(),
         ];
-        let marks =
-            [row.percent.and(Some(row.score)), Some(row.max_score), row.percent].map(number);
+        let marks = [
+            row.percent.or(row.provisional).and(Some(row.score)),
+            Some(row.max_score),
+            row.percent,
+        ]
+        .map(number);
         let failed = row.failed.iter().map(|check| check.name()).collect::<Vec<_>>().join(" ");
-        let cells = who
-            .into_iter()
-            .chain(marks)
-            .chain([late.to_owned()])
-            .chain(row.lines.iter().copied().map(number));
-        csv.write_record(cells.chain([failed, cell(&row.review.join("; "))]))?;
+        let cells =
+            who.into_iter().chain(marks).chain([late]).chain(row.lines.iter().copied().map(number));
+        csv.write_record(cells.chain([
+            failed,
+            cell(&row.review.join("; ")),
+            yes_or_no(row.provisional.is_some()),
+        ]))?;
     }
     csv.into_inner().map_err(|error| error.into_error().into())
 }

@@ -1,58 +1,30 @@
-//! Grading a student's program: build it once, then run it on each deck as its author would.
+//! Running a student's program. It knows nothing of any game or rubric.
 //!
-//! | File | Job |
-//! |---|---|
-//! | `build` | work to a [`Program`], in any language |
-//! | `expectations` | the folders and files that its literals name |
-//! | `stage` | a fresh folder with the deck where the program will look |
-//! | `answers` | what to type at a prompt |
-//! | `watch` | one run, and telling early that it will never end |
-//! | `endings` | how a run ended, as a finding on the student's source |
-//! | `session` | many runs side by side, and a time-out repeated alone |
-//! | `native` | the runs on every deck, judged |
-//! | `bad_input` | the runs on input that must be refused |
+//! A [`Builder`] turns work into a [`Program`]. A game says what to give it as an [`Input`]. Two
+//! back ends run it, [`Native`] on real threads and [`Scheduler`] under seeded schedules, and both
+//! return an [`Execution`]. `fault` is the one account of how an execution went wrong.
 
-mod answers;
-mod bad_input;
-mod build;
-mod endings;
-mod expectations;
+mod builder;
+mod case;
+mod execution;
+mod fault;
+mod hints;
 mod native;
-pub mod scheduled;
-mod session;
-mod stage;
-mod watchdog;
+mod program;
+mod prompts;
+mod scheduled;
+mod settings;
+mod shell;
+mod tail;
+mod work_dir;
 
-use std::sync::{OnceLock, RwLock};
-
-pub use answers::Answers;
-pub use build::{Program, lacks_its_tool};
-pub use session::Purpose;
-pub use stage::Stage;
-
-use crate::assignment::Assignment;
-use crate::jvm::Compiler;
-use crate::sandbox::Scratch;
-
-/// Builds and runs the programs of one class. Many threads may share it, a student to each.
-#[derive(Debug)]
-pub struct Runner<'a> {
-    assignment: &'a Assignment,
-    /// Started for the first Java program, so that other classes need no JDK.
-    compiler: OnceLock<Result<Compiler, String>>,
-    /// The instructor's files for every build, if there are any.
-    supplied: OnceLock<Result<Option<Scratch>, String>>,
-    /// Held shared by each run while it is awake, and exclusively by one that is repeated alone.
-    machine: RwLock<()>,
-}
-
-impl<'a> Runner<'a> {
-    pub fn new(assignment: &'a Assignment) -> Self {
-        Self {
-            assignment,
-            compiler: OnceLock::new(),
-            supplied: OnceLock::new(),
-            machine: RwLock::new(()),
-        }
-    }
-}
+pub use builder::{BuildFailure, Builder};
+pub use case::{Case, Judge, Judgement};
+pub use execution::{Crash, Execution, Stop};
+pub use hints::{MAX_FOLDERS, PathHints};
+pub use native::{Machine, Native, Patience};
+pub use program::Program;
+pub use prompts::{Answers, Fact};
+pub use scheduled::{Counterexample, Replay, Scheduler};
+pub use settings::{Launch, Pattern};
+pub use work_dir::{FOLDER, Input, Length, WORK};

@@ -7,11 +7,12 @@ use std::{fmt, io, mem, process};
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::command::{Command, Limits};
 use super::confine::Confinement;
 use super::reaper::Group;
+use super::scratch::bytes_under;
 use super::streams::Streams;
 use super::usage::{self, Activity, HAS_PROC, Meter};
-use super::{Command, Limits, bytes_under};
 
 /// How often the limits are checked.
 const TICK: Duration = Duration::from_millis(25);
@@ -87,6 +88,7 @@ pub struct Child {
     streams: Streams,
     writable: Vec<PathBuf>,
     limits: Limits,
+    is_shell: bool,
     checked: Instant,
     wall: Duration,
     cpu: Duration,
@@ -97,8 +99,25 @@ pub struct Child {
     end: Option<End>,
 }
 
+impl Command {
+    /// Starts the program, with its standard input open.
+    pub fn spawn(&self) -> io::Result<Child> {
+        Child::start(self).map_err(|error| {
+            let program = self.program.display();
+            io::Error::new(error.kind(), format!("cannot start {program}: {error}"))
+        })
+    }
+
+    /// Runs the program to its end, or to a limit, with nothing on its standard input.
+    pub fn run(&self) -> io::Result<Output> {
+        let mut child = self.spawn()?;
+        child.close_input();
+        child.wait()
+    }
+}
+
 impl Child {
-    pub(super) fn start(command: &Command) -> io::Result<Self> {
+    fn start(command: &Command) -> io::Result<Self> {
         let group = Group::new()?;
         let (streams, [input, output, errors]) = Streams::open(command.terminal)?;
         let mut process = process::Command::new(&command.program);
@@ -120,6 +139,7 @@ impl Child {
             streams,
             writable: command.writable.clone(),
             limits: command.limits,
+            is_shell: command.is_shell,
             checked: Instant::now(),
             wall: Duration::ZERO,
             cpu: Duration::ZERO,
@@ -149,6 +169,8 @@ impl Child {
                 let overrun = self.overrun_of_output().or_else(|| self.overrun_of_disk());
                 self.end = Some(match (overrun, status.code()) {
                     (Some(limit), _) => End::Exceeded(limit),
+                    // A shell reports its command's death by a signal as a status.
+                    (None, Some(code @ 129..160)) if self.is_shell => End::Signalled(code - 128),
                     (None, Some(code)) => End::Exited(code),
                     (None, None) => End::Signalled(status.signal().unwrap_or(0)),
                 });

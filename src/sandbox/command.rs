@@ -1,12 +1,43 @@
 //! What to run, and what it may touch and spend.
 
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, io};
 
-use super::{Child, Output};
+/// What every program may read. `/usr/src`, `/opt` and the like are left out, since people keep
+/// their own files there.
+pub(super) const SYSTEM: &[&str] = &[
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/usr/bin",
+    "/usr/sbin",
+    "/usr/lib",
+    "/usr/lib32",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/include",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/usr/local/libexec",
+    "/usr/local/include",
+    "/nix/store",
+    "/proc",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup",
+    "/sys/kernel/mm",
+];
+
+/// Whether every confined program can read `path`, which must be absolute.
+fn is_system_path(path: &Path) -> bool {
+    SYSTEM.iter().any(|folder| path.starts_with(folder))
+}
 
 /// What a program and all its children may spend together before they are killed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +84,7 @@ pub struct Command {
     pub(super) writable: Vec<PathBuf>,
     pub(super) limits: Limits,
     pub(super) terminal: bool,
+    pub(super) is_shell: bool,
 }
 
 impl Command {
@@ -69,6 +101,7 @@ impl Command {
             writable: vec![folder.to_owned()],
             limits: Limits::default(),
             terminal: false,
+            is_shell: false,
         }
         .env("PATH", path)
         .env("HOME", folder)
@@ -85,7 +118,8 @@ impl Command {
             .filter_map(find_on_path)
             .flat_map(|tool| [tool.canonicalize().ok(), Some(tool)])
             .flatten();
-        let shell = Self::new("/bin/sh", folder).args(["-c", line, "sh"]);
+        let shell =
+            Self { is_shell: true, ..Self::new("/bin/sh", folder) }.args(["-c", line, "sh"]);
         tools.fold(shell, |shell, tool| shell.read(installation_of(&tool)))
     }
 
@@ -129,21 +163,6 @@ impl Command {
         self.terminal = terminal;
         self
     }
-
-    /// Starts the program, with its standard input open.
-    pub fn spawn(&self) -> io::Result<Child> {
-        Child::start(self).map_err(|error| {
-            let program = self.program.display();
-            io::Error::new(error.kind(), format!("cannot start {program}: {error}"))
-        })
-    }
-
-    /// Runs the program to its end, or to a limit, with nothing on its standard input.
-    pub fn run(&self) -> io::Result<Output> {
-        let mut child = self.spawn()?;
-        child.close_input();
-        child.wait()
-    }
 }
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
@@ -173,7 +192,7 @@ fn installation_of(tool: &Path) -> &Path {
         |prefix: &Path, other: Option<PathBuf>| other.is_some_and(|it| it.starts_with(prefix));
     match prefix {
         Some(prefix)
-            if !super::confine::is_system_path(tool)
+            if !is_system_path(tool)
                 && !holds(prefix, env::home_dir())
                 && !holds(prefix, env::current_dir().ok())
                 && !holds(prefix, Some(env::temp_dir())) =>

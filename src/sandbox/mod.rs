@@ -19,8 +19,8 @@ mod usage;
 #[cfg(test)]
 mod tests;
 
-pub use child::{Child, End, Limit, Output};
+pub use child::{Child, End, Limit};
 pub use command::{Command, Limits, find_on_path};
 pub use confine::Protections;
-pub use scratch::{Scratch, bytes_under};
+pub use scratch::{Scratch, check_executable, check_listable, check_room};
 pub use usage::Activity;

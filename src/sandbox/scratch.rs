@@ -1,5 +1,6 @@
-//! Working folders for confined programs, and safe ways to look at what they leave there.
+//! Working folders for confined programs, and whether this machine can hold them.
 
+use std::fmt::Display;
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::sync::{Mutex, PoisonError};
 
+use rustix::fs::statvfs;
 use walkdir::WalkDir;
 
 use super::reaper;
@@ -18,6 +20,7 @@ pub struct Scratch(tempfile::TempDir);
 impl Scratch {
     /// Makes a folder under the system's temporary folder. Its path is absolute and has no links.
     pub fn new() -> io::Result<Self> {
+        check_room()?;
         Self::inside(&root()?)
     }
 
@@ -36,11 +39,71 @@ impl Scratch {
     /// Lets any program that is granted this folder read and execute what is in it, whichever user
     /// made the files. A confined build cannot set their modes itself.
     pub fn publish(&self) -> io::Result<()> {
-        let entries = WalkDir::new(self.path()).into_iter().flatten();
-        entries
-            .filter(|entry| !entry.path_is_symlink())
-            .try_for_each(|entry| fs::set_permissions(entry.path(), Permissions::from_mode(0o755)))
+        open_up(self.path(), 0o755)
     }
+}
+
+/// If `path` is in a scratch folder, lets a program that runs as another user read it, whatever
+/// umask it was written under.
+pub(super) fn share(path: &Path) -> io::Result<()> {
+    let root = root()?;
+    if !path.starts_with(&root) {
+        return Ok(());
+    }
+    let mut above = path.ancestors().skip(1).take_while(|folder| *folder != root);
+    above.try_for_each(|folder| add_mode(folder, 0o755))?;
+    open_up(path, 0o644)
+}
+
+/// Adds `mode` to every file under `path`, and lets anyone into every folder. It follows no link.
+fn open_up(path: &Path, mode: u32) -> io::Result<()> {
+    let entries = WalkDir::new(path).into_iter().flatten().filter(|it| !it.path_is_symlink());
+    let mode_of = |entry: &walkdir::DirEntry| if entry.file_type().is_dir() { 0o755 } else { mode };
+    entries.into_iter().try_for_each(|entry| add_mode(entry.path(), mode_of(&entry)))
+}
+
+fn add_mode(path: &Path, mode: u32) -> io::Result<()> {
+    match path.symlink_metadata().map(|it| it.permissions().mode()) {
+        Ok(old) if old & mode != mode => {
+            fs::set_permissions(path, Permissions::from_mode(old | mode))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Fails if the scratch folders' disk is all but full, since a program's writes may then have failed
+/// through no fault of its own.
+pub fn check_room() -> io::Result<()> {
+    const SPARE_BYTES: u64 = 4 << 20;
+    const SPARE_FILES: u64 = 64;
+    let disk = statvfs(root()?)?;
+    // A file system that does not count its blocks, or its files, says that it has none.
+    let is_full = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < SPARE_BYTES
+        || disk.f_files > 0 && disk.f_favail < SPARE_FILES;
+    refuse_if(is_full, "is full")
+}
+
+/// Fails if no file in a scratch folder can be executed.
+pub fn check_executable() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    let is_noexec = statvfs(root()?)?.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC);
+    #[cfg(not(target_os = "linux"))]
+    let is_noexec = false;
+    refuse_if(is_noexec, "is mounted `noexec`")
+}
+
+/// Fails if a scratch folder cannot be named in a list of paths, such as Java's class path.
+pub fn check_listable() -> io::Result<()> {
+    let has_separator = root()?.to_str().is_none_or(|path| path.contains([':', '\n']));
+    refuse_if(has_separator, "has a `:` or another character in its path that Java cannot take")
+}
+
+fn refuse_if(is_so: bool, trouble: impl Display) -> io::Result<()> {
+    if is_so { Err(unusable(trouble)) } else { Ok(()) }
+}
+
+fn unusable(trouble: impl Display) -> io::Error {
+    io::Error::other(format!("this machine's temporary folder {trouble}; name another in TMPDIR"))
 }
 
 /// The one folder that holds every other, made on first use.
@@ -51,7 +114,9 @@ fn root() -> io::Result<PathBuf> {
     if let Some((path, _janitor)) = &*root {
         return Ok(path.clone());
     }
-    let path = tempfile::Builder::new().prefix("cardring-").tempdir()?.keep().canonicalize()?;
+    let made = tempfile::Builder::new().prefix("cardring-").tempdir();
+    let made = made.map_err(|error| unusable(format!("cannot be written ({})", error.kind())))?;
+    let path = made.keep().canonicalize()?;
     // Under root, programs run as other users, who must pass through but not look around.
     let mode = if rustix::process::geteuid().is_root() { 0o711 } else { 0o700 };
     fs::set_permissions(&path, Permissions::from_mode(mode))?;
@@ -61,7 +126,7 @@ fn root() -> io::Result<PathBuf> {
 
 /// The size of everything under `folder`. Each entry counts for a block besides its contents, so
 /// that a flood of empty files is seen too.
-pub fn bytes_under(folder: &Path) -> u64 {
+pub(super) fn bytes_under(folder: &Path) -> u64 {
     const BLOCK: u64 = 4096;
     WalkDir::new(folder)
         .into_iter()

@@ -6,6 +6,7 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
+use super::child::Output;
 use super::*;
 use crate::disk::files_under;
 

@@ -15,6 +15,7 @@ mod platforms;
 mod play;
 mod running;
 mod scheduled;
+mod stored;
 mod support;
 
 #[path = "../gallery/mod.rs"]

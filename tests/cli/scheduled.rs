@@ -61,10 +61,10 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
 
     let unmodelled = student(&results, "locks");
     assert_eq!(
-        (scheduled(unmodelled).count(), &unmodelled["score"]),
-        (0, &unmodelled["max_score"])
+        (scheduled(unmodelled).count(), &unmodelled["provisional"], &unmodelled["max_score"]),
+        (0, &true.into(), &right["max_score"])
     );
-    assert!(unmodelled["notes"].to_string().contains("it uses `new Timer` at CardGame.java:11"));
+    assert!(unmodelled["review"].to_string().contains("it uses `new Timer` at CardGame.java:11"));
 
     // The output folder is enough by itself.
     std::fs::remove_dir_all(desk.path("class")).unwrap();

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use toml::Spanned;
 
-use super::Fixture;
-use crate::finding::Verdict;
-use crate::games::ring::judge::{Completeness, Judge, Policy};
+use super::decks::Fixture;
+use crate::finding::{Severity, Verdict};
+use crate::games::ring::judge::{Completeness, Judge, Leniency, Policy};
+use crate::games::ring::rules::analysis::{self, DealtWin};
 use crate::games::ring::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
 use crate::games::ring::transcript::{Field, Layout, Line, Template, Transcript};
 use crate::text::InputError;
@@ -22,12 +24,41 @@ pub struct Ring {
     pub layout: Layout,
     pub policy: Policy,
     pub fixtures: Vec<Fixture>,
+    /// Whether students are to hand in a rigged deck of their own.
+    pub asks_for_rigged_deck: bool,
 }
 
 impl Ring {
+    /// Whether every program that this edition passes is proved to finish a game of `deck`. Where
+    /// overlooking a dealt win is excused, that takes in the programs that overlook one.
+    pub fn always_ends(&self, deck: &Deck) -> bool {
+        let dealt_win = match self.policy.severity(Leniency::DealtWin) {
+            Severity::Error => DealtWin::Declared,
+            Severity::Warning => DealtWin::MayBeMissed,
+        };
+        analysis::always_ends(deck, &self.rules, dealt_win)
+    }
+
     /// This edition's judge.
     pub fn referee(&self) -> Judge<'_> {
         Judge { rules: &self.rules, layout: &self.layout, policy: &self.policy }
+    }
+
+    /// Judges the game whose files are anywhere under `folder`, on the deck in the file `deck`.
+    pub fn judge_folder(
+        &self,
+        folder: &Path,
+        deck: &Path,
+        completeness: Completeness,
+    ) -> Result<Verdict, InputError> {
+        let deck = Deck::load(deck, &self.rules)?;
+        if !folder.is_dir() {
+            return Err(InputError::of(folder.display(), "is not a folder"));
+        }
+        let transcript = Transcript::from_folder(folder, &self.layout).map_err(|error| {
+            InputError::of(folder.display(), format!("cannot be read: {error}"))
+        })?;
+        Ok(self.judge(&transcript, &deck, completeness))
     }
 
     /// Judges one game, and quotes the lines that its findings point at.

@@ -3,10 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Ring;
-use crate::assignment::Folder;
-use crate::finding::Severity;
-use crate::games::ring::judge::Leniency;
+use crate::folder::Folder;
 use crate::games::ring::rules::analysis::{self, DealtWin, DeckKind, Recipe};
 use crate::games::ring::rules::{Deck, Rules};
 use crate::text::InputError;
@@ -26,18 +23,6 @@ impl Fixture {
     /// Where a deck of this name is, within the assignment's folder.
     pub fn file(name: &str) -> String {
         format!("decks/{name}.txt")
-    }
-}
-
-impl Ring {
-    /// Whether every program that this edition passes is proved to finish a game of `deck`. Where
-    /// overlooking a dealt win is excused, that takes in the programs that overlook one.
-    pub fn always_ends(&self, deck: &Deck) -> bool {
-        let dealt_win = match self.policy.severity(Leniency::DealtWin) {
-            Severity::Error => DealtWin::Declared,
-            Severity::Warning => DealtWin::MayBeMissed,
-        };
-        analysis::always_ends(deck, &self.rules, dealt_win)
     }
 }
 

@@ -1,85 +1,140 @@
-//! From the files that one run left behind to a [`Run`].
+//! From the files that one game left behind to a [`Run`].
 
 use std::io;
 use std::path::Path;
 
-use crate::finding::{Check, Finding, Verdict};
-use crate::games::ring::Ring;
-use crate::games::ring::judge::Completeness;
-use crate::games::ring::rules::Deck;
-use crate::games::ring::transcript::{Files, Transcript};
-use crate::grade::{Ending, Run};
+use super::config::Ring;
+use super::judge::Completeness;
+use super::rules::Deck;
+use super::transcript::{Files, Transcript};
+use crate::disk::files_under;
+use crate::finding::{Check, Finding, Severity};
+use crate::result::{Doubt, Ending, Run};
+use crate::run::{Execution, Judgement, Stop};
+
+/// A game that was stopped before any player had made this many turns is not shown to be endless.
+pub const ENDLESS_TURNS: usize = 400;
 
 /// The name by which findings call a program's standard output.
 const CONSOLE: &str = "(standard output)";
 
-/// A game that is over, one way or another.
-pub struct Played<'a> {
-    /// Its files are anywhere under here.
-    pub folder: &'a Path,
-    /// `None` if the student handed the files in.
-    pub ending: Option<Ending>,
-    pub console: &'a str,
-    /// The `finishes` finding that explains the ending, if that needs one.
-    pub cause: Option<Finding>,
+/// Where a game's cards came from.
+#[derive(Clone, Copy, Debug)]
+pub enum Dealt<'a> {
+    From(&'a Deck),
+    /// The program made its own deck.
+    Own {
+        players: usize,
+    },
 }
 
-pub struct Examined {
-    pub run: Run,
+/// A game as its files tell it.
+struct Reading {
+    run: Run,
     /// How many turns each player made.
-    pub turns: Vec<usize>,
+    turns: Vec<usize>,
+    /// Whether any line says who won.
+    is_decided: bool,
 }
 
-/// Judges a game of the deck called `name`, and weighs its ending against what its files show.
-pub fn examine(ring: &Ring, name: &str, deck: &Deck, played: Played<'_>) -> io::Result<Examined> {
-    let mut transcript = Transcript::from_folder(played.folder, &ring.layout)?;
-    if !transcript.has_player_files() && !played.console.is_empty() {
-        let console = Files::from([(CONSOLE.to_owned(), played.console.to_owned())]);
-        let console = Transcript::from_files(&console, &ring.layout);
-        // Any program may chatter there. Only whole turns make it the record of the game.
-        if console.has_turns() {
-            transcript = console;
+/// Judges a finished game whose files the student handed in, anywhere under `folder`.
+pub fn judge_files(ring: &Ring, name: &str, deck: &Deck, folder: &Path) -> io::Result<Run> {
+    let transcript = transcript(ring, folder, "")?;
+    Ok(read(ring, name, Dealt::From(deck), &transcript, Completeness::Finished).run)
+}
+
+/// Judges a game that we had a program play, and how it ended.
+pub fn judge_execution(
+    ring: &Ring,
+    name: &str,
+    dealt: Dealt<'_>,
+    execution: &Execution,
+) -> io::Result<Judgement> {
+    let transcript = transcript(ring, &execution.output, &execution.stdout)?;
+    let read = |completeness| read(ring, name, dealt, &transcript, completeness);
+    let (mut ending, mut fault) = (execution.ending(), execution.fault(Check::Finishes));
+    // A program that writes a whole game and then exits with a status has finished, with a slip.
+    let is_whole = |game: &Reading| game.is_decided && !game.run.verdict.fails(Check::Files);
+    let as_finished = execution.exit_status().map(|_| read(Completeness::Finished));
+    let game = match as_finished.filter(|game| fault.is_none() || is_whole(game)) {
+        Some(game) => {
+            fault.iter_mut().for_each(|fault| fault.severity = Severity::Warning);
+            ending = Ending::Finished;
+            game
         }
-    }
-    let course = match played.ending {
-        None | Some(Ending::Finished) => Completeness::Finished,
-        Some(Ending::Endless) => Completeness::Endless,
-        Some(_) => Completeness::CutOff,
+        None if ending == Ending::Endless => read(Completeness::Endless),
+        None => read(Completeness::CutOff),
     };
-    let judged = ring.referee().judge(&transcript, deck, course);
-    let (turns, picture, decided) = (judged.turns(), judged.picture(), judged.is_decided());
+    let doubt = doubt(ring, dealt, execution, &game);
+    let Reading { mut run, turns, is_decided } = game;
+
+    let findings = &mut run.verdict.findings;
+    if let Some(mut fault) = fault {
+        fault.symptom = ending == Ending::Endless && !is_decided;
+        // What went wrong in the play came before the end, and may be why it came.
+        let is_earlier = |it: &&Finding| fault.severity <= it.severity && it.check != Check::Format;
+        findings.insert(findings.iter().take_while(is_earlier).count(), fault);
+    } else if let Some(first) = findings.first_mut().filter(|_| !transcript.tells_of_play()) {
+        // What it said as it left is the best clue to why there is no game.
+        first.notes.extend(execution.tail_note());
+    }
+    run.verdict.checked.insert(Check::Finishes);
+    let actors = turns.iter().filter(|&&turns| turns > 0).count();
+    Ok(Judgement { run: Run { ending: Some(ending), doubt, ..run }, actors })
+}
+
+/// Whether a run wrote something that looks like a game's record. Some programs create their
+/// files, or log a complaint, before they have a deck.
+pub fn left_a_game(ring: &Ring, execution: &Execution) -> bool {
+    let is_a_record = |file: std::path::PathBuf| {
+        let name = file.file_name().unwrap_or_default().as_encoded_bytes();
+        name.iter().any(u8::is_ascii_digit) && file.metadata().is_ok_and(|it| it.len() > 0)
+    };
+    files_under(&execution.output).any(is_a_record) || on_console(ring, &execution.stdout).is_some()
+}
+
+fn doubt(ring: &Ring, dealt: Dealt<'_>, execution: &Execution, game: &Reading) -> Option<Doubt> {
+    // A program that holds back its output plays an endless game in silence.
+    let played_on = execution.ending() == Ending::Endless
+        || execution.crashes.is_empty() && execution.stop == Stop::Spins;
+    let is_proved = || matches!(dealt, Dealt::From(deck) if ring.always_ends(deck));
+    let is_short = game.turns.iter().all(|&turns| turns < ENDLESS_TURNS);
+    match execution.stop {
+        _ if !played_on => None,
+        Stop::OutOfTime if is_short => Some(Doubt::OutOfTime),
+        _ => (!game.is_decided && !is_proved()).then_some(Doubt::EndlessDeck),
+    }
+}
+
+/// The console is the record only of a program that writes no files.
+fn transcript(ring: &Ring, folder: &Path, console: &str) -> io::Result<Transcript> {
+    let files = Transcript::from_folder(folder, &ring.layout)?;
+    let console = (!files.has_player_files()).then(|| on_console(ring, console));
+    Ok(console.flatten().unwrap_or(files))
+}
+
+/// Any program may chatter on the console. Only whole turns make it the record of a game.
+fn on_console(ring: &Ring, console: &str) -> Option<Transcript> {
+    let console = Files::from([(CONSOLE.to_owned(), console.to_owned())]);
+    Some(Transcript::from_files(&console, &ring.layout)).filter(Transcript::has_turns)
+}
+
+fn read(
+    ring: &Ring,
+    name: &str,
+    dealt: Dealt<'_>,
+    transcript: &Transcript,
+    completeness: Completeness,
+) -> Reading {
+    let judged = match dealt {
+        Dealt::From(deck) => ring.referee().judge(transcript, deck, completeness),
+        Dealt::Own { players } => ring.referee().judge_own_deal(transcript, players, completeness),
+    };
+    let (turns, is_decided) = (judged.turns(), judged.is_decided());
+    let picture = judged.picture().and_then(|playback| serde_json::to_value(playback).ok());
     let mut verdict = judged.verdict;
     transcript.quote(&mut verdict.findings);
-    if let Some(ending) = played.ending {
-        weigh_ending(&mut verdict, ending, played.cause, decided);
-    }
-    let run = Run { picture, ..Run::new(name, played.ending, verdict) };
-    Ok(Examined { run, turns })
-}
-
-/// Makes the `finishes` check. A game that a fault of play kept from ending is charged for that
-/// fault, and not again for what had to follow.
-fn weigh_ending(verdict: &mut Verdict, ending: Ending, cause: Option<Finding>, decided: bool) {
-    let keeps_from_ending = |finding: &&mut Finding| {
-        let stalls = [Check::Hoarding, Check::MissedWin, Check::Strategy, Check::Ring, Check::Deal];
-        ending == Ending::Endless
-            && !decided
-            && finding.is_error()
-            && stalls.contains(&finding.check)
-    };
-    if let Some(root) = verdict.findings.iter_mut().find(keeps_from_ending) {
-        root.notes.push("the game never ended, and was stopped".to_owned());
-        return verdict.block([Check::Finishes], "the game has no ending");
-    }
-    verdict.checked.insert(Check::Finishes);
-    if let Some(cause) = cause {
-        // What went wrong in the play came before the end, and may be why it came.
-        let earlier = |finding: &Finding| {
-            cause.severity <= finding.severity && finding.check != Check::Format
-        };
-        let place = verdict.findings.iter().take_while(|finding| earlier(finding)).count();
-        verdict.findings.insert(place, cause);
-    }
+    Reading { run: Run { picture, ..Run::new(name, None, verdict) }, turns, is_decided }
 }
 
 #[cfg(test)]
@@ -95,18 +150,9 @@ mod tests {
         let deck = &ring.fixtures[0].deck;
         let game = generator::game(&ring.rules, &ring.layout, deck, None, 1).unwrap();
         let errors = |console: &str| -> Vec<Check> {
-            let played = Played {
-                folder: folder.path(),
-                ending: Some(Ending::Finished),
-                console,
-                cause: None,
-            };
-            let findings = examine(&ring, "deck", deck, played).unwrap().run.verdict.findings;
-            findings
-                .iter()
-                .filter(|finding| finding.is_error())
-                .map(|finding| finding.check)
-                .collect()
+            let transcript = transcript(&ring, folder.path(), console).unwrap();
+            let game = read(&ring, "deck", Dealt::From(deck), &transcript, Completeness::Finished);
+            game.run.verdict.errors().map(|finding| finding.check).collect()
         };
         let whole_game: String = game.files.into_values().collect();
         assert_eq!(errors(&whole_game), []);

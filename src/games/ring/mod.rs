@@ -1,14 +1,29 @@
 //! The ring game: threads pass cards round a ring until one holds four of a kind.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `config`, `decks` | its part of `assignment.toml` |
+//! | `rules` | cards, decks, and whether a deck ends |
+//! | `transcript`, `judge` | a game's files to events, and events to findings |
+//! | `reference`, `generator`, `snapshots` | our own games, right ones and faulty ones |
+//! | `launch`, `examination`, `bad_input` | starting a student's program, and what it is tried on |
+//! | `judge_run`, `submitted_output`, `rigged_deck` | what it wrote, or what was handed in, to runs |
 
+mod bad_input;
 pub mod config;
 pub mod decks;
+mod examination;
+mod game;
 pub mod generator;
+mod habits;
 pub mod judge;
-pub mod judge_run;
+mod judge_run;
+mod launch;
 pub mod reference;
+mod rigged_deck;
 pub mod rules;
-pub mod snapshots;
-pub mod submitted_output;
+mod snapshots;
+mod submitted_output;
 pub mod transcript;
 
 pub use config::Ring;

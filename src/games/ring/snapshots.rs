@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use crate::finding::{Check, Verdict};
-use crate::fixtures::{FixtureRun, Render};
 use crate::games::ring::generator::{self, Fault};
 use crate::games::ring::judge::Completeness;
 use crate::games::ring::reference::{self, Schedule};
@@ -11,6 +10,7 @@ use crate::games::ring::rules::analysis::{self, Ends};
 use crate::games::ring::rules::{Cards, Deck};
 use crate::games::ring::transcript::{self, Files, Record, Transcript};
 use crate::games::ring::{Fixture, Ring};
+use crate::games::{FixtureRun, Render};
 use crate::text::{count, list};
 
 /// The schedule of the game that is kept.
@@ -20,29 +20,27 @@ const THREADED_GAMES: usize = 10;
 /// The games of each deck in which a fault is given the chance to show.
 const CHANCES: u64 = 12;
 
-pub fn rehearse(ring: &Ring, render: Render) -> FixtureRun {
-    let mut rehearsal = FixtureRun::default();
+pub fn play_all(ring: &Ring, render: Render) -> FixtureRun {
+    let mut played = FixtureRun::default();
     let mut sound = Vec::new();
     for fixture in &ring.fixtures {
         let name = &fixture.name;
         if !ring.always_ends(&fixture.deck) {
             let analysis = analysis::inspect(&fixture.deck, &ring.rules);
             if matches!(analysis.ends, Ends::Sometimes | Ends::Never) {
-                rehearsal
+                played
                     .faults
                     .push(format!("deck `{name}` can trap a correct program. {}", analysis.why));
                 continue;
             }
-            rehearsal
-                .warnings
-                .push(format!("deck `{name}` is not proved to end. {}", analysis.why));
+            played.warnings.push(format!("deck `{name}` is not proved to end. {}", analysis.why));
         }
         match play(ring, &fixture.deck, render) {
             Ok(text) => {
-                rehearsal.record(format!("deck-{name}"), &text);
+                played.record(format!("deck-{name}"), &text);
                 sound.push(fixture);
             }
-            Err(fault) => rehearsal.faults.push(format!("on deck `{name}`, {fault}")),
+            Err(fault) => played.faults.push(format!("on deck `{name}`, {fault}")),
         }
     }
 
@@ -51,23 +49,21 @@ pub fn rehearse(ring: &Ring, render: Render) -> FixtureRun {
         if let Some(text) =
             sound.iter().find_map(|fixture| expose(ring, fixture, fault, check, render))
         {
-            rehearsal.record(format!("fault-{fault}"), &text);
+            played.record(format!("fault-{fault}"), &text);
             blind.remove(&check);
         }
     }
-    let shown = rehearsal.snapshots.len() - sound.len();
+    let shown = played.snapshots.len() - sound.len();
     if !blind.is_empty() && sound.len() == ring.fixtures.len() {
         let checks = list(blind.iter().map(|check| format!("`{check}`")));
-        rehearsal
-            .warnings
-            .push(format!("none of these decks was seen to expose a fault in {checks}"));
+        played.warnings.push(format!("none of these decks was seen to expose a fault in {checks}"));
     }
-    rehearsal.summary = format!(
+    played.summary = format!(
         "{} played on a seeded schedule and on real threads, {} planted",
         count(sound.len(), "deck"),
         count(shown, "fault")
     );
-    rehearsal
+    played
 }
 
 /// Plays and judges the reference game, and writes down the seeded one.

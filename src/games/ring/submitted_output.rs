@@ -6,21 +6,21 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::assignment::Rubric;
-use crate::finding::{Check, Finding, Verdict};
-use crate::games::ring::judge::CHECKS;
-use crate::games::ring::judge_run::{Played, examine};
-use crate::games::ring::rules::analysis::rigged_recipe;
-use crate::games::ring::rules::{Deck, Seat};
-use crate::games::ring::transcript::{self, Role, Transcript};
-use crate::games::ring::{Fixture, Ring};
-use crate::grade::{Outcome, Run, Status};
+use super::config::Ring;
+use super::decks::Fixture;
+use super::judge_run::judge_files;
+use super::rigged_deck;
+use super::rules::{Deck, Seat};
+use super::transcript::{self, Role, Transcript};
+use crate::check::{Check, Evidence};
+use crate::finding::{Finding, Verdict};
+use crate::result::{Run, Status, StudentResult};
 use crate::text::{self, InputError};
 
 /// More games than this on a student's own decks are not judged.
 const MAX_OWN_GAMES: usize = 20;
 
-pub fn grade(ring: &Ring, rubric: &Rubric, work: &Path) -> io::Result<Outcome> {
+pub fn judge(ring: &Ring, work: &Path) -> io::Result<StudentResult> {
     let mut found =
         Found { ring, work, fixtures: BTreeMap::new(), own: Vec::new(), strays: Vec::new() };
     found.search(work)?;
@@ -31,26 +31,27 @@ pub fn grade(ring: &Ring, rubric: &Rubric, work: &Path) -> io::Result<Outcome> {
         found.strays.clear();
     }
     let strays = text::list(found.strays.iter().map(|folder| format!("`{}`", found.name(folder))));
-    let mut outcome = Outcome::default();
+    let mut result = StudentResult::default();
     if found.fixtures.is_empty() && found.own.is_empty() {
-        outcome = Outcome::failed(
+        result = StudentResult::failed(
             Status::NoWork,
             "there is no source, and no folder of output files for any deck",
         );
     }
     if !found.strays.is_empty() {
         let note = format!(
-            "the game in {strays} was not judged, as no deck has that name and none is handed in with it"
+            "the game in {strays} was not judged, as no deck has that name and none is handed in \
+             with it"
         );
-        outcome.notes.push(note.clone());
-        outcome.review.push(note);
+        result.notes.push(note.clone());
+        result.review.push(note);
     }
-    if outcome.status != Status::Graded {
-        return Ok(outcome);
+    if result.status != Status::Graded {
+        return Ok(result);
     }
     for Fixture { name, deck, .. } in &ring.fixtures {
-        outcome.runs.push(match found.fixtures.get(name.as_str()) {
-            Some(folder) => found.judge(name, deck, folder)?,
+        result.runs.push(match found.fixtures.get(name.as_str()) {
+            Some(folder) => judge_files(ring, name, deck, folder)?,
             None => unplayed(
                 name,
                 Finding::error(Check::Files, "a deck's game was not handed in")
@@ -59,20 +60,24 @@ pub fn grade(ring: &Ring, rubric: &Rubric, work: &Path) -> io::Result<Outcome> {
         });
     }
     if found.own.len() > MAX_OWN_GAMES {
-        outcome
+        result
             .notes
             .push(format!("only the first {MAX_OWN_GAMES} games on your own decks were judged"));
     }
     for game in found.own.iter().take(MAX_OWN_GAMES) {
-        outcome.runs.push(found.judge_own(game, rubric)?);
+        let run = found.judge_own(game)?;
+        let is_rigged = run.verdict.checked.contains(&Check::RiggedDeck);
+        result.evidence.extend(is_rigged.then_some(Evidence::RiggedDeck));
+        result.runs.push(run);
     }
-    Ok(outcome)
+    Ok(result)
 }
 
 fn unplayed(name: &str, finding: Finding) -> Run {
     let mut verdict = Verdict::default();
     verdict.record(Check::Files, [finding]);
-    verdict.block(CHECKS, "there is no game to judge");
+    let of_play = [Evidence::Transcript, Evidence::PileListings, Evidence::KnownDeck];
+    verdict.block(Check::made_from(&of_play), "there is no game to judge");
     Run::new(name, None, verdict)
 }
 
@@ -175,12 +180,7 @@ impl Found<'_> {
         Ok(())
     }
 
-    fn judge(&self, name: &str, deck: &Deck, folder: &Path) -> io::Result<Run> {
-        let played = Played { folder, ending: None, console: "", cause: None };
-        Ok(examine(self.ring, name, deck, played)?.run)
-    }
-
-    fn judge_own(&self, game: &OwnGame, rubric: &Rubric) -> io::Result<Run> {
+    fn judge_own(&self, game: &OwnGame) -> io::Result<Run> {
         let (name, file) =
             (format!("own: {}", self.name(&game.folder)), self.name(&game.deck_file));
         let deck = match &game.deck {
@@ -195,20 +195,12 @@ impl Found<'_> {
                 return Ok(unplayed(&name, finding));
             }
         };
-        let mut run = self.judge(&name, deck, &game.folder)?;
+        let mut run = judge_files(self.ring, &name, deck, &game.folder)?;
         let rules = &self.ring.rules;
         let unwanted = |&card| !Seat::all(deck.players()).any(|seat| rules.prefers(seat, card));
         let rigged = file.to_lowercase().contains("rigged") || deck.cards().iter().any(unwanted);
-        if rigged && rubric.prices(Check::RiggedDeck) {
-            let finding = rigged_recipe(deck, rules).err().map(|departures| {
-                let finding = Finding::error(
-                    Check::RiggedDeck,
-                    "this rigged deck does not follow the sheet's recipe",
-                )
-                .in_file(file);
-                departures.into_iter().fold(finding, Finding::note)
-            });
-            run.verdict.record(Check::RiggedDeck, finding);
+        if rigged && self.ring.asks_for_rigged_deck {
+            run.verdict.record(Check::RiggedDeck, rigged_deck::check(self.ring, &file, deck));
         }
         Ok(run)
     }

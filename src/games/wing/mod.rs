@@ -1,8 +1,9 @@
 //! Eagle's Wing, a solitaire that students' programs play in three styles.
 
-pub mod checks;
+mod checks;
 pub mod config;
 pub mod engine;
-pub mod snapshots;
+mod game;
+mod snapshots;
 
 pub use config::Wing;

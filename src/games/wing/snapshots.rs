@@ -1,13 +1,13 @@
 //! Eagle's Wing's snapshots: each style's results on the assignment's seeds, and the solver's.
 
-use crate::fixtures::FixtureRun;
+use crate::games::FixtureRun;
 use crate::games::wing::Wing;
 use crate::games::wing::engine::{Seeds, Style, Tally};
 
 /// The deals whose results are listed one by one.
 const LISTED: u64 = 12;
 
-pub fn rehearse(wing: &Wing) -> FixtureRun {
+pub fn play_all(wing: &Wing) -> FixtureRun {
     let Wing { games, seed, redeals, .. } = *wing;
     let singles = || (seed..).take(LISTED as usize).map(|first| Seeds { first, count: 1 });
     let line = |seeds: Seeds, tally: Tally| {
@@ -18,11 +18,11 @@ pub fn rehearse(wing: &Wing) -> FixtureRun {
         )
     };
 
-    let mut rehearsal = FixtureRun::default();
+    let mut played = FixtureRun::default();
     let winnable: Vec<i64> =
         singles().filter(|one| one.solve(redeals, |_| {}).won == 1).map(|one| one.first).collect();
     let listed = winnable.iter().map(|seed| format!(" {seed}")).collect::<String>();
-    rehearsal.record(
+    played.record(
         "solver".to_owned(),
         &format!("{LISTED} deals from seed {seed}, redeals: {redeals}\nwinnable:{listed}"),
     );
@@ -34,15 +34,15 @@ pub fn rehearse(wing: &Wing) -> FixtureRun {
         for one in singles() {
             let tally = one.play(style, redeals, |_| {});
             if tally.won == 1 && !winnable.contains(&one.first) {
-                rehearsal.faults.push(format!(
+                played.faults.push(format!(
                     "`{style}` wins seed {}, which the solver calls lost",
                     one.first
                 ));
             }
             text += &line(one, tally);
         }
-        rehearsal.record(format!("style-{style}"), &text);
+        played.record(format!("style-{style}"), &text);
     }
-    rehearsal.summary = format!("{games} games played in each style, {LISTED} deals solved");
-    rehearsal
+    played.summary = format!("{games} games played in each style, {LISTED} deals solved");
+    played
 }

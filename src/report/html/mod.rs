@@ -11,7 +11,8 @@ use super::group::FindingGroup;
 use super::summary::{self, Row};
 use crate::assignment::Points;
 use crate::finding::{Check, Label};
-use crate::grade::{Header, Run, Shard};
+use crate::grade::{Header, Shard};
+use crate::result::Run;
 use crate::text::printable_lines;
 
 /// The templates, compiled. Whatever they insert is escaped, and is made printable first.
@@ -62,12 +63,12 @@ impl Pages {
         let shown =
             |run: &&Run| run.picture.is_some() && !feedback.scheme.hidden.contains(&run.deck);
         let faulty = feedback
-            .complaints
+            .mistakes
             .iter()
-            .filter(|complaint| complaint.finding.is_error())
-            .map(|complaint| complaint.run);
+            .filter(|mistake| mistake.finding.is_error())
+            .map(|mistake| mistake.run);
         let mut pictured: Vec<&Run> = Vec::new();
-        for run in faulty.chain(marked.outcome.runs.iter().find(shown)).filter(shown) {
+        for run in faulty.chain(marked.result.runs.iter().find(shown)).filter(shown) {
             if !pictured.iter().any(|&other| std::ptr::eq(other, run)) {
                 pictured.push(run);
             }
@@ -85,15 +86,15 @@ impl Pages {
             let picture = numbers_as_text(json!(run.picture));
             json!({"name": name, "picture": picture, "winner": run.verdict.winner, "fault": fault.map(|fault| &fault.message)})
         };
-        let complaint = |complaint: &FindingGroup<'_>| {
-            let finding = complaint.finding;
+        let mistake = |mistake: &FindingGroup<'_>| {
+            let finding = mistake.finding;
             json!({
                 "check": finding.check, "severity": finding.severity, "message": finding.message, "file": finding.file,
                 "labels": finding.labels.iter().map(label).collect::<Vec<_>>(),
                 "difference": difference(finding),
-                "notes": finding.notes, "help": finding.help, "seen": complaint.seen, "replay": complaint.replay,
-                "uncharged": (!complaint.charged && finding.is_error()).then_some(UNCHARGED),
-                "game": pictured.iter().position(|&run| std::ptr::eq(run, complaint.run)).filter(|_| finding.is_error() && finding.check != Check::Format),
+                "notes": finding.notes, "help": finding.help, "seen": mistake.seen, "replay": mistake.replay,
+                "uncharged": (!mistake.charged && finding.is_error()).then_some(UNCHARGED),
+                "game": pictured.iter().position(|&run| std::ptr::eq(run, mistake.run)).filter(|_| finding.is_error() && finding.check != Check::Format),
             })
         };
         self.render("student.html", json!({
@@ -101,10 +102,11 @@ impl Pages {
             "student": marked.student,
             "score": marked.score, "max_score": marked.max_score, "percent": marked.out_of(Points::HUNDRED),
             "problem": feedback.problem(),
+            "provisional": feedback.provisional(),
             "remarks": feedback.remarks,
             "marks": marked.marks,
             "meanings": Value::from_iter(marked.checks().map(|mark| (mark.check.name(), mark.check.meaning()))),
-            "complaints": feedback.complaints.iter().map(complaint).collect::<Vec<_>>(),
+            "mistakes": feedback.mistakes.iter().map(mistake).collect::<Vec<_>>(),
             "games": pictured.iter().map(game).collect::<Vec<_>>(),
         }))
     }

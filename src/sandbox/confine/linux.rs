@@ -13,7 +13,8 @@ use landlock::{
 };
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-use super::{Command, Protections, SYSTEM};
+use super::{Command, Protections};
+use crate::sandbox::command::SYSTEM;
 
 /// The newest Landlock whose rights we ask for. An older kernel enforces those that it knows.
 const LANDLOCK: ABI = ABI::V6;

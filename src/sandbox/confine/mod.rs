@@ -1,4 +1,4 @@
-//! The walls around a program, and an account of which of them this system can build.
+//! Confining a program, and an account of which protections this system can give.
 
 mod enter;
 #[cfg(target_os = "linux")]
@@ -18,41 +18,8 @@ use std::{io, process};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::Command;
 use super::usage::HAS_PROC;
-
-/// What every program may read. `/usr/src`, `/opt` and the like are left out, since people keep
-/// their own files there.
-const SYSTEM: &[&str] = &[
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/usr/bin",
-    "/usr/sbin",
-    "/usr/lib",
-    "/usr/lib32",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/include",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/lib",
-    "/usr/local/lib64",
-    "/usr/local/libexec",
-    "/usr/local/include",
-    "/nix/store",
-    "/proc",
-    "/sys/devices/system/cpu",
-    "/sys/fs/cgroup",
-    "/sys/kernel/mm",
-];
-
-/// Whether every confined program can read `path`, which must be absolute.
-pub fn is_system_path(path: &Path) -> bool {
-    SYSTEM.iter().any(|folder| path.starts_with(folder))
-}
+use super::{Command, scratch};
 
 /// Which protections hold on this system.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,8 +90,11 @@ impl Confinement {
     /// Arranges for `process` to enter the confinement that `command` describes as it starts.
     pub fn impose(command: &Command, process: &mut process::Command) -> io::Result<Self> {
         let protections = Protections::here();
+        if protections.own_user {
+            command.readable.iter().try_for_each(|path| scratch::share(path))?;
+        }
         // A tool under root's private home is out of another user's reach. The program then keeps
-        // our user, without any of root's capabilities, and the other walls still stand.
+        // our user, without any of root's capabilities, and the other protections hold.
         let reachable = command.readable.iter().all(|path| is_public(path, 0o004))
             && command
                 .writable
@@ -139,11 +109,11 @@ impl Confinement {
         if let Some(user) = user {
             process.uid(user).gid(user);
         }
-        let walls = kernel::Sandbox::new(command, protections)?;
+        let sandbox = kernel::Sandbox::new(command, protections)?;
         // The kernel counts threads for each user, so its cap suits only a user of the program's
         // own. It is a backstop, set higher so that our own check can name the cause.
         let threads = user.map(|_| command.limits.threads.saturating_mul(2));
-        enter::before_exec(process, walls, command.limits.disk, threads);
+        enter::before_exec(process, sandbox, command.limits.disk, threads);
         Ok(confinement)
     }
 

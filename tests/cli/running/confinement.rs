@@ -40,7 +40,7 @@ fn a_program_reaches_neither_the_class_nor_the_results_nor_the_network() {
         crate::support::skip::<()>("this system lacks a protection, and says so");
         return;
     }
-    course.marks().of("pries").has_full_marks();
+    course.marks().of("pries").has_full_marks(85);
     listener.set_nonblocking(true).unwrap();
     assert!(listener.accept().is_err() && !course.desk.path("open/new.txt").exists());
 }

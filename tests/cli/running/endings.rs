@@ -53,7 +53,7 @@ fn crashes_and_deadlocks_are_shown_on_the_students_lines() {
         .is_told("waiting to be woken");
     marks.of("pool").ends("stuck", "finishes").is_told("call `shutdown()`");
     marks.of("asks").ends("asking", "finishes").is_told("Invalid pack");
-    marks.of("status").has_full_marks().is_told("exited with status 1");
+    marks.of("status").has_full_marks(85).is_told("exited with status 1");
     marks.of("broken").has_status("no-build").is_told("src/Hand.java:");
 }
 
@@ -81,8 +81,8 @@ fn a_slow_program_is_not_a_stuck_one() {
     course.enrol_doing("timer", "var done = new java.util.concurrent.CountDownLatch(1); new java.util.Timer(true).schedule(\
         new java.util.TimerTask() { public void run() { done.countDown(); } }, 1000); done.await();");
     let marks = course.grade();
-    marks.of("sleeps").has_full_marks();
-    marks.of("timer").has_full_marks();
+    marks.of("sleeps").has_full_marks(85);
+    marks.of("timer").has_full_marks(85);
 }
 
 #[test]
@@ -114,8 +114,8 @@ fn time_outs_are_told_apart_and_repeated_before_they_cost_a_mark() {
     marks.of("spins").ends("spinning", "finishes").is_shown("src/CardGame.java", "deck.size() > 0");
     marks.of("polls").ends("stuck", "finishes").is_told("sleep and wake");
     marks.of("silent").ends("stuck", "finishes").is_told("is asleep");
-    marks.of("thinks").has_full_marks();
-    marks.of("wasteful").has_full_marks();
+    marks.of("thinks").has_full_marks(85);
+    marks.of("wasteful").has_full_marks(85);
     let crawls = &marks.of("crawls").ends("endless", "finishes").0["runs"][0]["findings"][0];
     assert_eq!((&crawls["severity"], &crawls["review"]), (&"warning".into(), &true.into()));
 }

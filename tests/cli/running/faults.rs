@@ -66,7 +66,7 @@ fn a_child_that_holds_the_output_delays_nothing_and_is_gone() {
         "leaves",
         &format!(r#"new ProcessBuilder("{sleep}".split(" ")).inheritIO().start();"#),
     );
-    course.grade().of("leaves").has_full_marks();
+    course.grade().of("leaves").has_full_marks(85);
     eventually(|| !is_alive());
 }
 
@@ -146,7 +146,7 @@ fn work_is_graded_alike_however_it_is_saved_packed_or_named() {
     Ran::of(course.command().env("LC_ALL", "C")).exits(0);
     let marks = course.marks();
     for id in ["Zoë Ångström", "=1+1", "<b>x"] {
-        marks.of(id).has_full_marks();
+        marks.of(id).has_full_marks(85);
     }
     marks.of("climbs").has_status("no-work").is_told("points outside its folder");
     marks.of("huge").has_status("no-work").is_told("more than the limit");
@@ -184,7 +184,7 @@ fn a_class_gets_the_same_grades_idle_and_under_load() {
     course.enrol("spins", &[("CardGame", FINISH, &format!("{FINISH} while (deck != null) {{ }}"))]);
     let idle = course.grade();
     for id in ["right", "sleeps", "busy"] {
-        idle.of(id).has_full_marks();
+        idle.of(id).has_full_marks(90);
     }
     fs::remove_dir_all(course.desk.path("marks")).unwrap();
 

@@ -15,7 +15,7 @@ fn python_is_graded_as_java_is() {
     course.desk.write("class/right/wrapper/player9_output.txt", "player 9 wins");
     course.desk.write("class/dies/game.py", game.replace("(i + 1) % self.count", "(i + 1) % 0"));
     let marks = course.grade();
-    marks.of("right").has_full_marks();
+    marks.of("right").has_full_marks(90);
     marks.of("dies").ends("crashed", "finishes").is_told("ZeroDivisionError");
 }
 

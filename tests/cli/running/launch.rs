@@ -80,7 +80,7 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
     }
     let marks = course.grade();
     for (id, _, note) in cases {
-        marks.of(id).has_full_marks().is_told(note);
+        marks.of(id).has_full_marks(85).is_told(note);
     }
 }
 
@@ -99,8 +99,8 @@ fn an_instructor_sets_one_students_launch_and_supplies_a_class_to_all() {
     std::fs::remove_file(course.desk.path("class/usual/src/Pile.java")).unwrap();
     course.set(r#"# supplied = "supplied""#, "supplied = 'given'\n[launch.student.odd]\nmain = 'Gate'\nanswers = ['1234', '{players}', '{deck}']");
     let marks = course.grade();
-    marks.of("odd").has_full_marks().is_told("the instructor set how");
-    marks.of("usual").has_full_marks();
+    marks.of("odd").has_full_marks(85).is_told("the instructor set how");
+    marks.of("usual").has_full_marks(85);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_mistake_in_the_launch_is_shown_on_its_line() {
 }
 
 #[test]
-fn classic_passes_the_deck_and_excuses_a_program_that_makes_its_own() {
+fn classic_passes_the_deck_however_the_program_takes_it() {
     if !has_jdk() {
         return;
     }
@@ -126,18 +126,14 @@ fn classic_passes_the_deck_and_excuses_a_program_that_makes_its_own() {
     course.enrol("argument", &[]);
     course.enrol("prompt", &[("Edition", "args[0]", "new Scanner(System.in).nextLine()")]);
     course.enrol("named", &[("Edition", "args[0]", r#""deck.txt""#)]);
-    let own =
-        "List<Integer> deck = new ArrayList<>(); for (int i = 0; i < 32; i++) deck.add(i / 4);";
-    course.enrol("own", &[("CardGame", START, own)]);
     course.enrol(
         "shuffles",
         &[("CardGame", START, &format!("{START} java.util.Collections.rotate(deck, 5);"))],
     );
     let marks = course.grade();
     for id in ["argument", "prompt", "named"] {
-        marks.of(id).has_full_marks();
+        marks.of(id).has_full_marks(90);
     }
-    marks.of("own").has_full_marks().is_told("its play needs a look");
     assert!(marks.of("shuffles").share() < 1.0);
 }
 
@@ -161,7 +157,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
         ],
     );
     let marks = course.grade();
-    assert_eq!(marks.of("right").has_full_marks().0["runs"].as_array().unwrap().len(), 7);
+    assert_eq!(marks.of("right").has_full_marks(90).0["runs"].as_array().unwrap().len(), 7);
     let runs = marks.of("wrong").0["runs"].as_array().unwrap();
     let findings = runs.iter().flat_map(|run| run["findings"].as_array().unwrap());
     let found: Vec<String> = findings
@@ -170,9 +166,9 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
     assert_eq!(
         found,
         [
-            "error bad-input given a deck that is one card short, thread \"main\" died of IllegalArgumentException",
+            "error bad-input given a deck that is one card short, a thread died of IllegalArgumentException",
             "error bad-input given a deck with a negative card, the program started a game",
-            "error bad-input given a deck with a word for a card, thread \"main\" died of NumberFormatException",
+            "error bad-input given a deck with a word for a card, a thread died of NumberFormatException",
             "warning bad-input given 0 for the number of players, the program stopped and did not ask again",
             "warning bad-input given a word for the number of players, the program stopped and did not ask again",
         ]

@@ -5,6 +5,8 @@ mod endings;
 mod faults;
 mod languages;
 mod launch;
+mod machine;
+mod marks;
 
 use std::fs;
 use std::path::Path;
@@ -50,6 +52,11 @@ impl Course {
         self.desk.edit("sheet/assignment.toml", old, new);
     }
 
+    fn add_deck(&self, name: &str, cards: &str) {
+        self.desk.write(format!("sheet/decks/{name}.txt"), cards);
+        self.set("\n[[deck]]", &format!("\n[[deck]]\nname = '{name}'\n\n[[deck]]"));
+    }
+
     /// The files of the gallery's correct solution, with `changes`.
     fn solution(&self, changes: &[Change]) -> Vec<(String, String)> {
         let gallery = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/gallery");
@@ -90,6 +97,13 @@ impl Course {
         self.marks()
     }
 
+    fn grade_scheduled(&self, schedules: u32) -> Marks {
+        self.desk
+            .run(&format!("grade class -a sheet --out marks --schedules {schedules}"))
+            .exits(0);
+        self.marks()
+    }
+
     fn marks(&self) -> Marks {
         Marks(self.desk.json("marks/results.json"))
     }
@@ -108,14 +122,32 @@ impl Marks {
 #[derive(Clone, Copy)]
 struct Student<'a>(&'a Value);
 
-impl Student<'_> {
+impl<'a> Student<'a> {
     #[track_caller]
-    fn has_full_marks(self) -> Self {
-        let is_full = self.0["status"] == "graded"
-            && self.0["score"] == self.0["max_score"]
-            && self.0["score"] != 0;
-        assert!(is_full, "{:#}", self.0);
+    fn has_full_marks(self, max_score: u32) -> Self {
+        self.scores(max_score, max_score).is_provisional(false)
+    }
+
+    #[track_caller]
+    fn scores(self, score: u32, max_score: u32) -> Self {
+        assert_eq!([&self.0["score"], &self.0["max_score"]], [score, max_score], "{:#}", self.0);
+        self.has_status("graded")
+    }
+
+    #[track_caller]
+    fn is_provisional(self, is_so: bool) -> Self {
+        assert_eq!(self.0["provisional"], is_so, "{:#}", self.0);
         self
+    }
+
+    /// The checks that have this standing.
+    fn with(self, standing: &str) -> Vec<&'a str> {
+        let lines = self.0["marks"].as_array().unwrap().iter();
+        let checks = lines.flat_map(|line| line["checks"].as_array().unwrap());
+        checks
+            .filter(|it| it["result"] == standing)
+            .map(|it| it["check"].as_str().unwrap())
+            .collect()
     }
 
     #[track_caller]
@@ -132,12 +164,13 @@ impl Student<'_> {
         self
     }
 
-    /// Asserts that `words` are somewhere in the student's results.
+    /// Asserts that `words` are in what the student is told: a problem, a note or a finding.
     #[track_caller]
     fn is_told(self, words: &str) -> Self {
+        let told = ["problem", "notes", "summary"].map(|part| self.0[part].to_string()).concat();
         assert!(
-            self.0.to_string().replace("\\\"", "\"").contains(words),
-            "{words:?} is not in {:#}",
+            told.replace("\\\"", "\"").contains(words),
+            "{words:?} is not told in {:#}",
             self.0
         );
         self

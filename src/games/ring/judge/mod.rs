@@ -215,6 +215,16 @@ impl<'a> Judge<'a> {
             verdict.block(play_checks(), "a player's record is missing");
         } else if !play.decided && play.played.iter().all(|played| played.turns == 0) {
             verdict.block(play_checks(), "no turn was played");
+        } else if verdict.fails(Check::FalseWin) && play.played.iter().all(|it| it.turns == 0) {
+            let of_turns = [
+                Check::Ring,
+                Check::Turn,
+                Check::DrawOrder,
+                Check::Strategy,
+                Check::Hoarding,
+                Check::Causality,
+            ];
+            verdict.block(of_turns, "no turn was played");
         }
         if play.setup.hands.iter().any(Option::is_none) {
             let checks =

@@ -9,7 +9,8 @@ use super::trial::Trial;
 use crate::finding::{Check, Finding, Verdict};
 use crate::games::wing::Wing;
 use crate::games::wing::engine::{Seeds, Style};
-use crate::grade::{Ending, Run};
+use crate::result::{Ending, Run};
+use crate::run::Stop;
 use crate::sandbox::End;
 
 /// How many games are played one at a time.
@@ -19,7 +20,7 @@ pub const SINGLES: u64 = 4;
 pub fn examine(wing: &Wing, run: impl FnMut(&str) -> io::Result<Trial>) -> io::Result<Vec<Run>> {
     let mut examiner = Examiner { wing, run, played: Vec::new(), runs: Vec::new() };
     // A short run first, so that a program that hangs in a long one still shows its result line.
-    if let Err(Stop::Ours(error)) = examiner.play(examiner.short()) {
+    if let Err(Halt::Ours(error)) = examiner.play(examiner.short()) {
         return Err(error);
     }
     examiner.settle(Check::Repeatable, Examiner::repeatable)?;
@@ -84,19 +85,19 @@ pub struct Played {
 }
 
 /// Why a check stopped short.
-pub enum Stop {
+pub enum Halt {
     Fails(Box<Finding>),
     Blocked(String),
     Ours(io::Error),
 }
 
-impl From<io::Error> for Stop {
+impl From<io::Error> for Halt {
     fn from(error: io::Error) -> Self {
         Self::Ours(error)
     }
 }
 
-pub type Found = Result<Option<Finding>, Stop>;
+pub type Found = Result<Option<Finding>, Halt>;
 
 pub struct Examiner<'a, R> {
     pub wing: &'a Wing,
@@ -111,9 +112,9 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         let mut verdict = Verdict::default();
         match make(self) {
             Ok(finding) => verdict.record(check, finding),
-            Err(Stop::Fails(finding)) => verdict.record(check, [*finding]),
-            Err(Stop::Blocked(why)) => verdict.block([check], why),
-            Err(Stop::Ours(error)) => return Err(error),
+            Err(Halt::Fails(finding)) => verdict.record(check, [*finding]),
+            Err(Halt::Blocked(why)) => verdict.block([check], why),
+            Err(Halt::Ours(error)) => return Err(error),
         }
         let unfinished =
             self.trials().map(Trial::ending).find(|&ending| ending != Ending::Finished);
@@ -135,20 +136,21 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     }
 
     /// The result of a call, which is run unless it already has been.
-    pub fn play(&mut self, call: Call) -> Result<Played, Stop> {
+    pub fn play(&mut self, call: Call) -> Result<Played, Halt> {
         match self.played.iter().find(|(earlier, _)| *earlier == call) {
             Some((_, trial)) => read(trial),
             None => self.play_again(call),
         }
     }
 
-    pub fn play_again(&mut self, call: Call) -> Result<Played, Stop> {
+    pub fn play_again(&mut self, call: Call) -> Result<Played, Halt> {
         // Each run that has to be stopped takes the whole time limit, so one is enough.
-        let stopped = self.trials().find(|trial| matches!(trial.end, End::Exceeded(_)));
+        let stopped =
+            self.trials().find(|trial| matches!(trial.stop, Stop::Ended(End::Exceeded(_))));
         if let Some(trial) = stopped {
-            return Err(Stop::Blocked(format!(
+            return Err(Halt::Blocked(format!(
                 "with `{}`, the program {}",
-                trial.arguments, trial.end
+                trial.arguments, trial.stop
             )));
         }
         let trial = (self.run)(&call.arguments())?;
@@ -159,12 +161,12 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
 
     /// Like [`play`](Self::play), but it is an error of `check` to refuse what this call adds to one
     /// that has worked.
-    pub fn offer(&mut self, call: Call, check: Check) -> Result<Played, Stop> {
+    pub fn offer(&mut self, call: Call, check: Check) -> Result<Played, Halt> {
         self.play(call).map_err(|stop| {
             let refusal = self.played.pop_if(|(last, trial)| *last == call && trial.refused());
             refusal
                 .and_then(|(_, trial)| trial.failure(check))
-                .map_or(stop, |finding| Stop::Fails(finding.into()))
+                .map_or(stop, |finding| Halt::Fails(finding.into()))
         })
     }
 
@@ -174,13 +176,13 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             self.runs.iter().flat_map(|run| &run.verdict.findings).filter(|found| found.is_error());
         let cause =
             failed.find(|found| causes.contains(&found.check)).cloned().or_else(|| self.miscount());
-        cause.map_or(Ok(Some(finding)), |cause| Err(Stop::Blocked(cause.message)))
+        cause.map_or(Ok(Some(finding)), |cause| Err(Halt::Blocked(cause.message)))
     }
 }
 
-fn read(trial: &Trial) -> Result<Played, Stop> {
+fn read(trial: &Trial) -> Result<Played, Halt> {
     let won = trial.result().map(|line| line.won);
     let unread =
-        || Stop::Blocked(format!("with `{}`, the program gave no result", trial.arguments));
+        || Halt::Blocked(format!("with `{}`, the program gave no result", trial.arguments));
     Ok(Played { won: won.ok_or_else(unread)?, trial: trial.clone() })
 }

@@ -5,7 +5,8 @@ use std::io;
 use super::examiner::{Examiner, Found};
 use super::trial::Trial;
 use crate::finding::{Check, Finding, Severity};
-use crate::grade::Ending;
+use crate::result::Ending;
+use crate::run::Stop;
 use crate::sandbox::End;
 
 impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
@@ -13,7 +14,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         let earlier = self.play(self.short())?;
         let trial = (self.run)("0")?;
         let failure = trial.failure(Check::ZeroGames).filter(|_| {
-            trial.end != earlier.trial.end || earlier.trial.ending() == Ending::Finished
+            trial.stop != earlier.trial.stop || earlier.trial.ending() == Ending::Finished
         });
         let finding = match (failure, trial.result()) {
             (Some(failure), _) => failure,
@@ -43,9 +44,9 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             } else if trial.stderr.trim().is_empty() && trial.stdout.trim().is_empty() {
                 blame(Severity::Error, "stops without saying why")
             } else {
-                if trial.end != End::Exited(1) {
+                if trial.stop != Stop::Ended(End::Exited(1)) {
                     warning.get_or_insert_with(|| {
-                        blame(Severity::Warning, &format!("{}, and not 1", trial.end))
+                        blame(Severity::Warning, &format!("{}, and not 1", trial.stop))
                     });
                 } else if trial.stderr.trim().is_empty() {
                     warning.get_or_insert_with(|| {

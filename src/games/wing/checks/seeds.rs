@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::examiner::{Call, Examiner, Found, Played, SINGLES, Stop};
+use super::examiner::{Call, Examiner, Found, Halt, Played, SINGLES};
 use super::trial::Trial;
 use crate::finding::{Check, Finding};
 use crate::games::wing::Wing;
@@ -11,10 +11,10 @@ use crate::text::count;
 
 impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     /// The long run, which can show something about seeds only if they make a difference to it.
-    fn telling_run(&mut self) -> Result<Played, Stop> {
+    fn telling_run(&mut self) -> Result<Played, Halt> {
         let played = self.play(self.long())?;
         if self.is_one_sided(&played) {
-            return Err(Stop::Blocked(
+            return Err(Halt::Blocked(
                 "every game has the same result, whatever its seed".to_owned(),
             ));
         }
@@ -57,11 +57,11 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     }
 
     /// Blocks a check that compares runs, if the same run has given two results.
-    fn steady(&self) -> Result<(), Stop> {
+    fn steady(&self) -> Result<(), Halt> {
         let long = self.played.iter().filter(|(call, _)| *call == self.long());
         let wins: Vec<_> = long.filter_map(|(_, trial)| Some(trial.result()?.won)).collect();
         if wins.iter().any(|&won| won != wins[0]) {
-            return Err(Stop::Blocked("the same seed does not give the same result".to_owned()));
+            return Err(Halt::Blocked("the same seed does not give the same result".to_owned()));
         }
         Ok(())
     }
@@ -132,7 +132,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         for batch in 0..3 {
             let call = Call::of(seed + batch * games as i64, games);
             let wins = Style::ALL.into_iter().map(|style| Ok(self.play(call.styled(style))?.won));
-            let wins = wins.collect::<Result<Vec<_>, Stop>>()?;
+            let wins = wins.collect::<Result<Vec<_>, Halt>>()?;
             if wins.iter().any(|&won| won != wins[0]) {
                 return Ok(None);
             }
@@ -152,7 +152,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             let call = self.long().styled(style);
             // A style that was refused has been charged, and is not run a second time.
             if !self.played.iter().any(|(earlier, _)| *earlier == call) {
-                return Err(Stop::Blocked(format!(
+                return Err(Halt::Blocked(format!(
                     "the program gave no result for the style `{style}`"
                 )));
             }

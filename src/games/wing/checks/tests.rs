@@ -3,9 +3,10 @@
 use std::cell::Cell;
 
 use super::examiner::examine;
-use super::trial::{Crash, Trial};
+use super::trial::Trial;
 use crate::games::wing::Wing;
 use crate::games::wing::engine::{Redeals, Seeds, Style};
+use crate::run::{Crash, Stop};
 use crate::sandbox::{End, Limit};
 
 /// What a right program does.
@@ -26,7 +27,7 @@ fn right(arguments: &str) -> Trial {
     };
     Trial {
         arguments: arguments.to_owned(),
-        end: End::Exited(status),
+        stop: Stop::Ended(End::Exited(status)),
         crash: None,
         stdout,
         stderr: stderr.to_owned(),
@@ -112,7 +113,7 @@ fn a_hang_is_waited_for_once() {
     let program = |arguments: &str| match right(arguments) {
         trial if arguments.ends_with("100") => {
             hangs.set(hangs.get() + 1);
-            Trial { end: End::Exceeded(Limit::Cpu), stdout: String::new(), ..trial }
+            Trial { stop: Stop::Ended(End::Exceeded(Limit::Cpu)), stdout: String::new(), ..trial }
         }
         trial => trial,
     };
@@ -122,7 +123,8 @@ fn a_hang_is_waited_for_once() {
 
 #[test]
 fn a_crash_is_not_a_refusal() {
-    let crash = || Some(Crash { what: "NumberFormatException".to_owned(), place: None });
+    let crash =
+        || Some(Crash { class: Some("NumberFormatException".to_owned()), ..Crash::default() });
     let careless = |arguments: &str| Trial {
         crash: crash().filter(|_| arguments.ends_with("many")),
         ..right(arguments)

@@ -2,25 +2,19 @@
 
 use crate::finding::{Check, Finding, Label, Severity};
 use crate::games::wing::engine::Tally;
-use crate::grade::Ending;
-use crate::sandbox::{End, Limit};
+use crate::result::Ending;
+use crate::run::{Crash, Execution, Stop};
+use crate::sandbox::End;
 use crate::text::clip;
 
 #[derive(Clone, Debug)]
 pub struct Trial {
     /// Parted by spaces.
     pub arguments: String,
-    pub end: End,
+    pub stop: Stop,
     pub crash: Option<Crash>,
     pub stdout: String,
     pub stderr: String,
-}
-
-/// An error that nothing caught.
-#[derive(Clone, Debug)]
-pub struct Crash {
-    pub what: String,
-    pub place: Option<Label>,
 }
 
 /// The line that gives the counts.
@@ -41,19 +35,24 @@ impl ResultLine<'_> {
 }
 
 impl Trial {
-    pub fn ending(&self) -> Ending {
-        match self.end {
-            End::Exited(0) if self.crash.is_none() => Ending::Finished,
-            End::Exceeded(Limit::Cpu) => Ending::Spinning,
-            End::Exceeded(Limit::Wall) => Ending::Stuck,
-            End::Exceeded(Limit::Output | Limit::Disk) => Ending::Endless,
-            _ => Ending::Crashed,
+    pub fn new(arguments: &str, execution: Execution) -> Self {
+        let Execution { stop, crashes, stdout, stderr, .. } = execution;
+        Self {
+            arguments: arguments.to_owned(),
+            stop,
+            crash: crashes.into_iter().next(),
+            stdout,
+            stderr,
         }
+    }
+
+    pub fn ending(&self) -> Ending {
+        self.stop.ending(self.crash.is_some())
     }
 
     /// Whether the program chose to stop with an error.
     pub fn refused(&self) -> bool {
-        self.crash.is_none() && matches!(self.end, End::Exited(1..))
+        self.crash.is_none() && matches!(self.stop, Stop::Ended(End::Exited(1..)))
     }
 
     /// The last line that gives a number of wins and of losses, however it is worded. If the two
@@ -87,8 +86,8 @@ impl Trial {
         };
         let finding = Finding::new(check, severity, format!("with {with}, the program {did}"));
         let said = [&self.stderr, &self.stdout].into_iter().find(|text| !text.trim().is_empty());
-        match (self.crash.as_ref().and_then(|crash| crash.place.clone()), said) {
-            (Some(place), _) => finding.label(place),
+        match (self.crash.as_ref().and_then(|crash| crash.frames.first()), said) {
+            (Some(frame), _) => frame.show(finding, "thrown here"),
             (None, Some(said)) => {
                 let lines: Vec<_> =
                     said.trim().lines().take(4).map(|line| clip(line, 160)).collect();
@@ -103,7 +102,7 @@ impl Trial {
         let did = self
             .crash
             .as_ref()
-            .map_or_else(|| self.end.to_string(), |crash| format!("died of {}", crash.what));
+            .map_or_else(|| self.stop.to_string(), |crash| format!("died of {}", crash.class()));
         let finding = self.blame(check, Severity::Error, &did);
         match self.ending() {
             Ending::Finished => None,

@@ -1,0 +1,162 @@
+//! The checks that work is held to. All that is known of a check is in its row here.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+/// What a check is made from. A check applies to the kinds of work that can give its evidence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    /// What the players wrote of a ring game.
+    Transcript,
+    /// A transcript that lists the final piles.
+    PileListings,
+    /// A transcript of a game on a deck that we know.
+    KnownDeck,
+    /// A rigged deck that the student handed in.
+    RiggedDeck,
+    /// Runs of a program.
+    Runs,
+    /// Runs on input that must be refused.
+    BadInput,
+    /// Runs under the scheduler.
+    Schedules,
+    /// The results that an Eagle's Wing program prints.
+    WingResults,
+    /// Such results, from a program that shares our rules and shuffle.
+    ExactResults,
+}
+
+impl Evidence {
+    /// Why a check does not apply to work that cannot give this.
+    pub fn lack(self) -> &'static str {
+        match self {
+            Self::Transcript | Self::WingResults => "it is a check of another game",
+            Self::PileListings => "the assignment does not ask for the final piles",
+            Self::KnownDeck => "the program makes its own deck",
+            Self::RiggedDeck => "no rigged deck was handed in",
+            Self::Runs => "output files cannot show this",
+            Self::BadInput => "work of this kind is not tried on bad input",
+            Self::Schedules => "only scheduled runs can show this",
+            Self::ExactResults => "the work need not share the reference's rules and shuffle",
+        }
+    }
+}
+
+/// What marking needs to know of a check.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub needs: Evidence,
+    /// Among the findings of one game, lower ranks are likelier root causes, and are told first.
+    pub rank: u8,
+    /// The checks whose symptoms an error of this one accounts for.
+    pub causes: &'static [Check],
+    /// Whether a rare interleaving can fail it, so that native runs alone cannot vouch for Java.
+    pub racy: bool,
+    /// Whether errors that read differently are different mistakes, and so are each reported.
+    pub several: bool,
+}
+
+impl Row {
+    const fn new(rank: u8, needs: Evidence) -> Self {
+        Self { needs, rank, causes: &[], racy: false, several: false }
+    }
+
+    const fn causes(self, causes: &'static [Check]) -> Self {
+        Self { causes, ..self }
+    }
+
+    const fn racy(self) -> Self {
+        Self { racy: true, ..self }
+    }
+
+    const fn several(self) -> Self {
+        Self { several: true, ..self }
+    }
+}
+
+/// Defines [`Check`] from rows of variant, public name, what passing it means, and [`Row`].
+macro_rules! checks {
+    ($($variant:ident $name:literal $meaning:literal
+       => $rank:literal $needs:ident $($flag:ident)* $([$($effect:ident),+])?;)*) => {
+        /// One thing that work is held to. The names are public and stable.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Check {
+            $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl Check {
+            pub(crate) fn all() -> impl Iterator<Item = Self> {
+                [$(Self::$variant),*].into_iter()
+            }
+
+            /// The name in reports, JSON and `assignment.toml`.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// What passing it means, in a few words.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning,)* }
+            }
+
+            pub(crate) const fn row(self) -> Row {
+                match self {
+                    $(Self::$variant => Row::new($rank, Evidence::$needs)
+                        $(.$flag())* $(.causes(&[$(Self::$effect),+]))?,)*
+                }
+            }
+        }
+    };
+}
+
+// After the arrow come the rank, the evidence, any flags, and in brackets what it can cause.
+checks! {
+    Files "files" "Every player and pile has its record" => 3 Transcript several;
+    Format "format" "Lines and file names follow the sheet" => 14 Transcript several;
+    Deal "deal" "The deck is dealt round the players, then the piles" => 1 KnownDeck [Finishes];
+    Ring "ring" "Each player draws from and discards to the right piles"
+        => 2 Transcript [Finishes];
+    Turn "turn" "Every draw has its discard" => 4 Transcript racy;
+    DrawOrder "draw-order" "A drawn card is the top of its pile" => 5 Transcript racy;
+    Hand "hand" "Printed hands follow from the moves" => 6 Transcript;
+    Strategy "strategy" "Discards follow the preference rule" => 8 Transcript [Finishes];
+    Hoarding "hoarding" "No unwanted card is held for ever" => 11 Transcript [Finishes];
+    MissedWin "missed-win" "A winning hand is declared" => 9 Transcript [Finishes];
+    FalseWin "false-win" "Only a winning hand is declared" => 10 Transcript;
+    OneWinner "one-winner" "One player wins, and all agree who" => 12 Transcript racy;
+    FinalPile "final-pile" "Final piles follow from the moves" => 13 PileListings racy;
+    Causality "causality" "Some order of turns explains the files" => 7 Transcript racy;
+    Finishes "finishes" "The program stops, without a crash" => 20 Runs racy;
+    BadInput "bad-input" "Bad input starts no game and crashes nothing" => 30 BadInput several;
+    Threads "threads" "Each player is a thread of its own" => 21 Schedules racy;
+    DataRace "data-race" "Shared collections are used under a lock" => 22 Schedules racy;
+    RiggedDeck "rigged-deck" "The student's rigged deck follows the recipe" => 31 RiggedDeck;
+    Completes "completes" "Every run of Eagle's Wing ends, without a crash" => 1 WingResults;
+    ResultLine "result-line" "The result is the handout's one line" => 2 WingResults;
+    Totals "totals" "Wins and losses add up to the games asked for" => 3 WingResults;
+    ZeroGames "zero-games" "A count of 0 plays no games" => 8 WingResults;
+    Repeatable "repeatable" "The same seed gives the same result" => 4 WingResults;
+    SeedSequence "seed-sequence" "Each game takes the next seed" => 5 WingResults;
+    Styles "styles" "Each style plays in a way of its own" => 6 WingResults;
+    ExactCounts "exact-counts" "Each style wins just as often as the reference" => 7 ExactResults;
+    BadArguments "bad-arguments" "Bad arguments get a message and exit status 1" => 9 WingResults;
+}
+
+impl Check {
+    /// The checks that are made from any of `evidence`, likeliest root cause first.
+    pub(crate) fn made_from(evidence: &[Evidence]) -> Vec<Self> {
+        let mut checks: Vec<Self> =
+            Self::all().filter(|it| evidence.contains(&it.row().needs)).collect();
+        checks.sort_by_key(|check| check.row().rank);
+        checks
+    }
+}
+
+impl Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

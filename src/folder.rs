@@ -1,0 +1,113 @@
+//! Where an assignment's files are: on disk, or in the binary.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use walkdir::WalkDir;
+
+use crate::text::{self, InputError};
+
+/// The file that describes an assignment.
+pub const MANIFEST: &str = "assignment.toml";
+
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures");
+
+const MAX_TEXT_BYTES: u64 = 1 << 20;
+
+/// An assignment's folder.
+#[derive(Clone, Debug)]
+pub enum Folder {
+    BuiltIn(&'static Dir<'static>),
+    OnDisk(PathBuf),
+}
+
+impl Folder {
+    /// The folders of the built-in assignments.
+    pub fn built_in() -> impl Iterator<Item = &'static Dir<'static>> {
+        BUILT_IN.dirs().filter(|dir| dir.contains(dir.path().join(MANIFEST)))
+    }
+
+    /// A built-in name wins over a folder of that name, which `./name` reaches.
+    pub fn find(wanted: &Path) -> Result<Self, InputError> {
+        if let Some(dir) = Self::built_in().find(|dir| dir.path().as_os_str() == wanted.as_os_str())
+        {
+            return Ok(Self::BuiltIn(dir));
+        }
+        let folder =
+            if wanted.ends_with(MANIFEST) { wanted.with_file_name(".") } else { wanted.into() };
+        if folder.join(MANIFEST).is_file() {
+            return Ok(Self::OnDisk(folder));
+        }
+        let names = text::list(Self::built_in().map(|dir| format!("`{}`", dir.path().display())));
+        let cause = format!("is neither a folder with an {MANIFEST} nor built in, as {names} are");
+        Err(InputError::of(wanted.display(), cause))
+    }
+
+    /// What `-a` takes to open it.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::BuiltIn(dir) => dir.path(),
+            Self::OnDisk(path) => path,
+        }
+    }
+
+    pub fn built_in_name(&self) -> Option<&str> {
+        self.path().to_str().filter(|_| matches!(self, Self::BuiltIn(_)))
+    }
+
+    /// What opens it again from any other folder.
+    pub fn locator(&self) -> String {
+        let absolute = if let Self::OnDisk(path) = self { path.canonicalize().ok() } else { None };
+        absolute.as_deref().unwrap_or(self.path()).to_string_lossy().into_owned()
+    }
+
+    /// Reads a text file by its path within the folder.
+    pub fn text(&self, file: &str) -> Result<String, InputError> {
+        let path = self.path().join(file);
+        match self {
+            Self::OnDisk(_) => text::read(&path, MAX_TEXT_BYTES),
+            Self::BuiltIn(dir) => dir
+                .get_file(&path)
+                .map(|file| text::decode(file.contents()).into_owned())
+                .ok_or_else(|| InputError::of(path.display(), "is not built in")),
+        }
+    }
+
+    /// Every file but the hidden ones, by its path within the folder, in order.
+    pub fn files(&self) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+        self.files_under(Path::new(""))
+    }
+
+    /// Those of its [`files`](Self::files) that are `part`, or are under it.
+    pub fn files_under(&self, part: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+        let within = |path: &Path| path.strip_prefix(self.path()).unwrap_or(path).to_owned();
+        let mut files = Vec::new();
+        match self {
+            Self::BuiltIn(dir) => {
+                let mut dirs = vec![*dir];
+                while let Some(dir) = dirs.pop() {
+                    files.extend(dir.files().map(|f| (within(f.path()), f.contents().to_vec())));
+                    dirs.extend(dir.dirs());
+                }
+                files.retain(|(path, _)| path.starts_with(part));
+            }
+            Self::OnDisk(root) => {
+                let shown = |entry: &walkdir::DirEntry| {
+                    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+                };
+                let top = root.join(part);
+                let entries = WalkDir::new(&top).follow_links(true).into_iter().filter_entry(shown);
+                for entry in entries.filter(|_| top.exists()) {
+                    let entry = entry?;
+                    if entry.file_type().is_file() {
+                        files.push((within(entry.path()), fs::read(entry.path())?));
+                    }
+                }
+            }
+        }
+        files.sort();
+        Ok(files)
+    }
+}

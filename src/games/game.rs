@@ -1,0 +1,55 @@
+//! What grading needs of any game.
+
+use std::io;
+use std::path::Path;
+
+use super::snapshots::{FixtureRun, Render};
+use crate::check::{Check, Evidence};
+use crate::result::StudentResult;
+use crate::run::{Case, Judge, Launch, Native};
+
+/// A kind of work, which with the assignment decides the checks that apply.
+#[derive(Clone, Copy, Debug)]
+pub enum Work<'a> {
+    /// The output of a program that the student ran.
+    Files,
+    Program {
+        launch: &'a Launch,
+        /// Whether the assignment schedules programs in its language.
+        is_scheduled: bool,
+    },
+}
+
+/// What students are asked to program, as one assignment sets it.
+pub trait Game: Sync {
+    /// The checks that a rubric may price.
+    fn checks(&self) -> Vec<Check>;
+
+    /// What work of this kind can show.
+    fn evidence(&self, work: Work<'_>) -> Vec<Evidence>;
+
+    /// Judges work that holds no program. The result lists any evidence beyond its kind's.
+    fn judge_files(&self, work: &Path) -> io::Result<StudentResult>;
+
+    /// Finds out how a program is to be run.
+    fn begin<'a>(&'a self, native: Native<'a>) -> io::Result<Box<dyn Examination + 'a>>;
+
+    /// Plays the game's own reference, to compare with the snapshots.
+    fn snapshots(&self, render: Render) -> FixtureRun;
+}
+
+/// One game's examination of one program.
+pub trait Examination {
+    /// The inputs on which every back end runs the program, and their judge, if the game has any.
+    fn cases(&self) -> Option<(Vec<Case>, &dyn Judge)> {
+        None
+    }
+
+    /// Why we could not get the program to begin its job, if we could not.
+    fn not_started(&self) -> Option<String> {
+        None
+    }
+
+    /// Adds to the runs of the cases whatever else the game tries, or looks for in the `work`.
+    fn conclude(&self, work: &Path, result: &mut StudentResult) -> io::Result<()>;
+}

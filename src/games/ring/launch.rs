@@ -1,0 +1,237 @@
+//! Giving a program its deck, in the way that its author would.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use super::config::Ring;
+use super::judge_run::{ENDLESS_TURNS, left_a_game};
+use super::rules::Deck;
+use super::transcript::{Line, Values};
+use crate::run::{
+    Answers, Execution, FOLDER, Fact, Input, Length, MAX_FOLDERS, Native, PathHints, Patience,
+    Pattern, Program, Stop, WORK,
+};
+use crate::sandbox::End;
+
+/// What the deck's file is called.
+const DECK: &str = "pack.txt";
+/// How often a program is run again because it named a folder that it missed.
+const MAX_RETRIES: usize = 2;
+/// A player who has written this much has usually made a thousand turns, where a game takes dozens.
+const BYTES_A_PLAYER: u64 = 96 << 10;
+
+const ABOUT_PLAYERS: &[&str] = &[
+    "number of player",
+    "how many",
+    "amount of player",
+    "player count",
+    "no. of",
+    "num of",
+    "of players",
+];
+const ABOUT_THE_DECK: &[&str] = &["pack", "file", "path", "location", "deck"];
+
+/// A departure from the sheet that a program may need before it plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Workaround {
+    None,
+    Copies,
+    NoSuffix,
+    WholePath,
+    FinalNewline,
+    DeckFirst,
+    Arguments,
+    NoFolders,
+}
+
+impl Workaround {
+    /// In the order in which they are tried.
+    const ALL: [Self; 8] = [
+        Self::None,
+        Self::Copies,
+        Self::NoSuffix,
+        Self::WholePath,
+        Self::FinalNewline,
+        Self::DeckFirst,
+        Self::Arguments,
+        Self::NoFolders,
+    ];
+
+    /// What the student is told.
+    fn note(self) -> Option<&'static str> {
+        Some(match self {
+            Self::None => return None,
+            Self::Copies => {
+                "the program did not play until the folders that its source names were made, each \
+                 with a copy of the deck"
+            }
+            Self::NoSuffix => "the deck's name had to be given without `.txt`",
+            Self::WholePath => "the deck had to be given by its absolute path",
+            Self::FinalNewline => "the deck's last line had to be ended differently",
+            Self::DeckFirst => "the deck had to be given before the number of players",
+            Self::Arguments => "the number of players and the deck had to be given as arguments",
+            Self::NoFolders => "the program had to be left to make its own folders",
+        })
+    }
+}
+
+/// What a program is told: a player count and a deck file, either of which may be bad.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offer {
+    pub players: String,
+    /// The file's lines, or `None` for a file that is missing.
+    pub cards: Option<Vec<String>>,
+}
+
+impl From<&Deck> for Offer {
+    fn from(deck: &Deck) -> Self {
+        Self {
+            players: deck.players().to_string(),
+            cards: Some(deck.cards().iter().map(ToString::to_string).collect()),
+        }
+    }
+}
+
+/// How one program takes its deck.
+#[derive(Debug)]
+pub struct LaunchMode<'a> {
+    ring: &'a Ring,
+    program: &'a Program,
+    hints: PathHints,
+    workaround: Workaround,
+}
+
+impl<'a> LaunchMode<'a> {
+    /// The first mode in which the program starts a game of `deck`, and that run. If there is none,
+    /// it is the plain mode and its run.
+    pub fn find(ring: &'a Ring, native: Native<'a>, deck: &Deck) -> io::Result<(Self, Execution)> {
+        let (program, workaround) = (native.program, Workaround::None);
+        let mut mode = Self { ring, program, hints: program.hints.clone(), workaround };
+        let plain = mode.probe(native, deck)?;
+        if has_started(ring, &plain) || program.missing_file(&plain).is_some() {
+            return Ok((mode, plain));
+        }
+        for &workaround in &Workaround::ALL[1..] {
+            mode.workaround = workaround;
+            let execution = mode.probe(native, deck)?;
+            if has_started(ring, &execution) {
+                return Ok((mode, execution));
+            }
+            // Trying everything on a program that floods each time would take long and find nothing.
+            if execution.stop.is_a_time_out() {
+                break;
+            }
+        }
+        Ok((Self { workaround: Workaround::None, ..mode }, plain))
+    }
+
+    /// Runs the program, and again with any folders that it says that it missed.
+    fn probe(&mut self, native: Native<'_>, deck: &Deck) -> io::Result<Execution> {
+        let run = |mode: &Self| native.run(&mode.input(deck, &deck.into()), Patience::Brief);
+        let mut execution = run(self)?;
+        for _ in 0..MAX_RETRIES {
+            if self.hints.learn(&execution.stderr) | self.hints.learn(&execution.stdout) {
+                execution = run(self)?;
+            }
+        }
+        Ok(execution)
+    }
+
+    /// What the student is told of it.
+    pub fn note(&self) -> Option<&'static str> {
+        self.workaround.note()
+    }
+
+    /// The input that makes `offer`, which is `deck` or was made from it.
+    pub fn input(&self, deck: &Deck, offer: &Offer) -> Input {
+        let (launch, workaround) = (&self.program.launch, self.workaround);
+        let path = match workaround {
+            Workaround::NoSuffix => DECK.replace(".txt", ""),
+            Workaround::WholePath => format!("{FOLDER}/{DECK}"),
+            _ => DECK.to_owned(),
+        };
+        let fill = |patterns: &[Pattern]| {
+            patterns.iter().map(|it| it.fill(&offer.players, &path)).collect()
+        };
+        let arguments = match workaround {
+            Workaround::Arguments => vec![offer.players.clone(), path.clone()],
+            _ => fill(launch.arguments()),
+        };
+        let mut facts =
+            vec![Fact::new(ABOUT_PLAYERS, &offer.players), Fact::new(ABOUT_THE_DECK, &path)];
+        facts.rotate_left((workaround == Workaround::DeckFirst || launch.allows_own_deck()).into());
+        let script = launch.answers.as_ref().map(|script| Answers::scripted(fill(script)));
+
+        // Some Java readers take a final newline for an empty card; elsewhere it is the custom.
+        let is_custom = self.program.java().is_none();
+        let end = if is_custom != (workaround == Workaround::FinalNewline) { "\n" } else { "" };
+        let text = offer.cards.as_ref().map(|cards| cards.join("\n") + end);
+        let folders = self.hints.folders.iter().filter(|_| workaround != Workaround::NoFolders);
+        Input {
+            arguments,
+            answers: script.unwrap_or_else(|| Answers::prompted(facts)),
+            folders: folders.take(MAX_FOLDERS).cloned().collect(),
+            files: self
+                .deck_places(&offer.players)
+                .into_iter()
+                .map(|it| (it, text.clone()))
+                .collect(),
+            length: self.length(deck),
+        }
+    }
+
+    /// Where the deck is written.
+    fn deck_places(&self, players: &str) -> BTreeSet<String> {
+        let mut places = BTreeSet::from([DECK.to_owned()]);
+        if !matches!(self.workaround, Workaround::Copies | Workaround::NoSuffix) {
+            return places;
+        }
+        // A resource is looked for in the main class's package.
+        let package = self.program.java().and_then(|build| build.main_class.rsplit_once('.'));
+        let package = package.map(|(package, _)| package.replace('.', "/") + "/");
+        for prefix in self.hints.prefixes.iter().chain(&package).map(String::as_str).chain(["\\"]) {
+            // Some programs pick their own file by the number of players.
+            places.extend([DECK, &format!("{players}.txt")].map(|name| format!("{prefix}{name}")));
+            places.extend(prefix.starts_with('\\').then(|| format!("../{WORK}{prefix}{DECK}")));
+        }
+        if self.program.launch.allows_own_deck() {
+            let is_a_deck = |file: &&String| {
+                let name = file.rsplit(['/', '\\']).next().unwrap_or(file).to_lowercase();
+                ["pack", "deck", "card", "input"].iter().any(|word| name.contains(word))
+            };
+            places.extend(self.hints.files.iter().filter(is_a_deck).take(MAX_FOLDERS).cloned());
+        }
+        places
+    }
+
+    fn length(&self, deck: &Deck) -> Length {
+        // A card goes round the ring in about as many turns as the deck has cards.
+        let longest_game = self.ring.rules.hoarding_turns.max(100).max(2 * deck.cards().len());
+        // Lines about waiting to discard, of which a right program may write many, are not turns.
+        let mut turn_words = vec!["discards".to_owned(), "discarded".to_owned()];
+        let [draw, discard] = [Line::Draw, Line::Discard]
+            .map(|line| self.ring.layout.line(line, Values::default()).unwrap_or_default());
+        let own_words = discard.split_whitespace().filter(|word| !draw.contains(word));
+        turn_words.extend(own_words.max_by_key(|word| word.len()).map(str::to_owned));
+        Length {
+            turn_words,
+            turns: 10 * longest_game * deck.players(),
+            bytes: BYTES_A_PLAYER * deck.players() as u64,
+            wordy_below: ENDLESS_TURNS * deck.players(),
+        }
+    }
+}
+
+/// Whether a run got past its input. One that hangs, fills its heap or loses a player did, even if
+/// it flushed no file.
+pub fn has_started(ring: &Ring, execution: &Execution) -> bool {
+    let is_past_input = execution
+        .crashes
+        .first()
+        .is_some_and(|crash| !crash.is_main || crash.class.as_deref() == Some("OutOfMemoryError"));
+    let gave_up = matches!(
+        execution.stop,
+        Stop::Ended(End::Exited(_) | End::Signalled(_)) | Stop::Asks | Stop::Floods
+    );
+    is_past_input || !gave_up || left_a_game(ring, execution)
+}

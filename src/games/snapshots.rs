@@ -1,0 +1,33 @@
+//! What a game's own reference play comes to, as text to keep and compare.
+
+use std::collections::BTreeMap;
+
+use crate::finding::Verdict;
+
+/// The text of each snapshot, by name.
+pub type Snapshots = BTreeMap<String, String>;
+
+/// Turns a verdict into the text that a student would read.
+pub type Render = fn(&Verdict) -> String;
+
+/// What an assignment's games came to.
+#[derive(Default)]
+pub struct FixtureRun {
+    pub snapshots: Snapshots,
+    /// What is wrong whatever the snapshots say, so that no update can mend it.
+    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
+    /// What was played, in a few words.
+    pub summary: String,
+}
+
+impl FixtureRun {
+    pub fn record(&mut self, name: String, text: &str) {
+        self.snapshots.insert(name, normal(text));
+    }
+}
+
+/// `text` without white space at the ends of lines, which editors and insta both drop.
+pub fn normal(text: &str) -> String {
+    text.trim().lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}

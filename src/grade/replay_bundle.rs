@@ -1,0 +1,39 @@
+//! What an output folder keeps of a student, so that `replay` needs nothing else.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::assignment::Assignment;
+use crate::disk::{files_under, put};
+
+/// One student's folder in the store.
+#[derive(Clone, Debug)]
+pub struct ReplayBundle(pub PathBuf);
+
+impl ReplayBundle {
+    pub fn work(&self) -> PathBuf {
+        self.0.join("work")
+    }
+
+    /// It is there only if the assignment is not built in.
+    pub fn assignment(&self) -> PathBuf {
+        self.0.join("assignment")
+    }
+
+    /// Keeps the Java of `work`. Its other files are kept empty, since their places alone tell
+    /// which folders the program expects.
+    pub fn save(&self, assignment: &Assignment, work: &Path) -> io::Result<()> {
+        for file in files_under(work) {
+            let suffix = file.extension().unwrap_or_default().to_ascii_lowercase();
+            let is_java = ["java", "class", "jar", "mf"].iter().any(|it| suffix == *it);
+            let bytes = if is_java { fs::read(&file)? } else { Vec::new() };
+            put(&self.work().join(file.strip_prefix(work).map_err(io::Error::other)?), bytes)?;
+        }
+        if assignment.folder.built_in_name().is_none() {
+            for (name, bytes) in assignment.files()? {
+                put(&self.assignment().join(name), bytes)?;
+            }
+        }
+        Ok(())
+    }
+}

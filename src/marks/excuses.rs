@@ -1,0 +1,136 @@
+//! What a finding may not be charged for: being a consequence, being in doubt, or being disputed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::finding::{Check, Finding, Severity};
+use crate::result::{Doubt, Ending, Gap, RareCondition, Run, StudentResult};
+
+/// The checks that cannot be passed on the runs that there are, and why.
+pub type Disputes = BTreeMap<Check, String>;
+
+/// Edits the findings to what the student is told, and says which checks are left in dispute.
+pub fn apply(result: &mut StudentResult) -> Disputes {
+    result.runs.iter_mut().for_each(fold_symptoms);
+    let mut disputes = hangs_only_when_scheduled(&mut result.runs);
+    result.runs.iter_mut().for_each(soften_doubted_ending);
+    if let Some(Gap::NotStarted(_)) = result.gap {
+        // It may be our way of starting it that is wrong.
+        let findings = result.runs.iter_mut().filter(|run| run.ending.is_some());
+        findings
+            .flat_map(|run| &mut run.verdict.findings)
+            .for_each(|it| it.severity = Severity::Warning);
+    }
+    disputes.extend(fails_only_natively(&result.runs));
+    note_rare_conditions(&mut result.runs);
+    disputes
+}
+
+/// As much of [`apply`] as one run can show.
+pub fn apply_to_run(run: &mut Run) {
+    fold_symptoms(run);
+    soften_doubted_ending(run);
+}
+
+/// Lists each symptom under the error that accounts for it. Its own check is then only blocked.
+fn fold_symptoms(run: &mut Run) {
+    let verdict = &mut run.verdict;
+    let accounts_for = |cause: &Finding, symptom: &Finding| {
+        symptom.symptom && cause.is_error() && cause.check.row().causes.contains(&symptom.check)
+    };
+    // The latest symptom goes first, so that a chain of them ends up under its root.
+    let find = |findings: &[Finding]| {
+        (0..findings.len()).rev().find_map(|symptom| {
+            Some((findings.iter().position(|it| accounts_for(it, &findings[symptom]))?, symptom))
+        })
+    };
+    while let Some((cause, symptom)) = find(&verdict.findings) {
+        let Finding { check, message, notes, .. } = verdict.findings[symptom].clone();
+        let cause = &mut verdict.findings[cause];
+        cause.notes.push(format!("{RESULT}{message}"));
+        cause.notes.extend(notes.into_iter().filter(|note| note.starts_with(RESULT)));
+        let why = format!("the fault in `{}` came first", cause.check);
+        verdict.findings.remove(symptom);
+        verdict.block([check], why);
+        if check == Check::Finishes {
+            run.doubt = None;
+        }
+    }
+}
+
+const RESULT: &str = "as a result, ";
+
+/// Whether `check` is the one that a run's ending fails.
+pub fn is_of_the_ending(check: Check) -> bool {
+    matches!(check, Check::Finishes | Check::BadInput)
+}
+
+/// An ending that may not be the program's fault is a warning, and neither passes nor fails.
+fn soften_doubted_ending(run: &mut Run) {
+    let Some(doubt) = run.doubt else {
+        return;
+    };
+    let verdict = &mut run.verdict;
+    // A cross-check does not wait for a sleepy program, so that says nothing at all.
+    if !run.counts && doubt == Doubt::OutOfTime {
+        verdict.findings.retain(|finding| !is_of_the_ending(finding.check));
+    }
+    for finding in verdict.findings.iter_mut().filter(|it| is_of_the_ending(it.check)) {
+        // A deck that may not end is the instructor's choice, or the sheet's.
+        (finding.severity, finding.review) = (Severity::Warning, doubt != Doubt::EndlessDeck);
+        finding.notes.push(format!("this is not charged, as {doubt}"));
+        finding.help = None;
+    }
+}
+
+/// Where every schedule of a case hangs and its native run finishes, the scheduler may be at fault.
+/// It is believed if the program fails to finish elsewhere too.
+fn hangs_only_when_scheduled(runs: &mut [Run]) -> Disputes {
+    let is_charged =
+        |run: &Run| run.counts && run.doubt.is_none() && run.verdict.fails(Check::Finishes);
+    let hangs = |run: &Run| {
+        is_charged(run)
+            && matches!(run.ending, Some(Ending::Stuck | Ending::Spinning | Ending::Endless))
+    };
+    let finished =
+        runs.iter().filter(|run| run.schedule.is_none() && run.ending == Some(Ending::Finished));
+    let mut disputed: BTreeSet<String> = finished.map(|run| run.deck.clone()).collect();
+    for run in runs.iter().filter(|run| run.schedule.is_some() && !hangs(run)) {
+        disputed.remove(&run.deck);
+    }
+    let is_disputed = |run: &Run| run.schedule.is_some() && disputed.contains(&run.deck);
+    if !runs.iter().any(is_disputed) || runs.iter().any(|run| is_charged(run) && !is_disputed(run))
+    {
+        return Disputes::new();
+    }
+    for run in runs.iter_mut().filter(|run| is_disputed(run)) {
+        run.doubt = Some(Doubt::FinishesNatively);
+    }
+    [(Check::Finishes, Doubt::FinishesNatively.to_string())].into()
+}
+
+/// An error that only the cross-check shows is luck, and is not charged. Nor can its check pass,
+/// unless the schedules have proved a race, after which real threads may do anything.
+fn fails_only_natively(runs: &[Run]) -> Disputes {
+    let errors = |counts: bool| {
+        runs.iter().filter(move |run| run.counts == counts).flat_map(|run| run.verdict.errors())
+    };
+    let has_a_race = errors(true).any(|finding| finding.check.row().racy);
+    let why = "a native run fails it and no schedule does";
+    errors(false).filter(|_| !has_a_race).map(|it| (it.check, why.to_owned())).collect()
+}
+
+/// Says so of each mistake that showed only under some rare condition.
+fn note_rare_conditions(runs: &mut [Run]) {
+    let mut always: BTreeMap<_, BTreeSet<RareCondition>> = BTreeMap::new();
+    for run in runs.iter().filter(|run| run.counts) {
+        for finding in &run.verdict.findings {
+            let conditions = always.entry(finding.identity()).or_insert_with(|| run.rare.clone());
+            conditions.retain(|condition| run.rare.contains(condition));
+        }
+    }
+    let counted = runs.iter_mut().filter(|run| run.counts && !run.rare.is_empty());
+    for finding in counted.flat_map(|run| &mut run.verdict.findings) {
+        let condition = always.get(&finding.identity()).and_then(BTreeSet::first);
+        finding.notes.extend(condition.map(|it| format!("this showed only where {it}")));
+    }
+}

@@ -1,0 +1,180 @@
+//! From a student's work to a [`Program`].
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+use std::{fs, io};
+
+use super::hints::PathHints;
+use super::program::{Language, Program, is_document};
+use super::settings::Launch;
+use super::shell;
+use crate::disk::{copy_tree, files_under, put};
+use crate::folder::Folder;
+use crate::jvm::{self, BuildError, Compiler, Jdk, Request};
+use crate::sandbox::{self, Command, End, Limits, Scratch};
+use crate::text;
+
+/// Why there is no program to run.
+#[derive(Debug, thiserror::Error)]
+pub enum BuildFailure {
+    /// The work is at fault, as the text explains.
+    #[error("{0}")]
+    Rejected(String),
+    /// We, or this machine, are at fault.
+    #[error(transparent)]
+    Ours(#[from] io::Error),
+}
+
+/// Builds the programs of one class. Many threads may share it, a student to each.
+#[derive(Debug)]
+pub struct Builder<'a> {
+    folder: &'a Folder,
+    launch: &'a Launch,
+    /// Started for the first Java program, so that other classes need no JDK.
+    compiler: OnceLock<Result<Compiler, String>>,
+    /// The instructor's files for every build, if there are any.
+    supplied: OnceLock<Result<Option<Scratch>, String>>,
+}
+
+impl<'a> Builder<'a> {
+    /// A builder for the assignment in `folder`, whose `[launch]` this is.
+    pub fn new(folder: &'a Folder, launch: &'a Launch) -> Self {
+        Self { folder, launch, compiler: OnceLock::new(), supplied: OnceLock::new() }
+    }
+
+    /// Builds a student's unpacked `work`. `None` means that it holds no program.
+    pub fn build(&self, id: &str, work: &Path) -> Result<Option<Program>, BuildFailure> {
+        let launch = self.launch.of(id);
+        let (language, mut notes, hints) = match &launch.run {
+            Some(line) if files_under(work).any(|path| !is_document(&path)) => {
+                let (line, built) =
+                    (shell::taking_arguments(line)?, self.build_any(&launch, work)?);
+                (Language::Shell { line, built }, Vec::new(), PathHints::of(&[], work))
+            }
+            None if jvm::Build::is_possible(work) => {
+                let build = self.build_java(&launch, work)?;
+                let (mut notes, hints) =
+                    (build.notes.clone(), PathHints::of(&build.literals, work));
+                if launch.terminal.unwrap_or(build.uses_console) {
+                    let note = "the program was given a terminal, without which `System.console()` is null";
+                    notes.push(note.to_owned());
+                }
+                (Language::Java(build), notes, hints)
+            }
+            _ => return Ok(None),
+        };
+        if self.launch.overridden().any(|other| other == id) {
+            notes.push("the instructor set how this program is launched".to_owned());
+        }
+        Ok(Some(Program { language, launch, notes, hints }))
+    }
+
+    /// The compiler that the class shares.
+    pub(super) fn compiler(&self) -> io::Result<&Compiler> {
+        let start = || {
+            sandbox::check_listable().map_err(|error| error.to_string())?;
+            let jdk = Jdk::find().map_err(|error| error.to_string())?;
+            Compiler::new(jdk).map_err(|error| format!("cannot set up the Java compiler: {error}"))
+        };
+        self.compiler.get_or_init(start).as_ref().map_err(|why| io::Error::other(why.clone()))
+    }
+
+    fn supplied(&self) -> io::Result<Option<&Path>> {
+        let write = |part: PathBuf| -> io::Result<Scratch> {
+            let folder = Scratch::new()?;
+            for (path, bytes) in self.folder.files_under(&part)? {
+                put(&folder.path().join(path.strip_prefix(&part).unwrap_or(&path)), bytes)?;
+            }
+            Ok(folder)
+        };
+        let supplied = self.supplied.get_or_init(|| {
+            self.launch.supplied().map(write).transpose().map_err(|error| error.to_string())
+        });
+        let supplied = supplied.as_ref().map_err(|why| io::Error::other(why.clone()))?;
+        Ok(supplied.as_ref().map(Scratch::path))
+    }
+
+    fn build_java(&self, launch: &Launch, work: &Path) -> Result<jvm::Build, BuildFailure> {
+        let request = Request {
+            work,
+            supplied: self.supplied()?,
+            usual_main: self.launch.main.as_deref().unwrap_or("CardGame"),
+            main: launch.main.as_deref(),
+        };
+        let built = self.compiler()?.build(request);
+        sandbox::check_room()?;
+        built.map_err(|error| match error {
+            BuildError::Rejected(why) => BuildFailure::Rejected(why),
+            ours => io::Error::other(ours).into(),
+        })
+    }
+
+    /// Builds at the innermost of the project's possible tops or, failing that, further out.
+    fn build_any(&self, launch: &Launch, work: &Path) -> Result<Scratch, BuildFailure> {
+        let mut complaints = Vec::new();
+        for top in tops(work, launch).iter().rev() {
+            match self.build_at(launch, top) {
+                Err(BuildFailure::Rejected(why)) if !complaints.contains(&why) => {
+                    complaints.push(why);
+                }
+                Err(BuildFailure::Rejected(_)) => {}
+                settled => return settled,
+            }
+        }
+        Err(BuildFailure::Rejected(complaints.join("\nand from a folder further up, ")))
+    }
+
+    fn build_at(&self, launch: &Launch, top: &Path) -> Result<Scratch, BuildFailure> {
+        let built = Scratch::new()?;
+        for folder in [top].into_iter().chain(self.supplied()?) {
+            copy_tree(folder, built.path(), |_| true)?;
+        }
+        built.publish()?;
+        let Some(line) = launch.build.as_ref().map(|line| line.get_ref()) else {
+            return Ok(built);
+        };
+        let limits = Limits {
+            cpu: Duration::from_secs(120),
+            wall: Duration::from_secs(1200),
+            disk: 1 << 30,
+            ..Limits::default()
+        };
+        let command = Command::shell(line, built.path()).limits(limits);
+        let ran = launch.readable().iter().fold(command, Command::read).run()?;
+        if ran.end == End::Exited(0) {
+            built.publish()?;
+            return Ok(built);
+        }
+        // A build tool hides the status of what it runs, which may be a file that it has just made.
+        sandbox::check_executable()?;
+        shell::rule_out_machine(line, ran.end)?;
+        let said = text::decode(if ran.stderr.is_empty() { &ran.stdout } else { &ran.stderr });
+        let said = said.replace(&format!("{}/", built.path().display()), "");
+        let said: Vec<_> = said.lines().take(20).map(|line| text::clip(line, 200)).collect();
+        let why = format!("`{line}` {}\n{}", ran.end, said.join("\n"));
+        Err(BuildFailure::Rejected(why.trim_end().to_owned()))
+    }
+}
+
+/// The folders that may be the top of the project, outermost first. A folder that holds one other
+/// and nothing else only wraps it, unless a command names that one. If it holds documents too, it
+/// may be either, since `CMakeLists.txt` looks like one.
+fn tops(work: &Path, launch: &Launch) -> Vec<PathBuf> {
+    let lines = launch.run.iter().chain(launch.build.as_ref().map(|line| line.get_ref()));
+    let words: Vec<&str> = lines.flat_map(|line| line.split([' ', '/', ';', '&'])).collect();
+    let is_named = |folder: &Path| words.iter().any(|it| !it.is_empty() && folder.ends_with(it));
+    let (mut tops, mut top) = (Vec::new(), work.to_owned());
+    loop {
+        let entries = fs::read_dir(&top).into_iter().flatten().flatten().map(|entry| entry.path());
+        let (documents, rest): (Vec<_>, Vec<_>) =
+            entries.partition(|entry| !entry.is_dir() && is_document(entry));
+        match &rest[..] {
+            [only] if only.is_dir() && !is_named(only) => {
+                let outer = std::mem::replace(&mut top, only.clone());
+                tops.extend((!documents.is_empty()).then_some(outer));
+            }
+            _ => return [tops, vec![top]].concat(),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! What one run of a program did, in the same terms whichever back end ran it.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use crate::finding::{Finding, Label};
+use crate::result::Ending;
+use crate::sandbox::{End, Limit, Scratch};
+use crate::text;
+
+/// One run of a program. Its text holds no path of the grading machine.
+#[derive(Debug)]
+pub struct Execution {
+    pub stop: Stop,
+    /// The errors that nothing caught, the earliest first.
+    pub crashes: Vec<Crash>,
+    /// Where its threads were when it was stopped, or the one that made it exit.
+    pub threads: Vec<ThreadState>,
+    pub stdout: String,
+    pub stderr: String,
+    /// The end of what it printed after its last answer.
+    pub tail: String,
+    /// The folder that holds the files that it wrote, and nothing of ours.
+    pub output: PathBuf,
+    /// The folders that we made for it and that it wrote in.
+    pub folders_used: Vec<String>,
+    /// Keeps `output`. Without it, the files last until the back end's next run.
+    pub(super) _scratch: Option<Scratch>,
+}
+
+/// Why a run is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// It ended, or passed a hard limit.
+    Ended(End),
+    /// It waits for input and has had every answer.
+    Asks,
+    /// Every thread waits for another.
+    Deadlock,
+    /// Its threads wait in loops for a change that none of them will make.
+    Livelock,
+    /// Its threads sleep and wake, and write nothing.
+    Polls,
+    /// It computes and writes nothing.
+    Spins,
+    /// It slept or waited for a long time, and wrote nothing.
+    Silent,
+    /// It took far more turns than its input needs.
+    PlaysOn,
+    /// It wrote, or computed while writing, far more than its input needs.
+    Floods,
+    /// It was still getting on when its time, or its steps, ran out.
+    OutOfTime,
+}
+
+impl Stop {
+    /// The one account of how a run ended. A thread's death is the root cause of whatever the
+    /// others then did.
+    pub fn ending(self, has_crashed: bool) -> Ending {
+        match self {
+            _ if has_crashed => Ending::Crashed,
+            Self::Ended(End::Exited(0)) => Ending::Finished,
+            Self::Ended(End::Exceeded(Limit::Output | Limit::Disk))
+            | Self::PlaysOn
+            | Self::Floods
+            | Self::OutOfTime => Ending::Endless,
+            Self::Ended(End::Exceeded(Limit::Wall))
+            | Self::Deadlock
+            | Self::Polls
+            | Self::Silent => Ending::Stuck,
+            Self::Ended(End::Exceeded(Limit::Cpu)) | Self::Livelock | Self::Spins => {
+                Ending::Spinning
+            }
+            Self::Ended(_) => Ending::Crashed,
+            Self::Asks => Ending::Asking,
+        }
+    }
+
+    /// Whether more patience or a quieter machine might have seen a native run finish.
+    pub fn is_a_time_out(self) -> bool {
+        let limits = [Limit::Wall, Limit::Output, Limit::Disk].map(End::Exceeded);
+        matches!(self, Self::Polls | Self::Spins | Self::Floods)
+            || limits.map(Self::Ended).contains(&self)
+    }
+}
+
+/// Completes the sentence "the program …".
+impl Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Ended(end) => return end.fmt(f),
+            Self::Asks => "still asks for input after it has been given valid input",
+            Self::Deadlock => "is stuck: every thread waits, and none is left to wake the others",
+            Self::Livelock => {
+                "is spinning: its threads wait in loops for a change that none of them will make"
+            }
+            Self::Polls => "is stuck: its threads sleep and wake, over and over, and write nothing",
+            Self::Spins => "is spinning: it keeps a processor busy and writes nothing",
+            Self::Silent => "waited for a long time without writing anything, and was stopped",
+            Self::PlaysOn => "was still going long after it should have finished",
+            Self::Floods => "kept writing without end, and was stopped",
+            Self::OutOfTime => "was still going when its time ran out",
+        })
+    }
+}
+
+/// A thread's death by an error that nothing caught.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Crash {
+    /// What to call the thread, if it is known.
+    pub thread: Option<String>,
+    pub is_main: bool,
+    /// The error's class without its package, if it is known.
+    pub class: Option<String>,
+    pub message: Option<String>,
+    /// The program's own, innermost first.
+    pub frames: Vec<Frame>,
+}
+
+impl Crash {
+    /// What the thread died of.
+    pub fn class(&self) -> Cow<'_, str> {
+        text::clip(self.class.as_deref().unwrap_or("an uncaught error"), 80)
+    }
+}
+
+/// A place in the student's source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    /// Such as `Player.java:41`.
+    pub place: String,
+    /// The line there, unless the work came as classes.
+    pub label: Option<Label>,
+}
+
+impl Frame {
+    /// Adds the line to a finding's proof or, where there is no source, names it.
+    pub fn show(&self, finding: Finding, note: impl Into<String>) -> Finding {
+        match &self.label {
+            Some(label) => finding.label(Label { note: note.into(), ..label.clone() }),
+            None => finding.note(format!("{}: {}", self.place, note.into())),
+        }
+    }
+}
+
+/// One thread at the end of a run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ThreadState {
+    /// Such as "player 2" or "the main thread".
+    pub name: String,
+    pub doing: Doing,
+    pub frame: Option<Frame>,
+}
+
+/// What a thread is doing, the likeliest causes of a hang first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doing {
+    Reading,
+    Running,
+    /// It waits for a lock, which this thread holds if that is known.
+    Locking(Option<String>),
+    /// It waits for another thread to act. The words follow "waiting".
+    Waiting(&'static str),
+    Sleeping,
+    Joining,
+    Pooled,
+    Exiting,
+}
+
+impl Execution {
+    pub fn ending(&self) -> Ending {
+        self.stop.ending(!self.crashes.is_empty())
+    }
+
+    /// The status with which the program chose to exit, if no thread died.
+    pub fn exit_status(&self) -> Option<i32> {
+        match self.stop {
+            Stop::Ended(End::Exited(status)) if self.crashes.is_empty() => Some(status),
+            _ => None,
+        }
+    }
+
+    /// A note of the last few lines that the program printed, if there are any.
+    pub fn tail_note(&self) -> Option<String> {
+        let lines = self.tail.lines().rev().filter(|line| !line.trim().is_empty());
+        let mut lines: Vec<_> =
+            lines.take(4).map(|line| text::clip(line.trim_end(), 160)).collect();
+        lines.reverse();
+        lines.dedup();
+        (!lines.is_empty()).then(|| format!("the program last printed:\n{}", lines.join("\n")))
+    }
+}

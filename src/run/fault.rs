@@ -1,0 +1,99 @@
+//! How an execution went wrong, told as a finding on the student's own source.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::execution::{Crash, Doing, Execution, Stop};
+use crate::finding::{Check, Finding};
+use crate::result::Ending;
+use crate::text;
+
+/// The most places that one finding shows.
+const MAX_PLACES: usize = 6;
+
+impl Execution {
+    /// The error of `check` that explains the ending, unless the program finished.
+    pub fn fault(&self, check: Check) -> Option<Finding> {
+        if let Some(crash) = self.crashes.first() {
+            return Some(self.crash(crash, check));
+        }
+        let ending = Some(self.ending()).filter(|&ending| ending != Ending::Finished)?;
+        let mut finding = Finding::error(check, format!("the program {}", self.stop));
+        if matches!(ending, Ending::Crashed | Ending::Asking) || self.stop == Stop::Floods {
+            finding.notes.extend(self.tail_note());
+        }
+        finding.help = self.help().map(str::to_owned);
+        Some(self.with_threads(finding.kind(ending.to_string())))
+    }
+
+    /// The likeliest cause, where the threads show one.
+    fn help(&self) -> Option<&'static str> {
+        let doing = self.threads.iter().map(|thread| &thread.doing).min();
+        Some(match (self.stop, doing) {
+            (Stop::Deadlock, Some(Doing::Locking(_))) => {
+                "is a lock held while its thread waits, or are two locks taken in different orders?"
+            }
+            (Stop::Deadlock, Some(Doing::Pooled)) => {
+                "call `shutdown()` on the executor once its tasks have been submitted"
+            }
+            (Stop::Deadlock, Some(Doing::Waiting(_))) => {
+                "when the work is over, is every waiting thread woken, even one that is only just \
+                 about to wait?"
+            }
+            (Stop::Livelock | Stop::Polls, _) => {
+                "does each waiting loop also check whether the work is over?"
+            }
+            _ => return None,
+        })
+    }
+
+    fn crash(&self, crash: &Crash, check: Check) -> Finding {
+        let class = crash.class();
+        let place = crash.frames.first().map_or("", |frame| &frame.place);
+        let mut finding = Finding::error(check, format!("a thread died of {class}"))
+            .kind(format!("{class} {place}").trim_end());
+        let thrown = crash.thread.as_ref().map_or(String::new(), |name| format!(", in {name}"));
+        let notes = [format!("thrown here{thrown}"), "called from here".to_owned()];
+        for (frame, note) in crash.frames.iter().zip(notes) {
+            finding = frame.show(finding, note);
+        }
+        let message = crash.message.as_ref().map(|it| format!("{class}: {}", text::clip(it, 240)));
+        finding.notes.extend(message.or_else(|| self.tail_note().filter(|_| place.is_empty())));
+        if !matches!(self.stop, Stop::Ended(_)) {
+            finding = finding.note("the rest of the program did not stop by itself");
+        }
+        finding
+    }
+
+    /// Shows where the threads are: those at one line together, the likeliest causes first.
+    fn with_threads(&self, mut finding: Finding) -> Finding {
+        let mut places = BTreeMap::new();
+        for thread in &self.threads {
+            let key = (&thread.doing, thread.frame.as_ref().map(|frame| &frame.place));
+            let (_, names) = places.entry(key).or_insert((&thread.frame, BTreeSet::new()));
+            names.insert(&thread.name);
+        }
+        for ((doing, _), (frame, names)) in places.into_iter().take(MAX_PLACES) {
+            let verb = if names.len() == 1 { "is" } else { "are" };
+            let who = format!("{} {verb} {}", text::list(names), in_words(doing));
+            finding = match frame {
+                Some(frame) => frame.show(finding, who),
+                None => finding.note(who),
+            };
+        }
+        finding
+    }
+}
+
+fn in_words(doing: &Doing) -> String {
+    match doing {
+        Doing::Reading => "waiting for input".to_owned(),
+        Doing::Running => "running".to_owned(),
+        Doing::Locking(Some(holder)) => format!("waiting for a lock that {holder} holds"),
+        Doing::Locking(None) => "waiting for a lock".to_owned(),
+        Doing::Waiting(what) => format!("waiting {what}"),
+        Doing::Sleeping => "asleep".to_owned(),
+        Doing::Joining => "waiting for another thread to end".to_owned(),
+        Doing::Pooled => "idle in a pool that was not shut down".to_owned(),
+        Doing::Exiting => "exiting here".to_owned(),
+    }
+}

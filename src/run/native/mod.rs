@@ -1,0 +1,152 @@
+//! The back end that runs a program on real threads.
+//!
+//! This file shares the machine between runs, and makes sure of a time-out before it can cost a
+//! mark. `process` makes one run, `watchdog` tells early that it will never end, and `stacks` reads
+//! what the program says of its threads.
+
+mod process;
+mod stacks;
+mod watchdog;
+
+use std::sync::{PoisonError, RwLock, mpsc};
+use std::time::Duration;
+use std::{io, panic, thread};
+
+use super::case::{Case, Judge};
+use super::execution::Execution;
+use super::program::Program;
+use super::work_dir::Input;
+use crate::result::{Doubt, Run};
+use watchdog::Budget;
+
+/// The most runs of one program that may be asleep at once.
+const MAX_AT_ONCE: usize = 16;
+/// How long a run may sleep that need not reach its end.
+const BRIEF: Duration = Duration::from_secs(3);
+
+/// The processors. Each run holds them shared while it is awake, and one that is repeated alone
+/// holds them all.
+#[derive(Debug, Default)]
+pub struct Machine(RwLock<()>);
+
+/// How long a program that mostly sleeps is waited for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// As long as the assignment allows.
+    Full,
+    /// A few seconds, which is enough to see whether it starts.
+    Brief,
+}
+
+/// Runs one program.
+#[derive(Clone, Copy, Debug)]
+pub struct Native<'a> {
+    pub program: &'a Program,
+    pub machine: &'a Machine,
+    /// Whether each hang must be proved, as where each case has its own share of the marks.
+    pub proves_each_hang: bool,
+}
+
+impl Native<'_> {
+    /// A run on each case, from which marks come.
+    pub fn examine(&self, cases: &[Case], judge: &dyn Judge) -> io::Result<Vec<Run>> {
+        let inputs: Vec<&Input> = cases.iter().map(|case| &case.input).collect();
+        let mut executions = self.run_all(&inputs, Patience::Full)?;
+        self.confirm(&inputs, &mut executions, Patience::Full, |_| true)?;
+        let judged = cases.iter().zip(&executions);
+        judged.map(|(case, execution)| Ok(judge.judge(case, execution)?.run)).collect()
+    }
+
+    /// A run on each case that only checks the scheduled ones. A sleepy program is not waited for,
+    /// and nothing is repeated.
+    pub fn cross_check(&self, cases: &[Case], judge: &dyn Judge) -> io::Result<Vec<Run>> {
+        let inputs: Vec<&Input> = cases.iter().map(|case| &case.input).collect();
+        let executions = self.run_all(&inputs, Patience::Brief)?;
+        let run = |(case, execution): (&Case, &Execution)| {
+            let run = judge.judge(case, execution)?.run;
+            let is_unsure = execution.stop.is_a_time_out() && execution.crashes.is_empty();
+            let doubt = run.doubt.or(is_unsure.then_some(Doubt::Unconfirmed));
+            Ok(Run { counts: false, doubt, ..run })
+        };
+        cases.iter().zip(&executions).map(run).collect()
+    }
+
+    /// One run, beside other students' programs.
+    pub fn run(&self, input: &Input, patience: Patience) -> io::Result<Execution> {
+        self.run_holding(self.share(), input, patience, 1)
+    }
+
+    /// Runs the program to its end or to a hard limit, with nothing to read and no watchdog. This
+    /// suits a program that computes for long in silence.
+    pub fn run_unattended(&self, arguments: &[&str]) -> io::Result<Execution> {
+        process::run_unattended(self.program, arguments)
+    }
+
+    /// A run on each input. The next starts when the last ends or idles, so a program that sleeps
+    /// on every turn takes as long as its longest run, and not as long as all of them.
+    pub fn run_all(&self, inputs: &[&Input], patience: Patience) -> io::Result<Vec<Execution>> {
+        let mut all = Vec::new();
+        for batch in inputs.chunks(MAX_AT_ONCE) {
+            all.extend(thread::scope(|scope| {
+                let start = |&input| {
+                    let (awake, idled) = mpsc::channel::<()>();
+                    let run = scope
+                        .spawn(move || self.run_holding((self.share(), awake), input, patience, 1));
+                    // Nothing is sent: this returns when the run lets go of what it holds.
+                    let _ = idled.recv();
+                    run
+                };
+                let runs: Vec<_> = batch.iter().map(start).collect();
+                let ended = runs.into_iter().map(thread::ScopedJoinHandle::join);
+                let ended = ended.map(|run| run.unwrap_or_else(|it| panic::resume_unwind(it)));
+                ended.collect::<io::Result<Vec<_>>>()
+            })?);
+        }
+        Ok(all)
+    }
+
+    /// Repeats each run that timed out and `would_cost` a mark, alone and with the whole budget.
+    /// Once a hang is proved the mark is lost, and further ones may stand as they are.
+    pub fn confirm(
+        &self,
+        inputs: &[&Input],
+        executions: &mut [Execution],
+        patience: Patience,
+        would_cost: impl Fn(&Execution) -> bool,
+    ) -> io::Result<()> {
+        let is_in_doubt =
+            |it: &Execution| it.stop.is_a_time_out() && it.crashes.is_empty() && would_cost(it);
+        for (input, execution) in inputs.iter().zip(executions).filter(|(_, it)| is_in_doubt(it)) {
+            let alone = self.machine.0.write().unwrap_or_else(PoisonError::into_inner);
+            *execution = self.run_holding(alone, input, patience, Budget::FULL_SCALE)?;
+            if execution.stop.is_a_time_out() && !self.proves_each_hang {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn share(&self) -> impl Sized {
+        self.machine.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes a run, and drops `held` once the program idles.
+    fn run_holding(
+        &self,
+        held: impl Sized,
+        input: &Input,
+        patience: Patience,
+        scale: u32,
+    ) -> io::Result<Execution> {
+        let launch = &self.program.launch;
+        let budget = Budget {
+            scale,
+            cpu: launch.cpu(),
+            wall: launch.wall(),
+            cut_short: (patience == Patience::Brief).then_some(BRIEF * scale),
+            turns: input.length.turns,
+        };
+        let mut held = Some(held);
+        process::run_watched(self.program, input, budget, &mut || held = None)
+    }
+}

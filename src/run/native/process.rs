@@ -1,0 +1,237 @@
+//! One native run: starting the program, sampling it for the watchdog, and doing as that says.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use super::stacks;
+use super::watchdog::{Action, Budget, Inspection, MAX_OUTPUT, Sample, ThreadSample, Watchdog};
+use crate::jvm::{Exception, Thread, ThreadDump};
+use crate::run::execution::{Execution, Stop};
+use crate::run::program::{Language, Program};
+use crate::run::prompts::Answers;
+use crate::run::shell;
+use crate::run::tail::{DumpLog, Written};
+use crate::run::work_dir::{Input, Length, WorkDir};
+use crate::sandbox::{self, Activity, Child, End, Limits, Scratch};
+use crate::text;
+
+/// How often we look at a program that is owed answers, at one that is running, and at an old one.
+const QUICK_LOOK: Duration = Duration::from_millis(8);
+const SLOW_LOOK: Duration = Duration::from_millis(25);
+const RARE_LOOK: Duration = Duration::from_millis(250);
+/// How much of the console a prompt is looked for in.
+const PROMPT_BYTES: usize = 2048;
+/// The most that is kept of standard error, and of any flood.
+const MAX_EXCERPT: usize = 1 << 20;
+
+/// How the `java` launcher says that it never reached the program.
+const LAUNCH_FAILURES: [&str; 3] = [
+    "Error: Could not create the Java Virtual Machine",
+    "Error occurred during initialization of VM",
+    "Error: Could not find or load main class",
+];
+
+/// Runs the program once, in a fresh folder. `idles` is called once it has shown that it spends its
+/// time waiting, and perhaps again.
+pub fn run_watched(
+    program: &Program,
+    input: &Input,
+    budget: Budget,
+    idles: &mut dyn FnMut(),
+) -> io::Result<Execution> {
+    let (root, logs) = (Scratch::new()?, Scratch::new()?);
+    let dir = WorkDir::new(root.path(), program, input)?;
+    let log = logs.path().join("threads");
+    // The watchdog's budgets run out first, so that there is time to ask for a thread dump.
+    let limits = Limits { cpu: Duration::MAX, output: 8 * MAX_OUTPUT, ..program.limits() };
+    let command = program.command(&dir.folder, limits, &ThreadDump::options(&log));
+    let command = command.write(root.path()).write(logs.path()).args(&dir.arguments);
+    let mut process = Process {
+        child: command.terminal(program.needs_terminal()).spawn()?,
+        dir,
+        log: program.java().map(|_| DumpLog::new(log)),
+        dump: None,
+        answered: [0; 2],
+        files: Written::default(),
+    };
+    let stop = process.watch(Watchdog::new(budget), &input.length, idles)?;
+    let tail = process.unanswered().into_iter().find(|text| !text.trim().is_empty());
+    let Process { child, dir, dump, .. } = process;
+    let mut execution = account(program, stop, [child.stdout(), child.stderr()], &dir, root)?;
+    execution.tail = dir.scrub(&tail.unwrap_or_default());
+    execution.threads = dump.map(|dump| stacks::threads(program, &dump)).unwrap_or_default();
+    Ok(execution)
+}
+
+pub fn run_unattended(program: &Program, arguments: &[&str]) -> io::Result<Execution> {
+    let root = Scratch::new()?;
+    let dir = WorkDir::new(root.path(), program, &Input::new(Answers::scripted(Vec::new())))?;
+    let ran = program.command(&dir.folder, program.limits(), &[]).args(arguments).run()?;
+    account(program, Stop::Ended(ran.end), [&ran.stdout, &ran.stderr], &dir, root)
+}
+
+/// What a run that is over did, unless this machine is to blame for it.
+fn account(
+    program: &Program,
+    stop: Stop,
+    [stdout, stderr]: [&[u8]; 2],
+    dir: &WorkDir,
+    root: Scratch,
+) -> io::Result<Execution> {
+    sandbox::check_room()?;
+    // However much came before it, a thread's death must be among what is kept.
+    let stderr =
+        &stderr[memchr::memmem::find(stderr, Exception::HEADING.as_bytes()).unwrap_or(0)..];
+    let excerpt = |bytes: &[u8]| dir.scrub(&text::decode(&bytes[..bytes.len().min(MAX_EXCERPT)]));
+    // Standard output may be the record of a game, and is then wanted whole.
+    let is_a_flood = stdout.len() as u64 > MAX_OUTPUT && stop != Stop::Ended(End::Exited(0));
+    let stdout = if is_a_flood { excerpt(stdout) } else { dir.scrub(&text::decode(stdout)) };
+    let stderr = excerpt(stderr);
+    let failure = match stop {
+        Stop::Ended(end) if end != End::Exited(0) => Some(end),
+        _ => None,
+    };
+    match (&program.language, failure) {
+        (Language::Shell { line, .. }, Some(end @ End::Exited(126 | 127))) => {
+            shell::rule_out_machine(line, end)?;
+        }
+        (Language::Java(_), Some(_)) => {
+            let mut lines = stdout.lines().take(4).chain(stderr.lines().take(4));
+            if let Some(line) = lines.find(|it| LAUNCH_FAILURES.iter().any(|w| it.starts_with(w))) {
+                let said = text::clip(line, 200);
+                return Err(io::Error::other(format!(
+                    "Java does not start on this machine: {said}"
+                )));
+            }
+        }
+        _ => {}
+    }
+    Ok(Execution {
+        stop,
+        crashes: stacks::crash(program, &stderr, failure.is_some()).into_iter().collect(),
+        threads: Vec::new(),
+        tail: String::new(),
+        stdout,
+        stderr,
+        output: dir.output()?.to_owned(),
+        folders_used: dir.folders_used(),
+        _scratch: Some(root),
+    })
+}
+
+/// A program that is running.
+struct Process {
+    child: Child,
+    dir: WorkDir,
+    /// `None` unless the program is a JVM.
+    log: Option<DumpLog>,
+    /// Where its threads were when they were last inspected.
+    dump: Option<ThreadDump>,
+    /// The lengths of standard error and output at the last answer.
+    answered: [usize; 2],
+    files: Written,
+}
+
+impl Process {
+    /// Returns once the program is dead.
+    fn watch(
+        &mut self,
+        mut watchdog: Watchdog,
+        length: &Length,
+        idles: &mut dyn FnMut(),
+    ) -> io::Result<Stop> {
+        let mut looked = Instant::now();
+        loop {
+            // A look costs a read for each thread, so a long run is looked at less often.
+            let pause = match self.child.wall() {
+                age if age.as_secs() < 1 && self.dir.answers.are_owed() => QUICK_LOOK,
+                age => (age / 16).clamp(SLOW_LOOK, RARE_LOOK),
+            };
+            if let Some(end) = self.child.poll(pause.saturating_sub(looked.elapsed()))? {
+                self.dump = None;
+                return Ok(Stop::Ended(end));
+            }
+            if looked.elapsed() < pause {
+                continue;
+            }
+            // A longer gap is our own delay, and says nothing of what the program did in it.
+            let gap = looked.elapsed().min(pause + 3 * SLOW_LOOK);
+            looked = Instant::now();
+            let sample = self.sample(gap, length)?;
+            let stop = match watchdog.sample(sample) {
+                Action::Wait => None,
+                Action::Answer => {
+                    watchdog.answered(self.answer());
+                    None
+                }
+                Action::Inspect => watchdog.inspected(&self.inspect()?),
+                Action::Stop(stop) => self.inspect().map(|_| Some(stop))?,
+            };
+            // It may have ended by itself while we were making up our mind.
+            if let (Some(stop), None) = (stop, self.child.poll(Duration::ZERO)?) {
+                self.child.stop()?;
+                return Ok(stop);
+            }
+            if watchdog.has_idled() {
+                idles();
+            }
+        }
+    }
+
+    fn sample(&mut self, gap: Duration, length: &Length) -> io::Result<Sample> {
+        let activity = self.child.activity();
+        // Only now is a prompt that came before the wait sure to have arrived.
+        self.child.poll(Duration::ZERO)?;
+        self.files.update(self.dir.new_files(), &length.turn_words);
+        let console = self.child.stdout().len() + self.child.stderr().len();
+        Ok(Sample {
+            gap,
+            activity,
+            cpu: self.child.cpu(),
+            wall: self.child.wall(),
+            written: self.files.bytes + console as u64,
+            turns: self.files.turns,
+            has_files: self.files.has_files(),
+            has_prompted: self.unanswered().iter().any(|text| !text.trim().is_empty()),
+            is_owed_answers: self.dir.answers.are_owed(),
+            shows_threads: self.log.is_some(),
+        })
+    }
+
+    fn inspect(&mut self) -> io::Result<Inspection> {
+        let dump = self.log.as_mut().map_or(Ok(None), |log| log.ask(&mut self.child))?;
+        let Some(dump) = dump else {
+            return Ok(Inspection::Opaque { is_deadlocked: self.child.is_deadlocked() });
+        };
+        let sample = |thread: &Thread| ThreadSample {
+            id: thread.id,
+            is_main: thread.name == "main",
+            state: thread.state,
+            reads_input: thread.reads_input(),
+            wake_ups: self.child.wake_ups(thread.id).unwrap_or(0),
+        };
+        let threads = dump.threads.iter().map(sample).collect();
+        let is_unchanged =
+            self.dump.as_ref() == Some(&dump) && self.child.activity() != Activity::Busy;
+        self.dump = Some(dump);
+        Ok(Inspection::Threads { threads, is_unchanged })
+    }
+
+    /// Types the next line, and says whether there was one.
+    fn answer(&mut self) -> bool {
+        let Some(line) = self.dir.answer(&self.unanswered().join("\n")) else {
+            return false;
+        };
+        self.answered = [self.child.stderr().len(), self.child.stdout().len()];
+        self.child.send(line + "\n");
+        true
+    }
+
+    /// The end of what was printed since the last answer, on standard error and on standard output.
+    fn unanswered(&self) -> [String; 2] {
+        let since = |bytes: &[u8], from: usize| {
+            text::decode(&bytes[from.max(bytes.len().saturating_sub(PROMPT_BYTES))..]).into_owned()
+        };
+        [since(self.child.stderr(), self.answered[0]), since(self.child.stdout(), self.answered[1])]
+    }
+}

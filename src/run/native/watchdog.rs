@@ -1,0 +1,316 @@
+//! Telling early that a native run will never end. It is a pure function of its samples.
+//!
+//! Nothing is measured on the clock alone, since a loaded machine must give the same answer. Work
+//! is counted in processor time, and waiting only while no thread wants a processor.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::jvm::ThreadState;
+use crate::run::execution::Stop;
+use crate::sandbox::Activity;
+
+/// More output than any run needs, on the console and in files.
+pub const MAX_OUTPUT: u64 = 4 << 20;
+/// A program that has waited this long in all is not one that keeps a processor busy.
+const IDLE_THRESHOLD: Duration = Duration::from_millis(40);
+/// How long a program is still before we ask its threads why, and between such questions at first.
+const STILL: Duration = Duration::from_millis(100);
+/// So many wake-ups of every sleeper, without a byte written, are more than a game has turns.
+const MAX_WAKE_UPS: u64 = 80;
+/// So many wake-ups of a thread, while nothing else stirs, show that it polls.
+const POLLING_WAKE_UPS: u64 = 8;
+
+/// How much a run is given before we say that it will never end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// 1 for a first try, up to [`Self::FULL_SCALE`] for one that is to cost a mark.
+    pub scale: u32,
+    /// The processor time and the waiting that the assignment allows.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// How long it may wait once it has begun its job, if that is less.
+    pub cut_short: Option<Duration>,
+    pub turns: usize,
+}
+
+impl Budget {
+    pub const FULL_SCALE: u32 = 4;
+}
+
+/// One look at a running program.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    /// The time since the last look.
+    pub gap: Duration,
+    pub activity: Activity,
+    /// Its processor time and its age.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Bytes on the console and in files.
+    pub written: u64,
+    pub turns: usize,
+    pub has_files: bool,
+    /// Whether it has printed anything since its last answer.
+    pub has_prompted: bool,
+    pub is_owed_answers: bool,
+    /// Whether an inspection shows each of its threads.
+    pub shows_threads: bool,
+}
+
+/// A closer and costlier look.
+#[derive(Clone, Debug)]
+pub enum Inspection {
+    /// `is_unchanged` if every thread is where the last inspection found it, and none is running.
+    Threads { threads: Vec<ThreadSample>, is_unchanged: bool },
+    /// All that the system shows of a program that does not describe its threads.
+    Opaque { is_deadlocked: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ThreadSample {
+    pub id: u32,
+    pub is_main: bool,
+    pub state: ThreadState,
+    pub reads_input: bool,
+    /// How often it has gone to sleep and woken.
+    pub wake_ups: u64,
+}
+
+impl ThreadSample {
+    /// Whether it can get further with no help from another thread or from the keyboard.
+    fn may_go_on(&self) -> bool {
+        matches!(self.state, ThreadState::Running | ThreadState::Sleeping) && !self.reads_input
+    }
+}
+
+/// What to do after a sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Wait,
+    /// Type the next line, and tell [`Watchdog::answered`] whether there was one.
+    Answer,
+    /// Take an inspection to [`Watchdog::inspected`].
+    Inspect,
+    Stop(Stop),
+}
+
+#[derive(Debug)]
+pub struct Watchdog {
+    budget: Budget,
+    last: Option<Sample>,
+    /// Time in all during which no thread wanted a processor.
+    waited: Duration,
+    /// The part of `waited` before its last answer.
+    waited_to_start: Duration,
+    /// The readings of its processor time and its age from which its work is counted.
+    epoch: (Duration, Duration),
+    idle: IdlePeriod,
+}
+
+/// The time since the program last wrote anything or was answered.
+#[derive(Debug, Default)]
+struct IdlePeriod {
+    /// Its processor time when this began.
+    cpu: Duration,
+    /// How long it has waited since.
+    waited: Duration,
+    /// The value of `waited` at the last inspection, if there was one.
+    inspected: Option<Duration>,
+    /// How often each thread had woken when it was first seen.
+    wake_ups: BTreeMap<u32, u64>,
+    /// Whether an inspection showed that it reads its input, or polls for it.
+    wants_input: bool,
+    /// Whether it asked for input and got none.
+    refused: bool,
+}
+
+impl Watchdog {
+    pub fn new(budget: Budget) -> Self {
+        let (waited, epoch, idle) = Default::default();
+        Self { budget, last: None, waited, waited_to_start: waited, epoch, idle }
+    }
+
+    /// Whether the program has shown that it spends its time waiting.
+    pub fn has_idled(&self) -> bool {
+        self.waited >= IDLE_THRESHOLD
+    }
+
+    pub fn sample(&mut self, sample: Sample) -> Action {
+        if sample.activity != Activity::Busy {
+            self.waited += sample.gap;
+            self.idle.waited += sample.gap;
+        }
+        if self.last.replace(sample).is_some_and(|last| last.written != sample.written) {
+            self.idle = IdlePeriod { cpu: sample.cpu, ..IdlePeriod::default() };
+        }
+        if !self.idle.refused && self.wants_input(&sample) {
+            return Action::Answer;
+        }
+        if let Some(stop) = self.spent_budget(&sample) {
+            return Action::Stop(self.or_asking(stop));
+        }
+        let is_due = match (sample.activity, self.idle.inspected) {
+            (Activity::Busy, _) => self.is_spinning(&sample) || self.is_overworked(&sample),
+            (_, None) => self.idle.refused || self.idle.waited >= STILL,
+            (_, Some(then)) => self.idle.waited >= then + STILL.max(then / 3),
+        };
+        if is_due { Action::Inspect } else { Action::Wait }
+    }
+
+    pub fn answered(&mut self, had_an_answer: bool) {
+        if had_an_answer {
+            let cpu = self.last.map_or(Duration::ZERO, |last| last.cpu);
+            self.idle = IdlePeriod { cpu, ..IdlePeriod::default() };
+            self.waited_to_start = self.waited;
+        } else {
+            (self.idle.refused, self.idle.inspected) = (true, None);
+        }
+    }
+
+    pub fn inspected(&mut self, inspection: &Inspection) -> Option<Stop> {
+        let sample = self.last?;
+        let stop = match sample.activity {
+            Activity::Busy => self.why_busy(&sample, inspection),
+            _ => self.why_still(&sample, inspection),
+        };
+        stop.map(|stop| self.or_asking(stop))
+    }
+
+    /// Whatever its other threads are doing, a program that waits for input is asking.
+    fn or_asking(&self, stop: Stop) -> Stop {
+        if self.idle.refused && !matches!(stop, Stop::PlaysOn | Stop::Floods) {
+            Stop::Asks
+        } else {
+            stop
+        }
+    }
+
+    /// A line is sent only once it is waited for, since many programs open a new reader for each
+    /// prompt, and the first would swallow both lines.
+    fn wants_input(&self, sample: &Sample) -> bool {
+        match sample.activity {
+            Activity::Busy => is_prompting(sample) && self.is_spinning(sample),
+            // A terminal passes a line on a moment later, so the last one may still be on its way.
+            Activity::Reading => sample.has_prompted || self.idle.waited >= STILL / 2,
+            _ if sample.shows_threads => self.idle.wants_input,
+            // An event loop waits for input without reading.
+            _ => {
+                let enough = if sample.has_prompted { STILL } else { 10 * STILL };
+                sample.is_owed_answers && self.idle.waited >= enough
+            }
+        }
+    }
+
+    fn spent_budget(&self, sample: &Sample) -> Option<Stop> {
+        let Budget { scale, wall, cut_short, turns, .. } = self.budget;
+        // A sleepy program would take minutes to play as many turns as a quick one is allowed.
+        let turns = turns / if self.waited > wall / 12 { 3 } else { 1 };
+        let has_begun = sample.has_files || !sample.is_owed_answers;
+        let is_cut_short =
+            has_begun && cut_short.is_some_and(|it| self.waited - self.waited_to_start > it);
+        if sample.turns > turns {
+            Some(Stop::PlaysOn)
+        } else if sample.written > MAX_OUTPUT * u64::from(scale) {
+            Some(Stop::Floods)
+        } else if self.idle.waited > wall / 2 {
+            Some(Stop::Silent)
+        } else {
+            (is_cut_short || self.waited > wall).then_some(Stop::OutOfTime)
+        }
+    }
+
+    /// The processor time that this run may use.
+    fn cpu(&self) -> Duration {
+        self.budget.cpu * self.budget.scale / Budget::FULL_SCALE
+    }
+
+    fn is_spinning(&self, sample: &Sample) -> bool {
+        sample.cpu - self.idle.cpu > self.cpu() / 3
+    }
+
+    fn is_overworked(&self, sample: &Sample) -> bool {
+        sample.cpu - self.epoch.0 > self.cpu()
+    }
+
+    /// Asks a program that has used up its processor time what for. Threads that spin while another
+    /// sleeps are only waiting, wastefully, so that time is counted as waiting.
+    fn why_busy(&mut self, sample: &Sample, inspection: &Inspection) -> Option<Stop> {
+        let stop = if self.is_spinning(sample) { Stop::Spins } else { Stop::Floods };
+        let Inspection::Threads { threads, .. } = inspection else {
+            return Some(stop);
+        };
+        let sleepers = threads.iter().filter(|it| it.state == ThreadState::Sleeping && !it.is_main);
+        let fewest = sleepers.map(|it| self.wake_ups(it)).min();
+        if fewest.is_none_or(|it| it >= MAX_WAKE_UPS * u64::from(self.budget.scale)) {
+            return Some(stop);
+        }
+        let passed = sample.wall - self.epoch.1;
+        self.waited += passed;
+        self.idle.waited += if stop == Stop::Spins { passed } else { Duration::ZERO };
+        self.epoch = (sample.cpu, sample.wall);
+        self.idle.cpu = sample.cpu;
+        None
+    }
+
+    /// Asks a still program whether anything can wake it. The system cannot tell a sleep from a
+    /// deadlock, but a JVM's thread dump can.
+    fn why_still(&mut self, sample: &Sample, inspection: &Inspection) -> Option<Stop> {
+        let was_inspected = self.idle.inspected.replace(self.idle.waited).is_some();
+        let (threads, is_unchanged) = match inspection {
+            Inspection::Threads { threads, is_unchanged } => (threads, *is_unchanged),
+            Inspection::Opaque { is_deadlocked } => {
+                // Other threads may be at work, so a program that reads gets a moment to write or end.
+                let is_over =
+                    self.idle.waited >= 3 * STILL && (self.idle.refused || *is_deadlocked);
+                return is_over.then_some(Stop::Deadlock);
+            }
+        };
+        // Some systems do not show a read, but a JVM does.
+        self.idle.wants_input = threads.iter().any(|it| it.reads_input);
+        if threads.iter().any(ThreadSample::may_go_on) {
+            self.polls_in_vain(sample, threads).then_some(Stop::Polls)
+        } else if self.idle.wants_input {
+            self.idle.refused.then_some(Stop::Asks)
+        } else {
+            // A thread that has been woken but has not yet run still shows as waiting, so one
+            // inspection proves nothing.
+            (was_inspected && is_unchanged && !threads.is_empty()).then_some(Stop::Deadlock)
+        }
+    }
+
+    /// Whether the sleepers have woken too often, with nothing written, to be getting anywhere.
+    fn polls_in_vain(&mut self, sample: &Sample, threads: &[ThreadSample]) -> bool {
+        let counted = threads.iter().map(|it| (it, self.wake_ups(it)));
+        let (sleepers, waiters): (Vec<_>, Vec<_>) = counted.partition(|(it, _)| it.may_go_on());
+        let fewest = sleepers.iter().map(|&(_, wake_ups)| wake_ups).min().unwrap_or(0);
+        if is_prompting(sample) && fewest >= POLLING_WAKE_UPS {
+            self.idle.wants_input = true;
+            return false;
+        }
+        // A lone thread that has made nothing yet waits for nobody. It is only slow to start.
+        if threads.len() == 1 && !sample.has_files {
+            return false;
+        }
+        let only_main_stirs = sleepers.iter().all(|(it, _)| it.is_main)
+            && !waiters.is_empty()
+            && waiters.iter().all(|&(_, wake_ups)| wake_ups == 0);
+        let enough = if only_main_stirs { POLLING_WAKE_UPS } else { MAX_WAKE_UPS };
+        let scale = self.budget.scale;
+        fewest >= enough * u64::from(scale) && self.idle.waited >= 8 * STILL * scale
+    }
+
+    /// How often a thread has woken since it was first seen in this idle period.
+    fn wake_ups(&mut self, thread: &ThreadSample) -> u64 {
+        let first = *self.idle.wake_ups.entry(thread.id).or_insert(thread.wake_ups);
+        thread.wake_ups.saturating_sub(first)
+    }
+}
+
+/// Whether it has printed what may be a prompt, and there is something to tell it.
+fn is_prompting(sample: &Sample) -> bool {
+    sample.has_prompted && sample.is_owed_answers && !sample.has_files
+}

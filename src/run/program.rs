@@ -1,0 +1,104 @@
+//! A student's program, built and ready to be started, whatever its language.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::execution::{Execution, Frame};
+use super::hints::PathHints;
+use super::settings::Launch;
+use super::shell;
+use crate::disk::copy_tree;
+use crate::jvm;
+use crate::sandbox::{Command, Limits, Scratch};
+use crate::schedule::Place;
+
+/// Old output, inputs and reports, which are no part of a program.
+const DOCUMENT_EXTENSIONS: &[&str] = &["txt", "log", "md", "pdf", "doc", "docx", "odt", "rtf"];
+
+/// Its files last as long as this value.
+#[derive(Debug)]
+pub struct Program {
+    pub(super) language: Language,
+    /// The assignment's `[launch]`, as it stands for this student.
+    pub launch: Launch,
+    /// For the student: what was built, and each repair that it took.
+    pub notes: Vec<String>,
+    pub hints: PathHints,
+}
+
+#[derive(Debug)]
+pub(super) enum Language {
+    Java(jvm::Build),
+    /// The assignment's `run` line, and the work after its `build` line.
+    Shell {
+        line: String,
+        built: Scratch,
+    },
+}
+
+impl Program {
+    /// The build, if the program is Java.
+    pub fn java(&self) -> Option<&jvm::Build> {
+        match &self.language {
+            Language::Java(build) => Some(build),
+            Language::Shell { .. } => None,
+        }
+    }
+
+    /// The file that the assignment's `run` line names and the work lacks, if a run failed for that.
+    pub fn missing_file(&self, execution: &Execution) -> Option<&str> {
+        match &self.language {
+            Language::Java(_) => None,
+            Language::Shell { line, built } => {
+                shell::missing_file(line, &execution.stderr, built.path())
+            }
+        }
+    }
+
+    /// Most languages hold back a prompt that is not bound for a terminal.
+    pub(super) fn needs_terminal(&self) -> bool {
+        self.launch.terminal.unwrap_or(self.java().is_none_or(|build| build.uses_console))
+    }
+
+    /// The assignment's limits on one run.
+    pub(super) fn limits(&self) -> Limits {
+        Limits {
+            cpu: self.launch.cpu(),
+            // Waiting for a processor is not the program's fault, so this is only a backstop.
+            wall: 2 * self.launch.wall() + 20 * self.launch.cpu(),
+            memory: self.launch.memory(),
+            ..Limits::default()
+        }
+    }
+
+    /// Copies into `folder` the files that a `run` line expects beside it, and lists them.
+    pub(super) fn install(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        match &self.language {
+            Language::Java(_) => Ok(Vec::new()),
+            Language::Shell { built, .. } => copy_tree(built.path(), folder, |it| !is_document(it)),
+        }
+    }
+
+    /// The program, confined to the `folder` in which it is installed, and awaiting its arguments.
+    pub(super) fn command(&self, folder: &Path, limits: Limits, jvm_options: &[String]) -> Command {
+        let command = match &self.language {
+            Language::Java(build) => build.command(folder, limits, jvm_options),
+            Language::Shell { line, .. } => Command::shell(line, folder).limits(limits),
+        };
+        self.launch.readable().iter().fold(command, Command::read)
+    }
+
+    pub(super) fn frame(&self, place: &Place) -> Frame {
+        let source = self.java().zip(place.file.as_ref());
+        let label =
+            source.and_then(|(it, file)| it.sources.label(&place.class, file, place.line, ""));
+        Frame { place: place.to_string(), label }
+    }
+}
+
+pub(super) fn is_document(path: &Path) -> bool {
+    let is = |suffix| {
+        DOCUMENT_EXTENSIONS.iter().any(|it| std::ffi::OsStr::eq_ignore_ascii_case(suffix, it))
+    };
+    path.extension().is_some_and(is)
+}

@@ -1,0 +1,90 @@
+//! Reading the files of a program that is still running: its output, and its JVM's thread dumps.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rustix::fs::{Mode, OFlags};
+
+use crate::jvm::ThreadDump;
+use crate::sandbox::Child;
+use crate::text;
+
+/// The most that is read of one file at one look.
+const MAX_READ: u64 = 4 << 20;
+
+/// How much a program has written to its files so far.
+#[derive(Debug, Default)]
+pub struct Written {
+    pub bytes: u64,
+    /// A rough count, good enough to tell a game from an endless one. Lines about waiting, of
+    /// which a right program may write any number, are not turns.
+    pub turns: usize,
+    read: BTreeMap<PathBuf, u64>,
+}
+
+impl Written {
+    pub fn update(&mut self, files: impl Iterator<Item = PathBuf>, turn_words: &[String]) {
+        self.bytes = 0;
+        for file in files {
+            let size = file.symlink_metadata().map_or(0, |it| it.len());
+            self.bytes += size;
+            let read = self.read.entry(file.clone()).or_default();
+            if size > *read {
+                let bytes = read_from(&file, *read).unwrap_or_default();
+                *read += bytes.len() as u64;
+                self.count_turns(&text::decode(&bytes), turn_words);
+            }
+        }
+    }
+
+    pub fn count_turns(&mut self, text: &str, turn_words: &[String]) {
+        let is_a_turn = |line: &&str| turn_words.iter().any(|word| line.contains(word));
+        self.turns += text.lines().filter(is_a_turn).count();
+    }
+
+    /// Whether it has made any file, even an empty one.
+    pub fn has_files(&self) -> bool {
+        !self.read.is_empty()
+    }
+}
+
+/// The file to which a JVM adds its thread dumps.
+#[derive(Debug)]
+pub struct DumpLog {
+    path: PathBuf,
+    read: u64,
+}
+
+impl DumpLog {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, read: 0 }
+    }
+
+    /// Asks the JVM where its threads are now. `None` if it ends first, or does not say.
+    pub fn ask(&mut self, jvm: &mut Child) -> io::Result<Option<ThreadDump>> {
+        const LONGEST: Duration = Duration::from_secs(5);
+        const PAUSE: Duration = Duration::from_millis(2);
+        let (asked, was_sent) = (Instant::now(), jvm.send_quit());
+        while was_sent && asked.elapsed() < LONGEST && jvm.poll(PAUSE)?.is_none() {
+            let bytes = read_from(&self.path, self.read).unwrap_or_default();
+            if let Some(dump) = ThreadDump::parse(&text::decode(&bytes)) {
+                self.read += bytes.len() as u64;
+                return Ok(Some(dump));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Reads on in a file that the program controls, and so might swap for a link or a pipe.
+fn read_from(path: &Path, offset: u64) -> io::Result<Vec<u8>> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let mut file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
+    file.seek(SeekFrom::Start(offset))?;
+    let mut bytes = Vec::new();
+    file.take(MAX_READ).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
