@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 /// A mistake in a file that someone gave us: where it is, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,25 +52,11 @@ pub fn read(path: &Path, limit: u64) -> Result<String, InputError> {
     Ok(decode(&bytes).into_owned())
 }
 
-/// The UTF-16 flavour of text that starts with `head`, by its byte-order mark or its zero bytes.
-pub fn utf16(head: &[u8]) -> Option<&'static Encoding> {
-    if let Some((encoding, _)) = Encoding::for_bom(head) {
-        return (encoding != UTF_8).then_some(encoding);
-    }
-    let pairs = head[..head.len().min(512)].chunks_exact(2);
-    let mostly = |zero: usize| {
-        let ascii = pairs.clone().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0);
-        ascii.count() * 2 > pairs.len()
-    };
-    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|&(zero, _)| mostly(zero)).map(|(_, e)| e)
-}
-
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
+/// The text in `bytes`, whether in UTF-8, marked with a byte order, or in a Windows code page.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let narrow = || {
-        if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }
-    };
-    utf16(bytes).unwrap_or_else(narrow).decode(bytes).0
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
 /// The lines of `text`, whether they end in LF, CRLF or a lone CR.
@@ -161,11 +147,10 @@ mod tests {
             b"caf\xe9 1".to_vec(),
             wide(u16::to_le_bytes, "\u{feff}café 1"),
             wide(u16::to_be_bytes, "\u{feff}café 1"),
-            wide(u16::to_le_bytes, "café 1"),
-            wide(u16::to_be_bytes, "café 1"),
         ] {
             assert_eq!(decode(&bytes), "café 1", "{bytes:?}");
         }
+        assert_eq!(decode(b"\xe8\xe3\xf0\xee\xea 1 \xe1\xe5\xf0\xb8\xf2"), "игрок 1 берёт");
     }
 
     #[test]

@@ -3,6 +3,8 @@
 //! They test the judge, fill the demo's class, and pin the feedback for each fault. The reference
 //! game makes one legal choice at each point; these players make any, at random, on one thread.
 
+#[cfg(test)]
+mod chatter_tests;
 mod class;
 mod simulation;
 #[cfg(test)]

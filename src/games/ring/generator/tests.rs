@@ -31,13 +31,13 @@ fn trials() -> impl Strategy<Value = Trial> {
 }
 
 /// Runs `property` on the same `cases` trials every time.
-fn for_all(cases: u32, property: impl Fn(&Ring, &Deck, u64) -> Result<(), TestCaseError>) {
+pub fn for_all(cases: u32, property: impl Fn(&Ring, &Deck, u64) -> Result<(), TestCaseError>) {
     let editions = [Ring::n_player(), Ring::classic()].map(|mut ring| {
         ring.rules.players = None;
         ring
     });
     let config =
-        Config { cases, failure_persistence: None, max_shrink_iters: 64, ..Config::default() };
+        Config { cases, failure_persistence: None, max_shrink_iters: 8, ..Config::default() };
     let mut runner =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&trials(), |trial| {
@@ -52,7 +52,7 @@ fn for_all(cases: u32, property: impl Fn(&Ring, &Deck, u64) -> Result<(), TestCa
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
-fn judge(ring: &Ring, deck: &Deck, files: &Files, course: Completeness) -> Verdict {
+pub fn judge(ring: &Ring, deck: &Deck, files: &Files, course: Completeness) -> Verdict {
     ring.judge(&Transcript::from_files(files, &ring.layout), deck, course)
 }
 

@@ -22,6 +22,8 @@ pub struct Played {
     pub turns: usize,
     /// Whether they pair up to the end.
     pub paired: bool,
+    /// How many of them were begun with a known hand, and one more if it is known at the end.
+    pub followed: usize,
     /// The first fault of each kind.
     pub faults: Vec<Fault>,
     /// The hand that the moves leave, if they can be followed that far.
@@ -94,10 +96,12 @@ pub fn follow(
     if let Some(hand) = before_late_turn {
         follower.shown(&hand, None);
     }
+    follower.empty_move();
     let Follower { mut played, sure, cards, .. } = follower;
     played.last_shown =
         last_shown.map(|hand| (player.label_hand(&hand, ""), hand.cards().collect()));
     played.held_win |= sure && table.rules.wins(&cards);
+    played.followed += usize::from(sure);
     played.hand = sure.then_some(cards);
     played
 }
@@ -131,6 +135,7 @@ impl Follower<'_> {
 
     fn turn(&mut self, turn: Turn) {
         if self.sure {
+            self.played.followed += 1;
             if self.table.rules.wins(&self.cards) {
                 self.plays_on(&turn.draw);
             }
@@ -302,6 +307,30 @@ impl Follower<'_> {
         self.played.faults.push(Fault { turn: self.played.turns.saturating_sub(1), finding });
     }
 
+    /// Reports a draw or a discard of `null` or -1.
+    fn empty_move(&mut self) {
+        let Some((half, line)) = self.player.empty_move() else {
+            return;
+        };
+        let (name, pile) = (self.name, self.table.pile_name(self.player.seat));
+        let any_drawn = self.table.players.iter().filter_map(Player::empty_move);
+        let finding = match half {
+            MoveKind::Draw => {
+                let message = format!("player {name} draws from pile {pile} and gets no card");
+                Finding::error(Check::DrawOrder, message)
+                    .help("is the pile empty? Wait until it has a card, and only then draw.")
+            }
+            // What was drawn is only being passed on.
+            _ if any_drawn.clone().any(|(half, _)| half == MoveKind::Draw) => return,
+            MoveKind::Discard => {
+                Finding::error(Check::Hand, format!("player {name} discards no card at all"))
+            }
+        };
+        let turn = self.player.turns().take_while(|turn| turn.draw.line < line).count();
+        let finding = finding.label(self.player.label_line(line, "this is not a card"));
+        self.played.faults.push(Fault { turn, finding });
+    }
+
     fn unpaired(&mut self, moved: &Move, instead: Option<&Move>) {
         let (name, card) = (self.name, moved.card);
         if self.sure && moved.half == MoveKind::Draw && self.table.rules.wins(&self.cards) {
@@ -333,7 +362,11 @@ impl Follower<'_> {
             fault.finding.check != Check::Hand || fault.turn + 1 < self.played.turns
         });
         (self.sure, self.played.paired) = (false, false);
-        self.report(finding);
+        // Its other half may be a move of no card at all, which is reported as that.
+        let until = instead.map_or(u32::MAX, |other| other.line);
+        if self.player.empty_move().is_none_or(|(_, line)| line > until) {
+            self.report(finding);
+        }
     }
 }
 

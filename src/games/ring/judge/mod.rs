@@ -24,6 +24,7 @@ mod play;
 mod playback;
 mod policy;
 mod readability;
+mod readings;
 mod ring;
 mod search;
 mod setup;
@@ -33,9 +34,12 @@ mod winner;
 pub use playback::Playback;
 pub use policy::{Leniency, Policy};
 
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
 use crate::finding::{Check, Finding, Verdict};
 use crate::games::ring::rules::{Deck, Rules};
-use crate::games::ring::transcript::{Layout, Line, Transcript};
+use crate::games::ring::transcript::{Chatter, Layout, Line, Transcript};
 use format::Format;
 use play::Play;
 use readability::Missing;
@@ -84,7 +88,10 @@ pub struct Judge<'a> {
 pub struct Judged<'a> {
     /// Its findings point at lines, and [`Transcript::quote`] fetches their text.
     pub verdict: Verdict,
-    table: Table<'a>,
+    rules: &'a Rules,
+    transcript: Cow<'a, Transcript>,
+    completeness: Completeness,
+    late_turns: bool,
     play: Play,
 }
 
@@ -100,8 +107,30 @@ impl Judged<'_> {
     }
 
     pub fn picture(&self) -> Option<Playback> {
+        let start = Start::OwnDeal { players: self.play.played.len() };
+        let table =
+            Table::new(&self.transcript, start, self.rules, self.completeness, self.late_turns);
         let of_play = |finding: &&Finding| finding.is_error() && finding.check != Check::Format;
-        playback::draw(&self.table, &self.play.setup, self.verdict.findings.iter().find(of_play))
+        playback::draw(&table, &self.play.setup, self.verdict.findings.iter().find(of_play))
+    }
+
+    /// The findings, but for slips of wording that are no obstacle to reading.
+    fn charges(&self) -> impl Iterator<Item = &Finding> {
+        self.verdict.findings.iter().filter(|it| it.check != Check::Format || it.is_error())
+    }
+
+    /// Orders the readings of one game, the kindest first. Of those that accuse, the best is the
+    /// one that makes sense of the most turns, since a line that is misread hides all after it.
+    fn harshness(&self) -> impl Ord + use<> {
+        let errors = || self.charges().filter(|finding| finding.is_error());
+        let is_unread = errors().any(|finding| finding.review);
+        let accuses =
+            errors().any(|finding| !matches!(finding.check, Check::Files | Check::Format));
+        let followed: usize = self.play.played.iter().map(|played| played.followed).sum();
+        let blocked: usize = self.verdict.blocked.iter().map(|it| it.checks.len()).sum();
+        let paired = self.play.played.iter().filter(|played| played.paired).count();
+        let followed = Reverse(accuses.then_some((followed, paired)));
+        (is_unread, accuses, followed, errors().count(), self.charges().count(), blocked)
     }
 }
 
@@ -134,14 +163,49 @@ impl<'a> Judge<'a> {
         judged
     }
 
+    /// A guess may acquit, and never accuses. So if the game seems faulty, it is read again without
+    /// the lines that may be chatter, and the student gets the kindest reading.
     fn judge_from(
         self,
         transcript: &'a Transcript,
         start: Start<'_>,
         completeness: Completeness,
     ) -> Judged<'a> {
-        let (table, play) = self.fairest_reading(transcript, start, completeness);
-        Judged { verdict: self.verdict(transcript, &table, &play), table, play }
+        let as_read = self.judge_reading(Cow::Borrowed(transcript), start, completeness);
+        if as_read.charges().next().is_none() {
+            return as_read;
+        }
+        // A file that can no longer be read has no other reading.
+        let judge = |chatter: &Chatter| {
+            let reread = transcript.without(chatter, self.layout).ok()?;
+            let judged = self.judge_reading(Cow::Owned(reread), start, completeness);
+            Some((judged.harshness(), judged))
+        };
+        let doubts = transcript.doubts(self.rules.hand_size);
+        let stamps = Some(start.largest_card()).filter(|&card| transcript.has_numbers_above(card));
+        readings::kindest(&doubts, stamps, as_read.harshness(), judge).unwrap_or(as_read)
+    }
+
+    /// A turn that is logged after an exit may or may not have been made before the piles were
+    /// written. The student gets whichever is the kinder.
+    fn judge_reading(
+        self,
+        transcript: Cow<'a, Transcript>,
+        start: Start<'_>,
+        completeness: Completeness,
+    ) -> Judged<'a> {
+        let read = |late_turns: bool| {
+            let table = Table::new(&transcript, start, self.rules, completeness, late_turns);
+            let play = Play::judge(&table, start.deck(), self.policy);
+            (table, play, late_turns)
+        };
+        let counted = read(true);
+        let any_late = transcript.accounts.values().any(|account| account.late_move.is_some());
+        let uncounted = (any_late && counted.1.errors() > 0).then(|| read(false));
+        let (table, play, late_turns) =
+            uncounted.filter(|(_, play, _)| play.errors() == 0).unwrap_or(counted);
+        let verdict = self.verdict(&transcript, &table, &play);
+        Judged { verdict, rules: self.rules, transcript, completeness, late_turns, play }
     }
 
     fn verdict(self, transcript: &Transcript, table: &Table<'_>, play: &Play) -> Verdict {
@@ -185,25 +249,6 @@ impl<'a> Judge<'a> {
         });
         self.block(&mut verdict, table, play, &missing);
         verdict
-    }
-
-    /// A turn that is logged after an exit may or may not have been made before the piles were
-    /// written. The student gets whichever reading is the kinder.
-    fn fairest_reading(
-        self,
-        transcript: &'a Transcript,
-        start: Start<'_>,
-        course: Completeness,
-    ) -> (Table<'a>, Play) {
-        let read = |late_turns: bool| {
-            let table = Table::new(transcript, start, self.rules, course, late_turns);
-            let play = Play::judge(&table, start.deck(), self.policy);
-            (table, play)
-        };
-        let counted = read(true);
-        let any_late = transcript.accounts.values().any(|account| account.late_move.is_some());
-        let uncounted = (any_late && counted.1.errors() > 0).then(|| read(false));
-        uncounted.filter(|(_, play)| play.errors() == 0).unwrap_or(counted)
     }
 
     /// Takes out the checks for which there was nothing to look at.

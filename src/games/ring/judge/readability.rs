@@ -105,6 +105,8 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
             ParseError::Move(line) => {
                 (Some(line), "the card in this move is not a number".to_owned(), of_player)
             }
+            // A `null` that was drawn goes on to be printed.
+            ParseError::Cards(_) if players().any(|it| it.empty_move.is_some()) => return None,
             ParseError::Cards(line) => {
                 (Some(line), "the cards on this line are not numbers".to_owned(), false)
             }
@@ -137,10 +139,10 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
         let unknown = form
             .numeric_chatter
             .filter(|unknown| draws.min(discards) == 0 && unknown.count >= draws.max(discards));
-        // One program words every file alike, so if another's turns can be read this has none.
-        let is_idle = draws + discards == 0 && table.players.iter().any(Player::has_played);
+        // One program words every file alike, so if another's turns can be read, this one's can.
+        let any_is_read = table.players.iter().any(Player::has_played);
         let unknown = unknown.filter(|unknown| {
-            (draws + discards > 0 || unknown.count > 1) && !is_idle && accuses(&[])
+            (draws + discards > 0 || unknown.count > 1) && !any_is_read && accuses(&[])
         });
         let guessed = form.guess.filter(|_| accuses(&[]));
         let vague = form

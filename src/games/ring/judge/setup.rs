@@ -6,7 +6,7 @@ use super::deal_patterns::Dealing;
 use super::final_pile::ORDERS;
 use super::initial_hand;
 use super::piles::{Flow, Pile};
-use super::table::{Listed, Table};
+use super::table::Table;
 use crate::games::ring::rules::{Card, Deal, Seat};
 
 /// Which piles a player uses, as steps round the table from its own seat.
@@ -81,7 +81,7 @@ impl Setup {
     pub fn pile<'a>(&'a self, table: &'a Table<'a>, drawer: Seat) -> Pile<'a> {
         let at = |steps: isize| table.step(drawer, steps);
         let seat = at(self.wiring.draws);
-        let listed: Option<Listed<'a>> = table.listed[at(self.wiring.listed).0];
+        let listed = table.listed[at(self.wiring.listed).0].filter(|it| !it.listing.is_spliced);
         Pile {
             table,
             seat,

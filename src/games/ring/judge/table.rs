@@ -24,6 +24,12 @@ impl<'a> Start<'a> {
         if let Self::Deck(deck) = self { Some(deck) } else { None }
     }
 
+    /// No card is larger. A program's own cards are taken to be Java's `int`s.
+    pub fn largest_card(self) -> u64 {
+        let largest = self.deck().and_then(|deck| deck.cards().iter().max());
+        largest.map_or(i32::MAX as u64, |card| card.0).max(self.players() as u64 + 1)
+    }
+
     fn players(self) -> usize {
         match self {
             Self::Deck(deck) => deck.players(),
@@ -261,6 +267,11 @@ impl<'a> Player<'a> {
             events = None;
             step
         })
+    }
+
+    /// Its first draw or discard of `null` or -1, and the line of that.
+    pub fn empty_move(&self) -> Option<(MoveKind, u32)> {
+        self.account?.empty_move.filter(|&(_, line)| line < self.end)
     }
 
     pub fn has_played(&self) -> bool {

@@ -37,7 +37,7 @@ impl Role {
 }
 
 /// Every regular file under `folder` that could be a program's output. No link is followed.
-pub fn sources(folder: &Path) -> io::Result<Vec<Source>> {
+pub fn sources(folder: &Path, layout: &Layout) -> io::Result<Vec<Source>> {
     let shown = |entry: &DirEntry| {
         let name = entry.file_name().as_encoded_bytes();
         entry.depth() == 0 || !(name.starts_with(b".") || name == b"__MACOSX")
@@ -52,7 +52,8 @@ pub fn sources(folder: &Path) -> io::Result<Vec<Source>> {
         }
         let within = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         let name = within.to_string_lossy().into_owned();
-        if entry.file_type().is_file() && !is_not_output(&name) {
+        let is_asked_for = || role(&name, layout).is_some_and(|(_, distance)| distance <= 1);
+        if entry.file_type().is_file() && (!is_not_output(&name) || is_asked_for()) {
             let size = entry.metadata()?.len();
             sources.push(Source::on_disk(name, entry.into_path(), size));
         }
@@ -110,7 +111,9 @@ pub fn role(path: &str, layout: &Layout) -> Option<(Role, u8)> {
     let folder = base_name(path.strip_suffix(name)?.trim_end_matches(['/', '\\']))
         .replace("players", "player");
     by_word(name).or_else(|| {
-        let plain = !name.to_lowercase().contains(['p', 'd']) || numbers(name).is_empty();
+        // A name with both words and a number, as `decks/test1.txt`, numbers something else.
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let plain = !stem.contains(char::is_alphabetic) || numbers(name).is_empty();
         by_word(&format!("{folder} {name}")).filter(|_| plain).map(|(role, _)| (role, 4))
     })
 }

@@ -6,36 +6,40 @@
 
 use std::ops::Range;
 
+use super::clause::{Clause, Meaning, MoveKind, Statement, Wording};
 use super::lexicon::{self, Term};
-use super::meaning::{Clause, Meaning, MoveKind};
-use super::shape::Slot;
+use super::shape::{self, Slot};
 
 pub fn parse(shape: &str) -> Meaning {
     let terms = lexicon::terms(shape);
-    let mut meaning = Meaning { blank: shape.trim().is_empty(), ..Meaning::default() };
-    meaning.subject = players(&terms).next();
-    if !shape.contains(char::is_alphabetic) {
-        let numbers = terms.iter().filter(|term| matches!(term, Term::Number(_))).count();
-        if terms.contains(&Term::NotACard) {
-            meaning.clauses.push(Clause::GarbledCards);
-        } else if numbers > 0 || shape.contains('[') {
-            meaning.clauses.push(Clause::Bare(0..numbers));
-        }
-        return meaning;
-    }
+    let words: Vec<&str> =
+        shape.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let wording = Wording {
+        unknown_words: terms.iter().filter(|term| term.is_unclear()).count(),
+        words: words.join(" ").into(),
+    };
+    let mut meaning =
+        Meaning { blank: shape.trim().is_empty(), wording: Some(wording), ..Meaning::default() };
     let cues: Vec<usize> = (0..terms.len()).filter(|&at| is_cue(&terms, at)).collect();
     for (index, &at) in cues.iter().enumerate() {
         let start = index.checked_sub(1).map_or(0, |before| cues[before] + 1);
         let end = cues.get(index + 1).copied().unwrap_or(terms.len());
-        let phrase = Phrase {
-            before: &terms[start..at],
-            after: &terms[at + 1..end],
-            last: end == terms.len(),
-        };
-        phrase.read(terms[at], &mut meaning);
+        let (before, after) = (&terms[start..at], &terms[at + 1..end]);
+        Phrase { shape, before, after, last: end == terms.len() }.read(terms[at], &mut meaning);
     }
-    if meaning.clauses.is_empty() {
-        meaning.clauses.extend(pile_without_cue(&terms).or_else(|| headed_list(&terms)));
+    if meaning.subjects.is_empty() {
+        meaning.subjects.extend(players(&terms).next());
+    }
+    if meaning.statements.is_empty() {
+        let clause = if words.is_empty() {
+            bare_list(shape, &terms)
+        } else {
+            pile_without_cue(shape, &terms).or_else(|| headed_list(&terms))
+        };
+        meaning.statements.extend(clause.map(|clause| Statement { subject: None, clause }));
+    }
+    for statement in &mut meaning.statements {
+        statement.subject = statement.subject.or(meaning.subjects.first().copied());
     }
     meaning
 }
@@ -62,6 +66,7 @@ fn is_cue(terms: &[Term], at: usize) -> bool {
 
 /// The terms round one cue, as far as its neighbours.
 struct Phrase<'a> {
+    shape: &'a str,
     before: &'a [Term],
     after: &'a [Term],
     /// Whether it ends the line.
@@ -70,7 +75,7 @@ struct Phrase<'a> {
 
 impl Phrase<'_> {
     fn read(&self, cue: Term, meaning: &mut Meaning) {
-        let informing = matches!(meaning.clauses.last(), Some(Clause::Informed { .. }));
+        let informing = matches!(meaning.clauses().next_back(), Some(Clause::Informed { .. }));
         // A plain verb after a player's name starts afresh, as when two lines are glued together.
         let afresh = |term: &&Term| {
             matches!((cue, term), (Term::Verb { vague: false, .. }, Term::Player(_)))
@@ -81,10 +86,15 @@ impl Phrase<'_> {
             .rev()
             .take_while(|term| !afresh(term))
             .any(|&term| term == Term::Unreal);
+        let mut subject = self.subject(cue, meaning);
         let clause = match cue {
             Term::Verb { .. } | Term::Inform | Term::Exit | Term::Lose if unreal => None,
             Term::Verb { half, vague } => self.moved(half, vague, meaning),
-            Term::Inform => Some(self.informed(meaning)),
+            Term::Inform => {
+                let (winner, loser) = self.informed();
+                subject = loser;
+                Some(Clause::Informed { winner })
+            }
             Term::Win if informing => {
                 // In "told player 1 of their victory", the winner is not the player named last.
                 let named_anew = self
@@ -95,7 +105,7 @@ impl Phrase<'_> {
                     || self.before.iter().filter_map(number).count() != 1;
                 let winner = self.winner().filter(|_| named_anew);
                 if let (Some(Clause::Informed { winner: named }), Some(_)) =
-                    (meaning.clauses.last_mut(), winner)
+                    (meaning.statements.last_mut().map(|last| &mut last.clause), winner)
                 {
                     *named = winner;
                 }
@@ -110,7 +120,7 @@ impl Phrase<'_> {
             }),
             // "... that player 3 has won with hand 3 3 3 3" is not this player's hand.
             _ if informing && players(self.before).next().is_none() => None,
-            _ if meaning.clauses.is_empty() && self.names_a_pile() => self.listed(|cards| {
+            _ if meaning.statements.is_empty() && self.names_a_pile() => self.listed(|cards| {
                 Clause::Pile { pile: pile(self.before).or(pile(self.after)), cards }
             }),
             _ => {
@@ -121,7 +131,26 @@ impl Phrase<'_> {
                 })
             }
         };
-        meaning.clauses.extend(clause);
+        meaning.subjects.extend(subject);
+        let subject = meaning.subjects.last().copied();
+        meaning.statements.extend(clause.map(|clause| Statement { subject, clause }));
+    }
+
+    /// The player whom the cue is about, if that is said anew.
+    fn subject(&self, cue: Term, meaning: &Meaning) -> Option<Slot> {
+        let is_object = |at: usize| {
+            matches!(self.before[..at], [.., Term::From | Term::To | Term::With | Term::By])
+        };
+        let named = (0..self.before.len()).filter(|&at| !is_object(at));
+        let mut named = named.filter_map(|at| players(&self.before[at..=at]).next());
+        match (cue, meaning.clauses().next_back()) {
+            // In "player 1 sees that player 3 has won", and "player 1 exits, as player 3 has won",
+            // the line is player 1's.
+            (Term::Win, None) => named.next(),
+            (Term::Win, Some(Clause::Move { .. } | Clause::Hand { .. })) => named.next_back(),
+            (Term::Win, Some(_)) => None,
+            _ => named.next_back(),
+        }
     }
 
     fn names_a_pile(&self) -> bool {
@@ -135,13 +164,19 @@ impl Phrase<'_> {
         let mut previous = Term::Other;
         for &term in self.after {
             match term {
-                Term::NotACard if cards.is_empty() => {
-                    return (!vague).then_some(Clause::GarbledMove);
+                Term::NoCard if cards.is_empty() => {
+                    return (!vague).then_some(Clause::EmptyMove(half));
                 }
+                Term::Object if cards.is_empty() => {
+                    return (!vague).then_some(Clause::GarbledMove(half));
+                }
+                // In "has drawn 5 cards", the number is a count.
+                Term::Cards if matches!(previous, Term::Number(_)) => return None,
                 Term::Number(slot) if previous == way => pile = pile.or(Some(slot)),
                 Term::Number(slot)
                     if cards.is_empty()
                         || matches!(previous, Term::Number(_))
+                            && shape::is_in_a_list(self.shape, slot)
                             && cards.last() == Some(&(slot - 1)) =>
                 {
                     cards.push(slot);
@@ -158,23 +193,23 @@ impl Phrase<'_> {
         {
             cards.push(*slot);
         }
-        // Some print the whole pile where the card should be, with the drawn card last.
-        meaning.guessed |= cards.len() > 1 && !vague;
+        // Another thread's line may have cut this one short, or begun inside it.
+        let is_interrupted = cards.is_empty() && matches!(self.after, [.., Term::Player(Some(_))])
+            || matches!(self.before, [.., Term::Player(Some(_)), Term::Player(Some(_))]);
+        // Of several numbers, the last is as likely the card as any.
+        meaning.guessed |= (is_interrupted || cards.len() > 1) && !vague;
         Some(Clause::Move { half, card: *cards.last()?, pile, vague })
     }
 
-    fn informed(&self, meaning: &mut Meaning) -> Clause {
+    /// Who has won, and who is told so.
+    fn informed(&self) -> (Option<Slot>, Option<Slot>) {
         // "Player 3 has let player 1 know" names both before its cue.
         let mut before = players(self.before);
         let (first, second) = (before.next(), before.last().or(self.after.iter().find_map(number)));
         let passive = self.before.contains(&Term::Been)
             || players(self.before).count() < 2
                 && matches!(self.after.first(), Some(Term::By | Term::That));
-        let (winner, loser) = if passive { (second, first) } else { (first, second) };
-        if meaning.clauses.is_empty() {
-            meaning.subject = loser;
-        }
-        Clause::Informed { winner }
+        if passive { (second, first) } else { (first, second) }
     }
 
     /// The player named just before a word for winning, or just after it.
@@ -211,7 +246,7 @@ impl Phrase<'_> {
 
     /// The clause for the cards that follow the cue. None at all heads a list or is an empty one.
     fn listed(&self, clause: impl FnOnce(Range<Slot>) -> Clause) -> Option<Clause> {
-        if self.after.contains(&Term::NotACard) {
+        if self.after.iter().any(Term::is_not_a_card) {
             return Some(Clause::GarbledCards);
         }
         // In "hand after turn 5: 1 1 2 3", all before the colon is a heading.
@@ -219,11 +254,13 @@ impl Phrase<'_> {
             && let Some(cards) = run(&self.after[colon + 1..]).filter(|cards| cards.len() > 1)
             && self.after[..colon].iter().filter(|term| matches!(term, Term::Number(_))).count() < 2
         {
-            return Some(clause(cards));
+            return Some(clause(shape::one_list(self.shape, cards)));
         }
         let leads = |term: &Term| !matches!(term, Term::Number(_) | Term::Other | Term::Unreal);
         match self.after.iter().position(|term| !leads(term)) {
-            Some(at) => run(&self.after[at..]).map(clause),
+            Some(at) => {
+                run(&self.after[at..]).map(|cards| clause(shape::one_list(self.shape, cards)))
+            }
             None => self.last.then(|| clause(0..0)),
         }
     }
@@ -254,8 +291,17 @@ fn run(terms: &[Term]) -> Option<Range<Slot>> {
     Some(first..last + 1)
 }
 
+/// `1 3 3 7`, `[]`.
+fn bare_list(shape: &str, terms: &[Term]) -> Option<Clause> {
+    if terms.iter().any(Term::is_not_a_card) {
+        return Some(Clause::GarbledCards);
+    }
+    let numbers = terms.iter().filter_map(number).count();
+    (numbers > 0 || shape.contains('[') && !shape.contains('~')).then_some(Clause::Bare(0..numbers))
+}
+
 /// `deck 2: 1 3 3 7`, `player 2 deck is empty`.
-fn pile_without_cue(terms: &[Term]) -> Option<Clause> {
+fn pile_without_cue(shape: &str, terms: &[Term]) -> Option<Clause> {
     let mut piles = (0..terms.len()).filter(|&at| matches!(terms[at], Term::Pile(_)));
     let (at, None) = (piles.next()?, piles.next()) else {
         return None;
@@ -265,13 +311,13 @@ fn pile_without_cue(terms: &[Term]) -> Option<Clause> {
         after,
         [.., Term::Number(_), Term::Cards] | [.., Term::Number(_), Term::Cards, Term::Filler]
     );
-    let says = after
-        .iter()
-        .any(|term| matches!(term, Term::Number(_) | Term::Empty | Term::Colon | Term::NotACard));
+    let says = after.iter().any(|term| {
+        matches!(term, Term::Number(_) | Term::Empty | Term::Colon) || term.is_not_a_card()
+    });
     let plain = !terms[..at]
         .iter()
         .any(|term| matches!(term, Term::Verb { .. } | Term::Unreal | Term::From | Term::To));
-    let phrase = Phrase { before: &terms[..=at], after, last: true };
+    let phrase = Phrase { shape, before: &terms[..=at], after, last: true };
     (says && plain && !counts)
         .then(|| phrase.listed(|cards| Clause::Pile { pile: pile(terms), cards }))?
 }

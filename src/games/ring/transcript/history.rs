@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::chatter::Wordings;
+use super::clause::MoveKind;
 use super::layout::Line;
 use super::log::Log;
 use super::shape::Slot;
@@ -69,6 +71,9 @@ pub struct FormatFacts {
     /// The edition's lines that it has to the letter.
     pub exact: BTreeSet<Line>,
     pub slips: BTreeMap<Line, Deviation>,
+    pub wordings: Wordings,
+    /// The largest number that ends a line which says something.
+    pub largest_last_number: u64,
     /// Lines that say nothing that we know.
     pub chatter: Option<Occurrences>,
     /// Those of them that hold a number besides a player's, and so might have been moves.
@@ -106,6 +111,8 @@ pub struct Listing {
     pub line: u32,
     pub slots: Range<Slot>,
     pub cards: Vec<Card>,
+    /// Whether another thread's line is mixed into it, so that its cards prove nothing.
+    pub is_spliced: bool,
 }
 
 /// One player's file, or its share of a file that all players wrote. For a pile's file, only `form`
@@ -124,6 +131,8 @@ pub struct PlayerHistory {
     pub exit: Option<u32>,
     /// The first move after that.
     pub late_move: Option<u32>,
+    /// The first move of `null` or -1, and its line. The log leaves such moves out.
+    pub empty_move: Option<(MoveKind, u32)>,
     /// The last listing of each pile, by the number that it gives, if any.
     pub listings: BTreeMap<Option<u64>, Listing>,
 }
@@ -136,6 +145,6 @@ impl PlayerHistory {
 
     /// Whether it tells anything of a player's game.
     pub fn tells_of_play(&self) -> bool {
-        self.is_closed() || !self.log.is_empty()
+        self.is_closed() || !self.log.is_empty() || self.empty_move.is_some()
     }
 }

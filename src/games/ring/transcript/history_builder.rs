@@ -2,22 +2,26 @@
 
 use std::ops::Range;
 
+use super::clause::{Clause, Meaning, MoveKind, Statement, Wording};
 use super::find::Role;
 use super::history::{
-    Deviation, Listing, MentionKind, Occurrences, ParseError, PlayerHistory, WinMention, sight,
+    Deviation, FormatFacts, Listing, MentionKind, Occurrences, ParseError, PlayerHistory,
+    WinMention, sight,
 };
 use super::layout::Line;
 use super::log::Move;
-use super::meaning::{Clause, Meaning, MoveKind};
 use super::shape::{self, Slot};
 use super::source::{RawLine, Source};
 use crate::games::ring::rules::{Card, MAX_PLAYERS};
+use crate::text;
 
 /// A line and what it says.
 pub struct ParsedLine<'a> {
     pub line: RawLine<'a>,
     pub meaning: &'a Meaning,
     pub numbers: &'a [u64],
+    /// Whether another thread was in the middle of a line when this one was written.
+    pub is_spliced: bool,
 }
 
 impl ParsedLine<'_> {
@@ -28,7 +32,7 @@ impl ParsedLine<'_> {
     /// A player's number, with its sign. Only `player -1` is negative: other dashes are punctuation.
     fn player(&self, slot: Option<Slot>) -> Option<(i128, Slot)> {
         let (number, slot) = self.number(slot)?;
-        let line = String::from_utf8_lossy(self.line.bytes).to_ascii_lowercase();
+        let line = text::decode(self.line.bytes).to_ascii_lowercase();
         let is_negative = shape::span(&line, &(slot..slot + 1))
             .is_some_and(|span| line[..span.start].ends_with("player -"));
         Some((if is_negative { -i128::from(number) } else { number.into() }, slot))
@@ -46,35 +50,51 @@ pub struct HistoryBuilder {
     role: Role,
     account: PlayerHistory,
     open: Option<Open>,
+    /// The wordings that have spoken of a win so far, each with the draws that came before it.
+    mentions: Vec<(Wording, usize)>,
 }
 
 impl HistoryBuilder {
     /// More would tell the judge nothing, and a file may hold millions.
     const MAX_KEPT: usize = 8 * MAX_PLAYERS * 4;
+    const MAX_MENTIONS: usize = 16;
 
     pub fn new(source: &Source, role: Role) -> Self {
         let mut account = PlayerHistory::default();
         account.form.file.clone_from(&source.name);
-        Self { role, account, open: None }
+        Self { role, account, open: None, mentions: Vec::new() }
     }
 
     pub fn finish(mut self) -> PlayerHistory {
         self.close_list();
+        // The closing lines will show whether those moves were made.
+        if self.account.is_closed() {
+            self.account.form.wordings.doubt_odd_moves();
+        }
+        let PlayerHistory { form, log, exit, .. } = &mut self.account;
+        for (wording, draws_before) in &self.mentions {
+            // One last turn may be logged after the closing lines, but no more.
+            let later_draws = log.count(MoveKind::Draw).saturating_sub(*draws_before);
+            if later_draws > 1 || wording.unknown_words > 0 && (later_draws > 0 || exit.is_none()) {
+                form.wordings.doubt(wording);
+            }
+        }
         self.account
     }
 
-    pub fn take(&mut self, said: &ParsedLine<'_>) {
+    /// Takes those `statements` of a line that are this history's.
+    pub fn take(&mut self, said: &ParsedLine<'_>, statements: &[Statement]) {
         if said.meaning.blank {
             return;
         }
-        if !matches!(said.meaning.clauses[..], [Clause::Bare(_)]) {
+        if !matches!(statements, [Statement { clause: Clause::Bare(_), .. }]) {
             self.close_list();
         }
         let mut understood = false;
-        for clause in &said.meaning.clauses {
+        for statement in statements {
             understood |= match self.role {
-                Role::Player(_) => self.of_player(clause, said),
-                Role::Pile(_) => self.of_pile(clause, said),
+                Role::Player(_) => self.of_player(statement, said),
+                Role::Pile(_) => self.of_pile(&statement.clause, said),
             };
         }
         let (form, line) = (&mut self.account.form, said.line.number);
@@ -82,10 +102,13 @@ impl HistoryBuilder {
         if said.meaning.guessed {
             form.guess.get_or_insert(line);
         }
-        if !understood {
+        if understood {
+            let last = said.numbers.last().copied().unwrap_or(0);
+            form.largest_last_number = form.largest_last_number.max(last);
+        } else {
             form.last_chatter = Some(line);
             sight(&mut form.chatter, line);
-            if said.numbers.len() > usize::from(said.meaning.subject.is_some()) {
+            if said.numbers.len() > said.meaning.subjects.len().min(1) {
                 sight(&mut form.numeric_chatter, line);
             }
         }
@@ -102,17 +125,20 @@ impl HistoryBuilder {
                 self.list(None, cards, said)
             }
             Clause::Bare(cards) => return self.continue_list(cards, said),
-            Clause::GarbledCards => self.garble(ParseError::Cards(said.line.number)),
+            Clause::GarbledCards => {
+                self.note_wording(Line::Pile, said);
+                self.garble(ParseError::Cards(said.line.number));
+            }
             _ => return false,
         }
         true
     }
 
-    fn of_player(&mut self, clause: &Clause, said: &ParsedLine<'_>) -> bool {
+    fn of_player(&mut self, statement: &Statement, said: &ParsedLine<'_>) -> bool {
         let line = said.line.number;
-        match *clause {
+        match statement.clause {
             Clause::Move { .. } | Clause::Hand { .. } | Clause::Exits
-                if !self.is_own(clause, said) =>
+                if !self.is_own(statement, said) =>
             {
                 return false;
             }
@@ -129,8 +155,7 @@ impl HistoryBuilder {
                     // The game goes on, so those lines were only reports along the way.
                     (self.account.listings, self.account.lost) = Default::default();
                 }
-                let kind = if half == MoveKind::Draw { Line::Draw } else { Line::Discard };
-                self.worded(kind, said, &[card.0], pile.map(|(pile, _)| pile));
+                self.worded(half.line(), said, &[card.0], pile.map(|(pile, _)| pile));
             }
             Clause::Hand { ref cards, opening } => self.hand(cards, opening, said),
             Clause::Wins { winner } => {
@@ -166,8 +191,21 @@ impl HistoryBuilder {
             }
             Clause::Bare(ref cards) => return self.continue_list(cards, said),
             Clause::Headed(_) => return false,
-            Clause::GarbledMove => self.garble(ParseError::Move(line)),
-            Clause::GarbledCards => self.garble(ParseError::Cards(line)),
+            Clause::EmptyMove(half) => {
+                // In plain words, it is the program's own line for a move, and no remark.
+                if said.meaning.wording.as_ref().is_some_and(|it| it.unknown_words > 0) {
+                    self.note_wording(half.line(), said);
+                }
+                self.account.empty_move.get_or_insert((half, line));
+            }
+            Clause::GarbledMove(half) => {
+                self.note_wording(half.line(), said);
+                self.garble(ParseError::Move(line));
+            }
+            Clause::GarbledCards => {
+                self.note_wording(self.next_hand(), said);
+                self.garble(ParseError::Cards(line));
+            }
         }
         true
     }
@@ -177,8 +215,8 @@ impl HistoryBuilder {
     }
 
     /// Whether a line is this player's own, and not news of the winner's hand or exit.
-    fn is_own(&mut self, clause: &Clause, said: &ParsedLine<'_>) -> bool {
-        let Some((subject, _)) = said.number(said.meaning.subject) else {
+    fn is_own(&mut self, statement: &Statement, said: &ParsedLine<'_>) -> bool {
+        let Some((subject, _)) = said.number(statement.subject) else {
             return true;
         };
         if self.account.calls_itself == Some(subject) {
@@ -186,8 +224,8 @@ impl HistoryBuilder {
         }
         let winner =
             |word: &WinMention| word.winner.is_some_and(|(number, _)| number == subject.into());
-        if !matches!(clause, Clause::Move { .. })
-            && !self.answers_to(subject)
+        if !matches!(statement.clause, Clause::Move { .. })
+            && subject != self.role.number()
             && self.account.words.iter().any(winner)
         {
             return false;
@@ -198,44 +236,58 @@ impl HistoryBuilder {
         true
     }
 
-    fn hand(&mut self, slots: &Range<Slot>, opening: bool, said: &ParsedLine<'_>) {
-        let line = said.line.number;
-        let moved =
-            self.account.log.count(MoveKind::Draw) + self.account.log.count(MoveKind::Discard) > 0;
-        if opening && self.account.is_closed() && self.account.form.has(Line::InitialHand) {
-            // The program appended to the file of an earlier game.
-            let file = std::mem::take(&mut self.account).form.file;
-            (self.account.form.file, self.account.form.restart) = (file, Some(line));
-            return self.hand(slots, opening, said);
-        }
-        let kind = match (self.account.is_closed(), moved) {
-            _ if opening => Line::InitialHand,
+    fn has_moved(&self) -> bool {
+        [MoveKind::Draw, MoveKind::Discard].iter().any(|&half| self.account.log.count(half) > 0)
+    }
+
+    /// The kind of line that a hand would be, if one came now.
+    fn next_hand(&self) -> Line {
+        match (self.account.is_closed(), self.has_moved()) {
             (true, _) => Line::LoserHand,
             (_, true) => Line::Hand,
             (_, false) => Line::InitialHand,
-        };
-        let cards = &said.numbers[slots.clone()];
-        // Another thread's notice, written into the middle of this line, cut it short.
-        let torn =
-            matches!(said.meaning.clauses[..], [Clause::Hand { .. }, Clause::Informed { .. }, ..]);
-        if cards.is_empty() {
-            self.open = Some(Open::Hand { line, kind, cards: Vec::new() });
-        } else {
-            // An initial hand that another thread logs late says nothing of the hand now.
-            if !(torn || opening && moved) {
-                self.account.log.push_shown(line, slots.clone(), cards);
-            }
-            self.worded(kind, said, cards, None);
         }
+    }
+
+    fn hand(&mut self, slots: &Range<Slot>, opening: bool, said: &ParsedLine<'_>) {
+        let line = said.line.number;
+        if opening && self.account.is_closed() && self.account.form.has(Line::InitialHand) {
+            // The program appended to the file of an earlier game.
+            let FormatFacts { file, wordings, .. } = std::mem::take(&mut self.account).form;
+            let restart = Some(line);
+            self.account.form = FormatFacts { file, wordings, restart, ..FormatFacts::default() };
+        }
+        let kind = if opening { Line::InitialHand } else { self.next_hand() };
+        let cards = &said.numbers[slots.clone()];
+        if cards.is_empty() {
+            self.note_wording(kind, said);
+            self.open = (!said.is_spliced).then(|| Open::Hand { line, kind, cards: Vec::new() });
+            return;
+        }
+        // The winner's thread may write its notice into the middle of this line.
+        let mut later = said.meaning.clauses().skip_while(|it| !matches!(it, Clause::Hand { .. }));
+        let is_spliced = said.is_spliced || later.any(|it| matches!(it, Clause::Informed { .. }));
+        // An initial hand that another thread logs late says nothing of the hand now.
+        if !(is_spliced || opening && self.has_moved()) {
+            self.account.log.push_shown(line, slots.clone(), cards);
+        }
+        if let Some(wording) = said.meaning.wording.as_ref().filter(|it| it.unknown_words > 0) {
+            let wordings = &mut self.account.form.wordings;
+            wordings.note_hand(wording, cards.len());
+            // The hands that follow tell how the game began.
+            if kind == Line::InitialHand && !opening {
+                wordings.doubt(wording);
+            }
+        }
+        self.worded(kind, said, cards, None);
     }
 
     fn list(&mut self, pile: Option<u64>, slots: &Range<Slot>, said: &ParsedLine<'_>) {
         let numbers = &said.numbers[slots.clone()];
         let cards = numbers.iter().copied().map(Card).collect();
         if self.account.listings.len() < MAX_PLAYERS {
-            self.account
-                .listings
-                .insert(pile, Listing { line: said.line.number, slots: slots.clone(), cards });
+            let (line, slots, is_spliced) = (said.line.number, slots.clone(), said.is_spliced);
+            self.account.listings.insert(pile, Listing { line, slots, cards, is_spliced });
         }
         self.open =
             (numbers.is_empty() || matches!(self.role, Role::Pile(_))).then_some(Open::Pile(pile));
@@ -262,6 +314,9 @@ impl HistoryBuilder {
             }
             None => return false,
         }
+        if let Some(Open::Pile(_)) = self.open {
+            self.note_wording(Line::Pile, said);
+        }
         true
     }
 
@@ -276,7 +331,7 @@ impl HistoryBuilder {
 
     fn word(&mut self, line: u32, winner: Option<(i128, Slot)>, voice: MentionKind) {
         let PlayerHistory { words, log, .. } = &mut self.account;
-        if words.len() < 16
+        if words.len() < Self::MAX_MENTIONS
             && !words.iter().any(|word| (word.winner, word.voice) == (winner, voice))
         {
             words.push(WinMention { line, winner, voice, draws: log.count(MoveKind::Draw) });
@@ -290,8 +345,24 @@ impl HistoryBuilder {
         self.account.form.garble = known.into_iter().chain([garble]).min_by_key(mild);
     }
 
+    fn note_wording(&mut self, kind: Line, said: &ParsedLine<'_>) {
+        let wording = said.meaning.wording.as_ref();
+        self.account.form.wordings.note(wording, kind);
+        match (wording, kind) {
+            // No check of play needs these lines.
+            (Some(wording), Line::Exits | Line::Lost) => self.account.form.wordings.doubt(wording),
+            (Some(wording), Line::Wins | Line::Informed | Line::Won)
+                if self.mentions.len() < Self::MAX_MENTIONS =>
+            {
+                self.mentions.push((wording.clone(), self.account.log.count(MoveKind::Draw)));
+            }
+            _ => {}
+        }
+    }
+
     /// Notes how a line of this kind was worded.
     fn worded(&mut self, kind: Line, said: &ParsedLine<'_>, cards: &[u64], number: Option<u64>) {
+        self.note_wording(kind, said);
         // `player 2 wins` is to the letter, but is no notice in player 1's file.
         let misplaced = kind == Line::Informed && !said.meaning.exact.contains(&kind);
         if said.meaning.exact.is_empty() || misplaced {

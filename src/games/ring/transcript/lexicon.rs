@@ -1,6 +1,6 @@
 //! The words that students use, sorted by what they do in a line.
 
-use super::meaning::MoveKind;
+use super::clause::MoveKind;
 use super::shape::{self, Slot, Token};
 
 /// A word, a number or a mark, by its role.
@@ -29,8 +29,10 @@ pub enum Term {
     /// Says that the thing has not happened: "cannot", "waiting", "will".
     Unreal,
     Empty,
-    /// Stands where a card should and is none: `null`, `-1`, `Card@1b6d3586`.
-    NotACard,
+    /// Stands for no card: `null`, `-1`.
+    NoCard,
+    /// An object that was printed without a `toString`: `Card@1b6d3586`.
+    Object,
     From,
     To,
     With,
@@ -43,49 +45,64 @@ pub enum Term {
     Other,
 }
 
+impl Term {
+    /// Whether it may change what a line means, for all that we can tell.
+    pub fn is_unclear(&self) -> bool {
+        matches!(self, Self::Other | Self::Unreal | Self::Verb { vague: true, .. })
+    }
+
+    /// Whether it stands where a card should, and is none.
+    pub fn is_not_a_card(&self) -> bool {
+        matches!(self, Self::NoCard | Self::Object)
+    }
+}
+
 const DRAW: Term = Term::Verb { half: MoveKind::Draw, vague: false };
 const DISCARD: Term = Term::Verb { half: MoveKind::Discard, vague: false };
 const TAKE: Term = Term::Verb { half: MoveKind::Draw, vague: true };
 const GIVE: Term = Term::Verb { half: MoveKind::Discard, vague: true };
 
 const WORDS: &[(Term, &str)] = &[
-    (Term::Player(None), "player players p thread"),
+    (Term::Player(None), "player players p"),
     (Term::Pile(None), "deck decks pile piles"),
-    (DRAW, "draws drew drawn drawed drawes"),
+    (DRAW, "draws drew drawn"),
     (DISCARD, "discards discarded"),
     (
         TAKE,
-        "draw drawing picks picked pick picking takes took taken take taking gets got pulls pulled receives received grabs",
+        "draw drawing picks picked pick picking takes took taken take taking gets got pulls pulled \
+         receives received grabs",
     ),
     (
         GIVE,
-        "discard discarding drops dropped puts put places placed passes passed throws threw gives gave sends sent disposes deposits removes removed adds added",
+        "discard discarding drops dropped puts put places placed passes passed throws threw gives \
+         gave sends sent disposes deposits removes removed adds added",
     ),
     (Term::Hand, "hand hands holds holding"),
     (Term::Cards, "cards"),
-    (
-        Term::Opening,
-        "initial inital intial inial initials starting starts start first opening dealt original",
-    ),
+    (Term::Opening, "initial starting starts start first opening dealt original"),
     (Term::Contents, "contents content contains contain containing drawpile drawdeck"),
     (Term::Win, "wins win won winner victory victorious"),
-    (Term::Lose, "loses lost lose looses loser"),
+    (Term::Lose, "loses lost lose loser"),
     (
         Term::Inform,
-        "informed informs inform informing told tells notified notifies notifying know announces announced",
+        "informed informs inform informing told tells notified notifies notifying know announces \
+         announced",
     ),
     (
         Term::Exit,
-        "exits exit exited exiting exists leaves leaving stops stopped stopping quits terminates terminated",
+        "exits exit exited exiting leaves leaving stops stopped stopping quits terminates \
+         terminated",
     ),
     (Term::Yes, "yes true y"),
     (Term::No, "no false n"),
     (
         Term::Unreal,
-        "not cannot cant t unable failed fails waiting waits wait trying tries tried attempts attempting attempted will about wants needs checks checking skips if yet chooses chose decides selects selected next",
+        "not cannot cant t unable failed fails waiting waits wait trying tries tried attempts \
+         attempting attempted will about wants needs checks checking skips if yet chooses chose \
+         decides selects selected next",
     ),
     (Term::Empty, "empty none nothing"),
-    (Term::NotACard, "null"),
+    (Term::NoCard, "null"),
     (Term::From, "from off"),
     (Term::To, "to into onto on in"),
     (Term::With, "with"),
@@ -94,30 +111,33 @@ const WORDS: &[(Term, &str)] = &[
     (Term::That, "that"),
     (
         Term::Filler,
-        "a an the is are now of and card value values valued denomination number face up s has have currently current final new as follows their its his her bottom top left right remaining after before turn move end game at",
+        "a an the is are now of and card value values valued denomination number face up s has \
+         have currently current final new as follows their its his her bottom top left right \
+         remaining after before turn move end game at",
     ),
 ];
+
+/// A slip of the finger is forgiven only in a word too long to slip into another.
+const LONG_WORD: usize = 7;
 
 fn word(text: &str) -> Term {
     let known = |matches: &dyn Fn(&str) -> bool| {
         WORDS.iter().find(|(_, words)| words.split(' ').any(matches)).map(|&(term, _)| term)
     };
-    // A slip of the finger is forgiven only in words too long to slip into another.
-    let misspelt = |known: &str| {
-        ["discards", "discarded", "initial", "informed", "contents", "player"].contains(&known)
-            && one_slip_apart(known.as_bytes(), text.as_bytes())
-            && !matches!(text, "played" | "layer")
-    };
-    known(&|known| known == text).or_else(|| known(&misspelt)).unwrap_or(Term::Other)
+    let misspelt =
+        |known: &str| known.len() >= LONG_WORD && one_slip_apart(known.as_bytes(), text.as_bytes());
+    known(&|known| known == text)
+        .or_else(|| text.starts_with("draw").then_some(TAKE))
+        .or_else(|| known(&misspelt).filter(|term| !matches!(term, Term::Player(_))))
+        .unwrap_or(Term::Other)
 }
 
 fn one_slip_apart(a: &[u8], b: &[u8]) -> bool {
     let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let (a, b) = (&a[same..], &b[same..]);
-    let rest = |bytes: &'_ [u8], skip: usize| bytes.get(skip..).map(<[u8]>::to_vec);
     let swapped = matches!((a, b), ([p, q, ..], [r, s, ..]) if p == s && q == r);
-    [(1, 0), (0, 1), (1, 1)].iter().any(|&(i, j)| rest(a, i).is_some() && rest(a, i) == rest(b, j))
-        || swapped && a[2..] == b[2..]
+    let skips = |&(i, j): &(usize, usize)| a.get(i..).is_some() && a.get(i..) == b.get(j..);
+    [(1, 0), (0, 1), (1, 1)].iter().any(skips) || swapped && a[2..] == b[2..]
 }
 
 /// Parts `currentHand`, and the `exitsplayer` of two lines glued together.
@@ -128,13 +148,16 @@ fn part_words(text: &str) -> String {
         if before.is_lowercase() && c.is_uppercase() {
             parted.push(' ');
         }
-        // A minus sign starts a number. A hyphen joins it to what is before.
-        parted.extend(
-            if c == '-' && !matches!(before, ' ' | '[' | ',') { ' ' } else { c }.to_lowercase(),
-        );
+        // A minus sign starts a number, and an object's `@` follows the name of its class.
+        let is_punctuation = match c {
+            '-' => !matches!(before, ' ' | '[' | ','),
+            '@' => !(before.is_alphabetic() || before == ';'),
+            _ => false,
+        };
+        parted.extend(if is_punctuation { ' ' } else { c }.to_lowercase());
         before = c;
     }
-    parted.replace("player", " player").replace("-0", " null 0").replace('@', " null ")
+    parted.replace("player", " player").replace("-0", " null 0")
 }
 
 /// The terms of a shape, with each player's and pile's number attached to it.
@@ -143,9 +166,12 @@ pub fn terms(text: &str) -> Vec<Term> {
     let mut terms: Vec<Term> = Vec::new();
     for token in shape::tokens(&parted) {
         let term = match token {
+            // Beside a player's name, a thread's is only a logger's tag.
+            Token::Word("thread") if !parted.contains("player") => Term::Player(None),
             Token::Word(text) => word(text),
             Token::Number(slot) => Term::Number(slot),
             Token::Mark(':' | '=') => Term::Colon,
+            Token::Mark('@') => Term::Object,
             Token::Mark(_) => continue,
         };
         let (replaced, term) = match (terms.as_slice(), term) {
@@ -171,7 +197,7 @@ pub fn terms(text: &str) -> Vec<Term> {
             ) => (1, term),
             ([.., TAKE], Term::Pile(None)) => (1, Term::Contents),
             ([.., GIVE], Term::Pile(None)) => (1, Term::Unreal),
-            ([.., Term::Player(None)], Term::NotACard) => (1, Term::Player(None)),
+            ([.., Term::Player(None)], Term::NoCard) => (1, Term::Player(None)),
             _ => (0, term),
         };
         terms.truncate(terms.len() - replaced);

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::meaning::MoveKind;
+use super::clause::MoveKind;
 use super::shape::Slot;
 use crate::games::ring::rules::Card;
 

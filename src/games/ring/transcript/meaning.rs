@@ -5,74 +5,17 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::chatter::Chatter;
+use super::clause::{Clause, Meaning, MoveKind, Statement};
 use super::grammar;
 use super::layout::{Field, Layout, Line, Piece, Template};
 use super::shape::{self, Shape, Slot, Token};
-
-/// The two halves of a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MoveKind {
-    Draw,
-    Discard,
-}
-
-/// One statement in a line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Clause {
-    /// A `vague` verb, such as "takes", is a move only in a file that has no plainer one.
-    Move {
-        half: MoveKind,
-        card: Slot,
-        pile: Option<Slot>,
-        vague: bool,
-    },
-    /// With no cards, they may follow on the next lines.
-    Hand {
-        cards: Range<Slot>,
-        opening: bool,
-    },
-    /// A claim, or a notice if it names another player.
-    Wins {
-        winner: Option<Slot>,
-    },
-    /// Like `WIN yes` or `WIN no`.
-    Outcome {
-        won: bool,
-    },
-    Informed {
-        winner: Option<Slot>,
-    },
-    Exits,
-    Pile {
-        pile: Option<Slot>,
-        cards: Range<Slot>,
-    },
-    /// Numbers and no words.
-    Bare(Range<Slot>),
-    /// Numbers after a heading that we do not know.
-    Headed(Range<Slot>),
-    /// A move whose card is not a number.
-    GarbledMove,
-    /// A hand or a pile whose cards are not numbers.
-    GarbledCards,
-}
-
-/// What the lines of one shape say. With no clause, they are chatter.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Meaning {
-    /// The player whom the line is about.
-    pub subject: Option<Slot>,
-    pub clauses: Vec<Clause>,
-    /// The edition's lines whose wording it has to the letter.
-    pub exact: Vec<Line>,
-    /// Whether the grammar had to guess, so that no accusation may rest on it.
-    pub guessed: bool,
-    pub blank: bool,
-}
+use crate::text;
 
 /// Reads lines, and remembers each shape.
 pub struct Interpreter<'a> {
     layout: &'a Layout,
+    chatter: &'a Chatter,
     shape: Shape,
     /// `None` for a shape that must be respelt first.
     known: HashMap<Vec<u8>, Option<Rc<Meaning>>>,
@@ -82,14 +25,14 @@ impl<'a> Interpreter<'a> {
     /// Garbage has no end of shapes, and must not fill memory.
     const REMEMBERED: usize = 2048;
 
-    pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, shape: Shape::default(), known: HashMap::default() }
+    pub fn new(layout: &'a Layout, chatter: &'a Chatter) -> Self {
+        Self { layout, chatter, shape: Shape::default(), known: HashMap::default() }
     }
 
     /// The line's meaning, and the numbers to which that refers.
     pub fn read(&mut self, line: &[u8]) -> (Rc<Meaning>, &[u64]) {
         let meaning = self.look_up(line).or_else(|| {
-            let respelt = shape::respell(&String::from_utf8_lossy(line))?;
+            let respelt = shape::respell(&text::decode(line))?;
             self.look_up(respelt.as_bytes())
         });
         (meaning.unwrap_or_default(), &self.shape.numbers)
@@ -97,18 +40,32 @@ impl<'a> Interpreter<'a> {
 
     fn look_up(&mut self, line: &[u8]) -> Option<Rc<Meaning>> {
         self.shape.scan(line);
+        if let Some(largest) = self.chatter.numbers_above {
+            self.shape.cut_numbers_above(largest);
+        }
         if let Some(meaning) = self.known.get(&self.shape.key) {
             return meaning.clone();
         }
-        let text = String::from_utf8_lossy(&self.shape.key);
-        let tokens = shape::tokens(&text);
-        let meaning = by_template(self.layout, &tokens)
-            .or_else(|| shape::respell(&text).is_none().then(|| grammar::parse(&text)))
-            .map(Rc::new);
+        let meaning = self.interpret(&text::decode(&self.shape.key)).map(Rc::new);
         if self.known.len() < Self::REMEMBERED && self.shape.key.len() < 512 {
             self.known.insert(self.shape.key.clone(), meaning.clone());
         }
         meaning
+    }
+
+    fn interpret(&self, shape: &str) -> Option<Meaning> {
+        let exact = by_template(self.layout, shape, false);
+        if exact.is_some() || shape::respell(shape).is_some() {
+            return exact;
+        }
+        let meaning =
+            by_template(self.layout, shape, true).unwrap_or_else(|| grammar::parse(shape));
+        let is_chatter = |wording| self.chatter.wordings.contains(wording);
+        Some(if meaning.wording.as_ref().is_some_and(is_chatter) {
+            Meaning { statements: Vec::new(), guessed: false, ..meaning }
+        } else {
+            meaning
+        })
     }
 }
 
@@ -122,34 +79,35 @@ enum Fit {
     Loose,
 }
 
-fn by_template(layout: &Layout, tokens: &[Token<'_>]) -> Option<Meaning> {
-    let fitting = |loosely: bool| {
-        let mut meaning = Meaning::default();
-        for (&line, templates) in &layout.lines {
-            let fit = match (loosely, layout.required.contains(&line)) {
-                (true, _) => Fit::Loose,
-                (false, true) => Fit::Letter,
-                (false, false) => Fit::Sentence,
-            };
-            let Some(gaps) = templates.iter().find_map(|template| gaps(template, tokens, fit))
-            else {
-                continue;
-            };
-            let clause = clause(line, &gaps)?;
-            let repeats = |other: &Clause| {
-                matches!((other, &clause), (Clause::Hand { .. }, Clause::Hand { .. }))
-            };
-            if !meaning.clauses.iter().any(repeats) {
-                meaning.clauses.push(clause);
-            }
-            meaning.subject = gap(&gaps, Field::Player).map(|slots| slots.start);
-            meaning.exact.extend((!loosely).then_some(line));
-        }
-        (!meaning.clauses.is_empty()).then_some(meaning)
-    };
+fn by_template(layout: &Layout, shape: &str, loosely: bool) -> Option<Meaning> {
     // Loosely, "draws a -1" would fit as a 1.
-    let signed = tokens.contains(&Token::Mark('-')) || tokens.contains(&Token::Mark('@'));
-    fitting(false).or_else(|| if signed { None } else { fitting(true) })
+    if loosely && shape.contains(['-', '@']) {
+        return None;
+    }
+    let (tokens, mut meaning) = (shape::tokens(shape), Meaning::default());
+    for (&line, templates) in &layout.lines {
+        let fit = match (loosely, layout.required.contains(&line)) {
+            (true, _) => Fit::Loose,
+            (false, true) => Fit::Letter,
+            (false, false) => Fit::Sentence,
+        };
+        let Some(mut gaps) = templates.iter().find_map(|template| gaps(template, &tokens, fit))
+        else {
+            continue;
+        };
+        for (_, slots) in gaps.iter_mut().filter(|_| loosely) {
+            *slots = shape::one_list(shape, slots.clone());
+        }
+        let clause = clause(line, &gaps)?;
+        let subject = gap(&gaps, Field::Player).map(|slots| slots.start);
+        let is_hand = |clause: &Clause| matches!(clause, Clause::Hand { .. });
+        if !(is_hand(&clause) && meaning.clauses().any(is_hand)) {
+            meaning.statements.push(Statement { subject, clause });
+        }
+        meaning.subjects = Vec::from_iter(subject);
+        meaning.exact.extend((!loosely).then_some(line));
+    }
+    (!meaning.statements.is_empty()).then_some(meaning)
 }
 
 type Gaps = Vec<(Field, Range<Slot>)>;

@@ -4,6 +4,8 @@
 //! who keeps an [`PlayerHistory`] for each player and pile. It judges nothing: it only keeps what a line
 //! says apart from how it says it, so that a slip of wording is never taken for a fault of play.
 
+mod chatter;
+mod clause;
 mod find;
 mod grammar;
 mod history;
@@ -24,15 +26,18 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+pub use chatter::{Chatter, Doubts};
+pub use clause::MoveKind;
 pub use find::{Role, base_name, role};
 pub use history::{FormatFacts, Listing, MentionKind, ParseError, PlayerHistory, WinMention};
 pub use layout::{Field, Layout, Line, Template, Values};
 pub use log::{Event, Move, Shown};
-pub use meaning::MoveKind;
 pub use source::{MAX_FILE_BYTES, MAX_LINE_BYTES};
 pub use write::{Files, Record, Turn, write};
 
 use crate::finding::{Finding, Label};
+use crate::text;
+use meaning::Interpreter;
 use source::Source;
 
 /// All that one game's files say.
@@ -47,16 +52,33 @@ pub struct Transcript {
 impl Transcript {
     /// Reads the game whose files are anywhere under `folder`.
     pub fn from_folder(folder: &Path, layout: &Layout) -> io::Result<Self> {
-        Self::from_sources(find::sources(folder)?, layout)
+        Self::read(find::sources(folder, layout)?, layout, &Chatter::default())
     }
 
     pub fn from_files(files: &Files, layout: &Layout) -> Self {
         let sources = files.iter().map(|(name, text)| Source::in_memory(name, text)).collect();
         // Text in memory cannot fail to be read.
-        Self::from_sources(sources, layout).unwrap_or_default()
+        Self::read(sources, layout, &Chatter::default()).unwrap_or_default()
     }
 
-    fn from_sources(sources: Vec<Source>, layout: &Layout) -> io::Result<Self> {
+    /// The same files, read again with `chatter` passed over.
+    pub fn without(&self, chatter: &Chatter, layout: &Layout) -> io::Result<Self> {
+        Self::read(self.sources.clone(), layout, chatter)
+    }
+
+    /// Which of its lines may be chatter.
+    pub fn doubts(&self, hand_size: usize) -> Doubts<'_> {
+        let files = self.accounts.values().map(|account| &account.form.wordings).collect();
+        Doubts { files, hand_size }
+    }
+
+    /// Whether some line that says something ends in a number above `largest`.
+    pub fn has_numbers_above(&self, largest: u64) -> bool {
+        self.accounts.values().any(|account| account.form.largest_last_number > largest)
+    }
+
+    fn read(sources: Vec<Source>, layout: &Layout, chatter: &Chatter) -> io::Result<Self> {
+        let interpreter = &mut Interpreter::new(layout, chatter);
         let mut named = Vec::new();
         let mut others = Vec::new();
         for source in &sources {
@@ -70,7 +92,7 @@ impl Transcript {
         let mut transcript = Self::default();
         for rivals in named.chunk_by(|a, b| a.0 == b.0) {
             let (role, rank, source) = rivals[0];
-            transcript.accounts.insert(role, read::own_file(source, role, layout)?);
+            transcript.accounts.insert(role, read::own_file(source, role, interpreter)?);
             if let Some(&(_, _, rival)) =
                 rivals.get(1).filter(|rival| rival.1 == rank && source.size > 0)
             {
@@ -80,7 +102,7 @@ impl Transcript {
         let lacks_players = !transcript.tells_of_play();
         let lacks_piles = transcript.accounts.values().all(|account| account.listings.is_empty());
         for source in others.into_iter().filter(|_| lacks_players || lacks_piles) {
-            for (role, account) in read::any_file(source, layout)? {
+            for (role, account) in read::any_file(source, interpreter)? {
                 let wanted = if let Role::Player(_) = role { lacks_players } else { lacks_piles };
                 // A player's own file has more of its lines than one that only mentions it.
                 let fuller = |known: &PlayerHistory| {
@@ -124,7 +146,7 @@ impl Transcript {
             let mut labels = labels.iter_mut().peekable();
             let _ = source.lines(|line| {
                 while let Some(label) = labels.next_if(|label| label.line <= line.number) {
-                    let text = String::from_utf8_lossy(line.bytes);
+                    let text = text::decode(line.bytes);
                     **label = label.clone().quoting(&text);
                     // In a respelt line, the numbers are not where the judge counted them.
                     let in_place = shape::respell(&label.text).is_none();

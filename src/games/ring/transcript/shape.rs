@@ -4,6 +4,9 @@
 //! finds refers to numbers by their position.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 /// The position of a number among those of its line.
 pub type Slot = usize;
@@ -35,6 +38,13 @@ impl Shape {
         }
         self.key.extend_from_slice(rest);
     }
+
+    /// Ends the line before the numbers at its end that are above `largest`.
+    pub fn cut_numbers_above(&mut self, largest: u64) {
+        while self.numbers.pop_if(|number| *number > largest).is_some() {
+            self.key.truncate(memchr::memrchr(b'0', &self.key).unwrap_or(0));
+        }
+    }
 }
 
 /// The bytes of `line` from the first of those numbers to the last.
@@ -46,6 +56,27 @@ pub fn span(line: &str, slots: &Range<Slot>) -> Option<Range<usize>> {
         return None;
     }
     Some(starts.nth(slots.start)?..ends.nth(slots.end - 1)?)
+}
+
+/// Whether only spaces, a comma or one tight mark part the number at `slot` from the one before.
+pub fn is_in_a_list(shape: &str, slot: Slot) -> bool {
+    let is_tight = |parting: &str| parting.len() == 1 && !parting.contains(['(', '[']);
+    let parting = shape.split('0').nth(slot);
+    parting.is_some_and(|parting| matches!(parting.trim(), "" | ",") || is_tight(parting))
+}
+
+/// As many of the numbers at `slots` as make one list. The items of a list are all parted alike,
+/// but for an "and" before the last, so the counter in `1 2 3 4 (17)` is none of them.
+pub fn one_list(shape: &str, slots: Range<Slot>) -> Range<Slot> {
+    let partings = shape.split('0').take(slots.end).skip(slots.start + 1);
+    let partings: Vec<String> = partings.map(|it| it.replace(char::is_whitespace, "")).collect();
+    let goes_on = |parting: &&String| {
+        let opens = parting.contains(['(', '[']) && !parting.contains([')', ']']);
+        let is_prose = parting.chars().all(char::is_alphabetic)
+            && !["", "card"].contains(&parting.to_lowercase().as_str());
+        parting.contains("and") || **parting == partings[0] && !opens && !is_prose
+    };
+    slots.start..slots.end.min(slots.start + 1 + partings.iter().take_while(goes_on).count())
 }
 
 /// A piece of a shape. White space only parts one piece from the next.
@@ -77,15 +108,28 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-/// `line` without colour codes and with digits for cards written as words, if that changes it.
+/// A duration, or a time of day with any date before it. Hours and minutes alone must follow a
+/// number, a mark or "at", since `deck 1:3` is no time.
+static TIME_STAMP: LazyLock<Regex> = LazyLock::new(|| {
+    let date = r"(\d+[-/]\d+[-/]\d+[T_, ]+)?";
+    let with_seconds = r"\d+:\d+:\d+([.,:]\d+)?";
+    let without = r"(?<before>(^|\d\s|\bat|[^\w\s])\s*)\d+:\d+(?<after>$|[^:\d])";
+    let duration = r"\d+(\.\d+)? ?[mun]s\b";
+    let any = format!("{date}{with_seconds}|{without}|{duration}");
+    Regex::new(&any).expect("the pattern is valid")
+});
+
+/// `line` without colour codes or time stamps, and with digits for cards written as words, if that
+/// changes it.
 pub fn respell(line: &str) -> Option<String> {
     const NAMES: [&str; 14] = [
         "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
         "jack", "queen", "king",
     ];
     let plain = anstream::adapter::strip_str(line).to_string();
+    let plain = TIME_STAMP.replace_all(&plain, "${before}~${after}");
     let mut spelt = String::with_capacity(plain.len());
-    let mut rest = plain.as_str();
+    let mut rest = &*plain;
     while let Some(start) = rest.find(char::is_alphabetic) {
         let end =
             rest[start..].find(|c: char| !c.is_alphabetic()).map_or(rest.len(), |n| start + n);

@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use crate::text;
 
 /// A longer line is reported and not read.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -26,7 +25,7 @@ pub struct Source {
 #[derive(Clone, Debug)]
 enum Content {
     Disk(PathBuf),
-    Memory(String),
+    Memory(Rc<str>),
 }
 
 /// A line without its ending.
@@ -56,12 +55,10 @@ impl Source {
             Content::Memory(text) => split(&mut text.as_bytes(), visit),
             Content::Disk(path) => {
                 let file = File::open(path).map_err(named)?.take(MAX_FILE_BYTES);
-                let mut reader = BufReader::with_capacity(1 << 16, file);
-                let Some(wide) = text::utf16(reader.fill_buf().map_err(named)?) else {
-                    return split(&mut reader, visit).map_err(named);
-                };
-                let narrow = DecodeReaderBytesBuilder::new().encoding(Some(wide)).build(reader);
-                split(&mut BufReader::new(narrow), visit).map_err(named)
+                // Lines can be split only once UTF-16 has been made narrow.
+                let narrow =
+                    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+                split(&mut BufReader::with_capacity(1 << 16, narrow), visit).map_err(named)
             }
         }
     }
@@ -71,10 +68,6 @@ fn split(
     reader: &mut dyn BufRead,
     mut visit: impl FnMut(RawLine<'_>) -> ControlFlow<()>,
 ) -> io::Result<()> {
-    const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-    if reader.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
-        reader.consume(BYTE_ORDER_MARK.len());
-    }
     // The start of a line that runs on into the next buffer.
     let mut carried: Vec<u8> = Vec::new();
     let carry = |carried: &mut Vec<u8>, more: &[u8]| {
@@ -119,8 +112,7 @@ mod tests {
     #[test]
     fn lines_are_the_same_wherever_a_buffer_ends() {
         for capacity in 3..12 {
-            let mut reader =
-                BufReader::with_capacity(capacity, "\u{feff}ab\r\n\r\ncd\ref\ng".as_bytes());
+            let mut reader = BufReader::with_capacity(capacity, "ab\r\n\r\ncd\ref\ng".as_bytes());
             let mut lines = Vec::new();
             let keep = |line: RawLine<'_>| {
                 lines.push(format!("{}{}{}", line.number, line.bytes.escape_ascii(), line.ended));

@@ -1,15 +1,18 @@
 //! Lines as students word them, and what each is taken to say.
 
-use super::meaning::{Clause, Interpreter};
+use super::Chatter;
+use super::clause::Clause;
+use super::meaning::Interpreter;
 use super::shape::Slot;
 use crate::games::ring::Ring;
 
 fn read(line: &str) -> String {
     let layout = Ring::n_player().layout;
-    let mut interpreter = Interpreter::new(&layout);
+    let chatter = Chatter::default();
+    let mut interpreter = Interpreter::new(&layout, &chatter);
     let (meaning, numbers) = interpreter.read(line.as_bytes());
     let some = |slot: &Option<Slot>| slot.map_or("?".into(), |slot| numbers[slot].to_string());
-    let clauses = meaning.clauses.iter().map(|clause| match clause {
+    let clauses = meaning.clauses().map(|clause| match clause {
         Clause::Move { half, card, pile, .. } => {
             format!("{half:?} {} @{}", numbers[*card], some(pile))
         }
@@ -60,14 +63,24 @@ fn moves() {
         "Draw 7 @?; Discard 5 @?; Hand [2, 2, 7, 9]",
         &["P2 drew 7, discarded 5 -> hand: 2-2-7-9"],
     );
-    all_read_as(
-        "GarbledMove",
-        &[
-            "player 2 draws a Card@1b6d from deck 2",
-            "player 2 draws a -1 from deck 2",
-            "player 2 discards a null",
-        ],
-    );
+    all_read_as("GarbledMove(Draw)", &["player 2 draws a Card@1b6d from deck 2"]);
+    all_read_as("EmptyMove(Draw)", &["player 2 draws a -1 from deck 2"]);
+    all_read_as("EmptyMove(Discard)", &["player 2 discards a null"]);
+}
+
+#[test]
+fn a_time_or_a_counter_is_no_card() {
+    for stamp in ["12:01:02", "(12:01)", "2025-03-01T12:01:02.345", "[17]", "(3 ms)", "t=9", "@ 9"]
+    {
+        let stamped = |line: &str| [format!("{line} {stamp}"), format!("{stamp} | {line}")];
+        for (meaning, line) in [
+            ("Hand [1, 1, 2, 4]", "player 1 current hand is 1 1 2 4"),
+            ("Draw 7 @?", "player 1 draws a 7"),
+            ("Pile 2 [5, 6]", "deck2 contents: 5 6"),
+        ] {
+            all_read_as(meaning, &stamped(line).each_ref().map(String::as_str));
+        }
+    }
 }
 
 #[test]
