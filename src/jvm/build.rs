@@ -9,8 +9,10 @@ use std::sync::Arc;
 
 use super::classes::{ClassFile, declared_mains};
 use super::compiler::Diagnostic;
-use super::sources::{Source, has_suffix, nearness, promise};
-use super::working_copy::repairs;
+use super::jdk::joined;
+use super::rejection::{Rejection, may_be_newer_java, missing_library};
+use super::sources::{Source, has_suffix, main_class_rank, nearness};
+use super::working_copy::{WorkingCopy, repairs};
 use super::{Compiler, Jdk, Sources};
 use crate::disk::{files_under, put};
 use crate::sandbox::{Command, Limits, Scratch};
@@ -47,8 +49,17 @@ pub enum BuildError {
     #[error("{0}")]
     Rejected(String),
     /// The work may well be right, but this JDK cannot tell.
-    #[error("this work needs a newer JDK than {0}; point JAVA_HOME at one and grade again\n{1}")]
+    #[error("this work may need a newer JDK than {0}; install one and grade again\n{1}")]
     NeedsNewerJdk(u32, String),
+    /// The work may well be right, but it takes a build tool to fetch or run a library.
+    #[error(
+        "this work needs the library `{0}`, which did not come with it; put its jar in the \
+         assignment's `supplied` folder, or build and mark the work by hand"
+    )]
+    NeedsLibrary(String),
+    /// Lombok writes code while javac runs, and we let no code of a student's run there.
+    #[error("this work needs Lombok, which cardring does not run; build and mark it by hand")]
+    NeedsLombok,
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -89,8 +100,20 @@ impl Build {
 }
 
 impl Compiler {
-    /// Builds the work's source or, if no source has a main class, takes its classes.
+    /// Builds the work's source or, if no source has a main class, takes its classes. What this JDK
+    /// refuses is put to the newest on the machine, which has the last word.
     pub fn build(&self, request: Request<'_>) -> Result<Build, BuildError> {
+        let refusal = match self.build_here(request) {
+            Err(refusal @ (BuildError::Rejected(_) | BuildError::NeedsNewerJdk(..))) => refusal,
+            other => return other,
+        };
+        let mut build = self.newer().ok_or(refusal)?.build_here(request)?;
+        let (usual, newer) = (self.jdk.version(), build.jdk.version());
+        build.notes.push(format!("JDK {usual} does not accept this work, so JDK {newer} was used"));
+        Ok(build)
+    }
+
+    fn build_here(&self, request: Request<'_>) -> Result<Build, BuildError> {
         let mut all = Source::all_under(request.work, false)?;
         if let Some(supplied) = request.supplied {
             all.extend(Source::all_under(supplied, true)?);
@@ -151,7 +174,7 @@ impl Compiler {
         build.notes.extend(repairs(&sources));
         build.sources = sources;
 
-        let mut errors = build.javac(self, &[])?;
+        let mut errors = build.working_copy().javac(self, &[])?;
         let missing =
             |errors: &[Diagnostic]| errors.iter().any(|it| it.code.ends_with("doesnt.exist"));
         if missing(&errors) {
@@ -160,29 +183,24 @@ impl Compiler {
                     build.add_jar(&jar)?;
                 }
             }
-            errors = build.javac(self, &[])?;
+            errors = build.working_copy().javac(self, &[])?;
         }
         // Editors add imports of what is on the student's machine, and leave them when unused.
         let imports: Vec<Diagnostic> =
-            errors.iter().filter(|it| build.is_on_an_import(it)).cloned().collect();
-        if !imports.is_empty() && build.javac(self, &imports)?.is_empty() {
-            let places = imports.iter().map(|import| build.place_of(import));
+            errors.iter().filter(|it| build.working_copy().is_on_an_import(it)).cloned().collect();
+        if !imports.is_empty() && build.working_copy().javac(self, &imports)?.is_empty() {
+            let places = imports.iter().map(|import| build.working_copy().place_of(import));
             let places = text::list(places.collect::<BTreeSet<_>>());
             build
                 .notes
                 .push(format!("an unused import of something missing was left out: {places}"));
             errors.clear();
         }
-        if errors.is_empty() {
-            build.folder.publish()?;
-            Ok(build)
-        } else if errors.iter().any(|error| {
-            error.needs_newer_than(self.jdk.version(), build.line_of(error).unwrap_or_default())
-        }) {
-            Err(BuildError::NeedsNewerJdk(self.jdk.version(), build.explain(&errors)))
-        } else {
-            Err(BuildError::Rejected(build.explain(&errors)))
+        if !errors.is_empty() {
+            return Err(build.refusal(&errors));
         }
+        build.folder.publish()?;
+        Ok(build)
     }
 
     fn adopt_classes(&self, request: Request<'_>) -> Result<Build, BuildError> {
@@ -191,12 +209,17 @@ impl Compiler {
         let main = classes
             .iter()
             .rev()
-            .filter(|class| class.has_main() && request.allows(&class.name))
+            .filter(|class| class.has_main && request.allows(&class.name))
             .max_by_key(|class| {
                 let is_declared = declared.contains(&class.name) && !class.name.contains("Test");
                 (
                     is_declared,
-                    promise(&class.name, &class.file, request.usual_main, class.mentions("start")),
+                    main_class_rank(
+                        &class.name,
+                        &class.file,
+                        request.usual_main,
+                        class.mentions("start"),
+                    ),
                 )
             });
         let main = main.cloned().ok_or_else(|| {
@@ -237,6 +260,28 @@ impl Compiler {
 }
 
 impl Build {
+    fn working_copy(&self) -> WorkingCopy<'_> {
+        let (sources, class_path) = (&self.sources, &self.class_path);
+        WorkingCopy { folder: self.folder.path(), sources, class_path }
+    }
+
+    /// Whose fault these errors are.
+    fn refusal(&self, errors: &[Diagnostic]) -> BuildError {
+        let copy = self.working_copy();
+        let rejection = |error| Rejection { error, line: copy.line_of(error).unwrap_or_default() };
+        let rejections: Vec<Rejection<'_>> = errors.iter().map(rejection).collect();
+        let version = self.jdk.version();
+        if self.sources.mention("lombok") {
+            BuildError::NeedsLombok
+        } else if let Some(library) = missing_library(&rejections, &self.sources) {
+            BuildError::NeedsLibrary(library)
+        } else if may_be_newer_java(&rejections, &self.sources, version) {
+            BuildError::NeedsNewerJdk(version, copy.explain(errors))
+        } else {
+            BuildError::Rejected(copy.explain(errors))
+        }
+    }
+
     fn add_jar(&mut self, jar: &Path) -> io::Result<()> {
         let copy = self.folder.path().join(format!("{}.jar", self.class_path.len()));
         fs::copy(jar, &copy)?;
@@ -257,7 +302,7 @@ fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a S
         Reverse((
             source.supplied && is_usual,
             !is_test,
-            promise(class, &source.name, request.usual_main, starts_threads),
+            main_class_rank(class, &source.name, request.usual_main, starts_threads),
         ))
     };
     mains.sort_by_cached_key(|main| rank(main, false));
@@ -283,8 +328,4 @@ fn provides_an_import(jar: &Path, sources: &Sources) -> bool {
         package.is_some_and(|(package, _)| package.split('/').all(|part| sources.mention(part)))
     };
     jar.file_names().flatten().any(|entry| is_named(&entry))
-}
-
-pub(super) fn joined(paths: &[PathBuf]) -> String {
-    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(":")
 }

@@ -3,8 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use ristretto_classfile::{ClassFile as Parsed, Constant, Method, MethodAccessFlags};
+
 use super::sources::{has_suffix, name_within};
 use crate::disk::files_under;
+use crate::text;
+
+/// The class file version of Java 25, from which `main` need not be static or take arguments.
+const INSTANCE_MAIN: u16 = 69;
 
 /// What we read of one class file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +21,8 @@ pub struct ClassFile {
     pub name: String,
     /// The first JDK that can run it.
     pub release: u32,
+    /// Whether it declares a method that the launcher would start.
+    pub has_main: bool,
     pub literals: Vec<String>,
     /// Every text of its constant pool, which takes in the names that it declares and uses.
     texts: Vec<String>,
@@ -30,51 +38,43 @@ impl ClassFile {
         Ok(classes)
     }
 
-    /// Reads as far as the class's name (JVM Specification, 4.1 and 4.4).
-    fn parse(file: String, bytes: &[u8]) -> Option<Self> {
-        const TEXT: u8 = 1;
-        const CLASS: u8 = 7;
-        const STRING: u8 = 8;
-        fn number(bytes: &mut &[u8]) -> Option<usize> {
-            Some(u16::from_be_bytes(bytes.split_off(..2)?.try_into().ok()?).into())
+    pub(super) fn parse(file: String, bytes: &[u8]) -> Option<Self> {
+        // The parser refuses a version that it has not heard of, so it is shown Java 21's.
+        let (head, rest) = bytes.split_first_chunk::<8>()?;
+        let major = u16::from_be_bytes([head[6], head[7]]);
+        let class = Parsed::from_bytes(&[&head[..4], &[0, 0, 0, 65], rest].concat()).ok()?;
+        let pool = &class.constant_pool;
+        let text = |index: u16| Some(pool.try_get_utf8(index).ok()?.to_rust_string());
+        let is_main = |method: &Method| {
+            let is_static = method.access_flags.contains(MethodAccessFlags::STATIC);
+            let takes = |descriptor| text(method.descriptor_index).as_deref() == Some(descriptor);
+            text(method.name_index).as_deref() == Some("main")
+                && (is_static && takes("([Ljava/lang/String;)V")
+                    || major >= INSTANCE_MAIN && (takes("([Ljava/lang/String;)V") || takes("()V")))
+        };
+        let (mut literals, mut texts) = (Vec::new(), Vec::new());
+        for constant in pool {
+            match constant {
+                // A concatenation is one literal, with \u{1} in the place of each value.
+                Constant::String(index) => {
+                    literals.extend(text(*index)?.split('\u{1}').map(str::to_owned));
+                }
+                Constant::Utf8(text) => texts.push(text.to_rust_string()),
+                _ => {}
+            }
         }
-
-        let rest = &mut bytes.strip_prefix(b"\xCA\xFE\xBA\xBE")?;
-        let (_minor, major, count) = (number(rest)?, number(rest)?, number(rest)?);
-        let mut pool: Vec<(u8, &[u8])> = vec![(0, &[])];
-        while pool.len() < count {
-            let tag = *rest.split_off_first()?;
-            let (size, slots) = match tag {
-                TEXT => (number(rest)?, 1),
-                CLASS | STRING | 16 | 19 | 20 => (2, 1),
-                15 => (3, 1),
-                5 | 6 => (8, 2),
-                _ => (4, 1),
-            };
-            pool.extend(std::iter::repeat_n((tag, rest.split_off(..size)?), slots));
-        }
-        let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let follow = |mut index: &[u8]| Some(lossy(pool.get(number(&mut index)?)?.1));
-        let tagged = |tag| pool.iter().filter(move |entry| entry.0 == tag).map(|entry| entry.1);
-        let (_flags, this) = (number(rest)?, number(rest)?);
-        // A concatenation is one literal, with \u{1} in the place of each value.
-        let pieces =
-            |literal: String| literal.split('\u{1}').map(str::to_owned).collect::<Vec<_>>();
         Some(Self {
             file,
-            name: follow(pool.get(this)?.1)?.replace('/', "."),
-            release: u32::try_from(major).ok()?.saturating_sub(44),
-            literals: tagged(STRING).filter_map(follow).flat_map(pieces).collect(),
-            texts: tagged(TEXT).map(lossy).collect(),
+            name: class.class_name().ok()?.to_rust_string().replace('/', "."),
+            release: u32::from(major).saturating_sub(44),
+            has_main: class.methods.iter().any(is_main),
+            literals,
+            texts,
         })
     }
 
     pub fn mentions(&self, text: &str) -> bool {
         self.texts.iter().any(|it| it == text)
-    }
-
-    pub fn has_main(&self) -> bool {
-        self.mentions("main") && self.mentions("([Ljava/lang/String;)V")
     }
 
     /// Where a class loader looks for it. The name's dots all part folders, so it cannot climb.
@@ -86,11 +86,11 @@ impl ClassFile {
 /// The `Main-Class` of each jar manifest under `folder`.
 pub fn declared_mains(folder: &Path) -> Vec<String> {
     let manifests = files_under(folder).filter(|path| path.ends_with("META-INF/MANIFEST.MF"));
-    let main = |manifest: String| {
+    let main = |manifest: &str| {
         let unfolded = manifest.replace('\r', "").replace("\n ", "");
         unfolded
             .lines()
             .find_map(|line| Some(line.strip_prefix("Main-Class:")?.trim().replace('/', ".")))
     };
-    manifests.filter_map(|path| main(fs::read_to_string(path).ok()?)).collect()
+    manifests.filter_map(|path| main(&text::decode(&fs::read(path).ok()?))).collect()
 }

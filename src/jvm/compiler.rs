@@ -4,7 +4,7 @@
 //! one at a time. If a project brings the server down, the next build starts another.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -21,6 +21,8 @@ pub struct Compiler {
     /// The only folder that the server can touch. Each build has a folder inside it.
     pub(super) build_root: Arc<Scratch>,
     server: Mutex<Option<Child>>,
+    /// The compiler of the machine's newest JDK, once some work has needed it.
+    newer: OnceLock<Option<Box<Self>>>,
 }
 
 /// One of javac's errors.
@@ -40,10 +42,27 @@ impl Compiler {
     pub fn new(jdk: Jdk) -> io::Result<Self> {
         let build_root = Scratch::new()?;
         fs::write(build_root.path().join("Compiler.java"), SERVER)?;
-        Ok(Self { jdk, build_root: Arc::new(build_root), server: Mutex::new(None) })
+        let (build_root, server) = (Arc::new(build_root), Mutex::new(None));
+        Ok(Self { jdk, build_root, server, newer: OnceLock::new() })
     }
 
-    /// Runs javac on `files`, which lie in `folder`, a folder of the build_root. No errors is success.
+    /// The same compiler, which never turns to another JDK.
+    #[cfg(test)]
+    pub(super) fn alone(self) -> Self {
+        Self { newer: OnceLock::from(None), ..self }
+    }
+
+    pub(super) fn newer(&self) -> Option<&Self> {
+        let start = |jdk| Self {
+            jdk,
+            build_root: Arc::clone(&self.build_root),
+            server: Mutex::new(None),
+            newer: OnceLock::from(None),
+        };
+        self.newer.get_or_init(|| self.jdk.newer().map(start).map(Box::new)).as_deref()
+    }
+
+    /// Runs javac on `files`, which lie in `folder`, within the build root. No errors is success.
     pub(super) fn javac(
         &self,
         folder: &Path,
@@ -97,79 +116,5 @@ impl Diagnostic {
             line: fields.next()?.parse().ok()?,
             message: fields.next()?.replace('\t', "\n"),
         })
-    }
-
-    /// Whether this is how a JDK of `version` rejects Java that a later one accepts. `line` is the
-    /// source line at fault.
-    pub fn needs_newer_than(&self, version: u32, line: &str) -> bool {
-        /// The release that added some syntax, and what a line that uses it holds. An older javac
-        /// sees only a syntax error.
-        const SYNTAX: &[(u32, &[&str])] = &[
-            (14, &["case ", "->"]),
-            (15, &[r#"""""#]),
-            (16, &["record ", "("]),
-            (16, &[" instanceof "]),
-            (17, &["sealed "]),
-            (25, &["import module "]),
-        ];
-        /// The release that added something, and words that javac uses when it is missing.
-        const ADDED: &[(u32, &[&str], &str)] = &[
-            (15, &["method formatted("], "java.lang.String"),
-            (16, &["method toList("], "java.util.stream.Stream"),
-            (17, &["nextInt(int,int)"], ""),
-            (
-                19,
-                &["method threadId(", "sleep(java.time.Duration)", "join(java.time.Duration)"],
-                "",
-            ),
-            (19, &["ExecutorService cannot be converted to java.lang.AutoCloseable"], ""),
-            (
-                21,
-                &[
-                    "method getFirst(",
-                    "method getLast(",
-                    "method removeFirst(",
-                    "method removeLast(",
-                ],
-                "List",
-            ),
-            (21, &["method addFirst(", "method addLast(", "method reversed("], "List"),
-            (
-                21,
-                &["VirtualThread", "method ofVirtual(", "method ofPlatform(", "method clamp("],
-                "java.",
-            ),
-        ];
-        let is_syntax = ["err.expected", "err.illegal.start", "err.unclosed"]
-            .iter()
-            .any(|code| self.code.contains(code));
-        let says = |words: &str| self.message.contains(words);
-        ["feature.not.supported.in.source", "preview.feature.disabled", "is.preview"]
-            .iter()
-            .any(|code| self.code.contains(code))
-            || says("class file has wrong version")
-            || is_syntax
-                && SYNTAX.iter().any(|&(release, signs)| {
-                    release > version && signs.iter().all(|sign| line.contains(sign))
-                })
-            || ADDED.iter().any(|&(release, names, place)| {
-                release > version && says(place) && names.iter().any(|name| says(name))
-            })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_syntax_error_is_the_jdks_only_if_the_syntax_is_newer() {
-        let error = Diagnostic::parse(
-            "compiler.err.expected3\tCard.java\t1\tclass, interface, or enum expected",
-        )
-        .unwrap();
-        assert!(error.needs_newer_than(11, "public record Card(int value) {}"));
-        assert!(!error.needs_newer_than(17, "public record Card(int value) {}"));
-        assert!(!error.needs_newer_than(11, "public clas Card {"));
     }
 }

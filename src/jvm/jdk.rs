@@ -5,6 +5,7 @@ use std::process::Stdio;
 use std::{env, fs};
 
 use crate::sandbox::{Command, Limits, find_on_path};
+use crate::text;
 
 /// The first release that runs a source file directly, as our compile server needs.
 const OLDEST: u32 = 11;
@@ -36,6 +37,23 @@ impl Jdk {
     pub fn find() -> Result<Self, NoJdk> {
         let named = env::var_os("JAVA_HOME").and_then(|home| Self::at(Path::new(&home)));
         named.or_else(Self::on_path).ok_or(NoJdk::Missing)?.new_enough()
+    }
+
+    /// The newest JDK that is installed beside this one or in a usual place, if that is newer.
+    pub fn newer(&self) -> Option<Self> {
+        let at_home =
+            [".sdkman/candidates/java", ".jdks"].map(|it| Some(env::home_dir()?.join(it)));
+        let system = ["/usr/lib/jvm", "/Library/Java/JavaVirtualMachines"].map(PathBuf::from);
+        let beside = self.home.parent().map(Path::to_owned);
+        self.newer_in(beside.into_iter().chain(system).chain(at_home.into_iter().flatten()))
+    }
+
+    fn newer_in(&self, folders: impl Iterator<Item = PathBuf>) -> Option<Self> {
+        let entries = folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+        let homes = entries.flat_map(|entry| [entry.path(), entry.path().join("Contents/Home")]);
+        let jdks =
+            homes.filter(|home| home.join("release").is_file()).filter_map(|it| Self::at(&it));
+        jdks.filter(|jdk| jdk.version > self.version).max_by_key(|it| (it.version, it.home.clone()))
     }
 
     fn new_enough(self) -> Result<Self, NoJdk> {
@@ -85,11 +103,16 @@ impl Jdk {
     }
 }
 
+/// `paths` as a class path.
+pub fn joined(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(":")
+}
+
 fn property(java: &Path, name: &str) -> Option<String> {
     let mut ask = std::process::Command::new(java);
     let said =
         ask.args(["-XshowSettings:properties", "-version"]).stdin(Stdio::null()).output().ok()?;
-    value(&String::from_utf8_lossy(&said.stderr), name).map(str::to_owned)
+    value(&text::decode(&said.stderr), name).map(str::to_owned)
 }
 
 /// The value in a line `name = value`, without quotes.
@@ -130,6 +153,21 @@ mod tests {
         fs::create_dir(home.path().join("bin")).unwrap();
         fs::write(home.path().join("bin/javac"), "").unwrap();
         Jdk::at(home.path()).unwrap().new_enough().map(|jdk| jdk.version())
+    }
+
+    #[test]
+    fn the_newest_of_the_other_jdks_is_found() {
+        let folder = tempfile::tempdir().unwrap();
+        let install = |home: &str, version: u32| {
+            let home = folder.path().join(home);
+            crate::disk::put(&home.join("bin/javac"), "").unwrap();
+            fs::write(home.join("release"), format!("JAVA_VERSION=\"{version}\"")).unwrap();
+            Jdk::at(&home).unwrap()
+        };
+        let jdks = [install("a", 17), install("b/Contents/Home", 25), install("c", 21)];
+        let newer = |jdk: &Jdk| jdk.newer_in([folder.path().to_owned()].into_iter());
+        assert_eq!(newer(&jdks[0]).as_ref(), Some(&jdks[1]));
+        assert_eq!(newer(&jdks[1]), None);
     }
 
     #[test]

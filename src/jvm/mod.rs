@@ -13,6 +13,7 @@ mod compiler;
 mod instrument;
 mod jdk;
 mod outline;
+mod rejection;
 mod runtime;
 mod session;
 mod sources;

@@ -103,7 +103,7 @@ pub fn nearness(one: &str, other: &str) -> usize {
 }
 
 /// How likely the class `class`, from the file `name`, is to be the program: greater is likelier.
-pub fn promise(
+pub fn main_class_rank(
     class: &str,
     name: &str,
     usual_name: &str,
@@ -162,6 +162,21 @@ impl Sources {
     /// Whether any of the files has this identifier.
     pub(super) fn mention(&self, word: &str) -> bool {
         self.0.iter().any(|source| source.outline.words.contains(word))
+    }
+
+    /// Whether the declaration of `class` extends a type that is not in these files.
+    pub(super) fn extends_a_library_type(&self, class: &str) -> bool {
+        let simple = class.rsplit('.').next().unwrap_or(class);
+        let is_own =
+            |name: &str| self.0.iter().any(|it| it.text.contains(&format!("class {name}")));
+        let mut heads = self.0.iter().filter_map(|source| {
+            source.text.split_once(&format!("class {simple} "))?.1.split('{').next()
+        });
+        heads.any(|head| {
+            let mut words = head.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+            words.by_ref().any(|word| word == "extends")
+                && words.next().is_some_and(|it| !is_own(it))
+        })
     }
 
     /// A quoted line of the student's source, for a stack frame in `class` (a full name, with dots

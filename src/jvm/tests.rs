@@ -103,15 +103,90 @@ fn an_error_is_shown_on_the_students_own_line() {
     assert!(why.ends_with("System.out.print(score); }"), "{why}");
 }
 
+/// Programs that need a later JDK than 17, each of which prints 7.
+fn newer_programs() -> Vec<Vec<u8>> {
+    let with =
+        |more: &str, expression| [more.as_bytes(), &printing("CardGame", expression)].concat();
+    vec![
+        with("", "java.util.List.of(7).getFirst()"),
+        with("", "Math.clamp(9L, 0, 7)"),
+        with(
+            "class Hand extends java.util.ArrayList<Integer> {{ add(7); }}",
+            "new Hand().getLast()",
+        ),
+        with("", "switch ((Object) 7) { case Integer n -> n; default -> 0; }"),
+        with("record C(int n) {}", "(Object) new C(7) instanceof C(int n) ? n : 0"),
+        with("", "java.util.Optional.of(1).map(_ -> 7).get()"),
+        b"void main() { IO.print(7); }".to_vec(),
+    ]
+}
+
 #[test]
-fn java_that_is_newer_than_the_jdk_is_not_the_students_fault() {
-    let Some(compiler) = compiler() else { return };
-    let work =
-        folder(&[("CardGame.java", &printing("CardGame", "java.util.List.of(7).getFirst()"))]);
-    match compiler.build(request(work.path())) {
-        Ok(build) => assert!(build.jdk.version() >= 21),
-        Err(error) => assert!(matches!(error, BuildError::NeedsNewerJdk(..21, _)), "{error}"),
+fn newer_java_is_never_the_students_fault_and_their_own_slips_are() {
+    let Some(jdk) = Jdk::for_a_test() else { return };
+    let compiler = Compiler::new(jdk).unwrap().alone();
+    let build =
+        |source: &[u8]| compiler.build(request(folder(&[("CardGame.java", source)]).path()));
+    for source in newer_programs() {
+        let built = build(&source);
+        assert!(matches!(built, Ok(_) | Err(BuildError::NeedsNewerJdk(..))), "{built:?}");
     }
+    for (more, expression) in [
+        ("class CardList {}", "new CardList().getFirst()"),
+        ("class Pile {} class CardList extends Pile {}", "new CardList().getFirst()"),
+        ("import cards.Deck;", "new Deck()"),
+        ("", "1 +"),
+    ] {
+        let built = build(&[more.as_bytes(), &printing("CardGame", expression)].concat());
+        assert!(matches!(built, Err(BuildError::Rejected(_))), "{expression}: {built:?}");
+    }
+}
+
+#[test]
+fn a_newer_jdk_builds_what_the_usual_one_cannot() {
+    let Some(compiler) = compiler() else { return };
+    let newest = compiler.newer().unwrap_or(compiler).jdk.version();
+    let built = compiler.build(request(folder(&[("CardGame.java", &newer_programs()[0])]).path()));
+    match built {
+        Ok(build) => assert_eq!((output(&build).as_str(), build.jdk.version() >= 21), ("7", true)),
+        Err(error) => assert!(newest < 21, "{error}"),
+    }
+}
+
+#[test]
+fn work_that_needs_a_build_tool_is_not_refused_as_wrong() {
+    let Some(compiler) = compiler() else { return };
+    let build = |more: &str, expression| {
+        let source = [more.as_bytes(), &printing("CardGame", expression)].concat();
+        compiler.build(request(folder(&[("CardGame.java", &source)]).path())).unwrap_err()
+    };
+    let lombok = build("import lombok.Getter; @Getter class Card { int n; }", "new Card().getN()");
+    assert!(matches!(lombok, BuildError::NeedsLombok), "{lombok}");
+    let library = build("import org.example.text.Pad;\n", "Pad.left(1)");
+    assert!(matches!(library, BuildError::NeedsLibrary(it) if it == "org.example.text"));
+}
+
+#[test]
+fn a_class_that_only_calls_a_main_has_none_and_no_damage_to_one_panics() {
+    let Some(compiler) = compiler() else { return };
+    let caller = b"class Caller { void go() { CardGame.main(null); } }".as_slice();
+    let source = [caller, &printing("CardGame", "new Caller() + \"x\" + 7L")].concat();
+    let built = compiler.build(request(folder(&[("CardGame.java", &source)]).path())).unwrap();
+    let bytes = |name| fs::read(built.class_path[0].join(format!("{name}.class"))).unwrap();
+    let parse = |bytes: &[u8]| classes::ClassFile::parse(String::new(), bytes);
+    assert_eq!(["CardGame", "Caller"].map(|it| parse(&bytes(it)).unwrap().has_main), [true, false]);
+
+    let (whole, mut random) = (bytes("CardGame"), crate::random::Random::new(1));
+    let damage = |_: &usize| {
+        let mut damaged = whole.clone();
+        for _ in 0..=random.below(4) {
+            damaged[random.below(whole.len())] = random.next_u64() as u8;
+        }
+        damaged.truncate(random.below(4 * whole.len()));
+        parse(&damaged).is_some()
+    };
+    let read = (0..20_000).filter(damage).count();
+    assert!((1..20_000).contains(&read), "{read} damaged classes were read");
 }
 
 #[test]

@@ -2,29 +2,37 @@
 
 use std::fmt::Write as _;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::build::joined;
 use super::compiler::Diagnostic;
+use super::jdk::joined;
 use super::sources::Source;
-use super::{Build, Compiler, Sources};
+use super::{Compiler, Sources};
 use crate::disk::put;
 use crate::text;
 
 const ERRORS_SHOWN: usize = 5;
 
-impl Build {
-    fn working_copy(&self) -> PathBuf {
-        self.folder.path().join("src")
+/// A program's sources, in the folder of its build.
+pub struct WorkingCopy<'a> {
+    pub folder: &'a Path,
+    pub sources: &'a Sources,
+    /// The folder for its classes, then any jars.
+    pub class_path: &'a [PathBuf],
+}
+
+impl<'a> WorkingCopy<'a> {
+    fn root(&self) -> PathBuf {
+        self.folder.join("src")
     }
 
     /// Writes the working copy, without the lines that `left_out` points at, and compiles it.
-    pub(super) fn javac(
+    pub fn javac(
         &self,
         compiler: &Compiler,
         left_out: &[Diagnostic],
     ) -> io::Result<Vec<Diagnostic>> {
-        let (root, mut files) = (self.working_copy(), Vec::new());
+        let (root, mut files) = (self.root(), Vec::new());
         for source in &self.sources.0 {
             let path = root.join(source.proper_path());
             let is_kept = |line| !left_out.iter().any(|it| it.file == path && it.line == line);
@@ -53,31 +61,31 @@ impl Build {
             "-cp",
             &class_path,
         ];
-        compiler.javac(self.folder.path(), &options.map(str::to_owned), &files)
+        compiler.javac(self.folder, &options.map(str::to_owned), &files)
     }
 
-    fn source_of(&self, error: &Diagnostic) -> Option<&Source> {
-        self.sources.at(error.file.strip_prefix(self.working_copy()).ok()?)
+    fn source_of(&self, error: &Diagnostic) -> Option<&'a Source> {
+        self.sources.at(error.file.strip_prefix(self.root()).ok()?)
     }
 
-    pub(super) fn line_of(&self, error: &Diagnostic) -> Option<&str> {
+    pub fn line_of(&self, error: &Diagnostic) -> Option<&'a str> {
         text::lines(&self.source_of(error)?.text).nth(error.line.checked_sub(1)?)
     }
 
-    pub(super) fn place_of(&self, error: &Diagnostic) -> String {
+    pub fn place_of(&self, error: &Diagnostic) -> String {
         self.source_of(error)
             .map_or("javac".to_owned(), |source| format!("{}:{}", source.name, error.line))
     }
 
-    pub(super) fn is_on_an_import(&self, error: &Diagnostic) -> bool {
+    pub fn is_on_an_import(&self, error: &Diagnostic) -> bool {
         let is_one_import =
             |line: &str| line.trim_start().starts_with("import ") && line.matches(';').count() == 1;
         self.line_of(error).is_some_and(is_one_import)
     }
 
     /// The first few errors, on the student's own files and lines.
-    pub(super) fn explain(&self, errors: &[Diagnostic]) -> String {
-        let folder = format!("{}/", self.folder.path().display());
+    pub fn explain(&self, errors: &[Diagnostic]) -> String {
+        let folder = format!("{}/", self.folder.display());
         let mut text = String::new();
         for error in errors.iter().take(ERRORS_SHOWN) {
             let message = error.message.replace(&folder, "").replace('\n', "\n    ");
