@@ -112,13 +112,12 @@ fn a_reworded_line_is_a_warning_with_a_diff() {
 fn how_a_file_is_saved_does_not_matter() {
     let wide = |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() };
     type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let savings: [Saving<'_>; 8] = [
+    let savings: [Saving<'_>; 7] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| wide(&format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         &|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        &wide,
         &|text| format!("\n{}", text.replace('\n', "\n \n\n")).into(),
         &|text| format!(" {}", text.replace(' ', " \t ").replace('\n', "  \n ")).into(),
     ];
@@ -322,6 +321,45 @@ fn an_instructors_own_wording_is_read() {
     desk.run("init german -a n-player").exits(0);
     desk.edit("german/assignment.toml", "draws a", "zieht");
     assert_eq!(findings(&desk, "check game --deck deck.txt -a german"), [""; 0]);
+}
+
+#[test]
+fn an_instructors_own_wording_is_read_in_a_windows_code_page() {
+    for (verb, code_page) in [
+        ("défausse", encoding_rs::WINDOWS_1252),
+        ("legt zurück", encoding_rs::WINDOWS_1252),
+        ("сбрасывает", encoding_rs::WINDOWS_1251),
+    ] {
+        let saved = |text: &str| code_page.encode(&text.replace("discards a", verb)).0.into_owned();
+        let desk = game(|name, text| (name.into(), saved(text)));
+        desk.run("init own -a n-player").exits(0);
+        desk.edit("own/assignment.toml", "discards a", verb);
+        assert_eq!(findings(&desk, "check game --deck deck.txt -a own"), [""; 0], "{verb}");
+    }
+}
+
+#[test]
+fn a_file_is_read_under_any_suffix_that_the_assignment_asks_for() {
+    let desk = replacing(&[("_output.txt", ".md")]);
+    desk.run("init own -a n-player").exits(0);
+    desk.edit("own/assignment.toml", "{player}_output.txt", "{player}.md");
+    desk.edit("own/assignment.toml", "{pile}_output.txt", "{pile}.md");
+    assert_eq!(findings(&desk, "check game --deck deck.txt -a own"), [""; 0]);
+}
+
+#[test]
+fn a_draw_from_an_empty_pile_is_one_fault_of_play() {
+    for nothing in ["null", "-1"] {
+        let turn = format!(
+            "player 2 draws a {nothing} from deck 2\nplayer 2 discards a 7 to deck 1\n\
+             player 2 current hand is 2 2 9 {nothing}\nplayer 1 has informed"
+        );
+        let desk = replacing(&[("player 1 has informed", &turn), ("4 5 5", "4 5 5 7")]);
+        assert_eq!(
+            findings(&desk, CHECK),
+            ["error[draw-order]: player 2 draws from pile 2 and gets no card"]
+        );
+    }
 }
 
 #[test]

@@ -31,29 +31,25 @@ fn sound_games_pass_and_faulty_ones_fail_for_the_right_reason() {
         games = desk.path("games");
     }
     let assignment = Assignment::open("n-player").unwrap();
-    let (mut sound, mut unread, mut faulty, mut named) = (0, 0, 0, 0);
+    let (mut sound, mut faulty, mut named) = (0, 0, 0);
     for row in rows(&corpus.join("labels.tsv")) {
         let (case, game) = (&row[0], games.join(&row[0]));
         let verdict = assignment.check(game.join("out"), game.join("deck.txt")).unwrap();
         let errors: Vec<Check> =
             verdict.findings.iter().filter(|f| f.is_error()).map(|f| f.check).collect();
         if row[1] == "sound" {
-            assert!(
-                errors.iter().all(|&check| check == Check::Format),
-                "{case} is accused: {errors:?}"
-            );
+            assert_eq!(errors, [], "{case} is accused");
             sound += 1;
-            unread += usize::from(!errors.is_empty());
         } else if row[1] == "faulty" {
             assert!(!errors.is_empty(), "{case} passes");
             faulty += 1;
             named += usize::from(row[2].split(',').any(|check| check == errors[0].name()));
         }
     }
-    println!("{unread} of {sound} sound games have a format error");
+    println!("none of {sound} sound games has an error");
     println!("{named} of {faulty} faulty games have a labelled check first");
-    assert!(sound > 0 && unread * 10 <= sound);
-    assert!(faulty > 0 && named * 100 >= faulty * 95);
+    assert!(sound > 0 && faulty > 0);
+    assert_eq!(named, faulty);
 }
 
 #[test]
@@ -71,6 +67,12 @@ fn each_deck_is_read_or_refused_with_its_line() {
             .and_then(|(_, rest)| rest.split_once(": "));
         let refused = ran.status == 2 && line.is_some_and(|(line, _)| line.parse::<u32>().is_ok());
         // The folder is empty, so a deck that is read gives a failing verdict.
-        assert!(ran.status == 1 || refused && row[2] == "no", "{row:?}: {ran:?}");
+        let is_read = ran.status == 1;
+        // The sheet wants a card on each row, where we take any layout.
+        let text = fs::read_to_string(decks.join(&row[0])).unwrap();
+        let words = text.split([' ', ',', '\r', '\n']).filter(|word| !word.is_empty());
+        let cards: Result<Vec<u64>, _> = words.map(str::parse).collect();
+        let is_a_deck = cards.is_ok_and(|cards| !cards.is_empty() && cards.len() % 8 == 0);
+        assert!(if row[2] != "no" || is_a_deck { is_read } else { refused }, "{row:?}: {ran:?}");
     }
 }

@@ -80,11 +80,14 @@ fn cut_off_games_pass(cases: u32) {
     });
 }
 
-fn faults_are_named(cases: u32) {
+/// Tries each fault in `cases` games, or until it has shown in `enough` of them.
+fn faults_are_named(cases: u32, enough: u32) {
     for (fault, check) in Fault::ALL {
         let shown = std::cell::Cell::new(0);
         for_all(cases, |ring, deck, seed| {
-            if let Some(specimen) = game(&ring.rules, &ring.layout, deck, Some(fault), seed) {
+            if shown.get() < enough
+                && let Some(specimen) = game(&ring.rules, &ring.layout, deck, Some(fault), seed)
+            {
                 let verdict = judge(ring, deck, &specimen.files, Completeness::Finished);
                 let named: Vec<Check> =
                     verdict.findings.iter().map(|finding| finding.check).collect();
@@ -101,7 +104,7 @@ fn faults_are_named(cases: u32) {
             }
             Ok(())
         });
-        assert!(shown.get() > 0, "{fault} never showed");
+        assert!(shown.get() >= 8, "{fault} showed in {} of {cases} games", shown.get());
     }
 }
 
@@ -160,7 +163,7 @@ fn no_prefix_of_a_legal_game_has_a_finding() {
 
 #[test]
 fn each_fault_is_named_by_its_own_check_and_no_other() {
-    faults_are_named(24);
+    faults_are_named(400, 8);
 }
 
 #[test]
@@ -168,7 +171,7 @@ fn each_fault_is_named_by_its_own_check_and_no_other() {
 fn the_properties_hold_over_many_more_games() {
     legal_games_pass(2250);
     cut_off_games_pass(2250);
-    faults_are_named(500);
+    faults_are_named(500, 500);
     own_deals_are_judged(100);
 }
 

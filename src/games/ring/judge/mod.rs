@@ -119,18 +119,21 @@ impl Judged<'_> {
         self.verdict.findings.iter().filter(|it| it.check != Check::Format || it.is_error())
     }
 
+    fn is_unread(&self) -> bool {
+        self.charges().any(|finding| finding.is_error() && finding.review)
+    }
+
     /// Orders the readings of one game, the kindest first. Of those that accuse, the best is the
     /// one that makes sense of the most turns, since a line that is misread hides all after it.
     fn harshness(&self) -> impl Ord + use<> {
         let errors = || self.charges().filter(|finding| finding.is_error());
-        let is_unread = errors().any(|finding| finding.review);
         let accuses =
             errors().any(|finding| !matches!(finding.check, Check::Files | Check::Format));
         let followed: usize = self.play.played.iter().map(|played| played.followed).sum();
         let blocked: usize = self.verdict.blocked.iter().map(|it| it.checks.len()).sum();
         let paired = self.play.played.iter().filter(|played| played.paired).count();
         let followed = Reverse(accuses.then_some((followed, paired)));
-        (is_unread, accuses, followed, errors().count(), self.charges().count(), blocked)
+        (self.is_unread(), accuses, followed, errors().count(), self.charges().count(), blocked)
     }
 }
 
@@ -179,7 +182,9 @@ impl<'a> Judge<'a> {
         let judge = |chatter: &Chatter| {
             let reread = transcript.without(chatter, self.layout).ok()?;
             let judged = self.judge_reading(Cow::Owned(reread), start, completeness);
-            Some((judged.harshness(), judged))
+            // To pass over a move that cannot be read is no way to read it.
+            let loses_track = judged.play.played.iter().any(|played| played.hand.is_none());
+            (!(as_read.is_unread() && loses_track)).then(|| (judged.harshness(), judged))
         };
         let doubts = transcript.doubts(self.rules.hand_size);
         let stamps = Some(start.largest_card()).filter(|&card| transcript.has_numbers_above(card));

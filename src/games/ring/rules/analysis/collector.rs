@@ -8,8 +8,8 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::budget::Budget;
 use super::census::Census;
-use super::proof::Budget;
 use crate::games::ring::rules::{Card, Seat};
 
 /// The cards held of each of a [`Collector`]'s denominations.

@@ -24,7 +24,14 @@ pub enum DeckKind {
     Tie,
     /// A long game: the winner's last card lies in another pile, and a quick player's pile runs dry
     DryPile,
+    /// Two cards that the winner needs are dealt to one player, so a hoarder of pairs never finishes
+    HostagePair,
+    /// One player is dealt a winning hand of cards above 127, which Java's `==` does not find equal
+    LargeCards,
 }
+
+/// The largest `Integer` of which Java keeps just one object.
+pub(super) const LARGEST_SHARED: u64 = 127;
 
 impl Display for DeckKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -43,6 +50,11 @@ impl DeckKind {
 
     pub fn describes(self, deck: &Deck, rules: &Rules) -> bool {
         self.fits(&Census::new(deck, rules))
+    }
+
+    /// How many of the winner's cards are kept from it.
+    pub(super) fn hostages(self) -> usize {
+        if self == Self::HostagePair { 2 } else { 1 }
     }
 
     pub(super) fn fits(self, census: &Census<'_>) -> bool {
@@ -65,10 +77,15 @@ impl DeckKind {
                 };
                 dealt > 1 || (dealt == 0 && census.seats().filter(wins_at_once).count() > 1)
             }
-            Self::Hostage => kept_from_winner(census, |seat, card| {
+            Self::LargeCards => {
+                matches!(census.dealt_winners()[..], [seat] if deal.hands[seat.0][0].0 > LARGEST_SHARED)
+            }
+            Self::Hostage | Self::HostagePair => kept_from_winner(census, |seat, card| {
                 let crowd: usize =
                     census.preferred_by(seat).into_iter().map(|card| census.copies(card)).sum();
-                deal.hands[seat.0].contains(&card) && crowd < rules.hand_size
+                let held = deal.hands[seat.0].iter().filter(|&&held| held == card).count();
+                let hostages = self.hostages();
+                held >= hostages && crowd + hostages <= rules.hand_size
             }),
             Self::DryPile => {
                 kept_from_winner(census, |seat, card| deal.piles[seat.0].contains(&card))

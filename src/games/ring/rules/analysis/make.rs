@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::census::{Census, preferences};
-use super::kind::DeckKind;
+use super::kind::{DeckKind, LARGEST_SHARED};
 use super::proof::{Prover, Reach};
 use crate::games::ring::rules::{Card, Deck, MAX_PLAYERS, Rules, Seat};
 use crate::random::Random;
@@ -38,7 +38,9 @@ impl Recipe {
         if !(1..=MAX_PLAYERS).contains(&players) {
             return Err(format!("a game has from 1 to {MAX_PLAYERS} players, not {players}"));
         }
-        if players == 1 && matches!(kind, DeckKind::Hostage | DeckKind::Tie | DeckKind::DryPile) {
+        let needs_two =
+            [DeckKind::Hostage, DeckKind::HostagePair, DeckKind::Tie, DeckKind::DryPile];
+        if players == 1 && needs_two.contains(&kind) {
             return Err(format!("a {kind} deck needs two players or more"));
         }
         let preferred = preferences(rules, players);
@@ -64,7 +66,7 @@ impl Recipe {
                 let deck = Deck::new(cards, rules)?;
                 let census = Census::new(&deck, rules);
                 let dealt_as_meant = census.dealt_winners().is_empty()
-                    || matches!(kind, DeckKind::DealtWin | DeckKind::Tie);
+                    || matches!(kind, DeckKind::DealtWin | DeckKind::LargeCards | DeckKind::Tie);
                 if dealt_as_meant
                     && kind.fits(&census)
                     && Prover::new(&census, Reach::OwnPile).sure_winner().is_some()
@@ -107,8 +109,8 @@ impl Draft<'_> {
             DeckKind::Standard => self.lay_among(winner, own, card, hand),
             DeckKind::Rigged => self.lay_among(winner, own, card, hand - usize::from(help == 0)),
             DeckKind::DealtWin if recipe.nth(2) == 0 => self.lay_among(winner, hand, card, hand),
-            DeckKind::DealtWin => {
-                let unwanted = self.unwanted().next()?;
+            DeckKind::DealtWin | DeckKind::LargeCards => {
+                let unwanted = self.unwanted(recipe.kind).next()?;
                 self.lay_among(winner, hand, unwanted, hand);
                 // Somebody else must be able to finish a game in which that win is missed.
                 let other = winner.next(self.players);
@@ -126,9 +128,9 @@ impl Draft<'_> {
                     self.lay_among(seat, hand, card, hand - usize::from(drawn));
                 }
             }
-            DeckKind::Hostage | DeckKind::DryPile => {
+            DeckKind::Hostage | DeckKind::HostagePair | DeckKind::DryPile => {
                 self.lay_among(winner, hand, card, 1);
-                self.lay_among(winner, own, card, hand - 2);
+                self.lay_among(winner, own, card, (hand - 1).checked_sub(recipe.kind.hostages())?);
                 self.settled.extend(self.rules.preferences.of(winner));
                 let steps = if help == 0 { upstream } else { 1 + self.random.below(upstream) };
                 let holder = Seat((winner.0 + self.players - steps) % self.players);
@@ -138,6 +140,9 @@ impl Draft<'_> {
                     if recipe.nth(2 * hand) >= hand {
                         self.flood_below(card, winner);
                     }
+                } else if recipe.kind == DeckKind::HostagePair {
+                    self.lay_among(holder, hand, card, 2);
+                    self.settled.extend(self.rules.preferences.of(holder));
                 } else {
                     self.lay(holder, own - 1, card);
                 }
@@ -170,10 +175,12 @@ impl Draft<'_> {
 
     /// Denominations that nobody prefers and the deck does not have yet, from above the preferred
     /// ones. A fixture must fit in a Java `int`, so past that they start again from 0.
-    fn unwanted(&self) -> impl Iterator<Item = Card> + use<> {
+    fn unwanted(&self, kind: DeckKind) -> impl Iterator<Item = Card> + use<> {
         let taken: Vec<Card> = self.preferred.keys().chain(&self.settled).copied().collect();
         let top = self.preferred.keys().next_back().map_or(0, |card| card.0.saturating_add(1));
         let start = if top < 1 << 30 { top } else { 0 };
+        let start =
+            if kind == DeckKind::LargeCards { start.max(LARGEST_SHARED + 1) } else { start };
         (start..).map(Card).filter(move |card| !taken.contains(card))
     }
 
@@ -202,12 +209,14 @@ impl Draft<'_> {
             }
         }
         let gaps = self.places.iter().filter(|place| place.is_none()).count();
-        let mut unwanted = self.unwanted();
+        let mut unwanted = self.unwanted(kind);
         let mut preferred =
             self.preferred.keys().copied().filter(|card| !self.settled.contains(card));
         while self.spare.len() < gaps {
             let (card, copies) = match (preferred.next(), kind) {
                 (card, DeckKind::Standard) => (card.or_else(|| unwanted.next()), hand),
+                // No other pair may crowd the hostages out.
+                (card, DeckKind::HostagePair) => (card.or_else(|| unwanted.next()), 1),
                 (Some(card), _) => (Some(card), hand - 1),
                 (None, _) => (unwanted.next(), 1 + self.random.below(hand - 1)),
             };

@@ -4,6 +4,7 @@
 //! moving and sooner or later discards each card that it does not prefer. `always` and `never` rest
 //! on proofs about all such plays, and `sometimes` on two plays that were found.
 
+mod budget;
 mod census;
 mod collector;
 mod explain;
@@ -25,9 +26,10 @@ pub use playout::Trap;
 
 use super::{Deck, Rules, Seat};
 use crate::random::Random;
+use budget::Budget;
 use census::Census;
 use playout::{Aim, Ending, Steering};
-use proof::{Budget, Prover, Reach};
+use proof::{Prover, Reach};
 
 /// Whether fair, legal play ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -6,8 +6,8 @@
 
 use std::collections::VecDeque;
 
+use super::budget::Budget;
 use super::census::Census;
-use super::proof::Budget;
 use crate::games::ring::rules::{Card, Rules, Seat};
 use crate::random::Random;
 

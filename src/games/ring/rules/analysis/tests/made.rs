@@ -21,6 +21,10 @@ fn every_kind_is_made_under_any_sensible_rules() {
         for (&kind, seed) in
             DeckKind::value_variants().iter().flat_map(|kind| (0..7).map(move |seed| (kind, seed)))
         {
+            // A pair of two would be a win.
+            if kind == DeckKind::HostagePair && rules.hand_size == 2 {
+                continue;
+            }
             let recipe = Recipe { kind, seed, players };
             let deck =
                 recipe.make(&rules).unwrap_or_else(|why| panic!("{recipe:?} {rules:?}: {why}"));
