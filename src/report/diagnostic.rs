@@ -1,13 +1,13 @@
 //! A finding, drawn on the student's own lines as a compiler would draw it.
 
-use std::fmt::Write as _;
+use std::fmt::{self, Display, Write as _};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Renderer, Snippet};
 use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
 
-use super::style::{GREEN, RED};
+use super::style::{GREEN, RED, plain};
 use crate::finding::{Finding, Label, Severity, Verdict};
 use crate::text::{self, count, printable, printable_lines};
 
@@ -137,4 +137,18 @@ pub fn verdict(verdict: &Verdict) -> String {
         if facts.is_empty() { "no fault so far".into() } else { facts.join(", ") }
     );
     text
+}
+
+/// Shows it on its lines, as a compiler would, with nothing in it that can steer a terminal.
+impl Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&plain(&finding(self)))
+    }
+}
+
+/// Shows it as `cardring check` does, without the colours.
+impl Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&plain(&verdict(self)))
+    }
 }

@@ -1,9 +1,11 @@
-//! The one seam through which the reference game meets threads, locks and waiting.
+//! Threads, locks and waiting, for code that runs both for real and under a model checker.
 //!
-//! It is a trait and not a `cfg` alias, so that the same build holds both: `play` runs the game on
-//! [`Std`], and the models run the very same code on loom's stand-ins.
+//! Write the code for any `P:` [`Primitives`]. Ship it with [`Std`]. In a test, with the `loom`
+//! feature, pass it to `model` with `Loom`, which runs it in every interleaving.
+//!
+//! It is a trait and not a `cfg` alias, so that one build holds both, and the code that is checked
+//! is the very code that runs.
 
-#[cfg(test)]
 #[cfg(feature = "loom")]
 mod model;
 
@@ -12,31 +14,42 @@ use std::ops::DerefMut;
 use std::sync::{self, PoisonError};
 use std::thread;
 
-#[cfg(test)]
 #[cfg(feature = "loom")]
-pub use model::Loom;
+pub use model::{Loom, model};
 
 /// Threads, mutexes and condition variables, with the standard library's meaning.
 pub trait Primitives: 'static {
+    /// A value that one thread at a time may use.
     type Mutex<T: Send>: Send + Sync;
+    /// The right to use a mutex's value, until it is dropped.
     type Guard<'a, T: Send + 'a>: DerefMut<Target = T>;
+    /// Where threads wait for a change.
     type Condvar: Default + Send + Sync;
+    /// A thread that will return a `T`.
     type Thread<T>;
 
+    /// Puts `value` in a mutex.
     fn mutex<T: Send>(value: T) -> Self::Mutex<T>;
+    /// Waits until no other thread holds the mutex, and takes it.
     fn lock<T: Send>(mutex: &Self::Mutex<T>) -> Self::Guard<'_, T>;
-    /// May return without having been woken.
+    /// Gives up the mutex, waits to be woken, and takes it again. It may return unwoken.
     fn wait<'a, T: Send>(condvar: &Self::Condvar, guard: Self::Guard<'a, T>) -> Self::Guard<'a, T>;
+    /// Wakes one waiting thread, if there is one.
     fn notify_one(condvar: &Self::Condvar);
+    /// Wakes every waiting thread.
+    fn notify_all(condvar: &Self::Condvar);
+    /// Starts a thread that does `job`.
     fn spawn<T: Send + 'static>(
         name: String,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> io::Result<Self::Thread<T>>;
-    /// Passes on the thread's panic, if it had one.
+    /// Waits for a thread's result. It passes on the thread's panic, if it had one.
     fn join<T>(thread: Self::Thread<T>) -> T;
 }
 
-/// The operating system's threads. Poisoning is ignored, since `join` reports the panic itself.
+/// The operating system's threads, each with a stack of 256 KiB. Poisoning is ignored, since `join`
+/// reports the panic itself.
+#[derive(Debug)]
 pub enum Std {}
 
 impl Primitives for Std {
@@ -59,6 +72,10 @@ impl Primitives for Std {
 
     fn notify_one(condvar: &Self::Condvar) {
         condvar.notify_one();
+    }
+
+    fn notify_all(condvar: &Self::Condvar) {
+        condvar.notify_all();
     }
 
     fn spawn<T: Send + 'static>(

@@ -1,17 +1,34 @@
 //! loom's side of the seam. It works only inside a loom model.
 
 use std::io;
+use std::sync::PoisonError;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use loom::{sync, thread};
 
 use super::Primitives;
 
-/// loom's threads. It models no spurious wake-up, so with `SPURIOUS` we add one: the first wait on
-/// each condition variable returns at once.
+/// Runs `test` once for each way in which its [`Loom`] threads can interleave.
+///
+/// It allows five threads, counting the first. For a search that is too large, the environment
+/// variable `LOOM_MAX_PREEMPTIONS` bounds the thread switches in each run; 2 or 3 finds most bugs.
+///
+/// # Panics
+///
+/// If any interleaving panics or deadlocks.
+pub fn model(test: impl Fn() + Send + Sync + 'static) {
+    loom::model(test);
+}
+
+/// loom's threads, which work only inside [`model`].
+///
+/// loom has no spurious wake-ups, so `Loom<true>` adds one: the first wait on each condition
+/// variable returns at once.
+#[derive(Debug)]
 pub enum Loom<const SPURIOUS: bool = false> {}
 
-#[derive(Default)]
+/// loom's condition variable.
+#[derive(Debug, Default)]
 pub struct Condvar {
     model: sync::Condvar,
     /// Not loom's atomic, since it is no part of the program being checked.
@@ -29,18 +46,22 @@ impl<const SPURIOUS: bool> Primitives for Loom<SPURIOUS> {
     }
 
     fn lock<T: Send>(mutex: &Self::Mutex<T>) -> Self::Guard<'_, T> {
-        mutex.lock().unwrap()
+        mutex.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn wait<'a, T: Send>(condvar: &Condvar, guard: Self::Guard<'a, T>) -> Self::Guard<'a, T> {
         if SPURIOUS && !condvar.has_waited.swap(true, Ordering::Relaxed) {
             return guard;
         }
-        condvar.model.wait(guard).unwrap()
+        condvar.model.wait(guard).unwrap_or_else(PoisonError::into_inner)
     }
 
     fn notify_one(condvar: &Condvar) {
         condvar.model.notify_one();
+    }
+
+    fn notify_all(condvar: &Condvar) {
+        condvar.model.notify_all();
     }
 
     fn spawn<T: Send + 'static>(
@@ -51,6 +72,6 @@ impl<const SPURIOUS: bool> Primitives for Loom<SPURIOUS> {
     }
 
     fn join<T>(thread: Self::Thread<T>) -> T {
-        thread.join().unwrap()
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }

@@ -29,23 +29,27 @@ pub enum Schedule {
 
 /// Why a game was not played.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Unplayable {
+    /// The deck traps the players, for the reason given.
     #[error("a game of this deck would never end. {0}")]
     Endless(String),
+    /// The system has no thread to spare.
     #[error("a player's thread could not be started: {0}")]
     NoThread(#[from] io::Error),
 }
 
 /// Plays one game, and returns what happened at each seat.
 pub fn play(deck: &Deck, rules: &Rules, schedule: Schedule) -> Result<Vec<Record>, Unplayable> {
-    // Timing decides who wins but not what anyone draws, so one trial tells whether any game ends.
-    analysis::oldest_first_ends(deck, rules).map_err(Unplayable::Endless)?;
-    Ok(match schedule {
-        Schedule::Threads => Game::<Std>::deal(deck, rules).on_threads(Player::play)?.records(),
-        Schedule::Seeded(seed) => {
-            Game::<Std>::deal(deck, rules).in_order(Random::new(seed)).records()
-        }
-    })
+    let Schedule::Seeded(seed) = schedule else {
+        return play_on::<Std>(deck, rules);
+    };
+    Ok(Game::<Std>::if_it_ends(deck, rules)?.in_order(Random::new(seed)).records())
+}
+
+/// Plays one game with a thread of `P`'s for each player, as under a model checker.
+pub fn play_on<P: Primitives>(deck: &Deck, rules: &Rules) -> Result<Vec<Record>, Unplayable> {
+    Ok(Game::<P>::if_it_ends(deck, rules)?.on_threads(Player::play)?.records())
 }
 
 struct Game<P: Primitives> {
@@ -54,6 +58,12 @@ struct Game<P: Primitives> {
 }
 
 impl<P: Primitives> Game<P> {
+    fn if_it_ends(deck: &Deck, rules: &Rules) -> Result<Self, Unplayable> {
+        // Timing decides who wins but not what anyone draws, so one trial tells whether any game ends.
+        analysis::oldest_first_ends(deck, rules).map_err(Unplayable::Endless)?;
+        Ok(Self::deal(deck, rules))
+    }
+
     fn deal(deck: &Deck, rules: &Rules) -> Self {
         let deal = deck.deal();
         let players = Seat::all(deck.players()).zip(deal.hands);

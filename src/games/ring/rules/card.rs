@@ -32,10 +32,12 @@ impl Display for Cards<'_> {
 pub struct Seat(pub usize);
 
 impl Seat {
+    /// Each seat at a table of so many, in order.
     pub fn all(players: usize) -> impl DoubleEndedIterator<Item = Self> + Clone {
         (0..players).map(Self)
     }
 
+    /// Its number, from 1.
     pub fn number(self) -> usize {
         self.0 + 1
     }

@@ -19,7 +19,9 @@ pub struct Deck {
 /// The table before the first turn. A hand is in the order dealt, and a pile is top first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Deal {
+    /// Each player's hand.
     pub hands: Vec<Vec<Card>>,
+    /// The pile that each player draws from.
     pub piles: Vec<Vec<Card>>,
 }
 
@@ -41,12 +43,12 @@ impl Deck {
         }
     }
 
-    pub fn load(path: &Path, rules: &Rules) -> Result<Self, InputError> {
+    pub(crate) fn load(path: &Path, rules: &Rules) -> Result<Self, InputError> {
         Self::parse(&path.display().to_string(), &text::read(path, MAX_FILE_BYTES)?, rules)
     }
 
     /// Reads whole numbers parted by line breaks, spaces, commas or semicolons. Errors name `file`.
-    pub fn parse(file: &str, text: &str, rules: &Rules) -> Result<Self, InputError> {
+    pub(crate) fn parse(file: &str, text: &str, rules: &Rules) -> Result<Self, InputError> {
         let parts = |c: char| c.is_whitespace() || ",;|[]{}\"'\u{feff}\u{200b}\u{1a}".contains(c);
         let mut cards = Vec::new();
         let mut rows = Vec::new();
@@ -63,10 +65,12 @@ impl Deck {
         })
     }
 
+    /// Top first.
     pub fn cards(&self) -> &[Card] {
         &self.cards
     }
 
+    /// How many players it is for.
     pub fn players(&self) -> usize {
         self.players
     }

@@ -15,6 +15,7 @@ pub const MAX_PLAYERS: usize = 1000;
 
 /// Everything that decides whether a move is legal.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Rules {
     /// How many play, or `None` if that follows from the size of the deck.
     pub players: Option<usize>,
@@ -22,7 +23,7 @@ pub struct Rules {
     pub hand_size: usize,
     /// The cards dealt to each pile.
     pub pile_size: usize,
-    pub preferences: Preferences,
+    pub(crate) preferences: Preferences,
     /// The most turns for which a player may keep a card that it does not prefer.
     pub hoarding_turns: usize,
 }
@@ -33,10 +34,12 @@ impl Rules {
         self.hand_size + self.pile_size
     }
 
+    /// Whether `hand` is whole, and all of one denomination.
     pub fn wins(&self, hand: &[Card]) -> bool {
         hand.len() == self.hand_size && hand.iter().all(|&card| card == hand[0])
     }
 
+    /// Whether `player` collects cards of this denomination.
     pub fn prefers(&self, player: Seat, card: Card) -> bool {
         self.preferences.of(player).any(|preferred| preferred == card)
     }

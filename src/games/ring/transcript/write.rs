@@ -11,7 +11,9 @@ pub type Files = BTreeMap<String, String>;
 /// One draw and its discard.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Turn {
+    /// The card taken from the player's own pile.
     pub drawn: Card,
+    /// The card put on the next pile.
     pub discarded: Card,
     /// The hand afterwards.
     pub hand: Vec<Card>,
@@ -20,7 +22,9 @@ pub struct Turn {
 /// What happened at one seat.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Record {
+    /// The first hand.
     pub dealt: Vec<Card>,
+    /// In the order played.
     pub turns: Vec<Turn>,
     /// Who won, as this player believes. `None` if it was cut off: then it has no closing lines.
     pub winner: Option<Seat>,
@@ -29,6 +33,7 @@ pub struct Record {
 }
 
 impl Record {
+    /// The hand after the last turn.
     pub fn final_hand(&self) -> &[Card] {
         self.turns.last().map_or(&self.dealt, |turn| &turn.hand)
     }
