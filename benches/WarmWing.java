@@ -1,7 +1,7 @@
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 
-/** Prints how many games the warmed-up solution in tests/wing plays a CPU second, and its wins. */
+/** Prints how many games the warmed-up solution in tests/wing/standalone plays a CPU second, and its wins. */
 final class WarmWing {
     private WarmWing() {}
 

@@ -1,4 +1,4 @@
-//! `wing play` on one thread, against the Java solution in `tests/wing` once that has warmed up.
+//! `wing play` on one thread, against the Java solution in `tests/wing/standalone` once that has warmed up.
 //!
 //! Both are timed in processor seconds. Java is spared its start-up, its compiler threads and its
 //! first pass; we are spared nothing. It needs a JDK on the `PATH`, and Linux's `/proc`.
@@ -26,7 +26,7 @@ fn compile(classes: &Path) -> Result<()> {
         .args(["-Xlint:all", "-Werror", "-d"])
         .arg(classes)
         .arg(root.join("benches/WarmWing.java"));
-    for source in fs::read_dir(root.join("tests/wing"))? {
+    for source in fs::read_dir(root.join("tests/wing/standalone"))? {
         javac.arg(source?.path());
     }
     ensure!(javac.status().context("javac")?.success(), "the Java solution does not compile");

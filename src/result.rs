@@ -2,12 +2,12 @@
 //!
 //! Nothing here is excused, folded or withheld. `marks` does that, afresh each time.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::Evidence;
+use crate::check::{Check, Evidence};
 use crate::finding::{Finding, Verdict};
 
 /// How a run of a student's program ended.
@@ -100,6 +100,9 @@ pub struct Run {
     pub doubt: Option<Doubt>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub rare: BTreeSet<RareCondition>,
+    /// The checks that it could neither pass nor fail, through no fault of the student's, and why.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub undecided: BTreeMap<Check, String>,
     /// The command that shows it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
@@ -119,6 +122,7 @@ impl Run {
             counts: true,
             doubt: None,
             rare: BTreeSet::new(),
+            undecided: BTreeMap::new(),
             replay: None,
             picture: None,
         }

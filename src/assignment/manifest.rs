@@ -15,8 +15,8 @@ use crate::games::ring::config::{self as ring, FileNames, LinesTable, RulesTable
 use crate::games::ring::decks::{self, DeckEntry};
 use crate::games::ring::judge::{Completeness, Policy};
 use crate::games::ring::{Fixture, Ring, StaleDeck};
-use crate::games::wing::Wing;
 use crate::games::wing::config::{self as wing, WingTable};
+use crate::games::wing::{Library, Wing};
 use crate::run::Launch;
 use crate::schedule::Schedules;
 use crate::text::InputError;
@@ -177,7 +177,10 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
             let cause = format!("an assignment has `[wing]` or `{other}`, not both");
             return Err(source.error(table.span(), cause));
         }
-        (Some(table), None) => AnyGame::Wing(wing::wing(&source, table.into_inner())?),
+        (Some(table), None) => {
+            let library = manifest.launch.supplied().and_then(|it| Library::find(&folder, &it));
+            AnyGame::Wing(wing::wing(&source, table.into_inner(), library)?)
+        }
         (None, _) => {
             let rules = ring::rules(&source, source.table("rules", manifest.rules)?)?;
             let files = source.table("files", manifest.files)?;

@@ -8,14 +8,14 @@ use similar::{ChangeTag, TextDiff};
 
 use super::{AssignmentArg, Exit};
 use crate::assignment::{self, AnyGame, Assignment};
-use crate::finding::Verdict;
+use crate::disk;
 use crate::fixtures::{self, Difference, SnapshotDir};
 use crate::folder::Folder;
 use crate::games::ring::rules::Cards;
 use crate::games::ring::{Fixture, StaleDeck};
-use crate::report::style::{self, DIM, GREEN, RED, YELLOW};
+use crate::games::{HANDOUT, MARKERS, StaleFile};
+use crate::report::style::{DIM, GREEN, RED, YELLOW};
 use crate::text::{count, printable, printable_lines, shell_word};
-use crate::{disk, report};
 
 /// Without `--full`: how many diffs are shown, and how many lines of each.
 const BRIEF: (usize, usize) = (3, 24);
@@ -26,7 +26,7 @@ const BRIEF: (usize, usize) = (3, 24);
     after_help = "Example:\n  cardring fixtures -a coursework\n  cardring fixtures -a coursework --update"
 )]
 pub struct Fixtures {
-    /// Rewrite the snapshots, and make anew any deck that the rules have spoilt
+    /// Rewrite the snapshots and the handout's rules, and make anew any deck that the rules have spoilt
     #[arg(long)]
     update: bool,
     /// Show every diff, whole
@@ -80,7 +80,7 @@ impl Fixtures {
                 }
             }
         }
-        let (today, stored) = (assignment.game().snapshots(plain), snapshots.read()?);
+        let (today, stored) = (assignment.game().snapshots(), snapshots.read()?);
         let mut differences = fixtures::differences(&stored, &today.snapshots);
         // A game that could not be played says nothing about whether its snapshot is still wanted.
         if !today.faults.is_empty() {
@@ -90,6 +90,17 @@ impl Fixtures {
         differences.sort_by_key(|(name, _)| {
             void.iter().any(|deck| name.strip_prefix("deck-") == Some(&deck.name))
         });
+        let stale = assignment.game().stale_files(&assignment.folder);
+        refresh(out, &stale, update.then_some(&snapshots.assignment), self.full)?;
+        let is_unmarked = assignment.folder.text(HANDOUT).is_ok_and(|it| !it.contains(MARKERS[0]));
+        if is_unmarked && !differences.is_empty() {
+            let [begin, end] = MARKERS;
+            writeln!(
+                out,
+                "{YELLOW}warning{YELLOW:#}: {HANDOUT} may be stale. To have its rules kept up to date, \
+                 put the lines `{begin}` and `{end}` in it."
+            )?;
+        }
         if update {
             rewrite(out, &snapshots, &differences, self.full)?;
         } else {
@@ -110,13 +121,13 @@ impl Fixtures {
                 "{RED}failed{RED:#}: {name} has {} that no update can mend",
                 count(today.faults.len(), "error")
             )?;
-        } else if update && remade + differences.len() > 0 {
+        } else if update && remade + stale.len() + differences.len() > 0 {
             writeln!(
                 out,
                 "{GREEN}updated{GREEN:#}: {} made anew, {changes} changed in {place}",
                 count(remade, "deck")
             )?;
-        } else if void.len() + differences.len() > 0 {
+        } else if void.len() + stale.len() + differences.len() > 0 {
             writeln!(
                 out,
                 "{RED}failed{RED:#}: {} void, {changes} out of date in {place}",
@@ -142,11 +153,6 @@ impl Fixtures {
     }
 }
 
-/// A verdict as a student reads it, without the colours.
-fn plain(verdict: &Verdict) -> String {
-    style::plain(&report::verdict(verdict))
-}
-
 /// Writes each deck anew, or none if one cannot be made. Returns how many.
 fn remake(
     out: &mut impl Write,
@@ -168,6 +174,29 @@ fn remake(
         }
     }
     Ok(decks.len())
+}
+
+/// Shows each of the students' files that the rules have left behind or, given the assignment's
+/// `folder`, rewrites it there.
+fn refresh(
+    out: &mut impl Write,
+    stale: &[StaleFile],
+    folder: Option<&PathBuf>,
+    full: bool,
+) -> anyhow::Result<()> {
+    for StaleFile { name, old, new } in stale {
+        if let Some(folder) = folder {
+            disk::write(&folder.join(name), new)?;
+            writeln!(out, "{GREEN}rewrote{GREEN:#}  {name}, which students should be given again")?;
+        } else {
+            writeln!(
+                out,
+                "{RED}stale{RED:#}    {name}, which no longer gives students these rules"
+            )?;
+            show_diff(out, old, new, if full { usize::MAX } else { BRIEF.1 })?;
+        }
+    }
+    Ok(())
 }
 
 fn rewrite(
@@ -265,7 +294,7 @@ mod tests {
     fn the_built_in_assignments_match_their_snapshots() {
         for dir in Folder::built_in() {
             let assignment = Assignment::open(dir.path()).unwrap();
-            let today = assignment.game().snapshots(plain);
+            let today = assignment.game().snapshots();
             assert_eq!((&today.faults, &today.warnings), (&Vec::new(), &Vec::new()));
             let mut settings = insta::Settings::new();
             settings.set_snapshot_path(Path::new("../../snapshots").join(dir.path()));

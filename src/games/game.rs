@@ -3,8 +3,10 @@
 use std::io;
 use std::path::Path;
 
-use super::snapshots::{FixtureRun, Render};
+use super::handout::StaleFile;
+use super::snapshots::FixtureRun;
 use crate::check::{Check, Evidence};
+use crate::folder::Folder;
 use crate::result::StudentResult;
 use crate::run::{Case, Judge, Launch, Native};
 
@@ -34,8 +36,11 @@ pub trait Game: Sync {
     /// Finds out how a program is to be run.
     fn begin<'a>(&'a self, native: Native<'a>) -> io::Result<Box<dyn Examination + 'a>>;
 
+    /// The files for students in the assignment's `folder` that no longer follow from its rules.
+    fn stale_files(&self, folder: &Folder) -> Vec<StaleFile>;
+
     /// Plays the game's own reference, to compare with the snapshots.
-    fn snapshots(&self, render: Render) -> FixtureRun;
+    fn snapshots(&self) -> FixtureRun;
 }
 
 /// One game's examination of one program.

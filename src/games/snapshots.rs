@@ -2,13 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::finding::Verdict;
-
 /// The text of each snapshot, by name.
 pub type Snapshots = BTreeMap<String, String>;
-
-/// Turns a verdict into the text that a student would read.
-pub type Render = fn(&Verdict) -> String;
 
 /// What an assignment's games came to.
 #[derive(Default)]

@@ -154,6 +154,9 @@ fn showing(run: &Run, check: Check) -> Option<Showing> {
     let is_cut_short = blocked.is_some() || is_checked && is_of_the_ending(check);
     match (run.doubt, blocked) {
         _ if verdict.fails(check) => Some(Showing::Failed),
+        _ if run.undecided.contains_key(&check) => {
+            Some(Showing::Unknown(run.undecided[&check].clone()))
+        }
         (Some(doubt @ Doubt::EndlessDeck), _) if is_cut_short => {
             Some(Showing::Excused(doubt.to_string()))
         }

@@ -102,7 +102,14 @@ impl<'a> Builder<'a> {
             usual_main: self.launch.main.as_deref().unwrap_or("CardGame"),
             main: launch.main.as_deref(),
         };
-        let built = self.compiler()?.build(request);
+        let compiler = self.compiler()?;
+        let built = compiler.build(request).or_else(|error| match error {
+            // The work may have classes of its own with the same names.
+            BuildError::Rejected(_) if launch.may_leave_out_supplied() => {
+                compiler.build(Request { supplied: None, ..request }).or(Err(error))
+            }
+            error => Err(error),
+        });
         sandbox::check_room()?;
         built.map_err(|error| match error {
             BuildError::Rejected(why) => BuildFailure::Rejected(why),

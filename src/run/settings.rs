@@ -32,6 +32,7 @@ pub struct Launch {
     own_deck: Option<bool>,
     /// A folder of the assignment's, whose files every build gets.
     supplied: Option<Spanned<String>>,
+    supplied_is_optional: Option<bool>,
     read: Option<Vec<PathBuf>>,
     cpu_seconds: Option<NonZeroU16>,
     wall_seconds: Option<NonZeroU16>,
@@ -79,6 +80,7 @@ impl Launch {
             bad_input: own.bad_input.or(class.bad_input),
             own_deck: own.own_deck.or(class.own_deck),
             supplied: class.supplied.clone(),
+            supplied_is_optional: own.supplied_is_optional.or(class.supplied_is_optional),
             read: own.read.or_else(|| class.read.clone()),
             cpu_seconds: own.cpu_seconds.or(class.cpu_seconds),
             wall_seconds: own.wall_seconds.or(class.wall_seconds),
@@ -111,6 +113,11 @@ impl Launch {
     pub fn supplied(&self) -> Option<PathBuf> {
         let parts = Path::new(self.supplied.as_ref()?.get_ref()).components();
         Some(parts.filter(|part| *part != Component::CurDir).collect())
+    }
+
+    /// Whether Java that does not build with the supplied files may be built without them.
+    pub fn may_leave_out_supplied(&self) -> bool {
+        self.supplied_is_optional.unwrap_or(false)
     }
 
     /// More paths that builds and runs may read.

@@ -104,3 +104,20 @@ fn a_checkout_uses_its_own_rules_and_snapshots() {
     desk.run("fixtures -a wing --update").exits(0);
     assert!(desk.read("snapshots/wing/style-random.snap").contains("Won:  518 lost: 482"));
 }
+
+#[test]
+fn a_rule_change_reaches_the_handout_or_is_said_not_to() {
+    let desk = Desk::new();
+    desk.run("init work -a n-player").exits(0);
+    desk.edit("work/handout.md", "Your program", "Dear class. Your program");
+    desk.edit("work/assignment.toml", "player {player} exits", "player {player} leaves");
+    desk.run("fixtures -a work").exits(1).says("stale    handout.md");
+    desk.run("fixtures -a work --update").exits(0).says("rewrote  handout.md");
+    let handout = desk.read("work/handout.md");
+    assert!(handout.starts_with("Dear class.") && handout.contains("player 2 leaves"), "{handout}");
+
+    desk.write("work/handout.md", "Our own words.");
+    desk.edit("work/assignment.toml", "leaves", "goes");
+    desk.run("fixtures -a work --update").exits(0).says("handout.md may be stale");
+    assert_eq!(desk.read("work/handout.md"), "Our own words.");
+}

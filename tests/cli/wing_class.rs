@@ -1,6 +1,5 @@
-//! Grading Eagle's Wing: the Java solution in `tests/wing`, as it is and with one line made wrong.
+//! Grading Eagle's Wing: the Java solutions in `tests/wing`, as they are and with one line made wrong.
 
-use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
@@ -25,13 +24,12 @@ const WRONG: [(&str, u64, &str, &str); 8] = [
 ];
 
 fn hand_in(desk: &Desk, student: &str) {
-    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/wing")).unwrap() {
-        let entry = entry.unwrap();
-        desk.write(
-            Path::new("class").join(student).join(entry.file_name()),
-            fs::read(entry.path()).unwrap(),
-        );
-    }
+    hand_in_from(desk, "standalone", student);
+}
+
+fn hand_in_from(desk: &Desk, solution: &str, student: &str) {
+    let solutions = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/wing");
+    desk.copy(solutions.join(solution), Path::new("class").join(student));
 }
 
 /// A student's score, the most that they could have had, and the checks of their findings.
@@ -58,6 +56,41 @@ fn a_right_solution_gets_full_marks_even_on_exact_counts() {
 }
 
 #[test]
+#[ignore = "starts Java some 150 times"]
+fn the_library_holds_a_program_to_our_counts_and_a_tossed_coin_never_gets_full_marks() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    let coin = "new java.util.SplittableRandom(seed).nextInt(100) < 52 + 4 * style.ordinal()";
+    for student in ["right", "coin"] {
+        hand_in_from(&desk, "with-library", student);
+    }
+    desk.edit("class/coin/player/Main.java", "style.play(seed)", coin);
+    hand_in(&desk, "own-coin");
+    desk.edit(
+        "class/own-coin/Main.java",
+        "style.play(seed + game)",
+        &coin.replace("seed", "seed + game"),
+    );
+    desk.run("grade class -a wing --out marks").exits(0);
+    let results = desk.json("marks/results.json");
+    assert_eq!(marks(&results, "right"), (125, 125, Vec::new()));
+    assert_eq!(marks(&results, "coin"), (100, 125, vec!["exact-counts".to_owned()]));
+    assert_eq!(marks(&results, "own-coin"), (75, 100, Vec::new()));
+    let feedback = desk.read("marks/feedback/own-coin.txt");
+    assert!(feedback.contains("could not be checked") && feedback.contains("provisional"));
+
+    // A change of rules reaches the library, which then agrees with the reference again.
+    desk.run("init work -a wing").exits(0);
+    desk.edit("work/assignment.toml", "redeals = 2", "redeals = 'unlimited'");
+    desk.run("fixtures -a work --update")
+        .exits(0)
+        .says("rewrote  supplied/playerAPI/EaglesWing.java");
+    desk.run("grade --single class/right -a work --out again").exits(0).says("125 / 125");
+}
+
+#[test]
 #[ignore = "starts Java some 300 times"]
 fn each_wrong_solution_loses_just_its_own_check() {
     if !has_jdk() {
@@ -77,7 +110,10 @@ fn each_wrong_solution_loses_just_its_own_check() {
     }
 
     // Other rules are a fault only where the instructor has laid ours down.
-    assert_eq!(marks(&results, "other-rules"), (100, 100, Vec::new()));
+    assert_eq!(marks(&results, "other-rules"), (75, 100, Vec::new()));
+    assert!(
+        desk.read("marks/feedback/other-rules.txt").contains("25 of its 100 points are undecided")
+    );
     desk.run("init work -a wing").exits(0);
     desk.edit("work/assignment.toml", "exact = false", "exact = true");
     desk.run("grade --single class/other-rules -a work --out exact").exits(1);

@@ -6,9 +6,10 @@ use std::path::Path;
 use super::config::Ring;
 use super::examination::RingExamination;
 use super::transcript::Line;
-use super::{snapshots, submitted_output};
+use super::{handout, snapshots, submitted_output};
 use crate::check::{Check, Evidence};
-use crate::games::{Examination, FixtureRun, Game, Render, Work};
+use crate::folder::Folder;
+use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::result::StudentResult;
 use crate::run::Native;
 
@@ -48,7 +49,11 @@ impl Game for Ring {
         Ok(Box::new(RingExamination::begin(self, native)?))
     }
 
-    fn snapshots(&self, render: Render) -> FixtureRun {
-        snapshots::play_all(self, render)
+    fn stale_files(&self, folder: &Folder) -> Vec<StaleFile> {
+        StaleFile::handout(folder, &handout::rules(self)).into_iter().collect()
+    }
+
+    fn snapshots(&self) -> FixtureRun {
+        snapshots::play_all(self)
     }
 }

@@ -16,6 +16,7 @@ mod examination;
 mod game;
 pub mod generator;
 mod habits;
+mod handout;
 pub mod judge;
 mod judge_run;
 mod launch;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::finding::{Check, Verdict};
+use crate::games::FixtureRun;
 use crate::games::ring::generator::{self, Fault};
 use crate::games::ring::judge::Completeness;
 use crate::games::ring::reference::{self, Schedule};
@@ -10,7 +11,6 @@ use crate::games::ring::rules::analysis::{self, Ends};
 use crate::games::ring::rules::{Cards, Deck};
 use crate::games::ring::transcript::{self, Files, Record, Transcript};
 use crate::games::ring::{Fixture, Ring};
-use crate::games::{FixtureRun, Render};
 use crate::text::{count, list};
 
 /// The schedule of the game that is kept.
@@ -20,7 +20,7 @@ const THREADED_GAMES: usize = 10;
 /// The games of each deck in which a fault is given the chance to show.
 const CHANCES: u64 = 12;
 
-pub fn play_all(ring: &Ring, render: Render) -> FixtureRun {
+pub fn play_all(ring: &Ring) -> FixtureRun {
     let mut played = FixtureRun::default();
     let mut sound = Vec::new();
     for fixture in &ring.fixtures {
@@ -35,7 +35,7 @@ pub fn play_all(ring: &Ring, render: Render) -> FixtureRun {
             }
             played.warnings.push(format!("deck `{name}` is not proved to end. {}", analysis.why));
         }
-        match play(ring, &fixture.deck, render) {
+        match play(ring, &fixture.deck) {
             Ok(text) => {
                 played.record(format!("deck-{name}"), &text);
                 sound.push(fixture);
@@ -46,9 +46,7 @@ pub fn play_all(ring: &Ring, render: Render) -> FixtureRun {
 
     let mut blind: BTreeSet<Check> = Fault::ALL.into_iter().map(|(_, check)| check).collect();
     for (fault, check) in Fault::ALL {
-        if let Some(text) =
-            sound.iter().find_map(|fixture| expose(ring, fixture, fault, check, render))
-        {
+        if let Some(text) = sound.iter().find_map(|fixture| expose(ring, fixture, fault, check)) {
             played.record(format!("fault-{fault}"), &text);
             blind.remove(&check);
         }
@@ -67,7 +65,7 @@ pub fn play_all(ring: &Ring, render: Render) -> FixtureRun {
 }
 
 /// Plays and judges the reference game, and writes down the seeded one.
-fn play(ring: &Ring, deck: &Deck, render: Render) -> Result<String, String> {
+fn play(ring: &Ring, deck: &Deck) -> Result<String, String> {
     let game = |schedule: Schedule| {
         let records =
             reference::play(deck, &ring.rules, schedule).map_err(|error| error.to_string())?;
@@ -79,7 +77,7 @@ fn play(ring: &Ring, deck: &Deck, render: Render) -> Result<String, String> {
         if !verdict.findings.is_empty() {
             return Err(format!(
                 "the reference game itself is faulted:\n\n{}",
-                render(&verdict).trim_end()
+                verdict.to_string().trim_end()
             ));
         }
         Ok((files, verdict))
@@ -87,7 +85,7 @@ fn play(ring: &Ring, deck: &Deck, render: Render) -> Result<String, String> {
     let (files, verdict) = game(Schedule::Seeded(SEED))?;
     (0..THREADED_GAMES).try_for_each(|_| game(Schedule::Threads).map(drop))?;
 
-    let mut text = format!("deck: {}\nschedule: {SEED}\n{}", Cards(deck.cards()), render(&verdict));
+    let mut text = format!("deck: {}\nschedule: {SEED}\n{}", Cards(deck.cards()), verdict);
     for (name, lines) in files {
         text += &format!("\n[{name}]\n{lines}");
     }
@@ -104,19 +102,13 @@ fn keeps_every_card(deck: &Deck, records: &[Record]) -> bool {
 }
 
 /// The feedback on the first game of this deck in which `check` catches `fault`.
-fn expose(
-    ring: &Ring,
-    fixture: &Fixture,
-    fault: Fault,
-    check: Check,
-    render: Render,
-) -> Option<String> {
+fn expose(ring: &Ring, fixture: &Fixture, fault: Fault, check: Check) -> Option<String> {
     (0..CHANCES).find_map(|seed| {
         let game = generator::game(&ring.rules, &ring.layout, &fixture.deck, Some(fault), seed)?;
         let course = if game.finished { Completeness::Finished } else { Completeness::Endless };
         let verdict = judge(ring, &game.files, &fixture.deck, course);
         let caught = verdict.findings.iter().any(|finding| finding.check == check);
-        caught.then(|| format!("deck: {}\n\n{}", fixture.name, render(&verdict)))
+        caught.then(|| format!("deck: {}\n\n{}", fixture.name, verdict))
     })
 }
 

@@ -3,12 +3,13 @@
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::library::Library;
 use crate::games::wing::engine::Redeals;
 use crate::text::InputError;
 use crate::toml_file::TomlFile;
 
 /// An assignment to program the three styles of Eagle's Wing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Wing {
     /// How many games each comparison plays.
     pub games: u64,
@@ -17,6 +18,8 @@ pub struct Wing {
     /// Whether students share our rules and shuffle, and so must get our counts.
     pub exact: bool,
     pub redeals: Redeals,
+    /// Students who use it share our rules and shuffle, whatever `exact` says.
+    pub library: Option<Library>,
 }
 
 #[derive(Deserialize)]
@@ -29,7 +32,11 @@ pub struct WingTable {
     redeals: Option<Spanned<toml::Value>>,
 }
 
-pub fn wing(source: &TomlFile, table: WingTable) -> Result<Wing, InputError> {
+pub fn wing(
+    source: &TomlFile,
+    table: WingTable,
+    library: Option<Library>,
+) -> Result<Wing, InputError> {
     let (games, seed) = (*table.games.get_ref(), *table.seed.get_ref());
     // With fewer, two right styles could well win equally often.
     if !(100..=1_000_000).contains(&games) {
@@ -44,5 +51,11 @@ pub fn wing(source: &TomlFile, table: WingTable) -> Result<Wing, InputError> {
             value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
         written.parse().map_err(|cause| source.error(value.span(), cause))
     });
-    Ok(Wing { games, seed, exact: table.exact, redeals: redeals.transpose()?.unwrap_or_default() })
+    Ok(Wing {
+        library,
+        games,
+        seed,
+        exact: table.exact,
+        redeals: redeals.transpose()?.unwrap_or_default(),
+    })
 }

@@ -4,11 +4,15 @@ use std::io;
 use std::path::Path;
 
 use super::config::Wing;
+use super::engine::Redeals;
+use super::library::Library;
 use super::{checks, snapshots};
 use crate::check::{Check, Evidence};
-use crate::games::{Examination, FixtureRun, Game, Render, Work};
+use crate::folder::Folder;
+use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::result::{Status, StudentResult};
 use crate::run::Native;
+use crate::text::count;
 
 impl Game for Wing {
     fn checks(&self) -> Vec<Check> {
@@ -28,7 +32,18 @@ impl Game for Wing {
         Ok(Box::new(WingExamination { wing: self, native }))
     }
 
-    fn snapshots(&self, _: Render) -> FixtureRun {
+    fn stale_files(&self, folder: &Folder) -> Vec<StaleFile> {
+        let rules = match self.redeals {
+            Redeals::AtMost(limit) => {
+                format!("The waste may be turned over {}.", count(limit.into(), "time"))
+            }
+            Redeals::Unlimited => "The waste may be turned over any number of times.".to_owned(),
+        };
+        let library = self.library.as_ref().and_then(|it| it.stale(folder, self.redeals));
+        StaleFile::handout(folder, &rules).into_iter().chain(library).collect()
+    }
+
+    fn snapshots(&self) -> FixtureRun {
         snapshots::play_all(self)
     }
 }
@@ -40,7 +55,21 @@ struct WingExamination<'a> {
 
 impl Examination for WingExamination<'_> {
     fn conclude(&self, _: &Path, result: &mut StudentResult) -> io::Result<()> {
-        result.runs.extend(checks::examine(self.wing, |arguments| {
+        let mut wing = self.wing.clone();
+        match wing.library.take() {
+            Some(library) if Library::is_used_by(self.native.program) => {
+                (wing.exact, wing.redeals) = (true, library.redeals);
+                result.evidence.insert(Evidence::ExactResults);
+            }
+            unused if !wing.exact => {
+                let note = "the program's rules and shuffle are its own, so whether it plays each game \
+                            rightly could not be checked; the library `playerAPI` would allow that";
+                result.notes.extend(unused.is_some().then(|| note.to_owned()));
+                wing.library = unused;
+            }
+            _ => {}
+        }
+        result.runs.extend(checks::examine(&wing, |arguments| {
             let words: Vec<&str> = arguments.split_whitespace().collect();
             Ok(checks::Trial::new(arguments, self.native.run_unattended(&words)?))
         })?);

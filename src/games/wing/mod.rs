@@ -4,6 +4,8 @@ mod checks;
 pub mod config;
 pub mod engine;
 mod game;
+mod library;
 mod snapshots;
 
 pub use config::Wing;
+pub use library::Library;

@@ -3,6 +3,7 @@
 //! One mistake is charged once: where a check fails only because something more basic did, it is
 //! blocked by that fault and gets no finding of its own.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use super::trial::Trial;
@@ -88,6 +89,7 @@ pub struct Played {
 pub enum Halt {
     Fails(Box<Finding>),
     Blocked(String),
+    Undecided(&'static str),
     Ours(io::Error),
 }
 
@@ -109,17 +111,18 @@ pub struct Examiner<'a, R> {
 
 impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     fn settle(&mut self, check: Check, make: impl FnOnce(&mut Self) -> Found) -> io::Result<()> {
-        let mut verdict = Verdict::default();
+        let (mut verdict, mut undecided) = (Verdict::default(), BTreeMap::new());
         match make(self) {
             Ok(finding) => verdict.record(check, finding),
             Err(Halt::Fails(finding)) => verdict.record(check, [*finding]),
             Err(Halt::Blocked(why)) => verdict.block([check], why),
+            Err(Halt::Undecided(why)) => drop(undecided.insert(check, why.to_owned())),
             Err(Halt::Ours(error)) => return Err(error),
         }
         let unfinished =
             self.trials().map(Trial::ending).find(|&ending| ending != Ending::Finished);
         let ending = unfinished.filter(|_| check == Check::Completes).unwrap_or(Ending::Finished);
-        self.runs.push(Run::new(trial_name(check), Some(ending), verdict));
+        self.runs.push(Run { undecided, ..Run::new(trial_name(check), Some(ending), verdict) });
         Ok(())
     }
 

@@ -134,7 +134,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             let wins = Style::ALL.into_iter().map(|style| Ok(self.play(call.styled(style))?.won));
             let wins = wins.collect::<Result<Vec<_>, Halt>>()?;
             if wins.iter().any(|&won| won != wins[0]) {
-                return Ok(None);
+                return self.plays_at_all();
             }
         }
         let finding = Finding::error(
@@ -144,6 +144,17 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         .labels(named.iter().filter_map(|played| played.trial.label("the same")))
         .help("is the style that `-p` names the one that is played?");
         Ok(Some(finding))
+    }
+
+    /// A program that could have used our library has shown that it plays the game only if it wins
+    /// as often as ours. With other counts it may have other rules, or may be tossing a coin.
+    fn plays_at_all(&mut self) -> Found {
+        if self.wing.library.is_some() && matches!(self.exact_counts(), Ok(Some(_))) {
+            return Err(Halt::Undecided(
+                "its counts are not the library's, so only its source can show that it plays",
+            ));
+        }
+        Ok(None)
     }
 
     pub fn exact_counts(&mut self) -> Found {

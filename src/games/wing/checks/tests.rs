@@ -36,7 +36,7 @@ fn right(arguments: &str) -> Trial {
 
 /// Each finding as `severity[check]`, and then each blocked check in brackets.
 fn verdict(exact: bool, program: impl Fn(&str) -> Trial) -> String {
-    let wing = Wing { games: 100, seed: 1, exact, redeals: Redeals::default() };
+    let wing = Wing { games: 100, seed: 1, exact, library: None, redeals: Redeals::default() };
     let run = |arguments: &str| Ok(Trial { arguments: arguments.to_owned(), ..program(arguments) });
     let runs = examine(&wing, run).unwrap();
     assert_eq!(runs.len(), 8 + usize::from(exact));

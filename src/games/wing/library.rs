@@ -1,0 +1,43 @@
+//! `playerAPI`, the library that an assignment may supply so that students share our rules.
+
+use std::path::Path;
+
+use super::engine::Redeals;
+use crate::folder::Folder;
+use crate::games::StaleFile;
+use crate::run::Program;
+
+/// The class that holds the rules, without its suffix.
+const RULES: &str = "playerAPI/EaglesWing";
+/// What stands on each side of its number of redeals.
+const REDEALS: [&str; 2] = ["int REDEALS = ", ";"];
+
+/// The library, as an assignment supplies it.
+#[derive(Clone, Debug)]
+pub struct Library {
+    /// The source of its rules, within the assignment's folder.
+    file: String,
+    /// What it allows, and so what the programs that use it do.
+    pub redeals: Redeals,
+}
+
+impl Library {
+    /// The library among the assignment's `supplied` files, if it is there.
+    pub fn find(folder: &Folder, supplied: &Path) -> Option<Self> {
+        let file = format!("{}/{RULES}.java", supplied.to_str()?);
+        let source = folder.text(&file).ok()?;
+        let (redeals, _) = source.split_once(REDEALS[0])?.1.split_once(REDEALS[1])?;
+        Some(Self { redeals: redeals.trim().to_lowercase().parse().ok()?, file })
+    }
+
+    /// Only what a program's main class reaches is built.
+    pub fn is_used_by(program: &Program) -> bool {
+        let mut class_path = program.java().into_iter().flat_map(|build| &build.class_path);
+        class_path.any(|folder| folder.join(RULES).with_extension("class").is_file())
+    }
+
+    /// Its source, if that does not allow these `redeals`.
+    pub fn stale(&self, folder: &Folder, redeals: Redeals) -> Option<StaleFile> {
+        StaleFile::between(folder, &self.file, REDEALS, &redeals.to_string().to_uppercase())
+    }
+}
