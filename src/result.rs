@@ -179,6 +179,9 @@ pub struct StudentResult {
     /// For the instructor: why a person should look, besides any finding that says so.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub review: Vec<String>,
+    /// What could not be unpacked of the work, and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
     /// What work of this kind can show under this assignment, and so which checks apply.
     #[serde(default)]
     pub evidence: BTreeSet<Evidence>,

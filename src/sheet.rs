@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::text::{self, InputError};
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -128,10 +130,7 @@ impl Sheet {
 
     /// The table in UTF-8, with the file's separator, and with a byte-order mark if it had one.
     pub fn to_csv(&self) -> csv::Result<Vec<u8>> {
-        let start = Vec::from(if self.has_byte_order_mark { BYTE_ORDER_MARK } else { "" });
-        let mut csv = csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(start);
-        self.rows.iter().try_for_each(|row| csv.write_record(&row.cells))?;
-        csv.into_inner().map_err(|error| error.into_error().into())
+        to_csv(self.rows.iter().map(|row| &row.cells), self.delimiter, self.has_byte_order_mark)
     }
 }
 
@@ -171,4 +170,31 @@ pub fn whole_number(cell: &str) -> Option<String> {
         _ => cell,
     };
     (!digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit())).then(|| digits.to_owned())
+}
+
+/// Whether two ids are one, whatever a spreadsheet has done to a number.
+pub fn same_id(one: &str, other: &str) -> bool {
+    let key = |id: &str| match whole_number(id) {
+        Some(number) => format!("0{}", number.trim_start_matches('0')),
+        None => id.trim().nfc().collect::<String>().to_lowercase(),
+    };
+    key(one) == key(other)
+}
+
+/// `text` as a cell that no spreadsheet takes for a formula.
+pub fn cell(text: &str) -> String {
+    let text = text::printable(text);
+    let formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if formula { "'" } else { "" })
+}
+
+pub fn to_csv(
+    rows: impl IntoIterator<Item = impl AsRef<[String]>>,
+    delimiter: u8,
+    byte_order_mark: bool,
+) -> csv::Result<Vec<u8>> {
+    let start = Vec::from(if byte_order_mark { BYTE_ORDER_MARK } else { "" });
+    let mut csv = csv::WriterBuilder::new().delimiter(delimiter).from_writer(start);
+    rows.into_iter().try_for_each(|row| csv.write_record(row.as_ref()))?;
+    csv.into_inner().map_err(|error| error.into_error().into())
 }

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 use super::manifest::Assignment;
 use super::scheme::Scheme;
 use crate::folder::MANIFEST;
-use crate::text::InputError;
+use crate::text::{InputError, hex};
 
 /// A digest of the rules, wording, decks and launch, without the title, rubric or comments.
 pub struct Fingerprint {
@@ -24,7 +24,7 @@ impl Assignment {
             |error: &dyn std::fmt::Display| InputError::of(self.folder.path().display(), error);
         let mut table: Table =
             self.folder.text(MANIFEST)?.parse().map_err(|error| unreadable(&error))?;
-        table.retain(|key, _| !["title", "rubric", "marking", "deck"].contains(&key));
+        table.retain(|key, _| !["title", "rubric", "marking", "deck", "deadline"].contains(&key));
         let students = match table
             .get_mut("launch")
             .and_then(|launch| launch.as_table_mut()?.remove("student"))
@@ -62,8 +62,4 @@ impl Fingerprint {
         let digest = more.iter().fold(self.shared.clone().chain_update(own), Digest::chain_update);
         hex(&digest.finalize())
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

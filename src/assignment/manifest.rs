@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::deadline::{self, Deadline, DeadlineTable};
 use super::rubric::{self, Marking, Rubric, RubricEntry};
 use super::scheme::Scheme;
 use crate::finding::{Check, Verdict};
@@ -51,6 +52,7 @@ struct Manifest {
     #[serde(default)]
     marking: Marking,
     rubric: Spanned<Vec<RubricEntry>>,
+    deadline: Option<DeadlineTable>,
 }
 
 /// The rules, wording, decks, launch and rubric that work is held to.
@@ -62,6 +64,7 @@ pub struct Assignment {
     pub(crate) launch: Launch,
     pub(crate) schedules: Schedules,
     pub(crate) rubric: Rubric,
+    pub(crate) deadline: Option<Deadline>,
 }
 
 /// The settings of whichever game students are asked to program.
@@ -120,6 +123,7 @@ impl Assignment {
         Scheme {
             title: self.title.clone(),
             rubric: self.rubric.clone(),
+            deadline: self.deadline.clone(),
             hidden: hidden.map(|fixture| fixture.name.clone()).collect(),
         }
     }
@@ -202,6 +206,7 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
         launch: manifest.launch.checked(&source, &folder)?,
         schedules: manifest.schedules,
         rubric: rubric::rubric(&source, manifest.marking, manifest.rubric, &checks)?,
+        deadline: manifest.deadline.map(|it| deadline::deadline(&source, it)).transpose()?,
         folder,
     })
 }

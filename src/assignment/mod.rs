@@ -2,11 +2,13 @@
 //!
 //! The built-in assignments are such folders too, embedded in the binary.
 
+mod deadline;
 mod fingerprint;
 mod manifest;
 mod rubric;
 mod scheme;
 
+pub use deadline::{DAY, Deadline, Period};
 pub use fingerprint::Fingerprint;
 pub use manifest::{AnyGame, Assignment, stale_decks};
 pub use rubric::{Points, Rubric};

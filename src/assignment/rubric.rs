@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::iter::Sum;
+use std::ops::Add;
 
 use serde::{Deserialize, Serialize, Serializer};
 use toml::Spanned;
@@ -30,6 +31,16 @@ impl Points {
         top.share(self.0, max.0)
     }
 
+    /// These points without `other`, or none.
+    pub fn less(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
+    /// These points with some added or taken off, or none.
+    pub fn adjusted(self, by: f64) -> Self {
+        Self(self.0.saturating_add_signed((by * 100.0).round() as i64))
+    }
+
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / 100.0
     }
@@ -44,6 +55,14 @@ impl TryFrom<f64> for Points {
         } else {
             Err(format!("points run from 0 to a million, and {points} does not"))
         }
+    }
+}
+
+impl Add for Points {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
     }
 }
 
@@ -82,6 +101,11 @@ impl Rubric {
     pub fn prices(&self, check: Check) -> bool {
         self.lines.iter().any(|line| line.points.contains_key(&check))
     }
+
+    /// The name and the points of each line that a person marks.
+    pub fn manual_lines(&self) -> impl Iterator<Item = (&str, Points)> {
+        self.lines.iter().filter_map(|line| Some((line.name.as_str(), line.manual?)))
+    }
 }
 
 /// A heading of the feedback, and the points for each check under it.
@@ -89,6 +113,15 @@ impl Rubric {
 pub struct RubricLine {
     pub name: String,
     pub points: BTreeMap<Check, Points>,
+    /// The points that a person gives, in a line that has no checks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub manual: Option<Points>,
+}
+
+impl RubricLine {
+    pub fn total(&self) -> Points {
+        self.points.values().copied().chain(self.manual).sum()
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -101,12 +134,13 @@ pub(super) struct Marking {
 #[serde(deny_unknown_fields)]
 pub(super) struct RubricEntry {
     name: Spanned<String>,
-    points: Spanned<BTreeMap<Check, Points>>,
+    points: Option<Spanned<BTreeMap<Check, Points>>>,
+    manual: Option<Points>,
 }
 
 impl RubricEntry {
     pub(super) fn prices(&self, check: Check) -> bool {
-        self.points.get_ref().contains_key(&check)
+        self.points.as_ref().is_some_and(|points| points.get_ref().contains_key(&check))
     }
 }
 
@@ -120,7 +154,12 @@ pub(super) fn rubric(
     let whole = entries.span();
     let mut priced = BTreeSet::new();
     let mut lines: Vec<RubricLine> = Vec::new();
-    for RubricEntry { name, points } in entries.into_inner() {
+    for RubricEntry { name, points, manual } in entries.into_inner() {
+        if points.is_some() == manual.is_some() {
+            let cause = "a rubric line has either `points` for checks or `manual` for a person";
+            return Err(source.error(name.span(), cause));
+        }
+        let points = points.unwrap_or(Spanned::new(name.span(), BTreeMap::new()));
         if lines.iter().any(|line| line.name == *name.get_ref()) {
             return Err(source.error(name.span(), "an earlier rubric line has this name"));
         }
@@ -134,7 +173,7 @@ pub(super) fn rubric(
                 format!("`{check}` is in an earlier rubric line, and would be charged twice");
             return Err(source.error(points.span(), cause));
         }
-        lines.push(RubricLine { name: name.into_inner(), points: points.into_inner() });
+        lines.push(RubricLine { name: name.into_inner(), points: points.into_inner(), manual });
     }
     if lines.iter().flat_map(|line| line.points.values()).all(|&points| points == Points::ZERO) {
         return Err(source.error(whole, "the rubric gives no points"));

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::deadline::Deadline;
 use super::rubric::Rubric;
 
 /// The part of an assignment that can change without anything being run again.
@@ -13,4 +14,5 @@ pub struct Scheme {
     pub rubric: Rubric,
     /// The decks whose games are left out of students' feedback.
     pub hidden: BTreeSet<String>,
+    pub deadline: Option<Deadline>,
 }

@@ -28,14 +28,19 @@ impl Demo {
         let decks: Vec<_> =
             ring.fixtures.iter().map(|fixture| (fixture.name.as_str(), &fixture.deck)).collect();
         // A folder that is not ours is refused before the sample class is written to it.
-        drop(Store::create(&self.out, true)?);
+        let store = Store::create(&self.out, true)?;
         let work = self.out.join("sample-class");
         for (name, text) in generator::class(&ring.rules, &ring.layout, &decks) {
             disk::write(&work.join(name), text)?;
         }
-        let options = Options { shard: Shard::WHOLE, jobs: grade::default_jobs(), fresh: true };
-        let store =
-            grade::grade(&assignment, &open_class(&work, &[], &|_| None)?, options, &self.out)?;
+        let options = Options {
+            shard: Shard::WHOLE,
+            jobs: grade::default_jobs(),
+            fresh: true,
+            single: false,
+            memory: None,
+        };
+        grade::grade(&assignment, &open_class(&work, &[], &|_| None)?, options, &store)?;
         let header = store.header()?;
 
         writeln!(out, "Graded the output files in {}. One of the findings:\n", work.display())?;

@@ -114,9 +114,7 @@ fn gradescope(
             path.display()
         )
     })?;
-    let mut files = assignment.folder.files()?;
-    files.retain(|(name, _)| !disk::same(&assignment.folder.path().join(name), to));
-    disk::write(to, autograder::pack(&binary, &files)?)?;
+    disk::write(to, autograder::pack(&binary, &assignment.files()?)?)?;
     let next = "Upload it under Configure Autograder, and set the autograder's points to 100.";
     Ok(writeln!(out, "Wrote {}. {next}", to.display())?)
 }

@@ -1,8 +1,9 @@
 //! `cardring grade`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -15,7 +16,8 @@ use crate::assignment::Assignment;
 use crate::disk;
 use crate::games::ring::Fixture;
 use crate::grade::{Options, Shard, Store, grade_class};
-use crate::marks::Overrides;
+use crate::identity::Identity;
+use crate::marks::Entries;
 use crate::platform::open_class;
 use crate::sandbox::Limits;
 use crate::schedule::Schedules;
@@ -50,6 +52,9 @@ pub struct Grade {
     /// Run all work again, even if neither it nor the assignment has changed
     #[arg(long)]
     fresh: bool,
+    /// Overlap no more of one student's runs than fit in this much memory
+    #[arg(long, value_name = "MB")]
+    memory: Option<u32>,
     #[command(flatten)]
     assignment: AssignmentArg,
     #[command(flatten)]
@@ -58,6 +63,10 @@ pub struct Grade {
 
 impl Grade {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        self.grade(out).inspect_err(|_| self.outputs.give_up())
+    }
+
+    fn grade(&self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let mut assignment = self.assignment.open()?;
         assignment.schedules.count = self.schedules.unwrap_or(assignment.schedules.count);
         let dir = match &self.out {
@@ -74,23 +83,40 @@ impl Grade {
             dir.display()
         );
         let skip = [dir.as_path(), assignment.folder.path()];
+        let mut entries = Entries::load(&dir, &assignment.rubric)?;
+        let choose = |student: &Identity| {
+            let extension = entries.manual.extension(&student.id);
+            assignment.deadline.as_ref()?.choose(&student.attempts, extension)
+        };
         let class = if self.single {
             Class::single(&self.path, &skip)?
         } else {
-            open_class(&self.path, &skip, &|_| None)?
+            open_class(&self.path, &skip, &choose)?
         };
         let options = Options {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             jobs: self.jobs.unwrap_or_else(default_jobs),
             fresh: self.fresh,
+            single: self.single,
+            memory: self.memory.map(|mb| u64::from(mb) << 20),
         };
-        self.outputs.check(options.shard.students(&class).count())?;
+        self.outputs.check(&dir, options.shard.students(&class).count())?;
         refuse_crowded_decks(&assignment)?;
-        Overrides::load(&dir, &assignment.rubric)?;
         if !self.single {
             warn_of_slips(&assignment, &class);
         }
-        let store = grade(&assignment, &class, options, &dir)?;
+        let store = Store::create(&dir, self.fresh)?;
+        if let Ok(before) = store.header() {
+            ensure!(
+                !self.single || !before.is_a_class(),
+                "{}: holds a class's results, which --single would replace; give --out another \
+                 folder",
+                dir.display()
+            );
+            // What was entered since the last command is about the work as it was then.
+            entries.attach(&store, &before.students, &BTreeMap::new())?;
+        }
+        grade(&assignment, &class, options, &store)?;
         self.outputs.write(&dir, &store, &store.header()?, self.single, out)
     }
 }
@@ -100,20 +126,19 @@ pub(super) fn default_jobs() -> NonZeroUsize {
     thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).saturating_add(1)
 }
 
-/// Grades a class into the store in `dir`, with a progress bar.
+/// Grades a class into `store`, with a progress bar.
 pub(super) fn grade(
     assignment: &Assignment,
     class: &Class,
     options: Options,
-    dir: &Path,
-) -> anyhow::Result<Store> {
-    let store = Store::create(dir, options.fresh)?;
+    store: &Store,
+) -> anyhow::Result<()> {
     let style =
         ProgressStyle::with_template("{spinner} grading {wide_bar} {pos}/{len}, {eta} to go")?;
     let bar = ProgressBar::new(options.shard.students(class).count() as u64).with_style(style);
     bar.enable_steady_tick(std::time::Duration::from_millis(200));
     let kept = AtomicUsize::new(0);
-    let graded = grade_class(assignment, class, &store, options, |was_kept| {
+    let graded = grade_class(assignment, class, store, options, |was_kept| {
         kept.fetch_add(usize::from(was_kept), Ordering::Relaxed);
         bar.inc(1);
     });
@@ -126,7 +151,7 @@ pub(super) fn grade(
             count(kept, "student")
         );
     }
-    Ok(store)
+    Ok(())
 }
 
 /// Every program would be stopped on a deck that needs more threads than a run may have.

@@ -7,6 +7,7 @@ mod demo;
 mod export;
 mod fixtures;
 mod grade;
+mod gradebook;
 mod init;
 mod outputs;
 mod play;

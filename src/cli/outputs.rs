@@ -1,25 +1,27 @@
 //! What `grade`, `report` and `demo` share: writing the output folder, and the further formats.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use serde_json::Value;
 
-use super::Exit;
+use super::{Exit, gradebook};
 use crate::disk;
-use crate::grade::{Header, Store};
-use crate::marks::Overrides;
-use crate::platform::{Gradebook, Mark, results as platform};
+use crate::grade::{Header, Shard, Store};
+use crate::marks::Entries;
+use crate::platform::{Gradebook, autolab, gradescope, prairielearn};
 use crate::report::{self, Feedback, Junit, Row};
 use crate::result::Status;
-use crate::text::{count, printable, printable_lines};
+use crate::submission::{FILLED_GRADEBOOK, MANUAL_MARKS};
+use crate::text::{self, count, printable, printable_lines};
 
 /// The formats that are written only when asked for.
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Further formats")]
 pub struct Outputs {
-    /// Fill in this Canvas or Moodle export, as gradebook.csv in the output folder
+    /// Fill in this Canvas, Moodle or Brightspace export, as gradebook.csv in the output folder
     #[arg(long, value_name = "CSV")]
     gradebook: Option<PathBuf>,
     /// The gradebook's column for the marks, if it has several
@@ -52,7 +54,7 @@ struct Alone {
     passes: bool,
     gradescope: Value,
     prairielearn: Value,
-    autolab: Option<Value>,
+    autolab: Option<String>,
 }
 
 impl Alone {
@@ -60,26 +62,39 @@ impl Alone {
         Self {
             text: feedback.text(),
             passes: feedback.marked.passes(),
-            gradescope: platform::gradescope(feedback),
-            prairielearn: platform::prairielearn(feedback),
-            autolab: platform::autolab(feedback),
+            gradescope: gradescope::results(feedback),
+            prairielearn: prairielearn::results(feedback),
+            autolab: autolab::last_lines(feedback),
         }
     }
 }
 
 impl Outputs {
+    /// Leaves PrairieLearn something to read when the command has failed.
+    pub(super) fn give_up(&self) {
+        let why = "cardring could not grade this work. That is not the student's fault. Please \
+                   tell the course staff.";
+        if let Some(path) = &self.prairielearn {
+            disk::write(path, prairielearn::not_gradable(why).to_string()).unwrap_or_else(warn);
+        }
+    }
+
     /// Fails now on what would fail after the class is graded.
-    pub(super) fn check(&self, students: usize) -> anyhow::Result<Option<Gradebook>> {
+    pub(super) fn check(&self, dir: &Path, students: usize) -> anyhow::Result<Option<Gradebook>> {
         let for_one = self.gradescope.is_some() || self.prairielearn.is_some() || self.autolab;
         ensure!(
             !for_one || students == 1,
             "Gradescope, PrairieLearn and Autolab take one student's results: grade with --single"
         );
-        Ok(self
-            .gradebook
-            .as_ref()
-            .map(|path| Gradebook::load(path, self.column.as_deref()))
-            .transpose()?)
+        let Some(path) = &self.gradebook else {
+            return Ok(None);
+        };
+        ensure!(
+            !disk::same(path, &dir.join(FILLED_GRADEBOOK)),
+            "{}: is where the filled gradebook goes; keep your export under another name",
+            path.display()
+        );
+        Ok(Some(Gradebook::load(path, self.column.as_deref())?))
     }
 
     /// Marks the stored class, writes every format, and prints the table or, for `single` work, its
@@ -92,19 +107,19 @@ impl Outputs {
         single: bool,
         out: &mut impl Write,
     ) -> anyhow::Result<Exit> {
-        let gradebook = self.check(header.students.len())?;
-        let overrides = Overrides::load(dir, &header.scheme.rubric)?;
-        overrides.strangers(&header.students).into_iter().for_each(warn);
+        let gradebook = self.check(dir, header.students.len())?;
+        let entries = entries(dir, store, header, gradebook.as_ref())?;
+        let mut header = header.clone();
+        // A student's own check and an autograder cannot wait for a person's marks.
+        if !header.is_a_class() && entries.manual.is_empty() {
+            header.scheme.rubric.lines.retain(|line| line.manual.is_none());
+        }
         let mut junit = self.junit.as_ref().map(|path| (path, Junit::new(&header.scheme.title)));
         let mut alone = None;
-        let rows =
-            report::write(dir, store, header, &overrides, self.accept_provisional, |feedback| {
-                junit.iter_mut().for_each(|(_, junit)| junit.add(feedback));
-                alone = (header.students.len() == 1).then(|| Alone::new(feedback));
-            })?;
-        if rows.iter().any(|row| row.ran) {
-            header.protections.missing().into_iter().for_each(warn);
-        }
+        let rows = report::write(dir, store, &header, &entries, self.accept_provisional, |it| {
+            junit.iter_mut().for_each(|(_, junit)| junit.add(it));
+            alone = (header.students.len() == 1).then(|| Alone::new(it));
+        })?;
         if let Some((path, junit)) = junit {
             disk::write(path, junit.xml()?)?;
         }
@@ -120,17 +135,20 @@ impl Outputs {
             (Some(alone), [row]) if single => {
                 write!(out, "{}", alone.text).map(|()| format!("feedback/{}.html", row.stem))
             }
-            _ => write!(out, "{}", report::table(&rows)).map(|()| "index.html".to_owned()),
+            _ => write!(out, "{}", report::table(&rows, &header.entries))
+                .map(|()| "index.html".into()),
         }?;
         writeln!(out, "\nThe report is {}", printable(&dir.join(page).to_string_lossy()))?;
-        if let Some(gradebook) = gradebook {
-            fill(&gradebook, &rows, &dir.join("gradebook.csv"), out)?;
+        let filled = dir.join(FILLED_GRADEBOOK);
+        match gradebook {
+            Some(gradebook) => gradebook::fill(&gradebook, &rows, &filled, out)?,
+            None if filled.exists() => warn(format!(
+                "{} is from an earlier command; add --gradebook to bring it up to date",
+                filled.display()
+            )),
+            None => {}
         }
-        if let Some(scores) =
-            alone.as_ref().and_then(|alone| alone.autolab.as_ref()).filter(|_| self.autolab)
-        {
-            writeln!(out, "{scores}")?;
-        }
+        warn_of_gaps(dir, &header, &rows);
         let ungraded = rows.iter().filter(|row| row.status == Status::GraderError).count();
         ensure!(ungraded == 0 || !single, "this work could not be graded");
         ensure!(
@@ -144,39 +162,58 @@ impl Outputs {
                 count(ungraded, "student")
             ));
         }
+        // Autolab reads the last line of both streams together.
+        if let Some(lines) =
+            alone.as_ref().and_then(|it| it.autolab.as_ref()).filter(|_| self.autolab)
+        {
+            writeln!(out, "{lines}")?;
+        }
         Ok(Exit::passing(!single || alone.is_some_and(|alone| alone.passes)))
     }
 }
 
-fn fill(
-    gradebook: &Gradebook,
-    rows: &[Row],
-    path: &Path,
-    out: &mut impl Write,
-) -> anyhow::Result<()> {
-    let marks = rows.iter().map(|row| Mark {
-        student: &row.student,
-        score: row.percent.map(|_| (row.score, row.max_score)).ok_or("there is no mark yet"),
-        comment: "see your feedback page",
-    });
-    let filled =
-        gradebook.fill(&Vec::from_iter(marks)).context("the gradebook cannot be written")?;
-    disk::write(path, &filled.csv)?;
-    writeln!(
-        out,
-        "The gradebook is {}, with {} filled in",
-        path.display(),
-        count(filled.filled, "mark")
-    )?;
-    for (people, heading) in [
-        (filled.unmatched, "Graded, but not matched to one row of the gradebook"),
-        (filled.left, "Left as they were"),
-        (filled.without_work, "In the gradebook, but not in the class"),
-    ] {
-        if !people.is_empty() {
-            writeln!(out, "{heading}:")?;
-            people.iter().try_for_each(|person| writeln!(out, "  {}", printable(person)))?;
-        }
+/// What people have entered in `dir`, with the times of handing in that a gradebook gives.
+fn entries(
+    dir: &Path,
+    store: &Store,
+    header: &Header,
+    gradebook: Option<&Gradebook>,
+) -> anyhow::Result<Entries> {
+    let mut times = BTreeMap::new();
+    if let Some(gradebook) = gradebook.filter(|_| header.scheme.deadline.is_some()) {
+        let students = header.students.iter().map(|id| store.record(id).map(|it| it.student));
+        times = gradebook.times(&students.collect::<Result<Vec<_>, _>>()?);
     }
-    Ok(())
+    let mut entries = Entries::load(dir, &header.scheme.rubric)?;
+    let strangers = entries.attach(store, &header.students, &times)?;
+    // Those whom a shard lacks are in another.
+    strangers.into_iter().filter(|_| header.shard == Shard::WHOLE).for_each(warn);
+    Ok(entries)
+}
+
+/// What the marks lack, and how to supply it.
+fn warn_of_gaps(dir: &Path, header: &Header, rows: &[Row]) {
+    if rows.iter().any(|row| row.ran) {
+        header.protections.missing().into_iter().for_each(warn);
+    }
+    let manual = dir.join(MANUAL_MARKS).display().to_string();
+    let who = |is_so: fn(&Row) -> bool| {
+        let names = text::list(rows.iter().filter(|row| is_so(row)).map(|row| row.student.title()));
+        Some(names).filter(|names| !names.is_empty())
+    };
+    if let Some(who) = who(|row| row.is_stale) {
+        warn(format!(
+            "the work of {who} has changed since marks were entered for it. They still apply. \
+             Look again, and change them or write a `note` in {manual}"
+        ));
+    }
+    if let Some(who) = who(|row| row.awaits_a_person && row.provisional.is_some()) {
+        warn(format!("{manual} lacks marks for {who}"));
+    }
+    if let Some(who) = who(|row| row.is_undated).filter(|_| header.is_a_class()) {
+        warn(format!(
+            "nothing says when the work of {who} came, so it is not charged for lateness. Give \
+             Moodle's worksheet to --gradebook, or enter `days_late` in {manual}"
+        ));
+    }
 }

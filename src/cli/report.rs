@@ -11,7 +11,7 @@ use crate::assignment::Assignment;
 use crate::disk;
 use crate::folder::MANIFEST;
 use crate::grade::{Header, Store};
-use crate::marks::Overrides;
+use crate::marks::Entries;
 
 /// Mark stored results again, or merge shards, without running anything
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Report {
     /// Write here, and not to DIR. Shards need it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Take the rubric and the hidden decks from here [default: the assignment that was graded, as
+    /// Take the rubric, deadline and hidden decks from here [default: the assignment that was graded, as
     /// it now stands]
     #[arg(short, long, value_name = "NAME|DIR")]
     assignment: Option<PathBuf>,
@@ -51,9 +51,9 @@ impl Report {
         self.update(&mut header)?;
         store.save_header(&header)?;
         for shard in self.dirs.iter().filter(|shard| !disk::same(shard, dir)) {
-            if !Overrides::load(shard, &header.scheme.rubric)?.is_empty() {
+            if !Entries::load(shard, &header.scheme.rubric)?.is_empty() {
                 warn(format!(
-                    "the overrides in {} are not applied; copy them to the file in {}",
+                    "the overrides and manual marks in {} apply only if they are in {} too",
                     shard.display(),
                     dir.display()
                 ));

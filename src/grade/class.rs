@@ -12,7 +12,7 @@ use crate::assignment::{Assignment, Fingerprint};
 use crate::jvm::Jdk;
 use crate::result::Status;
 use crate::submission::{Class, Student};
-use crate::text::InputError;
+use crate::text::{InputError, hex};
 
 /// How to go through a class. None of it changes any student's marks.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,10 @@ pub struct Options {
     pub jobs: NonZeroUsize,
     /// Whether to run even the work that has a stored result.
     pub fresh: bool,
+    /// Whether the class is just one student's work.
+    pub single: bool,
+    /// The bytes that one student's runs may have between them.
+    pub memory: Option<u64>,
 }
 
 /// Grades each student whose work or assignment has changed since `store` last saw them.
@@ -35,14 +39,17 @@ pub fn grade_class(
     let students: Vec<&Student> = options.shard.students(class).collect();
     let fingerprint = assignment.fingerprint()?;
     let ids = students.iter().map(|student| student.identity.id.clone()).collect();
-    store.save_header(&Header::new(assignment, fingerprint.of_class(), options.shard, ids))?;
+    let jdk = Jdk::find().ok().map(|jdk| jdk.version());
+    let mut header = Header::new(assignment, fingerprint.of_class(), options.shard, ids);
+    (header.entries, header.single, header.jdk) =
+        (class.entries().to_vec(), Some(options.single), jdk);
+    store.save_header(&header)?;
 
-    let jdk = Jdk::find().map_or(0, |jdk| jdk.version());
-    let setting = format!("{} {jdk}", env!("CARDRING_BUILD"));
+    let setting = format!("{} {jdk:?}", env!("CARDRING_BUILD"));
     let job = Job {
         class,
         store,
-        grader: Grader::new(assignment),
+        grader: Grader::new(assignment).within(options.memory),
         fingerprint,
         setting,
         fresh: options.fresh,
@@ -84,7 +91,11 @@ impl Job<'_> {
         let key = work.map(|work| {
             self.fingerprint.of_student(&student.identity.id, &[&work, self.setting.as_bytes()])
         });
-        let identity = student.identity.clone();
+        let record_of = |result| {
+            let mut record = Record::new(student.identity.clone(), key.clone(), result);
+            (record.work, record.doubts) = (work.map(|work| hex(&work)), student.doubts.clone());
+            record
+        };
         let still_holds = |record: &Record| {
             !self.fresh
                 && key.is_some()
@@ -92,8 +103,8 @@ impl Job<'_> {
                 && record.result.status != Status::GraderError
         };
         if let Some(record) = self.store.record(&student.identity.id).ok().filter(still_holds) {
-            if record.student != identity {
-                self.store.save_record(&Record::new(identity, key, record.result))?;
+            if (&record.student, &record.doubts) != (&student.identity, &student.doubts) {
+                self.store.save_record(&record_of(record.result))?;
             }
             return Ok(true);
         }
@@ -111,7 +122,7 @@ impl Job<'_> {
             )
         });
         result.trim();
-        self.store.save_record(&Record::new(identity, key, result))?;
+        self.store.save_record(&record_of(result))?;
         Ok(false)
     }
 }

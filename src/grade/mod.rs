@@ -2,6 +2,8 @@
 
 mod class;
 mod format_1;
+mod memo;
+mod out_folder;
 mod replay_bundle;
 mod shard;
 mod store;
@@ -11,6 +13,7 @@ mod student;
 mod tests;
 
 pub use class::{Options, grade_class};
+pub use memo::{Dated, Memo};
 pub use replay_bundle::ReplayBundle;
 pub use shard::Shard;
 pub use store::{Header, Record, Store, file_stem};

@@ -9,18 +9,20 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::format_1;
+use super::memo::Memo;
 use super::shard::Shard;
-use crate::assignment::Assignment;
-use crate::assignment::Scheme;
+use super::{format_1, out_folder};
+use crate::assignment::{Assignment, Scheme};
 use crate::disk::{self, AtomicFile};
 use crate::identity::Identity;
 use crate::result::StudentResult;
 use crate::sandbox::Protections;
+use crate::submission::Entry;
 use crate::text::{self, InputError};
 
 const FORMAT: u32 = 2;
 const HEADER: &str = "class.json";
+const MEMO: &str = "memo.json";
 
 /// What is stored about a class as a whole.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,6 +39,13 @@ pub struct Header {
     pub protections: Protections,
     /// Their ids, in order.
     pub students: Vec<String>,
+    /// What became of each entry of the download, in any shard.
+    #[serde(default)]
+    pub entries: Vec<Entry>,
+    /// Whether this is one student's work and not a class. Format 1 does not say.
+    pub single: Option<bool>,
+    /// The version of the JDK, if there was one.
+    pub jdk: Option<u32>,
 }
 
 impl Header {
@@ -55,7 +64,14 @@ impl Header {
             shard,
             protections: Protections::here(),
             students,
+            entries: Vec::new(),
+            single: None,
+            jdk: None,
         }
+    }
+
+    pub fn is_a_class(&self) -> bool {
+        self.single.map_or(self.students.len() > 1, |single| !single)
     }
 }
 
@@ -66,14 +82,25 @@ pub struct Record {
     pub student: Identity,
     /// A digest of all that the result depends on.
     pub key: Option<String>,
+    /// A digest of the files that were handed in.
+    pub work: Option<String>,
+    /// Why those may not be the files that the student meant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
     #[serde(rename = "outcome")]
     pub result: StudentResult,
 }
 
 impl Record {
     pub fn new(student: Identity, key: Option<String>, result: StudentResult) -> Self {
-        Self { format: FORMAT, student, key, result }
+        Self { format: FORMAT, student, key, work: None, doubts: Vec::new(), result }
     }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredMemo {
+    format: u32,
+    memo: Memo,
 }
 
 /// A name for a student's files. It is the id itself, if that is safe in any path and link.
@@ -85,8 +112,7 @@ pub fn file_stem(id: &str) -> String {
     }
     let readable: String =
         id.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    let digest: String = Sha256::digest(id)[..4].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{readable}.{digest}")
+    format!("{readable}.{}", text::hex(&Sha256::digest(id)[..4]))
 }
 
 /// An output folder's stored results.
@@ -101,15 +127,7 @@ impl Store {
     /// If all its results are to be made `fresh`, it does not matter that they are damaged.
     pub fn create(out: &Path, fresh: bool) -> Result<Self, InputError> {
         let root = out.join("store");
-        let foreign = ["results.json", "grades.csv", "index.html"]
-            .into_iter()
-            .find(|name| out.join(name).exists());
-        if let (Some(name), false) = (foreign, root.is_dir()) {
-            return Err(InputError::of(
-                out.join(name).display(),
-                "is not cardring's, and would be overwritten; choose another folder",
-            ));
-        }
+        out_folder::check_is_ours(out)?;
         let lock = fs::create_dir_all(&root)
             .and_then(|()| File::create(root.join("lock")))
             .map_err(|error| disk::unwritable(out, &error))?;
@@ -147,6 +165,23 @@ impl Store {
 
     pub fn save_header(&self, header: &Header) -> Result<(), InputError> {
         save(&self.root.join(HEADER), header)
+    }
+
+    pub fn memo(&self) -> Result<Memo, InputError> {
+        let path = self.root.join(MEMO);
+        let stored: Option<StoredMemo> = path.exists().then(|| load(&path)).transpose()?;
+        Ok(stored.map(|stored| stored.memo).unwrap_or_default())
+    }
+
+    pub fn save_memo(&self, memo: &Memo) -> Result<(), InputError> {
+        save(&self.root.join(MEMO), &StoredMemo { format: FORMAT, memo: memo.clone() })
+    }
+
+    /// The [`file_stem`] of everyone who was ever graded here, in the class now or not.
+    pub fn stems(&self) -> impl Iterator<Item = String> {
+        let records = disk::files_under(&self.root.join("students"));
+        records
+            .filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(".json")?.to_owned()))
     }
 
     fn record_path(&self, id: &str) -> PathBuf {
@@ -192,6 +227,7 @@ impl Store {
         let Some((first_folder, first, _)) = shards.first() else {
             return Ok(());
         };
+        let jdk = shards.iter().find_map(|(folder, header, _)| Some((folder, header.jdk?)));
         let (mut parts, mut ids) = (BTreeSet::new(), BTreeSet::new());
         for (folder, header, _) in &shards {
             let refuse = |cause: String| Err(InputError::of(folder.display(), cause));
@@ -201,6 +237,13 @@ impl Store {
                 return refuse(format!(
                     "was not graded with the same assignment, options and number of shards as {}",
                     first_folder.display()
+                ));
+            } else if let Some((own, (other, theirs))) = header.jdk.zip(jdk)
+                && own != theirs
+            {
+                return refuse(format!(
+                    "was graded with JDK {own}, and {} with JDK {theirs}; grade one of them again",
+                    other.display()
                 ));
             } else if !parts.insert(header.shard.part) {
                 return refuse(format!("is shard {} again", header.shard));

@@ -34,19 +34,28 @@ impl<'a> Grader<'a> {
         }
     }
 
+    /// Overlaps no more of a program's runs than fit in this many bytes.
+    pub fn within(self, memory: Option<u64>) -> Self {
+        Self { machine: Machine::with_memory(memory), ..self }
+    }
+
     /// Whatever a later command needs of this work goes under `keep`, which does not exist yet.
     pub fn grade(&self, class: &Class, student: &Student, keep: &Path) -> StudentResult {
         let id = &student.identity.id;
         let result = match class.unpack(student) {
             Ok(work) => self.grade_work(id, work.path(), keep).map(|mut result| {
                 result.notes.splice(..0, work.unread.iter().cloned());
-                result.review.extend(work.unread.iter().chain(&student.doubts).cloned());
+                result.unread.clone_from(&work.unread);
                 result
             }),
             // An archive may have failed to unpack only for want of room.
-            Err(Refusal::Student(why) | Refusal::Unreadable(why)) => {
+            Err(Refusal::Student(why)) => {
                 sandbox::check_room().map(|()| self.failed(id, Status::NoWork, why))
             }
+            Err(Refusal::Unreadable(why)) => sandbox::check_room().map(|()| StudentResult {
+                unread: vec![why.clone()],
+                ..self.failed(id, Status::NoWork, why)
+            }),
             Err(ours) => Err(io::Error::other(ours)),
         };
         result.unwrap_or_else(|error| self.failed(id, Status::GraderError, error))

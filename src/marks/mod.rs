@@ -3,29 +3,41 @@
 //!
 //! This is the one place that excuses, folds or withholds. `excuses` settles what each finding may
 //! be charged for, `standing` gives each check its standing and points, and `review` says what is
-//! left for a person.
+//! left for a person. `entries` holds what people have entered, in `overrides` and `manual`, and
+//! `total` puts the lines together with that and with `lateness`.
 
+mod entries;
 mod excuses;
+mod lateness;
+mod line;
+mod manual;
 mod overrides;
 mod review;
 mod standing;
+mod total;
 
 #[cfg(test)]
 mod tests;
 
 use serde::Serialize;
 
+pub use entries::Entries;
 pub use excuses::apply_to_run as excuse_run;
+pub use line::LineMark;
 pub use overrides::{Override, Overrides};
 pub use standing::{CheckMark, Standing};
 
+use self::lateness::{Lateness, Timing};
+use self::manual::Judgement;
 use self::standing::Tally;
-use crate::assignment::{Points, Rubric};
+use crate::assignment::{Points, Scheme};
 use crate::finding::Check;
 use crate::grade::Record;
 use crate::identity::Identity;
 use crate::result::{Status, StudentResult};
 use crate::text::InputError;
+
+const STALE: &str = "the work has changed since marks were entered for it";
 
 /// One student's marks, as in `results.json`.
 #[derive(Clone, Debug, Serialize)]
@@ -41,65 +53,91 @@ pub struct Marked {
     pub marks: Vec<LineMark>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<Override>,
+    /// Points that a person added or took off, and what they wrote to the student.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lateness: Option<Lateness>,
+    /// Whether there is a deadline, and nothing says when this work came.
+    #[serde(skip)]
+    pub is_undated: bool,
+    /// Whether the work has changed since a person entered marks for it.
+    #[serde(skip)]
+    pub is_stale: bool,
     /// The runs, with their findings as the student is told them.
     #[serde(flatten)]
     pub result: StudentResult,
 }
 
-/// The marks for one line of the rubric.
-#[derive(Clone, Debug, Serialize)]
-pub struct LineMark {
-    pub name: String,
-    pub score: Points,
-    pub max_score: Points,
-    pub checks: Vec<CheckMark>,
-}
-
 impl Marked {
-    pub fn new(record: Record, rubric: &Rubric, overrides: &Overrides) -> Result<Self, InputError> {
-        let Record { student, mut result, .. } = record;
-        let disputes = excuses::apply(&mut result);
-        let tally = Tally { result: &result, disputes: &disputes, per_deck: rubric.per_deck };
-        let mark = |(&check, &points): (&Check, &Points)| {
-            let set = overrides.of(&student.id, Some(check), points)?;
-            Ok(set.map_or_else(
-                || tally.mark(check, points),
-                |set| CheckMark {
-                    check,
-                    result: Standing::Overridden,
-                    score: set.score,
-                    max_score: points,
-                    why: Some(set.reason.clone()),
-                },
-            ))
+    pub fn new(mut record: Record, scheme: &Scheme, entries: &Entries) -> Result<Self, InputError> {
+        let id = record.student.id.clone();
+        let entry = entries.manual.of(&id).cloned().unwrap_or_default();
+        let disputes = excuses::apply(&mut record.result);
+        let per_deck = scheme.rubric.per_deck;
+        let tally = Tally { result: &record.result, disputes: &disputes, per_deck };
+
+        let mut overrides = Vec::new();
+        let mut override_of = |check: Option<Check>, was: Points, max: Points| {
+            let set = entries.overrides.of(&id, check, max)?.map(|set| set.replacing(was));
+            overrides.extend(set.clone());
+            Ok::<_, InputError>(set)
         };
         let mut marks = Vec::new();
-        for line in &rubric.lines {
-            let checks: Vec<_> = line.points.iter().map(mark).collect::<Result<_, InputError>>()?;
-            let score = checks.iter().map(|mark| mark.score).sum();
-            let max_score = checks.iter().map(|mark| mark.max_score).sum();
-            marks.push(LineMark { name: line.name.clone(), score, max_score, checks });
-        }
-        let checks: Vec<&CheckMark> = marks.iter().flat_map(|line| &line.checks).collect();
-        let max_score = checks.iter().map(|mark| mark.max_score).sum();
-        let (score, undecided, review) = match overrides.of(&student.id, None, max_score)? {
-            // A person who has set the whole mark has looked, and has settled it.
-            Some(total) => (total.score, Points::ZERO, Vec::new()),
-            None => {
-                let open = checks.iter().filter(|mark| mark.result == Standing::Undecided);
-                let score = checks.iter().map(|mark| mark.score).sum();
-                (score, open.map(|mark| mark.max_score).sum(), review::reasons(&result, &checks))
+        for line in &scheme.rubric.lines {
+            let mut checks = Vec::new();
+            for (&check, &max_score) in &line.points {
+                let own = tally.mark(check, max_score);
+                checks.push(override_of(Some(check), own.score, max_score)?.map_or(own, |set| {
+                    let (result, why) = (Standing::Overridden, Some(set.reason));
+                    CheckMark { check, result, score: set.score, max_score, why }
+                }));
             }
+            marks.push(match line.manual {
+                Some(max) => {
+                    LineMark::by_a_person(&line.name, entry.judgement.score(&line.name), max)
+                }
+                None => LineMark::of_checks(&line.name, checks),
+            });
+        }
+
+        let max_score = marks.iter().map(|line| line.max_score).sum();
+        let mut total = total::total(&record, &marks, scheme.deadline.as_ref(), entries, &entry);
+        let late = match total.timing {
+            Timing::Unknown => record.student.late,
+            Timing::OnTime => Some(false),
+            Timing::Late(_) => Some(true),
         };
+        let Judgement { mut adjustment, comment, settled, .. } = entry.judgement;
+        let mut lateness = if let Timing::Late(it) = total.timing { Some(it) } else { None };
+        let checks: Vec<&CheckMark> = marks.iter().flat_map(|line| &line.checks).collect();
+        let mut review =
+            if settled { Vec::new() } else { review::reasons(&record.result, &checks) };
+        total.review.retain(|reason| !review.iter().any(|told| told.ends_with(reason)));
+        review.append(&mut total.review);
+        // A person who has set the whole mark has looked, and has the last word.
+        if let Some(set) = override_of(None, total.score, max_score)? {
+            (total.score, total.undecided) = (set.score, Points::ZERO);
+            (review, adjustment, lateness) = (Vec::new(), None, None);
+        }
+        let is_stale = entries.are_stale(&record);
+        review.extend(is_stale.then(|| STALE.to_owned()));
         Ok(Self {
-            overrides: overrides.all_of(&student.id),
-            student,
-            score,
+            is_undated: scheme.deadline.is_some() && late.is_none(),
+            is_stale,
+            student: Identity { late, submitted: entries.time_of(&record), ..record.student },
+            score: total.score,
             max_score,
-            provisional: undecided > Points::ZERO,
-            undecided,
+            provisional: total.undecided > Points::ZERO,
+            undecided: total.undecided,
             marks,
-            result: StudentResult { review, ..result },
+            overrides,
+            adjustment,
+            comment,
+            lateness,
+            result: StudentResult { review, ..record.result },
         })
     }
 

@@ -10,6 +10,7 @@ use toml::Spanned;
 use crate::assignment::{Points, Rubric};
 use crate::disk;
 use crate::finding::Check;
+use crate::submission::OVERRIDES;
 use crate::text::{self, InputError};
 use crate::toml_file::TomlFile;
 
@@ -34,6 +35,15 @@ pub struct Override {
     pub check: Option<Check>,
     pub score: Points,
     pub reason: String,
+    /// The score that it replaces, once that is known.
+    #[serde(skip_deserializing)]
+    pub was: Points,
+}
+
+impl Override {
+    pub(super) fn replacing(&self, was: Points) -> Self {
+        Self { was, ..self.clone() }
+    }
 }
 
 #[derive(Deserialize)]
@@ -50,11 +60,9 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    const FILE: &str = "overrides.toml";
-
     /// Reads the file in `out`, if there is one.
     pub fn load(out: &Path, rubric: &Rubric) -> Result<Self, InputError> {
-        let path = out.join(Self::FILE);
+        let path = out.join(OVERRIDES);
         let text = if path.exists() { text::read(&path, 4 << 20)? } else { String::new() };
         let source = TomlFile { name: path.display().to_string(), text };
         let File { format, entries } = source.parse()?;
@@ -84,7 +92,7 @@ impl Overrides {
 
     /// Leaves a file to fill in, unless there is one.
     pub fn offer(out: &Path) -> Result<(), InputError> {
-        let path = out.join(Self::FILE);
+        let path = out.join(OVERRIDES);
         if path.exists() { Ok(()) } else { disk::write(&path, TEMPLATE) }
     }
 

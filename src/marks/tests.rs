@@ -54,9 +54,9 @@ fn of(runs: impl Into<Vec<Run>>) -> StudentResult {
 
 /// The marks under the `n-player` rubric, which gives the checks of a game 95 points.
 fn mark(result: StudentResult) -> Marked {
-    let rubric = Assignment::open("n-player").unwrap().rubric;
-    let overrides = Overrides::load(Path::new("no such folder"), &rubric).unwrap();
-    Marked::new(Record::new(Identity::default(), None, result), &rubric, &overrides).unwrap()
+    let scheme = Assignment::open("n-player").unwrap().scheme();
+    let entries = Entries::load(Path::new("no such folder"), &scheme.rubric).unwrap();
+    Marked::new(Record::new(Identity::default(), None, result), &scheme, &entries).unwrap()
 }
 
 impl Marked {

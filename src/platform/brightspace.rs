@@ -104,6 +104,7 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
             row,
             name: name.join(" "),
             alias: None,
+            submitted: None,
             id: cell("OrgDefinedId").or(cell("Username"))?.to_owned(),
             ids: ids.into_iter().flatten().map(|(system, id)| (system, id.to_owned())).collect(),
             groups: groups.clone().map(|at| cells.get(at).to_owned()).collect(),

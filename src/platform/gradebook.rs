@@ -6,9 +6,8 @@ use std::path::Path;
 use super::roster::{Layout, Match, Person, Roster};
 use super::{brightspace, canvas, moodle};
 use crate::assignment::Points;
-use crate::identity::Identity;
-use crate::report::cell;
-use crate::sheet::{self, Row, Sheet};
+use crate::identity::{Identity, Time};
+use crate::sheet::{self, Row, Sheet, cell};
 use crate::text::InputError;
 
 /// Where our part of a comment starts, so that filling a worksheet again replaces only that.
@@ -91,6 +90,14 @@ impl Gradebook {
                 None => Ok(people),
             };
         matches.into_iter().map(|found| found.and_then(undisputed)).collect()
+    }
+
+    /// When each student handed in, by their id, where the gradebook says. Moodle's download does not.
+    pub fn times(&self, students: &[Identity]) -> BTreeMap<String, Time> {
+        let time = |(student, found): (&Identity, Match<'_>)| {
+            Some((student.id.clone(), found.ok()?.iter().filter_map(|it| it.submitted).max()?))
+        };
+        students.iter().zip(self.matches(students.iter())).filter_map(time).collect()
     }
 
     pub fn fill(&self, class: &[Mark<'_>]) -> csv::Result<Filled> {

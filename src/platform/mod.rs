@@ -3,6 +3,7 @@
 //! A platform's names for entries become [`claim`]s, and [`download`] makes a class of those.
 //! Its gradebook becomes a [`roster`], in which [`gradebook`] fills in the marks.
 
+pub mod autolab;
 mod blackboard;
 mod brightspace;
 mod bundle;
@@ -14,7 +15,8 @@ pub mod gradescope;
 mod handback;
 mod moodle;
 mod plain;
-pub mod results;
+pub mod prairielearn;
+mod results;
 mod roster;
 
 #[cfg(test)]

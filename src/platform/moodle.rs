@@ -5,9 +5,11 @@
 
 use std::path::{Path, PathBuf};
 
+use jiff::civil::DateTime;
+
 use super::claim::{Claim, is_number};
 use super::roster::{Layout, Person};
-use crate::identity::{Identity, Ids, Owner, ReturnAddress, System};
+use crate::identity::{Identity, Ids, Owner, ReturnAddress, System, Time};
 use crate::sheet::{self, Row, Sheet};
 use crate::submission::name_of;
 use crate::text::InputError;
@@ -49,8 +51,17 @@ fn participant(cell: &str) -> Option<(&str, &str)> {
     (is_a_word && word.len() < cell.len()).then(|| (word.trim_end(), &cell[word.len()..]))
 }
 
+/// A time such as `Monday, 2 March 2026, 6:00 PM`, in either English order and on either clock.
+fn time(cell: &str) -> Option<Time> {
+    let days = ["%A, %d %B %Y", "%A, %B %d, %Y"];
+    let mut formats =
+        days.iter().flat_map(|day| ["%I:%M %p", "%H:%M"].map(|it| format!("{day}, {it}")));
+    formats.find_map(|format| DateTime::strptime(format, cell).ok()).map(Time::Local)
+}
+
 pub fn is_gradebook(rows: &[Row]) -> bool {
-    let is_participant = |row: &Row| participant(row.get(0)).is_some();
+    let identifier = rows[0].find("Identifier").unwrap_or(0);
+    let is_participant = |row: &Row| participant(row.get(identifier)).is_some();
     rows[0].cells.iter().filter(|cell| !cell.trim().is_empty()).count() > 2
         && !is_participant(&rows[0])
         && rows.get(1).is_some_and(is_participant)
@@ -61,8 +72,9 @@ pub fn is_gradebook(rows: &[Row]) -> bool {
 pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError> {
     let header = sheet.header();
     let width = header.cells.len();
+    let identifier = header.find("Identifier").unwrap_or(0);
     let body: Vec<(usize, &Row)> =
-        sheet.body().filter(|(_, row)| participant(row.get(0)).is_some()).collect();
+        sheet.body().filter(|(_, row)| participant(row.get(identifier)).is_some()).collect();
     let column = |column: usize| body.iter().map(move |(_, row)| row.get(column));
     let (first_row, first) = body[0];
     let is_one_number = |at: usize| {
@@ -87,11 +99,12 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
         if is_english { named("Group").into_iter().collect() } else { (2..marks).collect() };
 
     let person = |&(row, cells): &(usize, &Row)| {
-        let (word, number) = participant(cells.get(0))?;
-        let email = (1..marks).map(|at| cells.get(at)).find(|cell| cell.contains('@'));
+        let (word, number) = participant(cells.get(identifier))?;
+        let email = named("Email address").or((1..marks).find(|&at| cells.get(at).contains('@')));
+        let submitted = named("Last modified (submission)").and_then(|at| time(cells.get(at)));
         let ids = [
             Some((System::Moodle, number)),
-            email.map(|email| (System::Email, email)),
+            email.map(|at| (System::Email, cells.get(at))),
             named("ID number").map(|at| (System::StudentNumber, cells.get(at))),
             named("Username").map(|at| (System::Login, cells.get(at))),
         ];
@@ -99,12 +112,13 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
         let name = match named("First name").zip(named("Last name").or(named("Surname"))) {
             _ if named("Status") == Some(1) => cells.get(0).to_owned(),
             Some((first, last)) => format!("{} {}", cells.get(first), cells.get(last)),
-            None => cells.get(1).to_owned(),
+            None => cells.get(named("Full name").unwrap_or(1)).to_owned(),
         };
         Some(Person {
             row,
             name,
             alias: Some(word.to_owned()),
+            submitted,
             id: number.to_owned(),
             ids: ids.map(|(system, id)| (system, id.to_owned())).collect(),
             groups: groups.iter().map(|&at| cells.get(at).to_owned()).collect(),

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::claim::is_number;
-use crate::identity::{Identity, Ids, Owner, System};
-use crate::sheet::whole_number;
+use crate::identity::{Identity, Ids, Owner, System, Time};
+use crate::sheet::same_id;
 
 /// One student's row.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct Person {
     pub ids: Ids,
     /// The cells that may name a group of theirs.
     pub groups: Vec<String>,
+    /// When they handed their work in, where the gradebook says.
+    pub submitted: Option<Time>,
 }
 
 impl Person {
@@ -46,15 +48,6 @@ pub struct Layout {
 /// A login's system. Some institutions log in by email address.
 pub fn login_system(login: &str) -> System {
     if login.contains('@') { System::Email } else { System::Login }
-}
-
-/// Whether two ids are one, whatever a spreadsheet has done to a number.
-fn same_id(one: &str, other: &str) -> bool {
-    let key = |id: &str| match whole_number(id) {
-        Some(number) => format!("0{}", number.trim_start_matches('0')),
-        None => id.trim().nfc().collect::<String>().to_lowercase(),
-    };
-    key(one) == key(other)
 }
 
 /// A name's words as they stand, in lower case and without accents or punctuation.

@@ -5,10 +5,9 @@ use std::fmt::Write as _;
 use super::diagnostic;
 use super::group::{self, FindingGroup};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
-use crate::assignment::Points;
-use crate::assignment::Scheme;
+use crate::assignment::{Points, Scheme};
 use crate::finding::Check;
-use crate::marks::{CheckMark, Marked, Standing};
+use crate::marks::{CheckMark, LineMark, Marked, Standing};
 use crate::result::Status;
 use crate::text::{self, printable, printable_lines};
 
@@ -17,17 +16,13 @@ pub struct Feedback<'a> {
     pub marked: &'a Marked,
     pub scheme: &'a Scheme,
     pub mistakes: Vec<FindingGroup<'a>>,
-    /// Workarounds, overrides and hidden failures, each a sentence.
+    /// Changes to the mark, hidden failures and workarounds, each a sentence.
     pub remarks: Vec<String>,
 }
 
 impl<'a> Feedback<'a> {
     pub fn new(marked: &'a Marked, scheme: &'a Scheme) -> Self {
-        let mut remarks: Vec<String> = marked
-            .total_override()
-            .into_iter()
-            .map(|set| format!("the instructor set the score to {}: {}", set.score, set.reason))
-            .collect();
+        let mut remarks = changes(marked);
         let hidden = group::hidden_failures(&marked.result, &scheme.hidden);
         if !hidden.is_empty() {
             remarks.push(format!(
@@ -55,13 +50,36 @@ impl<'a> Feedback<'a> {
         Some((heading, self.marked.result.problem.as_deref().unwrap_or_default()))
     }
 
+    /// The lines of the rubric to show. Of work that was not graded, only a person's marks.
+    pub fn lines(&self) -> impl Iterator<Item = &'a LineMark> {
+        self.marked.marks.iter().filter(|line| self.problem().is_none() || line.manual.is_some())
+    }
+
+    /// The gist in a few sentences, for a gradebook's comment.
+    pub fn comment(&self) -> String {
+        let marked = self.marked;
+        let lost = self.lines().filter(|line| line.score < line.max_score);
+        let lost =
+            lost.map(|line| format!("{} ({})", line.name, fraction(line.score, line.max_score)));
+        let lost = Some(text::list(lost)).filter(|lost| !lost.is_empty());
+        let sentences = [fraction(marked.score, marked.max_score)]
+            .into_iter()
+            .chain(self.problem().map(|(heading, _)| heading.to_owned()))
+            .chain(lost.map(|lost| format!("points were lost in {lost}")))
+            .chain(changes(marked));
+        let sentence = |text: String| {
+            let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+            let stop = if rest.ends_with(['.', '!', '?']) { "" } else { "." };
+            format!("{}{rest}{stop}", first.to_uppercase())
+        };
+        printable(&Vec::from_iter(sentences.map(sentence)).join(" ").replace('\n', " "))
+            .into_owned()
+    }
+
     /// The whole feedback, in colour.
     pub fn text(&self) -> String {
-        let Marked { student, score, max_score, marks, .. } = self.marked;
-        let who = student
-            .name
-            .as_ref()
-            .map_or(student.id.clone(), |name| format!("{name} ({})", student.id));
+        let Marked { student, score, max_score, .. } = self.marked;
+        let who = student.title();
         let mut text =
             format!("{BOLD}{}{BOLD:#}\n{}\n\n", printable(&self.scheme.title), printable(&who));
         if let Some((heading, details)) = self.problem() {
@@ -72,7 +90,7 @@ impl<'a> Feedback<'a> {
             let _ = writeln!(text, "{BOLD}note{BOLD:#}: {}", printable_lines(remark));
         }
         text += if self.remarks.is_empty() { "" } else { "\n" };
-        for line in marks.iter().filter(|_| self.problem().is_none()) {
+        for line in self.lines() {
             let _ = writeln!(
                 text,
                 "{BOLD}{:<26}{:>13}{BOLD:#}",
@@ -80,6 +98,7 @@ impl<'a> Feedback<'a> {
                 fraction(line.score, line.max_score)
             );
             line.checks.iter().for_each(|mark| text += &check_line(mark));
+            text += if line.awaits_a_person() { "  not marked yet\n" } else { "" };
         }
         if let Some(percent) = self.marked.out_of(Points::HUNDRED) {
             let _ = writeln!(
@@ -96,7 +115,7 @@ impl<'a> Feedback<'a> {
     /// What must be said wherever a provisional mark is shown.
     pub fn provisional(&self) -> Option<String> {
         let Marked { provisional, undecided, max_score, .. } = self.marked;
-        (*provisional && self.problem().is_none()).then(|| {
+        (*provisional && self.marked.result.status != Status::GraderError).then(|| {
             format!(
                 "This mark is provisional: {undecided} of its {max_score} points are undecided \
                  until a person has looked at the work."
@@ -118,6 +137,27 @@ impl<'a> Feedback<'a> {
         };
         self.mistakes.iter().filter(|mistake| wanted(mistake.finding.check)).map(draw).collect()
     }
+}
+
+/// What a person or the deadline did to the whole mark, and why.
+fn changes(marked: &Marked) -> Vec<String> {
+    let points = |points: f64| format!("{points} point{}", if points == 1.0 { "" } else { "s" });
+    let set = marked.total_override().map(|set| {
+        format!(
+            "the instructor changed the score from {} to {}: {}",
+            set.was, set.score, set.reason
+        )
+    });
+    let comment = marked.comment.as_ref().map(|comment| match marked.adjustment {
+        Some(by) if by > 0.0 => format!("the marker added {}: {comment}", points(by)),
+        Some(by) => format!("the marker took off {}: {comment}", points(-by)),
+        None => format!("from the marker: {comment}"),
+    });
+    let late = marked.lateness.as_ref().map(|late| match late.penalty {
+        Points::ZERO => late.reason.clone(),
+        penalty => format!("lateness cost {}: {}", points(penalty.to_f64()), late.reason),
+    });
+    [set, comment, late].into_iter().flatten().collect()
 }
 
 pub const UNCHARGED: &str = "this costs no marks, since no run that counts shows it";

@@ -8,6 +8,7 @@ mod group;
 mod html;
 mod junit;
 mod replay;
+mod results;
 pub mod style;
 mod summary;
 
@@ -16,7 +17,7 @@ pub use feedback::{Feedback, check_line};
 pub use folder::write;
 pub use junit::Junit;
 pub use replay::replay;
-pub use summary::{Row, cell, table};
+pub use summary::{Row, table};
 
 /// `value` as indented JSON that is safe to show on a terminal.
 pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {

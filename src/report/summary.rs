@@ -6,14 +6,16 @@ use std::fmt::Write as _;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use super::feedback::Feedback;
 use super::style::{BOLD, GREEN, RED, YELLOW};
-use crate::assignment::Points;
-use crate::assignment::Scheme;
+use crate::assignment::{Points, Scheme};
 use crate::finding::Check;
 use crate::grade::file_stem;
 use crate::identity::Identity;
-use crate::marks::Marked;
+use crate::marks::Standing;
 use crate::result::Status;
+use crate::sheet::cell;
+use crate::submission::Entry;
 use crate::text::{self, clip, count, printable};
 
 /// What is kept of a student once their own pages are written.
@@ -36,12 +38,22 @@ pub struct Row {
     pub failed: Vec<Check>,
     pub review: Vec<String>,
     pub overridden: bool,
+    /// Whether points were lost on a check that could not be made.
+    pub is_blocked: bool,
     /// Whether we ran their program.
     pub ran: bool,
+    /// What lateness cost.
+    pub penalty: Points,
+    pub awaits_a_person: bool,
+    pub is_undated: bool,
+    pub is_stale: bool,
+    /// For a gradebook.
+    pub comment: String,
 }
 
 impl Row {
-    pub fn new(marked: &Marked, accepts_provisional: bool) -> Self {
+    pub fn new(feedback: &Feedback<'_>, accepts_provisional: bool) -> Self {
+        let marked = feedback.marked;
         let percent = marked.out_of(Points::HUNDRED);
         Self {
             student: marked.student.clone(),
@@ -54,16 +66,28 @@ impl Row {
             lines: marked
                 .marks
                 .iter()
-                .map(|line| percent.and(Some(line.score)).filter(|_| line.max_score > Points::ZERO))
+                .map(|line| {
+                    percent
+                        .and(Some(line.score))
+                        .filter(|_| line.max_score > Points::ZERO && !line.awaits_a_person())
+                })
                 .collect(),
             failed: marked.failed().collect(),
+            is_blocked: marked
+                .checks()
+                .any(|it| it.result == Standing::Blocked && it.score < it.max_score),
             review: marked
                 .result
                 .review
                 .iter()
                 .map(|reason| clip(reason, 300).into_owned())
                 .collect(),
-            overridden: !marked.overrides.is_empty(),
+            overridden: !marked.overrides.is_empty() || marked.adjustment.is_some(),
+            penalty: marked.lateness.as_ref().map_or(Points::ZERO, |late| late.penalty),
+            awaits_a_person: marked.marks.iter().any(|line| line.awaits_a_person()),
+            is_undated: marked.is_undated,
+            is_stale: marked.is_stale,
+            comment: feedback.comment(),
             ran: marked.result.runs.iter().any(|run| run.ending.is_some()),
         }
     }
@@ -87,9 +111,9 @@ pub fn median(rows: &[Row]) -> Option<Points> {
     Some(middle.into_iter().copied().sum::<Points>().share(1, 2))
 }
 
-/// The table for a terminal, in colour.
-pub fn table(rows: &[Row]) -> String {
-    let name = |row: &Row| printable(&clip(&row.student.id, 40)).into_owned();
+/// The table for a terminal, in colour, and the entries of the download that were not graded.
+pub fn table(rows: &[Row], entries: &[Entry]) -> String {
+    let name = |row: &Row| printable(&clip(&row.student.title(), 48)).into_owned();
     let width = rows.iter().map(|row| name(row).width()).fold("student".len(), usize::max);
     let mut table =
         format!("{BOLD}{:<width$}  {:>11}  {:>7}  faults{BOLD:#}\n", "student", "score", "%");
@@ -104,9 +128,10 @@ pub fn table(rows: &[Row]) -> String {
             Status::Graded if row.failed.is_empty() && row.overridden => {
                 (YELLOW, "overridden".to_owned())
             }
-            Status::Graded if row.failed.is_empty() => {
+            Status::Graded if row.failed.is_empty() && row.is_blocked => {
                 (YELLOW, "some checks could not be made".to_owned())
             }
+            Status::Graded if row.failed.is_empty() => (GREEN, "none".to_owned()),
             Status::Graded => {
                 (RED, row.failed.iter().map(|check| check.name()).collect::<Vec<_>>().join(", "))
             }
@@ -116,11 +141,13 @@ pub fn table(rows: &[Row]) -> String {
             row.percent.or(row.provisional).map_or(("-".to_owned(), "-".to_owned()), |percent| {
                 (format!("{} / {}", row.score, row.max_score), format!("{:.1}", percent.to_f64()))
             });
-        let look = match (row.provisional, row.review.is_empty()) {
-            (Some(_), _) => " (provisional; needs a look)",
-            (None, false) => " (needs a look)",
-            (None, true) => "",
-        };
+        let tags = [
+            (row.student.late == Some(true), "late"),
+            (row.provisional.is_some(), "provisional"),
+            (!row.review.is_empty(), "needs a look"),
+        ];
+        let tags = Vec::from_iter(tags.into_iter().filter(|tag| tag.0).map(|tag| tag.1)).join("; ");
+        let look = if tags.is_empty() { tags } else { format!(" ({tags})") };
         let name = name(row);
         let padding = " ".repeat(width - name.width());
         let _ = writeln!(
@@ -140,21 +167,22 @@ pub fn table(rows: &[Row]) -> String {
         .map(|(check, students)| format!("{check} ({students})"));
     let commonest = text::list(commonest);
     table.extend((!commonest.is_empty()).then(|| format!(". Commonest faults: {commonest}")));
-    table + ".\n"
-}
-
-/// `text` as a cell that no spreadsheet takes for a formula.
-pub fn cell(text: &str) -> String {
-    let text = printable(text);
-    let formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{text}", if formula { "'" } else { "" })
+    table += ".\n";
+    let not_graded = entries.iter().filter_map(|it| Some((&it.name, it.why_not_graded()?)));
+    for (at, (name, why)) in not_graded.enumerate() {
+        table += if at == 0 { "\nIn the download, but not graded:\n" } else { "" };
+        let _ = writeln!(table, "  {}: {}", printable(name), printable(why));
+    }
+    table
 }
 
 pub fn csv(rows: &[Row], scheme: &Scheme) -> csv::Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     let columns = ["id", "name", "status", "score", "max_score", "percent", "late"].into_iter();
     let lines = scheme.rubric.lines.iter().map(|line| line.name.as_str());
-    csv.write_record(columns.chain(lines).chain(["failed", "review", "provisional"]).map(cell))?;
+    csv.write_record(
+        columns.chain(lines).chain(["failed", "review", "late_penalty", "provisional"]).map(cell),
+    )?;
     for row in rows {
         let number =
             |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
@@ -177,6 +205,7 @@ pub fn csv(rows: &[Row], scheme: &Scheme) -> csv::Result<Vec<u8>> {
         csv.write_record(cells.chain([
             failed,
             cell(&row.review.join("; ")),
+            row.penalty.to_string(),
             yes_or_no(row.provisional.is_some()),
         ]))?;
     }

@@ -10,6 +10,16 @@ pub struct Entry {
     pub fate: Fate,
 }
 
+impl Entry {
+    /// Why it was not graded, if a person should be told.
+    pub fn why_not_graded(&self) -> Option<&str> {
+        match &self.fate {
+            Fate::Replaced { why, .. } | Fate::LeftOut { why } => Some(why),
+            Fate::Graded { .. } | Fate::Incidental { .. } => None,
+        }
+    }
+}
+
 /// What became of an entry.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "fate", rename_all = "kebab-case")]

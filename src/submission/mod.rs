@@ -20,5 +20,7 @@ pub use archive::is_archive;
 pub use class::{Class, Student};
 pub use download::{Download, Likeness, Part};
 pub use entry::{Entry, Fate};
-pub use names::{name_of, suffix_of, without_archive_suffix};
+pub use names::{
+    FILLED_GRADEBOOK, MANUAL_MARKS, OVERRIDES, name_of, suffix_of, without_archive_suffix,
+};
 pub use work::Refusal;

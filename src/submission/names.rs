@@ -12,10 +12,13 @@ pub const RESULT_FILES: &[&str] = &[
     "index.html",
     "results.json",
     "grades.csv",
-    "gradebook.csv",
-    "overrides.toml",
-    "manual.csv",
+    FILLED_GRADEBOOK,
+    OVERRIDES,
+    MANUAL_MARKS,
 ];
+pub const FILLED_GRADEBOOK: &str = "gradebook.csv";
+pub const OVERRIDES: &str = "overrides.toml";
+pub const MANUAL_MARKS: &str = "manual.csv";
 
 /// Whether a file or folder of this name was left by a tool, and is nobody's work.
 pub fn is_litter(name: &str) -> bool {

@@ -30,7 +30,7 @@ pub fn class(edition: &str, right: &[&str]) -> Desk {
     desk
 }
 
-fn student(desk: &Desk, id: &str) -> Value {
+pub fn student(desk: &Desk, id: &str) -> Value {
     let results = desk.json("marks/results.json");
     results["students"]
         .as_array()

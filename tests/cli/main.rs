@@ -11,6 +11,7 @@ mod corpus;
 mod fixtures;
 mod init;
 mod install;
+mod marking;
 mod platforms;
 mod play;
 mod running;

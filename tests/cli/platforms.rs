@@ -1,6 +1,8 @@
 //! Marks on their way out: gradebooks, JUnit, Gradescope, PrairieLearn and Autolab.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -70,27 +72,63 @@ fn junit_has_a_case_of_its_own_name_for_each_check() {
     }
 }
 
+/// The first block of docs/platforms.md that is marked as `language` and has `word` in it.
+fn documented(language: &str, word: &str) -> &'static str {
+    let blocks = include_str!("../../docs/platforms.md").split("```");
+    blocks.filter_map(|it| it.strip_prefix(language)).find(|it| it.contains(word)).unwrap().trim()
+}
+
+/// Runs a shell line in `desk` with cardring on the path, and its two streams as one.
+fn shell(desk: &Desk, line: &str) -> Ran {
+    let bin = Path::new(env!("CARGO_BIN_EXE_cardring")).parent().unwrap().display();
+    let line = format!("PATH='{bin}':$PATH; exec 2>&1\n{line}");
+    Ran::of(Command::new("sh").args(["-c", &line]).current_dir(desk.path("")))
+}
+
 #[test]
-fn one_students_results_go_to_prairielearn_and_autolab() {
-    let desk = class("classic", &["right"]);
-    desk.edit("work/assignment.toml", "name = \"Output\"", "name = \"Part 1: output\"");
-    let ran = desk
-        .run("grade --single class/early -a work --out one --prairielearn pl.json --autolab")
-        .exits(1);
-    let scores: Value = serde_json::from_str(ran.stdout.lines().last().unwrap()).unwrap();
-    assert_eq!(
-        json!([scores["scores"]["Part 1  output"], scores["scores"]["Dealing and piles"]]),
-        json!([12.5, 25])
-    );
-    let results = desk.json("pl.json");
+fn the_documented_entry_point_leaves_results_for_prairielearn() {
+    let desk = class("classic", &[]);
+    desk.copy("work", "grade/tests");
+    desk.copy("class/early", "grade/student");
+    let grade = || {
+        shell(&desk, &documented("sh", "--prairielearn").replace("/grade/", "grade/")).exits(0);
+        desk.json("grade/results/results.json")
+    };
+    let results = grade();
     assert_eq!(
         json!([results["score"], results["tests"][1]["points"], results["tests"][1]["max_points"]]),
         json!([0.925, 25, 32.5])
     );
+    desk.write("grade/tests/assignment.toml", "damaged");
+    assert!(grade()["format_errors"][0].as_str().unwrap().contains("not the student's fault"));
 
-    desk.write("nothing/readme.txt", "");
-    desk.run("grade --single nothing -a work --out one --prairielearn pl.json").exits(1);
-    assert_eq!(desk.json("pl.json")["gradable"], false);
+    desk.copy("work", "grade/tests");
+    fs::remove_dir_all(desk.path("grade/student")).unwrap();
+    desk.write("grade/student/readme.txt", "");
+    assert!(grade()["format_errors"][0].as_str().unwrap().contains("No work was found"));
+}
+
+#[test]
+fn the_documented_makefile_ends_with_scores_whose_maxima_are_the_same_for_everyone() {
+    let desk = class("classic", &["right"]);
+    desk.edit("work/assignment.toml", "name = \"Output\"", "name = \"Part 1: output\"");
+    desk.write("class/nothing/readme.txt", "");
+    desk.copy("work", "coursework");
+    shell(&desk, "tar -cf autograde.tar coursework && rm -r coursework").exits(0);
+    // Make runs each line that starts with a tab, and adds a line of its own if one fails.
+    let recipe = documented("make", "--autolab").lines().filter_map(|it| it.strip_prefix('\t'));
+    let recipe = Vec::from_iter(recipe).join("\n");
+    let [right, early, nothing] = ["right", "early", "nothing"].map(|work| {
+        let ran = shell(&desk, &format!("set -e; tar -cf handin.zip -C class/{work} .\n{recipe}"));
+        let ran = ran.exits(0).says("maxima: Part 1  output 9.52, Dealing and piles 24.77, ");
+        let last: Value = serde_json::from_str(ran.stdout.lines().last().unwrap()).unwrap();
+        serde_json::from_value::<BTreeMap<String, f64>>(last["scores"].clone()).unwrap()
+    });
+    let totals = [&right, &early, &nothing].map(|it| (it.values().sum::<f64>() * 100.0).round());
+    assert_eq!(totals, [10_000.0, 9250.0, 0.0]);
+    assert!(right.keys().eq(early.keys()) && right.keys().eq(nothing.keys()));
+    let lost = right.keys().filter(|&problem| early[problem] != right[problem]);
+    assert_eq!(Vec::from_iter(lost), ["Dealing and piles"]);
     desk.run(&format!("{GRADE} --autolab")).exits(2).says("grade with --single");
 }
 

@@ -2,5 +2,7 @@
 
 pub mod autograder;
 mod export;
+mod results;
 
 pub(super) use export::{METADATA, claims, count};
+pub use results::results;

@@ -17,6 +17,6 @@ cat >"$results" <<'JSON'
  "output": "cardring could not grade this work. That is not the student's fault, and there is no mark yet. Please tell the course staff."}
 JSON
 
-timeout 540 "$root/source/cardring" grade --single "$root/submission" --jobs 1 --fresh \
+timeout 540 "$root/source/cardring" grade --single "$root/submission" --memory 768 --fresh \
     -a "$root/source/assignment" --out "$root/results/cardring" --gradescope "$results"
 exit 0

@@ -5,8 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::platform::open_class;
+use crate::submission::Student;
 use crate::submission::samples::*;
-use crate::submission::{Fate, Student};
 
 /// A line for each student, with what is known of them and their files. Then a line for each entry
 /// that a person is told of.
@@ -19,12 +19,8 @@ fn listing(path: &Path) -> Vec<String> {
         let facts = [Some(who.id), who.name, late, who.attempt, doubt].into_iter().flatten();
         format!("{}: {}", Vec::from_iter(facts).join(", "), contents(&class, student))
     };
-    let told = class.entries().iter().filter_map(|entry| match &entry.fate {
-        Fate::Replaced { why, .. } | Fate::LeftOut { why } => {
-            Some(format!("- {}: {why}", entry.name))
-        }
-        Fate::Graded { .. } | Fate::Incidental { .. } => None,
-    });
+    let told = class.entries().iter();
+    let told = told.filter_map(|it| Some(format!("- {}: {}", it.name, it.why_not_graded()?)));
     class.students().iter().map(describe).chain(told).collect()
 }
 

@@ -27,7 +27,17 @@ const BRIEF: Duration = Duration::from_secs(3);
 /// The processors. Each run holds them shared while it is awake, and one that is repeated alone
 /// holds them all.
 #[derive(Debug, Default)]
-pub struct Machine(RwLock<()>);
+pub struct Machine {
+    processors: RwLock<()>,
+    /// The bytes that one program's runs may have between them, if there is a limit.
+    memory: Option<u64>,
+}
+
+impl Machine {
+    pub fn with_memory(memory: Option<u64>) -> Self {
+        Self { memory, ..Self::default() }
+    }
+}
 
 /// How long a program that mostly sleeps is waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +96,8 @@ impl Native<'_> {
     /// on every turn takes as long as its longest run, and not as long as all of them.
     pub fn run_all(&self, inputs: &[&Input], patience: Patience) -> io::Result<Vec<Execution>> {
         let mut all = Vec::new();
-        for batch in inputs.chunks(MAX_AT_ONCE) {
+        let fit = self.machine.memory.map(|all| (all / self.program.launch.memory()) as usize);
+        for batch in inputs.chunks(fit.unwrap_or(MAX_AT_ONCE).clamp(1, MAX_AT_ONCE)) {
             all.extend(thread::scope(|scope| {
                 let start = |&input| {
                     let (awake, idled) = mpsc::channel::<()>();
@@ -117,7 +128,7 @@ impl Native<'_> {
         let is_in_doubt =
             |it: &Execution| it.stop.is_a_time_out() && it.crashes.is_empty() && would_cost(it);
         for (input, execution) in inputs.iter().zip(executions).filter(|(_, it)| is_in_doubt(it)) {
-            let alone = self.machine.0.write().unwrap_or_else(PoisonError::into_inner);
+            let alone = self.machine.processors.write().unwrap_or_else(PoisonError::into_inner);
             *execution = self.run_holding(alone, input, patience, Budget::FULL_SCALE)?;
             if execution.stop.is_a_time_out() && !self.proves_each_hang {
                 break;
@@ -127,7 +138,7 @@ impl Native<'_> {
     }
 
     fn share(&self) -> impl Sized {
-        self.machine.0.read().unwrap_or_else(PoisonError::into_inner)
+        self.machine.processors.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Makes a run, and drops `held` once the program idles.

@@ -1,0 +1,84 @@
+//! Whether work was late, what that costs, and how the student is told.
+
+use jiff::{SignedDuration, ZonedDateTime};
+use serde::Serialize;
+
+use super::manual::ManualEntry;
+use crate::assignment::{Deadline, Period, Points};
+use crate::identity::{Identity, Time};
+use crate::text::{self, count};
+
+/// What the deadline means for one piece of work.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Timing {
+    OnTime,
+    Late(Lateness),
+    /// Nothing says when it came. It is not charged.
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Lateness {
+    /// The points that come off.
+    pub penalty: Points,
+    /// For the student, as a sentence.
+    pub reason: String,
+    /// What more may come off, where we know only that the work was late.
+    #[serde(skip)]
+    pub at_risk: Points,
+}
+
+/// `time` is when the work came, if that is known. The penalty is a share of `max_score`.
+pub fn timing(
+    deadline: &Deadline,
+    (student, time): (&Identity, Option<Time>),
+    entry: &ManualEntry,
+    max_score: Points,
+) -> Timing {
+    let entered = entry.delay.map(|delay| Time::Exact(deadline.due(delay).timestamp()));
+    let (delay, when) = match (entered.or(time), student.late) {
+        (Some(time), _) => match deadline.delay(time, entry.extension) {
+            None => return Timing::OnTime,
+            Some(delay) if entered.is_some() => (Some(delay), format!("{} late", spell(delay))),
+            Some(delay) => {
+                let came = clock(&deadline.on_clock(time));
+                (Some(delay), format!("{} late, on {came}", spell(delay)))
+            }
+        },
+        (None, None) => return Timing::Unknown,
+        // The platform knows nothing of an extension that is entered here.
+        (None, Some(late)) if !late || entry.extension.is_positive() => return Timing::OnTime,
+        (None, Some(_)) => (None, "late, by a time that the download does not give".to_owned()),
+    };
+    let points = |delay| deadline.cost(delay).rescale(Points::HUNDRED, max_score);
+    let penalty = points(delay.unwrap_or_default());
+    let at_risk = points(delay.unwrap_or(SignedDuration::from_hours(1 << 20))).less(penalty);
+
+    let due = clock(&deadline.due(entry.extension));
+    let extended = if entry.extension.is_positive() { ", with the extension" } else { "" };
+    let rate = match deadline.per {
+        Period::Day => " for each day or part of a day",
+        Period::Hour => " for each hour or part of an hour",
+        Period::Submission => "",
+    };
+    let mut reason = format!("the work was due on {due}{extended}. It came {when}");
+    if deadline.penalty > Points::ZERO {
+        reason += &format!(". Late work loses {}% of the maximum mark{rate}", deadline.penalty);
+        if deadline.max_penalty < Points::HUNDRED {
+            reason += &format!(", up to {}%", deadline.max_penalty);
+        }
+    }
+    Timing::Late(Lateness { penalty, reason, at_risk })
+}
+
+fn clock(time: &ZonedDateTime) -> String {
+    time.strftime("%-d %B %Y at %H:%M %Z").to_string()
+}
+
+/// "2 days and 3 hours".
+fn spell(delay: SignedDuration) -> String {
+    let minutes = delay.as_mins().unsigned_abs() as usize;
+    let parts =
+        [(minutes / (24 * 60), "day"), (minutes / 60 % 24, "hour"), (minutes % 60, "minute")];
+    text::list(parts.into_iter().filter(|&(n, _)| n > 0).map(|(n, unit)| count(n, unit)))
+}

@@ -1,0 +1,26 @@
+//! The `results.json` of a PrairieLearn external grader.
+
+use serde_json::{Value, json};
+
+use super::results::{Test, overview, tests};
+use crate::assignment::Points;
+use crate::report::Feedback;
+use crate::result::Status;
+
+pub fn results(feedback: &Feedback<'_>) -> Value {
+    let marked = feedback.marked;
+    let is_gradable = marked.result.status == Status::Graded || marked.total_override().is_some();
+    let Some(percent) = marked.out_of(Points::HUNDRED).filter(|_| is_gradable) else {
+        return not_gradable(&overview(feedback));
+    };
+    let test = |Test { name, score, max, output }| json!({"name": name, "points": score, "max_points": max, "output": output});
+    json!({
+        "gradable": true, "score": percent.to_f64() / 100.0, "output": overview(feedback),
+        "tests": Vec::from_iter(tests(feedback).into_iter().map(test)),
+    })
+}
+
+/// This costs the student no attempt.
+pub fn not_gradable(why: &str) -> Value {
+    json!({"gradable": false, "format_errors": [why]})
+}
