@@ -120,7 +120,7 @@ checks! {
     Ring "ring" "Each player draws from and discards to the right piles"
         => 2 Transcript [Finishes];
     Turn "turn" "Every draw has its discard" => 4 Transcript racy;
-    DrawOrder "draw-order" "A drawn card is the top of its pile" => 5 Transcript racy;
+    DrawOrder "draw-order" "A drawn card is the top of its pile" => 5 Transcript racy [Finishes];
     Hand "hand" "Printed hands follow from the moves" => 6 Transcript;
     Strategy "strategy" "Discards follow the preference rule" => 8 Transcript [Finishes];
     Hoarding "hoarding" "No unwanted card is held for ever" => 11 Transcript [Finishes];
@@ -131,7 +131,7 @@ checks! {
     Causality "causality" "Some order of turns explains the files" => 7 Transcript racy;
     Finishes "finishes" "The program stops, without a crash" => 20 Runs racy;
     BadInput "bad-input" "Bad input starts no game and crashes nothing" => 30 BadInput several;
-    Threads "threads" "Each player is a thread of its own" => 21 Schedules racy;
+    Threads "threads" "Each player is a thread of its own" => 21 Schedules racy [Finishes];
     DataRace "data-race" "Shared collections are used under a lock" => 22 Schedules racy;
     RiggedDeck "rigged-deck" "The student's rigged deck follows the recipe" => 31 RiggedDeck;
     Completes "completes" "Every run of Eagle's Wing ends, without a crash" => 1 WingResults;

@@ -65,9 +65,10 @@ pub struct Finding {
     /// What tells this mistake from others of its check, where the message does not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) kind: Option<String>,
-    /// Whether a wrong deal or ring, in a game too short to show it, would look the same.
-    #[serde(skip)]
-    pub(crate) may_be_the_set_up: bool,
+    /// The mistake behind it, where that is one which shows under several checks. Errors that name
+    /// the same one are charged once, even if they come from different runs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mistake: Option<String>,
 }
 
 impl Finding {
@@ -85,7 +86,7 @@ impl Finding {
             review: false,
             symptom: false,
             kind: None,
-            may_be_the_set_up: false,
+            mistake: None,
         }
     }
 

@@ -187,6 +187,9 @@ pub struct StudentResult {
     pub evidence: BTreeSet<Evidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
+    /// The release of the JDK that built and ran the work, such as 17.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jdk: Option<u32>,
     pub runs: Vec<Run>,
 }
 

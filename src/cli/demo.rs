@@ -26,7 +26,7 @@ impl Demo {
         let assignment = Assignment::open("n-player")?;
         let ring = assignment.ring()?;
         let decks: Vec<_> =
-            ring.fixtures.iter().map(|fixture| (fixture.name.as_str(), &fixture.deck)).collect();
+            ring.decks_for_files().map(|fixture| (fixture.name.as_str(), &fixture.deck)).collect();
         // A folder that is not ours is refused before the sample class is written to it.
         let store = Store::create(&self.out, true)?;
         let work = self.out.join("sample-class");

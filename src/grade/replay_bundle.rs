@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use crate::assignment::Assignment;
 use crate::disk::{files_under, put};
+use crate::run::DataFile;
 
 /// One student's folder in the store.
 #[derive(Clone, Debug)]
@@ -20,14 +21,15 @@ impl ReplayBundle {
         self.0.join("assignment")
     }
 
-    /// Keeps the Java of `work`. Its other files are kept empty, since their places alone tell
-    /// which folders the program expects.
-    pub fn save(&self, assignment: &Assignment, work: &Path) -> io::Result<()> {
+    /// Keeps the Java of `work`, and its `data`. Its other files are kept empty, since their places
+    /// alone tell which folders the program expects.
+    pub fn save(&self, assignment: &Assignment, work: &Path, data: &[DataFile]) -> io::Result<()> {
         for file in files_under(work) {
             let suffix = file.extension().unwrap_or_default().to_ascii_lowercase();
             let is_java = ["java", "class", "jar", "mf"].iter().any(|it| suffix == *it);
-            let bytes = if is_java { fs::read(&file)? } else { Vec::new() };
-            put(&self.work().join(file.strip_prefix(work).map_err(io::Error::other)?), bytes)?;
+            let path = file.strip_prefix(work).map_err(io::Error::other)?;
+            let is_read = is_java || data.iter().any(|data| data.path == path);
+            put(&self.work().join(path), if is_read { fs::read(&file)? } else { Vec::new() })?;
         }
         if assignment.folder.built_in_name().is_none() {
             for (name, bytes) in assignment.files()? {

@@ -101,10 +101,16 @@ impl<'a> Grader<'a> {
                 return Ok(result);
             }
             Err(BuildFailure::Rejected(why)) => return Ok(self.failed(id, Status::NoBuild, why)),
+            Err(BuildFailure::OutOfReach(why)) => {
+                let gap = why.lines().next().map(|reason| Gap::NotStarted(reason.to_owned()));
+                let (evidence, notes) = (self.program_evidence(id), vec![why]);
+                return Ok(StudentResult { gap, evidence, notes, ..StudentResult::default() });
+            }
             Err(BuildFailure::Ours(error)) => return Err(error),
         };
         let mut result = StudentResult {
             notes: program.notes.clone(),
+            jdk: program.java().map(|build| build.jdk.version()),
             evidence: self.program_evidence(id),
             ..StudentResult::default()
         };
@@ -116,9 +122,11 @@ impl<'a> Grader<'a> {
             run.replay = self.replay_command(id, run);
         }
         if result.runs.iter().any(|run| run.replay.is_some()) {
-            ReplayBundle(keep.to_owned()).save(self.assignment, work).map_err(|error| {
-                io::Error::other(format!("cannot keep the work for replays: {}", error.kind()))
-            })?;
+            ReplayBundle(keep.to_owned())
+                .save(self.assignment, work, &program.data_files)
+                .map_err(|error| {
+                    io::Error::other(format!("cannot keep the work for replays: {}", error.kind()))
+                })?;
         }
         Ok(result)
     }

@@ -160,8 +160,20 @@ impl Sources {
     }
 
     /// Whether any of the files has this identifier.
-    pub(super) fn mention(&self, word: &str) -> bool {
+    pub fn mention(&self, word: &str) -> bool {
         self.0.iter().any(|source| source.outline.words.contains(word))
+    }
+
+    /// The first line, other than a comment, that holds `code`.
+    pub fn find(&self, code: &str, note: &str) -> Option<Label> {
+        self.0.iter().find_map(|source| {
+            let is_it = |(_, line): &(u32, &str)| {
+                let before = line.split_once(code).map(|(before, _)| before.trim_start());
+                before.is_some_and(|it| !it.contains("//") && !it.starts_with(['*', '/']))
+            };
+            let (number, line) = (1..).zip(text::lines(&source.text)).find(is_it)?;
+            Some(Label::new(&source.name, number, note).quoting(line))
+        })
     }
 
     /// Whether the declaration of `class` extends a type that is not in these files.

@@ -11,6 +11,7 @@ pub type Disputes = BTreeMap<Check, String>;
 /// Edits the findings to what the student is told, and says which checks are left in dispute.
 pub fn apply(result: &mut StudentResult) -> Disputes {
     result.runs.iter_mut().for_each(fold_symptoms);
+    charge_each_mistake_once(&mut result.runs);
     let mut disputes = hangs_only_when_scheduled(&mut result.runs);
     result.runs.iter_mut().for_each(soften_doubted_ending);
     if let Some(Gap::NotStarted(_)) = result.gap {
@@ -53,6 +54,30 @@ fn fold_symptoms(run: &mut Run) {
         verdict.block([check], why);
         if check == Check::Finishes {
             run.doubt = None;
+        }
+    }
+}
+
+/// Where the runs of a program show one mistake under several checks, the likeliest cause is
+/// charged, and lists the others. Those were made and found nothing else, so they pass.
+fn charge_each_mistake_once(runs: &mut [Run]) {
+    let mut shows: BTreeMap<String, BTreeMap<(u8, Check), String>> = BTreeMap::new();
+    let of_a_program = runs.iter().filter(|run| run.counts && run.ending.is_some());
+    for Finding { check, message, mistake, .. } in of_a_program.flat_map(|it| it.verdict.errors()) {
+        if let Some(mistake) = mistake {
+            let checks = shows.entry(mistake.clone()).or_default();
+            checks.entry((check.row().rank, *check)).or_insert_with(|| message.clone());
+        }
+    }
+    for (mistake, mut results) in shows {
+        let Some(((_, cause), _)) = results.pop_first() else { continue };
+        for run in runs.iter_mut() {
+            let is_its = |it: &Finding| it.is_error() && it.mistake.as_ref() == Some(&mistake);
+            run.verdict.findings.retain(|it| !is_its(it) || it.check == cause);
+            for finding in run.verdict.findings.iter_mut().filter(|it| is_its(it)) {
+                let told = results.values().map(|result| format!("{RESULT}in some games {result}"));
+                finding.notes.extend(told);
+            }
         }
     }
 }

@@ -7,9 +7,6 @@ use super::style::{BOLD, DIM};
 use crate::run::{Counterexample, Replay};
 use crate::text::{count, printable};
 
-const ONE_GAME: &str = "In one game, a wrong deal or ring can look like this wrong draw. `grade` \
-                        compares the program's other games before it charges for it.";
-
 /// The whole of `cardring replay`'s output, in colour.
 pub fn replay(replay: &Replay) -> impl Display {
     fmt::from_fn(move |f| {
@@ -18,9 +15,6 @@ pub fn replay(replay: &Replay) -> impl Display {
         write!(f, "{BOLD}deck {deck}, schedule {number}{BOLD:#}")?;
         run.ending.iter().try_for_each(|ending| write!(f, ": {ending}"))?;
         write!(f, "\n\n{}", verdict(&run.verdict))?;
-        if run.verdict.findings.iter().any(|finding| finding.may_be_the_set_up) {
-            writeln!(f, "{ONE_GAME}")?;
-        }
         replay.counterexamples.iter().try_for_each(|it| counterexample(f, it))
     })
 }
@@ -61,23 +55,4 @@ fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexample) -
         )?;
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::finding::{Check, Finding, Verdict};
-    use crate::result::Run;
-
-    #[test]
-    fn a_wrong_draw_that_grade_may_excuse_says_so() {
-        for may_be_the_set_up in [false, true] {
-            let misdraw = Finding { may_be_the_set_up, ..Finding::error(Check::DrawOrder, "") };
-            let mut verdict = Verdict::default();
-            verdict.record(misdraw.check, [misdraw]);
-            let run = Run::new("deck", None, verdict);
-            let shown = replay(&Replay { run, counterexamples: vec![], files: vec![] }).to_string();
-            assert_eq!(shown.contains(ONE_GAME), may_be_the_set_up);
-        }
-    }
 }

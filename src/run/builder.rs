@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 use std::{fs, io};
 
+use super::data_files::DataFile;
 use super::hints::PathHints;
 use super::program::{Language, Program, is_document};
 use super::settings::Launch;
@@ -21,6 +22,9 @@ pub enum BuildFailure {
     /// The work is at fault, as the text explains.
     #[error("{0}")]
     Rejected(String),
+    /// The work may well be right, but it takes something that we lack to build it.
+    #[error("{0}")]
+    OutOfReach(String),
     /// We, or this machine, are at fault.
     #[error(transparent)]
     Ours(#[from] io::Error),
@@ -67,7 +71,11 @@ impl<'a> Builder<'a> {
         if self.launch.overridden().any(|other| other == id) {
             notes.push("the instructor set how this program is launched".to_owned());
         }
-        Ok(Some(Program { language, launch, notes, hints }))
+        let data_files = match &language {
+            Language::Java(build) => DataFile::all_in(work, &build.literals),
+            Language::Shell { built, .. } => DataFile::all_in(built.path(), &quoted_in(work)),
+        };
+        Ok(Some(Program { language, launch, notes, hints, data_files }))
     }
 
     /// The compiler that the class shares.
@@ -113,7 +121,10 @@ impl<'a> Builder<'a> {
         sandbox::check_room()?;
         built.map_err(|error| match error {
             BuildError::Rejected(why) => BuildFailure::Rejected(why),
-            ours => io::Error::other(ours).into(),
+            BuildError::Io(error) => error.into(),
+            BuildError::NeedsNewerJdk(..)
+            | BuildError::NeedsLibrary(_)
+            | BuildError::NeedsLombok => BuildFailure::OutOfReach(error.to_string()),
         })
     }
 
@@ -162,6 +173,16 @@ impl<'a> Builder<'a> {
         let why = format!("`{line}` {}\n{}", ran.end, said.join("\n"));
         Err(BuildFailure::Rejected(why.trim_end().to_owned()))
     }
+}
+
+/// The texts between quotes in the sources of a program in any language.
+fn quoted_in(work: &Path) -> Vec<String> {
+    let sources = files_under(work).filter(|path| !is_document(path));
+    let quoted = |source: String| -> Vec<String> {
+        let pieces = source.split(['"', '\'']).filter(|piece| is_document(Path::new(piece)));
+        pieces.map(str::to_owned).collect()
+    };
+    sources.filter_map(|path| text::read(&path, 1 << 20).ok()).flat_map(quoted).collect()
 }
 
 /// The folders that may be the top of the project, outermost first. A folder that holds one other

@@ -6,6 +6,7 @@
 
 mod builder;
 mod case;
+mod data_files;
 mod execution;
 mod fault;
 mod hints;
@@ -20,7 +21,8 @@ mod work_dir;
 
 pub use builder::{BuildFailure, Builder};
 pub use case::{Case, Judge, Judgement};
-pub use execution::{Crash, Execution, Stop};
+pub use data_files::DataFile;
+pub use execution::{Crash, Doing, Execution, Stop};
 pub use hints::{MAX_FOLDERS, PathHints};
 pub use native::{Machine, Native, Patience};
 pub use program::Program;

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::data_files::DataFile;
 use super::execution::{Execution, Frame};
 use super::hints::PathHints;
 use super::settings::Launch;
@@ -24,6 +25,7 @@ pub struct Program {
     /// For the student: what was built, and each repair that it took.
     pub notes: Vec<String>,
     pub hints: PathHints,
+    pub data_files: Vec<DataFile>,
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 /// How often one question is answered. Some programs ask twice; a third time is a refusal.
-const TIMES: u8 = 2;
+const TIMES: usize = 2;
 /// How many questions that the sheet does not have are answered.
 const ASIDES: u8 = 4;
 /// How many lines back a prompt may begin.
@@ -25,27 +25,60 @@ pub struct Answers(Dialogue);
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Dialogue {
     Scripted(VecDeque<String>),
-    Prompted { facts: Vec<Fact>, asides: u8 },
+    Prompted {
+        facts: Vec<Fact>,
+        asides: u8,
+        /// What to say, once, where we would otherwise decline or have nothing to say.
+        consent: Option<&'static str>,
+    },
 }
 
 /// Something that a program must be told, and the words that a prompt for it may hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fact {
     words: &'static [&'static str],
-    value: String,
-    given: u8,
+    /// What is said each time. The last is repeated.
+    values: Vec<String>,
+    given: usize,
+    /// The prompt that first asked for it.
+    asked_by: Option<String>,
 }
 
 impl Fact {
     pub fn new(words: &'static [&'static str], value: &str) -> Self {
-        Self { words, value: value.to_owned(), given: 0 }
+        Self { words, values: vec![value.to_owned()], given: 0, asked_by: None }
+    }
+
+    /// The same fact, given only after a `wrong` answer.
+    pub fn after(mut self, wrong: &str) -> Self {
+        self.values.insert(0, wrong.to_owned());
+        self
+    }
+
+    fn is_owed(&self) -> bool {
+        self.given < self.values.len()
+    }
+
+    fn give(&mut self, prompt: Option<&String>) -> Option<String> {
+        self.asked_by = self.asked_by.take().or(prompt.cloned());
+        self.given += 1;
+        let value = self.values.get(self.given - 1).or(self.values.last());
+        value.filter(|_| self.given < self.values.len() + TIMES).cloned()
     }
 }
 
 impl Answers {
     /// Tells each fact when it is asked for. Unclear prompts are taken to want them in this order.
     pub fn prompted(facts: Vec<Fact>) -> Self {
-        Self(Dialogue::Prompted { facts, asides: 0 })
+        Self(Dialogue::Prompted { facts, asides: 0, consent: None })
+    }
+
+    /// The same answers, for a program that will not begin without this `word` of consent.
+    pub fn consenting(mut self, word: &'static str) -> Self {
+        if let Dialogue::Prompted { consent, .. } = &mut self.0 {
+            *consent = Some(word);
+        }
+        self
     }
 
     /// Types these lines in order, whatever is asked.
@@ -64,9 +97,9 @@ impl Answers {
     /// The line to type, without its end, now that the program waits after printing `console`
     /// since the last answer. `None` means that it has had every answer and asks on.
     pub fn next(&mut self, console: &str) -> Option<String> {
-        let (facts, asides) = match &mut self.0 {
+        let (facts, asides, consent) = match &mut self.0 {
             Dialogue::Scripted(lines) => return lines.pop_front(),
-            Dialogue::Prompted { facts, asides } => (facts, asides),
+            Dialogue::Prompted { facts, asides, consent } => (facts, asides, consent),
         };
         let lines = console
             .lines()
@@ -74,24 +107,30 @@ impl Answers {
             .map(str::trim)
             .filter(|line| line.contains(char::is_alphanumeric));
         let lines: Vec<String> = lines.take(PROMPT_LINES).map(str::to_lowercase).collect();
+        let is_all_told = !facts.iter().any(Fact::is_owed);
         if let Some(answer) = aside(&lines, facts) {
             *asides += 1;
-            return (*asides <= ASIDES).then_some(answer);
+            let consent = consent.take_if(|_| answer.starts_with('n')).map(str::to_owned);
+            return (*asides <= ASIDES).then(|| consent.unwrap_or(answer));
         }
-        // Of two facts that a line names, it asks for the one still owed, or else the one named first.
-        let asked = lines.iter().take(2).find_map(|line| {
+        let last = lines.first();
+        let again = facts.iter().position(|fact| last.is_some() && fact.asked_by.as_ref() == last);
+        if let Some(word) = consent.take_if(|_| is_all_told && again.is_none()) {
+            return Some(word.to_owned());
+        }
+        // Of two facts that a line names, it asks for one still owed, or else the one named first.
+        let named = lines.iter().take(2).find_map(|line| {
             let place = |fact: &Fact| fact.words.iter().filter_map(|word| line.find(word)).min();
-            let named = facts
-                .iter()
-                .enumerate()
-                .filter_map(|(at, fact)| Some((fact.given > 0, place(fact)?, at)));
-            named.min().map(|(_, _, at)| at)
+            let all = facts.iter().enumerate();
+            let named =
+                all.filter_map(|(at, it)| Some((it.given > 0, !it.is_owed(), place(it)?, at)));
+            named.min().map(|(.., at)| at)
         });
-        let owed = || facts.iter().position(|fact| fact.given == 0);
-        let at = asked.or_else(owed)?;
-        let fact = &mut facts[at];
-        fact.given = fact.given.saturating_add(1);
-        (fact.given <= TIMES).then(|| fact.value.clone())
+        let untold = facts.iter().position(|fact| fact.given == 0);
+        // One prompt, such as "enter a value", may serve for every fact.
+        let at = again.filter(|_| untold.is_none()).or(named).or(untold);
+        let at = at.or_else(|| facts.iter().position(Fact::is_owed))?;
+        facts[at].give(last)
     }
 }
 
@@ -108,6 +147,11 @@ fn aside(lines: &[String], facts: &[Fact]) -> Option<String> {
     let is_a_question = facts.iter().any(|fact| has(last, fact.words));
     if has(last, &["press enter", "press any", "press return", "hit enter"]) && !is_a_question {
         return Some(String::new());
+    }
+    // As in "type 'start' to begin".
+    let quoted = last.split(['\'', '"']).nth(1).filter(|it| it.chars().all(char::is_alphabetic));
+    if let Some(word) = quoted.filter(|word| !is_a_question && WAYS_ON.contains(word)) {
+        return Some(word.to_owned());
     }
     let options: Vec<(&str, &str)> =
         lines.iter().rev().filter_map(|line| menu_option(line)).collect();
@@ -170,6 +214,18 @@ mod tests {
             "Press Enter to begin",
         ];
         assert_eq!(dialogue(&prompts), "2|n|yes|");
+    }
+
+    #[test]
+    fn consent_is_given_once_and_a_wrong_answer_is_followed_by_the_right_one() {
+        let facts =
+            || vec![Fact::new(&["players"], "4"), Fact::new(&["pack"], "good").after("bad")];
+        let mut answers = Answers::prompted(facts()).consenting("y");
+        let prompts = ["n:", "where?", "No good.\nn:", "where?", "New game? y/n", "New game? y/n"];
+        assert_eq!(
+            prompts.map(|it| answers.next(it).unwrap()),
+            ["4", "bad", "4", "good", "y", "n"]
+        );
     }
 
     #[test]

@@ -2,20 +2,21 @@
 
 use std::io;
 
-use super::config::Ring;
-use super::judge_run::{Dealt, judge_execution};
-use super::launch::{LaunchMode, Offer};
-use super::rules::Deck;
-use crate::finding::{Check, Finding, Verdict};
+use super::launch::{Offer, has_started};
+use super::trials::Bench;
+use crate::finding::{Check, Finding, Severity, Verdict};
 use crate::result::{Doubt, Ending, Run};
-use crate::run::{Execution, Input, Native, Patience, Stop};
+use crate::run::{Execution, Input, Patience, Stop};
 
 /// What is wrong with the input, and how to spoil a good one so. A bad card goes last, where a
 /// program that checks only the hands will miss it.
 type Trial = (&'static str, fn(&mut Offer));
 
-const TRIALS: [Trial; 6] = [
+const TRIALS: [Trial; 7] = [
     ("a deck that is one card short", |offer| replace_last_card(offer, None)),
+    ("a deck with a card too many", |offer| {
+        offer.cards.iter_mut().for_each(|it| it.push("7".into()))
+    }),
     ("a deck with a negative card", |offer| replace_last_card(offer, Some("-3"))),
     ("a deck with a word for a card", |offer| replace_last_card(offer, Some("seven"))),
     ("a deck file that does not exist", |offer| offer.cards = None),
@@ -31,24 +32,15 @@ fn replace_last_card(offer: &mut Offer, card: Option<&str>) {
 }
 
 /// A run for each kind of bad input, made from a `deck` that the program plays.
-pub fn try_all(
-    ring: &Ring,
-    native: Native<'_>,
-    mode: &LaunchMode<'_>,
-    deck: &Deck,
-) -> io::Result<Vec<Run>> {
+pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
+    let Bench { native, deck, .. } = bench;
     let inputs = TRIALS.map(|(_, spoil)| {
         let mut offer = Offer::from(deck);
         spoil(&mut offer);
-        let mut input = mode.input(deck, &offer);
-        // It is enough to see that a game has started.
-        input.length.turns = deck.cards().len();
-        input
+        bench.input(&offer)
     });
     let inputs: Vec<&Input> = inputs.iter().collect();
-    let started_a_game = |execution: &Execution| {
-        judge_execution(ring, "", Dealt::From(deck), execution).is_ok_and(|game| game.actors > 0)
-    };
+    let started_a_game = |execution: &Execution| bench.has_turns(execution);
     let mut executions = native.run_all(&inputs, Patience::Brief)?;
     native.confirm(&inputs, &mut executions, Patience::Brief, |it| !started_a_game(it))?;
     let runs = TRIALS.iter().zip(&executions).map(|((what, _), execution)| {
@@ -59,7 +51,38 @@ pub fn try_all(
             .then_some(Doubt::OutOfTime);
         Run { doubt, ..Run::new(format!("bad input: {what}"), Some(execution.ending()), verdict) }
     });
-    Ok(runs.collect())
+    let mut runs: Vec<Run> = runs.collect();
+    // Only a program that asks again can be given a second deck.
+    if runs[0].ending == Some(Ending::Asking) && runs[0].verdict.passes() {
+        runs.push(good_after_bad(bench)?);
+    }
+    Ok(runs)
+}
+
+/// A deck that is refused must leave nothing behind that spoils the next.
+fn good_after_bad(bench: Bench<'_>) -> io::Result<Run> {
+    let after = |first_try| {
+        let offer = Offer { first_try: Some(first_try), ..bench.deck.into() };
+        bench.native.run(&bench.input(&offer), Patience::Brief)
+    };
+    let mut short = Offer::from(bench.deck);
+    replace_last_card(&mut short, None);
+    let execution = after(short.cards)?;
+    let mut verdict = Verdict::default();
+    let mut found = None;
+    if execution.stop == Stop::Asks && !has_started(bench.ring, &execution) {
+        let message = "after a deck that is one card short, the program refuses a good one";
+        let mut finding = Finding::warning(Check::BadInput, message).kind("good after bad");
+        finding.notes.extend(execution.tail_note());
+        // A missing file can leave no cards behind, so this shows that we answer its prompts well.
+        if has_started(bench.ring, &after(None)?) {
+            finding.severity = Severity::Error;
+            finding = finding.help("are the bad deck's cards still there? Begin each try afresh.");
+        }
+        found = Some(finding);
+    }
+    verdict.record(Check::BadInput, found);
+    Ok(Run::new("bad input: a good deck after a bad one", Some(execution.ending()), verdict))
 }
 
 /// The run of a program that has not shown that it tells good input from bad.
@@ -71,7 +94,9 @@ pub fn blocked() -> Run {
 
 fn finding(what: &str, execution: &Execution, started: bool) -> Option<Finding> {
     let mut finding = match execution.ending() {
-        _ if started => Finding::error(Check::BadInput, "the program started a game").kind(what),
+        _ if started => {
+            Finding::error(Check::BadInput, "the program started a game").kind("started")
+        }
         Ending::Asking => return None,
         _ if execution.exit_status().is_some() => {
             Finding::warning(Check::BadInput, "the program stopped and did not ask again")

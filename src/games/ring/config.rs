@@ -29,6 +29,11 @@ pub struct Ring {
 }
 
 impl Ring {
+    /// The decks whose games a student hands in, where the work is output files.
+    pub fn decks_for_files(&self) -> impl Iterator<Item = &Fixture> {
+        self.fixtures.iter().filter(|fixture| !fixture.programs_only)
+    }
+
     /// Whether every program that this edition passes is proved to finish a game of `deck`. Where
     /// overlooking a dealt win is excused, that takes in the programs that overlook one.
     pub fn always_ends(&self, deck: &Deck) -> bool {
@@ -41,7 +46,7 @@ impl Ring {
 
     /// This edition's judge.
     pub fn referee(&self) -> Judge<'_> {
-        Judge { rules: &self.rules, layout: &self.layout, policy: &self.policy }
+        Judge { rules: &self.rules, layout: &self.layout, policy: &self.policy, convention: None }
     }
 
     /// Judges the game whose files are anywhere under `folder`, on the deck in the file `deck`.
@@ -127,6 +132,8 @@ pub struct FileNames {
     player: Spanned<String>,
     pile: Option<Spanned<String>>,
     exact_names: bool,
+    #[serde(default)]
+    announces_winner: bool,
 }
 
 /// The wordings of each line, and under `required` the names of some.
@@ -156,6 +163,7 @@ pub fn layout(
         player_file: file(&names.player, Field::Player)?,
         pile_file: names.pile.as_ref().map(|name| file(name, Field::Pile)).transpose()?,
         exact_names: names.exact_names,
+        announces_winner: names.announces_winner,
         lines: BTreeMap::new(),
         required: Vec::new(),
     };

@@ -17,6 +17,8 @@ pub struct Fixture {
 
     /// Whether students' feedback leaves out its games.
     pub hidden: bool,
+    /// Whether students who hand in output files need not play it.
+    pub programs_only: bool,
 }
 
 impl Fixture {
@@ -35,6 +37,8 @@ pub struct DeckEntry {
     players: Option<usize>,
     #[serde(default)]
     hidden: bool,
+    #[serde(default)]
+    programs_only: bool,
 }
 
 impl DeckEntry {
@@ -88,7 +92,8 @@ pub fn fixtures(
             }
             error
         })?;
-        Ok(Fixture { name: entry.name.into_inner(), deck, hidden: entry.hidden })
+        let DeckEntry { name, hidden, programs_only, .. } = entry;
+        Ok(Fixture { name: name.into_inner(), deck, hidden, programs_only })
     };
     entries.into_iter().map(fixture).collect()
 }

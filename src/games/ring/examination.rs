@@ -5,14 +5,20 @@ use std::path::Path;
 
 use super::config::Ring;
 use super::decks::Fixture;
-use super::judge_run::{Dealt, judge_execution, left_a_game};
-use super::launch::{LaunchMode, Offer, has_started};
+use super::judge::{Completeness, Convention};
+use super::judge_run::{Dealt, judge_execution, left_a_game, transcript};
+use super::launch::{LaunchMode, Offer, has_started, why_not_started};
 use super::rules::{Card, Deck};
-use super::{bad_input, habits, rigged_deck};
+use super::survey::{self, Sample};
+use super::trials::Bench;
+use super::{bad_input, mistakes, rigged_deck};
 use crate::check::{Check, Evidence};
 use crate::games::Examination;
-use crate::result::StudentResult;
+use crate::result::{Ending, Run, StudentResult};
 use crate::run::{Case, Execution, Input, Judge, Judgement, Native, Patience};
+
+/// The most runs that are made to see how a program sets up its games.
+const SURVEY_RUNS: usize = 3;
 
 pub struct RingExamination<'a> {
     ring: &'a Ring,
@@ -21,6 +27,7 @@ pub struct RingExamination<'a> {
     /// Its first run in that mode.
     probe: Execution,
     plays: Plays<'a>,
+    convention: Option<Convention>,
 }
 
 /// What a program plays when it is given a deck.
@@ -36,13 +43,33 @@ impl<'a> RingExamination<'a> {
     pub fn begin(ring: &'a Ring, native: Native<'a>) -> io::Result<Self> {
         let usual = usual_deck(ring).ok_or_else(|| io::Error::other("there is no deck"))?;
         let (mode, probe) = LaunchMode::find(ring, native, usual)?;
-        let mut this = Self { ring, native, mode, probe, plays: Plays::Nothing };
+        let mut this = Self { ring, native, mode, probe, plays: Plays::Nothing, convention: None };
         this.plays = match has_started(ring, &this.probe) {
             true if this.ignores(usual)? => Plays::OwnDeck,
             true => Plays::Ours(usual),
             false => this.any_deck_played()?.map_or(Plays::Nothing, Plays::Ours),
         };
+        if let Plays::Ours(_) = this.plays {
+            this.convention = this.survey(usual)?;
+        }
         Ok(this)
+    }
+
+    /// How the program sets up its games, as the probe and a few more native runs show it.
+    fn survey(&self, usual: &'a Deck) -> io::Result<Option<Convention>> {
+        let sample = |deck, execution: &Execution| {
+            let is_whole = execution.ending() == Ending::Finished;
+            let completeness = if is_whole { Completeness::Finished } else { Completeness::CutOff };
+            let transcript = transcript(self.ring, &execution.output, &execution.stdout)?;
+            Ok(Sample { deck, transcript, completeness })
+        };
+        // With two players, a ring that runs backwards is the same ring.
+        let decks = self.ring.fixtures.iter().map(|fixture| &fixture.deck);
+        let others = decks.filter(|&deck| deck != usual && deck.players() > 2).take(SURVEY_RUNS);
+        let run = |deck: &'a Deck| {
+            sample(deck, &self.native.run(&self.mode.input(deck, &deck.into()), Patience::Brief)?)
+        };
+        survey::settle(self.ring, [sample(usual, &self.probe)].into_iter().chain(others.map(run)))
     }
 
     /// Whether the program deals a deck of its own, as the sheet may let it: its game was not dealt
@@ -51,7 +78,8 @@ impl<'a> RingExamination<'a> {
         if !self.native.program.launch.allows_own_deck() {
             return Ok(false);
         }
-        let verdict = judge_execution(self.ring, "", Dealt::From(deck), &self.probe)?.run.verdict;
+        let verdict =
+            judge_execution(self.ring, "", Dealt::From(deck, None), &self.probe)?.run.verdict;
         let is_sound = |check| verdict.checked.contains(&check) && !verdict.fails(check);
         if is_sound(Check::Deal) && is_sound(Check::Hand) {
             return Ok(false);
@@ -93,9 +121,18 @@ impl Judge for RingExamination<'_> {
         let (_, fixture) = named.ok_or_else(|| io::Error::other("there is no such deck"))?;
         let dealt = match self.plays {
             Plays::OwnDeck => Dealt::Own { players: fixture.deck.players() },
-            _ => Dealt::From(&fixture.deck),
+            _ => Dealt::From(&fixture.deck, self.convention),
         };
-        judge_execution(self.ring, &case.name, dealt, execution)
+        let mut judgement = judge_execution(self.ring, &case.name, dealt, execution)?;
+        let Judgement { run, actors } = &mut judgement;
+        if let (Plays::Ours(usual), false) = (self.plays, run.verdict.passes())
+            && let Some(verdict) = mistakes::wrong_start(self.ring, usual, &fixture.deck, execution)
+        {
+            *run = Run::new(&case.name, run.ending, verdict);
+        } else if run.verdict.fails(Check::Finishes) {
+            mistakes::run_for_start(self.native.program, *actors, &mut run.verdict);
+        }
+        Ok(judgement)
     }
 }
 
@@ -108,17 +145,17 @@ impl Examination for RingExamination<'_> {
         // The assignment says what the program's file is called, so its absence is no mystery.
         let is_explained = self.native.program.missing_file(&self.probe).is_some();
         (matches!(self.plays, Plays::Nothing) && !is_explained)
-            .then(|| "the program never started a game".to_owned())
+            .then(|| why_not_started(&self.probe))
     }
 
     fn conclude(&self, work: &Path, result: &mut StudentResult) -> io::Result<()> {
-        habits::excuse(&mut result.runs);
         result.notes.extend(self.mode.note().map(str::to_owned));
         let made = |folder| format!("the folder `{folder}` was made for the program to write in");
         result.notes.extend(self.probe.folders_used.iter().map(made));
         let missing = self.native.program.missing_file(&self.probe);
         let missing = missing.filter(|_| matches!(self.plays, Plays::Nothing));
         result.notes.extend(missing.map(|file| format!("the work has no `{file}` to run")));
+        let tries_input = result.evidence.contains(&Evidence::BadInput);
         match self.plays {
             Plays::OwnDeck => {
                 result
@@ -128,11 +165,15 @@ impl Examination for RingExamination<'_> {
                             was judged on its own deal";
                 result.notes.push(note.to_owned());
             }
-            _ if !result.evidence.contains(&Evidence::BadInput) => {}
             Plays::Ours(deck) => {
-                result.runs.extend(bad_input::try_all(self.ring, self.native, &self.mode, deck)?);
+                let bench = Bench { ring: self.ring, native: self.native, mode: &self.mode, deck };
+                result.runs.extend(bench.old_output(&self.probe)?);
+                if tries_input {
+                    result.runs.extend(bad_input::try_all(bench)?);
+                    result.runs.extend(bench.edges()?);
+                }
             }
-            Plays::Nothing => result.runs.push(bad_input::blocked()),
+            Plays::Nothing => result.runs.extend(tries_input.then(bad_input::blocked)),
         }
         rigged_deck::add_any_in(self.ring, work, result);
         Ok(())

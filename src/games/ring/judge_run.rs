@@ -4,13 +4,13 @@ use std::io;
 use std::path::Path;
 
 use super::config::Ring;
-use super::judge::Completeness;
-use super::rules::Deck;
-use super::transcript::{Files, Transcript};
+use super::judge::{Completeness, Convention, Judge, Judged, Mistake};
+use super::rules::{Deck, Seat};
+use super::transcript::{Files, Line, Transcript, Values};
 use crate::disk::files_under;
-use crate::finding::{Check, Finding, Severity};
+use crate::finding::{Check, Finding, Severity, Verdict};
 use crate::result::{Doubt, Ending, Run};
-use crate::run::{Execution, Judgement, Stop};
+use crate::run::{Doing, Execution, Judgement, Stop};
 
 /// A game that was stopped before any player had made this many turns is not shown to be endless.
 pub const ENDLESS_TURNS: usize = 400;
@@ -21,11 +21,10 @@ const CONSOLE: &str = "(standard output)";
 /// Where a game's cards came from.
 #[derive(Clone, Copy, Debug)]
 pub enum Dealt<'a> {
-    From(&'a Deck),
+    /// This deck, by a program whose way of setting up may be known.
+    From(&'a Deck, Option<Convention>),
     /// The program made its own deck.
-    Own {
-        players: usize,
-    },
+    Own { players: usize },
 }
 
 /// A game as its files tell it.
@@ -35,12 +34,14 @@ struct Reading {
     turns: Vec<usize>,
     /// Whether any line says who won.
     is_decided: bool,
+    /// Whether some player's record stops before its closing lines.
+    is_cut_short: bool,
 }
 
 /// Judges a finished game whose files the student handed in, anywhere under `folder`.
-pub fn judge_files(ring: &Ring, name: &str, deck: &Deck, folder: &Path) -> io::Result<Run> {
+pub fn judge_files(ring: &Ring, name: &str, dealt: Dealt<'_>, folder: &Path) -> io::Result<Run> {
     let transcript = transcript(ring, folder, "")?;
-    Ok(read(ring, name, Dealt::From(deck), &transcript, Completeness::Finished).run)
+    Ok(read(ring, name, dealt, &transcript, Completeness::Finished).run)
 }
 
 /// Judges a game that we had a program play, and how it ended.
@@ -57,7 +58,11 @@ pub fn judge_execution(
     let is_whole = |game: &Reading| game.is_decided && !game.run.verdict.fails(Check::Files);
     let as_finished = execution.exit_status().map(|_| read(Completeness::Finished));
     let game = match as_finished.filter(|game| fault.is_none() || is_whole(game)) {
-        Some(game) => {
+        Some(mut game) => {
+            if game.is_cut_short && !game.run.verdict.passes() && transcript.has_turns() {
+                blame_the_exit(&mut game.run.verdict, &read(Completeness::CutOff), execution);
+            }
+            game.run.verdict.findings.extend(silent_console(ring, &game.run.verdict, execution));
             fault.iter_mut().for_each(|fault| fault.severity = Severity::Warning);
             ending = Ending::Finished;
             game
@@ -66,7 +71,7 @@ pub fn judge_execution(
         None => read(Completeness::CutOff),
     };
     let doubt = doubt(ring, dealt, execution, &game);
-    let Reading { mut run, turns, is_decided } = game;
+    let Reading { mut run, turns, is_decided, .. } = game;
 
     let findings = &mut run.verdict.findings;
     if let Some(mut fault) = fault {
@@ -83,6 +88,31 @@ pub fn judge_execution(
     Ok(Judgement { run: Run { ending: Some(ending), doubt, ..run }, actors })
 }
 
+/// Marks the errors that come only of the files' stopping short as one mistake.
+fn blame_the_exit(verdict: &mut Verdict, so_far: &Reading, execution: &Execution) {
+    let exit = execution.threads.iter().find(|thread| thread.doing == Doing::Exiting);
+    let is_a_result = |it: &&mut Finding| it.is_error() && !so_far.run.verdict.fails(it.check);
+    for finding in verdict.findings.iter_mut().filter(is_a_result) {
+        *finding = Mistake::NoJoin.behind(finding.clone());
+        if let Some(frame) = exit.and_then(|thread| thread.frame.as_ref()) {
+            *finding = frame
+                .show(finding.clone(), "the program exits here, before every player has finished")
+                .help("join every player before the program exits");
+        }
+    }
+}
+
+/// The warning for a game whose winner is not named on the console, where the sheet asks for that.
+fn silent_console(ring: &Ring, verdict: &Verdict, execution: &Execution) -> Option<Finding> {
+    let winner = verdict.winner.filter(|_| ring.layout.announces_winner)?;
+    let line = ring.layout.line(Line::Wins, Values::of(Seat(winner - 1)))?;
+    let console = execution.stdout.to_lowercase();
+    let is_said =
+        ["win", "won", "victor", &line.to_lowercase()].iter().any(|it| console.contains(it));
+    let finding = Finding::warning(Check::Format, "the winner is not named on the console");
+    (!is_said).then(|| finding.help(format!("print a line like `{line}` to standard output")))
+}
+
 /// Whether a run wrote something that looks like a game's record. Some programs create their
 /// files, or log a complaint, before they have a deck.
 pub fn left_a_game(ring: &Ring, execution: &Execution) -> bool {
@@ -97,7 +127,7 @@ fn doubt(ring: &Ring, dealt: Dealt<'_>, execution: &Execution, game: &Reading) -
     // A program that holds back its output plays an endless game in silence.
     let played_on = execution.ending() == Ending::Endless
         || execution.crashes.is_empty() && execution.stop == Stop::Spins;
-    let is_proved = || matches!(dealt, Dealt::From(deck) if ring.always_ends(deck));
+    let is_proved = || matches!(dealt, Dealt::From(deck, _) if ring.always_ends(deck));
     let is_short = game.turns.iter().all(|&turns| turns < ENDLESS_TURNS);
     match execution.stop {
         _ if !played_on => None,
@@ -107,7 +137,7 @@ fn doubt(ring: &Ring, dealt: Dealt<'_>, execution: &Execution, game: &Reading) -
 }
 
 /// The console is the record only of a program that writes no files.
-fn transcript(ring: &Ring, folder: &Path, console: &str) -> io::Result<Transcript> {
+pub fn transcript(ring: &Ring, folder: &Path, console: &str) -> io::Result<Transcript> {
     let files = Transcript::from_folder(folder, &ring.layout)?;
     let console = (!files.has_player_files()).then(|| on_console(ring, console));
     Ok(console.flatten().unwrap_or(files))
@@ -126,15 +156,32 @@ fn read(
     transcript: &Transcript,
     completeness: Completeness,
 ) -> Reading {
-    let judged = match dealt {
-        Dealt::From(deck) => ring.referee().judge(transcript, deck, completeness),
-        Dealt::Own { players } => ring.referee().judge_own_deal(transcript, players, completeness),
-    };
+    let judged = judge(ring, dealt, transcript, completeness);
     let (turns, is_decided) = (judged.turns(), judged.is_decided());
-    let picture = judged.picture().and_then(|playback| serde_json::to_value(playback).ok());
+    let is_cut_short = judged.is_cut_short();
+    let picture = judged.playback().and_then(|playback| serde_json::to_value(playback).ok());
     let mut verdict = judged.verdict;
     transcript.quote(&mut verdict.findings);
-    Reading { run: Run { picture, ..Run::new(name, None, verdict) }, turns, is_decided }
+    Reading {
+        run: Run { picture, ..Run::new(name, None, verdict) },
+        turns,
+        is_decided,
+        is_cut_short,
+    }
+}
+
+pub fn judge<'a>(
+    ring: &'a Ring,
+    dealt: Dealt<'_>,
+    transcript: &'a Transcript,
+    completeness: Completeness,
+) -> Judged<'a> {
+    match dealt {
+        Dealt::From(deck, convention) => {
+            Judge { convention, ..ring.referee() }.judge(transcript, deck, completeness)
+        }
+        Dealt::Own { players } => ring.referee().judge_own_deal(transcript, players, completeness),
+    }
 }
 
 #[cfg(test)]
@@ -151,7 +198,8 @@ mod tests {
         let game = generator::game(&ring.rules, &ring.layout, deck, None, 1).unwrap();
         let errors = |console: &str| -> Vec<Check> {
             let transcript = transcript(&ring, folder.path(), console).unwrap();
-            let game = read(&ring, "deck", Dealt::From(deck), &transcript, Completeness::Finished);
+            let game =
+                read(&ring, "deck", Dealt::From(deck, None), &transcript, Completeness::Finished);
             game.run.verdict.errors().map(|finding| finding.check).collect()
         };
         let whole_game: String = game.files.into_values().collect();

@@ -6,15 +6,17 @@ use std::io;
 use super::config::Ring;
 use super::judge_run::{ENDLESS_TURNS, left_a_game};
 use super::rules::Deck;
-use super::transcript::{Line, Values};
+use super::transcript::{self, Files, Line, Transcript, Values, base_name};
 use crate::run::{
-    Answers, Execution, FOLDER, Fact, Input, Length, MAX_FOLDERS, Native, PathHints, Patience,
-    Pattern, Program, Stop, WORK,
+    Answers, DataFile, Execution, FOLDER, Fact, Input, Length, MAX_FOLDERS, Native, PathHints,
+    Patience, Pattern, Program, Stop, WORK,
 };
 use crate::sandbox::End;
 
 /// What the deck's file is called.
 const DECK: &str = "pack.txt";
+/// What the file of a bad deck is called, where a good one follows it.
+const FIRST_TRY: &str = "first.txt";
 /// How often a program is run again because it named a folder that it missed.
 const MAX_RETRIES: usize = 2;
 /// A player who has written this much has usually made a thousand turns, where a game takes dozens.
@@ -28,6 +30,7 @@ const ABOUT_PLAYERS: &[&str] = &[
     "no. of",
     "num of",
     "of players",
+    "players",
 ];
 const ABOUT_THE_DECK: &[&str] = &["pack", "file", "path", "location", "deck"];
 
@@ -40,27 +43,38 @@ enum Workaround {
     WholePath,
     FinalNewline,
     DeckFirst,
+    /// It asks whether to start, and takes this for yes.
+    Consent(&'static str),
+    /// Its prompts mislead us.
+    InOrder,
     Arguments,
+    ArgumentsReversed,
+    DeckArgument,
     NoFolders,
 }
 
 impl Workaround {
     /// In the order in which they are tried.
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 13] = [
         Self::None,
         Self::Copies,
         Self::NoSuffix,
         Self::WholePath,
         Self::FinalNewline,
         Self::DeckFirst,
+        Self::Consent("y"),
+        Self::Consent("yes"),
+        Self::InOrder,
         Self::Arguments,
+        Self::ArgumentsReversed,
+        Self::DeckArgument,
         Self::NoFolders,
     ];
 
     /// What the student is told.
     fn note(self) -> Option<&'static str> {
         Some(match self {
-            Self::None => return None,
+            Self::None | Self::Consent(_) | Self::InOrder => return None,
             Self::Copies => {
                 "the program did not play until the folders that its source names were made, each \
                  with a copy of the deck"
@@ -69,7 +83,10 @@ impl Workaround {
             Self::WholePath => "the deck had to be given by its absolute path",
             Self::FinalNewline => "the deck's last line had to be ended differently",
             Self::DeckFirst => "the deck had to be given before the number of players",
-            Self::Arguments => "the number of players and the deck had to be given as arguments",
+            Self::Arguments | Self::ArgumentsReversed => {
+                "the number of players and the deck had to be given as arguments"
+            }
+            Self::DeckArgument => "the deck had to be given as an argument",
             Self::NoFolders => "the program had to be left to make its own folders",
         })
     }
@@ -81,6 +98,8 @@ pub struct Offer {
     pub players: String,
     /// The file's lines, or `None` for a file that is missing.
     pub cards: Option<Vec<String>>,
+    /// A bad deck that is offered first: its lines, or `None` for a file that is missing.
+    pub first_try: Option<Option<Vec<String>>>,
 }
 
 impl From<&Deck> for Offer {
@@ -88,6 +107,7 @@ impl From<&Deck> for Offer {
         Self {
             players: deck.players().to_string(),
             cards: Some(deck.cards().iter().map(ToString::to_string).collect()),
+            first_try: None,
         }
     }
 }
@@ -99,6 +119,8 @@ pub struct LaunchMode<'a> {
     program: &'a Program,
     hints: PathHints,
     workaround: Workaround,
+    /// The program's own files and their text, at each place where it may look for them.
+    data: Vec<(String, Option<String>)>,
 }
 
 impl<'a> LaunchMode<'a> {
@@ -106,9 +128,17 @@ impl<'a> LaunchMode<'a> {
     /// it is the plain mode and its run.
     pub fn find(ring: &'a Ring, native: Native<'a>, deck: &Deck) -> io::Result<(Self, Execution)> {
         let (program, workaround) = (native.program, Workaround::None);
-        let mut mode = Self { ring, program, hints: program.hints.clone(), workaround };
+        let data = program.data_files.iter().filter(|file| !is_of_a_game(ring, file));
+        let copies = |file: &'a DataFile| {
+            file.places.iter().map(|place| (place.clone(), Some(file.text.clone())))
+        };
+        let (hints, data) = (program.hints.clone(), data.flat_map(copies).collect());
+        let mut mode = Self { ring, program, hints, workaround, data };
         let plain = mode.probe(native, deck)?;
-        if has_started(ring, &plain) || program.missing_file(&plain).is_some() {
+        if has_started(ring, &plain)
+            || program.missing_file(&plain).is_some()
+            || opens_a_window(&plain)
+        {
             return Ok((mode, plain));
         }
         for &workaround in &Workaround::ALL[1..] {
@@ -145,44 +175,53 @@ impl<'a> LaunchMode<'a> {
     /// The input that makes `offer`, which is `deck` or was made from it.
     pub fn input(&self, deck: &Deck, offer: &Offer) -> Input {
         let (launch, workaround) = (&self.program.launch, self.workaround);
-        let path = match workaround {
-            Workaround::NoSuffix => DECK.replace(".txt", ""),
-            Workaround::WholePath => format!("{FOLDER}/{DECK}"),
-            _ => DECK.to_owned(),
+        let path_of = |file: &str| match workaround {
+            Workaround::NoSuffix => file.replace(".txt", ""),
+            Workaround::WholePath => format!("{FOLDER}/{file}"),
+            _ => file.to_owned(),
         };
+        let path = path_of(DECK);
         let fill = |patterns: &[Pattern]| {
             patterns.iter().map(|it| it.fill(&offer.players, &path)).collect()
         };
         let arguments = match workaround {
             Workaround::Arguments => vec![offer.players.clone(), path.clone()],
+            Workaround::ArgumentsReversed => vec![path.clone(), offer.players.clone()],
+            Workaround::DeckArgument => vec![path.clone()],
             _ => fill(launch.arguments()),
         };
-        let mut facts =
-            vec![Fact::new(ABOUT_PLAYERS, &offer.players), Fact::new(ABOUT_THE_DECK, &path)];
+        let mut the_deck = Fact::new(ABOUT_THE_DECK, &path);
+        if offer.first_try.is_some() {
+            the_deck = the_deck.after(&path_of(FIRST_TRY));
+        }
+        let mut facts = vec![Fact::new(ABOUT_PLAYERS, &offer.players), the_deck];
         facts.rotate_left((workaround == Workaround::DeckFirst || launch.allows_own_deck()).into());
-        let script = launch.answers.as_ref().map(|script| Answers::scripted(fill(script)));
+        let answers = match (&launch.answers, workaround) {
+            (Some(script), _) => Answers::scripted(fill(script)),
+            (None, Workaround::InOrder) => Answers::scripted(vec![offer.players.clone(), path]),
+            (None, Workaround::Consent(word)) => Answers::prompted(facts).consenting(word),
+            (None, _) => Answers::prompted(facts),
+        };
 
         // Some Java readers take a final newline for an empty card; elsewhere it is the custom.
         let is_custom = self.program.java().is_none();
         let end = if is_custom != (workaround == Workaround::FinalNewline) { "\n" } else { "" };
-        let text = offer.cards.as_ref().map(|cards| cards.join("\n") + end);
-        let folders = self.hints.folders.iter().filter(|_| workaround != Workaround::NoFolders);
-        Input {
-            arguments,
-            answers: script.unwrap_or_else(|| Answers::prompted(facts)),
-            folders: folders.take(MAX_FOLDERS).cloned().collect(),
-            files: self
-                .deck_places(&offer.players)
-                .into_iter()
-                .map(|it| (it, text.clone()))
-                .collect(),
-            length: self.length(deck),
+        // A deck comes after the program's own files, and so replaces one of the same name.
+        let mut files = self.data.clone();
+        let first_try = offer.first_try.as_ref().map(|cards| (FIRST_TRY, cards));
+        for (name, cards) in first_try.into_iter().chain([(DECK, &offer.cards)]) {
+            let text = cards.as_ref().map(|cards| cards.join("\n") + end);
+            let places = self.deck_places(name, &offer.players);
+            files.extend(places.into_iter().map(|place| (place, text.clone())));
         }
+        let folders = self.hints.folders.iter().filter(|_| workaround != Workaround::NoFolders);
+        let folders = folders.take(MAX_FOLDERS).cloned().collect();
+        Input { arguments, folders, files, length: self.length(deck), ..Input::new(answers) }
     }
 
-    /// Where the deck is written.
-    fn deck_places(&self, players: &str) -> BTreeSet<String> {
-        let mut places = BTreeSet::from([DECK.to_owned()]);
+    /// Where a deck called `file` is written.
+    fn deck_places(&self, file: &str, players: &str) -> BTreeSet<String> {
+        let mut places = BTreeSet::from([file.to_owned()]);
         if !matches!(self.workaround, Workaround::Copies | Workaround::NoSuffix) {
             return places;
         }
@@ -191,12 +230,12 @@ impl<'a> LaunchMode<'a> {
         let package = package.map(|(package, _)| package.replace('.', "/") + "/");
         for prefix in self.hints.prefixes.iter().chain(&package).map(String::as_str).chain(["\\"]) {
             // Some programs pick their own file by the number of players.
-            places.extend([DECK, &format!("{players}.txt")].map(|name| format!("{prefix}{name}")));
-            places.extend(prefix.starts_with('\\').then(|| format!("../{WORK}{prefix}{DECK}")));
+            places.extend([file, &format!("{players}.txt")].map(|name| format!("{prefix}{name}")));
+            places.extend(prefix.starts_with('\\').then(|| format!("../{WORK}{prefix}{file}")));
         }
         if self.program.launch.allows_own_deck() {
             let is_a_deck = |file: &&String| {
-                let name = file.rsplit(['/', '\\']).next().unwrap_or(file).to_lowercase();
+                let name = base_name(file).to_lowercase();
                 ["pack", "deck", "card", "input"].iter().any(|word| name.contains(word))
             };
             places.extend(self.hints.files.iter().filter(is_a_deck).take(MAX_FOLDERS).cloned());
@@ -222,6 +261,40 @@ impl<'a> LaunchMode<'a> {
     }
 }
 
+/// Whether a file that came with a program is a deck or an old game's output, and so would be
+/// played or judged in place of ours.
+fn is_of_a_game(ring: &Ring, file: &DataFile) -> bool {
+    let name = file.path.to_string_lossy();
+    let files = Files::from([(name.to_string(), file.text.clone())]);
+    !file.text.contains(char::is_alphabetic)
+        || transcript::role(&name, &ring.layout).is_some()
+        || Transcript::from_files(&files, &ring.layout).has_turns()
+}
+
+fn opens_a_window(execution: &Execution) -> bool {
+    [&execution.stderr, &execution.stdout].iter().any(|it| it.contains("HeadlessException"))
+}
+
+/// Why a program that ran like this, and no better in any other mode, started no game.
+pub fn why_not_started(execution: &Execution) -> String {
+    let lacks_arguments = execution.crashes.first().is_some_and(|crash| {
+        let line = crash.frames.first().and_then(|frame| frame.label.as_ref());
+        crash.class() == "ArrayIndexOutOfBoundsException"
+            && line.is_some_and(|line| line.text.contains("args["))
+    });
+    let said = format!("{}{}", execution.tail, execution.stderr).to_lowercase();
+    let why = match execution.crashes.first() {
+        _ if opens_a_window(execution) => "it opens a window or a dialog".to_owned(),
+        _ if lacks_arguments || said.contains("usage") => {
+            "it wants arguments that we could not guess; give them under `[launch.student]`".into()
+        }
+        Some(crash) => format!("it died of {} first", crash.class()),
+        None if execution.stop == Stop::Asks => "it went on asking for input".to_owned(),
+        None => "it stopped first".to_owned(),
+    };
+    format!("the program never started a game: {why}")
+}
+
 /// Whether a run got past its input. One that hangs, fills its heap or loses a player did, even if
 /// it flushed no file.
 pub fn has_started(ring: &Ring, execution: &Execution) -> bool {
@@ -233,5 +306,5 @@ pub fn has_started(ring: &Ring, execution: &Execution) -> bool {
         execution.stop,
         Stop::Ended(End::Exited(_) | End::Signalled(_)) | Stop::Asks | Stop::Floods
     );
-    is_past_input || !gave_up || left_a_game(ring, execution)
+    (is_past_input || !gave_up) && !opens_a_window(execution) || left_a_game(ring, execution)
 }

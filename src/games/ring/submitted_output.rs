@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 
 use super::config::Ring;
 use super::decks::Fixture;
-use super::judge_run::judge_files;
+use super::judge::{self, Completeness, Convention};
+use super::judge_run::{Dealt, judge_files};
 use super::rigged_deck;
 use super::rules::{Deck, Seat};
+use super::survey::{self, Sample};
 use super::transcript::{self, Role, Transcript};
 use crate::check::{Check, Evidence};
 use crate::finding::{Finding, Verdict};
@@ -20,12 +22,12 @@ use crate::text::{self, InputError};
 /// More games than this on a student's own decks are not judged.
 const MAX_OWN_GAMES: usize = 20;
 
-pub fn judge(ring: &Ring, work: &Path) -> io::Result<StudentResult> {
+pub fn judge<'a>(ring: &'a Ring, work: &Path) -> io::Result<StudentResult> {
     let mut found =
         Found { ring, work, fixtures: BTreeMap::new(), own: Vec::new(), strays: Vec::new() };
     found.search(work)?;
     if let ([only], [stray], true) =
-        (&ring.fixtures[..], &found.strays[..], found.fixtures.is_empty())
+        (&Vec::from_iter(ring.decks_for_files())[..], &found.strays[..], found.fixtures.is_empty())
     {
         found.fixtures.insert(&only.name, stray.clone());
         found.strays.clear();
@@ -49,9 +51,15 @@ pub fn judge(ring: &Ring, work: &Path) -> io::Result<StudentResult> {
     if result.status != Status::Graded {
         return Ok(result);
     }
-    for Fixture { name, deck, .. } in &ring.fixtures {
+    let sample = |fixture: &'a Fixture| {
+        let transcript = Transcript::from_folder(found.fixtures.get(&*fixture.name)?, &ring.layout);
+        let (deck, completeness) = (&fixture.deck, Completeness::Finished);
+        Some(transcript.map(|transcript| Sample { deck, transcript, completeness }))
+    };
+    let convention = survey::settle(ring, ring.decks_for_files().filter_map(sample))?;
+    for Fixture { name, deck, .. } in ring.decks_for_files() {
         result.runs.push(match found.fixtures.get(name.as_str()) {
-            Some(folder) => judge_files(ring, name, deck, folder)?,
+            Some(folder) => judge_files(ring, name, Dealt::From(deck, convention), folder)?,
             None => unplayed(
                 name,
                 Finding::error(Check::Files, "a deck's game was not handed in")
@@ -65,7 +73,7 @@ pub fn judge(ring: &Ring, work: &Path) -> io::Result<StudentResult> {
             .push(format!("only the first {MAX_OWN_GAMES} games on your own decks were judged"));
     }
     for game in found.own.iter().take(MAX_OWN_GAMES) {
-        let run = found.judge_own(game)?;
+        let run = found.judge_own(game, convention)?;
         let is_rigged = run.verdict.checked.contains(&Check::RiggedDeck);
         result.evidence.extend(is_rigged.then_some(Evidence::RiggedDeck));
         result.runs.push(run);
@@ -76,8 +84,7 @@ pub fn judge(ring: &Ring, work: &Path) -> io::Result<StudentResult> {
 fn unplayed(name: &str, finding: Finding) -> Run {
     let mut verdict = Verdict::default();
     verdict.record(Check::Files, [finding]);
-    let of_play = [Evidence::Transcript, Evidence::PileListings, Evidence::KnownDeck];
-    verdict.block(Check::made_from(&of_play), "there is no game to judge");
+    verdict.block(judge::checks(), "there is no game to judge");
     Run::new(name, None, verdict)
 }
 
@@ -128,7 +135,7 @@ impl Found<'_> {
         for inner in folders {
             let name = file_name(&inner);
             let named = |loosely: bool| {
-                self.ring.fixtures.iter().find(|fixture| {
+                self.ring.decks_for_files().find(|fixture| {
                     fixture.name == name || loosely && plain(&fixture.name) == plain(&name)
                 })
             };
@@ -164,7 +171,7 @@ impl Found<'_> {
             Some((deck_file, deck)) if has_game()? => {
                 self.strays.truncate(strays);
                 let fixture =
-                    self.ring.fixtures.iter().find(|fixture| deck.as_ref() == Ok(&fixture.deck));
+                    self.ring.decks_for_files().find(|fixture| deck.as_ref() == Ok(&fixture.deck));
                 match fixture.filter(|fixture| !self.fixtures.contains_key(fixture.name.as_str())) {
                     Some(fixture) => drop(self.fixtures.insert(&fixture.name, folder.to_owned())),
                     None => self.own.push(OwnGame {
@@ -180,7 +187,7 @@ impl Found<'_> {
         Ok(())
     }
 
-    fn judge_own(&self, game: &OwnGame) -> io::Result<Run> {
+    fn judge_own(&self, game: &OwnGame, convention: Option<Convention>) -> io::Result<Run> {
         let (name, file) =
             (format!("own: {}", self.name(&game.folder)), self.name(&game.deck_file));
         let deck = match &game.deck {
@@ -195,7 +202,7 @@ impl Found<'_> {
                 return Ok(unplayed(&name, finding));
             }
         };
-        let mut run = judge_files(self.ring, &name, deck, &game.folder)?;
+        let mut run = judge_files(self.ring, &name, Dealt::From(deck, convention), &game.folder)?;
         let rules = &self.ring.rules;
         let unwanted = |&card| !Seat::all(deck.players()).any(|seat| rules.prefers(seat, card));
         let rigged = file.to_lowercase().contains("rigged") || deck.cards().iter().any(unwanted);

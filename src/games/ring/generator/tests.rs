@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use super::{Fault, game};
 use crate::finding::{Check, Verdict};
 use crate::games::ring::Ring;
-use crate::games::ring::judge::{CHECKS, Completeness};
+use crate::games::ring::judge::{Completeness, checks};
 use crate::games::ring::rules::{Card, Deck};
 use crate::games::ring::transcript::{Files, Transcript};
 use crate::random::Random;
@@ -63,7 +63,7 @@ fn legal_games_pass(cases: u32) {
         let verdict = judge(ring, deck, &specimen.files, course);
         prop_assert_eq!(&verdict.findings, &[]);
         prop_assert_eq!(verdict.winner.is_some(), specimen.finished);
-        prop_assert_eq!(verdict.checked.len() == CHECKS.len(), specimen.finished);
+        prop_assert_eq!(verdict.checked.len() == checks().len(), specimen.finished);
         Ok(())
     });
 }
@@ -119,7 +119,7 @@ fn own_deals_are_judged(cases: u32) {
         let verdict = judge(ring, deck, &legal.files, ending);
         prop_assert_eq!(&verdict.findings, &[]);
         prop_assert!(!verdict.checked.contains(&Check::Deal));
-        prop_assert_eq!(verdict.checked.len() == CHECKS.len() - 1, legal.finished);
+        prop_assert_eq!(verdict.checked.len() == checks().len() - 1, legal.finished);
         let mut random = Random::new(seed);
         for text in legal.files.values_mut() {
             text.truncate(random.below(text.len() * 3 / 2 + 1));
@@ -178,7 +178,7 @@ fn the_properties_hold_over_many_more_games() {
 #[test]
 fn every_check_of_files_has_a_fault() {
     let planted: BTreeSet<Check> = Fault::ALL.iter().map(|&(_, check)| check).collect();
-    assert_eq!(planted, CHECKS.into());
+    assert_eq!(planted, checks().into_iter().collect());
 }
 
 #[test]

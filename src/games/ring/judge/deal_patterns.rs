@@ -26,6 +26,8 @@ enum Pattern {
     /// A player's hand and pile, whole, then the next player's.
     WholeSeats,
     PilesCopyHands,
+    /// The hands come from one end of the deck, and the piles from the other.
+    BothEnds,
 }
 
 impl Dealing {
@@ -47,6 +49,7 @@ impl Dealing {
             Pattern::SeatsInTurn,
             Pattern::WholeSeats,
             Pattern::PilesCopyHands,
+            Pattern::BothEnds,
         ];
         halves.chain(others).flat_map(|pattern| {
             [(false, false), (false, true), (true, false), (true, true)]
@@ -69,6 +72,7 @@ impl Dealing {
                 "the piles are dealt along with the hands"
             }
             Pattern::PilesCopyHands => "each pile is dealt a copy of its player's hand",
+            Pattern::BothEnds => "the piles are dealt from the other end of the deck",
         })
     }
 
@@ -97,7 +101,8 @@ impl Dealing {
             Pattern::RoundsInTurn => (2 * k + usize::from(to_pile)) * n + seat,
             Pattern::SeatsInTurn => 2 * (k * n + seat) + usize::from(to_pile),
             Pattern::WholeSeats => seat * (hand + pile) + if to_pile { hand + k } else { k },
-            Pattern::PilesCopyHands => k * n + seat,
+            Pattern::BothEnds if to_pile => cards.len() - 1 - (k * n + seat),
+            Pattern::PilesCopyHands | Pattern::BothEnds => k * n + seat,
         };
         let card = |place: usize| -> Card {
             let place = place % cards.len();

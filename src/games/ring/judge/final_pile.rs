@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::mistake::Mistake;
 use super::piles::Pile;
 use super::table::{Listed, shown};
 use super::{Leniency, Policy, READING};
@@ -158,7 +159,8 @@ impl End<'_> {
                 "was pile {name} written before player {player} had stopped? Join every player first."
             )
         };
-        match rest.moves_since(listed.cards()) {
+        let since = rest.moves_since(listed.cards());
+        let finding = match since {
             Some((0, discards)) => error(format!(
                 "pile {name} is missing the last {} that player {feeder} put on it",
                 cards(discards)
@@ -182,6 +184,11 @@ impl End<'_> {
                 .help(
                     "is every move logged, and is the pile written after every player has stopped?",
                 ),
+        };
+        match since {
+            Some(_) => Mistake::NoJoin.behind(finding),
+            None if rest.has_cards(listed.cards()) => Mistake::PileOrder.behind(finding),
+            None => finding,
         }
     }
 }

@@ -8,6 +8,10 @@ use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::{Move, MoveKind, Shown};
 use crate::text;
 
+/// For a player who looks for its win with one card too many in its hand.
+pub const COUNTS_TOO_SOON: &str = "the equal cards were counted while the hand still had the drawn \
+                                   card as an extra one. Discard first, and then look for a win.";
+
 /// A finding, and the number of whole turns that its player had made before the one at fault.
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -30,6 +34,8 @@ pub struct Played {
     pub hand: Option<Vec<Card>>,
     /// Whether a winning hand was held after some turn, or printed.
     pub held_win: bool,
+    /// Whether it held enough equal cards before its last discard.
+    pub won_before_discard: bool,
     /// The last hand printed.
     pub last_shown: Option<(Label, Vec<Card>)>,
 }
@@ -145,6 +151,8 @@ impl Follower<'_> {
                 draw: Some(turn.draw),
             });
             self.cards.push(turn.draw.card);
+            let alike = |card| self.cards.iter().filter(|&&held| held == card).count();
+            self.played.won_before_discard = alike(turn.discard.card) >= self.table.rules.hand_size;
             self.discard(&turn);
             self.keeps_dealt_win &= self.table.rules.wins(&self.cards);
         }
@@ -348,7 +356,13 @@ impl Follower<'_> {
                 "another discard comes first",
             ),
         };
-        let help = if instead.is_none() && moved.half == self.player.lead {
+        let alike = self.cards.iter().filter(|&&held| held == card).count() + 1;
+        let claims_at_once = self.sure
+            && alike >= self.table.rules.hand_size
+            && self.player.words().any(|word| word.winner.is_none_or(|(n, _)| n == name.into()));
+        let help = if instead.is_none() && moved.half == MoveKind::Draw && claims_at_once {
+            COUNTS_TOO_SOON
+        } else if instead.is_none() && moved.half == self.player.lead {
             "did it stop in the middle of a turn? A draw and its discard are one action, even when the game is won."
         } else {
             "what happens when the pile is empty? Wait for a card, then draw and discard as one action."

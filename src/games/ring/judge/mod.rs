@@ -13,12 +13,14 @@
 //!
 //! It does not call the reference game, so each tests the other.
 
+mod convention;
 mod deal;
 mod deal_patterns;
 mod final_pile;
 mod format;
 mod hands;
 mod initial_hand;
+mod mistake;
 mod piles;
 mod play;
 mod playback;
@@ -31,18 +33,22 @@ mod setup;
 mod table;
 mod winner;
 
+pub use convention::Convention;
+pub use mistake::Mistake;
 pub use playback::Playback;
 pub use policy::{Leniency, Policy};
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use crate::check::Evidence;
 use crate::finding::{Check, Finding, Verdict};
 use crate::games::ring::rules::{Deck, Rules};
 use crate::games::ring::transcript::{Chatter, Layout, Line, Transcript};
 use format::Format;
 use play::Play;
 use readability::Missing;
+use setup::Setup;
 use table::{Start, Table};
 
 /// Whether a game's files should hold all of it.
@@ -56,22 +62,9 @@ pub enum Completeness {
 }
 
 /// The checks that files can decide, likeliest root cause first.
-pub const CHECKS: [Check; 14] = [
-    Check::Deal,
-    Check::Ring,
-    Check::Files,
-    Check::Turn,
-    Check::DrawOrder,
-    Check::Hand,
-    Check::Causality,
-    Check::Strategy,
-    Check::MissedWin,
-    Check::FalseWin,
-    Check::Hoarding,
-    Check::OneWinner,
-    Check::FinalPile,
-    Check::Format,
-];
+pub fn checks() -> Vec<Check> {
+    Check::made_from(&[Evidence::Transcript, Evidence::PileListings, Evidence::KnownDeck])
+}
 
 /// The note on a finding that names another reading of the sheet.
 const READING: &str = "the rest of the game is judged on that reading";
@@ -82,6 +75,8 @@ pub struct Judge<'a> {
     pub rules: &'a Rules,
     pub layout: &'a Layout,
     pub policy: &'a Policy,
+    /// How the program is known to set up its games. Without it, each game must show that itself.
+    pub convention: Option<Convention>,
 }
 
 /// A verdict, and the reading of the game on which it rests.
@@ -106,12 +101,25 @@ impl Judged<'_> {
         self.play.decided
     }
 
-    pub fn picture(&self) -> Option<Playback> {
-        let start = Start::OwnDeal { players: self.play.played.len() };
-        let table =
-            Table::new(&self.transcript, start, self.rules, self.completeness, self.late_turns);
+    /// Whether some player's record stops before its closing lines.
+    pub fn is_cut_short(&self) -> bool {
+        self.table().players.iter().any(|it| it.account.is_none_or(|it| it.exit.is_none()))
+    }
+
+    /// How the game was set up, if it is long enough to show that.
+    pub fn convention(&self) -> Option<Convention> {
+        let Setup { dealing, wiring, .. } = self.play.setup;
+        search::is_telling(&self.table()).then_some(Convention { dealing, wiring })
+    }
+
+    pub fn playback(&self) -> Option<Playback> {
         let of_play = |finding: &&Finding| finding.is_error() && finding.check != Check::Format;
-        playback::draw(&table, &self.play.setup, self.verdict.findings.iter().find(of_play))
+        playback::draw(&self.table(), &self.play.setup, self.verdict.findings.iter().find(of_play))
+    }
+
+    fn table(&self) -> Table<'_> {
+        let start = Start::OwnDeal { players: self.play.played.len() };
+        Table::new(&self.transcript, start, self.rules, self.completeness, self.late_turns)
     }
 
     /// The findings, but for slips of wording that are no obstacle to reading.
@@ -145,7 +153,7 @@ impl<'a> Judge<'a> {
         deck: &Deck,
         completeness: Completeness,
     ) -> Judged<'a> {
-        self.judge_from(transcript, Start::Deck(deck), completeness)
+        self.judge_from(transcript, Start::Deck(deck, self.convention), completeness)
     }
 
     /// Judges a game of a program that makes its own deck. The deal is whatever the files say that
@@ -201,7 +209,7 @@ impl<'a> Judge<'a> {
     ) -> Judged<'a> {
         let read = |late_turns: bool| {
             let table = Table::new(&transcript, start, self.rules, completeness, late_turns);
-            let play = Play::judge(&table, start.deck(), self.policy);
+            let play = Play::judge(&table, start, self.policy);
             (table, play, late_turns)
         };
         let counted = read(true);
@@ -215,7 +223,7 @@ impl<'a> Judge<'a> {
 
     fn verdict(self, transcript: &Transcript, table: &Table<'_>, play: &Play) -> Verdict {
         let missing = Missing::new(table, self.layout, play);
-        let mut verdict = Verdict { checked: CHECKS.into(), ..Verdict::default() };
+        let mut verdict = Verdict { checked: checks().into_iter().collect(), ..Verdict::default() };
         verdict.findings.extend(missing.finding(table, self.layout));
 
         let unread = readability::unreadable(table, self.layout, play);
@@ -249,9 +257,7 @@ impl<'a> Judge<'a> {
                 .retain(|finding| finding.check != Check::Files || finding.line.is_some());
             verdict.block([Check::Files], "the game has no ending");
         }
-        verdict.findings.sort_by_key(|finding| {
-            (!finding.is_error(), CHECKS.iter().position(|&check| check == finding.check))
-        });
+        verdict.findings.sort_by_key(|finding| (!finding.is_error(), finding.check.row().rank));
         self.block(&mut verdict, table, play, &missing);
         verdict
     }
@@ -260,7 +266,7 @@ impl<'a> Judge<'a> {
     fn block(self, verdict: &mut Verdict, table: &Table<'_>, play: &Play, missing: &Missing) {
         let finished = table.course == Completeness::Finished;
         if missing.players.len() == table.size() {
-            verdict.block(CHECKS, "no player wrote anything");
+            verdict.block(checks(), "no player wrote anything");
         } else if finished && !missing.players.is_empty() {
             verdict.block(play_checks(), "a player's record is missing");
         } else if !play.decided && play.played.iter().all(|played| played.turns == 0) {
@@ -301,5 +307,5 @@ impl<'a> Judge<'a> {
 }
 
 fn play_checks() -> impl Iterator<Item = Check> {
-    CHECKS.into_iter().filter(|check| !matches!(check, Check::Files | Check::Format))
+    checks().into_iter().filter(|check| !matches!(check, Check::Files | Check::Format))
 }

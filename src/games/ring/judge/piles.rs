@@ -5,6 +5,7 @@
 //! discarded.
 
 use super::final_pile::{Recent, Rest};
+use super::mistake::Mistake;
 use super::table::{Listed, Player, Step, Table, shown};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::{Card, Seat};
@@ -123,10 +124,10 @@ impl Pile<'_> {
             Some((_, discard)) => finding.label(
                 self.feeder.label_card(&discard, "every card before this one has been drawn"),
             ),
-            None => Finding { may_be_the_set_up: true, ..finding }
+            None => finding
                 .note(format!("pile {name} was dealt {}, top first", shown(&self.known_deal()))),
         };
-        finding.help(if self.is_stack() {
+        Mistake::PileOrder.behind(finding).help(if self.is_stack() {
             STACK
         } else {
             "can two threads change this pile at once? Draw its top card, under its lock."
@@ -176,7 +177,7 @@ impl Pile<'_> {
             .label(self.drawer.label_card(draw, "a dealt card should come first"))
             .label(self.feeder.label_card(gone, "this card joins the bottom of the pile"))
             .label(self.listed?.label("and should still be here"));
-        Some(finding.help(STACK))
+        Some(Mistake::PileOrder.behind(finding).help(STACK))
     }
 
     /// Either the feeder's file lacks its end, or the card came from nowhere.

@@ -4,11 +4,11 @@ use super::final_pile::{self, End};
 use super::hands::{self, Fault, Played};
 use super::piles::{Flow, Pile};
 use super::setup::Setup;
-use super::table::Table;
+use super::table::{Start, Table};
 use super::winner::Claims;
 use super::{Completeness, Leniency, Policy, deal, initial_hand, ring, search};
 use crate::finding::{Check, Finding};
-use crate::games::ring::rules::{Deck, Seat};
+use crate::games::ring::rules::Seat;
 use crate::text;
 
 /// What the play shows.
@@ -28,10 +28,11 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn judge(table: &Table<'_>, deck: Option<&Deck>, policy: &Policy) -> Self {
-        let (setup, flows) = match deck {
-            Some(deck) => search::find(table, deck),
-            None => search::own_deal(table),
+    pub fn judge(table: &Table<'_>, start: Start<'_>, policy: &Policy) -> Self {
+        let deck = start.deck();
+        let (setup, flows) = match start {
+            Start::Deck(deck, known) => search::find(table, deck, known),
+            Start::OwnDeal { .. } => search::own_deal(table),
         };
         let follow = |seat: Seat| {
             hands::follow(table, policy, &table.players[seat.0], setup.hands[seat.0].as_deref())

@@ -1,6 +1,6 @@
 //! The `ring` check: the piles that lines name, and the piles that the cards really pass through.
 
-use super::setup::Wiring;
+use super::convention::Wiring;
 use super::table::{Player, Table};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::Seat;

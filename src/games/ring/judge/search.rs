@@ -7,16 +7,17 @@
 
 use std::collections::HashSet;
 
+use super::convention::{Convention, Wiring};
 use super::deal_patterns::Dealing;
 use super::initial_hand::{self, Opening};
 use super::piles::Flow;
 use super::ring;
-use super::setup::{Fit, Setup, Wiring};
-use super::table::{Table, same_cards};
+use super::setup::{Fit, Setup};
+use super::table::{Player, Table, same_cards};
 use crate::games::ring::rules::{Card, Deck, Seat};
 
 /// The set-up that best explains the files, and the flow through each player's pile under it.
-pub fn find(table: &Table<'_>, deck: &Deck) -> (Setup, Vec<Flow>) {
+pub fn find(table: &Table<'_>, deck: &Deck, known: Option<Convention>) -> (Setup, Vec<Flow>) {
     let right = Setup::new(Dealing::RIGHT, deck.deal());
     let flows = right.flows(table);
     let misfits: Vec<Seat> = right.misfits(table).collect();
@@ -24,13 +25,33 @@ pub fn find(table: &Table<'_>, deck: &Deck) -> (Setup, Vec<Flow>) {
         return (right, flows);
     }
     let misdrawn = flows.iter().filter(|flow| flow.is_misdrawn()).count();
-    match (Search { table, deck, right: &right, misfits, misdrawn }).run() {
+    let search = Search { table, deck, right: &right, misfits, misdrawn };
+    let setup = match known.and_then(|convention| search.usual(convention)) {
+        Some(usual) if usual.fit(table) <= Fit::Reordered => Some(usual),
+        // A program may yet go wrong for some numbers of players only, but it takes proof.
+        Some(usual) => {
+            let is_proved = |found: &Setup| {
+                found.wiring != usual.wiring && ring::is_misnamed(table)
+                    || is_telling(table) && found.fit(table) == Fit::Exact
+            };
+            search.run().filter(is_proved).or(Some(usual))
+        }
+        None => search.run(),
+    };
+    match setup {
         Some(setup) => {
             let flows = setup.flows(table);
             (setup, flows)
         }
         None => (right, flows),
     }
+}
+
+/// Whether a game is long enough to show its set-up: half the players have drawn through their
+/// dealt piles, and so on to their neighbours' discards.
+pub fn is_telling(table: &Table<'_>) -> bool {
+    let is_past_the_deal = |it: &&Player<'_>| it.turns().nth(table.rules.pile_size).is_some();
+    2 * table.players.iter().filter(is_past_the_deal).count() >= table.size()
 }
 
 /// The set-up of a game whose deck is unknown: each hand as its own file tells it, and piles that
@@ -71,6 +92,16 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// The program's usual set-up, unless the hands that it prints rule that out.
+    fn usual(&self, Convention { dealing, wiring }: Convention) -> Option<Setup> {
+        let setup = match dealing {
+            Some(dealing) => Setup::new(dealing, dealing.deal(self.deck, self.table.rules)),
+            None => self.as_told().0,
+        };
+        // One player's hand may be a misprint.
+        (setup.misfits(self.table).nth(1).is_none()).then(|| setup.wired(wiring))
+    }
+
     fn run(&self) -> Option<Setup> {
         let drawing = self.table.players.iter().filter(|player| player.has_played()).count();
         let widespread = self.misfits.len() >= 2
@@ -103,8 +134,9 @@ impl Search<'_> {
             .collect()
     }
 
-    /// The deal as the files themselves tell it, if there is reason to believe them.
-    fn told_deal(&self) -> Option<Setup> {
+    /// The deal as the files themselves tell it, whether some file states its hand outright, and
+    /// whether every file bears its hand out.
+    fn as_told(&self) -> (Setup, bool, bool) {
         let (table, rules) = (self.table, self.table.rules);
         let unknown_piles = vec![vec![None; rules.pile_size]; table.size()];
         let mut told = Setup { dealing: None, piles: unknown_piles, ..self.right.clone() };
@@ -119,8 +151,19 @@ impl Search<'_> {
             consistent &= is_consistent;
             told.hands[seat.0] = hand;
         }
-        let most_differ = 2 * self.misfits.len() > table.size() && self.misdrawn > 0;
-        (stated || consistent && (most_differ || self.is_rearranged(&told))).then_some(told)
+        (told, stated, consistent)
+    }
+
+    /// The deal as the files tell it, if there is reason to believe them.
+    fn told_deal(&self) -> Option<Setup> {
+        let (table, (told, stated, consistent)) = (self.table, self.as_told());
+        let hands_differ = 2 * self.misfits.len() > table.size() && self.misdrawn > 0;
+        // Most players draw wrongly, yet only until they come to their neighbours' discards.
+        let piles_differ = || {
+            2 * self.misdrawn > table.size() && is_telling(table) && told.fit(table) <= Fit::Draws
+        };
+        let differs = hands_differ || piles_differ() || self.is_rearranged(&told);
+        (stated || consistent && differs).then_some(told)
     }
 
     /// Whether the files start from exactly the deck's cards, with some in another hand or pile.

@@ -2,38 +2,13 @@
 
 use std::borrow::Borrow;
 
+use super::convention::Wiring;
 use super::deal_patterns::Dealing;
 use super::final_pile::ORDERS;
 use super::initial_hand;
 use super::piles::{Flow, Pile};
 use super::table::Table;
 use crate::games::ring::rules::{Card, Deal, Seat};
-
-/// Which piles a player uses, as steps round the table from its own seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wiring {
-    pub draws: isize,
-    pub discards: isize,
-    /// Where the pile that it draws from is listed at the end.
-    listed: isize,
-}
-
-impl Wiring {
-    pub const RIGHT: Self = Self { draws: 0, discards: 1, listed: 0 };
-
-    /// The ring shifted either way, run backwards or skipping a seat, or no ring at all.
-    pub fn wrong() -> impl Iterator<Item = Self> {
-        let steps =
-            [(-1, 0), (1, 2), (0, -1), (1, 0), (-1, -2), (-1, 1), (1, -1), (0, 0)].into_iter();
-        steps
-            .flat_map(|(draws, discards)| [draws, 0].map(|listed| Self { draws, discards, listed }))
-    }
-
-    /// The steps from a player to the one who feeds its pile.
-    pub fn feeder(self) -> isize {
-        self.draws - self.discards
-    }
-}
 
 /// A set-up under which to judge the play. Where the deal is wrong, parts of it may be unknown.
 #[derive(Clone)]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Completeness;
+use super::convention::Convention;
 use crate::finding::Label;
 use crate::games::ring::rules::{Card, Deck, Rules, Seat};
 use crate::games::ring::transcript::{
@@ -12,16 +13,15 @@ use crate::games::ring::transcript::{
 /// What a game should start from.
 #[derive(Clone, Copy)]
 pub enum Start<'a> {
-    Deck(&'a Deck),
+    /// This deck, and how the program sets up its games, if that is known.
+    Deck(&'a Deck, Option<Convention>),
     /// Any deal at all: the program makes its own deck.
-    OwnDeal {
-        players: usize,
-    },
+    OwnDeal { players: usize },
 }
 
 impl<'a> Start<'a> {
     pub fn deck(self) -> Option<&'a Deck> {
-        if let Self::Deck(deck) = self { Some(deck) } else { None }
+        if let Self::Deck(deck, _) = self { Some(deck) } else { None }
     }
 
     /// No card is larger. A program's own cards are taken to be Java's `int`s.
@@ -32,7 +32,7 @@ impl<'a> Start<'a> {
 
     fn players(self) -> usize {
         match self {
-            Self::Deck(deck) => deck.players(),
+            Self::Deck(deck, _) => deck.players(),
             Self::OwnDeal { players } => players,
         }
     }

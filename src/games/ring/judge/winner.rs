@@ -1,7 +1,7 @@
 //! Who won: the `false-win` and `one-winner` checks, and what `causality` asks of a win.
 
-use super::hands::Played;
-use super::setup::Wiring;
+use super::convention::Wiring;
+use super::hands::{COUNTS_TOO_SOON, Played};
 use super::table::{Player, Table, shown};
 use super::{Completeness, Leniency, Policy};
 use crate::finding::{Check, Finding, Label};
@@ -93,11 +93,19 @@ impl<'a> Claims<'a> {
     pub fn false_wins(&self) -> impl Iterator<Item = (Seat, Finding)> {
         let false_claims = self.claims.iter().filter(|(player, _)| !self.deserves(player.seat));
         false_claims.filter_map(|(player, word)| {
-            let hand = self.played[player.seat.0].hand.as_ref()?;
-            let finding = Finding::error(Check::FalseWin, format!("player {} claims the win with {}", self.table.name(player.seat), shown(hand)))
+            let (played, name) = (&self.played[player.seat.0], self.table.name(player.seat));
+            let message =
+                format!("player {name} claims the win with {}", shown(played.hand.as_ref()?));
+            let help = if played.won_before_discard {
+                COUNTS_TOO_SOON
+            } else {
+                "does the test compare every card, after the discard? Does a loser who is told to \
+                 stop take the winner's path?"
+            };
+            let finding = Finding::error(Check::FalseWin, message)
                 .label(player.label_line(word.line, "the claim"))
                 .labels(self.hand_label(player.seat, "these are not all alike"))
-                .help("does the test compare every card, after the discard? Does a loser who is told to stop take the winner's path?");
+                .help(help);
             Some((player.seat, finding))
         })
     }

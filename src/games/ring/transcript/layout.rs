@@ -155,6 +155,8 @@ pub struct Layout {
     pub pile_file: Option<Template>,
     /// Whether the sheet lays the names down.
     pub exact_names: bool,
+    /// Whether the winner's line goes to the console too.
+    pub announces_winner: bool,
     /// The right wordings of each line that the edition has. We write the first.
     pub lines: BTreeMap<Line, Vec<Template>>,
     /// The lines that must be there, and to the letter.

@@ -90,6 +90,8 @@ fn the_fixture_decks_stop_each_way_of_hoarding() {
         assert!(!stops_hoarder(&ring, |_, _, at| at as i64), "oldest first is fair");
         assert!(stops_hoarder(&ring, |_, _, at| -(at as i64)), "newest first");
         assert!(stops_hoarder(&ring, |_, held, at| -(held[at].0 as i64)), "largest first");
+        let copies = |held: &[Card], at: usize| held.iter().filter(|&&it| it == held[at]).count();
+        assert!(stops_hoarder(&ring, |_, held, at| copies(held, at) as i64), "pairs last");
         for place in 0..4 {
             let clings =
                 |dealt: &[Card], held: &[Card], at: usize| i64::from(held[at] == dealt[place]);

@@ -1,0 +1,72 @@
+//! One look at how a student's program deals and wires its ring.
+//!
+//! It does so in the same way every time. A long game shows how. In a game of a few turns a wrong
+//! set-up looks just like a wrong draw, and the reverse, and among hundreds of schedules some game
+//! is that short. So the set-up is settled first, and every game is then judged in its light.
+
+use std::io;
+
+use super::config::Ring;
+use super::judge::{Completeness, Convention};
+use super::judge_run::{Dealt, judge};
+use super::rules::Deck;
+use super::transcript::Transcript;
+
+/// One game to look at.
+pub struct Sample<'a> {
+    pub deck: &'a Deck,
+    pub transcript: Transcript,
+    pub completeness: Completeness,
+}
+
+/// The convention that the first telling game shows, if that is the sheet's, and otherwise the
+/// first that two games show. No more `samples` are taken than that needs.
+pub fn settle<'a>(
+    ring: &Ring,
+    samples: impl IntoIterator<Item = io::Result<Sample<'a>>>,
+) -> io::Result<Option<Convention>> {
+    let mut seen = Vec::new();
+    for sample in samples {
+        let Sample { deck, transcript, completeness } = sample?;
+        match judge(ring, Dealt::From(deck, None), &transcript, completeness).convention() {
+            Some(shown) if shown == Convention::RIGHT || seen.contains(&shown) => {
+                return Ok(Some(shown));
+            }
+            shown => seen.extend(shown),
+        }
+    }
+    Ok(seen.first().copied())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::finding::Check;
+    use crate::games::ring::generator::game;
+
+    /// A program that takes its piles' cards in an order of its own, for which we have no name.
+    #[test]
+    fn a_deal_that_a_long_game_shows_is_no_wrong_draw_in_a_short_one() {
+        let ring = Ring::n_player();
+        let sample = |deck, seed| {
+            let mut cards = Deck::cards(deck).to_vec();
+            cards[4 * deck.players()..].rotate_left(3);
+            let misdealt = Deck::new(cards, &ring.rules).unwrap();
+            let game = game(&ring.rules, &ring.layout, &misdealt, None, seed).unwrap();
+            let transcript = Transcript::from_files(&game.files, &ring.layout);
+            let completeness =
+                if game.finished { Completeness::Finished } else { Completeness::Endless };
+            Sample { deck, transcript, completeness }
+        };
+        let decks = || ring.fixtures.iter().map(|fixture| &fixture.deck);
+        let convention = settle(&ring, decks().map(|deck| Ok(sample(deck, 0)))).unwrap();
+        assert!(convention.is_some_and(|it| it != Convention::RIGHT));
+        for (deck, seed) in decks().flat_map(|deck| (0..4).map(move |seed| (deck, seed))) {
+            let Sample { transcript, completeness, .. } = sample(deck, seed);
+            let judged = judge(&ring, Dealt::From(deck, convention), &transcript, completeness);
+            let others: Vec<_> =
+                judged.verdict.errors().filter(|it| it.check != Check::Deal).collect();
+            assert!(others.is_empty(), "{others:?}");
+        }
+    }
+}
