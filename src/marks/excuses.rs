@@ -11,6 +11,7 @@ pub type Disputes = BTreeMap<Check, String>;
 /// Edits the findings to what the student is told, and says which checks are left in dispute.
 pub fn apply(result: &mut StudentResult) -> Disputes {
     result.runs.iter_mut().for_each(fold_symptoms);
+    trace_races_to_mistakes(&mut result.runs);
     charge_each_mistake_once(&mut result.runs);
     let mut disputes = hangs_only_when_scheduled(&mut result.runs);
     result.runs.iter_mut().for_each(soften_doubted_ending);
@@ -55,6 +56,21 @@ fn fold_symptoms(run: &mut Run) {
         if check == Check::Finishes {
             run.doubt = None;
         }
+    }
+}
+
+/// A race on the very line where a known mistake shows is that mistake again.
+fn trace_races_to_mistakes(runs: &mut [Run]) {
+    let mut mistakes = BTreeMap::new();
+    for finding in runs.iter().flat_map(|run| run.verdict.errors()) {
+        let Some(mistake) = &finding.mistake else { continue };
+        let lines = finding.labels.iter().map(|label| (label.file.clone(), label.line));
+        mistakes.extend(lines.map(|line| (line, mistake.clone())));
+    }
+    let findings = runs.iter_mut().flat_map(|run| &mut run.verdict.findings);
+    for race in findings.filter(|finding| finding.check == Check::DataRace) {
+        let mut lines = race.labels.iter().map(|label| (label.file.clone(), label.line));
+        race.mistake = lines.find_map(|line| mistakes.get(&line).cloned());
     }
 }
 

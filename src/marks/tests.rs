@@ -190,3 +190,27 @@ fn a_finding_that_only_rare_conditions_show_says_so() {
     let marked = mark(of([rare(finishes), rare(deal.clone()), deal]));
     assert_eq!(Vec::from_iter(marked.result.findings().map(|it| it.notes.len())), [1, 0, 0]);
 }
+
+#[test]
+fn one_mistake_that_shows_under_several_checks_costs_one() {
+    let showing = |check, mistake: Option<&str>, line, deck| {
+        let label = crate::finding::Label::new("Pile.java", line, "");
+        let finding = Finding::error(check, format!("`{check}` fails")).label(label);
+        let mut run = sound(deck);
+        run.verdict.findings.push(Finding { mistake: mistake.map(str::to_owned), ..finding });
+        run
+    };
+    let early = showing(FinalPile, Some("no-join"), 1, "a");
+    let crash = showing(Finishes, Some("no-join"), 2, "b");
+    let marked = mark(of([early.clone(), crash.clone(), showing(DataRace, None, 2, "c")]));
+    assert_eq!(Vec::from_iter(marked.failed()), [FinalPile]);
+    assert_eq!(
+        marked.result.runs[0].verdict.findings[0].notes,
+        [
+            "as a result, in some games `finishes` fails",
+            "as a result, in some games `data-race` fails"
+        ]
+    );
+    let elsewhere = mark(of([early, crash, showing(DataRace, None, 3, "c")]));
+    assert_eq!(Vec::from_iter(elsewhere.failed()), [FinalPile, DataRace]);
+}

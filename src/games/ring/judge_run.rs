@@ -18,6 +18,8 @@ pub const ENDLESS_TURNS: usize = 400;
 /// The name by which findings call a program's standard output.
 const CONSOLE: &str = "(standard output)";
 
+const CHANGED_WHILE_READ: &str = "ConcurrentModificationException";
+
 /// Where a game's cards came from.
 #[derive(Clone, Copy, Debug)]
 pub enum Dealt<'a> {
@@ -75,6 +77,10 @@ pub fn judge_execution(
 
     let findings = &mut run.verdict.findings;
     if let Some(mut fault) = fault {
+        // Only a pile or a hand that is being written out is gone through from end to end.
+        if execution.crashes.first().is_some_and(|it| it.class() == CHANGED_WHILE_READ) {
+            fault = Mistake::NoJoin.behind(fault);
+        }
         fault.symptom = ending == Ending::Endless && !is_decided;
         // What went wrong in the play came before the end, and may be why it came.
         let is_earlier = |it: &&Finding| fault.severity <= it.severity && it.check != Check::Format;

@@ -157,7 +157,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
         ],
     );
     let marks = course.grade();
-    assert_eq!(marks.of("right").has_full_marks(90).0["runs"].as_array().unwrap().len(), 7);
+    assert_eq!(marks.of("right").has_full_marks(90).0["runs"].as_array().unwrap().len(), 9);
     let runs = marks.of("wrong").0["runs"].as_array().unwrap();
     let findings = runs.iter().flat_map(|run| run["findings"].as_array().unwrap());
     let found: Vec<String> = findings
@@ -167,6 +167,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
         found,
         [
             "error bad-input given a deck that is one card short, a thread died of IllegalArgumentException",
+            "error bad-input given a deck with a card too many, a thread died of IllegalArgumentException",
             "error bad-input given a deck with a negative card, the program started a game",
             "error bad-input given a deck with a word for a card, a thread died of NumberFormatException",
             "warning bad-input given 0 for the number of players, the program stopped and did not ask again",

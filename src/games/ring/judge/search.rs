@@ -210,6 +210,9 @@ fn best(table: &Table<'_>, deals: &[Setup], enough: Fit) -> Option<Setup> {
                 return Some(setup);
             }
             Fit::Draws if may_be_a_stack(&setup) => {}
+            // Among so many deals and rings together, one fits a few draws by chance.
+            Fit::Draws
+                if !past_the_deal && !setup.deals_fairly() && setup.wiring != Wiring::RIGHT => {}
             fit if fit <= enough && best.as_ref().is_none_or(|(best, _)| fit < *best) => {
                 best = Some((fit, setup))
             }
