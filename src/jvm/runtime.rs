@@ -3,16 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use include_dir::{Dir, include_dir};
 
-use super::instrument::{self, Classes};
+use super::instrument::{self, Classes, Rewritten};
 use super::{Error, Unsupported};
 use crate::disk::files_under;
 use crate::finding::Label;
-use crate::jvm::{Build, Compiler};
-use crate::sandbox::Scratch;
+use crate::jvm::{Build, Compiler, Jdk};
+use crate::sandbox::{End, Limits, Scratch};
 use crate::schedule::{Place, Sites};
 
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/jvm/runtime");
@@ -25,6 +25,8 @@ const MAX_CLASS_BYTES: u64 = 4 << 20;
 pub struct Runtime {
     folder: Scratch,
     models: Classes,
+    /// The copies of the JDK's classes, made for the first program that needs them.
+    borrowed: OnceLock<Result<Classes, String>>,
     _build_root: Arc<Scratch>,
 }
 
@@ -34,6 +36,8 @@ pub struct Schedulable<'a> {
     pub(super) build: &'a Build,
     pub sites: Sites,
     pub(super) runtime: &'a Runtime,
+    /// Whether it has copies of the JDK's classes among its own.
+    pub(super) borrows: bool,
     folder: Scratch,
 }
 
@@ -61,7 +65,8 @@ impl Runtime {
         let mut models = Classes::new();
         read_classes(folder.path(), &mut models)?;
         models.retain(|name, _| name.starts_with(instrument::MODELS));
-        Ok(Self { folder, models, _build_root: Arc::clone(&compiler.build_root) })
+        let _build_root = Arc::clone(&compiler.build_root);
+        Ok(Self { folder, models, borrowed: OnceLock::new(), _build_root })
     }
 
     pub fn prepare<'a>(&'a self, build: &'a Build) -> Result<Schedulable<'a>, Error> {
@@ -74,10 +79,34 @@ impl Runtime {
         rewritten.sites.place_locks(|place| {
             label(build, place, "").is_some_and(|it| it.text.contains("synchronized"))
         });
-        let program =
-            Schedulable { build, sites: rewritten.sites, runtime: self, folder: Scratch::new()? };
-        fs::write(program.bundle(), bundle(&rewritten.classes))?;
+        if rewritten.borrows {
+            let borrow = || self.borrow(&build.jdk).map_err(|error| error.to_string());
+            let borrowed = self.borrowed.get_or_init(borrow).clone();
+            rewritten.classes.extend(borrowed.map_err(io::Error::other)?);
+        }
+        let Rewritten { classes, sites, borrows } = rewritten;
+        let program = Schedulable { build, sites, runtime: self, borrows, folder: Scratch::new()? };
+        fs::write(program.bundle(), bundle(&classes))?;
         Ok(program)
+    }
+
+    fn borrow(&self, jdk: &Jdk) -> io::Result<Classes> {
+        let folder = Scratch::new()?;
+        let lender = (jdk.java(folder.path(), Limits::default()).read(self.class_path()))
+            .arg("-cp")
+            .arg(self.class_path())
+            .arg("cardring.host.Lender")
+            .args(instrument::borrowed_classes())
+            .run()?;
+        if lender.end != End::Exited(0) {
+            let end = lender.end;
+            return Err(io::Error::other(format!("the JVM that copies the JDK's classes {end}")));
+        }
+        let mut originals = Classes::new();
+        read_classes(folder.path(), &mut originals)?;
+        instrument::borrow(&originals, &self.models).map_err(|error| {
+            io::Error::other(format!("the scheduler cannot use this JDK: {error}"))
+        })
     }
 
     pub(super) fn class_path(&self) -> &Path {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Schedulable;
 use crate::sandbox::{Child, Command, Limits};
-use crate::schedule::{Delay, History, Place, Plan, Style};
+use crate::schedule::{Delay, DelayKind, History, Place, Plan, Priorities, Style};
 
 /// What sets the host's lines apart from the JVM's own.
 const MARK: &str = "cardring:";
@@ -21,9 +21,16 @@ const OPTIONS: &[&str] = &[
     // An exception must read the same in the fortieth run as in the first.
     "-XX:-OmitStackTraceInFastThrow",
     "-Duser.timezone=UTC",
-    // Log records carry the real time, so they go nowhere.
-    "-Djava.util.logging.config.file=/dev/null",
 ];
+
+/// The JDK's private packages that the copies of its classes use. Not every release has them all.
+const EXPORTS: &[&str] = &["misc", "access", "invoke", "ref", "util"];
+
+/// The threads that a JVM needs beside the program's.
+const JVM_THREADS: u64 = 32;
+
+/// How many steps a run may take, unless the session is told otherwise.
+const MAX_STEPS: u64 = 3_000_000;
 
 /// The program does something that the scheduler cannot vouch for. It is no fault of the program's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,25 +82,40 @@ impl Display for RunRequest<'_> {
             writeln!(f, "argument {}", argument.replace(['\n', '\r'], " "))?;
         }
         match self.plan {
-            Plan::Explore { style, spurious_wake_ups, stall_millis } => {
+            Plan::Explore { style, spurious_wake_ups, stall_millis, outlasts_sleeps } => {
                 let style = match style {
                     Style::FirstVisit => "FIRST_VISIT",
                     Style::Sync => "SYNC",
                     Style::Gather => "GATHER",
                     Style::Jitter => "JITTER",
                 };
-                writeln!(f, "explore {style} {spurious_wake_ups} {stall_millis}")?;
+                let stall = format!("{stall_millis} {outlasts_sleeps}");
+                writeln!(f, "explore {style} {spurious_wake_ups} {stall}")?;
+            }
+            Plan::Prioritise { priorities, spurious_wake_ups } => {
+                let style = match priorities {
+                    Priorities::Pct => "PCT",
+                    Priorities::Pos => "POS",
+                };
+                writeln!(f, "prioritise {style} {spurious_wake_ups}")?;
             }
             Plan::Script(delays) => {
-                for Delay { thread, site, visit, steps, millis } in delays {
-                    writeln!(f, "delay {thread} {site} {visit} {steps} {millis}")?;
+                for Delay { kind, thread, site, visit, amount, millis } in delays {
+                    let kind = match kind {
+                        DelayKind::Pause => "PAUSE",
+                        DelayKind::LongPause => "LONG_PAUSE",
+                        DelayKind::Switch => "SWITCH",
+                        DelayKind::SpuriousWakeUp => "SPURIOUS_WAKE_UP",
+                        DelayKind::PassOver => "PASS_OVER",
+                    };
+                    writeln!(f, "delay {kind} {thread} {site} {visit} {amount} {millis}")?;
                 }
             }
         }
         if self.traced {
             writeln!(f, "trace")?;
         }
-        writeln!(f, "run {} {}", self.seed, self.most_output)
+        Ok(())
     }
 }
 
@@ -102,7 +124,11 @@ impl Display for RunRequest<'_> {
 enum Reply {
     /// The program reads a line, having printed this.
     Ask(String),
-    History(Box<History>),
+    Ran {
+        history: Box<History>,
+        /// Whether all of the run's threads have ended.
+        clean: bool,
+    },
     Unsupported {
         why: String,
         site: Option<usize>,
@@ -114,7 +140,10 @@ enum Reply {
 pub struct Session<'a> {
     program: &'a Schedulable<'a>,
     folder: PathBuf,
+    command: Command,
     jvm: Child,
+    has_assertions: bool,
+    max_steps: u64,
 }
 
 impl<'a> Session<'a> {
@@ -129,21 +158,35 @@ impl<'a> Session<'a> {
     ) -> io::Result<Self> {
         let (build, runtime) = (program.build, program.runtime.class_path());
         let java = build.jdk.java(folder, limits).write(stage);
-        let jvm = (build.class_path.iter().chain(readable))
+        let exports = if program.borrows { EXPORTS } else { &[] };
+        let export = |it| format!("--add-exports=java.base/jdk.internal.{it}=ALL-UNNAMED");
+        let command = (build.class_path.iter().chain(readable))
             .fold(java, Command::read)
             .read(runtime)
             .read(program.bundle())
             .args(OPTIONS)
+            .args(exports.iter().map(export))
             .arg("-cp")
             .arg(runtime)
             .arg("cardring.host.Host")
             .arg(program.bundle())
             .arg(program.sites.count().to_string())
+            .arg(limits.threads.saturating_sub(JVM_THREADS).max(1).to_string())
             .arg(&build.main_class)
             .args(&build.class_path)
-            .arg(folder)
-            .spawn()?;
-        Ok(Self { program, folder: folder.to_owned(), jvm })
+            .arg(folder);
+        let (folder, jvm) = (folder.to_owned(), command.spawn()?);
+        Ok(Self { program, folder, command, jvm, has_assertions: false, max_steps: MAX_STEPS })
+    }
+
+    /// Makes the program's `assert` statements count, from the next run on.
+    pub fn enable_assertions(&mut self) {
+        self.has_assertions = true;
+    }
+
+    /// Ends each later run after this many steps, in place of three million.
+    pub fn limit_steps(&mut self, steps: u64) {
+        self.max_steps = steps;
     }
 
     /// The program's working folder.
@@ -164,7 +207,10 @@ impl<'a> Session<'a> {
         mut answer: impl FnMut(&str) -> Option<String>,
     ) -> Result<History, Error> {
         self.jvm.renew();
-        self.jvm.send(request.to_string());
+        let RunRequest { seed, most_output, .. } = request;
+        let assertions = if self.has_assertions { "assertions\n" } else { "" };
+        let steps = self.max_steps;
+        self.jvm.send(format!("{request}{assertions}run {seed} {most_output} {steps}\n"));
         let mut printed = String::new();
         loop {
             match self.reply()? {
@@ -175,9 +221,14 @@ impl<'a> Session<'a> {
                     });
                     printed.push_str(&prompt);
                 }
-                Reply::History(mut outcome) => {
-                    outcome.console.insert_str(0, &printed);
-                    return Ok(*outcome);
+                Reply::Ran { mut history, clean } => {
+                    if !clean {
+                        // Threads that will never end must not count against a later run.
+                        self.jvm.stop()?;
+                        self.jvm = self.command.spawn()?;
+                    }
+                    history.console.insert_str(0, &printed);
+                    return Ok(*history);
                 }
                 Reply::Unsupported { why, site: None } => return Err(Unsupported::because(why)),
                 Reply::Unsupported { site: Some(site), .. } => {

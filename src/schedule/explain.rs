@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::history::{AppliedDelay, Event};
 use super::site::Action;
-use super::{History, Place, Sites};
+use super::{DelayKind, History, Place, Sites};
 
 /// How far before and after a pause the held thread's own events are looked at.
 const REACH: usize = 10;
@@ -52,12 +52,17 @@ impl Explainer<'_> {
             before.first().is_some_and(|&at| trace[at].site == delay.site && self.is_wait(at));
         let what = if delay.is_spurious_wake_up() {
             format!("{name} woke with nobody having notified it, as Java allows")
+        } else if delay.kind == DelayKind::PassOver {
+            format!("{name} woke a thread that had not waited longest, as Java allows")
         } else if was_waiting {
             format!("{name} was held up after it woke, before it had its lock back")
         } else {
             format!("{name} was held up as it was about to {}", action.infinitive())
         };
         self.beats.insert((start, number), self.beat(what, delay.site));
+        if delay.kind == DelayKind::PassOver {
+            return;
+        }
         if delay.is_spurious_wake_up() {
             after.first().into_iter().for_each(|&at| self.add(at, " went on and"));
             return;

@@ -1,6 +1,8 @@
 //! The facts of one scheduled run, as the runtime's `Report` sends them. Threads go by the order in
 //! which they were started, main being 0.
 
+use std::cmp::Reverse;
+
 use serde::Deserialize;
 
 use super::Place;
@@ -8,6 +10,9 @@ use super::Place;
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct History {
     pub ending: Ending,
+    /// Whether, until it was stopped, it went on printing or moving data through collections and
+    /// arrays. Loops that never end may then be just what it is meant to do.
+    pub lively: bool,
     pub threads: Vec<Thread>,
     /// The threads that were left, unless it finished.
     pub waiting: Vec<Waiting>,
@@ -15,12 +20,24 @@ pub struct History {
     pub crashes: Vec<Crash>,
     /// The call of `System.exit` that ended it, if one did.
     pub exit: Option<Exit>,
+    /// The first time-out that ended what would otherwise have been a hang.
+    pub time_out: Option<TimeOut>,
+    /// One for each pair of sites.
     pub races: Vec<Race>,
+    /// One for each loop.
+    pub busy_waits: Vec<BusyWait>,
+    /// The site at which threads most often waited for each other, other than for a lock.
+    pub commonest_wait: Option<usize>,
     /// Every departure from the plain schedule.
     pub delays: Vec<AppliedDelay>,
     /// Whether a thread was held up for longer than another slept.
     pub stalled: bool,
+    /// Whether it was held up for longer than a busy machine plausibly would.
+    pub outlasted_sleeps: bool,
     pub leads: DelayCandidates,
+    /// The lines of text that it put together or wrote, in order. Of a long run, only the later
+    /// lines that are new are kept.
+    pub lines: Vec<Line>,
     /// Empty unless it was asked for.
     pub trace: Vec<Event>,
     /// What the program printed. It is whole, unless it outgrew the allowance of a run that also
@@ -37,9 +54,9 @@ pub enum Ending {
     Stuck,
     /// Every thread is blocked, or goes round a loop that changes nothing.
     Spinning,
-    /// It used up its steps going round loops, and wrote nothing.
+    /// It used up its steps going round loops, writing no file and counting nothing.
     Livelock,
-    /// It used up its steps in some other way, which by itself is no fault.
+    /// It used up its steps and was still getting somewhere, which by itself is no fault.
     Overrun,
     /// It wrote more than it was allowed.
     Endless,
@@ -50,8 +67,11 @@ pub enum Ending {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Thread {
     pub name: String,
-    /// The player whose moves it wrote, if only one's.
-    pub player: Option<String>,
+    /// What it is to whoever understands the program's output, such as "player 2". The runtime
+    /// leaves this empty.
+    #[serde(skip)]
+    pub role: Option<String>,
+    pub ended: bool,
     /// Whether it changed a variable or a collection while other threads were about.
     pub worked: bool,
 }
@@ -83,6 +103,7 @@ pub enum Reason {
     Permit,
     Barrier,
     Latch,
+    Unpark,
     Input,
     Sleep,
     Task,
@@ -107,38 +128,95 @@ pub struct Exit {
     pub site: usize,
 }
 
-/// Two threads stood before calls on one plain collection at the same moment.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct TimeOut {
+    /// The thread that gave up waiting, and its time limit.
+    pub thread: usize,
+    pub millis: u64,
+    /// Where every thread was at that moment.
+    pub waiting: Vec<Waiting>,
+}
+
+/// Two accesses by two threads, one a write, that nothing orders.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Race {
-    /// The simple name of the collection's class.
-    pub collection: String,
-    pub calls: [Call; 2],
+    /// The simple name of the library object's class. `None` for a field or an array element.
+    pub object: Option<String>,
+    /// In the order in which they were made.
+    pub accesses: [Access; 2],
+    pub harm: Harm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub struct Call {
+pub struct Access {
     pub thread: usize,
     pub site: usize,
-    /// Whether it adds or removes.
-    pub reshapes: bool,
+    /// For a collection, whether it adds or removes.
+    pub writes: bool,
+}
+
+/// What a run showed to come of a race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Harm {
+    None,
+    /// Both threads stood before their calls on a collection at the same moment.
+    Overlap,
+    /// A loop went round until the read saw the write.
+    Awaited,
+    /// The second write was computed from a value that the first had replaced. This is reported
+    /// for a volatile field too.
+    LostUpdate,
+}
+
+/// A thread went round a loop, changing nothing, until another thread let it go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct BusyWait {
+    pub thread: usize,
+    pub site: usize,
+    /// Whether it slept in each lap.
+    pub sleeps: bool,
+}
+
+/// A line of text, without the space round it, and where it was made.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Line {
+    pub thread: usize,
+    pub site: usize,
+    pub text: String,
 }
 
 /// One departure from the plain schedule, in which threads take turns and each runs until it blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct Delay {
+    pub kind: DelayKind,
     pub thread: usize,
     pub site: usize,
     /// Which of the thread's visits to the site, from 1.
     pub visit: u32,
-    /// How many steps the others take while it is held up. Zero makes it a spurious wake-up.
-    pub steps: u32,
-    /// How long they may sleep meanwhile.
+    pub amount: u32,
+    /// How long the others may sleep during an ordinary pause.
     pub millis: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DelayKind {
+    /// The thread is held up while the others take `amount` steps.
+    Pause,
+    /// The same, but for longer than the program's own sleeps.
+    LongPause,
+    /// Thread number `amount` runs next.
+    Switch,
+    /// A wait ends although nobody woke it.
+    SpuriousWakeUp,
+    /// A `notify` passes over the `amount` threads that have waited longest.
+    PassOver,
 }
 
 impl Delay {
     pub fn is_spurious_wake_up(&self) -> bool {
-        self.steps == 0
+        self.kind == DelayKind::SpuriousWakeUp
     }
 }
 
@@ -175,16 +253,23 @@ pub struct DelayCandidate {
 }
 
 impl History {
-    /// What to call a thread: "player 2" if that is certain, and otherwise its own name.
+    /// What to call a thread: its role if no other has the same, and otherwise its own name.
     pub fn name(&self, thread: usize) -> String {
         let Some(it) = self.threads.get(thread).filter(|_| thread > 0) else {
             return "the main thread".to_owned();
         };
-        let namesakes = self.threads[1..].iter().filter(|other| other.player == it.player);
-        match &it.player {
-            Some(player) if namesakes.count() == 1 => format!("player {player}"),
+        let namesakes = self.threads[1..].iter().filter(|other| other.role == it.role);
+        match &it.role {
+            Some(role) if namesakes.count() == 1 => role.clone(),
             _ => format!("thread `{}`", crate::text::clip(&it.name, 40)),
         }
+    }
+
+    /// Where a line of the output, in a file or on the console, was made. If it was written in
+    /// parts, this is where the longest part was made.
+    pub fn origin(&self, text: &str) -> Option<&Line> {
+        let parts = self.lines.iter().filter(|line| text.contains(&line.text));
+        parts.min_by_key(|line| Reverse(line.text.len()))
     }
 
     /// The delays, which with the seed give this run again.

@@ -12,8 +12,8 @@ mod site;
 mod strategy;
 
 pub use explain::{TraceStep, explain};
-pub use history::{Crash, Delay, Ending, History, Race, Reason, Waiting};
+pub use history::{Crash, Delay, DelayKind, Ending, Harm, History, Race, Reason, Waiting};
 pub use settings::Schedules;
 pub use shrink::shrink;
 pub use site::{Action, Place, Site, Sites};
-pub use strategy::{Plan, Schedule, Style};
+pub use strategy::{Plan, Priorities, Schedule, Style};

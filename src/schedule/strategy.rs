@@ -12,7 +12,11 @@ pub enum Plan {
         spurious_wake_ups: bool,
         /// How long others may sleep while a thread is held up.
         stall_millis: u32,
+        /// Whether it may be held up for longer still, through the program's own sleeps.
+        outlasts_sleeps: bool,
     },
+    /// Wherever a thread of higher priority can run.
+    Prioritise { priorities: Priorities, spurious_wake_ups: bool },
     /// Just here.
     Script(Vec<Delay>),
 }
@@ -24,6 +28,13 @@ pub enum Style {
     Sync,
     Gather,
     Jitter,
+}
+
+/// How threads get their priorities. The runtime's `Priorities` cites the papers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Priorities {
+    Pct,
+    Pos,
 }
 
 /// A way of choosing where threads are held up.
@@ -95,6 +106,7 @@ impl Schedule {
                 style,
                 spurious_wake_ups: settings.spurious_wake_ups && self.0.is_multiple_of(HARSH_EVERY),
                 stall_millis,
+                outlasts_sleeps: false,
             },
         }
     }

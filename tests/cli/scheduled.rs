@@ -50,7 +50,7 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
     let (settings, _) = manifest.split_once("\n[[deck]]").unwrap();
     desk.write("sheet/assignment.toml", format!("{settings}\n[[deck]]\nname = 'tie'\n"));
     enrol(&desk, "classic", ["monitors", "check-then-set", "locks"]);
-    let timer = "new java.util.Timer().cancel(); int count";
+    let timer = "java.util.List.of(1).parallelStream(); int count";
     desk.edit("class/locks/CardGame.java", "int count", timer);
 
     desk.run("grade class -a sheet --out marks").exits(0);
@@ -64,7 +64,11 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
         (scheduled(unmodelled).count(), &unmodelled["provisional"], &unmodelled["max_score"]),
         (0, &true.into(), &right["max_score"])
     );
-    assert!(unmodelled["review"].to_string().contains("it uses `new Timer` at CardGame.java:11"));
+    assert!(
+        unmodelled["review"]
+            .to_string()
+            .contains("it uses `List.parallelStream` at CardGame.java:11")
+    );
 
     // The output folder is enough by itself.
     std::fs::remove_dir_all(desk.path("class")).unwrap();

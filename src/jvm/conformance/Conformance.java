@@ -1,3 +1,5 @@
+import java.io.*;
+import java.nio.file.*;
 import java.security.SecureRandom;
 import java.util.*;
 import java.util.concurrent.*;
@@ -38,6 +40,13 @@ public final class Conformance {
         cases.put("barriers", Conformance::barriers);
         cases.put("queues", Conformance::queues);
         cases.put("executors", Conformance::executors);
+        cases.put("pending interrupts", Conformance::pendingInterrupts);
+        cases.put("timers", Conformance::timers);
+        cases.put("futures", Conformance::futures);
+        cases.put("parking", Conformance::parking);
+        cases.put("immutable collections", Conformance::immutables);
+        cases.put("logging", Conformance::logging);
+        cases.put("files", Conformance::files);
         cases.put("atomics", Conformance::atomics);
         cases.put("self-locking collections", Conformance::selfLocking);
         cases.put("callbacks", Conformance::callbacks);
@@ -46,6 +55,7 @@ public final class Conformance {
         cases.put("listeners", Conformance::listeners);
         cases.put("chance and identity", Conformance::chance);
         cases.put("bytecode", Conformance::bytecode);
+        cases.put("shutdown", Conformance::shutdown);
         for (Map.Entry<String, Body> entry : cases.entrySet()) {
             System.out.print(entry.getKey() + ":");
             counter = 0;
@@ -173,6 +183,8 @@ public final class Conformance {
     static void threads() throws Exception {
         Worker worker = new Worker();
         see(worker.getState() + " " + worker.isAlive() + " " + worker.isDaemon() + " " + Thread.currentThread().getName());
+        new Thread("named");
+        see(Integer.parseInt(new Thread().getName().substring(7)) - Integer.parseInt(worker.getName().substring(7)));
         worker.join();
         worker.start();
         worker.join();
@@ -350,6 +362,98 @@ public final class Conformance {
         attempt(waiting::get);
     }
 
+    static void pendingInterrupts() throws Exception {
+        BlockingDeque<Integer> deque = new LinkedBlockingDeque<>();
+        Thread.currentThread().interrupt();
+        attempt(() -> deque.pollFirst(1, MS));
+        see(Thread.interrupted());
+        ReentrantLock abandoned = new ReentrantLock();
+        spawn(abandoned::lock).join();
+        see(abandoned.isLocked() + " " + abandoned.tryLock(1, MS));
+    }
+
+    static void timers() throws Exception {
+        CountDownLatch ticks = new CountDownLatch(3);
+        Timer timer = new Timer();
+        timer.scheduleAtFixedRate(new TimerTask() {
+            @Override
+            public void run() {
+                ticks.countDown();
+            }
+        }, 1, 1);
+        ticks.await();
+        timer.cancel();
+        ScheduledExecutorService pool = Executors.newScheduledThreadPool(1);
+        see(pool.schedule(() -> Thread.currentThread().getName(), 2, MS).get());
+        pool.shutdown();
+    }
+
+    static void futures() throws Exception {
+        see(CompletableFuture.supplyAsync(() -> 2).thenApplyAsync(it -> it * 3).join());
+        attempt(CompletableFuture.runAsync(() -> bump(true))::get);
+        attempt(() -> new CompletableFuture<>().get(1, MS));
+        Phaser phaser = new Phaser(3);
+        together(3, phaser::arriveAndAwaitAdvance);
+        see(phaser.getPhase());
+    }
+
+    static void parking() throws Exception {
+        Thread parked = spawn(() -> {
+            while (!flag) {
+                LockSupport.park();
+            }
+        });
+        flag = true;
+        LockSupport.unpark(parked);
+        parked.join();
+        StampedLock lock = new StampedLock();
+        long stamp = lock.tryOptimisticRead();
+        spawn(() -> lock.unlockWrite(lock.writeLock())).join();
+        see(lock.validate(stamp));
+    }
+
+    static void immutables() {
+        see(Set.of() + " " + Set.of(1) + " " + new TreeSet<>(Set.of(3, 1, 2)) + " " + Map.of("a", 1));
+        see(Map.ofEntries(Map.entry(1, 2)).equals(Map.copyOf(Map.of(1, 2))));
+        attempt(() -> Set.of(1, 1));
+        attempt(() -> Map.of(1, 2).put(3, 4));
+        attempt(() -> Set.of(new Integer[] {1, null}));
+    }
+
+    static void logging() throws Exception {
+        java.util.logging.Logger logger = java.util.logging.Logger.getLogger("file");
+        java.util.logging.Handler handler = new java.util.logging.FileHandler("game.log");
+        handler.setFormatter(new java.util.logging.Formatter() {
+            @Override
+            public String format(java.util.logging.LogRecord record) {
+                return record.getMessage() + (flag ? "" : "!");
+            }
+        });
+        see(logger.getUseParentHandlers() + " " + logger.getHandlers().length);
+        logger.setUseParentHandlers(false);
+        logger.addHandler(handler);
+        together(2, () -> logger.info("played"));
+        see(Files.readString(Path.of("game.log")));
+    }
+
+    static void files() throws Exception {
+        File file = File.createTempFile("pack", null);
+        file.deleteOnExit();
+        try (PrintWriter writer = new PrintWriter(new FileWriter(file), true)) {
+            writer.printf("%d cards", 1_000);
+            see(Files.readString(file.toPath()) + " " + file.getName().endsWith(".tmp"));
+        }
+        see(Files.deleteIfExists(Files.createTempDirectory("packs")));
+    }
+
+    /** What is changed here must not reach the next run. */
+    static void shutdown() {
+        see(String.format("%,d", 1_000) + " " + System.getProperty("played"));
+        Locale.setDefault(Locale.GERMANY);
+        System.setProperty("played", "yes");
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.print("hook")));
+    }
+
     static void atomics() throws Exception {
         AtomicReference<Thread> first = new AtomicReference<>();
         ConcurrentMap<String, Integer> totals = new ConcurrentHashMap<>();
@@ -445,6 +549,7 @@ public final class Conformance {
         see(secure.nextInt(1) + " " + SecureRandom.getInstanceStrong().nextInt(1));
         Object one = new Object();
         see(one.hashCode() == System.identityHashCode(one) && one.hashCode() != new Object().hashCode());
+        see(Objects.hashCode(one) == one.hashCode() && Objects.hash(one) != Objects.hash(secure));
     }
 
     /** Shapes of code that the rewriter must move with care. */

@@ -1,9 +1,15 @@
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Random;
 import java.util.Scanner;
 import java.util.Set;
-import java.util.Timer;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Programs whose ending the scheduler must get exactly right. The argument says which. */
 public final class Troubles {
@@ -13,6 +19,7 @@ public final class Troubles {
     public static void main(String[] args) throws Exception {
         Object lock = new Object();
         List<Integer> list = new ArrayList<>();
+        List<String> log = new ArrayList<>();
         switch (args[0]) {
             case "deadlock":
                 synchronized (lock) {
@@ -51,14 +58,52 @@ public final class Troubles {
             case "crash":
                 start(() -> list.remove(0)); // throws
                 break;
-            case "race":
-                start(() -> list.add(1));
-                list.add(2);
+            case "abandons":
+                Lock abandoned = new ReentrantLock();
+                start(abandoned::lock).join();
+                abandoned.lock();
                 break;
-            case "ordered":
-                list.add(1);
-                start(() -> list.add(2)).join();
-                list.add(3);
+            case "starves":
+                new LinkedBlockingQueue<>().take();
+                break;
+            case "gives up":
+                Thread forgotten = start(() -> LockSupport.parkNanos(Long.MAX_VALUE));
+                forgotten.join(500);
+                forgotten.interrupt();
+                break;
+            case "is patient":
+                Thread slow = start(() -> LockSupport.parkNanos(60_000_000_000L));
+                slow.join(5_000);
+                slow.join();
+                break;
+            case "ends":
+                start(Troubles::loopsThatEnd).join();
+                break;
+            case "dines":
+                for (int i = 0; i < 2; i++) {
+                    start(() -> {
+                        while (true) {
+                            synchronized (lock) {
+                                System.out.println("eating");
+                            }
+                        }
+                    });
+                }
+                break;
+            case "dithers":
+                start(() -> {
+                    while (runs == 0) {
+                        done = !done;
+                    }
+                }).join();
+                break;
+            case "asserts":
+                assert done;
+                break;
+            case "logs":
+                start(() -> log.add("turn " + runs)).join(); // composes
+                log.forEach(System.out::println);
+                System.out.printf("%d left%n", 3); // formats
                 break;
             case "asks":
                 System.out.print("name? ");
@@ -83,16 +128,18 @@ public final class Troubles {
                 break;
             case "varies":
                 Set<Object> set = new HashSet<>(List.of(lock, new int[0], Thread.currentThread(), Thread.State.NEW));
-                System.out.print(runs++ + " " + set + Math.random() + new Thread().getName() + System.nanoTime());
+                System.out.print(runs++ + " " + set + Set.of("a", "b", "c", "d") + Math.random() + new Thread().getName() + System.nanoTime());
                 break;
             case "counts":
-                for (long i = 0; i < 10_000_000; i++) {
-                    runs += done ? 1 : 0;
-                }
+                start(() -> {
+                    while (runs < 10_000_000) {
+                        runs++;
+                    }
+                }).join();
                 break;
             default:
                 try {
-                    new Timer(); // is not modelled
+                    list.parallelStream(); // is not modelled
                 } catch (Throwable anything) {
                     System.out.print("caught");
                 }
@@ -105,10 +152,41 @@ public final class Troubles {
         return thread;
     }
 
+    /** Loops of every shape that end by themselves, and change nothing that another could see. */
+    private static void loopsThatEnd() {
+        String text = "1\n".repeat(3_000);
+        for (int from = 0; from < text.length() && !done; ) {
+            int end = text.indexOf('\n', from);
+            from = end + 1;
+        }
+        for (String rest = text; !rest.isEmpty() && !done; ) {
+            rest = rest.substring(2);
+        }
+        Iterator<Integer> items = Collections.nCopies(3_000, 1).iterator();
+        while (true) {
+            if (!items.hasNext()) {
+                break;
+            }
+            items.next();
+        }
+        for (int i = 0; i < 3_000; i++) {
+            boolean again = true;
+            while (again && !done) {
+                again = false;
+            }
+        }
+        Random random = new Random(1);
+        while (random.nextInt(20_000) != 0) {
+            Thread.onSpinWait();
+        }
+    }
+
     private static void swallowEverything() {
         while (true) {
             try {
-                Thread.sleep(1_000);
+                while (true) {
+                    Thread.sleep(1_000);
+                }
             } catch (Throwable anything) {
                 done = false;
             }

@@ -1,5 +1,6 @@
 //! The scheduler against the real JVM, and against programs whose fate is known.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::sync::OnceLock;
 
@@ -10,11 +11,11 @@ use crate::schedule::*;
 const CONFORMANCE: &str = include_str!("Conformance.java");
 const TROUBLES: &str = include_str!("Troubles.java");
 
-const STYLES: [Style; 4] = [Style::FirstVisit, Style::Sync, Style::Gather, Style::Jitter];
-
 struct Kit {
     runtime: Runtime,
     conformance: Build,
+    outcomes: Build,
+    sharing: Build,
     troubles: Build,
 }
 
@@ -37,9 +38,26 @@ fn kit() -> Option<&'static Kit> {
             )
             .unwrap(),
             conformance: build("Conformance", CONFORMANCE),
+            outcomes: build("Outcomes", include_str!("Outcomes.java")),
+            sharing: build("Sharing", include_str!("Sharing.java")),
             troubles: build("Troubles", TROUBLES),
         }
     }))
+}
+
+/// Each way of exploring in turn, with every rare condition but long pauses.
+fn plan(seed: u64) -> Plan {
+    let styles = [Style::FirstVisit, Style::Sync, Style::Gather, Style::Jitter];
+    let spurious_wake_ups = true;
+    match styles.get(seed as usize % 6) {
+        Some(&style) => {
+            Plan::Explore { style, spurious_wake_ups, stall_millis: 20, outlasts_sleeps: false }
+        }
+        None if seed % 6 == 4 => {
+            Plan::Prioritise { priorities: Priorities::Pct, spurious_wake_ups }
+        }
+        None => Plan::Prioritise { priorities: Priorities::Pos, spurious_wake_ups },
+    }
 }
 
 /// Runs a program on each of `seeds` in one JVM. Only its first prompt is answered.
@@ -49,30 +67,37 @@ fn runs(
     argument: &str,
     seeds: impl IntoIterator<Item = u64>,
 ) -> Result<Vec<History>, Error> {
-    let program = kit.runtime.prepare(build)?;
-    let stage = Scratch::new()?;
+    with_session(kit, build, |session| {
+        seeds.into_iter().map(|seed| run(session, argument, seed, &plan(seed))).collect()
+    })
+}
+
+fn with_session<T>(kit: &Kit, build: &Build, act: impl FnOnce(&mut Session<'_>) -> T) -> T {
+    let (program, stage) = (kit.runtime.prepare(build).unwrap(), Scratch::new().unwrap());
     let folder = stage.path().join("work");
-    fs::create_dir(&folder)?;
-    let mut session = Session::start(&program, stage.path(), &folder, Limits::default(), &[])?;
-    let run = |seed| {
-        let request = RunRequest {
-            arguments: &[argument.to_owned()],
-            seed,
-            plan: &Plan::Explore {
-                style: STYLES[seed as usize % STYLES.len()],
-                spurious_wake_ups: true,
-                stall_millis: 20,
-            },
-            traced: false,
-            most_output: 1 << 20,
-        };
-        session.run(request, |prompt| (prompt == "name? ").then(|| "Ada".to_owned()))
-    };
-    seeds.into_iter().map(run).collect()
+    fs::create_dir(&folder).unwrap();
+    act(&mut Session::start(&program, stage.path(), &folder, Limits::default(), &[]).unwrap())
+}
+
+fn run(
+    session: &mut Session<'_>,
+    argument: &str,
+    seed: u64,
+    plan: &Plan,
+) -> Result<History, Error> {
+    let arguments = &[argument.to_owned()];
+    let request = RunRequest { arguments, seed, plan, traced: false, most_output: 1 << 20 };
+    session.run(request, |prompt| (prompt == "name? ").then(|| "Ada".to_owned()))
+}
+
+fn native(build: &Build, argument: &str) -> String {
+    let folder = Scratch::new().unwrap();
+    let command = build.command(folder.path(), Limits::default(), &[]).arg(argument);
+    String::from_utf8(command.run().unwrap().stdout).unwrap()
 }
 
 fn trouble(kit: &Kit, name: &str) -> Vec<History> {
-    runs(kit, &kit.troubles, name, 1..=8).unwrap()
+    runs(kit, &kit.troubles, name, 1..=6).unwrap()
 }
 
 /// The line of `Troubles.java` that has this comment.
@@ -83,18 +108,44 @@ fn line(comment: &str) -> u32 {
 #[test]
 fn every_primitive_does_what_the_real_one_does() {
     let Some(kit) = kit() else { return };
-    let folder = Scratch::new().unwrap();
-    let native = kit.conformance.command(folder.path(), Limits::default(), &[]).run().unwrap();
-    let native = String::from_utf8(native.stdout).unwrap();
-    assert_eq!(native.lines().count(), CONFORMANCE.matches("cases.put(").count());
+    let native = native(&kit.conformance, "");
+    let hook_lines = 1;
+    assert_eq!(native.lines().count(), CONFORMANCE.matches("cases.put(").count() + hook_lines);
     for outcome in runs(kit, &kit.conformance, "", 1..=24).unwrap() {
-        assert_eq!((outcome.ending, &outcome.crashes), (Ending::Finished, &vec![]), "{outcome:?}");
+        assert_eq!(
+            (outcome.ending, &outcome.crashes),
+            (Ending::Finished, &vec![]),
+            "{}",
+            outcome.console
+        );
         assert_eq!(outcome.races, []);
         for (scheduled, native) in outcome.console.lines().zip(native.lines()) {
             assert_eq!(scheduled, native);
         }
         assert_eq!(outcome.console.len(), native.len());
     }
+}
+
+#[test]
+fn the_schedules_reach_every_outcome_that_java_allows_and_no_other() {
+    let Some(kit) = kit() else { return };
+    let cases = |console: &str| -> Vec<[String; 3]> {
+        let fields = |line: &str| line.split(':').map(str::to_owned).collect::<Vec<_>>();
+        console.lines().map(|line| fields(line).try_into().unwrap()).collect()
+    };
+    let seen = |console: &str| -> BTreeSet<_> {
+        cases(console).into_iter().map(|[name, _, outcome]| (name, outcome)).collect()
+    };
+    let native = native(&kit.outcomes, "100");
+    let mut allowed = BTreeSet::new();
+    for [name, outcomes, _] in cases(&native) {
+        allowed.extend(outcomes.split(' ').map(|it| (name.clone(), it.to_owned())));
+    }
+    let histories = runs(kit, &kit.outcomes, "1", 1..=60).unwrap();
+    assert!(histories.iter().all(|it| it.ending == Ending::Finished && it.crashes.is_empty()));
+    let scheduled = seen(&histories.into_iter().map(|it| it.console).collect::<String>());
+    assert!(seen(&native).is_subset(&scheduled), "{:?}", seen(&native));
+    assert_eq!(scheduled, allowed);
 }
 
 #[test]
@@ -137,13 +188,103 @@ fn a_crash_in_any_thread_is_reported_with_its_line() {
 }
 
 #[test]
-fn only_unordered_calls_on_a_collection_race() {
+fn each_unordered_use_is_a_race_with_the_harm_that_it_can_do() {
     let Some(kit) = kit() else { return };
-    let races = |name| {
-        runs(kit, &kit.troubles, name, 1..=40).unwrap().iter().any(|it| !it.races.is_empty())
-    };
-    assert!(races("race"));
-    assert!(!races("ordered"));
+    with_session(kit, &kit.sharing, |session| {
+        for (name, worst) in [
+            ("field", Harm::None),
+            ("element", Harm::None),
+            ("printed list", Harm::None),
+            ("builder", Harm::None),
+            ("sleep", Harm::None),
+            ("two locks", Harm::None),
+            ("map", Harm::None),
+            ("list", Harm::Overlap),
+            ("flag", Harm::Awaited),
+            ("counter", Harm::LostUpdate),
+            ("volatile counter", Harm::LostUpdate),
+        ] {
+            let harm = |seed| {
+                let history = run(session, name, seed, &plan(seed)).unwrap();
+                history.races.iter().map(|race| race.harm).max()
+            };
+            let harms: BTreeSet<_> = (1..=48).map(harm).collect();
+            assert_eq!(harms.last(), Some(&Some(worst)), "{name}");
+            assert_eq!(harms.contains(&None), name == "volatile counter", "{name}");
+        }
+    });
+}
+
+#[test]
+fn safe_publication_is_never_a_race() {
+    let Some(kit) = kit() else { return };
+    for history in runs(kit, &kit.sharing, "safe", 1..=18).unwrap() {
+        assert_eq!((history.ending, history.crashes), (Ending::Finished, vec![]));
+        assert_eq!(history.races, []);
+    }
+}
+
+#[test]
+fn a_wait_in_the_jdks_own_classes_says_what_it_is_for() {
+    let Some(kit) = kit() else { return };
+    let [abandons, starves] = ["abandons", "starves"].map(|name| trouble(kit, name).remove(0));
+    let Waiting { reason, holder, .. } = abandons.waiting[0];
+    assert_eq!((reason, holder, abandons.threads[1].ended), (Some(Reason::Lock), Some(1), true));
+    assert_eq!((starves.ending, starves.waiting[0].reason), (Ending::Stuck, Some(Reason::Element)));
+}
+
+#[test]
+fn a_time_out_is_reported_only_if_it_ends_a_hang() {
+    let Some(kit) = kit() else { return };
+    with_session(kit, &kit.troubles, |session| {
+        let mut time_out = |name| run(session, name, 1, &Plan::Script(vec![])).unwrap().time_out;
+        assert_eq!(time_out("gives up").map(|it| (it.thread, it.millis)), Some((0, 500)));
+        assert_eq!(time_out("is patient"), None);
+    });
+}
+
+#[test]
+fn a_loop_that_ends_neither_spins_nor_busy_waits() {
+    let Some(kit) = kit() else { return };
+    for history in trouble(kit, "ends") {
+        assert_eq!((history.ending, history.busy_waits), (Ending::Finished, vec![]));
+    }
+}
+
+#[test]
+fn a_run_that_uses_up_its_steps_says_whether_it_was_getting_anywhere() {
+    let Some(kit) = kit() else { return };
+    with_session(kit, &kit.troubles, |session| {
+        session.limit_steps(100_000);
+        let mut fate = |name| {
+            let history = run(session, name, 1, &plan(1)).unwrap();
+            (history.ending, history.lively)
+        };
+        assert_eq!(fate("counts").0, Ending::Overrun);
+        assert_eq!(fate("dithers"), (Ending::Livelock, false));
+        assert!(fate("dines").1);
+    });
+}
+
+#[test]
+fn assertions_count_only_once_they_are_enabled() {
+    let Some(kit) = kit() else { return };
+    with_session(kit, &kit.troubles, |session| {
+        assert_eq!(run(session, "asserts", 1, &plan(1)).unwrap().crashes, []);
+        session.enable_assertions();
+        let crashes = run(session, "asserts", 1, &plan(1)).unwrap().crashes;
+        assert_eq!(crashes[0].exception, "java.lang.AssertionError");
+    });
+}
+
+#[test]
+fn a_line_of_output_is_traced_to_the_thread_and_the_source_line_that_made_it() {
+    let Some(kit) = kit() else { return };
+    let sites = kit.runtime.prepare(&kit.troubles).unwrap().sites;
+    let history = trouble(kit, "logs").remove(0);
+    let origin = |text| history.origin(text).map(|it| (it.thread, sites[it.site].place.line));
+    let origins: Vec<_> = history.console.lines().map(origin).collect();
+    assert_eq!(origins, [Some((1, line("// composes"))), Some((0, line("// formats")))]);
 }
 
 #[test]
@@ -183,6 +324,5 @@ fn what_cannot_be_vouched_for_gets_no_verdict() {
     let Some(kit) = kit() else { return };
     let why = |name| runs(kit, &kit.troubles, name, [1]).unwrap_err().to_string();
     let place = format!("Troubles.java:{}", line("// is not modelled"));
-    assert!(why("timer").ends_with(&format!("it uses `new Timer` at {place}")));
-    assert_eq!(runs(kit, &kit.troubles, "counts", [1]).unwrap()[0].ending, Ending::Overrun);
+    assert!(why("parallel").ends_with(&format!("it uses `List.parallelStream` at {place}")));
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::iter;
 
 use ristretto_classfile::attributes::{Attribute, Instruction};
-use ristretto_classfile::{ClassFile, Constant};
+use ristretto_classfile::{ClassFile, Constant, Field, FieldAccessFlags};
 
 use super::Result;
 use super::library::{self, OBJECT, THREAD, Use};
@@ -14,8 +14,9 @@ use super::pool::{self, Member};
 #[derive(Debug, Default)]
 pub struct Index {
     classes: HashMap<String, Outline>,
-    /// Fields that are written after their object or class has been set up.
-    variables: HashSet<Member>,
+    /// Fields that are volatile, or are written after their object or class has been set up. Each
+    /// has a number, which is odd if it is volatile.
+    variables: HashMap<Member, usize>,
     /// Names of the methods behind lambdas and method references.
     handled: HashSet<String>,
 }
@@ -58,6 +59,9 @@ impl Index {
         for class in program.clone() {
             index.outline(class, false)?;
         }
+        for class in program.clone() {
+            index.note_volatiles(class)?;
+        }
         for class in program {
             index.survey(class)?;
         }
@@ -84,6 +88,20 @@ impl Index {
         Ok(())
     }
 
+    fn note_volatiles(&mut self, class: &ClassFile<'_>) -> Result<()> {
+        let pool = &class.constant_pool;
+        let is_volatile = |it: &&Field| it.access_flags.contains(FieldAccessFlags::VOLATILE);
+        for field in class.fields.iter().filter(is_volatile) {
+            let field = Member {
+                owner: pool::class_name(pool, class.this_class)?,
+                name: pool::text(pool, field.name_index)?,
+                descriptor: pool::text(pool, field.descriptor_index)?,
+            };
+            self.variables.insert(field, 2 * self.variables.len() + 1);
+        }
+        Ok(())
+    }
+
     fn survey(&mut self, class: &ClassFile<'_>) -> Result<()> {
         let pool = &class.constant_pool;
         let this = pool::class_name(pool, class.this_class)?;
@@ -101,7 +119,8 @@ impl Index {
                 };
                 let field = self.declared(Member::at(pool, field)?);
                 if name != initialiser || field.owner != this {
-                    self.variables.insert(field);
+                    let number = 2 * self.variables.len();
+                    self.variables.entry(field).or_insert(number);
                 }
             }
         }
@@ -150,9 +169,13 @@ impl Index {
         Member { owner, ..member }
     }
 
-    /// Whether a field, as [`declared`](Self::declared), can change under a thread's feet.
-    pub fn is_variable(&self, field: &Member) -> bool {
-        self.variables.contains(field)
+    /// The number of a field, as [`declared`](Self::declared), that can change under a thread's feet.
+    pub fn variable(&self, field: &Member) -> Option<usize> {
+        self.variables.get(field).copied()
+    }
+
+    pub fn is_volatile(&self, field: &Member) -> bool {
+        self.variable(field).is_some_and(|number| number % 2 == 1)
     }
 
     /// Whether library code could be what calls this method of the program.
@@ -187,7 +210,7 @@ impl Index {
     pub fn treatment(&self, method: &Member, is_static: bool) -> Option<Treatment> {
         let modelled = |usage| Treatment { usage, stand_in: None, provider: method.owner.clone() };
         if let Some(class) = self.declarer(method) {
-            let usage = library::use_of_model(method, is_static);
+            let usage = library::use_of_model(class);
             return self.classes[class].is_model.then(|| modelled(usage));
         }
         let provider = if library::is_objects_own(method) {

@@ -1,51 +1,44 @@
-//! The allow-list: each part of the JDK that a scheduled program may use, and what it means to the
-//! scheduler. A call to anything else ends the run as unsupported, if and when it is reached.
+//! What takes the place of each part of the JDK that would block, or vary from run to run.
 
 use super::pool::{self, Member};
+pub use super::rules::Use;
+use super::rules::{RULES, matches};
 
 pub const OBJECT: &str = "java/lang/Object";
 pub const THREAD: &str = "java/lang/Thread";
 pub const MODELS: &str = "cardring/model/";
-
-/// What a call does, as far as other threads are concerned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
-    /// Nothing that they can see.
-    Pure,
-    /// Moves on an object that is seldom shared, such as a `Matcher`.
-    Stateful,
-    /// Reads or writes its receiver, or for a static method its first argument.
-    Read,
-    Write,
-    /// Reads a collection.
-    Look,
-    /// Changes a collection without adding or removing.
-    Update,
-    /// Adds to a collection or removes from it.
-    Reshape,
-    /// Removes from a queue unless it is empty.
-    Poll,
-    /// Makes a collection.
-    Make,
-    Io,
-    /// Calls on a thread or a synchroniser.
-    Sync,
-    Unmodelled,
-}
+/// What the name of a borrowed class's copy has in place of `java/`.
+pub const COPIES: &str = "cardring/java/";
 
 /// Classes that the model of the same simple name replaces outright, with their nested classes.
 const REPLACED: &[&str] = &[
     "java/io/Console",
-    "java/util/concurrent/CountDownLatch",
-    "java/util/concurrent/CyclicBarrier",
-    "java/util/concurrent/Executors",
-    "java/util/concurrent/FutureTask",
-    "java/util/concurrent/Semaphore",
-    "java/util/concurrent/ThreadLocalRandom",
-    "java/util/concurrent/ThreadPoolExecutor",
-    "java/util/concurrent/locks/ReentrantLock",
-    "java/util/concurrent/locks/ReentrantReadWriteLock",
+    "java/lang/IO",
     "java/security/SecureRandom",
+    "java/util/concurrent/ForkJoinPool",
+    "java/util/concurrent/ThreadLocalRandom",
+    "java/util/concurrent/locks/AbstractOwnableSynchronizer",
+    "java/util/concurrent/locks/LockSupport",
+    "jdk/internal/vm/SharedThreadContainer",
+];
+
+/// The classes that can block, and those that they need beside them, by package.
+const BORROWED: &[(&str, &str)] = &[
+    ("java/util/", "Timer TimerTask TimerThread TaskQueue"),
+    (
+        "java/util/concurrent/",
+        "ArrayBlockingQueue LinkedBlockingQueue LinkedBlockingDeque PriorityBlockingQueue \
+         DelayQueue SynchronousQueue LinkedTransferQueue Helpers \
+         Semaphore CountDownLatch CyclicBarrier Phaser Exchanger \
+         Executors AbstractExecutorService ThreadPoolExecutor ScheduledThreadPoolExecutor \
+         RejectedExecutionHandler ExecutorCompletionService \
+         FutureTask CompletableFuture CompletionStage",
+    ),
+    (
+        "java/util/concurrent/locks/",
+        "AbstractQueuedSynchronizer AbstractQueuedLongSynchronizer ReentrantLock \
+         ReentrantReadWriteLock StampedLock",
+    ),
 ];
 
 /// Classes that the library's own signatures name, so that a model can only extend them.
@@ -55,154 +48,11 @@ const EXTENDED: &[(&str, &str)] = &[
     ("java/util/Date", "Clocks$Date"),
 ];
 
-/// The classes and methods that a rule covers: words, each of which may begin or end with `*`. A
-/// word that ends with `/` is the package of those after it.
-struct Rule {
-    classes: &'static str,
-    methods: &'static str,
-    usage: Use,
-    /// A model with static stand-ins. The rule covers only the methods that it has.
-    stand_in: Option<&'static str>,
-}
-
-const fn rule(usage: Use, classes: &'static str, methods: &'static str) -> Rule {
-    Rule { classes, methods, usage, stand_in: None }
-}
-
-const fn model(
-    name: &'static str,
-    usage: Use,
-    classes: &'static str,
-    methods: &'static str,
-) -> Rule {
-    Rule { stand_in: Some(name), ..rule(usage, classes, methods) }
-}
-
-const BLOCKING: &str = "java/util/concurrent/ BlockingQueue BlockingDeque ArrayBlockingQueue \
-    LinkedBlockingQueue LinkedBlockingDeque PriorityBlockingQueue";
-const COLLECTIONS: &str = "java/lang/ Iterable java/util/ Collection Sequenced* Abstract* *List *Set \
-    *Map Queue Deque ArrayDeque PriorityQueue Vector Stack Hashtable Dictionary \
-    java/util/concurrent/ Concurrent* CopyOnWrite* BlockingQueue BlockingDeque ArrayBlockingQueue \
-    LinkedBlockingQueue LinkedBlockingDeque PriorityBlockingQueue";
-
-/// The first rule that covers a call decides.
-#[rustfmt::skip]
-const RULES: &[Rule] = &[
-    rule(Use::Pure, "java/lang/ *Exception *Error Throwable ThreadDeath java/io/ *Exception \
-        java/util/ *Exception java/util/concurrent/ *Exception java/nio/file/ *Exception \
-        java/text/ *Exception java/net/ *Exception java/security/ *Exception", "*"),
-    rule(Use::Unmodelled, "java/util/ * java/util/stream/ * java/util/concurrent/ *", "parallel*"),
-
-    // Threads and synchronisers.
-    model("Monitors", Use::Sync, "java/lang/ Object", "wait notify notifyAll"),
-    model("Threads", Use::Pure, "java/lang/ Thread", "currentThread holdsLock threadId setDaemon"),
-    model("Threads", Use::Sync, "java/lang/ Thread ThreadGroup java/util/concurrent/ TimeUnit", "*"),
-    rule(Use::Sync, "java/lang/ Thread", "start interrupt isInterrupted getState"),
-    rule(Use::Pure, "java/lang/ Thread", "run getName setName getId isDaemon getPriority setPriority \
-        getThreadGroup getContextClassLoader getUncaughtExceptionHandler setUncaughtExceptionHandler \
-        onSpinWait toString equals"),
-    rule(Use::Pure, "java/lang/ ThreadGroup", "<init> getName"),
-    rule(Use::Pure, "java/util/concurrent/ TimeUnit", "to* convert"),
-    rule(Use::Sync, "java/util/concurrent/locks/ Lock Condition java/util/concurrent/ Executor Future \
-        RunnableFuture FutureTask", "*"),
-    rule(Use::Sync, "java/util/concurrent/ ExecutorService AbstractExecutorService",
-        "execute submit invokeAll shutdown* is* awaitTermination close"),
-    rule(Use::Pure, "java/util/concurrent/locks/ ReadWriteLock java/util/concurrent/ Callable ThreadFactory", "*"),
-    rule(Use::Pure, "java/util/concurrent/atomic/ Atomic* LongAdder", "<init>"),
-    rule(Use::Read, "java/util/concurrent/atomic/ Atomic* LongAdder", "get *Value sum length toString"),
-    rule(Use::Write, "java/util/concurrent/atomic/ Atomic* LongAdder", "set* lazySet *And* add increment decrement"),
-
-    // Collections. The order of Set.of and Map.of changes with every JVM, as does a weak map's contents.
-    rule(Use::Unmodelled, "java/util/ Set Map", "of* copyOf"),
-    rule(Use::Unmodelled, "java/util/ WeakHashMap java/util/stream/ Collectors", "<init> toUnmodifiableSet toUnmodifiableMap"),
-    rule(Use::Stateful, "java/util/ BitSet", "*"),
-    model("Queues", Use::Sync, BLOCKING, "*"),
-    rule(Use::Make, COLLECTIONS, "<init>"),
-    rule(Use::Pure, COLLECTIONS, "of copyOf entry noneOf allOf range"),
-    rule(Use::Poll, COLLECTIONS, "poll* drainTo"),
-    rule(Use::Reshape, COLLECTIONS, "add* offer* push pop remove* retainAll clear sort insertElementAt"),
-    rule(Use::Update, COLLECTIONS, "set* put* replace* compute* merge"),
-    rule(Use::Look, COLLECTIONS, "*"),
-    rule(Use::Write, "java/util/ *Iterator Map$Entry", "remove add set*"),
-    rule(Use::Read, "java/util/ *Iterator Enumeration", "next* previous forEachRemaining"),
-    model("SeededRandom", Use::Write, "java/util/ Collections", "shuffle"),
-    rule(Use::Write, "java/util/ Collections Arrays", "shuffle sort swap reverse rotate fill copy addAll replaceAll setAll"),
-    rule(Use::Write, "java/lang/ System", "arraycopy"),
-    rule(Use::Read, "java/util/ Arrays", "toString copyOf* stream equals"),
-
-    // Chance, time and the machine.
-    model("SeededRandom", Use::Pure, "java/lang/ Math StrictMath", "random"),
-    model("Clocks", Use::Pure, "java/lang/ System", "*"),
-    model("Clocks$OfInstant", Use::Pure, "java/time/ Instant", "now"),
-    model("Clocks$OfDateTime", Use::Pure, "java/time/ LocalDateTime", "now"),
-    model("Clocks$OfDate", Use::Pure, "java/time/ LocalDate", "now"),
-    model("Clocks$OfTime", Use::Pure, "java/time/ LocalTime", "now"),
-    rule(Use::Unmodelled, "java/time/ *", "now"),
-    model("Platform", Use::Sync, "java/lang/ System Runtime", "exit"),
-    model("Platform", Use::Pure, "java/lang/ System Runtime Object", "*"),
-    rule(Use::Pure, "java/lang/ System", "lineSeparator getProperty getenv gc setOut setErr"),
-    // Every JVM that we start is told the same number of processors.
-    rule(Use::Pure, "java/lang/ Runtime", "getRuntime availableProcessors"),
-    rule(Use::Pure, "java/lang/ Class ClassLoader", "getName getSimpleName getClassLoader getResource \
-        getResourceAsStream desiredAssertionStatus isInstance cast toString"),
-    rule(Use::Pure, "java/net/ URL URI", "getFile getPath toURI toString openStream"),
-    rule(Use::Pure, "java/net/ URLDecoder java/lang/ Package", "decode getName"),
-
-    // Files.
-    rule(Use::Unmodelled, "java/io/ * java/nio/file/ *", "createTemp* deleteOnExit \
-        lastModified getLastModifiedTime register newWatchService *Channel"),
-    rule(Use::Pure, "java/io/ File", "<init> get* to*"),
-    model("Platform", Use::Io, "java/io/ File", "*"),
-    rule(Use::Unmodelled, "java/io/ Piped* Object*", "*"),
-    rule(Use::Io, "java/io/ File RandomAccessFile *Reader *Writer *Stream Closeable Flushable \
-        java/nio/file/ Files java/util/ Scanner Formatter java/lang/ AutoCloseable Appendable", "*"),
-
-    // Logging, but to no file: a handler would outlive its run.
-    rule(Use::Pure, "java/util/logging/ Logger", "getLogger getGlobal log severe warning info config fine* setLevel"),
-
-    // Listeners, which are called with no lock held.
-    rule(Use::Write, "java/util/ Observable java/beans/ PropertyChangeSupport", "add* delete* remove* setChanged"),
-    rule(Use::Read, "java/util/ Observable java/beans/ PropertyChangeSupport", "notifyObservers fire*"),
-    rule(Use::Pure, "java/util/ EventObject Observable Observer java/beans/ PropertyChange*", "*"),
-
-    // Values.
-    rule(Use::Pure, "java/lang/ Thread$State java/util/concurrent/ TimeUnit", "values valueOf ordinal name equals toString"),
-    rule(Use::Stateful, "java/lang/ StringBuffer ThreadLocal java/util/ StringTokenizer java/util/regex/ Matcher", "*"),
-    rule(Use::Stateful, "java/lang/ StringBuilder", "length delete* setLength indexOf"),
-    rule(Use::Pure, "java/lang/ Object String StringBuilder CharSequence Boolean Byte Character Short Integer \
-        Long Float Double Number Math StrictMath Enum Record Comparable Runnable StackTraceElement \
-        Thread$UncaughtExceptionHandler \
-        java/util/ Arrays Collections Comparator Objects Optional* StringJoiner *Iterator Enumeration \
-        Map$Entry Locale *Statistics Random Date java/util/function/ * java/util/stream/ * \
-        java/util/regex/ * java/math/ * java/nio/charset/ * java/text/ *Format \
-        java/nio/file/ Path Paths FileSystem FileSystems DirectoryStream \
-        java/time/ Duration Instant Local* java/time/format/ *", "*"),
-];
-
-fn matches(pattern: &str, word: &str) -> bool {
-    let core = pattern.trim_matches('*');
-    match (pattern.starts_with('*'), pattern.ends_with('*')) {
-        (true, true) => word.contains(core),
-        (true, false) => word.ends_with(core),
-        (false, true) => word.starts_with(core),
-        (false, false) => word == core,
-    }
-}
-
-impl Rule {
-    fn covers(&self, method: &Member) -> bool {
-        let (package, class) =
-            method.owner.split_at(method.owner.rfind('/').map_or(0, |at| at + 1));
-        let mut in_package = false;
-        let mut methods = self.methods.split_whitespace();
-        methods.any(|pattern| matches(pattern, &method.name))
-            && self.classes.split_whitespace().any(|word| {
-                if word.ends_with('/') {
-                    in_package = word == package;
-                }
-                in_package && matches(word, class)
-            })
-    }
+/// The JDK's classes of which programs are given copies, with their nested classes.
+pub fn borrowed_classes() -> impl Iterator<Item = String> {
+    BORROWED.iter().flat_map(|(package, classes)| {
+        classes.split_whitespace().map(move |class| format!("{package}{class}"))
+    })
 }
 
 /// What a call into the library does, and what to call in its place. `exists` says whether a model
@@ -222,9 +72,11 @@ pub fn look_up(
     if method.owner.starts_with('[') {
         return (Use::Pure, None);
     }
-    for rule in RULES.iter().filter(|rule| rule.covers(method)) {
+    let original = Member { owner: method.owner.replace(COPIES, "java/"), ..method.clone() };
+    for rule in RULES.iter().filter(|rule| rule.covers(&original)) {
         match rule.stand_in {
-            None if escapes(method, rule.usage) => break,
+            // Through a file descriptor it could reach the real console.
+            None if method.descriptor.contains("java/io/FileDescriptor") => break,
             None => return (rule.usage, None),
             Some(model) => {
                 if let Some(stand_in) = stand_ins(model, method, is_static).find(&exists) {
@@ -236,32 +88,51 @@ pub fn look_up(
     (Use::Unmodelled, None)
 }
 
-/// Whether an overload of an allowed method would wait by the real clock, or reach the real console.
-fn escapes(method: &Member, usage: Use) -> bool {
-    let takes = |class: &str| pool::parameters(&method.descriptor).any(|it| it.contains(class));
-    takes("java/io/FileDescriptor")
-        || takes("java/util/concurrent/TimeUnit") && !matches!(usage, Use::Sync | Use::Pure)
-}
-
 /// The methods of `model` that could stand in for `method`.
 fn stand_ins(model: &str, method: &Member, is_static: bool) -> impl Iterator<Item = Member> {
-    let queue = "java/util/concurrent/BlockingQueue";
-    let deque = "java/util/concurrent/BlockingDeque";
-    let descriptors = [method.owner.as_str(), queue, deque].map(|receiver| {
-        if is_static {
-            method.descriptor.clone()
-        } else {
-            pool::with_receiver(&format!("L{receiver};"), &method.descriptor)
-        }
-    });
+    let descriptor = match is_static {
+        true => method.descriptor.clone(),
+        false => pool::with_receiver(&format!("L{};", method.owner), &method.descriptor),
+    };
+    let result = method.descriptor.rsplit(')').next().unwrap_or_default();
+    let packed = (method.name == "of").then(|| format!("([L{OBJECT};){result}"));
     let owner = format!("{MODELS}{model}");
-    (descriptors.into_iter()).map(move |it| Member::new(&owner, &method.name, &it))
+    [descriptor].into_iter().chain(packed).map(move |it| Member::new(&owner, &method.name, &it))
 }
 
-/// What a call to a model's own method does.
-pub fn use_of_model(method: &Member, is_static: bool) -> Use {
-    let is_quiet = ["<init>", "newCondition", "readLock", "writeLock", "nextInt"];
-    if is_static || is_quiet.contains(&method.name.as_str()) { Use::Pure } else { Use::Sync }
+/// Whether the stand-in takes the method's arguments as one array.
+pub fn packs(method: &Member, stand_in: &Member) -> bool {
+    method.name == "of" && method.descriptor != stand_in.descriptor
+}
+
+/// What a call to a method of this model does.
+pub fn use_of_model(class: &str) -> Use {
+    match class.strip_prefix(MODELS) {
+        Some("Console" | "LockSupport") => Use::Sync,
+        Some("ForkJoinPool") => Use::Unmodelled,
+        _ => Use::Pure,
+    }
+}
+
+/// Whether the method's result is text that it has put together.
+pub fn composes(method: &Member) -> bool {
+    matches!(
+        (method.owner.as_str(), method.name.as_str()),
+        ("java/lang/String", "format" | "formatted" | "concat")
+            | ("java/lang/StringBuilder" | "java/lang/StringBuffer", "toString")
+    )
+}
+
+/// Whether the method reads what is in a collection that is passed for this parameter.
+pub fn reads_argument(method: &Member, parameter: &str) -> bool {
+    let is_named = |names: &str| names.split(' ').any(|it| matches(it, &method.name));
+    let is_a = |types: &str| types.split(' ').any(|it| matches(it, parameter));
+    if is_named("valueOf append print println makeConcat*") {
+        is_a("Ljava/lang/Object; Ljava/util/*")
+    } else {
+        is_a("*/Collection; */List; */Set; */Map; */Iterable;")
+            && !is_named("unmodifiable* synchronized* checked* drainTo")
+    }
 }
 
 /// The model to make, or to extend, in place of a class.
@@ -270,20 +141,32 @@ pub fn subclass_of(class: &str) -> Option<String> {
     Some(format!("{MODELS}{model}"))
 }
 
-/// A class name or descriptor with the models in it, or `None` if it names no replaced class.
+/// A class name or descriptor with models and copies in it, or `None` if it needs none.
 pub fn replace_types(constant: &str) -> Option<String> {
-    let mut replaced = None;
-    for class in REPLACED.iter().filter(|class| constant.contains(**class)) {
-        let simple = class.rsplit('/').next()?;
-        let text = replaced.as_deref().unwrap_or(constant);
-        replaced = Some(text.replace(class, &format!("{MODELS}{simple}")));
-    }
-    replaced
+    let replace = |part: &str| {
+        let start = part.find("java/").or_else(|| part.find("jdk/"))?;
+        let (before, name) = part.split_at(start);
+        let (package, simple) = name.split_at(name.rfind('/')? + 1);
+        let outer = simple.split(['$', ';', '<']).next()?;
+        let is_it = |class: &&str| class.strip_prefix(package) == Some(outer);
+        if !before.is_empty() && !before.ends_with('L') {
+            None
+        } else if REPLACED.iter().any(is_it) {
+            Some(format!("{before}{MODELS}{simple}"))
+        } else {
+            let (_, classes) = BORROWED.iter().find(|(it, _)| *it == package)?;
+            let is_borrowed = classes.split_whitespace().any(|it| it == outer);
+            is_borrowed.then(|| format!("{before}{}", name.replacen("java/", COPIES, 1)))
+        }
+    };
+    let parts = constant.split_inclusive([';', '<']);
+    let replaced: String = parts.map(|it| replace(it).unwrap_or_else(|| it.to_owned())).collect();
+    (replaced != constant).then_some(replaced)
 }
 
 /// Whether the name is one that a program's class must not take.
 pub fn is_reserved(class: &str) -> bool {
-    ["java/", "cardring/engine/", "cardring/host/", MODELS]
+    ["java/", "cardring/engine/", "cardring/host/", MODELS, COPIES]
         .iter()
         .any(|prefix| class.starts_with(prefix))
 }
@@ -321,26 +204,17 @@ mod tests {
     #[test]
     fn what_is_not_listed_is_unmodelled() {
         for (owner, name) in [
-            ("java/util/Timer", "<init>"),
-            ("java/util/concurrent/SynchronousQueue", "<init>"),
-            ("java/util/concurrent/CompletableFuture", "runAsync"),
-            ("java/util/concurrent/locks/LockSupport", "park"),
+            ("java/util/concurrent/ForkJoinTask", "fork"),
+            ("java/util/concurrent/Executors", "newWorkStealingPool"),
+            ("java/util/concurrent/SubmissionPublisher", "<init>"),
             ("java/lang/reflect/Method", "invoke"),
-            ("java/lang/Thread", "startVirtualThread"),
-            ("java/lang/Runtime", "addShutdownHook"),
+            ("java/lang/Thread", "ofVirtual"),
+            ("java/net/Socket", "<init>"),
             ("java/util/List", "parallelStream"),
             ("org/example/List", "size"),
         ] {
             assert_eq!(use_of(owner, name, "()V"), Use::Unmodelled, "{owner}");
         }
-    }
-
-    #[test]
-    fn an_overload_that_waits_is_not_taken_for_the_one_that_does_not() {
-        let deque = "java/util/concurrent/LinkedBlockingDeque";
-        let timed = "(JLjava/util/concurrent/TimeUnit;)Ljava/lang/Object;";
-        assert_eq!(use_of(deque, "pollLast", "()Ljava/lang/Object;"), Use::Poll);
-        assert_eq!(use_of(deque, "pollLast", timed), Use::Unmodelled);
     }
 
     #[test]
@@ -359,9 +233,10 @@ mod tests {
     fn replaced_types_change_in_descriptors_and_nested_names() {
         let lock = "java/util/concurrent/locks/ReentrantReadWriteLock";
         assert_eq!(
-            replace_types(&format!("(L{lock};)L{lock}$ReadLock;")).unwrap(),
-            "(Lcardring/model/ReentrantReadWriteLock;)Lcardring/model/ReentrantReadWriteLock$ReadLock;"
+            replace_types(&format!("(IL{lock};Ljava/io/Console;)L{lock}$ReadLock;")).unwrap(),
+            format!("(ILcardring/{lock};Lcardring/model/Console;)Lcardring/{lock}$ReadLock;")
         );
+        assert_eq!(replace_types("java/io/IOException"), None);
         assert_eq!(replace_types("java/util/concurrent/ExecutorService"), None);
     }
 }

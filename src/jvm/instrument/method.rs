@@ -1,131 +1,83 @@
-//! Chooses the hooks for each instruction of a method.
+//! Chooses the hooks for each instruction of a program's method.
 
-use ristretto_classfile::attributes::{Attribute, Instruction};
-use ristretto_classfile::{ClassFile, MethodAccessFlags};
+use std::iter;
 
+use ristretto_classfile::ClassFile;
+use ristretto_classfile::attributes::Instruction;
+
+use super::Result;
+use super::emit::{self, Emitter, HOOKS, Method, Rewrite, Spill, TAKES_OBJECT};
 use super::index::{Index, Treatment};
-use super::library::{self, Use};
-use super::loops::{self, Loop};
-use super::pool::{self, Adder, Kind, Member};
-use super::splice::{Body, Patch};
-use super::{Error, Result};
+use super::library::{self, MODELS, OBJECT, Use};
+use super::loops;
+use super::pool::{self, Kind, Member};
+use super::splice::Patch;
 use crate::schedule::{Action, Place, Site, Sites};
 
-const HOOKS: &str = "cardring/engine/Hooks";
-/// The most that a hook's arguments add to the stack.
-const HOOK_STACK: u16 = 4;
+const CALLS: &str = "cardring/engine/Calls";
+const TAKES_OBJECT_AND_SITE: &str = "(Ljava/lang/Object;I)V";
 
 /// Rewrites every method of a class, adding its sites to `sites`.
-pub fn instrument_all(
-    class: &mut ClassFile<'static>,
-    index: &Index,
-    sites: &mut Sites,
-) -> Result<()> {
-    let pool = &mut class.constant_pool;
-    let name = pool::class_name(pool, class.this_class)?;
-    let parent = pool::class_name(pool, class.super_class)?;
-    if let Some(model) = library::subclass_of(&parent) {
-        class.super_class = pool.add_class(model)?;
-    }
-    let file = class.attributes.iter().find_map(|it| match it {
-        Attribute::SourceFile { source_file_index, .. } => {
-            pool::text(pool, *source_file_index).ok()
-        }
-        _ => None,
-    });
-    let mut constants = Adder::new(pool);
-    for method in &mut class.methods {
-        let member = Member {
-            owner: name.clone(),
-            name: pool::text(constants.pool, method.name_index)?,
-            descriptor: pool::text(constants.pool, method.descriptor_index)?,
-        };
-        for attribute in &mut method.attributes {
-            let Attribute::Code {
-                max_stack, max_locals, code, exception_table, attributes, ..
-            } = attribute
-            else {
-                continue;
-            };
-            let monitor =
-                method.access_flags.contains(MethodAccessFlags::SYNCHRONIZED).then(|| {
-                    if method.access_flags.contains(MethodAccessFlags::STATIC) {
-                        Instruction::Ldc_w(class.this_class)
-                    } else {
-                        Instruction::Aload_0
-                    }
-                });
-            let mut rewriter = Rewriter {
-                index,
-                sites,
-                constants: &mut constants,
-                method: &member,
-                parent: &parent,
-                place: Place { class: name.clone(), file: file.clone(), line: 0 },
-                spare: *max_locals,
-                locals: *max_locals,
-            };
-            rewriter.rewrite(Body { code, handlers: exception_table, attributes }, monitor)?;
-            *max_locals = rewriter.locals;
-            *max_stack = max_stack.checked_add(HOOK_STACK).ok_or(Error::TooLarge)?;
-            method.access_flags.remove(MethodAccessFlags::SYNCHRONIZED);
-        }
-    }
-    Ok(())
+pub fn instrument(class: &mut ClassFile<'static>, index: &Index, sites: &mut Sites) -> Result<()> {
+    emit::rewrite_methods(class, |method, emitter| {
+        Rewriter { index, sites, emitter, method, at: 0 }.rewrite()
+    })
 }
 
-struct Rewriter<'a, 'pool> {
+struct Rewriter<'a, 'e, 'pool> {
     index: &'a Index,
     sites: &'a mut Sites,
-    constants: &'a mut Adder<'pool>,
-    method: &'a Member,
-    parent: &'a str,
-    /// Of the instruction in hand.
-    place: Place,
-    /// The first local variable that the method itself does not use.
-    spare: u16,
-    locals: u16,
+    emitter: &'a mut Emitter<'e, 'pool>,
+    method: &'a Method<'a>,
+    /// The position of the instruction in hand.
+    at: usize,
 }
 
-/// Instructions that move operands into spare locals, to get at what lies under them, and back.
-struct Spill {
-    stores: Vec<Instruction>,
-    loads: Vec<Instruction>,
-}
-
-impl Rewriter<'_, '_> {
-    /// `monitor` loads the object that the method is synchronized on, if it is.
-    fn rewrite(&mut self, mut body: Body<'_>, monitor: Option<Instruction>) -> Result<()> {
-        self.place.line = body.line_of(0).into();
+impl Rewriter<'_, '_, '_> {
+    fn rewrite(mut self) -> Result<Rewrite> {
         let mut prologue = Vec::new();
-        if self.index.may_be_called_back(self.method) {
+        if self.index.may_be_called_back(&self.method.member) {
             prologue.push(self.hook("callback", "()V")?);
         }
-        let mut leave = None;
-        if let Some(monitor) = monitor {
+        if let Some(monitor) = self.method.monitor.clone() {
             prologue.push(monitor);
-            prologue.extend(self.hook_at("enterMethod", Action::Lock)?);
-            leave = Some(self.hook("exitMethod", "()V")?);
+            prologue.extend(self.hook_at(HOOKS, "enterMethod", Action::Lock)?);
         }
         let mut patches = Vec::new();
-        for (at, instruction) in body.code.iter().enumerate() {
-            self.place.line = body.line_of(at).into();
-            let mut patch = self.patch(instruction)?;
-            if let Some((head, kind)) = loops::closed_by(body.code, at, self.constants.pool) {
-                self.place.line = body.line_of(head).into();
-                let hook = if kind == Loop::Counting { "loop" } else { "lap" };
-                patch.before = vec![self.site(Action::Loop)?, self.hook(hook, "(I)V")?];
-            }
-            if is_return(instruction) {
-                patch.before.extend(leave.clone());
-            }
-            patches.push(patch);
+        for (at, instruction) in self.method.body.code.iter().enumerate() {
+            self.at = at;
+            patches.push(self.patch(instruction)?);
         }
-        let start = body.splice(prologue, patches)?;
-        if let Some(leave) = leave {
-            let throwable = self.constants.pool.add_class("java/lang/Throwable")?;
-            body.finally(start, leave, throwable, self.constants.pool.add_utf8("StackMapTable")?)?;
+        for it in loops::find(&self.method.body, self.emitter.pool()) {
+            self.mark_loop(&it, &mut patches)?;
         }
+        Ok(Rewrite { prologue, patches })
+    }
+
+    fn mark_loop(&mut self, it: &loops::Loop, patches: &mut [Patch]) -> Result<()> {
+        self.at = it.head;
+        let site = self.site(Action::Loop)?;
+        for end in &it.ends {
+            let hook = self.hook(if end.counts { "count" } else { "close" }, "(I)V")?;
+            patches[end.at].before.extend([site.clone(), hook]);
+        }
+        if it.ends.iter().all(|end| end.counts) {
+            return Ok(());
+        }
+        let mut head = Vec::new();
+        for &(local, kind) in &it.carried {
+            let (widen, descriptor) = match kind {
+                Kind::Int => (Some(Instruction::I2l), "(J)V"),
+                Kind::Long => (None, "(J)V"),
+                Kind::Float => (Some(Instruction::F2d), "(D)V"),
+                Kind::Double => (None, "(D)V"),
+                Kind::Reference => (None, TAKES_OBJECT),
+            };
+            head.extend(iter::once(kind.load(local)).chain(widen));
+            head.push(self.hook("carry", descriptor)?);
+        }
+        head.extend([site, self.hook("head", "(I)V")?]);
+        patches[it.head].before.splice(..0, head);
         Ok(())
     }
 
@@ -137,8 +89,8 @@ impl Rewriter<'_, '_> {
                 patch.before = self.field(instruction, field)?;
             }
             Iaload | Laload | Faload | Daload | Aaload | Baload | Caload | Saload => {
-                patch.before = vec![Dup2, Pop];
-                patch.before.extend(self.hook_at("read", Action::ReadElement)?);
+                let site = self.site(Action::ReadElement)?;
+                patch.before = vec![Dup2, site, self.hook("readElement", READ)?];
             }
             Iastore | Bastore | Castore | Sastore => patch.before = self.element(Kind::Int)?,
             Lastore => patch.before = self.element(Kind::Long)?,
@@ -147,24 +99,30 @@ impl Rewriter<'_, '_> {
             Aastore => patch.before = self.element(Kind::Reference)?,
             Newarray(_) | Anewarray(_) => patch.after = self.made()?,
             Monitorenter => {
-                let [site, enter] = self.hook_at("enter", Action::Lock)?;
+                let [site, enter] = self.hook_at(HOOKS, "enter", Action::Lock)?;
                 (patch.before, patch.instruction) = (vec![site], enter);
             }
-            Monitorexit => patch.instruction = self.hook("exit", "(Ljava/lang/Object;)V")?,
-            New(class) => {
-                let class = pool::class_name(self.constants.pool, class)?;
-                if let Some(model) = library::subclass_of(&class) {
-                    patch.instruction = New(self.constants.pool.add_class(model)?);
-                }
+            Monitorexit => patch.instruction = self.hook("exit", TAKES_OBJECT)?,
+            New(class) => patch.instruction = self.emitter.new_object(class)?,
+            Return if self.method.member.name == "<clinit>" => {
+                patch.before = vec![self.hook("initialised", "()V")?];
             }
             Invokevirtual(method)
             | Invokespecial(method)
             | Invokestatic(method)
             | Invokeinterface(method, _) => {
-                let method = Member::at(self.constants.pool, method)?;
+                let method = Member::at(self.emitter.pool(), method)?;
                 let is_static = matches!(instruction, Invokestatic(_));
                 if let Some(treatment) = self.index.treatment(&method, is_static) {
-                    patch = self.call(patch, &method, treatment)?;
+                    self.call(&mut patch, &method, treatment)?;
+                }
+            }
+            Invokedynamic(constant) => {
+                let method = Member::dynamic(self.emitter.pool(), constant)?;
+                if method.name.starts_with("makeConcat") {
+                    let action = Action::call("String", "concat");
+                    patch.before = self.arguments(&method, &action)?;
+                    patch.after = self.composed(Dup, action)?;
                 }
             }
             _ => {}
@@ -174,140 +132,228 @@ impl Rewriter<'_, '_> {
 
     fn field(&mut self, instruction: &Instruction, constant: u16) -> Result<Vec<Instruction>> {
         use Instruction::*;
-        let named = Member::at(self.constants.pool, constant)?;
+        let named = Member::at(self.emitter.pool(), constant)?;
+        let member = &self.method.member;
         // The object may not be initialised yet, and then it cannot be passed to a hook.
-        let is_setting_up = self.method.is_constructor() && named.owner == self.method.owner;
+        let is_setting_up = matches!(instruction, Putfield(_))
+            && member.is_constructor()
+            && named.owner == member.owner;
         let field = self.index.declared(named);
-        if !self.index.is_variable(&field) || is_setting_up && matches!(instruction, Putfield(_)) {
-            return Ok(Vec::new());
-        }
+        let Some(number) = self.index.variable(&field) else { return Ok(Vec::new()) };
+        let number = Sipush(number.try_into()?);
         let (owner, old) = match instruction {
             Getfield(_) | Putfield(_) => (Dup, vec![Dup, Getfield(constant)]),
             _ => (Aconst_null, vec![Getstatic(constant)]),
         };
         if matches!(instruction, Getfield(_) | Getstatic(_)) {
-            return Ok(
-                [vec![owner], self.hook_at("read", Action::Read(field.name))?.into()].concat()
-            );
+            let site = self.site(Action::Read(field.name))?;
+            return Ok(vec![owner, number, site, self.hook("read", READ)?]);
         }
         let kind = Kind::of(&field.descriptor);
-        let Spill { stores, loads } = self.spill([kind])?;
-        let action = Action::Write(field.name);
-        let hook = if kind == Kind::Int {
-            let call = vec![self.site(action)?, self.hook("assign", "(Ljava/lang/Object;III)V")?];
-            [old, loads.clone(), call].concat()
+        let Spill { stores, loads } = self.emitter.spill([kind])?;
+        let hook = if !is_setting_up {
+            let descriptor = match kind {
+                Kind::Reference => "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;II)V",
+                _ => "(Ljava/lang/Object;JJII)V",
+            };
+            let bits = self.as_long(kind)?;
+            let site = self.site(Action::Write(field.name))?;
+            let call = vec![number, site, self.hook("write", descriptor)?];
+            [self.computed()?, vec![owner], old, bits.clone(), loads.clone(), bits, call].concat()
+        } else if self.index.is_volatile(&field) {
+            vec![owner, number, self.hook("initialise", TAKES_OBJECT_AND_SITE)?]
         } else {
-            self.hook_at("write", action)?.into()
+            return Ok(Vec::new());
         };
-        Ok([stores, vec![owner], hook, loads].concat())
+        Ok([stores, hook, loads].concat())
     }
 
     fn element(&mut self, kind: Kind) -> Result<Vec<Instruction>> {
-        let Spill { stores, loads } = self.spill([Kind::Int, kind])?;
-        let hook = self.hook_at("write", Action::WriteElement)?.into();
-        Ok([stores, vec![Instruction::Dup], hook, loads].concat())
+        let Spill { stores, loads } = self.emitter.spill([Kind::Int, kind])?;
+        let operands = match kind {
+            Kind::Reference => vec![loads[0].clone(), Instruction::Lconst_0],
+            _ => [loads.clone(), self.as_long(kind)?].concat(),
+        };
+        let site = self.site(Action::WriteElement)?;
+        let call = vec![site, self.hook("writeElement", "(Ljava/lang/Object;IJI)V")?];
+        Ok([stores, self.computed()?, vec![Instruction::Dup], operands, call, loads].concat())
     }
 
-    fn call(&mut self, mut patch: Patch, method: &Member, treatment: Treatment) -> Result<Patch> {
+    /// Turns a number of any kind into a `long` that tells it from others. An object stays as it is.
+    fn as_long(&mut self, kind: Kind) -> Result<Vec<Instruction>> {
+        let mut bits = || self.emitter.call("java/lang/Double", "doubleToLongBits", "(D)J");
+        Ok(match kind {
+            Kind::Int => vec![Instruction::I2l],
+            Kind::Float => vec![Instruction::F2d, bits()?],
+            Kind::Double => vec![bits()?],
+            Kind::Long | Kind::Reference => Vec::new(),
+        })
+    }
+
+    /// The hook that marks a write of what has just been added or subtracted, if this is one.
+    fn computed(&mut self) -> Result<Vec<Instruction>> {
+        use Instruction::*;
+        let mut before = self.method.body.code[..self.at].iter().rev();
+        let source = before.find(|it| {
+            !matches!(it, Dup | Dup_x1 | Dup_x2 | Dup2 | Dup2_x1 | Dup2_x2 | I2b | I2s | I2c)
+        });
+        match source {
+            Some(Iadd | Isub | Ladd | Lsub | Fadd | Fsub | Dadd | Dsub) => {
+                Ok(vec![self.hook("computed", "()V")?])
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn call(&mut self, patch: &mut Patch, method: &Member, treatment: Treatment) -> Result<()> {
         let Treatment { usage, stand_in, provider } = treatment;
         let action = Action::call(&provider, &method.name);
+        let is_for_each = loops::is_for_each(self.method.body.code, self.at, self.emitter.pool());
         match usage {
             Use::Pure => {}
-            Use::Stateful => patch.before.push(self.hook("markNondeterministic", "()V")?),
+            Use::Stateful => {
+                patch.before.push(self.emitter.call(CALLS, "markNondeterministic", "()V")?);
+            }
+            Use::Next if !is_for_each => self.around(patch, "next", method, &action)?,
             Use::Unmodelled => {
-                patch.before = vec![self.site(action)?, self.hook("unmodelled", "(I)V")?]
+                let hook = self.emitter.call(CALLS, "unmodelled", "(I)V")?;
+                patch.before = vec![self.site(action)?, hook];
+                return Ok(());
             }
             Use::Make => {
                 if method.descriptor.starts_with("(Ljava/util/") {
-                    patch.before = self.before_call("look", &patch, method, action)?;
+                    self.around(patch, "look", method, &action)?;
                 }
                 // A call to the superclass's constructor leaves nothing on the stack.
-                if method.owner != self.parent {
+                if method.owner != self.method.parent {
                     patch.after = self.made()?;
                 }
             }
-            Use::Read => patch.before = self.before_call("read", &patch, method, action)?,
-            Use::Write => patch.before = self.before_call("write", &patch, method, action)?,
-            Use::Look => patch.before = self.before_call("look", &patch, method, action)?,
-            Use::Update => patch.before = self.before_call("update", &patch, method, action)?,
-            Use::Reshape => patch.before = self.before_call("reshape", &patch, method, action)?,
-            Use::Poll => patch.before = self.before_call("poll", &patch, method, action)?,
-            Use::Io => patch.before = self.before_call("io", &patch, method, action)?,
-            Use::Sync => patch.before = self.before_call("sync", &patch, method, action)?,
+            Use::Read | Use::Next => self.around(patch, "read", method, &action)?,
+            Use::Write => self.around(patch, "write", method, &action)?,
+            Use::Look => self.around(patch, "look", method, &action)?,
+            Use::Update => self.around(patch, "update", method, &action)?,
+            Use::Reshape => self.around(patch, "reshape", method, &action)?,
+            Use::Poll => self.around(patch, "poll", method, &action)?,
+            Use::Consult => self.around(patch, "consult", method, &action)?,
+            Use::Alter => self.around(patch, "alter", method, &action)?,
+            Use::Io => self.around(patch, "io", method, &action)?,
+            Use::Sync => self.around(patch, "sync", method, &action)?,
+            Use::Take => self.around(patch, "take", method, &action)?,
+            Use::Signal => self.around(patch, "signal", method, &action)?,
         }
-        // The stand-in for hashCode calls it virtually, which from `super.hashCode()` would recur.
-        let recurs =
-            matches!(patch.instruction, Instruction::Invokespecial(_)) && method.name == "hashCode";
-        if let Some(stand_in) = stand_in.filter(|_| !recurs) {
-            let constant = self.constants.method(stand_in)?;
-            patch.instruction = if method.is_constructor() {
-                Instruction::Invokespecial(constant)
-            } else {
-                Instruction::Invokestatic(constant)
-            };
+        if !matches!(usage, Use::Make | Use::Write) {
+            patch.before.extend(self.arguments(method, &action)?);
         }
-        Ok(patch)
+        if usage == Use::Io && stand_in.is_none() {
+            patch.before.extend(self.text_argument(method, action)?);
+        } else if library::composes(method) {
+            patch.after.extend(self.composed(Instruction::Dup, action)?);
+        }
+        stand_in.map_or(Ok(()), |stand_in| self.substitute(patch, method, stand_in))
+    }
+
+    fn substitute(&mut self, patch: &mut Patch, method: &Member, stand_in: Member) -> Result<()> {
+        let is_super = matches!(patch.instruction, Instruction::Invokespecial(_));
+        if is_super && method.name == "hashCode" {
+            // The usual stand-in calls it virtually, which from `super.hashCode()` would recur.
+            if self.method.parent == OBJECT {
+                let platform = format!("{MODELS}Platform");
+                patch.instruction =
+                    self.emitter.call(&platform, "identityHashCode", &stand_in.descriptor)?;
+            }
+            return Ok(());
+        }
+        if library::packs(method, &stand_in) {
+            patch.before.extend(self.emitter.pack(pool::parameters(&method.descriptor).count())?);
+        }
+        patch.instruction = self.emitter.stand_in(stand_in)?;
+        Ok(())
     }
 
     /// Passes `hook` the receiver of a call or, if it has none, a first argument that is an object.
-    fn before_call(
+    fn around(
         &mut self,
+        patch: &mut Patch,
         hook: &str,
-        call: &Patch,
         method: &Member,
-        action: Action,
-    ) -> Result<Vec<Instruction>> {
-        let parameters: Vec<&str> = pool::parameters(&method.descriptor).collect();
-        let Spill { mut stores, loads } = self.spill(parameters.iter().map(|it| Kind::of(it)))?;
-        let first_object = parameters.first().filter(|it| Kind::of(it) == Kind::Reference);
+        action: &Action,
+    ) -> Result<()> {
+        let kinds: Vec<Kind> = pool::parameters(&method.descriptor).map(Kind::of).collect();
+        let Spill { mut stores, mut loads } =
+            self.emitter.spill(kinds.iter().copied().chain([Kind::Reference]))?;
+        // One more local holds what the hook gives, for the hook that follows the call.
+        let (keep, kept) = (stores.remove(0), loads.remove(kinds.len()));
         let has_receiver =
-            !matches!(call.instruction, Instruction::Invokestatic(_)) && !method.is_constructor();
-        let is_text = |it: &&str| ["Ljava/lang/String;", "Ljava/lang/CharSequence;"].contains(it);
-        if let Some(text) = parameters.iter().position(is_text).filter(|_| hook == "io") {
-            stores.extend([loads[text].clone(), self.hook("says", "(Ljava/lang/CharSequence;)V")?]);
-        }
-        stores.push(match first_object {
+            !matches!(patch.instruction, Instruction::Invokestatic(_)) && !method.is_constructor();
+        stores.push(match kinds.first() {
             _ if has_receiver => Instruction::Dup,
             // What arraycopy changes is not its first argument.
-            Some(_) if method.name == "arraycopy" => loads[2].clone(),
-            Some(_) => loads[0].clone(),
-            None => Instruction::Aconst_null,
+            Some(Kind::Reference) if method.name == "arraycopy" => loads[2].clone(),
+            Some(Kind::Reference) => loads[0].clone(),
+            _ => Instruction::Aconst_null,
         });
-        Ok([stores, self.hook_at(hook, action)?.into(), loads].concat())
+        if ["write", "update", "reshape", "poll"].contains(&hook) {
+            let call = self.emitter.call(CALLS, hook, "(Ljava/lang/Object;I)Ljava/lang/Object;")?;
+            stores.extend([self.site(action.clone())?, call, keep]);
+            patch.after = vec![kept, self.emitter.call(CALLS, "returned", TAKES_OBJECT)?];
+        } else {
+            stores.extend(self.hook_at(CALLS, hook, action.clone())?);
+        }
+        patch.before.extend([stores, loads].concat());
+        Ok(())
+    }
+
+    /// Shows the race detector each collection that a call reads through its arguments.
+    fn arguments(&mut self, method: &Member, action: &Action) -> Result<Vec<Instruction>> {
+        let parameters: Vec<&str> = pool::parameters(&method.descriptor).collect();
+        let is_read = |parameter: &str| library::reads_argument(method, parameter);
+        if !parameters.iter().copied().any(is_read) {
+            return Ok(Vec::new());
+        }
+        let Spill { mut stores, loads } =
+            self.emitter.spill(parameters.iter().copied().map(Kind::of))?;
+        for (load, _) in loads.iter().zip(parameters).filter(|(_, it)| is_read(it)) {
+            stores.push(load.clone());
+            stores.extend(self.hook_at(CALLS, "pass", action.clone())?);
+        }
+        Ok([stores, loads].concat())
+    }
+
+    /// Notes the text that a call is about to write, if it is given any.
+    fn text_argument(&mut self, method: &Member, action: Action) -> Result<Vec<Instruction>> {
+        let parameters: Vec<&str> = pool::parameters(&method.descriptor).collect();
+        let is_text = |it: &&str| ["Ljava/lang/String;", "Ljava/lang/CharSequence;"].contains(it);
+        let Some(text) = parameters.iter().position(is_text) else { return Ok(Vec::new()) };
+        let Spill { stores, loads } = self.emitter.spill(parameters.into_iter().map(Kind::of))?;
+        Ok([stores, self.composed(loads[text].clone(), action)?, loads].concat())
+    }
+
+    fn composed(&mut self, text: Instruction, action: Action) -> Result<Vec<Instruction>> {
+        Ok(iter::once(text).chain(self.hook_at(HOOKS, "composed", action)?).collect())
     }
 
     fn made(&mut self) -> Result<Vec<Instruction>> {
-        Ok(vec![Instruction::Dup, self.hook("made", "(Ljava/lang/Object;)V")?])
-    }
-
-    fn spill(&mut self, operands: impl IntoIterator<Item = Kind>) -> Result<Spill> {
-        let (mut stores, mut loads, mut local) = (Vec::new(), Vec::new(), self.spare);
-        for kind in operands {
-            stores.insert(0, kind.store(local));
-            loads.push(kind.load(local));
-            local = local.checked_add(kind.slots()).ok_or(Error::TooLarge)?;
-        }
-        self.locals = self.locals.max(local);
-        Ok(Spill { stores, loads })
+        Ok(vec![Instruction::Dup, self.hook("made", TAKES_OBJECT)?])
     }
 
     /// Calls a hook that takes the object on top of the stack, and a new site.
-    fn hook_at(&mut self, name: &str, action: Action) -> Result<[Instruction; 2]> {
-        Ok([self.site(action)?, self.hook(name, "(Ljava/lang/Object;I)V")?])
+    fn hook_at(&mut self, class: &str, name: &str, action: Action) -> Result<[Instruction; 2]> {
+        Ok([self.site(action)?, self.emitter.call(class, name, TAKES_OBJECT_AND_SITE)?])
     }
 
     fn hook(&mut self, name: &str, descriptor: &str) -> Result<Instruction> {
-        let constant = self.constants.method(Member::new(HOOKS, name, descriptor))?;
-        Ok(Instruction::Invokestatic(constant))
+        self.emitter.call(HOOKS, name, descriptor)
     }
 
     fn site(&mut self, action: Action) -> Result<Instruction> {
-        let place = self.place.clone();
+        let place = Place {
+            class: self.method.member.owner.clone(),
+            file: self.method.file.map(str::to_owned),
+            line: self.method.body.line_of(self.at).into(),
+        };
         Ok(Instruction::Sipush(self.sites.add(Site { place, action }).try_into()?))
     }
 }
 
-fn is_return(instruction: &Instruction) -> bool {
-    use Instruction::*;
-    matches!(instruction, Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return)
-}
+const READ: &str = "(Ljava/lang/Object;II)V";

@@ -1,15 +1,19 @@
 //! Rewrites a program's class files so that the runtime decides when each thread moves.
 //!
-//! Only the program's own classes change. A call to the runtime's `Hooks` goes before each
-//! instruction that another thread could notice, and what would block is replaced by a model.
-//! Nothing inserted branches, so the stack map frames stay true and need only be moved.
+//! A call to the runtime's hooks goes before each instruction that another thread could notice.
+//! What would block or vary is replaced by a model, or by a copy of the JDK's class that has been
+//! rewritten to use the models. Nothing inserted branches, so the stack map frames stay true and
+//! need only be moved.
 
+mod borrowed;
+mod emit;
 mod index;
 mod library;
 mod loops;
 mod method;
 mod pool;
 mod references;
+mod rules;
 mod splice;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ristretto_classfile::{ClassFile, Constant};
 
 use self::index::Index;
-pub use self::library::MODELS;
+pub use self::library::{MODELS, borrowed_classes};
 use crate::schedule::Sites;
 
 /// Class files by internal name, such as `cards/Player`.
@@ -47,29 +51,60 @@ type Result<T> = std::result::Result<T, Error>;
 pub struct Rewritten {
     pub classes: Classes,
     pub sites: Sites,
+    /// Whether it needs the classes that [`borrow`] gives.
+    pub borrows: bool,
 }
 
 /// Rewrites those of `classes` that `main` can reach. `models` are the runtime's compiled models.
 pub fn rewrite(classes: &Classes, main: &str, models: &Classes) -> Result<Rewritten> {
     let mut program = reached_from(main, classes)?;
-    for class in program.values_mut() {
-        pool::replace_types(&mut class.constant_pool)?;
-    }
-    let models = models.values().map(|bytes| parse(bytes));
-    let index = Index::new(program.values(), &models.collect::<Result<Vec<_>>>()?)?;
+    let index = replace_types(&mut program, models)?;
     if let Some(method) = index.hidden_thread_call() {
         return Err(Error::HiddenThreadCall(method.to_owned()));
     }
-    let mut rewritten = Rewritten { classes: Classes::new(), sites: Sites::default() };
+    let mut rewritten =
+        Rewritten { classes: Classes::new(), sites: Sites::default(), borrows: false };
     for (name, mut class) in program {
         references::bridge(&mut class, &index)?;
-        method::instrument_all(&mut class, &index, &mut rewritten.sites)?;
-        let mut bytes = Vec::new();
-        class.to_bytes(&mut bytes)?;
-        bytes[VERSION].copy_from_slice(&classes[name][VERSION]);
+        method::instrument(&mut class, &index, &mut rewritten.sites)?;
+        let bytes = write(&class, &classes[name])?;
+        rewritten.borrows |= memchr::memmem::find(&bytes, library::COPIES.as_bytes()).is_some();
         rewritten.classes.insert(name.to_owned(), bytes);
     }
     Ok(rewritten)
+}
+
+/// The copies that programs are given of `originals`, the JDK's [`borrowed_classes`].
+pub fn borrow(originals: &Classes, models: &Classes) -> Result<Classes> {
+    let parsed = originals.iter().map(|(name, bytes)| Ok((name.as_str(), parse(bytes)?)));
+    let mut copies = parsed.collect::<Result<_>>()?;
+    let index = replace_types(&mut copies, models)?;
+    let copy = |(name, mut class): (&str, ClassFile<'static>)| {
+        borrowed::instrument(&mut class, &index)?;
+        let copy_name = pool::class_name(&class.constant_pool, class.this_class)?;
+        Ok((copy_name, write(&class, &originals[name])?))
+    };
+    copies.into_iter().map(copy).collect()
+}
+
+/// Puts models and copies in place of the library's types, and indexes the result.
+fn replace_types(
+    classes: &mut BTreeMap<&str, ClassFile<'static>>,
+    models: &Classes,
+) -> Result<Index> {
+    for class in classes.values_mut() {
+        pool::replace_texts(&mut class.constant_pool, library::replace_types)?;
+    }
+    let models = models.values().map(|bytes| parse(bytes));
+    Index::new(classes.values(), &models.collect::<Result<Vec<_>>>()?)
+}
+
+/// The class's bytes, with the version that its `original` has.
+fn write(class: &ClassFile<'_>, original: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    class.to_bytes(&mut bytes)?;
+    bytes[VERSION].copy_from_slice(&original[VERSION]);
+    Ok(bytes)
 }
 
 /// Where a class file keeps its version.

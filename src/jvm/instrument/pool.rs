@@ -6,7 +6,7 @@ use std::iter;
 use ristretto_classfile::attributes::Instruction;
 use ristretto_classfile::{Constant, ConstantPool, Error, JavaString};
 
-use super::{Result, library};
+use super::Result;
 
 /// A field or method, as an instruction names it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,13 @@ impl Member {
             name: text(pool, *name)?,
             descriptor: text(pool, *descriptor)?,
         })
+    }
+
+    /// The name and descriptor of an `invokedynamic`, which has no owner.
+    pub fn dynamic(pool: &ConstantPool<'_>, index: u16) -> Result<Self> {
+        let (_, &name_and_type) = pool.try_get_invoke_dynamic(index)?;
+        let (&name, &descriptor) = pool.try_get_name_and_type(name_and_type)?;
+        Ok(Self::new("", &text(pool, name)?, &text(pool, descriptor)?))
     }
 
     pub fn is_constructor(&self) -> bool {
@@ -78,11 +85,14 @@ pub fn class_names_in(constant: &str) -> impl Iterator<Item = &str> {
     iter::once(constant).chain(within.map(|(_, name)| name))
 }
 
-/// Puts the runtime's models in place of the library's types, wherever those are named.
-pub fn replace_types(pool: &mut ConstantPool<'static>) -> Result<()> {
+/// Changes each text in the pool for which `replace` has another.
+pub fn replace_texts(
+    pool: &mut ConstantPool<'static>,
+    replace: impl Fn(&str) -> Option<String>,
+) -> Result<()> {
     for index in 1..=u16::try_from(pool.len())? {
         if let Some(Constant::Utf8(constant)) = pool.get(index)
-            && let Some(replaced) = constant.as_str().and_then(library::replace_types)
+            && let Some(replaced) = constant.as_str().and_then(&replace)
         {
             pool.set(index, Constant::Utf8(JavaString::from(replaced).into()))?;
         }

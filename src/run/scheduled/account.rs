@@ -75,6 +75,7 @@ fn doing(history: &History, waiting: &Waiting) -> Doing {
         Some(Reason::Permit) => Doing::Waiting("for a permit"),
         Some(Reason::Barrier) => Doing::Waiting("for the others at a barrier"),
         Some(Reason::Latch) => Doing::Waiting("for a latch to open"),
+        Some(Reason::Unpark) => Doing::Waiting("to be unparked"),
         Some(Reason::Input) => Doing::Reading,
         Some(Reason::Sleep) => Doing::Sleeping,
         Some(Reason::Task | Reason::Join) => Doing::Joining,

@@ -41,8 +41,8 @@ impl Diagnosis<'_> {
     }
 
     fn race(&self, race: &Race) -> Finding {
-        let mut calls = race.calls;
-        calls.sort_by_key(|call| (!call.reshapes, call.site));
+        let mut calls = race.accesses;
+        calls.sort_by_key(|call| (!call.writes, call.site));
         let [first, second] = calls.map(|it| (self.history.name(it.thread), &self.sites[it.site]));
         let is_a_glance = second.1.action.method().is_some_and(|it| GLANCES.contains(&it));
         let (severity, message, help) = if is_a_glance {
@@ -62,7 +62,11 @@ impl Diagnosis<'_> {
         };
         let finding = Finding::new(Check::DataRace, severity, message).help(help);
         let [one, other] = [first.1, second.1].map(|site| site.action.infinitive());
-        let note = format!("{} is about to {one} on a shared {}", first.0, race.collection);
+        let note = format!(
+            "{} is about to {one} on a shared {}",
+            first.0,
+            race.object.as_deref().unwrap_or_default()
+        );
         let finding = self.program.frame(&first.1.place).show(finding, note);
         let note = format!("at the same moment, {} is about to {other} on it", second.0);
         self.program.frame(&second.1.place).show(finding, note)
@@ -71,7 +75,12 @@ impl Diagnosis<'_> {
 
 /// The worst race on a plain collection, if there was one.
 fn data_race(run: &Diagnosis<'_>) -> Option<Finding> {
-    let findings = run.history.races.iter().map(|race| run.race(race));
+    let findings = run
+        .history
+        .races
+        .iter()
+        .filter(|it| it.harm == crate::schedule::Harm::Overlap)
+        .map(|race| run.race(race));
     findings.min_by_key(|finding| !finding.is_error())
 }
 

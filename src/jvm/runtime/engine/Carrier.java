@@ -8,12 +8,11 @@ final class Carrier extends Thread {
     /** A program that swallows this many aborts is in a loop that catches everything. */
     private static final int MAX_ABORTS = 64;
 
-    /** Library code that may hold a real lock while it calls the program, which no other task could then pass. */
+    /** Library code that may hold a real lock while it calls the program. */
     private static final List<String> LOCKING = List.of(
-            "java.io.", "java.util.concurrent.", "java.util.Collections$Synchronized", "java.util.Vector",
-            "java.util.Hashtable", "java.lang.StringBuffer", "java.lang.Throwable");
-    private static final List<String> NOT_LOCKING =
-            List.of("java.util.concurrent.FutureTask", "java.util.concurrent.Executors");
+            "java.io.", "java.util.concurrent.", "java.util.logging.", "java.util.Vector",
+            "java.util.Collections$Synchronized", "java.util.Hashtable", "java.lang.StringBuffer",
+            "java.lang.Throwable");
 
     /** Unwinds the tasks that are left when a run ends. */
     static final class Abort extends Error {
@@ -26,7 +25,8 @@ final class Carrier extends Thread {
 
     final Task task;
     private volatile boolean chosen;
-    private int aborts;
+    private volatile boolean isAwaitingTurn = true;
+    private volatile int aborts;
 
     Carrier(Task task) {
         super("carrier");
@@ -44,7 +44,7 @@ final class Carrier extends Thread {
         }
     }
 
-    /** Library code interrupts the real thread, as FutureTask.cancel does; it means the program's. */
+    /** Library code that interrupts the real thread means the program's. */
     @Override
     public void interrupt() {
         task.interrupt();
@@ -60,18 +60,29 @@ final class Carrier extends Thread {
     }
 
     void awaitTurn() {
-        while (!chosen) {
-            if (task.scheduler.isOver()) {
-                throw abort();
-            }
+        isAwaitingTurn = true;
+        while (!chosen && !task.scheduler.isOver()) {
             LockSupport.park();
+        }
+        isAwaitingTurn = false;
+        if (!chosen) {
+            throw abort();
         }
         chosen = false;
     }
 
+    /** Whether it waits for real, on something that is not modelled. */
+    boolean isBlocked() {
+        return !isAwaitingTurn && getState() != State.RUNNABLE;
+    }
+
+    boolean isAbandoned() {
+        return aborts > MAX_ABORTS;
+    }
+
     Abort abort() {
         aborts++;
-        while (aborts > MAX_ABORTS) {
+        while (isAbandoned()) {
             LockSupport.park();
         }
         return new Abort();
@@ -84,8 +95,6 @@ final class Carrier extends Thread {
     }
 
     private static boolean isLocking(String name) {
-        return name.startsWith("java.")
-                && LOCKING.stream().anyMatch(name::startsWith)
-                && NOT_LOCKING.stream().noneMatch(name::startsWith);
+        return name.startsWith("java.") && LOCKING.stream().anyMatch(name::startsWith);
     }
 }

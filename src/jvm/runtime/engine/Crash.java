@@ -7,7 +7,10 @@ final class Crash {
     static void handle(Task me, Throwable uncaught) {
         disownIfOurs(me, uncaught);
         Thread.UncaughtExceptionHandler handler = me.thread.getUncaughtExceptionHandler();
-        if (!(handler instanceof ThreadGroup)) {
+        if (handler instanceof ThreadGroup) {
+            handler = Thread.getDefaultUncaughtExceptionHandler();
+        }
+        if (handler != null) {
             try {
                 handler.uncaughtException(me.thread, uncaught);
             } catch (RuntimeException ignored) {

@@ -7,10 +7,10 @@ import java.util.List;
  * The moments of this run at which one more pause is likeliest to matter, for a follow-up run.
  *
  * <p>Random pauses seldom land in the two narrowest windows: just before the wait that only the end
- * of the game interrupts, and just before a write that happens once, such as the winner's.
+ * of the run interrupts, and just before a write that happens once.
  */
 final class DelayCandidates {
-    /** Longer than any game, so the others run until they can do no more. */
+    /** Longer than most runs, so the others run until they can do no more. */
     private static final int STEPS = 50_000;
     private static final int MAX_WRITES = 3;
 
@@ -20,7 +20,7 @@ final class DelayCandidates {
         final int delaysBefore;
 
         DelayCandidate(Task me) {
-            delay = Delay.here(me, STEPS, 1);
+            delay = Delay.here(me, Delay.Kind.PAUSE, STEPS, 1);
             delaysBefore = me.scheduler.report.delayCount();
         }
 

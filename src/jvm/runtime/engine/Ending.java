@@ -8,11 +8,11 @@ public enum Ending {
     STUCK,
     /** Every thread is blocked, or goes round a loop that changes nothing. */
     SPINNING,
-    /** It used up its steps going round loops, and wrote nothing. */
+    /** It used up its steps going round loops, writing no file and counting nothing. */
     LIVELOCK,
-    /** It used up its steps in some other way. */
+    /** It used up its steps, and was still getting somewhere. */
     OVERRUN,
-    /** It wrote far more than any game needs. */
+    /** It wrote more than it was allowed. */
     ENDLESS,
     /** It waits for input that nobody will give. */
     ASKING,

@@ -6,7 +6,7 @@ package cardring.engine;
  * <p>This is delay-bounded scheduling (Emmi, Qadeer and Rakamaric, 2011), with the delays drawn at
  * random and aimed at the places where student programs go wrong.
  */
-public final class Explorer implements Strategy {
+public final class Explorer extends RandomStrategy {
     /** Beyond this many, pauses cost time and find nothing new. */
     private static final int MAX_PAUSES = 300;
     private static final int BRIEF_MILLIS = 1;
@@ -24,21 +24,24 @@ public final class Explorer implements Strategy {
 
     private final Style style;
     private final long seed;
-    private final Rng rng;
     private final boolean[] reached;
     private final int odds;
-    private final boolean spuriousWakeUps;
+    private final Delay.Kind longKind;
     private final int longMillis;
     private int pauses;
 
-    /** @param stallMillis how long other threads may sleep during a long pause */
-    public Explorer(Style style, long seed, int sites, boolean spuriousWakeUps, int stallMillis) {
+    /**
+     * @param stallMillis how long other threads may sleep while one is held up
+     * @param outlastsSleeps whether it may be held up for longer than that
+     */
+    public Explorer(Style style, long seed, int sites, boolean spuriousWakeUps, int stallMillis,
+            boolean outlastsSleeps) {
+        super(seed, spuriousWakeUps);
         this.style = style;
         this.seed = seed;
-        this.rng = new Rng(~seed);
         this.reached = new boolean[sites];
         this.odds = rng.scale(2, 4);
-        this.spuriousWakeUps = spuriousWakeUps;
+        this.longKind = outlastsSleeps ? Delay.Kind.LONG_PAUSE : Delay.Kind.PAUSE;
         this.longMillis = Math.max(stallMillis, BRIEF_MILLIS);
     }
 
@@ -51,9 +54,9 @@ public final class Explorer implements Strategy {
         }
         pauses++;
         if (style == Style.JITTER) {
-            return Delay.here(me, rng.scale(0, 7), BRIEF_MILLIS);
+            return Delay.here(me, Delay.Kind.PAUSE, rng.scale(0, 7), BRIEF_MILLIS);
         }
-        return Delay.here(me, rng.scale(style == Style.SYNC ? 6 : 10, 12), longMillis);
+        return Delay.here(me, longKind, rng.scale(style == Style.SYNC ? 6 : 10, 12), longMillis);
     }
 
     private boolean wantsPause(Task me, Point point, boolean first) {
@@ -68,10 +71,5 @@ public final class Explorer implements Strategy {
             default:
                 return rng.oneIn(first ? 4 : 2 * odds);
         }
-    }
-
-    @Override
-    public Delay wake(Task me) {
-        return spuriousWakeUps && me.visits[me.site] < 32 && rng.oneIn(2) ? Delay.here(me, Delay.WAKE, 0) : null;
     }
 }

@@ -1,104 +1,82 @@
 package cardring.engine;
 
+import cardring.engine.Activity.Deed;
 import cardring.engine.Strategy.Point;
-import java.io.PrintStream;
-import java.util.Collection;
-import java.util.Hashtable;
 import java.util.Objects;
-import java.util.Vector;
 
 /**
- * What the rewriter makes the program call. Each hook comes just before the instruction that it
- * stands for; a site is that instruction's number in the rewriter's table.
+ * What the rewriter makes the program call at its own instructions; {@link Calls} has the hooks for
+ * its calls into the library. Each hook comes just before the instruction that it stands for, and a
+ * site is that instruction's number in the rewriter's table.
+ *
+ * <p>A field goes by a number, which is odd if it is volatile. A static field's owner is null.
  */
 public final class Hooks {
     private Hooks() {}
 
-    /** Reads a field, an array element or an atomic. The owner is null for a static field. */
-    public static void read(Object owner, int site) {
-        access(Task.current(), owner, site, false);
-    }
-
-    public static void write(Object owner, int site) {
+    public static void read(Object owner, int field, int site) {
         Task me = Task.current();
-        if (access(me, owner, site, true)) {
-            me.scheduler.report.leads.wrote(me);
-            me.worked();
+        if (access(me, owner, field, site, false)) {
+            me.scheduler.races.read(me, owner, field, isVolatile(field));
         }
     }
 
-    /** Writes an int or a boolean, which busy-waits often set to the value that it has. */
-    public static void assign(Object owner, int old, int value, int site) {
+    /** The value about to be written is the result of arithmetic. */
+    public static void computed() {
+        Task.current().isComputed = true;
+    }
+
+    /** Writes a number or a boolean, which busy-waits often set to the value that it has. */
+    public static void write(Object owner, long old, long value, int field, int site) {
         Task me = Task.current();
-        long epoch = me.scheduler.progress.epoch;
-        if (access(me, owner, site, true) && (old != value || epoch != me.scheduler.progress.epoch)) {
-            me.scheduler.report.leads.wrote(me);
-            me.worked();
+        me.scheduler.progress.wrote(site, value);
+        store(me, owner, field, isVolatile(field), old != value, site);
+    }
+
+    public static void write(Object owner, Object old, Object value, int field, int site) {
+        store(Task.current(), owner, field, isVolatile(field), old != value, site);
+    }
+
+    /** Writes a volatile field in a constructor, where other writes go unseen. */
+    public static void initialise(Object owner, int field) {
+        Task me = Task.current();
+        me.scheduler.races.release(me, owner, field);
+    }
+
+    public static void readElement(Object array, int index, int site) {
+        Task me = Task.current();
+        if (access(me, array, index, site, false) && array != null && index >= 0) {
+            me.scheduler.races.read(me, array, index, false);
         }
     }
 
-    /** Calls a method of a collection that leaves it as it is. */
-    public static void look(Object collection, int site) {
-        call(Task.current(), collection, site, false, false);
-    }
-
-    /** Calls a method of a collection that replaces an element. */
-    public static void update(Object collection, int site) {
-        call(Task.current(), collection, site, true, false);
-    }
-
-    /** Calls a method of a collection that adds or removes. */
-    public static void reshape(Object collection, int site) {
-        call(Task.current(), collection, site, true, true);
-    }
-
-    /** Calls a method of a queue that removes an element if there is one. */
-    public static void poll(Object queue, int site) {
+    /** The value is 0 unless the element is a number or a boolean. */
+    public static void writeElement(Object array, int index, long value, int site) {
         Task me = Task.current();
-        if (call(me, queue, site, false, holdsAnything(queue)) && holdsAnything(queue)) {
-            me.worked();
+        if (array != null && index >= 0) {
+            me.scheduler.progress.wrote(site, value);
+            boolean changes = !holds(array, index, value);
+            if (store(me, array, index, false, changes, site) && !(array instanceof boolean[])) {
+                me.scheduler.progress.showedLife();
+            }
         }
-    }
-
-    /** Calls on a file, a stream or a reader. */
-    public static void io(Object stream, int site) {
-        Task me = Task.current();
-        access(me, stream, site, true);
-        if (stream instanceof PrintStream) {
-            awaitMonitor(me, stream);
-        }
-        if (stream != System.out && stream != System.err) {
-            me.scheduler.wroteToFile();
-        }
-    }
-
-    /** Passes text to a file or a stream. */
-    public static void says(CharSequence text) {
-        Task.current().label.hear(text);
-    }
-
-    /** Calls on a thread, a lock or another modelled object. */
-    public static void sync(Object target, int site) {
-        Task me = Task.current();
-        me.activity.forgetFresh();
-        me.scheduler.point(me, site, Point.SYNC);
-        me.scheduler.report.leads.aboutToLock(me);
-        me.scheduler.report.trace.add(me, target, true);
     }
 
     public static void enter(Object monitor, int site) {
         Task me = Task.current();
         Locks locks = me.scheduler.locks;
         if (locks.holdCount(me, Objects.requireNonNull(monitor)) == 0) {
+            me.target = monitor;
+            me.key = Races.MONITOR;
             me.scheduler.point(me, site, Point.SYNC);
             me.scheduler.report.leads.aboutToLock(me);
         }
-        locks.acquire(me, Reason.MONITOR, monitor);
+        locks.acquire(me, monitor);
         me.site = site;
         me.scheduler.report.trace.add(me, monitor, true);
     }
 
-    /** Never throws: javac's handler for a synchronized block covers its own exit, and would loop. */
+    /** Never throws: javac's handler for a synchronized block covers its own exit. */
     public static void exit(Object monitor) {
         Task me = Task.calling();
         me.scheduler.locks.release(me, monitor);
@@ -114,17 +92,35 @@ public final class Hooks {
         exit(me.methodMonitors.remove(me.methodMonitors.size() - 1));
     }
 
-    /** Goes round a loop that counts, or otherwise carries a local variable along. */
-    public static void loop(int site) {
+    /** Goes round a loop that counts or iterates. */
+    public static void count(int site) {
         Task me = Task.current();
         me.site = site;
+        me.activity.closing = 0;
         me.scheduler.step(me);
     }
 
-    /** Goes round any other loop. */
-    public static void lap(int site) {
+    /** Is at the end of any other loop. */
+    public static void close(int site) {
+        Task.current().activity.closing = site;
+    }
+
+    /** Is at the head of such a loop, having shown each local variable that it carries. */
+    public static void head(int site) {
         Task me = Task.current();
-        me.scheduler.lap(me, site);
+        me.scheduler.visitLoop(me, site);
+    }
+
+    public static void carry(long local) {
+        carry(Long.valueOf(local));
+    }
+
+    public static void carry(double local) {
+        carry(Double.valueOf(local));
+    }
+
+    public static void carry(Object local) {
+        Task.current().activity.carry(local);
     }
 
     /** Has just made an array or a collection. */
@@ -132,9 +128,12 @@ public final class Hooks {
         Task.current().activity.made(object);
     }
 
-    /** Calls on a library object that has a state of its own, such as a Matcher. */
-    public static void markNondeterministic() {
-        Task.current().markNondeterministic();
+    /** Has just put text together, or is about to write it. */
+    public static void composed(Object text, int site) {
+        Task me = Task.current();
+        if (text instanceof String) {
+            me.scheduler.report.output.add(me, site, (String) text);
+        }
     }
 
     /** Enters a method that library code may have called. */
@@ -142,60 +141,58 @@ public final class Hooks {
         Task.current().calledBack = true;
     }
 
-    /** Is about to use something that is not modelled. */
-    public static void unmodelled(int site) {
+    /** Ends a class's initialiser, which happens before every use of the class. */
+    public static void initialised() {
         Task me = Task.current();
-        me.scheduler.report.unmodelledSite = site;
-        throw me.scheduler.unsupported("it uses something that is not modelled");
+        me.scheduler.races.broadcast(me);
+    }
+
+    /** Has caught what may be the end of its run, or a failure of ours. */
+    public static void caught(Throwable thrown) {
+        Crash.disownIfOurs(Task.current(), thrown);
     }
 
     /** False if the object is one that no other task can see yet. */
-    private static boolean access(Task me, Object target, int site, boolean writes) {
+    static boolean access(Task me, Object target, int key, int site, boolean writes) {
         if (me.activity.isFresh(target)) {
             return false;
         }
+        me.target = target;
+        me.key = key;
+        me.activity.did(Deed.READ);
         me.scheduler.point(me, site, Point.ACCESS);
         me.scheduler.report.trace.add(me, target, writes);
         return true;
     }
 
-    private static boolean call(Task me, Object collection, int site, boolean changes, boolean reshapes) {
-        if (me.activity.isFresh(collection)) {
+    /** Whether anything that others can see is changed. */
+    private static boolean store(
+            Task me, Object owner, int key, boolean isVolatile, boolean changes, int site) {
+        boolean isComputed = me.isComputed;
+        me.isComputed = false;
+        long epoch = me.scheduler.progress.epoch;
+        if (!access(me, owner, key, site, true)) {
             return false;
         }
-        boolean plain = Races.isPlain(collection);
-        if (plain) {
-            Races.arrive(me, new Races.Call(collection, site, reshapes));
+        me.scheduler.races.write(me, owner, key, isVolatile, isComputed);
+        // If others ran meanwhile, the old value may be out of date.
+        if (!changes && epoch == me.scheduler.progress.epoch) {
+            return false;
         }
-        try {
-            me.scheduler.point(me, site, plain ? Point.ACCESS : Point.SYNC);
-        } finally {
-            me.pendingCall = null;
-        }
-        if (!plain && locksItself(collection)) {
-            awaitMonitor(me, collection);
-        }
-        me.scheduler.report.trace.add(me, collection, changes || reshapes);
-        if (changes) {
-            me.worked();
-        }
+        me.scheduler.report.leads.wrote(me);
+        me.worked();
         return true;
     }
 
-    /** The program's own queue classes are not asked, as that would run their code. */
-    private static boolean holdsAnything(Object queue) {
-        return !(queue instanceof Collection) || queue.getClass().getClassLoader() != null
-                || !((Collection<?>) queue).isEmpty();
+    private static boolean isVolatile(int field) {
+        return field % 2 == 1;
     }
 
-    private static boolean locksItself(Object collection) {
-        return collection instanceof Vector || collection instanceof Hashtable
-                || collection != null && collection.getClass().getName().startsWith("java.util.Collections$Sync");
-    }
-
-    /** The library takes the real monitor, which must wait for whoever holds the modelled one. */
-    private static void awaitMonitor(Task me, Object monitor) {
-        me.scheduler.locks.acquire(me, Reason.MONITOR, monitor);
-        me.scheduler.locks.release(me, monitor);
+    private static boolean holds(Object array, int index, long value) {
+        if (array instanceof int[]) {
+            return index < ((int[]) array).length && ((int[]) array)[index] == value;
+        }
+        return array instanceof boolean[] && index < ((boolean[]) array).length
+                && ((boolean[]) array)[index] == (value != 0);
     }
 }

@@ -1,17 +1,14 @@
 package cardring.engine;
 
+import java.util.ArrayList;
 import java.util.List;
 
-/** Re-entrant mutual exclusion and wait sets: what monitors and ReentrantLock have in common. */
+/** Monitors: re-entrant mutual exclusion, and wait sets. */
 public final class Locks {
     private final Scheduler scheduler;
 
     Locks(Scheduler scheduler) {
         this.scheduler = scheduler;
-    }
-
-    public boolean isFree(Object lock) {
-        return holder(lock) == null;
     }
 
     public int holdCount(Task task, Object lock) {
@@ -22,99 +19,97 @@ public final class Locks {
         return count;
     }
 
-    public void acquire(Task me, Reason reason, Object lock) {
-        if (holdCount(me, lock) == 0) {
-            me.awaitUninterruptibly(reason, lock, () -> isFree(lock));
+    public void acquire(Task me, Object monitor) {
+        if (holdCount(me, monitor) == 0) {
+            scheduler.block(me, new Task.Wait(
+                    Reason.MONITOR, monitor, () -> holder(monitor) == null, false, Task.NEVER));
+            scheduler.races.acquire(me, monitor, Races.MONITOR);
         }
-        me.held.add(lock);
+        me.held.add(monitor);
     }
 
-    public boolean tryAcquire(Task me, Object lock) {
-        if (holdCount(me, lock) == 0 && !isFree(lock)) {
-            me.markNondeterministic();
-            return false;
-        }
-        me.held.add(lock);
-        return true;
-    }
-
-    public boolean tryAcquire(Task me, Object lock, long nanos) throws InterruptedException {
-        me.checkInterrupt();
-        if (holdCount(me, lock) == 0) {
-            me.await(Reason.LOCK, lock, () -> isFree(lock), nanos);
-        }
-        return tryAcquire(me, lock);
-    }
-
-    /** Gives the lock up once. False if the task does not hold it. */
-    public boolean release(Task me, Object lock) {
+    /** Gives the monitor up once. False if the task does not hold it. */
+    public boolean release(Task me, Object monitor) {
         List<Object> held = me.held;
         for (int i = held.size() - 1; i >= 0; i--) {
-            if (held.get(i) == lock) {
+            if (held.get(i) == monitor) {
                 held.remove(i);
+                if (!scheduler.isOver()) {
+                    scheduler.races.release(me, monitor, Races.MONITOR);
+                }
                 return true;
             }
         }
         return false;
     }
 
-    public void checkHeld(Task me, Object lock) {
-        if (holdCount(me, lock) == 0) {
-            throw new IllegalMonitorStateException("current thread is not owner");
-        }
-    }
-
-    /**
-     * Gives the lock up, waits in a wait set, and takes the lock back however the wait ended.
-     *
-     * @return false if the time ran out
-     */
-    public boolean await(Task me, Reason reason, Object lock, Object waitSet, long nanos)
+    /** Gives the monitor up, waits in its wait set, and takes it back however the wait ended. */
+    public void await(Task me, Reason reason, Object monitor, long nanos)
             throws InterruptedException {
-        checkHeld(me, lock);
+        checkHeld(me, monitor);
         me.checkInterrupt();
         int holds = 0;
-        while (release(me, lock)) {
+        while (release(me, monitor)) {
             holds++;
         }
-        boolean woken = reason != Reason.JOIN && scheduler.wakesSpuriously(me);
+        boolean woken = reason == Reason.NOTIFY && me.wakesSpuriously();
         if (!woken) {
-            me.waitSet = waitSet;
-            long deadline = scheduler.deadline(nanos);
-            woken = scheduler.block(me, new Task.Wait(reason, null, () -> me.waitSet == null, true, deadline));
+            me.waitSet = monitor;
+            woken = scheduler.block(
+                    me, new Task.Wait(reason, null, () -> me.waitSet == null, true, nanos));
             me.waitSet = null;
-            scheduler.report.leads.wokeUp(me);
-            // Another thread may get in between the wake-up and the lock.
-            scheduler.point(me, me.site, Strategy.Point.ACCESS);
+            me.wokeUp();
         }
         for (int i = 0; i < holds; i++) {
-            acquire(me, reason == Reason.SIGNAL ? Reason.LOCK : Reason.MONITOR, lock);
+            acquire(me, monitor);
         }
         if (!woken) {
             me.checkInterrupt();
         }
-        return woken;
     }
 
-    /** Wakes the task that has waited longest, as HotSpot does, or all of them. */
-    public void signal(Object waitSet, boolean all) {
-        for (Task task : scheduler.queue) {
-            if (task.waitSet == waitSet) {
-                task.waitSet = null;
-                if (!all) {
-                    return;
-                }
-            }
+    /** Wakes the task that has waited longest, as HotSpot does, or any other, as Java allows. */
+    public void wakeOne(Task me, Object monitor) {
+        List<Task> waiters = waiters(me, monitor);
+        if (!waiters.isEmpty()) {
+            waiters.get(scheduler.passOver(me, waiters.size())).waitSet = null;
         }
     }
 
+    public void wakeAll(Task me, Object monitor) {
+        waiters(me, monitor).forEach(task -> task.waitSet = null);
+    }
+
+    /** The task that holds a monitor or a lock. It may have ended without giving the lock up. */
     Task holder(Object lock) {
-        for (int i = 0; i < scheduler.queue.size(); i++) {
-            Task task = scheduler.queue.get(i);
+        List<Task> tasks = scheduler.queue;
+        for (int i = 0; i < tasks.size(); i++) {
+            if (holdCount(tasks.get(i), lock) > 0) {
+                return tasks.get(i);
+            }
+        }
+        for (Task task : scheduler.endedHolding) {
             if (holdCount(task, lock) > 0) {
                 return task;
             }
         }
         return null;
+    }
+
+    private List<Task> waiters(Task me, Object monitor) {
+        checkHeld(me, monitor);
+        List<Task> waiters = new ArrayList<>();
+        for (Task task : scheduler.queue) {
+            if (task.waitSet == monitor) {
+                waiters.add(task);
+            }
+        }
+        return waiters;
+    }
+
+    private void checkHeld(Task me, Object monitor) {
+        if (holdCount(me, monitor) == 0) {
+            throw new IllegalMonitorStateException("current thread is not owner");
+        }
     }
 }

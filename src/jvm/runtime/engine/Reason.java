@@ -13,7 +13,12 @@ public enum Reason {
     PERMIT,
     LATCH,
     BARRIER,
+    UNPARK,
     TASK,
     WORK,
-    INPUT,
+    INPUT;
+
+    boolean isForLock() {
+        return this == MONITOR || this == LOCK;
+    }
 }

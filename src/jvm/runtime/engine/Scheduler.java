@@ -1,8 +1,9 @@
 package cardring.engine;
 
+import cardring.engine.Activity.Deed;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * Runs one task at a time, and decides which.
@@ -13,47 +14,47 @@ import java.util.function.BooleanSupplier;
  */
 public final class Scheduler {
     private static final int SLICE_STEPS = 1_000;
-    private static final long MAX_STEPS = 3_000_000;
-    private static final long MAX_SWITCHES = 40_000;
-    private static final int MAX_ALIVE = 512;
     private static final int OUTPUT_CHECK_INTERVAL = 2_048;
 
     public final Locks locks = new Locks(this);
     public final Identities identities = new Identities();
+    /** Asked when the last thread that is no daemon ends. Gives a task to run then, or null. */
+    public Supplier<Task> epilogue = () -> null;
+
     final Report report;
-    final Progress progress = new Progress();
+    final Races races;
+    final Progress progress;
+    final Timekeeper timekeeper = new Timekeeper(this);
     final long seed;
     /** The live tasks, in the order in which they last stopped running. */
     final List<Task> queue = new ArrayList<>();
+    /** The tasks that ended while they held a lock. */
+    final List<Task> endedHolding = new ArrayList<>();
 
     private final Strategy strategy;
     private final int sites;
-    private final BooleanSupplier wroteTooMuch;
+    private final Budget budget;
     private final Rng slices;
     private volatile boolean over;
-    private Task running;
+    private volatile Task running;
     private boolean isAnyPaused;
     private long sliceEnd;
     private long switches;
     private long outputs;
-    private int threadNumber;
 
-    public Scheduler(long seed, Strategy strategy, int sites, boolean traced, BooleanSupplier wroteTooMuch) {
+    public Scheduler(long seed, Strategy strategy, int sites, boolean traced, Budget budget) {
         this.seed = seed;
         this.strategy = strategy;
         this.sites = sites;
-        this.wroteTooMuch = wroteTooMuch;
-        this.slices = new Rng(seed);
-        this.report = new Report(traced);
+        this.budget = budget;
+        slices = new Rng(seed);
+        progress = new Progress(sites);
+        report = new Report(traced, sites);
+        races = new Races(report.tasks);
     }
 
     public long now() {
         return progress.now;
-    }
-
-    /** Counts within this run, for the names and ids that the JVM would count across runs. */
-    public int nextThreadNumber() {
-        return threadNumber++;
     }
 
     /** The program's live threads, oldest first. */
@@ -68,31 +69,38 @@ public final class Scheduler {
     }
 
     public void start(Task task) {
-        if (queue.size() == MAX_ALIVE) {
+        if (queue.size() == budget.threads) {
             throw unsupported("it starts too many threads");
         }
         task.index = report.tasks.size();
         task.visits = new int[sites];
         task.carrier = new Carrier(task);
+        task.clock.tick(task);
         report.tasks.add(task);
         queue.add(task);
         if (running == null) {
-            choose(task);
-            task.carrier.giveTurn();
+            choose(task).carrier.giveTurn();
         } else {
+            Races.release(running, task.clock);
             changed();
         }
     }
 
     /** Notes that the running task altered something that another could see. */
     public void changed() {
+        Activity activity = running.activity;
+        BusyWait ended = activity.stopSpinning();
+        if (ended != null && ended.epoch != progress.epoch) {
+            report.busyWaited(ended);
+        }
+        activity.did(Deed.CHANGE);
+        activity.forgetFresh();
         progress.change();
-        running.activity.forgetFresh();
     }
 
     /** Lets every other task that can run have a turn. */
     public void giveWay(Task me) {
-        if (mayLeave(me)) {
+        if (me.mayLeave()) {
             switchFrom(me);
         }
     }
@@ -107,9 +115,10 @@ public final class Scheduler {
         return new Carrier.Abort();
     }
 
-    public Error exit(int status) {
+    /** Notes a call of System.exit. The run goes on while any shutdown hooks do. */
+    public void exiting(int status) {
+        running.activity.stopSpinning();
         report.exit(running, status);
-        return end(Ending.FINISHED);
     }
 
     public Error unsupported(String why) {
@@ -127,10 +136,6 @@ public final class Scheduler {
         return running;
     }
 
-    long deadline(long nanos) {
-        return nanos >= Task.NEVER - progress.now ? Task.NEVER : progress.now + Math.max(nanos, 0);
-    }
-
     /** A task's whole life, on its carrier. */
     void live(Task me) {
         try {
@@ -142,61 +147,89 @@ public final class Scheduler {
             }
             Crash.handle(me, uncaught);
         }
+        me.activity.stopSpinning();
+        // As in the JVM, a thread takes its own monitor to end, and wakes all who wait on it.
+        me.pendingStop = null;
+        locks.acquire(me, me.thread);
+        locks.wakeAll(me, me.thread);
+        locks.release(me, me.thread);
         me.done = true;
-        me.held.clear();
         queue.remove(me);
-        locks.signal(me.thread, true);
-        changed();
-        for (Task task : queue) {
-            if (!task.thread.isDaemon()) {
-                choose(next()).carrier.giveTurn();
-                return;
-            }
+        if (!me.held.isEmpty()) {
+            endedHolding.add(me);
         }
-        end(Ending.FINISHED);
+        changed();
+        if (queue.stream().allMatch(task -> task.thread.isDaemon())) {
+            Task last = epilogue.get();
+            if (last == null) {
+                throw end(Ending.FINISHED);
+            }
+            start(last);
+        }
+        choose(next()).carrier.giveTurn();
     }
 
     /** A place where the strategy may pause the task. */
     void point(Task me, int site, Strategy.Point point) {
         me.site = site;
-        me.visits[site]++;
-        Delay delay = queue.size() > 1 && !me.activity.isIdle(progress) ? strategy.pause(me, point) : null;
-        if (delay != null && mayLeave(me)) {
-            report.delayed(delay);
-            me.pause = new Task.Pause(progress.steps + delay.steps, progress.now + delay.millis * 1_000_000L);
-            switchFrom(me);
-        }
+        Delay delay;
+        do {
+            me.visits[site]++;
+            // An idle task that holds no lock is in nobody's way, so a pause would show nothing.
+            boolean matters = !me.held.isEmpty() || !me.activity.isIdle(progress);
+            delay = queue.size() > 1 && matters ? strategy.pause(me, point) : null;
+        } while (delay != null && me.mayLeave() && apply(me, delay));
         step(me);
+    }
+
+    /** Whether the strategy is to be asked again, now that the task is back. */
+    private boolean apply(Task me, Delay delay) {
+        boolean isSwitch = delay.kind == Delay.Kind.SWITCH;
+        if (isSwitch) {
+            Task other = delay.amount < report.tasks.size() ? report.tasks.get(delay.amount) : me;
+            if (other == me || other.done || !isReady(other)) {
+                return false;
+            }
+            queue.remove(other);
+            queue.add(0, other);
+        } else {
+            me.pause = new Pause(delay, progress);
+        }
+        report.delayed(delay);
+        switchFrom(me);
+        return isSwitch;
     }
 
     /** Counts a step, and ends the task's turn if its slice is up. */
     void step(Task me) {
+        me.activity.steps++;
         progress.step(isAnyPaused);
+        if (progress.steps > budget.steps) {
+            throw timekeeper.overrun();
+        }
         if (progress.steps >= sliceEnd) {
-            if (progress.steps > MAX_STEPS) {
-                throw overrun();
-            }
             giveWay(me);
         }
-        me.deliverDoom();
+        me.deliverStop();
     }
 
-    /** The end of a lap of a loop that may be a busy-wait. */
-    void lap(Task me, int site) {
-        me.site = site;
-        me.activity.lap(progress, site);
-        progress.lap();
-        if (me.activity.isIdle(progress)) {
-            me.activity.restingIn = progress.round;
-            giveWay(me);
+    /** The head of a loop that may be a busy-wait. */
+    void visitLoop(Task me, int site) {
+        if (me.activity.visit(me, site)) {
+            me.site = site;
+            if (me.activity.isIdle(progress)) {
+                me.activity.restingIn = progress.round;
+                report.waitedAt(site);
+                giveWay(me);
+            }
+            step(me);
         }
-        step(me);
     }
 
     void wroteToFile() {
         changed();
-        progress.output();
-        if (++outputs % OUTPUT_CHECK_INTERVAL == 0 && wroteTooMuch.getAsBoolean()) {
+        progress.advance();
+        if (++outputs % OUTPUT_CHECK_INTERVAL == 0 && budget.wroteTooMuch.getAsBoolean()) {
             throw end(Ending.ENDLESS);
         }
     }
@@ -209,32 +242,50 @@ public final class Scheduler {
         return delay != null;
     }
 
+    /** Which of these waiters a notify wakes. */
+    int passOver(Task me, int waiters) {
+        Delay delay = waiters > 1 ? strategy.passOver(me, waiters) : null;
+        if (delay == null || delay.amount >= waiters) {
+            return 0;
+        }
+        report.delayed(delay);
+        return delay.amount;
+    }
+
     /** Blocks until the wait is over for any reason, and says whether its condition then holds. */
     boolean block(Task me, Task.Wait wait) {
-        if (wait.ready.getAsBoolean() && !isQueuedFor(wait.resource)) {
+        if (wait.ready.getAsBoolean() && !isQueuedFor(wait.lock)) {
             return true;
+        }
+        timekeeper.begin(wait);
+        if (wait.reason == Reason.SLEEP) {
+            me.activity.did(Deed.SLEEP);
+        } else if (!wait.reason.isForLock() || wait.deadline != Task.NEVER) {
+            me.activity.did(Deed.WAIT);
+            report.waitedAt(me.site);
         }
         me.wait = wait;
         switchFrom(me);
         me.wait = null;
-        me.deliverDoom();
+        me.deliverStop();
         return wait.ready.getAsBoolean();
     }
 
-    /** Serving waiters in order is what keeps a thread that spins on a lock from starving the rest. */
-    private boolean isQueuedFor(Object resource) {
-        for (int i = 0; resource != null && i < queue.size(); i++) {
+    /** Whether the task could be chosen now. */
+    boolean isReady(Task task) {
+        return task.pause == null && task.activity.restingIn != progress.round
+                && task.canRun(progress.now);
+    }
+
+    /** Serving waiters in order keeps a task that spins on a monitor from starving the rest. */
+    private boolean isQueuedFor(Object lock) {
+        for (int i = 0; lock != null && i < queue.size(); i++) {
             Task.Wait wait = queue.get(i).wait;
-            if (wait != null && wait.resource == resource && wait.ready.getAsBoolean()) {
+            if (wait != null && wait.lock == lock && wait.ready.getAsBoolean()) {
                 return true;
             }
         }
         return false;
-    }
-
-    private boolean mayLeave(Task me) {
-        me.calledBack = me.calledBack && Carrier.mayHoldRealLock();
-        return !me.calledBack;
     }
 
     private void switchFrom(Task me) {
@@ -249,8 +300,8 @@ public final class Scheduler {
     }
 
     private Task choose(Task next) {
-        if (next != running && ++switches > MAX_SWITCHES) {
-            throw overrun();
+        if (next != running && ++switches > budget.switches) {
+            throw timekeeper.overrun();
         }
         running = next;
         next.pause = null;
@@ -263,7 +314,7 @@ public final class Scheduler {
         return next;
     }
 
-    /** The task to run next. Moves the clock on if none can run yet, and ends the run if none ever will. */
+    /** The task to run next. Time passes if none can run yet, and the run ends if none will. */
     private Task next() {
         while (true) {
             Task paused = firstToResume();
@@ -271,87 +322,29 @@ public final class Scheduler {
                 return paused;
             }
             for (Task task : queue) {
-                if (task.pause == null && task.activity.restingIn != progress.round
-                        && task.canRun(progress.now)) {
+                if (isReady(task)) {
                     return task;
                 }
             }
-            long due = nextTimer();
             if (paused == null) {
-                passTime(due);
+                timekeeper.passTime();
                 continue;
             }
-            for (Task task : queue) {
-                if (task.pause != null && task.pause.untilTime < due) {
-                    return paused.pause.untilTime < due ? paused : task;
-                }
-            }
-            report.stalled(due - progress.now);
-            progress.advanceTo(due);
-        }
-    }
-
-    private void passTime(long due) {
-        if (isAnyPolling()) {
-            if (progress.isLivelocked()) {
-                throw hang(Ending.SPINNING);
-            }
-            progress.advanceTo(Math.min(due, progress.nextGlance()));
-        } else if (progress.isWorthWaitingFor(due)) {
-            progress.advanceTo(due);
-        } else {
-            throw hang(Ending.STUCK);
-        }
-    }
-
-    private Error hang(Ending ending) {
-        for (Task task : queue) {
-            if (task.wait != null && task.wait.reason == Reason.INPUT && !task.thread.isDaemon()) {
-                return end(Ending.ASKING);
+            Task resumed = timekeeper.passTimeOrResume(paused);
+            if (resumed != null) {
+                return resumed;
             }
         }
-        return end(ending);
-    }
-
-    private Error overrun() {
-        if (progress.isFruitless(nextTimer() != Task.NEVER)) {
-            return hang(Ending.LIVELOCK);
-        }
-        return end(Ending.OVERRUN);
     }
 
     private Task firstToResume() {
         Task first = null;
         for (Task task : queue) {
-            if (task.pause != null && (first == null || task.pause.untilStep < first.pause.untilStep)) {
+            if (task.pause != null
+                    && (first == null || task.pause.untilStep < first.pause.untilStep)) {
                 first = task;
             }
         }
         return first;
-    }
-
-    /** When the next task wakes that has something new to do. */
-    private long nextTimer() {
-        long due = Task.NEVER;
-        for (Task task : queue) {
-            if (task.wait != null && !isPolling(task) && task.wait.deadline > progress.now) {
-                due = Math.min(due, task.wait.deadline);
-            }
-        }
-        return due;
-    }
-
-    private boolean isAnyPolling() {
-        for (Task task : queue) {
-            if (isPolling(task)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Whether the task will run again, but only to find that nothing has changed. */
-    boolean isPolling(Task task) {
-        return task.activity.isIdle(progress) && (task.wait == null || task.wait.deadline != Task.NEVER);
     }
 }

@@ -11,18 +11,29 @@ public final class Script implements Strategy {
 
     public Script(List<Delay> delays) {
         for (Delay delay : delays) {
-            (delay.steps == Delay.WAKE ? wakes : pauses).put(key(delay.task, delay.site, delay.visit), delay);
+            boolean isWake =
+                    delay.kind == Delay.Kind.SPURIOUS_WAKE_UP || delay.kind == Delay.Kind.PASS_OVER;
+            (isWake ? wakes : pauses).put(key(delay.task, delay.site, delay.visit), delay);
         }
     }
 
     @Override
     public Delay pause(Task me, Point point) {
-        return pauses.get(key(me.index, me.site, me.visits[me.site]));
+        return pauses.isEmpty() ? null : pauses.get(key(me));
     }
 
     @Override
     public Delay wake(Task me) {
-        return wakes.get(key(me.index, me.site, me.visits[me.site]));
+        return wakes.get(key(me));
+    }
+
+    @Override
+    public Delay passOver(Task me, int waiters) {
+        return wakes.get(key(me));
+    }
+
+    private static long key(Task me) {
+        return key(me.index, me.site, me.visits[me.site]);
     }
 
     private static long key(int task, int site, int visit) {

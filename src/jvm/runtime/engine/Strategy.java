@@ -10,9 +10,12 @@ public interface Strategy {
         SYNC,
     }
 
-    /** The pause to make before this step, or null. */
+    /** The pause or switch to make before this step, or null. */
     Delay pause(Task me, Point point);
 
     /** The spurious wake-up to end this wait with, or null. */
     Delay wake(Task me);
+
+    /** How many of these waiters a notify is to pass over, or null for none. */
+    Delay passOver(Task me, int waiters);
 }

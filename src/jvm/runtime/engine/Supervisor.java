@@ -6,16 +6,13 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Sees a run through from outside it, and clears up afterwards.
  *
- * <p>This is the only place that looks at the real clock, and all it can conclude from it is that
- * the run is unsupported.
+ * <p>The real clock only says when to look. What is looked for is a carrier that is blocked inside
+ * library code, and one that the machine is slow to run never seems so.
  */
 public final class Supervisor {
     private static final long GLANCE_MILLIS = 250;
-    /** Glances in a row that find the chosen task blocked for real, on something not modelled. */
+    /** The JVM has brief waits of its own, so it takes this many glances in a row. */
     private static final int MAX_BLOCKED = 12;
-    /** Glances in a row that find no step taken, whatever the task is doing. */
-    private static final int MAX_STILL = 120;
-    private static final long UNWIND_MILLIS = 250;
 
     private Supervisor() {}
 
@@ -24,21 +21,32 @@ public final class Supervisor {
         Scheduler scheduler = main.scheduler;
         scheduler.start(main);
         long steps = -1;
-        int still = 0;
         int blocked = 0;
         while (!scheduler.report.published.await(GLANCE_MILLIS, TimeUnit.MILLISECONDS)) {
             boolean moved = steps != scheduler.progress.steps;
             steps = scheduler.progress.steps;
-            still = moved ? 0 : still + 1;
-            blocked = moved || scheduler.running().carrier.getState() == Thread.State.RUNNABLE ? 0 : blocked + 1;
-            if (blocked > MAX_BLOCKED || still > MAX_STILL) {
+            blocked = !moved && scheduler.running().carrier.isBlocked() ? blocked + 1 : 0;
+            if (blocked > MAX_BLOCKED) {
                 scheduler.unsupported("it blocks inside library code");
             }
         }
-        for (Task task : scheduler.report.tasks) {
-            LockSupport.unpark(task.carrier);
-            task.carrier.join(UNWIND_MILLIS);
-        }
         return scheduler.report;
+    }
+
+    /** Ends the carriers of a run that is over. False if any of them will never end. */
+    public static boolean unwind(Report report) throws InterruptedException {
+        for (Task task : report.tasks) {
+            LockSupport.unpark(task.carrier);
+        }
+        for (Task task : report.tasks) {
+            for (int blocked = 0; task.carrier.isAlive(); ) {
+                task.carrier.join(GLANCE_MILLIS);
+                blocked = task.carrier.isBlocked() ? blocked + 1 : 0;
+                if (task.carrier.isAbandoned() || blocked > MAX_BLOCKED) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 }

@@ -1,5 +1,6 @@
 package cardring.engine;
 
+import cardring.engine.Activity.Deed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -16,22 +17,28 @@ public final class Task {
 
     public final Thread thread;
     public final Scheduler scheduler;
+    /** Whether it has looked for input that nobody will give. */
+    public boolean pollsInput;
 
     /** The order in which it was started, main being 0; or -1 until then. */
     int index = -1;
     Carrier carrier;
     boolean done;
-    boolean interrupted;
     /** Thrown at its next step, for Thread.stop. */
     Error pendingStop;
 
     /** Where it is in the program, and how often it has been at each site. */
     int site;
     int[] visits;
+    /** The object that it is about to touch, and the key of the variable within it. */
+    Object target;
+    int key;
     /** Null unless it is blocked. */
     Wait wait;
     /** Null unless it is being held back. */
     Pause pause;
+    /** For strategies that give priorities. 0 means that it has none yet. */
+    int priority;
     /** Each monitor and lock that it holds, once for each time that it was taken. */
     final List<Object> held = new ArrayList<>();
     /** The monitors of the synchronized methods that it is in, innermost last. */
@@ -40,40 +47,40 @@ public final class Task {
     DelayCandidates.DelayCandidate lastLock;
     /** The wait set that it is in, until it is notified. */
     Object waitSet;
-    /** The call on a plain collection that it is about to make. */
-    Races.Call pendingCall;
+    /** The task that it last unparked. */
+    Task unparked;
+    /** The call on a plain collection, its target, that it is about to make. */
+    Variable.Access pendingCall;
+    /** Whether the value that it is about to write is the result of arithmetic. */
+    boolean isComputed;
     /** Whether library code may have called back into the program since this was last ruled out. */
     boolean calledBack;
+    String lastLine;
 
     final Activity activity = new Activity();
-    final Label label = new Label();
+    final VectorClock clock = new VectorClock();
+    private final VectorClock interrupters = new VectorClock();
+    private final VectorClock unparkers = new VectorClock();
+    private boolean interrupted;
+    private boolean hasPermit;
     private long draws;
 
     /** Why a task cannot go on, and what would let it. */
     static final class Wait {
         final Reason reason;
-        final Object resource;
+        /** The monitor or lock that it wants, if it wants one. */
+        final Object lock;
         final BooleanSupplier ready;
         final boolean interruptible;
-        final long deadline;
+        final long nanos;
+        long deadline;
 
-        Wait(Reason reason, Object resource, BooleanSupplier ready, boolean interruptible, long deadline) {
+        Wait(Reason reason, Object lock, BooleanSupplier ready, boolean interruptible, long nanos) {
             this.reason = reason;
-            this.resource = resource;
+            this.lock = lock;
             this.ready = ready;
             this.interruptible = interruptible;
-            this.deadline = deadline;
-        }
-    }
-
-    /** A delay in force: the task stays put until this step or this time, whichever is first. */
-    static final class Pause {
-        final long untilStep;
-        final long untilTime;
-
-        Pause(long untilStep, long untilTime) {
-            this.untilStep = untilStep;
-            this.untilTime = untilTime;
+            this.nanos = nanos;
         }
     }
 
@@ -96,8 +103,21 @@ public final class Task {
         return ((Carrier) Thread.currentThread()).task;
     }
 
+    /** All that a task did happens before another finds that it has ended. */
     public boolean isAlive() {
+        if (done) {
+            Races.acquire(calling(), clock);
+        }
         return index >= 0 && !done;
+    }
+
+    public boolean hasEnded() {
+        return done;
+    }
+
+    /** Orders all that the calling task has done before this one, which has yet to start. */
+    public void comesAfterCaller() {
+        Races.release(current(), clock);
     }
 
     public Thread.State state() {
@@ -114,10 +134,14 @@ public final class Task {
     }
 
     public boolean isInterrupted() {
+        if (interrupted) {
+            Races.acquire(calling(), interrupters);
+        }
         return interrupted;
     }
 
     public void interrupt() {
+        Races.release(current(), interrupters);
         if (!interrupted) {
             interrupted = true;
             scheduler.changed();
@@ -126,7 +150,7 @@ public final class Task {
 
     /** Clears the interrupt flag, and says whether it was set. */
     public boolean takeInterrupt() {
-        boolean was = interrupted;
+        boolean was = isInterrupted();
         interrupted = false;
         return was;
     }
@@ -142,23 +166,51 @@ public final class Task {
         interrupt();
     }
 
-    /**
-     * Blocks until {@code ready} holds, behind any task that already waits for the same resource.
-     * If it holds at once, the interrupt flag is not looked at.
-     *
-     * @return false if the time ran out first
-     */
-    public boolean await(Reason reason, Object resource, BooleanSupplier ready, long nanos)
-            throws InterruptedException {
-        if (scheduler.block(this, new Wait(reason, resource, ready, true, scheduler.deadline(nanos)))) {
-            return true;
-        }
-        checkInterrupt();
-        return false;
+    /** Returns when the time is up, or the task has been interrupted. */
+    public void sleep(long nanos) {
+        scheduler.block(this, new Wait(Reason.SLEEP, null, () -> false, true, nanos));
     }
 
-    public void awaitUninterruptibly(Reason reason, Object resource, BooleanSupplier ready) {
-        scheduler.block(this, new Wait(reason, resource, ready, false, NEVER));
+    public void awaitUninterruptibly(Reason reason, BooleanSupplier ready) {
+        scheduler.block(this, new Wait(reason, null, ready, false, NEVER));
+    }
+
+    /** As LockSupport.park, on which the JDK builds all of its locks, queues and pools. */
+    public void park(Reason reason, Object lock, long nanos) {
+        if (!hasPermit && !interrupted && !(reason == Reason.UNPARK && wakesSpuriously())) {
+            scheduler.block(this, new Wait(reason, lock, () -> hasPermit, true, nanos));
+            if (!reason.isForLock()) {
+                wokeUp();
+            }
+        }
+        if (hasPermit) {
+            hasPermit = false;
+            Races.acquire(this, unparkers);
+        }
+    }
+
+    public void unpark() {
+        Task me = current();
+        Races.release(me, unparkers);
+        hasPermit = index >= 0;
+        me.unparked = this;
+    }
+
+    /** Whether the wait that the task is about to make is to end with nobody having woken it. */
+    public boolean wakesSpuriously() {
+        boolean wakes = scheduler.wakesSpuriously(this);
+        if (wakes) {
+            activity.did(Deed.WAIT);
+        }
+        return wakes;
+    }
+
+    /** Notes that it has taken one of the JDK's locks for itself, or given it up. */
+    public void holds(Object lock, boolean holds) {
+        held.removeIf(it -> it == lock);
+        if (holds) {
+            held.add(lock);
+        }
     }
 
     /** The next of this task's random numbers, which depend on the seed and on no other task. */
@@ -166,27 +218,50 @@ public final class Task {
         return Rng.mix(scheduler.seed + ((long) index << 40) + ++draws);
     }
 
-    /** Notes something that may let a loop end although no variable changed, such as a random draw. */
+    /** Notes a random draw, or the like, which may let a loop end although nothing changed. */
     public void markNondeterministic() {
-        activity.markNondeterministic(scheduler.progress);
+        activity.did(Deed.CHANCE);
     }
 
-    /** Notes that it changed a variable or a collection, as any player must to take a turn. */
-    public void worked() {
+    /** Asking takes time, so a loop that waits for a moment to come will see it come. */
+    public long readClock() {
+        activity.did(Deed.CLOCK);
+        return scheduler.progress.now += Progress.STEP_NANOS;
+    }
+
+    /** Notes text that it has put together or is writing. */
+    public void composed(String text) {
+        scheduler.report.output.add(this, site, text);
+    }
+
+    public void printed() {
+        scheduler.progress.showedLife();
+    }
+
+    /** Notes that it changed a variable or a collection. */
+    void worked() {
         activity.worked |= scheduler.report.tasks.size() > 1;
         scheduler.changed();
     }
 
-    /** Ends the run as unsupported if the exception may be the scheduler's doing. */
-    public void disownIfOurs(Throwable thrown) {
-        Crash.disownIfOurs(this, thrown);
+    /** Another task may get in between a wake-up and what follows it. */
+    void wokeUp() {
+        scheduler.report.leads.wokeUp(this);
+        scheduler.point(this, site, Strategy.Point.ACCESS);
+    }
+
+    /** False while it may hold a real lock, which no other task could then pass. */
+    boolean mayLeave() {
+        calledBack = calledBack && Carrier.mayHoldRealLock();
+        return !calledBack;
     }
 
     boolean canRun(long now) {
-        return wait == null || wait.deadline <= now || wait.interruptible && interrupted || wait.ready.getAsBoolean();
+        return wait == null || wait.deadline <= now || wait.interruptible && interrupted
+                || wait.ready.getAsBoolean();
     }
 
-    void deliverDoom() {
+    void deliverStop() {
         if (pendingStop != null) {
             Error cause = pendingStop;
             pendingStop = null;

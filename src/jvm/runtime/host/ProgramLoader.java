@@ -17,15 +17,18 @@ final class ProgramLoader extends URLClassLoader {
     private final Map<String, byte[]> classes;
 
     /** The class path is the program's own, and serves only for resources. */
-    ProgramLoader(Map<String, byte[]> classes, URL[] classPath) {
+    ProgramLoader(Map<String, byte[]> classes, URL[] classPath, boolean hasAssertions) {
         super(Report.PROGRAM, classPath, ProgramLoader.class.getClassLoader());
         this.classes = classes;
+        setDefaultAssertionStatus(hasAssertions);
+        setPackageAssertionStatus("cardring", false);
     }
 
     /** Reads a count, and then a name and a class file for each, all with lengths in front. */
     static Map<String, byte[]> readBundle(String path) throws IOException {
         Map<String, byte[]> classes = new HashMap<>();
-        try (DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream(path)))) {
+        try (DataInputStream in =
+                new DataInputStream(new BufferedInputStream(new FileInputStream(path)))) {
             for (int left = in.readInt(); left > 0; left--) {
                 String name = new String(in.readNBytes(in.readInt()), UTF_8);
                 classes.put(name.replace('/', '.'), in.readNBytes(in.readInt()));

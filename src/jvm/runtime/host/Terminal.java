@@ -46,6 +46,7 @@ final class Terminal {
         @Override
         public void write(byte[] bytes, int offset, int length) {
             Task me = Task.current();
+            me.printed();
             printed.write(bytes, offset, length);
             if (printed.size() > allowance.bytes) {
                 if (!allowance.haveFilesGrown()) {
@@ -72,6 +73,11 @@ final class Terminal {
             if (line.available() == 0 && !isRefused && ++glances > MAX_GLANCES) {
                 ask();
             }
+            Task me = Task.current();
+            me.pollsInput = isRefused;
+            if (!isRefused) {
+                me.markNondeterministic();
+            }
             return line.available();
         }
 
@@ -88,7 +94,7 @@ final class Terminal {
         private ByteArrayInputStream typed() throws IOException {
             glances = 0;
             if (line.available() == 0 && !ask()) {
-                Task.current().awaitUninterruptibly(Reason.INPUT, null, () -> false);
+                Task.current().awaitUninterruptibly(Reason.INPUT, () -> false);
             }
             return line;
         }

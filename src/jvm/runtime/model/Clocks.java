@@ -6,6 +6,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Calendar;
 
 /** Stands in for the ways of asking the time. Every run starts at the same moment. */
 public final class Clocks {
@@ -14,9 +16,7 @@ public final class Clocks {
     private Clocks() {}
 
     public static long nanoTime() {
-        Task me = Task.current();
-        me.markNondeterministic();
-        return me.scheduler.now();
+        return Task.current().readClock();
     }
 
     public static long currentTimeMillis() {
@@ -54,6 +54,24 @@ public final class Clocks {
 
         public static LocalTime now() {
             return OfDateTime.now().toLocalTime();
+        }
+    }
+
+    public static final class OfZonedDateTime {
+        private OfZonedDateTime() {}
+
+        public static ZonedDateTime now() {
+            return OfInstant.now().atZone(ZoneOffset.UTC);
+        }
+    }
+
+    public static final class OfCalendar {
+        private OfCalendar() {}
+
+        public static Calendar getInstance() {
+            Calendar calendar = Calendar.getInstance();
+            calendar.setTimeInMillis(currentTimeMillis());
+            return calendar;
         }
     }
 

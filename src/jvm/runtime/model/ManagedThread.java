@@ -22,11 +22,11 @@ public class ManagedThread extends Thread {
     }
 
     public ManagedThread() {
-        this(null, null, null, 0);
+        this(null, null, nextName(), 0);
     }
 
     public ManagedThread(Runnable body) {
-        this(null, body, null, 0);
+        this(null, body, nextName(), 0);
     }
 
     public ManagedThread(String name) {
@@ -38,7 +38,7 @@ public class ManagedThread extends Thread {
     }
 
     public ManagedThread(ThreadGroup group, Runnable body) {
-        this(group, body, null, 0);
+        this(group, body, nextName(), 0);
     }
 
     public ManagedThread(ThreadGroup group, String name) {
@@ -51,13 +51,21 @@ public class ManagedThread extends Thread {
 
     @SuppressWarnings("this-escape")
     public ManagedThread(ThreadGroup group, Runnable body, String name, long stackSize) {
-        super(group != null ? group : Threads.currentThread().getThreadGroup(), body, "", stackSize);
+        super(group != null ? group : Threads.currentThread().getThreadGroup(), body, name);
         Task parent = Task.current();
-        int number = parent.scheduler.nextThreadNumber();
         task = new Task(parent.scheduler, this);
-        id = number + 2L;
-        setName(name != null ? name : "Thread-" + number);
+        id = Process.current().nextNumber("id") + 2L;
         setDaemon(parent.thread.isDaemon());
+    }
+
+    public ManagedThread(
+            ThreadGroup group, Runnable body, String name, long stackSize, boolean inherits) {
+        this(group, body, name, stackSize);
+    }
+
+    /** As in the JDK, only threads that are given no name use up a number. */
+    private static String nextName() {
+        return "Thread-" + Process.current().nextNumber("name");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package cardring.model;
 
 import cardring.engine.Reason;
+import cardring.engine.Report;
 import cardring.engine.Task;
 import java.util.Objects;
 
@@ -19,20 +20,19 @@ public final class Monitors {
     public static void wait(Object monitor, long millis, int nanos) throws InterruptedException {
         Task me = Task.current();
         long limit = millis == 0 && nanos == 0 ? Task.NEVER : Threads.nanos(millis, nanos);
-        me.scheduler.locks.await(me, Reason.NOTIFY, Objects.requireNonNull(monitor), monitor, limit);
+        // Of the JDK's classes only Timer waits so: for a task, or for a task's time.
+        boolean isTimer = monitor.getClass().getName().startsWith(Report.BORROWED + "util.Task");
+        Reason reason = !isTimer ? Reason.NOTIFY : limit == Task.NEVER ? Reason.WORK : Reason.SLEEP;
+        me.scheduler.locks.await(me, reason, monitor, limit);
     }
 
     public static void notify(Object monitor) {
-        signal(monitor, false);
+        Task me = Task.current();
+        me.scheduler.locks.wakeOne(me, Objects.requireNonNull(monitor));
     }
 
     public static void notifyAll(Object monitor) {
-        signal(monitor, true);
-    }
-
-    private static void signal(Object monitor, boolean all) {
         Task me = Task.current();
-        me.scheduler.locks.checkHeld(me, Objects.requireNonNull(monitor));
-        me.scheduler.locks.signal(monitor, all);
+        me.scheduler.locks.wakeAll(me, Objects.requireNonNull(monitor));
     }
 }

@@ -1,26 +1,49 @@
 package cardring.model;
 
+import cardring.engine.Ending;
 import cardring.engine.Task;
-import java.io.File;
-import java.util.Arrays;
+import java.util.UUID;
 
 /** Stands in for what would end the JVM, or would differ from one machine to the next. */
 public final class Platform {
     private Platform() {}
 
     public static void exit(int status) {
-        throw Task.current().scheduler.exit(status);
+        Task.current().scheduler.exiting(status);
+        throw Process.current().shutDown();
     }
 
     public static void exit(Runtime runtime, int status) {
         exit(status);
     }
 
+    public static void halt(Runtime runtime, int status) {
+        Task.current().scheduler.exiting(status);
+        throw Task.current().scheduler.end(Ending.FINISHED);
+    }
+
+    public static void addShutdownHook(Runtime runtime, Thread hook) {
+        if (Threads.isAlive(hook) || stillRunning().hooks.contains(hook)) {
+            throw new IllegalArgumentException("Hook previously registered");
+        }
+        Process.current().hooks.add(hook);
+        Threads.task(hook).comesAfterCaller();
+    }
+
+    public static boolean removeShutdownHook(Runtime runtime, Thread hook) {
+        return stillRunning().hooks.remove(hook);
+    }
+
     public static Console console() {
         return new Console();
     }
 
-    /** Programs order their locks by this, so it must tell objects apart although the JVM's does not. */
+    public static UUID randomUUID() {
+        SeededRandom random = new SeededRandom();
+        return new UUID(random.nextLong(), random.nextLong());
+    }
+
+    /** Programs order their locks by this, so it tells objects apart as the JVM's does not. */
     public static int identityHashCode(Object object) {
         return object == null ? 0 : Task.current().scheduler.identities.number(object) + 1;
     }
@@ -30,26 +53,36 @@ public final class Platform {
         return hash == 1 && hasIdentityHash(object.getClass()) ? identityHashCode(object) : hash;
     }
 
-    public static String[] list(File folder) {
-        return sorted(folder.list());
+    /** Stands in for the methods of Objects that take hashes. */
+    public static final class OfObjects {
+        private OfObjects() {}
+
+        public static int hashCode(Object object) {
+            return object == null ? 0 : Platform.hashCode(object);
+        }
+
+        public static int hash(Object[] objects) {
+            int hash = objects == null ? 0 : 1;
+            for (int i = 0; objects != null && i < objects.length; i++) {
+                hash = 31 * hash + hashCode(objects[i]);
+            }
+            return hash;
+        }
     }
 
-    public static File[] listFiles(File folder) {
-        return sorted(folder.listFiles());
+    private static Process stillRunning() {
+        if (Process.current().isShuttingDown) {
+            throw new IllegalStateException("Shutdown in progress");
+        }
+        return Process.current();
     }
 
     private static boolean hasIdentityHash(Class<?> type) {
         try {
-            return type.getMethod("hashCode").getDeclaringClass() == Object.class;
+            Class<?> declarer = type.getMethod("hashCode").getDeclaringClass();
+            return declarer == Object.class || declarer == Enum.class;
         } catch (NoSuchMethodException impossible) {
             throw new AssertionError(impossible);
         }
-    }
-
-    private static <T> T[] sorted(T[] entries) {
-        if (entries != null) {
-            Arrays.sort(entries);
-        }
-        return entries;
     }
 }

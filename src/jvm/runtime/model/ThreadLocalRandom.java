@@ -1,17 +1,49 @@
 package cardring.model;
 
+import cardring.engine.Task;
+
 /** Replaces the JDK's class. */
 public final class ThreadLocalRandom extends SeededRandom {
     private static final long serialVersionUID = 1L;
 
-    public ThreadLocalRandom() {}
+    private ThreadLocalRandom() {}
 
     public static ThreadLocalRandom current() {
         return new ThreadLocalRandom();
     }
 
-    /** Random itself has this only from Java 17. */
+    /** The JDK's queues use this to decide how long to spin. */
+    public static int nextSecondarySeed() {
+        return (int) Task.current().entropy() | 1;
+    }
+
+    // Random itself has these only from Java 17.
+
     public int nextInt(int origin, int bound) {
-        return origin + nextInt(bound - origin);
+        return (int) nextLong(origin, bound);
+    }
+
+    public long nextLong(long bound) {
+        return nextLong(0, bound);
+    }
+
+    public long nextLong(long origin, long bound) {
+        checkRange(origin < bound);
+        return origin + Long.remainderUnsigned(nextLong(), bound - origin);
+    }
+
+    public double nextDouble(double bound) {
+        return nextDouble(0, bound);
+    }
+
+    public double nextDouble(double origin, double bound) {
+        checkRange(origin < bound);
+        return origin + nextDouble() * (bound - origin);
+    }
+
+    private static void checkRange(boolean isInOrder) {
+        if (!isInOrder) {
+            throw new IllegalArgumentException("bound must be greater than origin");
+        }
     }
 }

@@ -77,15 +77,46 @@ public final class Threads {
         Locks locks = me.scheduler.locks;
         long limit = millis == 0 ? Task.NEVER : nanos(millis, 0);
         long began = me.scheduler.now();
-        locks.acquire(me, Reason.MONITOR, thread);
+        locks.acquire(me, thread);
         try {
             for (long left = limit; isAlive(thread) && left > 0; ) {
-                locks.await(me, Reason.JOIN, thread, thread, left);
+                locks.await(me, Reason.JOIN, thread, left);
                 left = limit == Task.NEVER ? limit : limit - (me.scheduler.now() - began);
             }
         } finally {
             locks.release(me, thread);
         }
+    }
+
+    public static void join(Thread thread, long millis, int nanos) throws InterruptedException {
+        join(thread, nanos > 0 ? millis + 1 : millis);
+    }
+
+    public static boolean join(Thread thread, Duration duration) throws InterruptedException {
+        timedJoin(TimeUnit.NANOSECONDS, thread, duration.toNanos());
+        return !isAlive(thread);
+    }
+
+    public static void timedJoin(TimeUnit unit, Thread thread, long time)
+            throws InterruptedException {
+        if (time > 0) {
+            join(thread, Math.max(1, unit.toMillis(time)));
+        }
+    }
+
+    public static void timedWait(TimeUnit unit, Object monitor, long time)
+            throws InterruptedException {
+        if (time > 0) {
+            Monitors.wait(monitor, Math.max(1, unit.toMillis(time)));
+        }
+    }
+
+    /** A virtual thread differs from a daemon only in what it costs. */
+    public static Thread startVirtualThread(Runnable body) {
+        Thread thread = new ManagedThread(body, "");
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
     }
 
     @SuppressWarnings("removal")
@@ -139,10 +170,10 @@ public final class Threads {
 
     private static void sleepNanos(long nanos) throws InterruptedException {
         Task me = Task.current();
-        try {
-            me.checkInterrupt();
-            me.await(Reason.SLEEP, null, () -> false, nanos);
-        } catch (InterruptedException cause) {
+        if (!me.isInterrupted()) {
+            me.sleep(nanos);
+        }
+        if (me.takeInterrupt()) {
             throw new InterruptedException("sleep interrupted");
         }
     }

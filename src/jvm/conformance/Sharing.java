@@ -1,0 +1,184 @@
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.atomic.*;
+import java.util.concurrent.locks.*;
+
+/** Ways of sharing data between threads. The argument names one that races, or is "safe". */
+public final class Sharing {
+    interface Body {
+        void run() throws Exception;
+    }
+
+    /** Each hand-over has a box of its own, so that none is ordered by the one before. */
+    static final class Box {
+        int value;
+        boolean plain;
+        volatile boolean ready;
+        volatile int count;
+    }
+
+    static final class Holder {
+        static final Box BOX = new Box();
+
+        static {
+            BOX.value = 1;
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        Box box = new Box();
+        int[] slots = new int[2];
+        List<Integer> list = new ArrayList<>();
+        Map<Integer, Integer> map = new HashMap<>();
+        StringBuilder text = new StringBuilder();
+        Lock one = new ReentrantLock();
+        Lock other = new ReentrantLock();
+        switch (args[0]) {
+            case "field":
+                both(() -> box.value = 1, () -> System.out.print(box.value));
+                break;
+            case "element":
+                both(() -> slots[0] = 1, () -> slots[0] = 2);
+                break;
+            case "list":
+                both(() -> list.add(1), () -> list.add(2));
+                break;
+            case "printed list":
+                both(() -> list.add(1), () -> System.out.print("holds " + list));
+                break;
+            case "map":
+                both(() -> map.put(1, 1), () -> map.get(2));
+                break;
+            case "builder":
+                both(() -> text.append(1), () -> text.append(2));
+                break;
+            case "sleep":
+                both(() -> box.value = 1, () -> {
+                    Thread.sleep(1_000);
+                    box.value = 2;
+                });
+                break;
+            case "two locks":
+                both(() -> locked(one, () -> box.value = 1), () -> locked(other, () -> box.value = 2));
+                break;
+            case "flag":
+                both(() -> {
+                    while (!box.plain) {
+                        Thread.sleep(1);
+                    }
+                }, () -> {
+                    Thread.sleep(50);
+                    box.plain = true;
+                });
+                break;
+            case "counter":
+                both(() -> box.value++, () -> box.value++);
+                break;
+            case "volatile counter":
+                both(() -> box.count++, () -> box.count++);
+                break;
+            default:
+                safely();
+        }
+    }
+
+    static void safely() throws Exception {
+        Box flag = new Box();
+        handOver(() -> flag.ready = true, () -> spin(() -> flag.ready));
+        AtomicBoolean atomic = new AtomicBoolean();
+        handOver(() -> atomic.set(true), () -> spin(atomic::get));
+        CountDownLatch latch = new CountDownLatch(1);
+        handOver(latch::countDown, latch::await);
+        Semaphore permit = new Semaphore(0);
+        handOver(permit::release, permit::acquire);
+        CyclicBarrier barrier = new CyclicBarrier(2);
+        handOver(barrier::await, barrier::await);
+        Phaser phaser = new Phaser(2);
+        handOver(phaser::arrive, phaser::arriveAndAwaitAdvance);
+        Exchanger<Integer> exchanger = new Exchanger<>();
+        handOver(() -> exchanger.exchange(1), () -> exchanger.exchange(2));
+        CompletableFuture<Integer> future = new CompletableFuture<>();
+        handOver(() -> future.complete(1), future.thenApply(it -> it + 1)::join);
+        for (BlockingQueue<Integer> queue : List.<BlockingQueue<Integer>>of(
+                new LinkedBlockingQueue<>(), new ArrayBlockingQueue<>(1), new SynchronousQueue<>())) {
+            handOver(() -> queue.put(1), queue::take);
+        }
+        for (Collection<Integer> shared : List.<Collection<Integer>>of(
+                new Vector<>(), new ConcurrentLinkedQueue<>(), new CopyOnWriteArrayList<>(),
+                Collections.synchronizedList(new ArrayList<>()))) {
+            handOver(() -> shared.add(1), () -> spin(() -> !shared.isEmpty()));
+        }
+        Map<Integer, Integer> concurrent = new ConcurrentHashMap<>();
+        Collection<Integer> view = concurrent.values();
+        handOver(() -> concurrent.put(1, 1), () -> spin(() -> view.contains(1)));
+        StringBuffer buffer = new StringBuffer();
+        handOver(() -> buffer.append(1), () -> spin(() -> buffer.length() > 0));
+        Thread main = Thread.currentThread();
+        handOver(main::interrupt, () -> spin(Thread::interrupted));
+
+        Box box = new Box();
+        Lock lock = new ReentrantLock();
+        both(() -> locked(lock, () -> box.value++), () -> locked(lock, () -> box.value++));
+        ReadWriteLock sides = new ReentrantReadWriteLock();
+        both(() -> locked(sides.writeLock(), () -> box.value++),
+                () -> locked(sides.readLock(), () -> System.out.print(box.value)));
+        both(() -> concurrent.compute(1, (key, old) -> box.value++),
+                () -> concurrent.compute(1, (key, old) -> box.value++));
+        both(() -> System.out.print(Holder.BOX.value), () -> System.out.print(Holder.BOX.value));
+        int[] slots = new int[2];
+        both(() -> slots[0]++, () -> slots[1]++);
+        Map<Integer, Integer> filled = new HashMap<>(Map.of(1, 0, 2, 0));
+        both(() -> filled.put(1, 1), () -> filled.put(2, 1));
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        pool.submit(() -> box.value++).get();
+        pool.execute(() -> box.value++);
+        pool.shutdown();
+        pool.awaitTermination(1, TimeUnit.HOURS);
+        Thread last = spawn(() -> box.value++);
+        spin(() -> !last.isAlive());
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> box.value++));
+        spawn(() -> box.value++);
+    }
+
+    /** One thread writes and then gives; the other takes and then writes. */
+    static void handOver(Body give, Body take) throws Exception {
+        Box box = new Box();
+        Thread giver = spawn(() -> {
+            box.value++;
+            give.run();
+        });
+        take.run();
+        box.value++;
+        giver.join();
+    }
+
+    static void spin(Callable<Boolean> isDone) throws Exception {
+        while (!isDone.call()) {
+            Thread.yield();
+        }
+    }
+
+    static void locked(Lock lock, Body body) throws Exception {
+        lock.lock();
+        body.run();
+        lock.unlock();
+    }
+
+    static void both(Body one, Body other) throws InterruptedException {
+        for (Thread thread : List.of(spawn(one), spawn(other))) {
+            thread.join();
+        }
+    }
+
+    static Thread spawn(Body body) {
+        Thread thread = new Thread(() -> {
+            try {
+                body.run();
+            } catch (Exception thrown) {
+                throw new IllegalStateException(thrown);
+            }
+        });
+        thread.start();
+        return thread;
+    }
+}

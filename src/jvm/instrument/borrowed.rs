@@ -1,0 +1,82 @@
+//! Chooses the hooks for the JDK's own locks, queues and pools.
+//!
+//! A program is given copies of these classes, so they behave just as its JDK's do. The copies
+//! park, start threads and tell the time through the models, and show the race detector each
+//! volatile or atomic access. The scheduler is not let in between those accesses.
+
+use ristretto_classfile::ClassFile;
+use ristretto_classfile::attributes::Instruction;
+
+use super::Result;
+use super::emit::{self, Emitter, HOOKS, Rewrite, Spill, TAKES_OBJECT};
+use super::index::Index;
+use super::library::MODELS;
+use super::pool::{self, Kind, Member};
+use super::splice::Patch;
+
+const BORROWED: &str = "cardring/engine/Borrowed";
+
+/// The models whose stand-ins the JDK's classes get. The others are for programs.
+const STAND_INS: &[&str] = &["Threads", "ManagedThread", "Monitors", "Clocks"];
+
+pub fn instrument(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
+    emit::rewrite_methods(class, |method, emitter| {
+        let mut prologue = Vec::new();
+        if let Some(monitor) = method.monitor.clone() {
+            prologue = vec![monitor, emitter.call(BORROWED, "enterMethod", TAKES_OBJECT)?];
+        }
+        let patches = method.body.code.iter().map(|it| patch(it, index, emitter));
+        Ok(Rewrite { prologue, patches: patches.collect::<Result<_>>()? })
+    })
+}
+
+fn patch(instruction: &Instruction, index: &Index, emitter: &mut Emitter<'_, '_>) -> Result<Patch> {
+    use Instruction::*;
+    let mut patch = Patch::keeping(instruction);
+    match *instruction {
+        Getfield(field) | Putfield(field) => {
+            let field = index.declared(Member::at(emitter.pool(), field)?);
+            if index.is_volatile(&field) {
+                let (hook, value) = match instruction {
+                    Getfield(_) => ("acquire", None),
+                    _ => ("release", Some(Kind::of(&field.descriptor))),
+                };
+                let Spill { stores, loads } = emitter.spill(value)?;
+                let hook = vec![Dup, emitter.call(BORROWED, hook, TAKES_OBJECT)?];
+                patch.before = [stores, hook, loads].concat();
+            }
+        }
+        Monitorenter => patch.instruction = emitter.call(BORROWED, "enter", TAKES_OBJECT)?,
+        Monitorexit => patch.instruction = emitter.call(HOOKS, "exit", TAKES_OBJECT)?,
+        New(class) => patch.instruction = emitter.new_object(class)?,
+        Invokevirtual(method) | Invokespecial(method) | Invokestatic(method) => {
+            let method = Member::at(emitter.pool(), method)?;
+            let treatment = index.treatment(&method, matches!(instruction, Invokestatic(_)));
+            let is_wanted = |it: &Member| {
+                it.owner.strip_prefix(MODELS).is_some_and(|model| STAND_INS.contains(&model))
+            };
+            if let Some(stand_in) = treatment.and_then(|it| it.stand_in).filter(is_wanted) {
+                patch.instruction = emitter.stand_in(stand_in)?;
+            } else if matches!(instruction, Invokevirtual(_)) {
+                patch.before = exchange(&method, emitter)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(patch)
+}
+
+/// The hook for a call that accesses some object atomically, or nothing for any other call.
+fn exchange(method: &Member, emitter: &mut Emitter<'_, '_>) -> Result<Vec<Instruction>> {
+    let kinds: Vec<Kind> = pool::parameters(&method.descriptor).map(Kind::of).collect();
+    let is_on_receiver = method.owner.starts_with("java/util/concurrent/atomic/");
+    let is_on_argument = kinds.first() == Some(&Kind::Reference)
+        && ["java/lang/invoke/VarHandle", "jdk/internal/misc/Unsafe"].contains(&&*method.owner);
+    if !is_on_receiver && !is_on_argument {
+        return Ok(Vec::new());
+    }
+    let Spill { stores, loads } = emitter.spill(kinds)?;
+    let object = if is_on_receiver { Instruction::Dup } else { loads[0].clone() };
+    let hook = vec![object, emitter.call(BORROWED, "exchange", TAKES_OBJECT)?];
+    Ok([stores, hook, loads].concat())
+}

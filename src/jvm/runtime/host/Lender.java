@@ -1,0 +1,31 @@
+package cardring.host;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Copies classes of the running JDK into the working folder, with the classes nested in them. The
+ * arguments are their names, such as {@code java/util/Timer}.
+ */
+public final class Lender {
+    private Lender() {}
+
+    public static void main(String[] args) throws IOException {
+        List<String> wanted = List.of(args);
+        Path base = FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules/java.base");
+        try (Stream<Path> files = Files.walk(base.resolve("java/util"))) {
+            for (Path file : (Iterable<Path>) files::iterator) {
+                String name = base.relativize(file).toString();
+                if (wanted.contains(name.split("[$.]")[0])) {
+                    Files.createDirectories(Path.of(name).getParent());
+                    Files.write(Path.of(name), Files.readAllBytes(file));
+                }
+            }
+        }
+    }
+}

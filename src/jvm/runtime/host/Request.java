@@ -1,0 +1,91 @@
+package cardring.host;
+
+import cardring.engine.Delay;
+import cardring.engine.Explorer;
+import cardring.engine.Priorities;
+import cardring.engine.Script;
+import cardring.engine.Strategy;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One run that cardring asks for, as some of these lines, ending with "run".
+ *
+ * <pre>
+ * argument TEXT
+ * explore STYLE SPURIOUS STALL_MILLIS OUTLASTS_SLEEPS
+ * prioritise STYLE SPURIOUS
+ * delay KIND THREAD SITE VISIT AMOUNT MILLIS
+ * trace
+ * assertions
+ * run SEED MAX_OUTPUT_BYTES MAX_STEPS
+ * </pre>
+ */
+final class Request {
+    final List<String> arguments = new ArrayList<>();
+    boolean isTraced;
+    boolean hasAssertions;
+    long seed;
+    long maxOutput;
+    long maxSteps;
+
+    private final List<Delay> script = new ArrayList<>();
+    private String[] plan = {"script"};
+
+    /** Null if there are no more. */
+    static Request receive(Channel channel) throws IOException {
+        Request request = new Request();
+        for (String line = channel.receive(); line != null; line = channel.receive()) {
+            if (request.isEndedBy(line)) {
+                return request;
+            }
+        }
+        return null;
+    }
+
+    private boolean isEndedBy(String line) throws IOException {
+        String[] words = line.split(" ");
+        switch (words[0]) {
+            case "argument":
+                arguments.add(line.substring("argument ".length()));
+                return false;
+            case "explore":
+            case "prioritise":
+                plan = words;
+                return false;
+            case "delay":
+                script.add(new Delay(Delay.Kind.valueOf(words[1]), Integer.parseInt(words[2]),
+                        Integer.parseInt(words[3]), Integer.parseInt(words[4]),
+                        Integer.parseInt(words[5]), Integer.parseInt(words[6])));
+                return false;
+            case "trace":
+                isTraced = true;
+                return false;
+            case "assertions":
+                hasAssertions = true;
+                return false;
+            case "run":
+                seed = Long.parseUnsignedLong(words[1]);
+                maxOutput = Long.parseLong(words[2]);
+                maxSteps = Long.parseLong(words[3]);
+                return true;
+            default:
+                throw new IOException("unknown request: " + line);
+        }
+    }
+
+    Strategy strategy(int sites) {
+        switch (plan[0]) {
+            case "explore":
+                return new Explorer(Explorer.Style.valueOf(plan[1]), seed, sites,
+                        Boolean.parseBoolean(plan[2]), Integer.parseInt(plan[3]),
+                        Boolean.parseBoolean(plan[4]));
+            case "prioritise":
+                return new Priorities(
+                        Priorities.Style.valueOf(plan[1]), seed, Boolean.parseBoolean(plan[2]));
+            default:
+                return new Script(script);
+        }
+    }
+}

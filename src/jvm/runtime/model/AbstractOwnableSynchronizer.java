@@ -1,0 +1,22 @@
+package cardring.model;
+
+import cardring.engine.Task;
+import java.io.Serializable;
+
+/** Replaces the JDK's class, so that the scheduler knows who holds each lock. */
+public abstract class AbstractOwnableSynchronizer implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private transient Thread owner;
+
+    protected AbstractOwnableSynchronizer() {}
+
+    protected final void setExclusiveOwnerThread(Thread thread) {
+        owner = thread;
+        Task.current().holds(this, thread != null);
+    }
+
+    protected final Thread getExclusiveOwnerThread() {
+        return owner;
+    }
+}
