@@ -132,7 +132,9 @@ checks! {
     Finishes "finishes" "The program stops, without a crash" => 20 Runs racy;
     BadInput "bad-input" "Bad input starts no game and crashes nothing" => 30 BadInput several;
     Threads "threads" "Each player is a thread of its own" => 21 Schedules racy [Finishes];
-    DataRace "data-race" "Shared collections are used under a lock" => 22 Schedules racy;
+    DataRace "data-race" "Threads synchronise their use of shared data" => 22 Schedules racy;
+    BusyWait "busy-wait" "A thread with nothing to do blocks" => 23 Schedules;
+    LockStep "lock-step" "Players do not wait for each other's turns" => 24 Schedules;
     RiggedDeck "rigged-deck" "The student's rigged deck follows the recipe" => 31 RiggedDeck;
     Completes "completes" "Every run of Eagle's Wing ends, without a crash" => 1 WingResults;
     ResultLine "result-line" "The result is the handout's one line" => 2 WingResults;

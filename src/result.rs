@@ -62,8 +62,12 @@ impl Display for Doubt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RareCondition {
+    /// A thread was held up for longer than the program's own sleeps.
+    LongPause,
     /// A wait ended with no notification.
     SpuriousWakeUp,
+    /// A `notify` woke a thread that had not waited longest.
+    NotifyOutOfOrder,
     /// A thread was held up while others slept, for at most this many milliseconds.
     Stall(u16),
 }
@@ -71,6 +75,13 @@ pub enum RareCondition {
 impl Display for RareCondition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::LongPause => f.write_str(
+                "a thread was held up for longer than the program's own sleeps; a sleep makes a \
+                 race rare, but does not prevent it",
+            ),
+            Self::NotifyOutOfOrder => f.write_str(
+                "`notify` woke a thread that had not waited longest; Java lets it wake any",
+            ),
             Self::SpuriousWakeUp => f.write_str(
                 "`wait` or `await` returned with no notification; that is rare, but Java allows it",
             ),

@@ -95,7 +95,12 @@ impl Build {
     pub fn command(&self, folder: &Path, limits: Limits, options: &[String]) -> Command {
         let java = self.class_path.iter().fold(self.jdk.java(folder, limits), Command::read);
         let class_path = format!("{}:.", joined(&self.class_path));
-        java.args(options).args(["-cp", &class_path, &self.main_class])
+        // The JVM's default compiler is the one that makes a loop on a plain field endless.
+        java.arg("-XX:TieredStopAtLevel=4").args(options).args([
+            "-cp",
+            &class_path,
+            &self.main_class,
+        ])
     }
 }
 

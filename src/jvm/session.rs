@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::Schedulable;
 use crate::sandbox::{Child, Command, Limits};
 use crate::schedule::{Delay, DelayKind, History, Place, Plan, Priorities, Style};
+use crate::text;
 
 /// What sets the host's lines apart from the JVM's own.
 const MARK: &str = "cardring:";
@@ -88,6 +89,8 @@ impl Display for RunRequest<'_> {
                     Style::Sync => "SYNC",
                     Style::Gather => "GATHER",
                     Style::Jitter => "JITTER",
+                    Style::AfterWrite => "AFTER_WRITE",
+                    Style::AfterUnlock => "AFTER_UNLOCK",
                 };
                 let stall = format!("{stall_millis} {outlasts_sleeps}");
                 writeln!(f, "explore {style} {spurious_wake_ups} {stall}")?;
@@ -122,6 +125,8 @@ impl Display for RunRequest<'_> {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Reply {
+    /// The JVM has started, and has run none of the program yet.
+    Ready,
     /// The program reads a line, having printed this.
     Ask(String),
     Ran {
@@ -175,7 +180,7 @@ impl<'a> Session<'a> {
             .arg(&build.main_class)
             .args(&build.class_path)
             .arg(folder);
-        let (folder, jvm) = (folder.to_owned(), command.spawn()?);
+        let (folder, jvm) = (folder.to_owned(), start_jvm(&command)?);
         Ok(Self { program, folder, command, jvm, has_assertions: false, max_steps: MAX_STEPS })
     }
 
@@ -213,7 +218,8 @@ impl<'a> Session<'a> {
         self.jvm.send(format!("{request}{assertions}run {seed} {most_output} {steps}\n"));
         let mut printed = String::new();
         loop {
-            match self.reply()? {
+            match reply(&mut self.jvm)? {
+                Reply::Ready => {}
                 Reply::Ask(prompt) => {
                     self.jvm.send(match answer(&prompt) {
                         Some(line) => format!("line {}\n", line.replace(['\n', '\r'], " ")),
@@ -225,7 +231,7 @@ impl<'a> Session<'a> {
                     if !clean {
                         // Threads that will never end must not count against a later run.
                         self.jvm.stop()?;
-                        self.jvm = self.command.spawn()?;
+                        self.jvm = start_jvm(&self.command)?;
                     }
                     history.console.insert_str(0, &printed);
                     return Ok(*history);
@@ -241,15 +247,30 @@ impl<'a> Session<'a> {
             }
         }
     }
+}
 
-    fn reply(&mut self) -> Result<Reply, Error> {
-        loop {
-            let line = self.jvm.read_line()?;
-            let line = line.map_err(|end| Unsupported::because(format!("its JVM {end}")))?;
-            if let Some(json) = line.strip_prefix(MARK) {
-                return serde_json::from_str(json)
-                    .map_err(|_| Unsupported::because("its JVM's report was garbled"));
-            }
+/// Until a JVM says that it is ready, whatever goes wrong with it is our failure.
+fn start_jvm(command: &Command) -> io::Result<Child> {
+    let mut jvm = command.spawn()?;
+    match reply(&mut jvm) {
+        Ok(_) => Ok(jvm),
+        Err(Error::Io(error)) => Err(error),
+        Err(Error::Unsupported(end)) => {
+            let said = text::decode(jvm.stderr());
+            let said = said.lines().rfind(|line| !line.starts_with(char::is_whitespace));
+            let cause = said.map_or(String::new(), |line| format!(": {}", text::clip(line, 200)));
+            Err(io::Error::other(format!("the scheduler could not start, as {end}{cause}")))
+        }
+    }
+}
+
+fn reply(jvm: &mut Child) -> Result<Reply, Error> {
+    loop {
+        let line = jvm.read_line()?;
+        let line = line.map_err(|end| Unsupported::because(format!("its JVM {end}")))?;
+        if let Some(json) = line.strip_prefix(MARK) {
+            return serde_json::from_str(json)
+                .map_err(|_| Unsupported::because("its JVM's report was garbled"));
         }
     }
 }

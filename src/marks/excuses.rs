@@ -15,6 +15,9 @@ pub fn apply(result: &mut StudentResult) -> Disputes {
     charge_each_mistake_once(&mut result.runs);
     let mut disputes = hangs_only_when_scheduled(&mut result.runs);
     result.runs.iter_mut().for_each(soften_doubted_ending);
+    let charged = charged_without_long_pauses(&result.runs);
+    result.runs.iter_mut().for_each(|run| soften_long_pause(run, &charged));
+    drop_warnings_of_harmful_races(&mut result.runs);
     if let Some(Gap::NotStarted(_)) = result.gap {
         // It may be our way of starting it that is wrong.
         let findings = result.runs.iter_mut().filter(|run| run.ending.is_some());
@@ -31,6 +34,7 @@ pub fn apply(result: &mut StudentResult) -> Disputes {
 pub fn apply_to_run(run: &mut Run) {
     fold_symptoms(run);
     soften_doubted_ending(run);
+    soften_long_pause(run, &BTreeSet::new());
 }
 
 /// Lists each symptom under the error that accounts for it. Its own check is then only blocked.
@@ -120,6 +124,38 @@ fn soften_doubted_ending(run: &mut Run) {
         (finding.severity, finding.review) = (Severity::Warning, doubt != Doubt::EndlessDeck);
         finding.notes.push(format!("this is not charged, as {doubt}"));
         finding.help = None;
+    }
+}
+
+type Identity = (Check, Severity, String);
+
+fn charged_without_long_pauses(runs: &[Run]) -> BTreeSet<Identity> {
+    let ordinary =
+        runs.iter().filter(|it| it.counts && !it.rare.contains(&RareCondition::LongPause));
+    ordinary.flat_map(|run| run.verdict.errors()).map(Finding::identity).collect()
+}
+
+/// What shows only if a thread is held up through the program's sleeps is a warning, unless an
+/// assignment chose the severity itself.
+fn soften_long_pause(run: &mut Run, charged: &BTreeSet<Identity>) {
+    if run.rare.contains(&RareCondition::LongPause) {
+        let is_excused = |it: &&mut Finding| {
+            !charged.contains(&it.identity())
+                && !matches!(it.check, Check::BusyWait | Check::LockStep)
+        };
+        let excused = run.verdict.findings.iter_mut().filter(is_excused);
+        excused.for_each(|finding| finding.severity = Severity::Warning);
+    }
+}
+
+/// Every run shows a race, and only some its harm. It is one mistake, told by the latter.
+fn drop_warnings_of_harmful_races(runs: &mut [Run]) {
+    let errors = runs.iter().flat_map(|run| run.verdict.errors());
+    let harmful: BTreeSet<_> =
+        errors.filter(|it| it.check == Check::DataRace).map(|it| it.kind.clone()).collect();
+    for run in runs {
+        let is_repeated = |it: &Finding| it.check == Check::DataRace && harmful.contains(&it.kind);
+        run.verdict.findings.retain(|it| it.is_error() || !is_repeated(it));
     }
 }
 

@@ -4,6 +4,7 @@ use std::io;
 
 use super::execution::Execution;
 use super::work_dir::Input;
+use crate::finding::{Check, Severity};
 use crate::result::Run;
 
 /// One input on which every back end runs the program, such as a deck.
@@ -26,4 +27,15 @@ pub struct Judgement {
 /// A game's verdict on executions, whichever back end they come from.
 pub trait Judge {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Judgement>;
+
+    /// For each line of output, the actor whose turn it tells, such as "player 2". Threads are
+    /// named after them. A game with no turns gives nothing.
+    fn turn_takers(&self, _lines: &[&str]) -> Vec<Option<String>> {
+        Vec::new()
+    }
+
+    /// How grave a finding of `busy-wait` or `lock-step` is.
+    fn severity(&self, _check: Check) -> Severity {
+        Severity::Warning
+    }
 }

@@ -158,6 +158,8 @@ pub struct ThreadState {
 pub enum Doing {
     Reading,
     Running,
+    /// It waits for a lock that this thread ended without giving up.
+    LockedOut(String),
     /// It waits for a lock, which this thread holds if that is known.
     Locking(Option<String>),
     /// It waits for another thread to act. The words follow "waiting".

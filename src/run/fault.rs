@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::execution::{Crash, Doing, Execution, Stop};
+use super::execution::{Crash, Doing, Execution, Stop, ThreadState};
 use crate::finding::{Check, Finding};
 use crate::result::Ending;
 use crate::text;
@@ -22,13 +22,16 @@ impl Execution {
             finding.notes.extend(self.tail_note());
         }
         finding.help = self.help().map(str::to_owned);
-        Some(self.with_threads(finding.kind(ending.to_string())))
+        Some(show_threads(finding.kind(ending.to_string()), &self.threads))
     }
 
     /// The likeliest cause, where the threads show one.
     fn help(&self) -> Option<&'static str> {
         let doing = self.threads.iter().map(|thread| &thread.doing).min();
         Some(match (self.stop, doing) {
+            (Stop::Deadlock, Some(Doing::LockedOut(_))) => {
+                "give a lock up on every path, with `unlock()` in a `finally` block"
+            }
             (Stop::Deadlock, Some(Doing::Locking(_))) => {
                 "is a lock held while its thread waits, or are two locks taken in different orders?"
             }
@@ -63,31 +66,32 @@ impl Execution {
         }
         finding
     }
+}
 
-    /// Shows where the threads are: those at one line together, the likeliest causes first.
-    fn with_threads(&self, mut finding: Finding) -> Finding {
-        let mut places = BTreeMap::new();
-        for thread in &self.threads {
-            let key = (&thread.doing, thread.frame.as_ref().map(|frame| &frame.place));
-            let (_, names) = places.entry(key).or_insert((&thread.frame, BTreeSet::new()));
-            names.insert(&thread.name);
-        }
-        for ((doing, _), (frame, names)) in places.into_iter().take(MAX_PLACES) {
-            let verb = if names.len() == 1 { "is" } else { "are" };
-            let who = format!("{} {verb} {}", text::list(names), in_words(doing));
-            finding = match frame {
-                Some(frame) => frame.show(finding, who),
-                None => finding.note(who),
-            };
-        }
-        finding
+/// Shows where the threads are: those at one line together, the likeliest causes first.
+pub(super) fn show_threads(mut finding: Finding, threads: &[ThreadState]) -> Finding {
+    let mut places = BTreeMap::new();
+    for thread in threads {
+        let key = (&thread.doing, thread.frame.as_ref().map(|frame| &frame.place));
+        let (_, names) = places.entry(key).or_insert((&thread.frame, BTreeSet::new()));
+        names.insert(&thread.name);
     }
+    for ((doing, _), (frame, names)) in places.into_iter().take(MAX_PLACES) {
+        let verb = if names.len() == 1 { "is" } else { "are" };
+        let who = format!("{} {verb} {}", text::list(names), in_words(doing));
+        finding = match frame {
+            Some(frame) => frame.show(finding, who),
+            None => finding.note(who),
+        };
+    }
+    finding
 }
 
 fn in_words(doing: &Doing) -> String {
     match doing {
         Doing::Reading => "waiting for input".to_owned(),
         Doing::Running => "running".to_owned(),
+        Doing::LockedOut(holder) => format!("waiting for a lock that {holder} held when it ended"),
         Doing::Locking(Some(holder)) => format!("waiting for a lock that {holder} holds"),
         Doing::Locking(None) => "waiting for a lock".to_owned(),
         Doing::Waiting(what) => format!("waiting {what}"),

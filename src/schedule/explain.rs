@@ -50,7 +50,7 @@ impl Explainer<'_> {
         let after: Vec<usize> = (start..trace.len()).filter(is_own).take(REACH).collect();
         let was_waiting =
             before.first().is_some_and(|&at| trace[at].site == delay.site && self.is_wait(at));
-        let what = if delay.is_spurious_wake_up() {
+        let what = if delay.kind == DelayKind::SpuriousWakeUp {
             format!("{name} woke with nobody having notified it, as Java allows")
         } else if delay.kind == DelayKind::PassOver {
             format!("{name} woke a thread that had not waited longest, as Java allows")
@@ -63,7 +63,7 @@ impl Explainer<'_> {
         if delay.kind == DelayKind::PassOver {
             return;
         }
-        if delay.is_spurious_wake_up() {
+        if delay.kind == DelayKind::SpuriousWakeUp {
             after.first().into_iter().for_each(|&at| self.add(at, " went on and"));
             return;
         }

@@ -71,7 +71,6 @@ pub struct Thread {
     /// leaves this empty.
     #[serde(skip)]
     pub role: Option<String>,
-    pub ended: bool,
     /// Whether it changed a variable or a collection while other threads were about.
     pub worked: bool,
 }
@@ -83,6 +82,7 @@ pub struct Waiting {
     pub reason: Option<Reason>,
     /// The thread that has the lock that it wants.
     pub holder: Option<usize>,
+    pub has_holder_ended: bool,
     /// Where it is, if that says more than its frames: the loop that it goes round, or the
     /// `synchronized` that it cannot enter.
     pub site: Option<usize>,
@@ -214,12 +214,6 @@ pub enum DelayKind {
     PassOver,
 }
 
-impl Delay {
-    pub fn is_spurious_wake_up(&self) -> bool {
-        self.kind == DelayKind::SpuriousWakeUp
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct AppliedDelay {
     pub delay: Delay,
@@ -266,10 +260,15 @@ impl History {
     }
 
     /// Where a line of the output, in a file or on the console, was made. If it was written in
-    /// parts, this is where the longest part was made.
+    /// parts, this is where the longest was made, unless that is too short to be sure of.
     pub fn origin(&self, text: &str) -> Option<&Line> {
-        let parts = self.lines.iter().filter(|line| text.contains(&line.text));
-        parts.min_by_key(|line| Reverse(line.text.len()))
+        let is_a_part = |it: &&Line| 3 * it.text.len() >= text.len() && text.contains(&it.text);
+        self.lines.iter().filter(is_a_part).min_by_key(|line| Reverse(line.text.len()))
+    }
+
+    /// Whether the run had a delay of this kind.
+    pub fn had(&self, kind: DelayKind) -> bool {
+        self.delays.iter().any(|it| it.delay.kind == kind)
     }
 
     /// The delays, which with the seed give this run again.

@@ -12,7 +12,9 @@ mod site;
 mod strategy;
 
 pub use explain::{TraceStep, explain};
-pub use history::{Crash, Delay, DelayKind, Ending, Harm, History, Race, Reason, Waiting};
+pub use history::{
+    Access, BusyWait, Crash, Delay, DelayKind, Ending, Harm, History, Line, Race, Reason, Waiting,
+};
 pub use settings::Schedules;
 pub use shrink::shrink;
 pub use site::{Action, Place, Site, Sites};

@@ -21,6 +21,21 @@ pub enum Plan {
     Script(Vec<Delay>),
 }
 
+impl Plan {
+    /// Plans that between them hold each thread up, somewhere, through the program's own sleeps.
+    pub fn long_pauses() -> [Self; 8] {
+        use Style::{FirstVisit, Gather, Sync};
+        [Sync, FirstVisit, Gather, Sync, FirstVisit, Sync, FirstVisit, Sync].map(|style| {
+            Self::Explore {
+                style,
+                spurious_wake_ups: false,
+                stall_millis: 0,
+                outlasts_sleeps: true,
+            }
+        })
+    }
+}
+
 /// Where random pauses fall. The runtime's `Explorer` says why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -28,6 +43,8 @@ pub enum Style {
     Sync,
     Gather,
     Jitter,
+    AfterWrite,
+    AfterUnlock,
 }
 
 /// How threads get their priorities. The runtime's `Priorities` cites the papers.
@@ -41,6 +58,9 @@ pub enum Priorities {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Strategy {
     Explore(Style),
+    /// The same, with pauses that outlast the program's own sleeps.
+    Outlast(Style),
+    Prioritise(Priorities),
     /// The schedule before, with a pause just before the last wait of the game.
     BeforeLastWait,
     /// The schedule before, with a pause just before a write that happens once.
@@ -48,14 +68,29 @@ enum Strategy {
 }
 
 /// Schedules take these in turn, from 1.
-const CYCLE: [Strategy; 6] = [
+const CYCLE: [Strategy; 18] = [
     Strategy::Explore(Style::FirstVisit),
     Strategy::BeforeLastWait,
     Strategy::Explore(Style::Sync),
     Strategy::BeforeRareWrite,
     Strategy::Explore(Style::Gather),
     Strategy::Explore(Style::Jitter),
+    Strategy::Explore(Style::FirstVisit),
+    Strategy::BeforeLastWait,
+    Strategy::Explore(Style::Sync),
+    Strategy::BeforeRareWrite,
+    Strategy::Explore(Style::AfterWrite),
+    Strategy::Prioritise(Priorities::Pos),
+    Strategy::Explore(Style::FirstVisit),
+    Strategy::BeforeLastWait,
+    Strategy::Prioritise(Priorities::Pct),
+    Strategy::Explore(Style::AfterUnlock),
+    Strategy::Outlast(Style::FirstVisit),
+    Strategy::Outlast(Style::Sync),
 ];
+
+/// Follow-up schedules move on to another write after this many.
+const WRITES_EVERY: u64 = 6;
 
 /// The harsh schedules come round at an interval of their own, so that each meets each strategy.
 const HARSH_EVERY: u64 = 5;
@@ -71,7 +106,8 @@ impl Schedule {
 
     /// The schedule whose outcome this one builds on, if it builds on one.
     pub fn base_schedule(self) -> Option<Self> {
-        let follows_up = !matches!(self.strategy(), Strategy::Explore(_));
+        let follows_up =
+            matches!(self.strategy(), Strategy::BeforeLastWait | Strategy::BeforeRareWrite);
         follows_up.then(|| Self(self.0 - 1))
     }
 
@@ -85,11 +121,15 @@ impl Schedule {
     /// `before` is the outcome of the [`base_schedule`](Self::base_schedule), if there is one.
     pub fn plan(self, settings: &Schedules, before: Option<&History>) -> Plan {
         let stall_millis = if self.0 % HARSH_EVERY == 3 { settings.stall_ms.into() } else { 0 };
-        let round = (self.0 / CYCLE.len() as u64) as usize;
+        let round = (self.0 / WRITES_EVERY) as usize;
+        let spurious_wake_ups = settings.spurious_wake_ups && self.0.is_multiple_of(HARSH_EVERY);
         let write =
             |run: &History| run.leads.writes.get(round % run.leads.writes.len().max(1)).copied();
         let (style, lead) = match self.strategy() {
-            Strategy::Explore(style) => (style, None),
+            Strategy::Explore(style) | Strategy::Outlast(style) => (style, None),
+            Strategy::Prioritise(priorities) => {
+                return Plan::Prioritise { priorities, spurious_wake_ups };
+            }
             Strategy::BeforeLastWait => {
                 (Style::Gather, before.and_then(|run| run.leads.wait.or_else(|| write(run))))
             }
@@ -104,9 +144,9 @@ impl Schedule {
             }
             None => Plan::Explore {
                 style,
-                spurious_wake_ups: settings.spurious_wake_ups && self.0.is_multiple_of(HARSH_EVERY),
+                spurious_wake_ups,
                 stall_millis,
-                outlasts_sleeps: false,
+                outlasts_sleeps: matches!(self.strategy(), Strategy::Outlast(_)),
             },
         }
     }

@@ -10,9 +10,11 @@ use super::judge_run::{Dealt, judge_execution, left_a_game, transcript};
 use super::launch::{LaunchMode, Offer, has_started, why_not_started};
 use super::rules::{Card, Deck};
 use super::survey::{self, Sample};
+use super::transcript::drawers;
 use super::trials::Bench;
 use super::{bad_input, mistakes, rigged_deck};
 use crate::check::{Check, Evidence};
+use crate::finding::Severity;
 use crate::games::Examination;
 use crate::result::{Ending, Run, StudentResult};
 use crate::run::{Case, Execution, Input, Judge, Judgement, Native, Patience};
@@ -133,6 +135,15 @@ impl Judge for RingExamination<'_> {
             mistakes::run_for_start(self.native.program, *actors, &mut run.verdict);
         }
         Ok(judgement)
+    }
+
+    fn turn_takers(&self, lines: &[&str]) -> Vec<Option<String>> {
+        let drawers = drawers(lines, &self.ring.layout).into_iter();
+        drawers.map(|number| Some(format!("player {}", number?))).collect()
+    }
+
+    fn severity(&self, check: Check) -> Severity {
+        self.ring.policy.severity_of_check(check)
     }
 }
 

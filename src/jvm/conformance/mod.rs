@@ -228,8 +228,8 @@ fn safe_publication_is_never_a_race() {
 fn a_wait_in_the_jdks_own_classes_says_what_it_is_for() {
     let Some(kit) = kit() else { return };
     let [abandons, starves] = ["abandons", "starves"].map(|name| trouble(kit, name).remove(0));
-    let Waiting { reason, holder, .. } = abandons.waiting[0];
-    assert_eq!((reason, holder, abandons.threads[1].ended), (Some(Reason::Lock), Some(1), true));
+    let Waiting { reason, holder, has_holder_ended, .. } = abandons.waiting[0];
+    assert_eq!((reason, holder, has_holder_ended), (Some(Reason::Lock), Some(1), true));
     assert_eq!((starves.ending, starves.waiting[0].reason), (Ending::Stuck, Some(Reason::Element)));
 }
 
@@ -308,6 +308,15 @@ fn the_console_is_kept_whole_until_it_is_endless() {
     let (wordy, endless) = (run("wordy"), run("babbles"));
     assert_eq!((wordy.ending, wordy.console.lines().count()), (Ending::Finished, 20_000));
     assert_eq!((endless.ending, endless.console.lines().next()), (Ending::Endless, Some("line 0")));
+}
+
+#[test]
+fn a_jvm_that_will_not_start_is_our_failure() {
+    let Some(kit) = kit() else { return };
+    let (program, stage) = (kit.runtime.prepare(&kit.troubles).unwrap(), Scratch::new().unwrap());
+    let limits = Limits { memory: 1 << 10, ..Limits::default() };
+    let error = Session::start(&program, stage.path(), stage.path(), limits, &[]).unwrap_err();
+    assert!(error.to_string().starts_with("the scheduler could not start"), "{error}");
 }
 
 #[test]

@@ -23,21 +23,17 @@ pub fn execution(
         message: crash.message.as_deref().map(|message| dir.scrub(message)),
         frames: crash.frames.iter().take(2).map(|place| program.frame(place)).collect(),
     };
-    let waiting = history.waiting.iter().map(|waiting| {
-        let place = waiting.site.map(|site| &sites[site].place).or(waiting.frames.first());
-        (waiting.thread, doing(history, waiting), place)
-    });
-    let exiting = history.exit.map(|it| (it.thread, Doing::Exiting, Some(&sites[it.site].place)));
-    let threads = waiting.chain(exiting).map(|(thread, doing, place)| ThreadState {
-        name: history.name(thread),
-        doing,
-        frame: place.map(|place| program.frame(place)),
-    });
+    let mut threads = threads(program, sites, history, &history.waiting);
+    threads.extend(history.exit.map(|exit| ThreadState {
+        name: history.name(exit.thread),
+        doing: Doing::Exiting,
+        frame: Some(program.frame(&sites[exit.site].place)),
+    }));
     let tail = stdout.lines().rev().take(8).collect::<Vec<_>>().into_iter().rev();
     Ok(Execution {
         stop: stop(history),
         crashes: history.crashes.iter().map(crash).collect(),
-        threads: threads.collect(),
+        threads,
         tail: tail.collect::<Vec<_>>().join("\n"),
         stdout,
         stderr: String::new(),
@@ -45,6 +41,20 @@ pub fn execution(
         folders_used: dir.folders_used(),
         _scratch: None,
     })
+}
+
+pub fn threads(
+    program: &Program,
+    sites: &Sites,
+    history: &History,
+    waiting: &[Waiting],
+) -> Vec<ThreadState> {
+    let state = |it: &Waiting| {
+        let place = it.site.map(|site| &sites[site].place).or(it.frames.first());
+        let frame = place.map(|place| program.frame(place));
+        ThreadState { name: history.name(it.thread), doing: doing(history, it), frame }
+    };
+    waiting.iter().map(state).collect()
 }
 
 fn stop(history: &History) -> Stop {
@@ -63,7 +73,10 @@ fn stop(history: &History) -> Stop {
 
 fn doing(history: &History, waiting: &Waiting) -> Doing {
     if let Some(holder) = waiting.holder {
-        return Doing::Locking(Some(history.name(holder)));
+        return match waiting.has_holder_ended {
+            true => Doing::LockedOut(history.name(holder)),
+            false => Doing::Locking(Some(history.name(holder))),
+        };
     }
     match waiting.reason {
         None => Doing::Running,

@@ -1,13 +1,15 @@
 //! The back end that runs a Java program under seeded schedules, so that its marks are not luck.
 //!
 //! `runner` makes and judges run after run in one JVM, `account` turns each history into an
-//! execution, `concurrency` makes the checks that only a history can show, and `counterexample`
-//! finds the few delays that a fault needs.
+//! execution, `concurrency` makes the checks that only a history can show, with `races` and
+//! `turns`, and `counterexample` finds the few delays that a fault needs.
 
 mod account;
 mod concurrency;
 mod counterexample;
+mod races;
 mod runner;
+mod turns;
 
 use std::io;
 use std::sync::OnceLock;

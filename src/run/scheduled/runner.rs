@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use super::account;
 use super::concurrency::Diagnosis;
+use super::turns::{Pace, Turns};
 use crate::disk::files_under;
 use crate::jvm::{Error, RunRequest, Schedulable, Session};
 use crate::result::{RareCondition, Run};
@@ -14,7 +15,7 @@ use crate::run::program::Program;
 use crate::run::tail::Written;
 use crate::run::work_dir::WorkDir;
 use crate::sandbox::{self, Scratch};
-use crate::schedule::{Delay, History, Plan, Schedule, Schedules};
+use crate::schedule::{DelayKind, History, Plan, Schedule, Schedules};
 
 /// The room that a program gets if it may only be wordy.
 const WORDY_BYTES: u64 = 8 << 20;
@@ -41,6 +42,8 @@ pub struct Runner<'a> {
     pub schedulable: &'a Schedulable<'a>,
     settings: &'a Schedules,
     judge: &'a dyn Judge,
+    /// Whether its actors can only move in step, once a run has given cause to find out.
+    is_lock_step: Option<bool>,
     /// Started for the first run. It comes before `root` so that it is stopped first.
     session: Option<Session<'a>>,
     root: Scratch,
@@ -53,7 +56,8 @@ impl<'a> Runner<'a> {
         settings: &'a Schedules,
         judge: &'a dyn Judge,
     ) -> io::Result<Self> {
-        Ok(Self { program, schedulable, settings, judge, session: None, root: Scratch::new()? })
+        let root = Scratch::new()?;
+        Ok(Self { program, schedulable, settings, judge, is_lock_step: None, session: None, root })
     }
 
     /// Runs a numbered schedule. `before` is the history of its base schedule, if it has one.
@@ -69,31 +73,60 @@ impl<'a> Runner<'a> {
 
     pub fn run(&mut self, attempt: Attempt<'_>) -> Result<Judged, Error> {
         let length = &attempt.case.input.length;
-        let (mut history, mut execution) = self.execute(attempt, length.bytes)?;
+        let (mut history, mut execution, mut pace) = self.execute(attempt, length.bytes)?;
+        if pace == Pace::Free {
+            self.is_lock_step.get_or_insert(false);
+        } else if pace == Pace::InStep && self.is_lock_step.is_none() {
+            self.is_lock_step = Some(self.stays_in_step(attempt.case)?);
+            // Those runs have replaced this one's files.
+            return self.run(attempt);
+        }
         if execution.stop == Stop::PlaysOn {
             let mut written = Written::default();
             written.update(files_under(&execution.output), &length.turn_words);
             written.count_turns(&execution.stdout, &length.turn_words);
             if written.turns < length.wordy_below {
-                (history, execution) = self.execute(attempt, WORDY_BYTES.max(length.bytes))?;
+                (history, execution, pace) =
+                    self.execute(attempt, WORDY_BYTES.max(length.bytes))?;
             }
         }
         let Judgement { mut run, actors } = self.judge.judge(attempt.case, &execution)?;
-        let sites = &self.schedulable.sites;
-        Diagnosis { program: self.program, sites, history: &history, actors }
-            .add_to(&mut run.verdict);
+        Diagnosis {
+            program: self.program,
+            sites: &self.schedulable.sites,
+            history: &history,
+            judge: self.judge,
+            actors,
+            is_lock_step: pace == Pace::InStep && self.is_lock_step == Some(true),
+        }
+        .add_to(&mut run.verdict);
         run.schedule = Some(attempt.schedule.0);
-        let woke = history.script().iter().any(Delay::is_spurious_wake_up);
-        run.rare.extend(woke.then_some(RareCondition::SpuriousWakeUp));
-        run.rare.extend(history.stalled.then_some(RareCondition::Stall(self.settings.stall_ms)));
+        let conditions = [
+            (RareCondition::LongPause, history.outlasted_sleeps),
+            (RareCondition::SpuriousWakeUp, history.had(DelayKind::SpuriousWakeUp)),
+            (RareCondition::NotifyOutOfOrder, history.had(DelayKind::PassOver)),
+            (RareCondition::Stall(self.settings.stall_ms), history.stalled),
+        ];
+        run.rare.extend(conditions.into_iter().filter_map(|(it, held)| held.then_some(it)));
         Ok(Judged { run, history, execution })
+    }
+
+    /// Sleeps or a fair lock keep actors in step too, but not once one of them is held up for long.
+    fn stays_in_step(&mut self, case: &Case) -> Result<bool, Error> {
+        for (schedule, plan) in (1..).map(Schedule).zip(&Plan::long_pauses()) {
+            let attempt = Attempt { case, schedule, plan, traced: false };
+            if self.execute(attempt, case.input.length.bytes)?.2 == Pace::Free {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn execute(
         &mut self,
         attempt: Attempt<'_>,
         most_output: u64,
-    ) -> Result<(History, Execution), Error> {
+    ) -> Result<(History, Execution, Pace), Error> {
         let (root, program) = (self.root.path(), self.program);
         clear(root, self.session.as_ref().map(Session::folder))?;
         let mut dir = WorkDir::new(root, program, &attempt.case.input)?;
@@ -117,8 +150,10 @@ impl<'a> Runner<'a> {
         sandbox::check_room()?;
         let mut history = history?;
         self.session = Some(session);
+        let turns = Turns::of(&history, self.judge);
+        turns.name_threads(&mut history);
         let execution = account::execution(program, &self.schedulable.sites, &mut history, &dir)?;
-        Ok((history, execution))
+        Ok((history, execution, turns.pace()))
     }
 }
 

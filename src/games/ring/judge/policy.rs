@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::finding::Severity;
+use crate::finding::{Check, Severity};
 
 /// A departure from the sheet that an assignment may either excuse or charge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -26,6 +26,8 @@ pub enum Leniency {
     NumberedFromZero,
     DiscardFirst,
     TurnAfterExit,
+    BusyWait,
+    LockStep,
 }
 
 /// The severity of each case. One that is not named is a warning.
@@ -35,5 +37,14 @@ pub struct Policy(BTreeMap<Leniency, Severity>);
 impl Policy {
     pub fn severity(&self, case: Leniency) -> Severity {
         self.0.get(&case).copied().unwrap_or(Severity::Warning)
+    }
+
+    /// For the checks that are a single case each.
+    pub fn severity_of_check(&self, check: Check) -> Severity {
+        match check {
+            Check::BusyWait => self.severity(Leniency::BusyWait),
+            Check::LockStep => self.severity(Leniency::LockStep),
+            _ => Severity::Error,
+        }
     }
 }

@@ -6,6 +6,7 @@
 
 mod chatter;
 mod clause;
+mod drawers;
 mod find;
 mod grammar;
 mod history;
@@ -28,6 +29,7 @@ use std::path::Path;
 
 pub use chatter::{Chatter, Doubts};
 pub use clause::MoveKind;
+pub use drawers::drawers;
 pub use find::{Role, base_name, role};
 pub use history::{FormatFacts, Listing, MentionKind, ParseError, PlayerHistory, WinMention};
 pub use layout::{Field, Layout, Line, Template, Values};

@@ -54,6 +54,7 @@ public final class Calls {
             return null;
         }
         observe(me, receiver);
+        me.wrote();
         if (!isAtomic(receiver)) {
             if (Safety.of(receiver) == Safety.PLAIN) {
                 me.scheduler.races.write(me, receiver, Races.STATE, false, false);

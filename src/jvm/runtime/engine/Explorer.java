@@ -1,7 +1,7 @@
 package cardring.engine;
 
 /**
- * Makes random pauses, in one of four ways, since each finds races that the others miss.
+ * Makes random pauses, in one of several ways, since each finds races that the others miss.
  *
  * <p>This is delay-bounded scheduling (Emmi, Qadeer and Rakamaric, 2011), with the delays drawn at
  * random and aimed at the places where student programs go wrong.
@@ -10,6 +10,7 @@ public final class Explorer extends RandomStrategy {
     /** Beyond this many, pauses cost time and find nothing new. */
     private static final int MAX_PAUSES = 300;
     private static final int BRIEF_MILLIS = 1;
+    private static final int AFTER_WRITE_STEPS = 4_096;
 
     public enum Style {
         /** Where any thread first reaches a place. Winning code runs once, so this lands in it. */
@@ -20,6 +21,10 @@ public final class Explorer extends RandomStrategy {
         GATHER,
         /** Briefly and anywhere, as a real processor would. */
         JITTER,
+        /** Each thread just after it first makes a write, so that others see the job half done. */
+        AFTER_WRITE,
+        /** The same, but only once it holds no lock, for jobs done under two locks in turn. */
+        AFTER_UNLOCK,
     }
 
     private final Style style;
@@ -56,6 +61,9 @@ public final class Explorer extends RandomStrategy {
         if (style == Style.JITTER) {
             return Delay.here(me, Delay.Kind.PAUSE, rng.scale(0, 7), BRIEF_MILLIS);
         }
+        if (style == Style.AFTER_WRITE || style == Style.AFTER_UNLOCK) {
+            return Delay.here(me, longKind, AFTER_WRITE_STEPS, longMillis);
+        }
         return Delay.here(me, longKind, rng.scale(style == Style.SYNC ? 6 : 10, 12), longMillis);
     }
 
@@ -68,6 +76,14 @@ public final class Explorer extends RandomStrategy {
             case GATHER:
                 return Math.floorMod(Rng.mix(seed + me.site), point == Point.SYNC ? 4 : 12) == 0
                         && rng.below(me.visits[me.site]) < 8;
+            case AFTER_WRITE:
+            case AFTER_UNLOCK:
+                int written = me.firstWrite;
+                if (written == 0 || style == Style.AFTER_UNLOCK && !me.held.isEmpty()) {
+                    return false;
+                }
+                me.firstWrite = 0;
+                return Math.floorMod(Rng.mix(seed + written), 8) != 0;
             default:
                 return rng.oneIn(first ? 4 : 2 * odds);
         }

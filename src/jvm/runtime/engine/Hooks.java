@@ -175,6 +175,7 @@ public final class Hooks {
             return false;
         }
         me.scheduler.races.write(me, owner, key, isVolatile, isComputed);
+        me.wrote();
         // If others ran meanwhile, the old value may be out of date.
         if (!changes && epoch == me.scheduler.progress.epoch) {
             return false;

@@ -93,7 +93,7 @@ public final class Report {
         List<Json> threads = new ArrayList<>();
         for (Task task : tasks) {
             threads.add(new Json().put("name", task.thread.getName())
-                    .put("worked", task.activity.worked).put("ended", task.done));
+                    .put("worked", task.activity.worked));
         }
         boolean isClean = ending == Ending.FINISHED || ending == Ending.UNSUPPORTED;
         json.put("ending", ending).put("lively", scheduler.progress.isLively(ending))
@@ -147,6 +147,7 @@ public final class Report {
             all.add(new Json().put("thread", task.index)
                     .put("reason", wait == null ? null : wait.reason)
                     .put("holder", holder == null ? null : (Object) holder.index)
+                    .put("has_holder_ended", holder != null && holder.done)
                     .put("site", site > 0 ? (Object) site : null)
                     .put("frames", frames(task.carrier.getStackTrace())));
         }

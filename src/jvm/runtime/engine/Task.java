@@ -37,6 +37,8 @@ public final class Task {
     Wait wait;
     /** Null unless it is being held back. */
     Pause pause;
+    /** The last site at which it made its first write there, until a strategy has acted on it. */
+    int firstWrite;
     /** For strategies that give priorities. 0 means that it has none yet. */
     int priority;
     /** Each monitor and lock that it holds, once for each time that it was taken. */
@@ -236,6 +238,13 @@ public final class Task {
 
     public void printed() {
         scheduler.progress.showedLife();
+    }
+
+    /** Notes a write at its site, whether or not that changes anything. */
+    void wrote() {
+        if (index > 0 && visits[site] == 1) {
+            firstWrite = site;
+        }
     }
 
     /** Notes that it changed a variable or a collection. */

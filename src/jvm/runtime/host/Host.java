@@ -42,6 +42,7 @@ public final class Host {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Host host = new Host(args);
+        host.channel.send("ready", null);
         for (Request request; (request = Request.receive(host.channel)) != null; ) {
             host.run(request);
             String[] open = new File("/dev/fd").list();
