@@ -67,8 +67,13 @@ impl Ring {
     }
 
     /// Judges one game, and quotes the lines that its findings point at.
-    pub fn judge(&self, transcript: &Transcript, deck: &Deck, course: Completeness) -> Verdict {
-        let mut verdict = self.referee().judge(transcript, deck, course).verdict;
+    pub fn judge(
+        &self,
+        transcript: &Transcript,
+        deck: &Deck,
+        completeness: Completeness,
+    ) -> Verdict {
+        let mut verdict = self.referee().judge(transcript, deck, completeness).verdict;
         transcript.quote(&mut verdict.findings);
         verdict
     }

@@ -47,7 +47,7 @@ fn fixed_table(ring: &Ring, usual: &Deck, deck: &Deck, run: &Execution) -> Optio
     }
     let transcript = transcript(ring, &run.output, &run.stdout).ok()?;
     let seats = |is_player: bool| {
-        let roles = transcript.accounts.keys();
+        let roles = transcript.histories.keys();
         roles.filter(|role| matches!(role, Role::Player(_)) == is_player).count()
     };
     let seated = usual.players();

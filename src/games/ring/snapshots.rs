@@ -105,13 +105,14 @@ fn keeps_every_card(deck: &Deck, records: &[Record]) -> bool {
 fn expose(ring: &Ring, fixture: &Fixture, fault: Fault, check: Check) -> Option<String> {
     (0..CHANCES).find_map(|seed| {
         let game = generator::game(&ring.rules, &ring.layout, &fixture.deck, Some(fault), seed)?;
-        let course = if game.finished { Completeness::Finished } else { Completeness::Endless };
-        let verdict = judge(ring, &game.files, &fixture.deck, course);
+        let completeness =
+            if game.finished { Completeness::Finished } else { Completeness::Endless };
+        let verdict = judge(ring, &game.files, &fixture.deck, completeness);
         let caught = verdict.findings.iter().any(|finding| finding.check == check);
         caught.then(|| format!("deck: {}\n\n{}", fixture.name, verdict))
     })
 }
 
-fn judge(ring: &Ring, files: &Files, deck: &Deck, course: Completeness) -> Verdict {
-    ring.judge(&Transcript::from_files(files, &ring.layout), deck, course)
+fn judge(ring: &Ring, files: &Files, deck: &Deck, completeness: Completeness) -> Verdict {
+    ring.judge(&Transcript::from_files(files, &ring.layout), deck, completeness)
 }

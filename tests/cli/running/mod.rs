@@ -2,6 +2,7 @@
 
 mod confinement;
 mod endings;
+mod fairness;
 mod faults;
 mod languages;
 mod launch;

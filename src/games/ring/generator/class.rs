@@ -32,8 +32,8 @@ pub fn class(rules: &Rules, layout: &Layout, decks: &[(&str, &Deck)]) -> Files {
             };
             let faulty =
                 faults.iter().cycle().nth(index).and_then(|&fault| play(Some(fault)).next());
-            let specimen = faulty.or_else(|| play(None).find(|specimen| specimen.finished));
-            let written = specimen.into_iter().flat_map(|specimen| specimen.files);
+            let generated = faulty.or_else(|| play(None).find(|generated| generated.finished));
+            let written = generated.into_iter().flat_map(|generated| generated.files);
             files.extend(written.map(|(file, text)| (format!("{student}/{name}/{file}"), text)));
         }
     }

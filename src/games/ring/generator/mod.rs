@@ -76,7 +76,7 @@ impl std::fmt::Display for Fault {
 
 /// One game's files.
 #[derive(Clone, Debug)]
-pub struct Specimen {
+pub struct GeneratedGame {
     pub files: Files,
     /// False for a game that was stopped because nobody had won.
     pub finished: bool,
@@ -92,6 +92,6 @@ pub fn game(
     deck: &Deck,
     fault: Option<Fault>,
     seed: u64,
-) -> Option<Specimen> {
+) -> Option<GeneratedGame> {
     simulation::Simulation::new(rules, layout, deck, fault, seed).run()
 }

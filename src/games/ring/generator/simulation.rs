@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Fault, Specimen};
+use super::{Fault, GeneratedGame};
 use crate::games::ring::rules::{Card, Deal, Deck, Rules, Seat};
 use crate::games::ring::transcript::{Files, Layout, Line, Values};
 use crate::random::Random;
@@ -63,7 +63,7 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    pub fn run(mut self) -> Option<Specimen> {
+    pub fn run(mut self) -> Option<GeneratedGame> {
         for seat in self.seats() {
             self.say_hand(seat, Line::InitialHand);
         }
@@ -79,7 +79,7 @@ impl<'a> Simulation<'a> {
             Some(Fault::Hoards) => (self.shown && !finished).then_some(()),
             Some(_) => (self.shown && finished).then_some(()),
         }?;
-        Some(Specimen { files, finished })
+        Some(GeneratedGame { files, finished })
     }
 
     fn seats(&self) -> impl Iterator<Item = Seat> + use<> {

@@ -52,18 +52,19 @@ pub fn for_all(cases: u32, property: impl Fn(&Ring, &Deck, u64) -> Result<(), Te
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
-pub fn judge(ring: &Ring, deck: &Deck, files: &Files, course: Completeness) -> Verdict {
-    ring.judge(&Transcript::from_files(files, &ring.layout), deck, course)
+pub fn judge(ring: &Ring, deck: &Deck, files: &Files, completeness: Completeness) -> Verdict {
+    ring.judge(&Transcript::from_files(files, &ring.layout), deck, completeness)
 }
 
 fn legal_games_pass(cases: u32) {
     for_all(cases, |ring, deck, seed| {
-        let specimen = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
-        let course = if specimen.finished { Completeness::Finished } else { Completeness::Endless };
-        let verdict = judge(ring, deck, &specimen.files, course);
+        let generated = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
+        let completeness =
+            if generated.finished { Completeness::Finished } else { Completeness::Endless };
+        let verdict = judge(ring, deck, &generated.files, completeness);
         prop_assert_eq!(&verdict.findings, &[]);
-        prop_assert_eq!(verdict.winner.is_some(), specimen.finished);
-        prop_assert_eq!(verdict.checked.len() == checks().len(), specimen.finished);
+        prop_assert_eq!(verdict.winner.is_some(), generated.finished);
+        prop_assert_eq!(verdict.checked.len() == checks().len(), generated.finished);
         Ok(())
     });
 }
@@ -86,9 +87,9 @@ fn faults_are_named(cases: u32, enough: u32) {
         let shown = std::cell::Cell::new(0);
         for_all(cases, |ring, deck, seed| {
             if shown.get() < enough
-                && let Some(specimen) = game(&ring.rules, &ring.layout, deck, Some(fault), seed)
+                && let Some(generated) = game(&ring.rules, &ring.layout, deck, Some(fault), seed)
             {
-                let verdict = judge(ring, deck, &specimen.files, Completeness::Finished);
+                let verdict = judge(ring, deck, &generated.files, Completeness::Finished);
                 let named: Vec<Check> =
                     verdict.findings.iter().map(|finding| finding.check).collect();
                 prop_assert_eq!(

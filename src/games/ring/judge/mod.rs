@@ -1,42 +1,33 @@
-//! Events to findings. Pure, and linear in the length of the game.
+//! Events to findings. It takes time linear in the length of the game.
 //!
 //! Most decks have a thousand legal endings, so no expected output can judge a game. The judge
 //! checks instead that the files could have come from *some* interleaving of legal players:
 //!
-//! 1. [`table`] seats the accounts and pairs each player's moves into turns.
-//! 2. [`search`] finds the [`setup`] that the program really used, and [`deal`] and [`ring`] say
-//!    what is wrong with it.
-//! 3. Under that set-up, [`hands`] follows each player alone, [`piles`] and [`rest`] follow each
-//!    pile between its two players, and [`winner`] weighs the claims.
+//! 1. [`table`] seats the histories and pairs each player's moves into turns.
+//! 2. [`setup`] finds the deal and the ring that the program really used.
+//! 3. Under that set-up, [`piles`] follows each pile between its two players, and the
+//!    [`mod@checks`] follow each hand, weigh the claims, and say what is missing or worded otherwise.
 //! 4. [`play`] folds each consequence into its cause.
-//! 5. [`records`] and [`mod@format`] say what is missing, unreadable or worded otherwise.
+//! 5. If that accuses the student, [`readings`] tries again without the lines that may be chatter.
 //!
 //! It does not call the reference game, so each tests the other.
 
-mod convention;
-mod deal;
-mod deal_patterns;
-mod final_pile;
-mod format;
-mod hands;
-mod initial_hand;
+mod checks;
 mod mistake;
 mod piles;
 mod play;
 mod playback;
 mod policy;
-mod readability;
 mod readings;
-mod ring;
-mod search;
+mod remainder;
 mod setup;
 mod table;
-mod winner;
 
-pub use convention::Convention;
 pub use mistake::Mistake;
 pub use playback::Playback;
 pub use policy::{Leniency, Policy};
+pub use setup::convention::Convention;
+pub use table::Completeness;
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -45,29 +36,17 @@ use crate::check::Evidence;
 use crate::finding::{Check, Finding, Verdict};
 use crate::games::ring::rules::{Deck, Rules};
 use crate::games::ring::transcript::{Chatter, Layout, Line, Transcript};
-use format::Format;
+use checks::format::Format;
+use checks::readability::{self, Missing};
 use play::Play;
-use readability::Missing;
-use setup::Setup;
+use setup::fit::Setup;
+use setup::search;
 use table::{Start, Table};
-
-/// Whether a game's files should hold all of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Completeness {
-    Finished,
-    /// The program crashed or hung. Each file may stop anywhere, even within a line.
-    CutOff,
-    /// Like `CutOff`, but it was still playing.
-    Endless,
-}
 
 /// The checks that files can decide, likeliest root cause first.
 pub fn checks() -> Vec<Check> {
     Check::made_from(&[Evidence::Transcript, Evidence::PileListings, Evidence::KnownDeck])
 }
-
-/// The note on a finding that names another reading of the sheet.
-const READING: &str = "the rest of the game is judged on that reading";
 
 /// What a game is held to.
 #[derive(Clone, Copy)]
@@ -103,7 +82,7 @@ impl Judged<'_> {
 
     /// Whether some player's record stops before its closing lines.
     pub fn is_cut_short(&self) -> bool {
-        self.table().players.iter().any(|it| it.account.is_none_or(|it| it.exit.is_none()))
+        self.table().players.iter().any(|it| it.history.is_none_or(|it| it.exit.is_none()))
     }
 
     /// How the game was set up, if it is long enough to show that.
@@ -213,7 +192,7 @@ impl<'a> Judge<'a> {
             (table, play, late_turns)
         };
         let counted = read(true);
-        let any_late = transcript.accounts.values().any(|account| account.late_move.is_some());
+        let any_late = transcript.histories.values().any(|history| history.late_move.is_some());
         let uncounted = (any_late && counted.1.errors() > 0).then(|| read(false));
         let (table, play, late_turns) =
             uncounted.filter(|(_, play, _)| play.errors() == 0).unwrap_or(counted);
@@ -264,7 +243,7 @@ impl<'a> Judge<'a> {
 
     /// Takes out the checks for which there was nothing to look at.
     fn block(self, verdict: &mut Verdict, table: &Table<'_>, play: &Play, missing: &Missing) {
-        let finished = table.course == Completeness::Finished;
+        let finished = table.completeness == Completeness::Finished;
         if missing.players.len() == table.size() {
             verdict.block(checks(), "no player wrote anything");
         } else if finished && !missing.players.is_empty() {

@@ -4,8 +4,8 @@
 //! interleave, what is drawn followed by what is left equals what was dealt followed by what is
 //! discarded.
 
-use super::final_pile::{Recent, Rest};
 use super::mistake::Mistake;
+use super::remainder::{Recent, Remainder};
 use super::table::{Listed, Player, Step, Table, shown};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::{Card, Seat};
@@ -36,7 +36,7 @@ pub struct Supply {
 
 pub enum Flow {
     /// Every draw is the top card. `None` if a file is not whole, so that the end is unknown.
-    InOrder(Option<Rest>),
+    InOrder(Option<Remainder>),
     WrongCard {
         turn: usize,
         draw: Move,
@@ -109,7 +109,7 @@ impl Pile<'_> {
             return Flow::InOrder(None);
         }
         let cards = supply.map(|supply| supply.card).collect();
-        Flow::InOrder(fed_whole.then_some(Rest { cards, last_draws, last_discards }))
+        Flow::InOrder(fed_whole.then_some(Remainder { cards, last_draws, last_discards }))
     }
 
     pub fn wrong_card(&self, draw: &Move, top: Supply) -> Finding {
@@ -183,12 +183,12 @@ impl Pile<'_> {
     /// Either the feeder's file lacks its end, or the card came from nowhere.
     pub fn overdrawn(&self, turn: usize, draw: &Move) -> Finding {
         let (name, [drawer, feeder]) = (self.name(), self.users());
-        if let Some(account) = self.feeder.account.filter(|account| !account.is_closed()) {
+        if let Some(history) = self.feeder.history.filter(|history| !history.is_closed()) {
             return Finding::error(
                 Check::Files,
                 format!("player {feeder}'s file stops before its game does"),
             )
-            .label(self.feeder.label_line(account.form.last_line, "the file ends here"))
+            .label(self.feeder.label_line(history.facts.last_line, "the file ends here"))
             .label(self.drawer.label_card(draw, "this card was discarded later"))
             .help("is the file flushed and closed before the program exits?");
         }

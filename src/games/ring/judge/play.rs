@@ -1,12 +1,16 @@
 //! Every check of play, under one reading, with each consequence folded into its cause.
 
-use super::final_pile::{self, End};
-use super::hands::{self, Fault, Played};
+use super::checks::deal;
+use super::checks::final_pile::{self, End};
+use super::checks::hands::{self, Fault, Played};
+use super::checks::ring;
+use super::checks::winner::Claims;
 use super::piles::{Flow, Pile};
-use super::setup::Setup;
-use super::table::{Start, Table};
-use super::winner::Claims;
-use super::{Completeness, Leniency, Policy, deal, initial_hand, ring, search};
+use super::policy::{Leniency, Policy};
+use super::setup::fit::Setup;
+use super::setup::initial_hand;
+use super::setup::search;
+use super::table::{Completeness, Start, Table};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::Seat;
 use crate::text;
@@ -78,7 +82,8 @@ impl Play {
             findings.extend(claims.news_before_the_win(setup.wiring));
         }
         // The sheets say only "eventually", so hoarding is proved only by a game that has no end.
-        if table.course == Completeness::CutOff || table.course == Completeness::Finished && decided
+        if table.completeness == Completeness::CutOff
+            || table.completeness == Completeness::Finished && decided
         {
             let hoards = findings.iter_mut().filter(|finding| finding.check == Check::Hoarding);
             hoards.for_each(|finding| finding.severity = policy.severity(Leniency::SlowDiscard));
@@ -164,24 +169,24 @@ impl<'a> Evidence<'a> {
             .filter(|(_, flow)| matches!(flow, Flow::Overdrawn { .. }))
             .map(|(pile, _)| pile.feeder.seat)
             .collect();
-        let is_accounted_for = |End { pile, rest, listed }: &End<'_>| {
+        let is_accounted_for = |End { pile, remainder, listed }: &End<'_>| {
             let undrawn =
                 |turn: usize| turn + pile.dealt.len() >= self.played[pile.drawer.seat.0].turns;
             // A file that stops short hides draws as well as discards.
             short.contains(&pile.drawer.seat)
-                || self.misreported(pile).is_some_and(undrawn) && rest.differs_by_one(listed.cards())
+                || self.misreported(pile).is_some_and(undrawn) && remainder.differs_by_one(listed.cards())
                 // Drawing from the wrong place also jumbles a pile whose draws happened to be right.
-                || any_misdrawn && rest.has_cards(listed.cards())
+                || any_misdrawn && remainder.has_cards(listed.cards())
         };
         let end = |(&pile, flow): (&Pile<'a>, &'a Flow)| match flow {
-            Flow::InOrder(Some(rest)) => Some(End { pile, rest, listed: pile.listed? }),
+            Flow::InOrder(Some(remainder)) => Some(End { pile, remainder, listed: pile.listed? }),
             _ => None,
         };
         all().filter_map(end).filter(|end| !is_accounted_for(end)).collect()
     }
 
     fn emptied(&self) -> Vec<Seat> {
-        let is_empty = |seat: &Seat| matches!(&self.flows[seat.0], Flow::InOrder(Some(rest)) if rest.cards.is_empty());
+        let is_empty = |seat: &Seat| matches!(&self.flows[seat.0], Flow::InOrder(Some(remainder)) if remainder.cards.is_empty());
         self.table.seats().filter(is_empty).map(|seat| self.piles[seat.0].seat).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::setup::Setup;
+use super::setup::fit::Setup;
 use super::table::{Table, Turn};
 use crate::finding::Finding;
 use crate::games::ring::rules::{Card, Seat};
@@ -53,14 +53,14 @@ impl Playback {
 /// Goes round the table, letting each player move whose pile has a card.
 pub fn draw(table: &Table<'_>, setup: &Setup, fault: Option<&Finding>) -> Option<Playback> {
     let size = table.size();
-    if size > MAX_PLAYERS || table.players.iter().all(|player| player.account.is_none()) {
+    if size > MAX_PLAYERS || table.players.iter().all(|player| player.history.is_none()) {
         return None;
     }
     let hand = |hand: &Option<Vec<Card>>| match hand {
         Some(cards) => cards.iter().copied().map(Some).collect(),
         None => vec![None; table.rules.hand_size],
     };
-    let mut picture = Playback {
+    let mut playback = Playback {
         skipped: 0,
         hands: setup.hands.iter().map(hand).collect(),
         piles: setup.piles.clone(),
@@ -69,14 +69,14 @@ pub fn draw(table: &Table<'_>, setup: &Setup, fault: Option<&Finding>) -> Option
     };
     // A hand is printed on the line after its turn, and a fault there is the turn's.
     let at_fault = |seat: Seat, turn: &Turn| {
-        let file = table.players[seat.0].account.map(|account| &account.form.file);
+        let file = table.players[seat.0].history.map(|history| &history.facts.file);
         let lines =
             turn.draw.line.min(turn.discard.line)..=turn.draw.line.max(turn.discard.line) + 1;
         fault.is_some_and(|fault| {
             fault.file.as_ref() == file && fault.line.is_some_and(|line| lines.contains(&line))
         })
     };
-    let mut heights: Vec<usize> = picture.piles.iter().map(Vec::len).collect();
+    let mut heights: Vec<usize> = playback.piles.iter().map(Vec::len).collect();
     let mut turns: Vec<_> = table.players.iter().map(|player| player.turns()).collect();
     let mut moved = true;
     while std::mem::take(&mut moved) {
@@ -88,7 +88,7 @@ pub fn draw(table: &Table<'_>, setup: &Setup, fault: Option<&Finding>) -> Option
             };
             heights[from] -= 1;
             heights[to] += 1;
-            picture.turns.push_back(PlaybackTurn(
+            playback.turns.push_back(PlaybackTurn(
                 seat.0,
                 from,
                 turn.draw.card,
@@ -96,14 +96,14 @@ pub fn draw(table: &Table<'_>, setup: &Setup, fault: Option<&Finding>) -> Option
                 turn.discard.card,
                 turn.draw.line,
             ));
-            if picture.turns.len() > MAX_TURNS {
-                picture.skip();
+            if playback.turns.len() > MAX_TURNS {
+                playback.skip();
             }
             if at_fault(seat, &turn) {
-                return Some(Playback { stops_at_fault: true, ..picture });
+                return Some(Playback { stops_at_fault: true, ..playback });
             }
             moved = true;
         }
     }
-    Some(picture)
+    Some(playback)
 }

@@ -6,6 +6,9 @@ use serde::Deserialize;
 
 use crate::finding::{Check, Severity};
 
+/// The note on a finding that names another reading of the sheet.
+pub const READING: &str = "the rest of the game is judged on that reading";
+
 /// A departure from the sheet that an assignment may either excuse or charge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]

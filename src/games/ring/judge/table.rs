@@ -1,14 +1,23 @@
-//! The accounts, put in their seats, and each player's events paired into turns.
+//! The histories, put in their seats, and each player's events paired into turns.
 
 use std::ops::Range;
 
-use super::Completeness;
-use super::convention::Convention;
+use super::setup::convention::Convention;
 use crate::finding::Label;
 use crate::games::ring::rules::{Card, Deck, Rules, Seat};
 use crate::games::ring::transcript::{
     Event, FormatFacts, Listing, Move, MoveKind, PlayerHistory, Role, Shown, Transcript, WinMention,
 };
+
+/// Whether a game's files should hold all of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Completeness {
+    Finished,
+    /// The program crashed or hung. Each file may stop anywhere, even within a line.
+    CutOff,
+    /// Like `CutOff`, but it was still playing.
+    Endless,
+}
 
 /// What a game should start from.
 #[derive(Clone, Copy)]
@@ -41,7 +50,7 @@ impl<'a> Start<'a> {
 /// A game as the judge sees it.
 pub struct Table<'a> {
     pub rules: &'a Rules,
-    pub course: Completeness,
+    pub completeness: Completeness,
     pub players: Vec<Player<'a>>,
     /// Each pile's file, if it has one.
     pub pile_files: Vec<Option<&'a PlayerHistory>>,
@@ -56,7 +65,7 @@ pub struct Table<'a> {
 /// A pile's final contents, and the file that lists them.
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
-    pub form: &'a FormatFacts,
+    pub facts: &'a FormatFacts,
     pub listing: &'a Listing,
 }
 
@@ -66,7 +75,7 @@ impl<'a> Listed<'a> {
     }
 
     pub fn label(&self, note: impl Into<String>) -> Label {
-        self.form.label(self.listing.line, self.listing.slots.clone(), note)
+        self.facts.label(self.listing.line, self.listing.slots.clone(), note)
     }
 }
 
@@ -76,37 +85,37 @@ impl<'a> Table<'a> {
         transcript: &'a Transcript,
         start: Start<'_>,
         rules: &'a Rules,
-        course: Completeness,
+        completeness: Completeness,
         late_turns: bool,
     ) -> Self {
         let size = start.players();
         let seated = |role: fn(u64) -> Role| {
-            let at = |number: usize| transcript.accounts.get(&role(number as u64));
-            let used = |number: usize| at(number).is_some_and(|account| !account.form.is_blank());
+            let at = |number: usize| transcript.histories.get(&role(number as u64));
+            let used = |number: usize| at(number).is_some_and(|history| !history.facts.is_blank());
             let from_zero = used(0) && !used(size) || at(0).is_some() && at(size).is_none();
             let first = usize::from(!from_zero);
             (first as u64, (first..first + size).map(at).collect::<Vec<_>>())
         };
-        let ((first_player_file, accounts), (first_pile_file, pile_files)) =
+        let ((first_player_file, histories), (first_pile_file, pile_files)) =
             (seated(Role::Player), seated(Role::Pile));
 
-        let first_moves = accounts.iter().flatten().filter_map(|account| {
-            account.log.events().find_map(|event| {
+        let first_moves = histories.iter().flatten().filter_map(|history| {
+            history.log.events().find_map(|event| {
                 if let Event::Move(moved) = event { Some(moved.half) } else { None }
             })
         });
-        let pairs_up = |account: &&PlayerHistory| account.log.count(MoveKind::Draw) > 0;
+        let pairs_up = |history: &&PlayerHistory| history.log.count(MoveKind::Draw) > 0;
         let discard_first = first_moves.clone().all(|half| half == MoveKind::Discard)
-            && accounts.iter().flatten().any(pairs_up);
+            && histories.iter().flatten().any(pairs_up);
         let lead = if discard_first { MoveKind::Discard } else { MoveKind::Draw };
         let players: Vec<Player<'a>> = Seat::all(size)
-            .zip(&accounts)
-            .map(|(seat, &account)| Player::new(seat, account, lead, course, late_turns))
+            .zip(&histories)
+            .map(|(seat, &history)| Player::new(seat, history, lead, completeness, late_turns))
             .collect();
 
         let mut names = players
             .iter()
-            .filter_map(|p| Some((p.seat.0 as u64, p.account?.calls_itself?)))
+            .filter_map(|p| Some((p.seat.0 as u64, p.history?.calls_itself?)))
             .peekable();
         let first_player = match names.peek() {
             None => first_player_file,
@@ -115,19 +124,19 @@ impl<'a> Table<'a> {
 
         let listed = |seat: Seat| {
             let own_number = Some(seat.0 as u64 + first_player);
-            [pile_files[seat.0], accounts[seat.0]].into_iter().flatten().find_map(|account| {
-                let listing = account.listings.get(&None).or(account.listings.get(&own_number))?;
-                let cut = course != Completeness::Finished
-                    && account.form.torn
-                    && listing.line == account.form.last_line;
+            [pile_files[seat.0], histories[seat.0]].into_iter().flatten().find_map(|history| {
+                let listing = history.listings.get(&None).or(history.listings.get(&own_number))?;
+                let cut = completeness != Completeness::Finished
+                    && history.facts.torn
+                    && listing.line == history.facts.last_line;
                 // An input file can be named like a pile's.
                 let is_the_deck = start.deck().is_some_and(|deck| listing.cards == deck.cards());
-                (!cut && !is_the_deck).then_some(Listed { form: &account.form, listing })
+                (!cut && !is_the_deck).then_some(Listed { facts: &history.facts, listing })
             })
         };
         let listed = Seat::all(size).map(listed).collect();
         let first_files = [first_player_file, first_pile_file];
-        Self { rules, course, players, pile_files, listed, first_player, first_files }
+        Self { rules, completeness, players, pile_files, listed, first_player, first_files }
     }
 
     pub fn size(&self) -> usize {
@@ -164,16 +173,16 @@ impl<'a> Table<'a> {
     }
 }
 
-/// One seat's account, under one reading.
+/// One seat's history, under one reading.
 #[derive(Clone, Copy)]
 pub struct Player<'a> {
     pub seat: Seat,
-    pub account: Option<&'a PlayerHistory>,
+    pub history: Option<&'a PlayerHistory>,
     /// The half that opens a turn.
     pub lead: MoveKind,
     /// Lines from this one on are left out.
     end: u32,
-    /// Whether the account can be taken to hold every move that was made.
+    /// Whether the history can be taken to hold every move that was made.
     pub complete: bool,
 }
 
@@ -195,28 +204,28 @@ pub enum Step<'a> {
 impl<'a> Player<'a> {
     fn new(
         seat: Seat,
-        account: Option<&'a PlayerHistory>,
+        history: Option<&'a PlayerHistory>,
         lead: MoveKind,
-        course: Completeness,
+        completeness: Completeness,
         late_turns: bool,
     ) -> Self {
-        let mut player = Self { seat, account, lead, end: u32::MAX, complete: false };
-        if let Some(account) = account {
+        let mut player = Self { seat, history, lead, end: u32::MAX, complete: false };
+        if let Some(history) = history {
             // A program that is cut off may have written half a line, or half a number.
-            if course != Completeness::Finished && account.form.torn {
-                player.end = account.form.last_line;
+            if completeness != Completeness::Finished && history.facts.torn {
+                player.end = history.facts.last_line;
             }
-            if let (Some(line), false) = (account.late_move, late_turns) {
+            if let (Some(line), false) = (history.late_move, late_turns) {
                 player.end = line;
             }
-            let stopped = course == Completeness::Finished && !account.form.is_blank();
-            player.complete = stopped || account.exit.is_some() && player.end == u32::MAX;
+            let stopped = completeness == Completeness::Finished && !history.facts.is_blank();
+            player.complete = stopped || history.exit.is_some() && player.end == u32::MAX;
         }
         player
     }
 
     pub fn label(&self, line: u32, slots: Range<usize>, note: impl Into<String>) -> Label {
-        let file = self.account.map_or("", |account| &account.form.file);
+        let file = self.history.map_or("", |history| &history.facts.file);
         Label { numbers: slots, ..Label::new(file, line, note) }
     }
 
@@ -233,16 +242,16 @@ impl<'a> Player<'a> {
     }
 
     /// The lines that say who won.
-    pub fn words(&self) -> impl Iterator<Item = &'a WinMention> + Clone + use<'a> {
-        let account = self.account.into_iter();
+    pub fn mentions(&self) -> impl Iterator<Item = &'a WinMention> + Clone + use<'a> {
+        let history = self.history.into_iter();
         // Leaving out a late turn does not leave out a claim.
         let end = if self.complete { u32::MAX } else { self.end };
-        account.flat_map(|account| &account.words).filter(move |word| word.line < end)
+        history.flat_map(|history| &history.mentions).filter(move |mention| mention.line < end)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = Step<'a>> + use<'a> {
         let Self { lead, end, complete, .. } = *self;
-        let mut events = self.account.map(|account| account.log.events());
+        let mut events = self.history.map(|history| history.log.events());
         let mut open: Option<Move> = None;
         std::iter::from_fn(move || {
             let step = loop {
@@ -271,7 +280,7 @@ impl<'a> Player<'a> {
 
     /// Its first draw or discard of `null` or -1, and the line of that.
     pub fn empty_move(&self) -> Option<(MoveKind, u32)> {
-        self.account?.empty_move.filter(|&(_, line)| line < self.end)
+        self.history?.empty_move.filter(|&(_, line)| line < self.end)
     }
 
     pub fn has_played(&self) -> bool {
@@ -303,5 +312,33 @@ pub fn shown(cards: &[Card]) -> String {
         all => {
             format!("{} and {} more", crate::games::ring::rules::Cards(&cards[..MAX]), all - MAX)
         }
+    }
+}
+
+/// Whether `printed` is the hand `held`, in any order, before or after the half turn. Spoils `held`.
+pub fn is_hand(
+    held: &mut Vec<Card>,
+    printed: impl Iterator<Item = Card>,
+    half: Option<Move>,
+) -> bool {
+    let mut spare = half.filter(|moved| moved.half == MoveKind::Draw).map(|draw| draw.card);
+    for card in printed {
+        match held.iter().position(|&other| other == card) {
+            Some(place) => drop(held.swap_remove(place)),
+            None if spare == Some(card) => spare = None,
+            None => return false,
+        }
+    }
+    match (&held[..], half) {
+        ([], _) => true,
+        // Either the discard has gone, or the drawn card has taken its place and it is yet to be logged.
+        (&[left], Some(moved)) => {
+            if moved.half == MoveKind::Discard {
+                left == moved.card
+            } else {
+                spare.is_none()
+            }
+        }
+        _ => false,
     }
 }

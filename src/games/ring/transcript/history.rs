@@ -18,7 +18,7 @@ pub struct Occurrences {
     pub count: usize,
 }
 
-pub(super) fn sight(seen: &mut Option<Occurrences>, line: u32) {
+pub(super) fn count_in(seen: &mut Option<Occurrences>, line: u32) {
     seen.get_or_insert(Occurrences { line, count: 0 }).count += 1;
 }
 
@@ -49,7 +49,7 @@ pub struct WinMention {
     pub line: u32,
     /// The winner's number as written, and where. Many programs start it at -1.
     pub winner: Option<(i128, Slot)>,
-    pub voice: MentionKind,
+    pub kind: MentionKind,
     /// The draws before it.
     pub draws: usize,
 }
@@ -70,7 +70,7 @@ pub struct FormatFacts {
     pub file: String,
     /// The edition's lines that it has to the letter.
     pub exact: BTreeSet<Line>,
-    pub slips: BTreeMap<Line, Deviation>,
+    pub deviations: BTreeMap<Line, Deviation>,
     pub wordings: Wordings,
     /// The largest number that ends a line which says something.
     pub largest_last_number: u64,
@@ -80,7 +80,7 @@ pub struct FormatFacts {
     pub numeric_chatter: Option<Occurrences>,
     /// The last of them.
     pub last_chatter: Option<u32>,
-    pub garble: Option<ParseError>,
+    pub parse_error: Option<ParseError>,
     /// A line whose reading is a guess.
     pub guess: Option<u32>,
     /// Where the game starts, in a file that holds an older one first.
@@ -97,11 +97,11 @@ impl FormatFacts {
     }
 
     pub fn has(&self, line: Line) -> bool {
-        self.exact.contains(&line) || self.slips.contains_key(&line)
+        self.exact.contains(&line) || self.deviations.contains_key(&line)
     }
 
     pub fn is_blank(&self) -> bool {
-        self.last_line == 0 && self.garble.is_none()
+        self.last_line == 0 && self.parse_error.is_none()
     }
 }
 
@@ -119,12 +119,12 @@ pub struct Listing {
 /// and `listings` hold anything.
 #[derive(Clone, Debug, Default)]
 pub struct PlayerHistory {
-    pub form: FormatFacts,
+    pub facts: FormatFacts,
     pub log: Log,
     /// The number by which its lines call it.
     pub calls_itself: Option<u64>,
     /// The first few lines that say who won.
-    pub words: Vec<WinMention>,
+    pub mentions: Vec<WinMention>,
     /// The line on which it says that it lost.
     pub lost: Option<u32>,
     /// The line on which it exits.
@@ -140,7 +140,7 @@ pub struct PlayerHistory {
 impl PlayerHistory {
     /// Whether it has any of the lines that close a game.
     pub fn is_closed(&self) -> bool {
-        self.exit.is_some() || self.lost.is_some() || !self.words.is_empty()
+        self.exit.is_some() || self.lost.is_some() || !self.mentions.is_empty()
     }
 
     /// Whether it tells anything of a player's game.

@@ -1,4 +1,4 @@
-//! Keeping one account, from the meaning of each line in turn.
+//! Keeping one history, from the meaning of each line in turn.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use super::clause::{Clause, Meaning, MoveKind, Statement, Wording};
 use super::find::Role;
 use super::history::{
     Deviation, FormatFacts, Listing, MentionKind, Occurrences, ParseError, PlayerHistory,
-    WinMention, sight,
+    WinMention, count_in,
 };
 use super::layout::Line;
 use super::log::Move;
@@ -45,10 +45,10 @@ enum Open {
     Pile(Option<u64>),
 }
 
-/// Keeps one account.
+/// Keeps one history.
 pub struct HistoryBuilder {
     role: Role,
-    account: PlayerHistory,
+    history: PlayerHistory,
     open: Option<Open>,
     /// The wordings that have spoken of a win so far, each with the draws that came before it.
     mentions: Vec<(Wording, usize)>,
@@ -60,26 +60,26 @@ impl HistoryBuilder {
     const MAX_MENTIONS: usize = 16;
 
     pub fn new(source: &Source, role: Role) -> Self {
-        let mut account = PlayerHistory::default();
-        account.form.file.clone_from(&source.name);
-        Self { role, account, open: None, mentions: Vec::new() }
+        let mut history = PlayerHistory::default();
+        history.facts.file.clone_from(&source.name);
+        Self { role, history, open: None, mentions: Vec::new() }
     }
 
     pub fn finish(mut self) -> PlayerHistory {
         self.close_list();
         // The closing lines will show whether those moves were made.
-        if self.account.is_closed() {
-            self.account.form.wordings.doubt_odd_moves();
+        if self.history.is_closed() {
+            self.history.facts.wordings.doubt_odd_moves();
         }
-        let PlayerHistory { form, log, exit, .. } = &mut self.account;
+        let PlayerHistory { facts, log, exit, .. } = &mut self.history;
         for (wording, draws_before) in &self.mentions {
             // One last turn may be logged after the closing lines, but no more.
             let later_draws = log.count(MoveKind::Draw).saturating_sub(*draws_before);
             if later_draws > 1 || wording.unknown_words > 0 && (later_draws > 0 || exit.is_none()) {
-                form.wordings.doubt(wording);
+                facts.wordings.doubt(wording);
             }
         }
-        self.account
+        self.history
     }
 
     /// Takes those `statements` of a line that are this history's.
@@ -97,19 +97,19 @@ impl HistoryBuilder {
                 Role::Pile(_) => self.of_pile(&statement.clause, said),
             };
         }
-        let (form, line) = (&mut self.account.form, said.line.number);
-        (form.last_line, form.torn) = (line, !said.line.ended);
+        let (facts, line) = (&mut self.history.facts, said.line.number);
+        (facts.last_line, facts.torn) = (line, !said.line.ended);
         if said.meaning.guessed {
-            form.guess.get_or_insert(line);
+            facts.guess.get_or_insert(line);
         }
         if understood {
             let last = said.numbers.last().copied().unwrap_or(0);
-            form.largest_last_number = form.largest_last_number.max(last);
+            facts.largest_last_number = facts.largest_last_number.max(last);
         } else {
-            form.last_chatter = Some(line);
-            sight(&mut form.chatter, line);
+            facts.last_chatter = Some(line);
+            count_in(&mut facts.chatter, line);
             if said.numbers.len() > said.meaning.subjects.len().min(1) {
-                sight(&mut form.numeric_chatter, line);
+                count_in(&mut facts.numeric_chatter, line);
             }
         }
     }
@@ -117,7 +117,7 @@ impl HistoryBuilder {
     fn of_pile(&mut self, clause: &Clause, said: &ParsedLine<'_>) -> bool {
         match clause {
             Clause::Pile { cards, .. } | Clause::Hand { cards, .. } => self.list(None, cards, said),
-            Clause::Headed(cards) if !self.account.form.exact.contains(&Line::Pile) => {
+            Clause::Headed(cards) if !self.history.facts.exact.contains(&Line::Pile) => {
                 self.list(None, cards, said)
             }
             // Several numbers on each of several lines are the pile at different times.
@@ -127,7 +127,7 @@ impl HistoryBuilder {
             Clause::Bare(cards) => return self.continue_list(cards, said),
             Clause::GarbledCards => {
                 self.note_wording(Line::Pile, said);
-                self.garble(ParseError::Cards(said.line.number));
+                self.parse_error(ParseError::Cards(said.line.number));
             }
             _ => return false,
         }
@@ -145,15 +145,15 @@ impl HistoryBuilder {
             Clause::Move { half, card, pile, vague } => {
                 let (card_slot, card) = (card, Card(said.numbers[card]));
                 let pile = said.number(pile);
-                if vague && self.account.log.count(half) > 0 && !self.account.log.is_vague() {
+                if vague && self.history.log.count(half) > 0 && !self.history.log.is_vague() {
                     return false;
                 }
-                self.account.log.push_move(Move { half, line, card, card_slot, pile }, vague);
-                if self.account.exit.is_some() {
-                    self.account.late_move.get_or_insert(line);
-                } else if !self.account.listings.is_empty() || self.account.lost.is_some() {
+                self.history.log.push_move(Move { half, line, card, card_slot, pile }, vague);
+                if self.history.exit.is_some() {
+                    self.history.late_move.get_or_insert(line);
+                } else if !self.history.listings.is_empty() || self.history.lost.is_some() {
                     // The game goes on, so those lines were only reports along the way.
-                    (self.account.listings, self.account.lost) = Default::default();
+                    (self.history.listings, self.history.lost) = Default::default();
                 }
                 self.worded(half.line(), said, &[card.0], pile.map(|(pile, _)| pile));
             }
@@ -161,7 +161,7 @@ impl HistoryBuilder {
             Clause::Wins { winner } => {
                 let (named, winner) = (said.player(winner), said.number(winner));
                 let clear = winner.is_some() || !said.meaning.exact.is_empty();
-                self.word(
+                self.mention(
                     line,
                     named,
                     if clear { MentionKind::Statement } else { MentionKind::Unclear },
@@ -171,19 +171,19 @@ impl HistoryBuilder {
                 self.worded(kind, said, &[], winner.map(|(number, _)| number));
             }
             Clause::Informed { winner } => {
-                self.word(line, said.player(winner), MentionKind::Notice);
+                self.mention(line, said.player(winner), MentionKind::Notice);
                 self.worded(Line::Informed, said, &[], winner.map(|slot| said.numbers[slot]));
             }
             Clause::Outcome { won: true } => {
-                self.word(line, None, MentionKind::Statement);
+                self.mention(line, None, MentionKind::Statement);
                 self.worded(Line::Won, said, &[], None);
             }
             Clause::Outcome { won: false } => {
-                self.account.lost = Some(line);
+                self.history.lost = Some(line);
                 self.worded(Line::Lost, said, &[], None);
             }
             Clause::Exits => {
-                self.account.exit.get_or_insert(line);
+                self.history.exit.get_or_insert(line);
                 self.worded(Line::Exits, said, &[], None);
             }
             Clause::Pile { pile, ref cards } => {
@@ -196,22 +196,22 @@ impl HistoryBuilder {
                 if said.meaning.wording.as_ref().is_some_and(|it| it.unknown_words > 0) {
                     self.note_wording(half.line(), said);
                 }
-                self.account.empty_move.get_or_insert((half, line));
+                self.history.empty_move.get_or_insert((half, line));
             }
             Clause::GarbledMove(half) => {
                 self.note_wording(half.line(), said);
-                self.garble(ParseError::Move(line));
+                self.parse_error(ParseError::Move(line));
             }
             Clause::GarbledCards => {
                 self.note_wording(self.next_hand(), said);
-                self.garble(ParseError::Cards(line));
+                self.parse_error(ParseError::Cards(line));
             }
         }
         true
     }
 
     fn answers_to(&self, number: u64) -> bool {
-        self.account.calls_itself.unwrap_or(self.role.number()) == number
+        self.history.calls_itself.unwrap_or(self.role.number()) == number
     }
 
     /// Whether a line is this player's own, and not news of the winner's hand or exit.
@@ -219,30 +219,31 @@ impl HistoryBuilder {
         let Some((subject, _)) = said.number(statement.subject) else {
             return true;
         };
-        if self.account.calls_itself == Some(subject) {
+        if self.history.calls_itself == Some(subject) {
             return true;
         }
-        let winner =
-            |word: &WinMention| word.winner.is_some_and(|(number, _)| number == subject.into());
+        let winner = |mention: &WinMention| {
+            mention.winner.is_some_and(|(number, _)| number == subject.into())
+        };
         if !matches!(statement.clause, Clause::Move { .. })
             && subject != self.role.number()
-            && self.account.words.iter().any(winner)
+            && self.history.mentions.iter().any(winner)
         {
             return false;
         }
-        if *self.account.calls_itself.get_or_insert(subject) != subject {
-            self.account.form.guess.get_or_insert(said.line.number);
+        if *self.history.calls_itself.get_or_insert(subject) != subject {
+            self.history.facts.guess.get_or_insert(said.line.number);
         }
         true
     }
 
     fn has_moved(&self) -> bool {
-        [MoveKind::Draw, MoveKind::Discard].iter().any(|&half| self.account.log.count(half) > 0)
+        [MoveKind::Draw, MoveKind::Discard].iter().any(|&half| self.history.log.count(half) > 0)
     }
 
     /// The kind of line that a hand would be, if one came now.
     fn next_hand(&self) -> Line {
-        match (self.account.is_closed(), self.has_moved()) {
+        match (self.history.is_closed(), self.has_moved()) {
             (true, _) => Line::LoserHand,
             (_, true) => Line::Hand,
             (_, false) => Line::InitialHand,
@@ -251,11 +252,11 @@ impl HistoryBuilder {
 
     fn hand(&mut self, slots: &Range<Slot>, opening: bool, said: &ParsedLine<'_>) {
         let line = said.line.number;
-        if opening && self.account.is_closed() && self.account.form.has(Line::InitialHand) {
+        if opening && self.history.is_closed() && self.history.facts.has(Line::InitialHand) {
             // The program appended to the file of an earlier game.
-            let FormatFacts { file, wordings, .. } = std::mem::take(&mut self.account).form;
+            let FormatFacts { file, wordings, .. } = std::mem::take(&mut self.history).facts;
             let restart = Some(line);
-            self.account.form = FormatFacts { file, wordings, restart, ..FormatFacts::default() };
+            self.history.facts = FormatFacts { file, wordings, restart, ..FormatFacts::default() };
         }
         let kind = if opening { Line::InitialHand } else { self.next_hand() };
         let cards = &said.numbers[slots.clone()];
@@ -269,10 +270,10 @@ impl HistoryBuilder {
         let is_spliced = said.is_spliced || later.any(|it| matches!(it, Clause::Informed { .. }));
         // An initial hand that another thread logs late says nothing of the hand now.
         if !(is_spliced || opening && self.has_moved()) {
-            self.account.log.push_shown(line, slots.clone(), cards);
+            self.history.log.push_shown(line, slots.clone(), cards);
         }
         if let Some(wording) = said.meaning.wording.as_ref().filter(|it| it.unknown_words > 0) {
-            let wordings = &mut self.account.form.wordings;
+            let wordings = &mut self.history.facts.wordings;
             wordings.note_hand(wording, cards.len());
             // The hands that follow tell how the game began.
             if kind == Line::InitialHand && !opening {
@@ -285,9 +286,9 @@ impl HistoryBuilder {
     fn list(&mut self, pile: Option<u64>, slots: &Range<Slot>, said: &ParsedLine<'_>) {
         let numbers = &said.numbers[slots.clone()];
         let cards = numbers.iter().copied().map(Card).collect();
-        if self.account.listings.len() < MAX_PLAYERS {
+        if self.history.listings.len() < MAX_PLAYERS {
             let (line, slots, is_spliced) = (said.line.number, slots.clone(), said.is_spliced);
-            self.account.listings.insert(pile, Listing { line, slots, cards, is_spliced });
+            self.history.listings.insert(pile, Listing { line, slots, cards, is_spliced });
         }
         self.open =
             (numbers.is_empty() || matches!(self.role, Role::Pile(_))).then_some(Open::Pile(pile));
@@ -300,16 +301,16 @@ impl HistoryBuilder {
         match &mut self.open {
             Some(Open::Hand { cards, .. }) => cards.extend(more.take(room(cards.len()))),
             Some(Open::Pile(pile)) => {
-                let Some(listing) = self.account.listings.get_mut(pile) else {
+                let Some(listing) = self.history.listings.get_mut(pile) else {
                     return false;
                 };
                 listing.cards.extend(more.take(room(listing.cards.len())).map(Card));
                 listing.slots = 0..0;
                 let first = Occurrences { line: listing.line, count: 1 };
-                self.account.form.exact.remove(&Line::Pile);
-                self.account
-                    .form
-                    .slips
+                self.history.facts.exact.remove(&Line::Pile);
+                self.history
+                    .facts
+                    .deviations
                     .insert(Line::Pile, Deviation { first, cards: Vec::new(), number: None });
             }
             None => return false,
@@ -324,37 +325,37 @@ impl HistoryBuilder {
         if let Some(Open::Hand { line, kind, cards }) = self.open.take()
             && !cards.is_empty()
         {
-            self.account.log.push_shown(line, 0..0, &cards);
+            self.history.log.push_shown(line, 0..0, &cards);
             self.slip(kind, line, &cards, None);
         }
     }
 
-    fn word(&mut self, line: u32, winner: Option<(i128, Slot)>, voice: MentionKind) {
-        let PlayerHistory { words, log, .. } = &mut self.account;
-        if words.len() < Self::MAX_MENTIONS
-            && !words.iter().any(|word| (word.winner, word.voice) == (winner, voice))
+    fn mention(&mut self, line: u32, winner: Option<(i128, Slot)>, kind: MentionKind) {
+        let PlayerHistory { mentions, log, .. } = &mut self.history;
+        if mentions.len() < Self::MAX_MENTIONS
+            && !mentions.iter().any(|mention| (mention.winner, mention.kind) == (winner, kind))
         {
-            words.push(WinMention { line, winner, voice, draws: log.count(MoveKind::Draw) });
+            mentions.push(WinMention { line, winner, kind, draws: log.count(MoveKind::Draw) });
         }
     }
 
     /// Keeps the first garble, unless this one loses moves and that one lost only a hand.
-    pub fn garble(&mut self, garble: ParseError) {
-        let mild = |garble: &ParseError| matches!(garble, ParseError::Cards(_));
-        let known = self.account.form.garble;
-        self.account.form.garble = known.into_iter().chain([garble]).min_by_key(mild);
+    pub fn parse_error(&mut self, parse_error: ParseError) {
+        let mild = |parse_error: &ParseError| matches!(parse_error, ParseError::Cards(_));
+        let known = self.history.facts.parse_error;
+        self.history.facts.parse_error = known.into_iter().chain([parse_error]).min_by_key(mild);
     }
 
     fn note_wording(&mut self, kind: Line, said: &ParsedLine<'_>) {
         let wording = said.meaning.wording.as_ref();
-        self.account.form.wordings.note(wording, kind);
+        self.history.facts.wordings.note(wording, kind);
         match (wording, kind) {
             // No check of play needs these lines.
-            (Some(wording), Line::Exits | Line::Lost) => self.account.form.wordings.doubt(wording),
+            (Some(wording), Line::Exits | Line::Lost) => self.history.facts.wordings.doubt(wording),
             (Some(wording), Line::Wins | Line::Informed | Line::Won)
                 if self.mentions.len() < Self::MAX_MENTIONS =>
             {
-                self.mentions.push((wording.clone(), self.account.log.count(MoveKind::Draw)));
+                self.mentions.push((wording.clone(), self.history.log.count(MoveKind::Draw)));
             }
             _ => {}
         }
@@ -368,7 +369,7 @@ impl HistoryBuilder {
         if said.meaning.exact.is_empty() || misplaced {
             self.slip(kind, said.line.number, cards, number);
         } else {
-            self.account.form.exact.extend(&said.meaning.exact);
+            self.history.facts.exact.extend(&said.meaning.exact);
         }
     }
 
@@ -378,6 +379,6 @@ impl HistoryBuilder {
             cards: cards.iter().copied().map(Card).collect(),
             number,
         };
-        self.account.form.slips.entry(kind).or_insert_with(first).first.count += 1;
+        self.history.facts.deviations.entry(kind).or_insert_with(first).first.count += 1;
     }
 }

@@ -1,8 +1,8 @@
 //! A game's files: bytes to events with their places, and played games to text.
 //!
-//! Reading goes from [`source`] (lines) through [`shape`] and [`meaning`] (clauses) to a [`scribe`],
-//! who keeps an [`PlayerHistory`] for each player and pile. It judges nothing: it only keeps what a line
-//! says apart from how it says it, so that a slip of wording is never taken for a fault of play.
+//! Reading goes from [`source`] (lines) through [`shape`] and [`meaning`] (clauses) to a
+//! [`PlayerHistory`] for each player and pile. It judges nothing: it only keeps what a line says
+//! apart from how it says it, so that a slip of wording is never taken for a fault of play.
 
 mod chatter;
 mod clause;
@@ -45,7 +45,7 @@ use source::Source;
 /// All that one game's files say.
 #[derive(Clone, Debug, Default)]
 pub struct Transcript {
-    pub accounts: BTreeMap<Role, PlayerHistory>,
+    pub histories: BTreeMap<Role, PlayerHistory>,
     /// A file that was not read, because another with as good a name has the same role.
     pub passed_over: Option<String>,
     sources: Vec<Source>,
@@ -70,13 +70,13 @@ impl Transcript {
 
     /// Which of its lines may be chatter.
     pub fn doubts(&self, hand_size: usize) -> Doubts<'_> {
-        let files = self.accounts.values().map(|account| &account.form.wordings).collect();
+        let files = self.histories.values().map(|history| &history.facts.wordings).collect();
         Doubts { files, hand_size }
     }
 
     /// Whether some line that says something ends in a number above `largest`.
     pub fn has_numbers_above(&self, largest: u64) -> bool {
-        self.accounts.values().any(|account| account.form.largest_last_number > largest)
+        self.histories.values().any(|history| history.facts.largest_last_number > largest)
     }
 
     fn read(sources: Vec<Source>, layout: &Layout, chatter: &Chatter) -> io::Result<Self> {
@@ -94,7 +94,7 @@ impl Transcript {
         let mut transcript = Self::default();
         for rivals in named.chunk_by(|a, b| a.0 == b.0) {
             let (role, rank, source) = rivals[0];
-            transcript.accounts.insert(role, read::own_file(source, role, interpreter)?);
+            transcript.histories.insert(role, read::own_file(source, role, interpreter)?);
             if let Some(&(_, _, rival)) =
                 rivals.get(1).filter(|rival| rival.1 == rank && source.size > 0)
             {
@@ -102,16 +102,16 @@ impl Transcript {
             }
         }
         let lacks_players = !transcript.tells_of_play();
-        let lacks_piles = transcript.accounts.values().all(|account| account.listings.is_empty());
+        let lacks_piles = transcript.histories.values().all(|history| history.listings.is_empty());
         for source in others.into_iter().filter(|_| lacks_players || lacks_piles) {
-            for (role, account) in read::any_file(source, interpreter)? {
+            for (role, history) in read::any_file(source, interpreter)? {
                 let wanted = if let Role::Player(_) = role { lacks_players } else { lacks_piles };
                 // A player's own file has more of its lines than one that only mentions it.
                 let fuller = |known: &PlayerHistory| {
-                    known.log.events().count() < account.log.events().count()
+                    known.log.events().count() < history.log.events().count()
                 };
-                if wanted && transcript.accounts.get(&role).is_none_or(fuller) {
-                    transcript.accounts.insert(role, account);
+                if wanted && transcript.histories.get(&role).is_none_or(fuller) {
+                    transcript.histories.insert(role, history);
                 }
             }
         }
@@ -120,20 +120,20 @@ impl Transcript {
 
     /// Whether any file tells of any player's game.
     pub fn tells_of_play(&self) -> bool {
-        self.accounts.values().any(PlayerHistory::tells_of_play)
+        self.histories.values().any(PlayerHistory::tells_of_play)
     }
 
     /// Whether any player has a file, even an empty one.
     pub fn has_player_files(&self) -> bool {
-        self.accounts.keys().any(|role| matches!(role, Role::Player(_)))
+        self.histories.keys().any(|role| matches!(role, Role::Player(_)))
     }
 
     /// Whether some player both draws and discards.
     pub fn has_turns(&self) -> bool {
-        let plays = |account: &PlayerHistory| {
-            [MoveKind::Draw, MoveKind::Discard].iter().all(|&half| account.log.count(half) > 0)
+        let plays = |history: &PlayerHistory| {
+            [MoveKind::Draw, MoveKind::Discard].iter().all(|&half| history.log.count(half) > 0)
         };
-        self.accounts.values().any(plays)
+        self.histories.values().any(plays)
     }
 
     /// Fetches the text of each line that `findings` point at. One that has gone stays blank.

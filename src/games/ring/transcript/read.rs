@@ -1,4 +1,4 @@
-//! A file's lines, gathered into accounts.
+//! A file's lines, gathered into histories.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -18,22 +18,22 @@ pub fn own_file(
     role: Role,
     interpreter: &mut Interpreter<'_>,
 ) -> io::Result<PlayerHistory> {
-    let mut scribe = HistoryBuilder::new(source, role);
+    let mut builder = HistoryBuilder::new(source, role);
     if source.size > MAX_FILE_BYTES {
-        scribe.garble(ParseError::LargeFile);
-        return Ok(scribe.finish());
+        builder.parse_error(ParseError::LargeFile);
+        return Ok(builder.finish());
     }
     source.lines(|line| {
         if line.bytes.len() > MAX_LINE_BYTES {
-            scribe.garble(ParseError::LongLine(line.number));
+            builder.parse_error(ParseError::LongLine(line.number));
         } else {
             let (meaning, numbers) = interpreter.read(line.bytes);
             let parsed = ParsedLine { line, meaning: &meaning, numbers, is_spliced: false };
-            scribe.take(&parsed, &meaning.statements);
+            builder.take(&parsed, &meaning.statements);
         }
         ControlFlow::Continue(())
     })?;
-    Ok(scribe.finish())
+    Ok(builder.finish())
 }
 
 /// Reads a file of unknown name, giving each statement to the player or pile that it is about. A
@@ -42,7 +42,7 @@ pub fn any_file(
     source: &Source,
     interpreter: &mut Interpreter<'_>,
 ) -> io::Result<BTreeMap<Role, PlayerHistory>> {
-    let mut scribes: BTreeMap<Role, HistoryBuilder> = BTreeMap::new();
+    let mut builders: BTreeMap<Role, HistoryBuilder> = BTreeMap::new();
     let mut current: Option<Role> = None;
     let mut splices = Splices::default();
     source.lines(|line| {
@@ -61,14 +61,14 @@ pub fn any_file(
             let named = share.first().and_then(owner);
             current = named.filter(|role| role.number() <= MAX_PLAYERS as u64).or(current);
             if let Some(role) = current {
-                let scribe =
-                    scribes.entry(role).or_insert_with(|| HistoryBuilder::new(source, role));
-                scribe.take(&parsed, share);
+                let builder =
+                    builders.entry(role).or_insert_with(|| HistoryBuilder::new(source, role));
+                builder.take(&parsed, share);
             }
         }
         ControlFlow::Continue(())
     })?;
-    Ok(scribes.into_iter().map(|(role, scribe)| (role, scribe.finish())).collect())
+    Ok(builders.into_iter().map(|(role, builder)| (role, builder.finish())).collect())
 }
 
 /// Counts the threads that are in the middle of a line, in a file that they share.

@@ -1,10 +1,10 @@
 //! The `format` check: lines and names that can be read, but are not the sheet's. Each kind of
 //! slip is reported once for the whole game.
 
-use super::play::Play;
-use super::table::{Player, Table};
-use super::{Completeness, Leniency, Policy, READING};
 use crate::finding::{Check, Finding, Severity};
+use crate::games::ring::judge::play::Play;
+use crate::games::ring::judge::policy::{Leniency, Policy, READING};
+use crate::games::ring::judge::table::{Completeness, Player, Table};
 use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{
     FormatFacts, Layout, Line, MoveKind, PlayerHistory, Values, base_name,
@@ -62,11 +62,11 @@ impl<'a> Format<'a> {
         }
     }
 
-    fn accounts(&self) -> impl Iterator<Item = (Seat, &'a PlayerHistory)> + Clone + use<'a> {
+    fn histories(&self) -> impl Iterator<Item = (Seat, &'a PlayerHistory)> + Clone + use<'a> {
         let players =
-            self.table.players.iter().filter_map(|player| Some((player.seat, player.account?)));
+            self.table.players.iter().filter_map(|player| Some((player.seat, player.history?)));
         let piles = self.table.seats().zip(&self.table.pile_files);
-        players.chain(piles.filter_map(|(seat, account)| Some((seat, (*account)?))))
+        players.chain(piles.filter_map(|(seat, history)| Some((seat, (*history)?))))
     }
 
     /// The slip that stands for `line` in this seat's file. The reader cannot know who won.
@@ -85,22 +85,23 @@ impl<'a> Format<'a> {
     }
 
     fn reworded(&self, line: Line) -> Option<Finding> {
-        let cut = |form: &FormatFacts, at: u32| {
-            self.table.course != Completeness::Finished && form.torn && at == form.last_line
+        let cut = |facts: &FormatFacts, at: u32| {
+            self.table.completeness != Completeness::Finished && facts.torn && at == facts.last_line
         };
-        let mut slips = self.accounts().filter_map(|(seat, account)| {
-            let slip = account.form.slips.get(&self.slip_key(seat, line)?)?;
+        let mut deviations = self.histories().filter_map(|(seat, history)| {
+            let slip = history.facts.deviations.get(&self.slip_key(seat, line)?)?;
             // With the required line there to the letter, another that says the same does no harm.
             let redundant =
-                self.layout.required.contains(&line) && account.form.exact.contains(&line);
-            (!redundant && !cut(&account.form, slip.first.line)).then_some((
+                self.layout.required.contains(&line) && history.facts.exact.contains(&line);
+            (!redundant && !cut(&history.facts, slip.first.line)).then_some((
                 seat,
-                &account.form,
+                &history.facts,
                 slip,
             ))
         });
-        let (seat, form, slip) = slips.next()?;
-        let more = slip.first.count - 1 + slips.map(|(_, _, slip)| slip.first.count).sum::<usize>();
+        let (seat, facts, slip) = deviations.next()?;
+        let more =
+            slip.first.count - 1 + deviations.map(|(_, _, slip)| slip.first.count).sum::<usize>();
         let listed = self.table.listed[seat.0]
             .filter(|_| line == Line::Pile)
             .map(|listed| &listed.listing.cards);
@@ -114,7 +115,7 @@ impl<'a> Format<'a> {
             self.severity(line),
             format!("the line for {} is not worded as on the sheet", describe(line)),
         )
-        .label(form.label(slip.first.line, 0..0, ""))
+        .label(facts.label(slip.first.line, 0..0, ""))
         .expected(expected);
         Some(if more > 0 {
             finding.note(format!("the same goes for {}", count(more, "more line")))
@@ -124,21 +125,21 @@ impl<'a> Format<'a> {
     }
 
     /// Whether this player's file should have such a line and has none.
-    fn lacks(&self, player: &Player<'_>, form: &FormatFacts, line: Line) -> bool {
+    fn lacks(&self, player: &Player<'_>, facts: &FormatFacts, line: Line) -> bool {
         let (won, played) = (self.play.claimed[player.seat.0], &self.play.played[player.seat.0]);
-        let closes = self.table.course == Completeness::Finished && self.play.decided;
-        let either = |one: Line, other: Line| form.has(one) || form.has(other);
+        let closes = self.table.completeness == Completeness::Finished && self.play.decided;
+        let either = |one: Line, other: Line| facts.has(one) || facts.has(other);
         match line {
-            Line::InitialHand => !form.has(line) && player.complete,
+            Line::InitialHand => !facts.has(line) && player.complete,
             Line::Draw | Line::Discard => false,
             Line::Hand => {
-                !form.has(line)
+                !facts.has(line)
                     && played.turns > usize::from(!player.complete)
-                    && form.garble.is_none()
+                    && facts.parse_error.is_none()
             }
-            Line::Wins => closes && won && !form.has(line),
-            Line::Informed => closes && !won && !form.has(line),
-            Line::Exits => closes && !form.has(line),
+            Line::Wins => closes && won && !facts.has(line),
+            Line::Informed => closes && !won && !facts.has(line),
+            Line::Exits => closes && !facts.has(line),
             Line::Won | Line::Lost => {
                 closes && won == (line == Line::Won) && !either(Line::Won, Line::Lost)
             }
@@ -146,23 +147,23 @@ impl<'a> Format<'a> {
                 closes
                     && won == (line == Line::WinnerHand)
                     && !either(Line::WinnerHand, Line::LoserHand)
-                    && form.garble.is_none()
+                    && facts.parse_error.is_none()
             }
             Line::Pile => {
                 closes
                     && self.layout.pile_file.is_none()
-                    && !form.has(line)
-                    && form.garble.is_none()
+                    && !facts.has(line)
+                    && facts.parse_error.is_none()
             }
         }
     }
 
     fn missing(&self, line: Line) -> Option<Finding> {
         let mut lacking = self.table.players.iter().filter_map(|player| {
-            let form = &player.account.filter(|account| !account.form.is_blank())?.form;
-            self.lacks(player, form, line).then_some((player, form))
+            let facts = &player.history.filter(|history| !history.facts.is_blank())?.facts;
+            self.lacks(player, facts, line).then_some((player, facts))
         });
-        let (player, form) = lacking.next()?;
+        let (player, facts) = lacking.next()?;
         let (seat, played) = (player.seat, &self.play.played[player.seat.0]);
         let cards = match line {
             Line::InitialHand => self.play.setup.hands[seat.0].as_deref(),
@@ -179,14 +180,14 @@ impl<'a> Format<'a> {
             (Line::Hand, Some(turn)) => {
                 (turn.draw.line.max(turn.discard.line), "it belongs after this line")
             }
-            _ => (form.last_line, "the file ends here"),
+            _ => (facts.last_line, "the file ends here"),
         };
         let finding = Finding::new(
             Check::Format,
             self.severity(line),
             format!("there is no line for {}", describe(line)),
         )
-        .label(form.label(at, 0..0, note))
+        .label(facts.label(at, 0..0, note))
         .help(format!("write a line like `{example}`"));
         Some(match lacking.count() {
             0 => finding,
@@ -195,12 +196,13 @@ impl<'a> Format<'a> {
     }
 
     fn chatter(&self) -> Option<Finding> {
-        let mut all =
-            self.accounts().filter_map(|(_, account)| Some((&account.form, account.form.chatter?)));
-        let (form, first) = all.find(|(form, first)| {
-            !(form.torn
-                && first.line == form.last_line
-                && self.table.course != Completeness::Finished)
+        let mut all = self
+            .histories()
+            .filter_map(|(_, history)| Some((&history.facts, history.facts.chatter?)));
+        let (facts, first) = all.find(|(facts, first)| {
+            !(facts.torn
+                && first.line == facts.last_line
+                && self.table.completeness != Completeness::Finished)
         })?;
         let lines = first.count + all.map(|(_, seen)| seen.count).sum::<usize>();
         let finding = self.slip(
@@ -210,7 +212,7 @@ impl<'a> Format<'a> {
                 if lines == 1 { "this line".to_owned() } else { format!("{lines} of the lines") }
             ),
         );
-        Some(finding.label(form.label(first.line, 0..0, "passed over")))
+        Some(finding.label(facts.label(first.line, 0..0, "passed over")))
     }
 
     fn file_name(&self) -> Option<Finding> {
@@ -218,13 +220,13 @@ impl<'a> Format<'a> {
         let players = table
             .players
             .iter()
-            .map(|player| (player.account, self.layout.player_file(player.seat)));
+            .map(|player| (player.history, self.layout.player_file(player.seat)));
         let piles =
             table.seats().map(|seat| (table.pile_files[seat.0], self.layout.pile_file(seat)));
         let mut names =
             players.chain(piles).filter(|_| self.layout.exact_names && table.first_files == [1, 1]);
-        let (file, right) = names.find_map(|(account, right)| {
-            Some(&account?.form.file)
+        let (file, right) = names.find_map(|(history, right)| {
+            Some(&history?.facts.file)
                 .filter(|file| base_name(file) != right)
                 .map(|file| (file, right))
         })?;
@@ -238,19 +240,19 @@ impl<'a> Format<'a> {
         let [first, second, ..] = &self.table.players[..] else {
             return None;
         };
-        let file = &first.account?.form.file;
+        let file = &first.history?.facts.file;
         let finding =
             self.slip(Leniency::FileName, "the players write to one place, not to a file each");
-        (*file == second.account?.form.file).then(|| finding.in_file(file))
+        (*file == second.history?.facts.file).then(|| finding.in_file(file))
     }
 
     fn appended(&self) -> Option<Finding> {
-        let (form, line) = self
-            .accounts()
-            .find_map(|(_, account)| Some((&account.form, account.form.restart?)))?;
+        let (facts, line) = self
+            .histories()
+            .find_map(|(_, history)| Some((&history.facts, history.facts.restart?)))?;
         let finding = self
             .slip(Leniency::Wording, "this file holds more than one game")
-            .label(form.label(line, 0..0, "only the last is judged"));
+            .label(facts.label(line, 0..0, "only the last is judged"));
         Some(finding.help("empty each file when a game starts, and do not append to it"))
     }
 
@@ -292,7 +294,7 @@ impl<'a> Format<'a> {
         let late = table
             .players
             .iter()
-            .find_map(|player| Some((player, player.account?.late_move?, player.account?.exit?)));
+            .find_map(|player| Some((player, player.history?.late_move?, player.history?.exit?)));
         if let Some((player, line, exit)) = late {
             let finding = reading(Check::Turn, Leniency::TurnAfterExit, "a last turn is logged after the closing lines")
                 .label(player.label_line(line, "this move"))

@@ -6,8 +6,8 @@ use super::deal_patterns::Dealing;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Convention {
     /// `None` if it follows no pattern that we know, as when the deck is shuffled.
-    pub(super) dealing: Option<Dealing>,
-    pub(super) wiring: Wiring,
+    pub dealing: Option<Dealing>,
+    pub wiring: Wiring,
 }
 
 impl Convention {

@@ -1,6 +1,6 @@
 //! The ways in which students deal a deck, right and wrong.
 
-use super::Leniency;
+use crate::games::ring::judge::policy::Leniency;
 use crate::games::ring::rules::{Card, Deal, Deck, Rules};
 
 /// One way to deal.

@@ -1,10 +1,10 @@
 //! Who won: the `false-win` and `one-winner` checks, and what `causality` asks of a win.
 
-use super::convention::Wiring;
 use super::hands::{COUNTS_TOO_SOON, Played};
-use super::table::{Player, Table, shown};
-use super::{Completeness, Leniency, Policy};
 use crate::finding::{Check, Finding, Label};
+use crate::games::ring::judge::policy::{Leniency, Policy};
+use crate::games::ring::judge::setup::convention::Wiring;
+use crate::games::ring::judge::table::{Completeness, Player, Table, shown};
 use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{Line, MentionKind, WinMention};
 use crate::text;
@@ -24,14 +24,15 @@ impl<'a> Claims<'a> {
         let mut all = Self { table, played, claims: Vec::new(), notices: Vec::new() };
         for player in &table.players {
             let own = player
-                .account
-                .and_then(|account| account.calls_itself)
+                .history
+                .and_then(|history| history.calls_itself)
                 .unwrap_or(table.name(player.seat));
             let own = i128::from(own);
-            let told =
-                player.words().any(|word| word.winner.is_some_and(|(number, _)| number != own));
+            let told = player
+                .mentions()
+                .any(|mention| mention.winner.is_some_and(|(number, _)| number != own));
             // Only a plain statement can be a false claim. Anything less is a claim if it is true.
-            let is_claim = |word: &&WinMention| match (word.voice, word.winner) {
+            let is_claim = |mention: &&WinMention| match (mention.kind, mention.winner) {
                 (_, Some((number, _))) if number != own => false,
                 (MentionKind::Statement, _) => true,
                 (MentionKind::Notice, None) => false,
@@ -39,11 +40,12 @@ impl<'a> Claims<'a> {
                     !told && all.deserves(player.seat)
                 }
             };
-            let (claims, others): (Vec<&WinMention>, _) = player.words().partition(is_claim);
+            let (claims, others): (Vec<&WinMention>, _) = player.mentions().partition(is_claim);
             let claim = claims.first().copied();
-            all.claims.extend(claim.map(|word| (player, word)));
-            all.notices
-                .extend(others.into_iter().filter_map(|word| Some((player, word, word.winner?.0))));
+            all.claims.extend(claim.map(|mention| (player, mention)));
+            all.notices.extend(
+                others.into_iter().filter_map(|mention| Some((player, mention, mention.winner?.0))),
+            );
         }
         all
     }
@@ -68,7 +70,7 @@ impl<'a> Claims<'a> {
         let named = self.table.seat(self.notices.first()?.2)?;
         let agreed = self.notices.iter().all(|notice| self.table.seat(notice.2) == Some(named));
         let denies =
-            self.table.players[named.0].account.is_some_and(|account| account.lost.is_some());
+            self.table.players[named.0].history.is_some_and(|history| history.lost.is_some());
         (self.claims.is_empty() && agreed && !denies && self.deserves(named)).then_some(named)
     }
 
@@ -92,7 +94,7 @@ impl<'a> Claims<'a> {
 
     pub fn false_wins(&self) -> impl Iterator<Item = (Seat, Finding)> {
         let false_claims = self.claims.iter().filter(|(player, _)| !self.deserves(player.seat));
-        false_claims.filter_map(|(player, word)| {
+        false_claims.filter_map(|(player, mention)| {
             let (played, name) = (&self.played[player.seat.0], self.table.name(player.seat));
             let message =
                 format!("player {name} claims the win with {}", shown(played.hand.as_ref()?));
@@ -103,7 +105,7 @@ impl<'a> Claims<'a> {
                  stop take the winner's path?"
             };
             let finding = Finding::error(Check::FalseWin, message)
-                .label(player.label_line(word.line, "the claim"))
+                .label(player.label_line(mention.line, "the claim"))
                 .labels(self.hand_label(player.seat, "these are not all alike"))
                 .help(help);
             Some((player.seat, finding))
@@ -117,8 +119,8 @@ impl<'a> Claims<'a> {
     fn tie(&self, policy: &Policy) -> Option<Finding> {
         self.true_claims().nth(1)?;
         let names = text::list(self.true_claims().map(|(player, _)| self.table.name(player.seat)));
-        let claim = |(player, word): &(&Player<'_>, &WinMention)| {
-            player.label_line(word.line, "claims the win")
+        let claim = |(player, mention): &(&Player<'_>, &WinMention)| {
+            player.label_line(mention.line, "claims the win")
         };
         let finding = Finding::new(Check::OneWinner, policy.severity(Leniency::Tie), format!("players {names} each win"))
             .labels(self.true_claims().take(3).map(claim))
@@ -130,10 +132,10 @@ impl<'a> Claims<'a> {
         let (winner, claim) = self.true_claims().next().or(self.claims.first())?;
         let name = self.table.name(winner.seat);
         let claimed = winner.label_line(claim.line, format!("player {name} claims the win"));
-        let denial = self.true_claims().find_map(|(player, word)| {
-            Some((player, word, player.account?.lost.filter(|&lost| lost > word.line)?))
+        let denial = self.true_claims().find_map(|(player, mention)| {
+            Some((player, mention, player.history?.lost.filter(|&lost| lost > mention.line)?))
         });
-        if let Some((player, word, lost)) = denial {
+        if let Some((player, mention, lost)) = denial {
             let finding = Finding::error(
                 Check::OneWinner,
                 format!(
@@ -144,29 +146,29 @@ impl<'a> Claims<'a> {
             return Some(
                 finding
                     .label(player.label_line(lost, "it lost"))
-                    .label(player.label_line(word.line, "it won")),
+                    .label(player.label_line(mention.line, "it won")),
             );
         }
         // A loser that seems to name itself, in words of its own, has more likely been misread.
         let misread = |player: &Player<'_>, number: i128| {
             number == self.table.name(player.seat).into()
                 && player
-                    .account
-                    .is_some_and(|account| !account.form.exact.contains(&Line::Informed))
+                    .history
+                    .is_some_and(|history| !history.facts.exact.contains(&Line::Informed))
         };
         let names_claimant =
             |number: i128| self.table.seat(number).is_some_and(|seat| self.claimed(seat));
-        let (player, word, named) = self
+        let (player, mention, named) = self
             .notices
             .iter()
             .find(|notice| !names_claimant(notice.2) && !misread(notice.0, notice.2))?;
-        let slot = word.winner.map_or(0, |(_, slot)| slot);
+        let slot = mention.winner.map_or(0, |(_, slot)| slot);
         let message = format!(
             "player {} is told that player {named} won, but player {name} did",
             self.table.name(player.seat)
         );
         let finding = Finding::error(Check::OneWinner, message)
-            .label(player.label(word.line, slot..slot + 1, format!("expected {name}")))
+            .label(player.label(mention.line, slot..slot + 1, format!("expected {name}")))
             .label(claimed)
             .help("can the winner's number be read before it is set, or be set twice?");
         Some(finding)
@@ -177,19 +179,19 @@ impl<'a> Claims<'a> {
         if !self.claims.is_empty()
             || self.silent_winner().is_some()
             || !all_there
-            || self.table.course != Completeness::Finished
+            || self.table.completeness != Completeness::Finished
         {
             return None;
         }
         let finding = Finding::error(Check::OneWinner, "nobody wins");
-        if let Some((player, word, named)) = self.notices.first() {
+        if let Some((player, mention, named)) = self.notices.first() {
             return Some(finding.label(
-                player.label_line(word.line, format!("player {named} makes no such claim")),
+                player.label_line(mention.line, format!("player {named} makes no such claim")),
             ));
         }
         let holder = self.table.seats().find(|seat| self.played[seat.0].held_win);
         let last_line = |player: &Player<'_>| {
-            Some(player.label_line(player.account?.form.last_line, "the file ends here"))
+            Some(player.label_line(player.history?.facts.last_line, "the file ends here"))
         };
         Some(match holder {
             Some(seat) => finding
@@ -219,7 +221,7 @@ impl<'a> Claims<'a> {
             let (player, notice, _) = self
                 .notices
                 .iter()
-                .find(|(player, word, _)| player.seat == seat && word.draws < needed)?;
+                .find(|(player, mention, _)| player.seat == seat && mention.draws < needed)?;
             // A turn may be made just before the news, and logged just after it.
             let turn = player.turns().nth(needed - 1).filter(|_| notice.draws + 1 < needed)?;
             let (name, won) = (self.table.name(seat), self.table.name(winner.seat));

@@ -9,11 +9,11 @@ use std::collections::HashSet;
 
 use super::convention::{Convention, Wiring};
 use super::deal_patterns::Dealing;
+use super::fit::{Fit, Setup};
 use super::initial_hand::{self, Opening};
-use super::piles::Flow;
-use super::ring;
-use super::setup::{Fit, Setup};
-use super::table::{Player, Table, same_cards};
+use super::pile_names::is_misnamed;
+use crate::games::ring::judge::piles::Flow;
+use crate::games::ring::judge::table::{Player, Table, same_cards};
 use crate::games::ring::rules::{Card, Deck, Seat};
 
 /// The set-up that best explains the files, and the flow through each player's pile under it.
@@ -31,7 +31,7 @@ pub fn find(table: &Table<'_>, deck: &Deck, known: Option<Convention>) -> (Setup
         // A program may yet go wrong for some numbers of players only, but it takes proof.
         Some(usual) => {
             let is_proved = |found: &Setup| {
-                found.wiring != usual.wiring && ring::is_misnamed(table)
+                found.wiring != usual.wiring && is_misnamed(table)
                     || is_telling(table) && found.fit(table) == Fit::Exact
             };
             search.run().filter(is_proved).or(Some(usual))
@@ -72,7 +72,7 @@ pub fn own_deal(table: &Table<'_>) -> (Setup, Vec<Flow>) {
 /// Piles whose cards are unknown fit many listings by chance, so only a wrong draw or a wrong name
 /// speaks against the ring.
 fn rewired(table: &Table<'_>, told: Setup) -> Setup {
-    let enough = match (ring::is_misnamed(table), told.fit(table)) {
+    let enough = match (is_misnamed(table), told.fit(table)) {
         (true, _) => Fit::Draws,
         (false, Fit::None) => Fit::Reordered,
         (false, _) => return told,
@@ -106,7 +106,7 @@ impl Search<'_> {
         let drawing = self.table.players.iter().filter(|player| player.has_played()).count();
         let widespread = self.misfits.len() >= 2
             || self.misdrawn >= 2 && 2 * self.misdrawn >= drawing
-            || self.misdrawn > 0 && ring::is_misnamed(self.table);
+            || self.misdrawn > 0 && is_misnamed(self.table);
         let patterned = self.patterned_deals();
         if let Some(setup) =
             best(self.table, &patterned, if widespread { Fit::Draws } else { Fit::Reordered })

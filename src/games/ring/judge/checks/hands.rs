@@ -1,9 +1,9 @@
 //! One player's hand, followed from turn to turn: the `turn`, `hand`, `strategy`, `hoarding` and
 //! `missed-win` checks.
 
-use super::table::{Player, Step, Table, Turn, shown};
-use super::{Leniency, Policy};
 use crate::finding::{Check, Finding, Label};
+use crate::games::ring::judge::policy::{Leniency, Policy};
+use crate::games::ring::judge::table::{Player, Step, Table, Turn, is_hand, shown};
 use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::{Move, MoveKind, Shown};
 use crate::text;
@@ -79,16 +79,16 @@ pub fn follow(
         last_turn: None,
         played: Played { paired: true, ..Played::default() },
     };
-    let late = player.account.and_then(|account| account.late_move).unwrap_or(0);
+    let late = player.history.and_then(|history| history.late_move).unwrap_or(0);
     let (mut last_shown, mut before_late_turn) = (None, None);
     for step in player.steps() {
         match step {
             Step::Turn(turn) => follower.turn(turn),
             Step::Shown(hand, half) => {
                 // A closing hand may already show a turn that is logged after it.
-                let closing = player
-                    .account
-                    .is_some_and(|account| account.words.iter().any(|word| word.line <= hand.line));
+                let closing = player.history.is_some_and(|history| {
+                    history.mentions.iter().any(|mention| mention.line <= hand.line)
+                });
                 if hand.line <= late && closing && !follower.agrees(&hand, half) {
                     before_late_turn = Some(hand.clone());
                 } else {
@@ -359,7 +359,10 @@ impl Follower<'_> {
         let alike = self.cards.iter().filter(|&&held| held == card).count() + 1;
         let claims_at_once = self.sure
             && alike >= self.table.rules.hand_size
-            && self.player.words().any(|word| word.winner.is_none_or(|(n, _)| n == name.into()));
+            && self
+                .player
+                .mentions()
+                .any(|mention| mention.winner.is_none_or(|(n, _)| n == name.into()));
         let help = if instead.is_none() && moved.half == MoveKind::Draw && claims_at_once {
             COUNTS_TOO_SOON
         } else if instead.is_none() && moved.half == self.player.lead {
@@ -381,33 +384,5 @@ impl Follower<'_> {
         if self.player.empty_move().is_none_or(|(_, line)| line > until) {
             self.report(finding);
         }
-    }
-}
-
-/// Whether `printed` is the hand `held`, in any order, before or after the half turn. Spoils `held`.
-pub fn is_hand(
-    held: &mut Vec<Card>,
-    printed: impl Iterator<Item = Card>,
-    half: Option<Move>,
-) -> bool {
-    let mut spare = half.filter(|moved| moved.half == MoveKind::Draw).map(|draw| draw.card);
-    for card in printed {
-        match held.iter().position(|&other| other == card) {
-            Some(place) => drop(held.swap_remove(place)),
-            None if spare == Some(card) => spare = None,
-            None => return false,
-        }
-    }
-    match (&held[..], half) {
-        ([], _) => true,
-        // Either the discard has gone, or the drawn card has taken its place and it is yet to be logged.
-        (&[left], Some(moved)) => {
-            if moved.half == MoveKind::Discard {
-                left == moved.card
-            } else {
-                spare.is_none()
-            }
-        }
-        _ => false,
     }
 }

@@ -1,10 +1,9 @@
 //! Whether there is a game to judge: the `files` check, and the `format` error for what cannot be
 //! read.
 
-use super::Completeness;
-use super::play::Play;
-use super::table::{Player, Table};
 use crate::finding::{Check, Finding};
+use crate::games::ring::judge::play::Play;
+use crate::games::ring::judge::table::{Completeness, Player, Table};
 use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{
     FormatFacts, Layout, Line, MAX_FILE_BYTES, MAX_LINE_BYTES, MoveKind, ParseError, PlayerHistory,
@@ -20,16 +19,17 @@ pub struct Missing {
 impl Missing {
     pub fn new(table: &Table<'_>, layout: &Layout, play: &Play) -> Self {
         let seats = || table.seats();
-        let blank =
-            |account: Option<&PlayerHistory>| account.is_none_or(|account| account.form.is_blank());
+        let blank = |history: Option<&PlayerHistory>| {
+            history.is_none_or(|history| history.facts.is_blank())
+        };
         let unlisted = |seat: &Seat| {
             // A bare list of no cards is a blank file.
-            let empty = table.pile_files[seat.0].is_some_and(|file| file.form.is_blank())
+            let empty = table.pile_files[seat.0].is_some_and(|file| file.facts.is_blank())
                 && play.emptied.contains(seat);
             layout.lines.contains_key(&Line::Pile) && table.listed[seat.0].is_none() && !empty
         };
         Self {
-            players: seats().filter(|seat| blank(table.players[seat.0].account)).collect(),
+            players: seats().filter(|seat| blank(table.players[seat.0].history)).collect(),
             piles: seats().filter(unlisted).collect(),
         }
     }
@@ -37,12 +37,12 @@ impl Missing {
     pub fn finding(&self, table: &Table<'_>, layout: &Layout) -> Option<Finding> {
         let fileless = |seat: &&Seat| {
             layout.pile_file.is_some()
-                && table.pile_files[seat.0].is_none_or(|file| file.form.is_blank())
+                && table.pile_files[seat.0].is_none_or(|file| file.facts.is_blank())
         };
         let piles: Vec<Seat> = self.piles.iter().filter(fileless).copied().collect();
-        let (file, account) = match (self.players.first(), piles.first()) {
-            _ if table.course != Completeness::Finished => return None,
-            (Some(&seat), _) => (layout.player_file(seat), table.players[seat.0].account),
+        let (file, history) = match (self.players.first(), piles.first()) {
+            _ if table.completeness != Completeness::Finished => return None,
+            (Some(&seat), _) => (layout.player_file(seat), table.players[seat.0].history),
             (_, Some(&seat)) => (layout.pile_file(seat), table.pile_files[seat.0]),
             _ => return None,
         };
@@ -58,9 +58,9 @@ impl Missing {
             Check::Files,
             format!("there is no record of {}", whose.join(", nor of ")),
         );
-        Some(match account {
-            Some(account) => finding
-                .in_file(&account.form.file)
+        Some(match history {
+            Some(history) => finding
+                .in_file(&history.facts.file)
                 .note("this file is empty")
                 .help("is every file written, flushed and closed, however the game ends?"),
             None => finding
@@ -77,10 +77,10 @@ pub struct Unread {
     pub hides_play: bool,
 }
 
-fn unread(form: &FormatFacts, line: Option<u32>, message: &str, hides_play: bool) -> Unread {
+fn unread(facts: &FormatFacts, line: Option<u32>, message: &str, hides_play: bool) -> Unread {
     let finding = Finding::error(Check::Format, message)
-        .in_file(&form.file)
-        .labels(line.map(|line| form.label(line, 0..0, "not understood")));
+        .in_file(&facts.file)
+        .labels(line.map(|line| facts.label(line, 0..0, "not understood")));
     let finding =
         finding.for_review().help("word each line as the sheet does, with each card as its number");
     Unread {
@@ -92,7 +92,7 @@ fn unread(form: &FormatFacts, line: Option<u32>, message: &str, hides_play: bool
 /// Lines that the judge needs and cannot read. An accusation must not rest on a line that was
 /// skipped or guessed at, so `play` is asked whether it makes any.
 pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unread> {
-    let players = || table.players.iter().filter_map(|player| player.account);
+    let players = || table.players.iter().filter_map(|player| player.history);
     let piles = || table.pile_files.iter().flatten().copied();
     let accuses = |checks: &[Check]| {
         play.findings.iter().any(|finding| {
@@ -100,8 +100,8 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
         })
     };
 
-    let garbled = |account: &PlayerHistory, of_player: bool| {
-        let (line, message, hides_play) = match account.form.garble? {
+    let garbled = |history: &PlayerHistory, of_player: bool| {
+        let (line, message, hides_play) = match history.facts.parse_error? {
             ParseError::Move(line) => {
                 (Some(line), "the card in this move is not a number".to_owned(), of_player)
             }
@@ -121,22 +121,23 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
                 of_player,
             ),
         };
-        Some(unread(&account.form, line, &message, hides_play))
+        Some(unread(&history.facts, line, &message, hides_play))
     };
-    let lost_moves = |account: &PlayerHistory| {
-        let (form, [draws, discards]) = (
-            &account.form,
-            [MoveKind::Draw, MoveKind::Discard].map(|half| account.log.count(half)),
+    let lost_moves = |history: &PlayerHistory| {
+        let (facts, [draws, discards]) = (
+            &history.facts,
+            [MoveKind::Draw, MoveKind::Discard].map(|half| history.log.count(half)),
         );
-        if !account.tells_of_play() && table.course == Completeness::Finished && accuses(&[]) {
+        if !history.tells_of_play() && table.completeness == Completeness::Finished && accuses(&[])
+        {
             return Some(unread(
-                form,
-                Some(form.numeric_chatter.or(form.chatter)?.line),
+                facts,
+                Some(facts.numeric_chatter.or(facts.chatter)?.line),
                 "nothing in this file can be read as a player's game",
                 true,
             ));
         }
-        let unknown = form
+        let unknown = facts
             .numeric_chatter
             .filter(|unknown| draws.min(discards) == 0 && unknown.count >= draws.max(discards));
         // One program words every file alike, so if another's turns can be read, this one's can.
@@ -144,49 +145,49 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
         let unknown = unknown.filter(|unknown| {
             (draws + discards > 0 || unknown.count > 1) && !any_is_read && accuses(&[])
         });
-        let guessed = form.guess.filter(|_| accuses(&[]));
-        let vague = form
-            .slips
+        let guessed = facts.guess.filter(|_| accuses(&[]));
+        let vague = facts
+            .deviations
             .get(&Line::Draw)
-            .filter(|_| account.log.is_vague() && accuses(&[Check::Turn]));
+            .filter(|_| history.log.is_vague() && accuses(&[Check::Turn]));
         let line =
             unknown.map(|unknown| unknown.line).or(guessed).or(vague.map(|slip| slip.first.line))?;
         Some(unread(
-            form,
+            facts,
             Some(line),
             "the moves in this file cannot be read with any certainty",
             true,
         ))
     };
     let lost_claim = |seat: Seat| {
-        let (form, played) = (&table.players[seat.0].account?.form, &play.played[seat.0]);
+        let (facts, played) = (&table.players[seat.0].history?.facts, &play.played[seat.0]);
         let last_move = table.players[seat.0].turns().last().map_or(0, |turn| turn.draw.line);
-        let line = form.last_chatter.filter(|&line| line > last_move && played.held_win)?;
+        let line = facts.last_chatter.filter(|&line| line > last_move && played.held_win)?;
         Some(unread(
-            form,
+            facts,
             Some(line),
             "no line can be read as a claim, though this player has won",
             true,
         ))
     };
     let lost_pile = |seat: Seat| {
-        let form = &table.pile_files[seat.0]
+        let facts = &table.pile_files[seat.0]
             .filter(|_| table.listed[seat.0].is_none() && layout.pile_file.is_some())?
-            .form;
-        Some(unread(form, Some(form.chatter?.line), "this pile's contents cannot be read", false))
+            .facts;
+        Some(unread(facts, Some(facts.chatter?.line), "this pile's contents cannot be read", false))
     };
 
     let seats = || table.seats();
-    let finished = table.course == Completeness::Finished;
+    let finished = table.completeness == Completeness::Finished;
     let all = players()
-        .filter_map(|account| garbled(account, true))
+        .filter_map(|history| garbled(history, true))
         .chain(players().filter_map(lost_moves))
         .chain(
             seats()
                 .filter(|_| !play.decided && accuses(&[Check::OneWinner]))
                 .filter_map(lost_claim),
         )
-        .chain(piles().filter_map(|account| garbled(account, false)))
+        .chain(piles().filter_map(|history| garbled(history, false)))
         .chain(seats().filter(|_| finished).filter_map(lost_pile));
     all.min_by_key(|unread| !unread.hides_play)
 }

@@ -1,13 +1,13 @@
-//! How a game was set up: what was dealt, and which piles each player uses.
+//! One set-up, and how well it explains the files.
 
 use std::borrow::Borrow;
 
 use super::convention::Wiring;
 use super::deal_patterns::Dealing;
-use super::final_pile::ORDERS;
 use super::initial_hand;
-use super::piles::{Flow, Pile};
-use super::table::Table;
+use crate::games::ring::judge::piles::{Flow, Pile};
+use crate::games::ring::judge::remainder::ORDERS;
+use crate::games::ring::judge::table::Table;
 use crate::games::ring::rules::{Card, Deal, Seat};
 
 /// A set-up under which to judge the play. Where the deal is wrong, parts of it may be unknown.
@@ -88,8 +88,8 @@ impl Setup {
             match (flow.borrow(), pile.listed) {
                 (Flow::WrongCard { .. }, _) => return Fit::None,
                 (Flow::Overdrawn { .. }, _) => orders.clear(),
-                (Flow::InOrder(Some(rest)), Some(listed)) => {
-                    orders.retain(|&order| rest.is_listed_as(listed.cards(), order));
+                (Flow::InOrder(Some(remainder)), Some(listed)) => {
+                    orders.retain(|&order| remainder.is_listed_as(listed.cards(), order));
                 }
                 (Flow::InOrder(_), _) => {}
             }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::hands::is_hand;
-use super::table::{Player, Step, Table};
 use crate::finding::{Check, Finding};
+use crate::games::ring::judge::table::{Player, Step, Table, is_hand};
 use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::Shown;
 use crate::text::count;
@@ -92,8 +91,8 @@ pub fn agrees(player: &Player<'_>, dealt: &[Card], printed: std::ops::Range<usiz
 }
 
 fn is_before_late_turn(player: &Player<'_>, hand: &Shown<'_>) -> bool {
-    player.account.is_some_and(|account| {
-        account.exit <= Some(hand.line) && Some(hand.line) <= account.late_move
+    player.history.is_some_and(|history| {
+        history.exit <= Some(hand.line) && Some(hand.line) <= history.late_move
     })
 }
 

@@ -1,11 +1,12 @@
 //! The `deal` check: how the set-up that was found differs from the deck's own deal.
 
-use super::deal_patterns::Dealing;
-use super::piles::Flow;
-use super::setup::Setup;
-use super::table::{Table, shown};
-use super::{Policy, READING, initial_hand};
 use crate::finding::{Check, Finding, Label};
+use crate::games::ring::judge::piles::Flow;
+use crate::games::ring::judge::policy::{Policy, READING};
+use crate::games::ring::judge::setup::deal_patterns::Dealing;
+use crate::games::ring::judge::setup::fit::Setup;
+use crate::games::ring::judge::setup::initial_hand;
+use crate::games::ring::judge::table::{Table, shown};
 use crate::games::ring::rules::{Card, Deck};
 
 pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy, setup: &Setup) -> Vec<Finding> {
@@ -70,8 +71,8 @@ fn wrong_pile(table: &Table<'_>, right: &Setup) -> Option<Label> {
         let gives = format!("the deck gives pile {} {}", pile.name(), shown(&pile.known_deal()));
         match (pile.flow(), pile.listed) {
             (Flow::WrongCard { draw, .. }, _) => Some(pile.drawer.label_card(&draw, gives)),
-            (Flow::InOrder(Some(rest)), Some(listed))
-                if !rest.is_listed_as(listed.cards(), None) =>
+            (Flow::InOrder(Some(remainder)), Some(listed))
+                if !remainder.is_listed_as(listed.cards(), None) =>
             {
                 Some(listed.label(gives))
             }

@@ -1,30 +1,11 @@
 //! The `ring` check: the piles that lines name, and the piles that the cards really pass through.
 
-use super::convention::Wiring;
-use super::table::{Player, Table};
 use crate::finding::{Check, Finding};
+use crate::games::ring::judge::setup::convention::Wiring;
+use crate::games::ring::judge::setup::pile_names::misnamed;
+use crate::games::ring::judge::table::{Player, Table};
 use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{Move, MoveKind};
-
-/// The first move of each player that names the wrong pile, if piles are numbered from `first`.
-fn misnamed<'a>(
-    table: &'a Table<'a>,
-    first: u64,
-) -> impl Iterator<Item = (&'a Player<'a>, Move, u64)> {
-    table.players.iter().filter_map(move |player| {
-        let (own, next) =
-            (player.seat.0 as u64 + first, player.seat.next(table.size()).0 as u64 + first);
-        let mut moves = player.turns().flat_map(|turn| [(turn.draw, own), (turn.discard, next)]);
-        let (moved, right) =
-            moves.find(|(moved, right)| moved.pile.is_some_and(|(named, _)| named != *right))?;
-        Some((player, moved, right))
-    })
-}
-
-/// Whether some line names the wrong pile, however the piles are numbered.
-pub fn is_misnamed(table: &Table<'_>) -> bool {
-    [0, 1].iter().all(|&first| misnamed(table, first).next().is_some())
-}
 
 /// The finding, if any, and whether the lines number the piles from 0.
 pub fn judge(table: &Table<'_>, wiring: Wiring) -> (Option<Finding>, bool) {

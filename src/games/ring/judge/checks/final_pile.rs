@@ -1,0 +1,100 @@
+//! The `final-pile` check.
+
+use crate::finding::{Check, Finding};
+use crate::games::ring::judge::mistake::Mistake;
+use crate::games::ring::judge::piles::Pile;
+use crate::games::ring::judge::policy::{Leniency, Policy, READING};
+use crate::games::ring::judge::remainder::{ORDERS, Remainder};
+use crate::games::ring::judge::table::Listed;
+
+/// A pile whose end is both known and listed.
+pub struct End<'a> {
+    pub pile: Pile<'a>,
+    pub remainder: &'a Remainder,
+    pub listed: Listed<'a>,
+}
+
+/// The order in which the piles are listed. Another is believed if it explains every pile, or at
+/// least two that top first does not.
+pub fn order(ends: &[End<'_>]) -> Option<Leniency> {
+    let wrong = |order: Option<Leniency>| ends.iter().filter(|end| !end.is_right(order)).count();
+    let believed = |&order: &Option<Leniency>| wrong(order) <= wrong(None).saturating_sub(2);
+    ORDERS.into_iter().filter(believed).min_by_key(|&order| wrong(order)).flatten()
+}
+
+/// Names an `order` other than top first.
+pub fn reading(ends: &[End<'_>], order: Leniency, policy: &Policy) -> Option<Finding> {
+    let end = ends.iter().find(|end| !end.is_right(None))?;
+    let how = if order == Leniency::PilesSorted { "in sorted order" } else { "bottom first" };
+    let finding = Finding::new(
+        Check::FinalPile,
+        policy.severity(order),
+        format!("the piles are listed {how}"),
+    );
+    Some(
+        finding
+            .label(end.listed.label(format!("top first, this is {}", end.remainder.shown())))
+            .note(READING),
+    )
+}
+
+impl End<'_> {
+    pub fn is_right(&self, order: Option<Leniency>) -> bool {
+        self.remainder.is_listed_as(self.listed.cards(), order)
+    }
+
+    /// Why the listing is not what the moves leave.
+    pub fn finding(&self) -> Finding {
+        let Self { pile, remainder, listed } = self;
+        let (name, [drawer, feeder]) = (pile.name(), pile.users());
+        let error = |message: String| {
+            Finding::error(Check::FinalPile, message)
+                .label(listed.label(format!("expected {}", remainder.shown())))
+        };
+        let draw = |n: usize, note: &str| {
+            remainder.last_draws.back(n).map(|draw| pile.drawer.label_card(draw, note))
+        };
+        let discard = |n: usize, note: &str| {
+            remainder.last_discards.back(n).map(|discard| pile.feeder.label_card(discard, note))
+        };
+        let cards = |n: usize| {
+            if n == 1 { "card".to_owned() } else { format!("{n} cards") }
+        };
+        let too_early = |player: u64| {
+            format!(
+                "was pile {name} written before player {player} had stopped? Join every player first."
+            )
+        };
+        let since = remainder.moves_since(listed.cards());
+        let finding = match since {
+            Some((0, discards)) => error(format!(
+                "pile {name} is missing the last {} that player {feeder} put on it",
+                cards(discards)
+            ))
+            .labels(discard(discards, "this card is nowhere at the end"))
+            .help(too_early(feeder)),
+            Some((draws, discards)) => error(format!(
+                "pile {name} still lists the last {} that player {drawer} drew from it",
+                cards(draws)
+            ))
+            .labels(draw(draws, "this card had left the pile"))
+            .labels(discard(discards, "and this one had joined it"))
+            .help(too_early(drawer)),
+            None if remainder.has_cards(listed.cards()) => {
+                error(format!("pile {name} has the right cards in the wrong order"))
+                    .help("list a pile from its top card, which is the next to be drawn")
+            }
+            None => error(format!("pile {name}'s final contents do not follow from the moves"))
+                .labels(draw(1, "the last card to leave it"))
+                .labels(discard(1, "the last card to join it"))
+                .help(
+                    "is every move logged, and is the pile written after every player has stopped?",
+                ),
+        };
+        match since {
+            Some(_) => Mistake::NoJoin.behind(finding),
+            None if remainder.has_cards(listed.cards()) => Mistake::PileOrder.behind(finding),
+            None => finding,
+        }
+    }
+}
