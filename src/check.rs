@@ -1,8 +1,11 @@
 //! The checks that work is held to. All that is known of a check is in its row here.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
+use std::sync::{Mutex, PoisonError};
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// What a check is made from. A check applies to the kinds of work that can give its evidence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -81,31 +84,38 @@ macro_rules! checks {
     ($($variant:ident $name:literal $meaning:literal
        => $rank:literal $needs:ident $($flag:ident)* $([$($effect:ident),+])?;)*) => {
         /// One thing that work is held to. The names are public and stable.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Check {
-            $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
+            $(#[doc = $meaning] $variant,)*
+            /// A check that an exercise names, and that its own driver or checker makes.
+            Own(OwnCheck),
         }
 
         impl Check {
+            /// Every check that is built in.
             pub(crate) fn all() -> impl Iterator<Item = Self> {
                 [$(Self::$variant),*].into_iter()
             }
 
             /// The name in reports, JSON and `assignment.toml`.
             pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
+                match self { $(Self::$variant => $name,)* Self::Own(own) => own.0 }
             }
 
             /// What passing it means, in a few words.
             pub fn meaning(self) -> &'static str {
-                match self { $(Self::$variant => $meaning,)* }
+                match self {
+                    $(Self::$variant => $meaning,)*
+                    Self::Own(_) => "A check of this assignment's own",
+                }
             }
 
             pub(crate) const fn row(self) -> Row {
                 match self {
                     $(Self::$variant => Row::new($rank, Evidence::$needs)
                         $(.$flag())* $(.causes(&[$(Self::$effect),+]))?,)*
+                    Self::Own(_) => Row::new(0, Evidence::Runs).racy().several(),
                 }
             }
         }
@@ -154,6 +164,41 @@ impl Check {
             Self::all().filter(|it| evidence.contains(&it.row().needs)).collect();
         checks.sort_by_key(|check| check.row().rank);
         checks
+    }
+}
+
+/// The name of a check that is not built in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OwnCheck(&'static str);
+
+impl OwnCheck {
+    /// Each name is kept for good, once, so that a [`Check`] stays a plain value.
+    fn new(name: String) -> Result<Self, &'static str> {
+        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
+        if !(1..=24).contains(&name.len()) || !name.chars().all(is_plain) {
+            return Err("a check's name is up to 24 small letters, digits and `-`");
+        }
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
+        names.insert(name);
+        Ok(Self(name))
+    }
+}
+
+impl Serialize for Check {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Check {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        match Self::all().find(|check| check.name() == name) {
+            Some(check) => Ok(check),
+            None => OwnCheck::new(name).map(Self::Own).map_err(D::Error::custom),
+        }
     }
 }
 

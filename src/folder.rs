@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
@@ -53,8 +53,31 @@ impl Folder {
         }
     }
 
-    pub fn built_in_name(&self) -> Option<&str> {
-        self.path().to_str().filter(|_| matches!(self, Self::BuiltIn(_)))
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Self::BuiltIn(_))
+    }
+
+    /// What a command that others will read calls it: its path as it was typed, unless that is a
+    /// path of this machine.
+    pub fn shareable_name(&self) -> String {
+        let Self::OnDisk(path) = self else {
+            return self.path().display().to_string();
+        };
+        let whole = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let typed: PathBuf = path.components().filter(|it| *it != Component::CurDir).collect();
+        let is_a_name = typed.is_relative() && typed.file_name().is_some();
+        let name = if is_a_name { &typed } else { whole.file_name().map_or(&*whole, Path::new) };
+        let is_taken = Self::built_in().any(|dir| dir.path() == name);
+        format!("{}{}", if is_taken { "./" } else { "" }, name.display())
+    }
+
+    /// The assignment's folder that [`shareable_name`](Self::shareable_name) called `name`, if it is
+    /// in `start` or any folder above it.
+    pub fn near(start: &Path, name: &Path) -> Option<PathBuf> {
+        let (start, last) = (start.canonicalize().ok()?, Path::new(name.file_name()?));
+        let mut places =
+            start.ancestors().flat_map(|folder| [folder.join(name), folder.join(last)]);
+        places.find(|place| place.join(MANIFEST).is_file())
     }
 
     /// What opens it again from any other folder.

@@ -44,6 +44,7 @@ mod assignment;
 mod check;
 pub mod cli;
 mod disk;
+mod explore;
 mod finding;
 mod fixtures;
 mod folder;
@@ -67,5 +68,6 @@ mod text;
 mod toml_file;
 
 pub use assignment::Assignment;
+pub use check::OwnCheck;
 pub use finding::{Blocked, Check, Finding, Label, Severity, Verdict};
 pub use text::InputError;

@@ -105,7 +105,7 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
 
 /// `word` as one argument of a POSIX shell command.
 pub fn shell_word(word: &str) -> String {
-    let plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,+@".contains(c);
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,+@=".contains(c);
     if !word.is_empty() && word.chars().all(plain) {
         word.to_owned()
     } else {

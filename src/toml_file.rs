@@ -1,9 +1,11 @@
 //! A TOML file that somebody typed, and errors that point into it.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
+use toml::Spanned;
 
 use crate::text::{self, InputError};
 
@@ -29,6 +31,27 @@ impl TomlFile {
             format!("{cause}\n{line:>5} | {quote}")
         };
         InputError::at(&self.name, line, cause)
+    }
+
+    /// Fails unless each `noun` has a name of its own that can stand in a command and a path.
+    pub fn check_names<'a>(
+        &self,
+        noun: &str,
+        names: impl IntoIterator<Item = &'a Spanned<String>>,
+    ) -> Result<(), InputError> {
+        let mut seen = BTreeSet::new();
+        for (span, name) in names.into_iter().map(|name| (name.span(), name.get_ref())) {
+            let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+            if name.is_empty() || !name.chars().all(plain) {
+                return Err(self.error(
+                    span,
+                    format!("a {noun}'s name has only letters, digits, `-` and `_`"),
+                ));
+            } else if !seen.insert(name.to_lowercase()) {
+                return Err(self.error(span, format!("there is already a {noun} called `{name}`")));
+            }
+        }
+        Ok(())
     }
 
     pub fn table<T>(&self, name: &str, table: Option<T>) -> Result<T, InputError> {

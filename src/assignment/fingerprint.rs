@@ -44,6 +44,13 @@ impl Assignment {
                 shared.update(bytes);
             }
         }
+        for (path, bytes) in self.exercise().into_iter().flat_map(|exercise| exercise.files()) {
+            shared.update(format!("{} {}", path.display(), bytes.len()));
+            shared.update(bytes);
+        }
+        shared.update(
+            self.exercise().map_or("", |it| if it.charges_busy_wait { "busy" } else { "" }),
+        );
         let Scheme { hidden, rubric, .. } = self.scheme();
         let steering = format!("{hidden:?} {} {}", rubric.per_deck, self.schedules.count);
         Ok(Fingerprint { shared, students, steering })

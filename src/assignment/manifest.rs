@@ -12,6 +12,8 @@ use super::scheme::Scheme;
 use crate::finding::{Check, Verdict};
 use crate::folder::{Folder, MANIFEST};
 use crate::games::Game;
+use crate::games::exercise::Exercise;
+use crate::games::exercise::config::{CaseEntry, ExerciseTable};
 use crate::games::ring::config::{self as ring, FileNames, LinesTable, RulesTable};
 use crate::games::ring::decks::{self, DeckEntry};
 use crate::games::ring::judge::{Completeness, Policy};
@@ -39,6 +41,9 @@ struct Manifest {
     _format: u32,
     title: String,
     wing: Option<Spanned<WingTable>>,
+    exercise: Option<Spanned<ExerciseTable>>,
+    #[serde(default)]
+    case: Vec<CaseEntry>,
     rules: Option<RulesTable>,
     files: Option<FileNames>,
     lines: Option<Spanned<LinesTable>>,
@@ -72,6 +77,7 @@ pub struct Assignment {
 pub enum AnyGame {
     Ring(Ring),
     Wing(Wing),
+    Exercise(Exercise),
 }
 
 impl AnyGame {
@@ -79,6 +85,7 @@ impl AnyGame {
         match self {
             Self::Ring(ring) => ring,
             Self::Wing(wing) => wing,
+            Self::Exercise(exercise) => exercise,
         }
     }
 }
@@ -104,13 +111,14 @@ impl Assignment {
 
     /// The ring game, for commands that make sense for no other.
     pub(crate) fn ring(&self) -> Result<&Ring, InputError> {
-        match &self.game {
-            AnyGame::Ring(ring) => Ok(ring),
-            AnyGame::Wing(_) => Err(InputError::of(
-                self.folder.path().display(),
-                "is Eagle's Wing, and this command is for the ring game; see `cardring wing`",
-            )),
-        }
+        let cause = match &self.game {
+            AnyGame::Ring(ring) => return Ok(ring),
+            AnyGame::Wing(_) => {
+                "is Eagle's Wing, and this command is for the ring game; see `cardring wing`"
+            }
+            AnyGame::Exercise(_) => "is an exercise, and this command is for the ring game",
+        };
+        Err(InputError::of(self.folder.path().display(), cause))
     }
 
     /// The decks on which every student is graded, if the game has any.
@@ -118,13 +126,20 @@ impl Assignment {
         self.ring().map_or(&[], |ring| &ring.fixtures)
     }
 
+    pub(crate) fn exercise(&self) -> Option<&Exercise> {
+        if let AnyGame::Exercise(exercise) = &self.game { Some(exercise) } else { None }
+    }
+
     pub(crate) fn scheme(&self) -> Scheme {
-        let hidden = self.fixtures().iter().filter(|fixture| fixture.hidden);
+        let decks = self.fixtures().iter().map(|it| (&it.name, it.hidden));
+        let cases = self.exercise().into_iter().flat_map(|exercise| &exercise.cases);
+        let hidden =
+            decks.chain(cases.map(|it| (&it.name, it.hidden))).filter(|(_, hidden)| *hidden);
         Scheme {
             title: self.title.clone(),
             rubric: self.rubric.clone(),
             deadline: self.deadline.clone(),
-            hidden: hidden.map(|fixture| fixture.name.clone()).collect(),
+            hidden: hidden.map(|(name, _)| name.clone()).collect(),
         }
     }
 
@@ -132,7 +147,9 @@ impl Assignment {
     /// hold much else, even the class's work and marks.
     pub(crate) fn files(&self) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
         let decks = self.fixtures().iter().map(|fixture| Fixture::file(&fixture.name).into());
-        let mut files = Vec::new();
+        let of_exercise = self.exercise().into_iter().flat_map(Exercise::files);
+        let mut files =
+            Vec::from_iter(of_exercise.map(|(path, bytes)| (path.into(), bytes.into())));
         for part in decks.chain([MANIFEST.into()]).chain(self.launch.supplied()) {
             files.extend(self.folder.files_under(&part)?);
         }
@@ -176,25 +193,43 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
         ("[[deck]]", !manifest.deck.is_empty()),
     ];
     let of_the_ring = of_the_ring.into_iter().find_map(|(name, is_there)| is_there.then_some(name));
-    let game = match (manifest.wing, of_the_ring) {
-        (Some(table), Some(other)) => {
-            let cause = format!("an assignment has `[wing]` or `{other}`, not both");
-            return Err(source.error(table.span(), cause));
+    let mut launch = manifest.launch.checked(&source, &folder)?;
+    let prices = |check| manifest.rubric.get_ref().iter().any(|line| line.prices(check));
+    let clash = |span, one: &str, other: &str| {
+        Err(source.error(span, format!("an assignment has `{one}` or `{other}`, not both")))
+    };
+    let game = match (manifest.wing, manifest.exercise, of_the_ring) {
+        (Some(wing), Some(_), _) => return clash(wing.span(), "[wing]", "[exercise]"),
+        (Some(wing), _, Some(other)) => return clash(wing.span(), "[wing]", other),
+        (_, Some(exercise), Some(other)) => return clash(exercise.span(), "[exercise]", other),
+        (_, None, _) if !manifest.case.is_empty() => {
+            return Err(source.error(0..0, "`[[case]]` needs the table `[exercise]`"));
         }
-        (Some(table), None) => {
-            let library = manifest.launch.supplied().and_then(|it| Library::find(&folder, &it));
+        (Some(table), None, None) => {
+            let library = launch.supplied().and_then(|it| Library::find(&folder, &it));
             AnyGame::Wing(wing::wing(&source, table.into_inner(), library)?)
         }
-        (None, _) => {
+        (None, Some(table), None) => {
+            let exercise = Exercise::new(
+                &source,
+                &folder,
+                &launch,
+                table,
+                manifest.case,
+                prices(Check::BusyWait),
+            )?;
+            launch.entry.clone_from(&exercise.driver);
+            AnyGame::Exercise(exercise)
+        }
+        (None, None, _) => {
             let rules = ring::rules(&source, source.table("rules", manifest.rules)?)?;
             let files = source.table("files", manifest.files)?;
             let lines = source.table("lines", manifest.lines)?;
-            let mut rubric = manifest.rubric.get_ref().iter();
             AnyGame::Ring(Ring {
                 layout: ring::layout(&source, files, lines)?,
                 policy: manifest.severity.unwrap_or_default(),
                 fixtures: decks::fixtures(&source, &folder, &rules, manifest.deck)?,
-                asks_for_rigged_deck: rubric.any(|line| line.prices(Check::RiggedDeck)),
+                asks_for_rigged_deck: prices(Check::RiggedDeck),
                 rules,
             })
         }
@@ -203,7 +238,7 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
     Ok(Assignment {
         title: manifest.title,
         game,
-        launch: manifest.launch.checked(&source, &folder)?,
+        launch,
         schedules: manifest.schedules,
         rubric: rubric::rubric(&source, manifest.marking, manifest.rubric, &checks)?,
         deadline: manifest.deadline.map(|it| deadline::deadline(&source, it)).transpose()?,

@@ -164,9 +164,9 @@ pub(super) fn rubric(
             return Err(source.error(name.span(), "an earlier rubric line has this name"));
         }
         if let Some(check) = points.get_ref().keys().find(|check| !checks.contains(check)) {
-            return Err(
-                source.error(points.span(), format!("`{check}` is a check of another game"))
-            );
+            let known = checks.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ");
+            let cause = format!("`{check}` is not a check of this assignment, which has {known}");
+            return Err(source.error(points.span(), cause));
         }
         if let Some(check) = points.get_ref().keys().find(|&&check| !priced.insert(check)) {
             let cause =

@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod deck;
 mod demo;
+mod explore;
 mod export;
 mod fixtures;
 mod grade;
@@ -38,6 +39,7 @@ enum Command {
     Grade(grade::Grade),
     Check(check::Check),
     Replay(replay::Replay),
+    Explore(explore::Explore),
     Report(report::Report),
     Init(init::Init),
     Play(play::Play),
@@ -60,6 +62,7 @@ impl Command {
             Self::Export(command) => command.run(out),
             Self::Completions(command) => command.run(out),
             Self::Check(command) => command.run(out),
+            Self::Explore(command) => command.run(out),
             Self::Init(command) => command.run(out),
             Self::Replay(command) => command.run(out),
             Self::Play(command) => command.run(out),
@@ -88,7 +91,7 @@ impl Exit {
 /// The `-a` option.
 #[derive(Args)]
 struct AssignmentArg {
-    /// `classic`, `n-player`, `wing`, or a folder made by `init`
+    /// `classic`, `n-player`, `wing`, `buffer`, or a folder made by `init`
     #[arg(short, long, value_name = "NAME|DIR", default_value = "classic")]
     assignment: PathBuf,
 }

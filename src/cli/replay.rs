@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::assignment::Assignment;
+use crate::folder::Folder;
 use crate::grade::{Grader, ReplayBundle, Store};
 use crate::schedule::Schedule;
 use crate::submission::Class;
@@ -26,8 +27,8 @@ pub struct Replay {
     /// The student's id
     #[arg(long, value_name = "ID")]
     student: Option<String>,
-    /// The name of one of the assignment's decks
-    #[arg(long, value_name = "NAME")]
+    /// The name of one of the assignment's decks, or of an exercise's cases
+    #[arg(long, visible_alias = "case", value_name = "NAME")]
     deck: String,
     /// The schedule's number
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -69,7 +70,7 @@ impl Replay {
             Ok(store) => self.stored(&store)?,
             Err(_) => self.own_work()?,
         };
-        let class = Class::single(&work, &[])?;
+        let class = Class::single(&work, &[assignment.folder.path()])?;
         let student = class.students().first().context("there is no work")?;
         let (id, work) = (id.as_ref().unwrap_or(&student.identity.id), class.unpack(student)?);
         let schedule = (self.deck.as_str(), Schedule(self.schedule));
@@ -107,13 +108,23 @@ impl Replay {
             "no schedule found fault with `{id}`, so the work was not kept; name the work itself in place of this folder"
         );
         let copy = Some(kept.assignment()).filter(|it| it.is_dir());
-        let name = self.assignment.clone().or(copy).unwrap_or_else(|| header.assignment.into());
+        // The command in a report names the assignment as it was typed somewhere else.
+        let named = self.assignment.clone().filter(|it| copy.is_none() || Folder::find(it).is_ok());
+        let name = named.or(copy).unwrap_or_else(|| header.assignment.into());
         Ok(Subject { assignment: Assignment::open(name)?, work: kept.work(), id: Some(id.clone()) })
     }
 
     /// There is no default assignment, since the editions have decks of the same names.
     fn own_work(&self) -> anyhow::Result<Subject> {
-        let assignment = Assignment::open(self.assignment.as_ref().context(WHICH)?)?;
-        Ok(Subject { assignment, work: self.path.clone(), id: self.student.clone() })
+        let name = self.assignment.as_ref().context(WHICH)?;
+        let near = Folder::find(name).is_err().then(|| Folder::near(&self.path, name)).flatten();
+        let assignment = Assignment::open(near.as_ref().unwrap_or(name))?;
+        // A command that is typed where `grade` was finds the work under the student's id.
+        let named = self.student.as_ref().map(|id| self.path.join(id));
+        let is_the_work = |folder: &PathBuf| {
+            folder.is_dir() && near.is_none() && !assignment.folder.is_built_in()
+        };
+        let work = named.filter(is_the_work).unwrap_or_else(|| self.path.clone());
+        Ok(Subject { assignment, work, id: self.student.clone() })
     }
 }

@@ -1,5 +1,6 @@
 //! The games that students are asked to program, each in a folder of its own, behind [`Game`].
 
+pub mod exercise;
 mod game;
 mod handout;
 pub mod ring;

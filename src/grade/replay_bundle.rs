@@ -31,7 +31,7 @@ impl ReplayBundle {
             let is_read = is_java || data.iter().any(|data| data.path == path);
             put(&self.work().join(path), if is_read { fs::read(&file)? } else { Vec::new() })?;
         }
-        if assignment.folder.built_in_name().is_none() {
+        if !assignment.folder.is_built_in() {
             for (name, bytes) in assignment.files()? {
                 put(&self.assignment().join(name), bytes)?;
             }

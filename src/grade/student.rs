@@ -19,6 +19,7 @@ use crate::{sandbox, text};
 /// Grades the students of one class. Many threads may share it, a student to each.
 pub struct Grader<'a> {
     assignment: &'a Assignment,
+    assignment_name: String,
     builder: Builder<'a>,
     scheduler: Scheduler<'a>,
     machine: Machine,
@@ -28,6 +29,7 @@ impl<'a> Grader<'a> {
     pub fn new(assignment: &'a Assignment) -> Self {
         Self {
             assignment,
+            assignment_name: assignment.folder.shareable_name(),
             builder: Builder::new(&assignment.folder, &assignment.launch),
             scheduler: Scheduler::new(&assignment.schedules),
             machine: Machine::default(),
@@ -83,7 +85,7 @@ impl<'a> Grader<'a> {
         let (cases, judge) = examination.cases().context("this game has no schedules to replay")?;
         let found = cases.iter().find(|it| it.name == case).with_context(|| {
             let names = text::list(cases.iter().map(|it| format!("`{}`", it.name)));
-            format!("the assignment has no deck `{case}`; it has {names}")
+            format!("the assignment has no deck or case `{case}`; it has {names}")
         })?;
         Ok(self.scheduler.replay(&self.builder, &program, (found, schedule), judge, explains)?)
     }
@@ -179,14 +181,14 @@ impl<'a> Grader<'a> {
             .collect()
     }
 
-    /// It is typed in the output folder, or in the student's own. The path of an instructor's
-    /// assignment cannot be in it, so the output folder keeps a copy.
+    /// It may be typed in the output folder, which keeps a copy of an instructor's own assignment,
+    /// or in the student's folder.
     fn replay_command(&self, id: &str, run: &Run) -> Option<String> {
-        let assignment = self.assignment.folder.built_in_name().map(|name| format!(" -a {name}"));
-        let (id, deck) = (text::shell_word(id), text::shell_word(&run.deck));
-        let (assignment, number) = (assignment.unwrap_or_default(), run.schedule?);
+        let number = run.schedule?;
+        let [assignment, id, case] = [&self.assignment_name, id, &run.deck].map(text::shell_word);
+        let flag = if self.assignment.exercise().is_some() { "case" } else { "deck" };
         Some(format!(
-            "cardring replay{assignment} --student={id} --deck={deck} --schedule={number}"
+            "cardring replay -a {assignment} --student={id} --{flag}={case} --schedule={number}"
         ))
     }
 }

@@ -30,7 +30,7 @@ const EXPORTS: &[&str] = &["misc", "access", "invoke", "ref", "util"];
 /// The threads that a JVM needs beside the program's.
 const JVM_THREADS: u64 = 32;
 
-/// How many steps a run may take, unless the session is told otherwise.
+/// How many steps a run may take, unless it is told otherwise.
 const MAX_STEPS: u64 = 3_000_000;
 
 /// The program does something that the scheduler cannot vouch for. It is no fault of the program's.
@@ -75,6 +75,12 @@ pub struct RunRequest<'a> {
     /// A program whose files grow by more bytes than this is endless, and so is one that prints
     /// more and writes no file.
     pub most_output: u64,
+    /// After how many steps it is ended, if not the usual three million.
+    pub max_steps: Option<u64>,
+    /// Whether `assert` statements count, and standard error is left out of the console.
+    pub is_a_test: bool,
+    /// Whether a read that gets no answer finds the end of the input, and does not wait.
+    pub ends_input: bool,
 }
 
 impl Display for RunRequest<'_> {
@@ -147,8 +153,6 @@ pub struct Session<'a> {
     folder: PathBuf,
     command: Command,
     jvm: Child,
-    has_assertions: bool,
-    max_steps: u64,
 }
 
 impl<'a> Session<'a> {
@@ -181,17 +185,7 @@ impl<'a> Session<'a> {
             .args(&build.class_path)
             .arg(folder);
         let (folder, jvm) = (folder.to_owned(), start_jvm(&command)?);
-        Ok(Self { program, folder, command, jvm, has_assertions: false, max_steps: MAX_STEPS })
-    }
-
-    /// Makes the program's `assert` statements count, from the next run on.
-    pub fn enable_assertions(&mut self) {
-        self.has_assertions = true;
-    }
-
-    /// Ends each later run after this many steps, in place of three million.
-    pub fn limit_steps(&mut self, steps: u64) {
-        self.max_steps = steps;
+        Ok(Self { program, folder, command, jvm })
     }
 
     /// The program's working folder.
@@ -213,9 +207,9 @@ impl<'a> Session<'a> {
     ) -> Result<History, Error> {
         self.jvm.renew();
         let RunRequest { seed, most_output, .. } = request;
-        let assertions = if self.has_assertions { "assertions\n" } else { "" };
-        let steps = self.max_steps;
-        self.jvm.send(format!("{request}{assertions}run {seed} {most_output} {steps}\n"));
+        let test = if request.is_a_test { "test\n" } else { "" };
+        let steps = request.max_steps.unwrap_or(MAX_STEPS);
+        self.jvm.send(format!("{request}{test}run {seed} {most_output} {steps}\n"));
         let mut printed = String::new();
         loop {
             match reply(&mut self.jvm)? {
@@ -223,6 +217,7 @@ impl<'a> Session<'a> {
                 Reply::Ask(prompt) => {
                     self.jvm.send(match answer(&prompt) {
                         Some(line) => format!("line {}\n", line.replace(['\n', '\r'], " ")),
+                        None if request.ends_input => "end\n".to_owned(),
                         None => "silence\n".to_owned(),
                     });
                     printed.push_str(&prompt);

@@ -22,7 +22,7 @@ mod tests;
 use serde::Serialize;
 
 pub use entries::Entries;
-pub use excuses::apply_to_run as excuse_run;
+pub use excuses::{apply as excuse, apply_to_run as excuse_run};
 pub use line::LineMark;
 pub use overrides::{Override, Overrides};
 pub use standing::{CheckMark, Standing};

@@ -93,7 +93,11 @@ impl Tally<'_> {
         let (passed, failed) =
             (count(|it| *it == Showing::Passed), count(|it| *it == Showing::Failed));
         let blocked = count(|it| matches!(it, Showing::Blocked(_) | Showing::Missing(_)));
-        let noun = if needs == Evidence::BadInput { "trials" } else { "decks" };
+        let noun = match needs {
+            Evidence::BadInput => "trials",
+            _ if self.result.evidence.contains(&Evidence::Transcript) => "decks",
+            _ => "cases",
+        };
         let on = |n: u64| if all == 1 { String::new() } else { format!(" on {n} of {all} {noun}") };
         let share = points.share(passed, all);
         let is_a_fair_part = |part: u64| part > 0 && 2 * part >= all;

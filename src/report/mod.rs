@@ -2,6 +2,7 @@
 //! runs anything, and everything here treats a student's text as hostile.
 
 mod diagnostic;
+mod exploration;
 mod feedback;
 mod folder;
 mod group;
@@ -13,6 +14,7 @@ pub mod style;
 mod summary;
 
 pub use diagnostic::{finding, verdict};
+pub use exploration::exploration;
 pub use feedback::{Feedback, check_line};
 pub use folder::write;
 pub use junit::Junit;

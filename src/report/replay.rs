@@ -19,7 +19,7 @@ pub fn replay(replay: &Replay) -> impl Display {
     })
 }
 
-fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexample) -> fmt::Result {
+pub fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexample) -> fmt::Result {
     let Counterexample { check, forced, needed, steps, result } = counterexample;
     write!(f, "\n{BOLD}How `{check}` comes about{BOLD:#}")?;
     if *needed == 0 {

@@ -17,6 +17,8 @@ pub struct Execution {
     pub crashes: Vec<Crash>,
     /// Where its threads were when it was stopped, or the one that made it exit.
     pub threads: Vec<ThreadState>,
+    /// Whether the scheduler saw it go on printing, or moving data, until it was stopped.
+    pub is_lively: bool,
     pub stdout: String,
     pub stderr: String,
     /// The end of what it printed after its last answer.
@@ -119,6 +121,10 @@ pub struct Crash {
 }
 
 impl Crash {
+    pub fn is_an_assertion(&self) -> bool {
+        self.class.as_deref() == Some("AssertionError")
+    }
+
     /// What the thread died of.
     pub fn class(&self) -> Cow<'_, str> {
         text::clip(self.class.as_deref().unwrap_or("an uncaught error"), 80)
@@ -181,6 +187,11 @@ impl Execution {
             Stop::Ended(End::Exited(status)) if self.crashes.is_empty() => Some(status),
             _ => None,
         }
+    }
+
+    /// Where the program called for its own exit, if the back end saw that.
+    pub fn exit_frame(&self) -> Option<&Frame> {
+        self.threads.iter().find(|thread| thread.doing == Doing::Exiting)?.frame.as_ref()
     }
 
     /// A note of the last few lines that the program printed, if there are any.

@@ -29,4 +29,4 @@ pub use program::Program;
 pub use prompts::{Answers, Fact};
 pub use scheduled::{Counterexample, Replay, Scheduler};
 pub use settings::{Launch, Pattern};
-pub use work_dir::{FOLDER, Input, Length, WORK};
+pub use work_dir::{FOLDER, Input, Length, MAX_TYPED_LINES, WORK};

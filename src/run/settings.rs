@@ -19,6 +19,9 @@ use crate::toml_file::TomlFile;
 pub struct Launch {
     /// Java's main class: for the class a hint, for one student an order.
     pub main: Option<String>,
+    /// The main class for everybody, whatever `main` says: an exercise's driver.
+    #[serde(skip)]
+    pub entry: Option<String>,
     /// A shell line that builds the work.
     pub build: Option<Spanned<String>>,
     /// A shell line that runs it. Without one, the work is Java.
@@ -65,6 +68,11 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Launch {
+    /// The launch of Java that belongs to no assignment.
+    pub fn of_java(main: Option<&str>) -> Self {
+        Self { main: Some("Main".to_owned()), entry: main.map(str::to_owned), ..Self::default() }
+    }
+
     /// The launch for one student: their own table, over the class's.
     pub fn of(&self, id: &str) -> Self {
         let (own, class) = (self.student.get(id).cloned().unwrap_or_default(), self);
@@ -73,7 +81,8 @@ impl Launch {
         Self {
             build: own.build.clone().or_else(|| commands.build.clone()),
             run: commands.run.clone(),
-            main: own.main,
+            main: class.entry.clone().or(own.main),
+            entry: class.entry.clone(),
             arguments: own.arguments.or_else(|| class.arguments.clone()),
             answers: own.answers.or_else(|| class.answers.clone()),
             terminal: own.terminal.or(class.terminal),

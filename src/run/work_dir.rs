@@ -14,6 +14,9 @@ pub const WORK: &str = "work";
 /// In an argument or an answer, this stands for the working folder's absolute path.
 pub const FOLDER: &str = "{folder}";
 
+/// Each line is typed when the program waits for it, which takes a moment. More belongs in a file.
+pub const MAX_TYPED_LINES: usize = 200;
+
 /// All that a program is given for one run. Paths are relative to its working folder.
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -24,14 +27,24 @@ pub struct Input {
     /// Files and their text. One without text is left out, though its folder is made.
     pub files: Vec<(String, Option<String>)>,
     pub length: Length,
+    /// Whether `assert` statements count, and standard error is kept apart from standard output.
+    pub is_a_test: bool,
+    /// Whether standard input ends after the last answer. Otherwise a further read waits for ever.
+    pub ends: bool,
 }
 
 impl Input {
-    /// Nothing but these answers, for a run of any length.
-    pub fn new(answers: Answers) -> Self {
-        let length =
-            Length { turn_words: Vec::new(), turns: usize::MAX, bytes: 4 << 20, wordy_below: 0 };
-        Self { arguments: Vec::new(), answers, folders: Vec::new(), files: Vec::new(), length }
+    /// A test on these arguments and these lines of input, which may be of any length.
+    pub fn test(arguments: Vec<String>, lines: Vec<String>) -> Self {
+        let length = Length {
+            turn_words: Vec::new(),
+            turns: usize::MAX,
+            bytes: 4 << 20,
+            wordy_below: 0,
+            sample_steps: None,
+        };
+        let (answers, folders, files) = (Answers::scripted(lines), Vec::new(), Vec::new());
+        Self { arguments, answers, folders, files, length, is_a_test: true, ends: true }
     }
 }
 
@@ -46,6 +59,8 @@ pub struct Length {
     pub bytes: u64,
     /// If a run writes `bytes` in fewer turns than this, it may only be wordy.
     pub wordy_below: usize,
+    /// For a program that may rightly run for ever, how many steps of each schedule are looked at.
+    pub sample_steps: Option<u64>,
 }
 
 /// A folder that is ready for one run.

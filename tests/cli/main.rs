@@ -8,6 +8,8 @@ mod check;
 mod chromium;
 mod class;
 mod corpus;
+mod exercise;
+mod explore;
 mod fixtures;
 mod init;
 mod install;

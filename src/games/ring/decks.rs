@@ -61,16 +61,7 @@ impl DeckEntry {
 }
 
 fn check_names(source: &TomlFile, entries: &[DeckEntry]) -> Result<(), InputError> {
-    for (earlier, entry) in entries.iter().enumerate() {
-        let (span, name) = (entry.name.span(), entry.name.get_ref());
-        let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-        if name.is_empty() || !name.chars().all(plain) {
-            return Err(source.error(span, "a deck's name has only letters, digits, `-` and `_`"));
-        }
-        if entries[..earlier].iter().any(|other| other.name.get_ref().eq_ignore_ascii_case(name)) {
-            return Err(source.error(span, format!("there is already a deck called `{name}`")));
-        }
-    }
+    source.check_names("deck", entries.iter().map(|entry| &entry.name))?;
     if entries.is_empty() {
         return Err(source.error(0..0, "there is no `[[deck]]` to grade on"));
     }

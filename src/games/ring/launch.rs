@@ -216,7 +216,8 @@ impl<'a> LaunchMode<'a> {
         }
         let folders = self.hints.folders.iter().filter(|_| workaround != Workaround::NoFolders);
         let folders = folders.take(MAX_FOLDERS).cloned().collect();
-        Input { arguments, folders, files, length: self.length(deck), ..Input::new(answers) }
+        let length = self.length(deck);
+        Input { arguments, answers, folders, files, length, is_a_test: false, ends: false }
     }
 
     /// Where a deck called `file` is written.
@@ -257,6 +258,7 @@ impl<'a> LaunchMode<'a> {
             turns: 10 * longest_game * deck.players(),
             bytes: BYTES_A_PLAYER * deck.players() as u64,
             wordy_below: ENDLESS_TURNS * deck.players(),
+            sample_steps: None,
         }
     }
 }

@@ -86,8 +86,22 @@ fn run(
     plan: &Plan,
 ) -> Result<History, Error> {
     let arguments = &[argument.to_owned()];
-    let request = RunRequest { arguments, seed, plan, traced: false, most_output: 1 << 20 };
-    session.run(request, |prompt| (prompt == "name? ").then(|| "Ada".to_owned()))
+    session.run(request(arguments, seed, plan), |prompt| {
+        (prompt == "name? ").then(|| "Ada".to_owned())
+    })
+}
+
+fn request<'a>(arguments: &'a [String], seed: u64, plan: &'a Plan) -> RunRequest<'a> {
+    RunRequest {
+        arguments,
+        seed,
+        plan,
+        traced: false,
+        most_output: 1 << 20,
+        max_steps: None,
+        is_a_test: false,
+        ends_input: false,
+    }
 }
 
 fn native(build: &Build, argument: &str) -> String {
@@ -255,9 +269,10 @@ fn a_loop_that_ends_neither_spins_nor_busy_waits() {
 fn a_run_that_uses_up_its_steps_says_whether_it_was_getting_anywhere() {
     let Some(kit) = kit() else { return };
     with_session(kit, &kit.troubles, |session| {
-        session.limit_steps(100_000);
-        let mut fate = |name| {
-            let history = run(session, name, 1, &plan(1)).unwrap();
+        let mut fate = |name: &str| {
+            let (arguments, plan) = ([name.to_owned()], plan(1));
+            let brief = RunRequest { max_steps: Some(100_000), ..request(&arguments, 1, &plan) };
+            let history = session.run(brief, |_| None).unwrap();
             (history.ending, history.lively)
         };
         assert_eq!(fate("counts").0, Ending::Overrun);
@@ -271,8 +286,9 @@ fn assertions_count_only_once_they_are_enabled() {
     let Some(kit) = kit() else { return };
     with_session(kit, &kit.troubles, |session| {
         assert_eq!(run(session, "asserts", 1, &plan(1)).unwrap().crashes, []);
-        session.enable_assertions();
-        let crashes = run(session, "asserts", 1, &plan(1)).unwrap().crashes;
+        let (arguments, plan) = (["asserts".to_owned()], plan(1));
+        let test = RunRequest { is_a_test: true, ..request(&arguments, 1, &plan) };
+        let crashes = session.run(test, |_| None).unwrap().crashes;
         assert_eq!(crashes[0].exception, "java.lang.AssertionError");
     });
 }

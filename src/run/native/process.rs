@@ -8,7 +8,6 @@ use super::watchdog::{Action, Budget, Inspection, MAX_OUTPUT, Sample, ThreadSamp
 use crate::jvm::{Exception, Thread, ThreadDump};
 use crate::run::execution::{Execution, Stop};
 use crate::run::program::{Language, Program};
-use crate::run::prompts::Answers;
 use crate::run::shell;
 use crate::run::tail::{DumpLog, Written};
 use crate::run::work_dir::{Input, Length, WorkDir};
@@ -44,7 +43,9 @@ pub fn run_watched(
     let log = logs.path().join("threads");
     // The watchdog's budgets run out first, so that there is time to ask for a thread dump.
     let limits = Limits { cpu: Duration::MAX, output: 8 * MAX_OUTPUT, ..program.limits() };
-    let command = program.command(&dir.folder, limits, &ThreadDump::options(&log));
+    let mut options = ThreadDump::options(&log);
+    options.extend(input.is_a_test.then(|| "-enableassertions".to_owned()));
+    let command = program.command(&dir.folder, limits, &options);
     let command = command.write(root.path()).write(logs.path()).args(&dir.arguments);
     let mut process = Process {
         child: command.terminal(program.needs_terminal()).spawn()?,
@@ -52,6 +53,7 @@ pub fn run_watched(
         log: program.java().map(|_| DumpLog::new(log)),
         dump: None,
         answered: [0; 2],
+        ends_input: input.ends,
         files: Written::default(),
     };
     let stop = process.watch(Watchdog::new(budget), &input.length, idles)?;
@@ -65,7 +67,7 @@ pub fn run_watched(
 
 pub fn run_unattended(program: &Program, arguments: &[&str]) -> io::Result<Execution> {
     let root = Scratch::new()?;
-    let dir = WorkDir::new(root.path(), program, &Input::new(Answers::scripted(Vec::new())))?;
+    let dir = WorkDir::new(root.path(), program, &Input::test(Vec::new(), Vec::new()))?;
     let ran = program.command(&dir.folder, program.limits(), &[]).args(arguments).run()?;
     account(program, Stop::Ended(ran.end), [&ran.stdout, &ran.stderr], &dir, root)
 }
@@ -111,6 +113,7 @@ fn account(
         crashes: stacks::crash(program, &stderr, failure.is_some()).into_iter().collect(),
         threads: Vec::new(),
         tail: String::new(),
+        is_lively: false,
         stdout,
         stderr,
         output: dir.output()?.to_owned(),
@@ -129,6 +132,8 @@ struct Process {
     dump: Option<ThreadDump>,
     /// The lengths of standard error and output at the last answer.
     answered: [usize; 2],
+    /// Whether its input is still to be closed, once it has had every answer.
+    ends_input: bool,
     files: Written,
 }
 
@@ -220,7 +225,11 @@ impl Process {
     /// Types the next line, and says whether there was one.
     fn answer(&mut self) -> bool {
         let Some(line) = self.dir.answer(&self.unanswered().join("\n")) else {
-            return false;
+            let ends = std::mem::take(&mut self.ends_input);
+            if ends {
+                self.child.close_input();
+            }
+            return ends;
         };
         self.answered = [self.child.stderr().len(), self.child.stdout().len()];
         self.child.send(line + "\n");

@@ -35,6 +35,7 @@ pub fn execution(
         crashes: history.crashes.iter().map(crash).collect(),
         threads,
         tail: tail.collect::<Vec<_>>().join("\n"),
+        is_lively: history.lively,
         stdout,
         stderr: String::new(),
         output: dir.output()?.to_owned(),

@@ -29,7 +29,7 @@ pub struct Replay {
 }
 
 /// How one check comes to fail.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Counterexample {
     pub check: Check,
     /// How many delays the schedule forced, and how many of them the fault needs.
@@ -41,7 +41,7 @@ pub struct Counterexample {
 }
 
 /// One thing that a thread did.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Step {
     pub what: String,
     /// Such as `Player.java:41`.

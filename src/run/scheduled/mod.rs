@@ -97,7 +97,9 @@ impl<'a> Scheduler<'a> {
                 runner.run_schedule(case, schedule, before.as_ref())?;
             scheduled.runs.push(run);
             before = Some(history);
-            if matches!(execution.stop, Stop::PlaysOn | Stop::Spins | Stop::OutOfTime) {
+            let was_stopped =
+                matches!(execution.stop, Stop::PlaysOn | Stop::Spins | Stop::OutOfTime);
+            if was_stopped && case.input.length.sample_steps.is_none() {
                 *stopped += 1;
                 if *stopped >= MAX_COSTLY_RUNS {
                     break;

@@ -139,12 +139,16 @@ impl<'a> Runner<'a> {
             }
         };
         session.hand_over(root)?;
+        let input = &attempt.case.input;
         let request = RunRequest {
             arguments: &dir.arguments.clone(),
             seed: attempt.schedule.seed(attempt.case.salt.iter().copied()),
             plan: attempt.plan,
             traced: attempt.traced,
             most_output,
+            max_steps: input.length.sample_steps,
+            is_a_test: input.is_a_test,
+            ends_input: input.ends,
         };
         let history = session.run(request, |prompt| dir.answer(prompt));
         sandbox::check_room()?;

@@ -119,7 +119,9 @@ fn a_project_is_built_at_its_top_even_if_only_a_text_file_marks_it() {
 fn settings_of_another_game_are_refused() {
     let course = Course::new("dry-pile");
     course.set("bad-input = 5", "bad-arguments = 5");
-    Ran::of(&mut course.command()).exits(2).says("`bad-arguments` is a check of another game");
+    Ran::of(&mut course.command())
+        .exits(2)
+        .says("`bad-arguments` is not a check of this assignment");
     course.desk.run("init wing -a wing").exits(0);
     let manifest = course.desk.read("wing/assignment.toml");
     course.desk.write("wing/assignment.toml", manifest + "\n[[deck]]\nname = 'tie'\n");

@@ -57,11 +57,11 @@ public final class Host {
         Budget budget = new Budget(request.maxSteps, maxThreads, allowance::areFilesTooLarge);
         Scheduler scheduler = new Scheduler(
                 request.seed, request.strategy(sites), sites, request.isTraced, budget);
-        Terminal terminal = new Terminal(channel, allowance);
+        Terminal terminal = new Terminal(channel, allowance, !request.isATest);
         Process process = Process.open(scheduler);
         Report report;
         boolean isClean;
-        try (ProgramLoader loader = new ProgramLoader(classes, classPath, request.hasAssertions)) {
+        try (ProgramLoader loader = new ProgramLoader(classes, classPath, request.isATest)) {
             String[] arguments = request.arguments.toArray(new String[0]);
             Launcher launcher = new Launcher(loader, mainClass, arguments);
             report = Supervisor.run(ManagedThread.main(scheduler, launcher, loader));

@@ -25,7 +25,7 @@ import java.util.List;
 final class Request {
     final List<String> arguments = new ArrayList<>();
     boolean isTraced;
-    boolean hasAssertions;
+    boolean isATest;
     long seed;
     long maxOutput;
     long maxSteps;
@@ -62,8 +62,8 @@ final class Request {
             case "trace":
                 isTraced = true;
                 return false;
-            case "assertions":
-                hasAssertions = true;
+            case "test":
+                isATest = true;
                 return false;
             case "run":
                 seed = Long.parseUnsignedLong(words[1]);

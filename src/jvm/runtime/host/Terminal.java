@@ -15,18 +15,19 @@ import java.io.PrintStream;
 /** The standard streams of one run. A read is answered by cardring, from what has been printed. */
 final class Terminal {
     private static final String LINE = "line ";
+    private static final String END = "end";
 
     private final Channel channel;
     private final Allowance allowance;
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
 
-    Terminal(Channel channel, Allowance allowance) {
+    Terminal(Channel channel, Allowance allowance, boolean keepsErrors) {
         this.channel = channel;
         this.allowance = allowance;
         OutputStream screen = new Screen();
         System.setIn(new Keyboard());
         System.setOut(new PrintStream(screen, true, UTF_8));
-        System.setErr(new PrintStream(screen, true, UTF_8));
+        System.setErr(new PrintStream(keepsErrors ? screen : new Sink(), true, UTF_8));
     }
 
     /** What has been printed since this was last called. */
@@ -59,6 +60,19 @@ final class Terminal {
         }
     }
 
+    /** Drops what is printed, though printing still shows that the program is getting on. */
+    private static final class Sink extends OutputStream {
+        @Override
+        public void write(int b) {
+            Task.current().printed();
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            Task.current().printed();
+        }
+    }
+
     /** Gives at most a line to each read, as a terminal does, so a new reader for each prompt works. */
     private final class Keyboard extends InputStream {
         /** Readers ask a few times after each read. A program that asks more often is polling. */
@@ -67,6 +81,7 @@ final class Terminal {
         private ByteArrayInputStream line = new ByteArrayInputStream(new byte[0]);
         private int glances;
         private boolean isRefused;
+        private boolean hasEnded;
 
         @Override
         public int available() throws IOException {
@@ -93,7 +108,7 @@ final class Terminal {
 
         private ByteArrayInputStream typed() throws IOException {
             glances = 0;
-            if (line.available() == 0 && !ask()) {
+            if (line.available() == 0 && !hasEnded && !ask() && !hasEnded) {
                 Task.current().awaitUninterruptibly(Reason.INPUT, () -> false);
             }
             return line;
@@ -105,6 +120,7 @@ final class Terminal {
             channel.send("ask", takeText());
             String answer = channel.receive();
             isRefused = answer == null || !answer.startsWith(LINE);
+            hasEnded = END.equals(answer);
             if (!isRefused) {
                 byte[] bytes = (answer.substring(LINE.length()) + "\n").getBytes(UTF_8);
                 line = new ByteArrayInputStream(bytes);

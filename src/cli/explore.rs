@@ -1,0 +1,98 @@
+//! `cardring explore`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use serde::Serialize;
+
+use super::Exit;
+use crate::explore::{Conclusion, Exploration, Request, Which, explore};
+use crate::run::MAX_TYPED_LINES;
+use crate::schedule::{Schedule, Schedules};
+use crate::text::shell_word;
+use crate::{report, text};
+
+/// Look for deadlocks, races and crashes in any Java program, under seeded schedules
+#[derive(clap::Args)]
+#[command(
+    after_help = "It exits with 1 if it finds an error.\n\nExamples:\n  cardring explore Dining.java\n  \
+                  cardring explore src --main Barber --schedules 1000 -- 3 chairs"
+)]
+pub struct Explore {
+    /// A Java file, or a folder or archive that holds the program
+    path: PathBuf,
+    /// The main class, if there are several
+    #[arg(long, value_name = "CLASS")]
+    main: Option<String>,
+    /// A file to give as standard input
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Run schedules 1 to N
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Schedules::MAX)))]
+    schedules: u32,
+    /// Run only schedule K
+    #[arg(long, value_name = "K", conflicts_with = "schedules")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    schedule: Option<u64>,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    schema: u32,
+    #[serde(flatten)]
+    exploration: &'a Exploration,
+}
+
+impl Explore {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let request = Request {
+            path: &self.path,
+            main: self.main.as_deref(),
+            arguments: &self.arguments,
+            input: self.input()?,
+            schedules: self
+                .schedule
+                .map_or(Which::UpTo(self.schedules), |it| Which::Only(Schedule(it))),
+        };
+        let exploration = explore(request, |schedule| self.command(schedule))?;
+        if self.json {
+            writeln!(out, "{}", report::json(&Document { schema: 1, exploration: &exploration })?)?;
+        } else {
+            write!(out, "{}", report::exploration(&exploration))?;
+        }
+        Ok(Exit::passing(exploration.verdict != Conclusion::Fail))
+    }
+
+    fn input(&self) -> anyhow::Result<Option<Vec<String>>> {
+        let Some(path) = &self.input else {
+            return Ok(None);
+        };
+        let lines: Vec<String> =
+            text::lines(&text::read(path, 1 << 20)?).map(str::to_owned).collect();
+        ensure!(
+            lines.len() <= MAX_TYPED_LINES,
+            "{}: has more than {MAX_TYPED_LINES} lines",
+            path.display()
+        );
+        Ok(Some(lines))
+    }
+
+    /// This command, for one schedule alone.
+    fn command(&self, schedule: u64) -> String {
+        let mut words = vec![self.path.to_string_lossy().into_owned()];
+        words.extend(self.main.as_ref().map(|main| format!("--main={main}")));
+        words.extend(self.input.as_ref().map(|input| format!("--input={}", input.display())));
+        words.push(format!("--schedule={schedule}"));
+        words.extend((!self.arguments.is_empty()).then(|| "--".to_owned()));
+        let words = words.iter().chain(&self.arguments).map(|word| shell_word(word));
+        format!("cardring explore {}", words.collect::<Vec<_>>().join(" "))
+    }
+}

@@ -1,0 +1,154 @@
+//! An instructor's checker: a program that reads an execution as JSON and prints its findings.
+//!
+//! Whatever goes wrong with it is our failure, and never a mark.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::config::{CaseSettings, Exercise};
+use crate::disk::{files_under, put};
+use crate::finding::{Check, Finding, Label, Severity};
+use crate::run::{Execution, Launch};
+use crate::sandbox::{Command, End, Limits, Scratch};
+use crate::text;
+
+/// The most of a program's files, in all, that a checker is shown.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The most findings that are taken from one run of a checker.
+const MAX_FINDINGS: usize = 50;
+/// The name by which a checker points at a line of standard output.
+const STDOUT: &str = "stdout";
+
+/// What a checker found in one execution.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    /// The checks that it could not tell, and why.
+    pub undecided: BTreeMap<Check, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Printed {
+    findings: Vec<PrintedFinding>,
+    #[serde(default)]
+    undecided: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PrintedFinding {
+    check: String,
+    message: String,
+    severity: Option<Severity>,
+    file: Option<String>,
+    line: Option<u32>,
+    help: Option<String>,
+}
+
+pub struct Checker<'a> {
+    pub exercise: &'a Exercise,
+    pub line: &'a str,
+    pub launch: &'a Launch,
+}
+
+impl Checker<'_> {
+    pub fn check(&self, case: &CaseSettings, execution: &Execution) -> io::Result<Report> {
+        let failed = |how: String| {
+            io::Error::other(format!(
+                "the checker `{}` {how}, on the case `{}`",
+                self.line, case.name
+            ))
+        };
+        let mut files = written(&execution.output)?;
+        let given: BTreeMap<_, _> =
+            case.files.iter().map(|(path, text)| (file_name(path), text)).collect();
+        let request = json!({
+            "schema": 1,
+            "case": {"name": case.name, "arguments": case.arguments, "input": case.input, "files": given},
+            "ending": execution.ending(),
+            "exit_status": execution.exit_status(),
+            "stdout": execution.stdout,
+            "files": files,
+        });
+        let printed = self.run(&request.to_string())?.map_err(failed)?;
+        let Printed { findings, undecided } = serde_json::from_slice(&printed)
+            .map_err(|error| failed(format!("did not print findings as JSON ({error})")))?;
+        let known = |name: &str| {
+            let check = self.exercise.checks.iter().find(|check| check.name() == name).copied();
+            let name = text::clip(name, 60);
+            check.ok_or_else(|| failed(format!("names `{name}`, which is not among the `checks`")))
+        };
+        files.insert(STDOUT.to_owned(), execution.stdout.clone());
+        let finding = |it: PrintedFinding| Ok(it.finding(known(&it.check)?, &files));
+        let undecided =
+            undecided.iter().map(|(name, why)| Ok((known(name)?, text::clip(why, 300).into())));
+        Ok(Report {
+            findings: findings
+                .into_iter()
+                .take(MAX_FINDINGS)
+                .map(finding)
+                .collect::<io::Result<_>>()?,
+            undecided: undecided.collect::<io::Result<_>>()?,
+        })
+    }
+
+    /// What it prints, or how it failed. It runs confined, in a fresh copy of its own files.
+    fn run(&self, request: &str) -> io::Result<Result<Vec<u8>, String>> {
+        let folder = Scratch::new()?;
+        for (path, bytes) in &self.exercise.checker_files {
+            put(&folder.path().join(path), bytes)?;
+        }
+        folder.publish()?;
+        let limits =
+            Limits { cpu: self.launch.cpu(), wall: self.launch.wall(), ..Limits::default() };
+        let command = Command::shell(self.line, folder.path()).limits(limits);
+        let mut child = self.launch.readable().iter().fold(command, Command::read).spawn()?;
+        child.send(request);
+        child.close_input();
+        let ran = child.wait()?;
+        let said = text::decode(&ran.stderr).replace(&format!("{}/", folder.path().display()), "");
+        let said = said.lines().next_back().map(|line| format!(" ({})", text::clip(line, 200)));
+        Ok(match ran.end {
+            End::Exited(0) => Ok(ran.stdout),
+            end => Err(format!("{end}{}", said.unwrap_or_default())),
+        })
+    }
+}
+
+impl PrintedFinding {
+    /// The finding, quoting the line that it points at if that is among `files`.
+    fn finding(&self, check: Check, files: &BTreeMap<String, String>) -> Finding {
+        let severity = self.severity.unwrap_or(Severity::Error);
+        let mut finding = Finding::new(check, severity, text::clip(&self.message, 300));
+        finding.help = self.help.as_ref().map(|help| text::clip(help, 600).into_owned());
+        (finding.file, finding.line) = (self.file.clone(), self.line);
+        let quoted = self.file.as_ref().zip(self.line).and_then(|(file, line)| {
+            let text = text::lines(files.get(file)?).nth(line.checked_sub(1)? as usize)?;
+            Some(Label::new(file, line, "").quoting(text))
+        });
+        finding.labels(quoted)
+    }
+}
+
+/// The name that a case's file has in the program's folder.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The text of each file under `folder`, by its path there.
+fn written(folder: &Path) -> io::Result<BTreeMap<String, String>> {
+    let (mut files, mut room) = (BTreeMap::new(), MAX_FILE_BYTES);
+    for path in files_under(folder) {
+        let mut bytes = Vec::new();
+        room -= File::open(&path)?.take(room).read_to_end(&mut bytes)? as u64;
+        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
+        files.insert(name, text::decode(&bytes).into_owned());
+    }
+    Ok(files)
+}

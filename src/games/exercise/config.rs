@@ -1,0 +1,191 @@
+//! `[exercise]` and `[[case]]`: what makes an assignment an exercise of the instructor's own.
+
+use std::path::{Component, Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::check::{Check, Evidence};
+use crate::folder::Folder;
+use crate::run::{Launch, MAX_TYPED_LINES};
+use crate::text::{self, InputError};
+use crate::toml_file::TomlFile;
+
+#[derive(Clone, Debug)]
+pub struct Exercise {
+    /// The supplied class that is run in place of the student's main class.
+    pub driver: Option<String>,
+    /// The shell line that judges an execution.
+    pub checker: Option<String>,
+    /// The checks that the driver and the checker make.
+    pub checks: Vec<Check>,
+    pub cases: Vec<CaseSettings>,
+    /// Whether a busy-wait is an error, as it is where the rubric prices it.
+    pub charges_busy_wait: bool,
+    /// The checker's files, by their paths within the assignment's folder.
+    pub checker_files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CaseSettings {
+    pub name: String,
+    pub arguments: Vec<String>,
+    /// The lines of standard input.
+    pub input: Vec<String>,
+    /// The path of each file within the assignment's folder, and its text.
+    pub files: Vec<(PathBuf, String)>,
+    /// Those of the exercise's own checks that it can show.
+    pub checks: Vec<Check>,
+    /// Whether students' feedback leaves out its runs.
+    pub hidden: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExerciseTable {
+    driver: Option<Spanned<String>>,
+    checker: Option<Spanned<String>>,
+    #[serde(default)]
+    checks: Vec<Spanned<Check>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CaseEntry {
+    name: Spanned<String>,
+    #[serde(default)]
+    arguments: Vec<String>,
+    input: Option<Spanned<String>>,
+    #[serde(default)]
+    files: Vec<Spanned<String>>,
+    checks: Option<Vec<Spanned<Check>>>,
+    #[serde(default)]
+    hidden: bool,
+}
+
+impl Exercise {
+    pub fn new(
+        source: &TomlFile,
+        folder: &Folder,
+        launch: &Launch,
+        table: Spanned<ExerciseTable>,
+        entries: Vec<CaseEntry>,
+        charges_busy_wait: bool,
+    ) -> Result<Self, InputError> {
+        let whole = table.span();
+        let ExerciseTable { driver, checker, checks } = table.into_inner();
+        if entries.is_empty() {
+            return Err(source.error(whole, "there is no `[[case]]` to grade on"));
+        } else if let (Some(check), None, None) = (checks.first(), &driver, &checker) {
+            return Err(source.error(check.span(), "this check needs a `driver` or a `checker`"));
+        } else if let Some(check) = checks.iter().find(|it| is_ours(*it.get_ref())) {
+            return Err(source.error(check.span(), "cardring makes this check itself"));
+        }
+        if let Some(driver) = &driver {
+            find_driver(driver.get_ref(), folder, launch)
+                .map_err(|it| source.error(driver.span(), it))?;
+        }
+        let checker_files = checker.as_ref().map(|line| {
+            named_files(line.get_ref(), folder).map_err(|error| source.error(line.span(), error))
+        });
+        let checks: Vec<Check> = checks.into_iter().map(Spanned::into_inner).collect();
+        source.check_names("case", entries.iter().map(|entry| &entry.name))?;
+        let cases = entries.into_iter().map(|entry| entry.read(source, folder, &checks));
+        let cases: Vec<CaseSettings> = cases.collect::<Result<_, _>>()?;
+        if let Some(check) = checks.iter().find(|&it| !cases.iter().any(|c| c.checks.contains(it)))
+        {
+            return Err(source.error(whole, format!("no case shows the check `{check}`")));
+        }
+        Ok(Self {
+            checker_files: checker_files.transpose()?.unwrap_or_default(),
+            driver: driver.map(Spanned::into_inner),
+            checker: checker.map(Spanned::into_inner),
+            checks,
+            cases,
+            charges_busy_wait,
+        })
+    }
+
+    /// The checks that cardring makes of any threaded program.
+    pub fn ours() -> [Check; 3] {
+        [Check::Finishes, Check::DataRace, Check::BusyWait]
+    }
+
+    /// The files that it names, by their paths within the assignment's folder.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        let of_cases = self.cases.iter().flat_map(|case| &case.files);
+        let of_cases = of_cases.map(|(path, text)| (path.as_path(), text.as_bytes()));
+        self.checker_files.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])).chain(of_cases)
+    }
+}
+
+impl CaseEntry {
+    fn read(
+        self,
+        source: &TomlFile,
+        folder: &Folder,
+        all: &[Check],
+    ) -> Result<CaseSettings, InputError> {
+        let lines = self.input.iter().flat_map(|input| text::lines(input.get_ref()));
+        let lines: Vec<String> = lines.map(str::to_owned).collect();
+        if let Some(input) = self.input.filter(|_| lines.len() > MAX_TYPED_LINES) {
+            let cause = format!("this has more than {MAX_TYPED_LINES} lines; give it as a file");
+            return Err(source.error(input.span(), cause));
+        }
+        let mut named = self.checks.iter().flatten();
+        if let Some(check) = named.find(|check| !all.contains(check.get_ref())) {
+            return Err(
+                source.error(check.span(), "this is not among the `checks` of `[exercise]`")
+            );
+        }
+        let file = |name: &Spanned<String>| {
+            let path = inside(name.get_ref()).ok_or_else(|| {
+                source.error(name.span(), "this must be inside the assignment's folder")
+            })?;
+            Ok((path, folder.text(name.get_ref()).map_err(|it| source.error(name.span(), it))?))
+        };
+        Ok(CaseSettings {
+            name: self.name.into_inner(),
+            arguments: self.arguments,
+            input: lines,
+            files: self.files.iter().map(file).collect::<Result<_, InputError>>()?,
+            checks: self
+                .checks
+                .map_or(all.to_vec(), |it| it.into_iter().map(Spanned::into_inner).collect()),
+            hidden: self.hidden,
+        })
+    }
+}
+
+fn is_ours(check: Check) -> bool {
+    check == Check::Finishes || check.row().needs == Evidence::Schedules
+}
+
+/// A driver that is not supplied would fail every student's build.
+fn find_driver(class: &str, folder: &Folder, launch: &Launch) -> Result<(), String> {
+    let supplied = launch.supplied().filter(|_| launch.run.is_none());
+    let supplied =
+        supplied.ok_or("a driver is Java, in the folder that `supplied` names in `[launch]`")?;
+    let file = format!("{}.java", class.rsplit('.').next().unwrap_or(class));
+    let files = folder.files_under(&supplied).map_err(|error| error.to_string())?;
+    let found = files.iter().any(|(path, _)| path.ends_with(&file));
+    found.then_some(()).ok_or_else(|| format!("there is no {file} in `{}`", supplied.display()))
+}
+
+/// The files that a shell line names, each with the whole of the folder that it is in.
+fn named_files(line: &str, folder: &Folder) -> std::io::Result<Vec<(PathBuf, Vec<u8>)>> {
+    let words = line.split(|c: char| c.is_whitespace() || ";&|()<>'\"=".contains(c));
+    let mut files = Vec::new();
+    for top in words.filter_map(|word| Some(inside(word)?.iter().next()?.to_owned())) {
+        files.extend(folder.files_under(Path::new(&top))?);
+    }
+    files.sort();
+    files.dedup();
+    Ok(files)
+}
+
+/// A relative path that does not climb out of its folder, without any `./`.
+fn inside(path: &str) -> Option<PathBuf> {
+    let parts = Path::new(path).components().filter(|part| *part != Component::CurDir);
+    parts.map(|part| matches!(part, Component::Normal(_)).then_some(part)).collect()
+}

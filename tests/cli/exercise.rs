@@ -1,0 +1,152 @@
+//! Exercises of an instructor's own: the built-in `buffer`, and a new game with a checker.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Desk, Ran, has_jdk, has_program};
+
+const EXERCISES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/exercises");
+
+/// A student's score, and the checks that they fail.
+fn mark(results: &Value, id: &str) -> (f64, Vec<String>) {
+    let student = results["students"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap();
+    assert_eq!(student["provisional"], false, "{student:#}");
+    let checks =
+        student["marks"].as_array().unwrap().iter().flat_map(|it| it["checks"].as_array().unwrap());
+    let failed =
+        checks.filter(|it| it["result"] == "failed").map(|it| it["check"].as_str().unwrap().into());
+    (student["score"].as_f64().unwrap(), failed.collect())
+}
+
+#[test]
+#[ignore = "it grades nine programs"]
+fn buffer_passes_three_styles_and_names_each_fault() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.copy(format!("{EXERCISES}/buffer"), "class");
+    let wrong = [
+        ("stack", "removeFirst", "removeLast", "order", 80.0, "came out as"),
+        (
+            "unbounded",
+            "items.size() == capacity",
+            "items.size() < 0",
+            "capacity",
+            80.0,
+            "a buffer for 2 items accepted",
+        ),
+        (
+            "if",
+            "while (items.isEmpty())",
+            "if (items.isEmpty())",
+            "finishes",
+            75.0,
+            "NoSuchElementException",
+        ),
+        ("notify", "notifyAll", "notify", "finishes", 75.0, "waiting to be notified"),
+        (
+            "exits",
+            "items.addLast(item);",
+            "System.exit(0);",
+            "finishes",
+            0.0,
+            "before its tests are over",
+        ),
+    ];
+    let right = desk.read("class/monitor/BoundedBuffer.java");
+    for (id, old, new, ..) in wrong {
+        desk.write(format!("class/{id}/BoundedBuffer.java"), right.replace(old, new));
+    }
+    desk.run("grade class -a buffer --out marks").exits(0);
+    let results = desk.json("marks/results.json");
+    for id in ["monitor", "conditions", "semaphores"] {
+        assert_eq!(mark(&results, id), (100.0, vec![]), "{id}");
+    }
+    for (id, _, _, check, score, words) in wrong {
+        assert_eq!(mark(&results, id), (score, vec![check.to_owned()]), "{id}");
+        assert!(desk.read(format!("marks/feedback/{id}.txt")).contains(words), "{id}");
+    }
+}
+
+fn grab() -> Option<Desk> {
+    let desk = Desk::new();
+    desk.copy(format!("{EXERCISES}/grab"), "sheet");
+    desk.copy("sheet/solution", "class/right");
+    (has_jdk() && has_program("python3")).then_some(desk)
+}
+
+#[test]
+fn a_new_game_is_graded_by_its_own_checker_and_replayed_as_printed() {
+    let Some(desk) = grab() else { return };
+    desk.copy("class/right", "class/racy");
+    desk.edit("class/racy/Grab.java", "synchronized ", "");
+    desk.run("grade class -a sheet --out marks").exits(0);
+    let results = desk.json("marks/results.json");
+    assert_eq!(mark(&results, "right"), (10.0, vec![]));
+    assert_eq!(mark(&results, "racy"), (5.0, vec!["one-each".to_owned()]));
+    let feedback = desk.read("marks/feedback/racy.txt");
+    assert!(feedback.contains("is taken twice") && feedback.contains("| player "), "{feedback}");
+    assert!(!feedback.contains("secret"), "{feedback}");
+
+    let command = feedback.lines().find_map(|line| line.split_once("again: cardring ")).unwrap().1;
+    for folder in ["marks", "class/racy"] {
+        let mut replay = desk.command(&format!("{command} --no-shrink"));
+        Ran::of(replay.current_dir(desk.path(folder))).exits(1).says("error[one-each]");
+    }
+}
+
+#[test]
+fn a_checker_that_fails_gives_no_mark() {
+    let Some(desk) = grab() else { return };
+    desk.edit(
+        "sheet/assignment.toml",
+        "[schedules]\ncount = 12",
+        "[launch]\nwall_seconds = 3\n[schedules]\ncount = 0",
+    );
+    for (checker, cause) in [
+        ("1 / 0", "exited with status 1 (ZeroDivisionError"),
+        ("import time; time.sleep(999)", "ran out of time"),
+        ("print('fine')", "did not print findings as JSON"),
+        (r#"print('{"findings": [{"check": "style", "message": ""}]}')"#, "names `style`"),
+    ] {
+        desk.write("sheet/checker/check.py", checker);
+        desk.run("grade class -a sheet --out marks").exits(2).says(cause);
+        assert_eq!(desk.json("marks/results.json")["students"][0]["status"], "grader-error");
+    }
+}
+
+#[test]
+fn a_mistake_in_an_exercise_is_shown_on_its_line() {
+    for (old, new, cause) in [
+        ("\"BufferDriver\"", "\"Driver\"", "there is no Driver.java in `supplied`"),
+        ("checks = [\"order\"]", "checks = [\"oder\"]", "not among the `checks`"),
+        ("order = 20", "oder = 20", "`oder` is not a check of this assignment"),
+        ("\"order\", \"capacity\"", "\"Order!\", \"capacity\"", "small letters"),
+        ("name = \"crowd\"", "name = \"one-slot\"", "already a case called"),
+        ("name = \"crowd\"", "name = 'crowd'\nfiles = ['../x']", "inside the assignment's folder"),
+    ] {
+        let desk = Desk::new();
+        desk.run("init work -a buffer").exits(0);
+        desk.edit("work/assignment.toml", old, new);
+        desk.run("fixtures -a work").exits(2).says("assignment.toml:").says(cause);
+    }
+}
+
+#[test]
+fn the_java_that_students_are_given_passes_every_lint() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    for folder in ["fixtures/wing", "fixtures/buffer", "tests/exercises/buffer/monitor"] {
+        desk.copy(root.join(folder), "src");
+    }
+    let files =
+        walkdir::WalkDir::new(desk.path("src")).into_iter().map(|it| it.unwrap().into_path());
+    let sources = files.filter(|path| path.extension().is_some_and(|it| it == "java"));
+    Ran::of(Command::new("javac").args(["-Xlint:all", "-Werror"]).args(sources)).exits(0);
+}

@@ -1,0 +1,78 @@
+//! `cardring explore`, on programs with no assignment.
+
+use serde_json::Value;
+
+use crate::support::{Desk, has_jdk};
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/exercises/explore"), "");
+    desk
+}
+
+/// Each error as `check at file:line`.
+fn errors(document: &Value) -> Vec<String> {
+    let errors =
+        document["findings"].as_array().unwrap().iter().filter(|it| it["severity"] == "error");
+    let told = errors
+        .map(|it| format!("{} at {}:{}", it["check"], it["file"], it["line"]).replace('"', ""));
+    told.collect()
+}
+
+#[test]
+fn the_philosophers_deadlock_is_found_and_replayed_and_dining_for_ever_is_no_fault() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = desk();
+    let found = desk.run("explore Dining.java --schedules 12 --json").exits(1).json();
+    assert_eq!(
+        (&found["verdict"], errors(&found)),
+        (&"fail".into(), vec!["finishes at Dining.java:8".into()])
+    );
+    let replay = found["findings"][0]["replay"].as_str().unwrap();
+    desk.run(&replay["cardring ".len()..]).exits(1).says("is stuck").says("was held up");
+
+    desk.edit(
+        "Dining.java",
+        "forks[left], forks[right]",
+        "forks[Math.min(left, right)], forks[Math.max(left, right)]",
+    );
+    desk.run("explore Dining.java --schedules 12")
+        .exits(0)
+        .says("pass: 0 errors and 0 warnings in 12 schedules");
+}
+
+#[test]
+fn a_lost_update_fails_its_assertion_until_it_is_mended() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = desk();
+    let found = desk.run("explore . --main Counter --schedules 20 --json -- 2").exits(1).json();
+    let mut errors = errors(&found);
+    errors.sort();
+    assert_eq!(errors, ["data-race at Counter.java:8", "finishes at Counter.java:16"]);
+
+    desk.edit("Counter.java", "static void add", "static synchronized void add");
+    let mended = desk.run("explore Counter.java --schedules 20 --json -- 2").exits(0).json();
+    assert_eq!((&mended["verdict"], &mended["schedules"]), (&"pass".into(), &20.into()));
+}
+
+#[test]
+fn what_cannot_be_told_is_undecided_and_says_why() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = desk();
+    desk.edit("Counter.java", "other.start();", "other.run();");
+    desk.run("explore Counter.java --schedules 2 -- 2")
+        .exits(0)
+        .says("undecided: the program started no thread");
+    desk.edit("Counter.java", "other.run();", "new ProcessBuilder().environment(); other.run();");
+    desk.run("explore Counter.java --schedules 2 -- 2")
+        .exits(0)
+        .says("undecided: the program cannot be scheduled");
+    desk.edit("Counter.java", "count++;", "count++");
+    desk.run("explore Counter.java").exits(2).says("cannot be built").says("Counter.java:8");
+}
