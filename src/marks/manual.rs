@@ -67,7 +67,12 @@ impl Manual {
     pub fn load(out: &Path, rubric: &Rubric) -> Result<Self, InputError> {
         let path = out.join(submission::MANUAL_MARKS);
         let mut manual = Self { file: path.display().to_string(), rows: Vec::new() };
-        if !path.exists() {
+        let is_taken =
+            |name: &str| BEFORE.iter().chain(&AFTER).any(|it| it.eq_ignore_ascii_case(name));
+        if let Some((name, _)) = rubric.manual_lines().find(|(name, _)| is_taken(name)) {
+            let cause = format!("has a column `{name}` of its own; rename the rubric's line");
+            return Err(InputError::of(&manual.file, cause));
+        } else if !path.exists() {
             return Ok(manual);
         }
         let has_ids = |rows: &[Row]| rows[0].find("id").is_some();

@@ -45,11 +45,8 @@ pub fn overview(feedback: &Feedback<'_>) -> String {
     let unpriced = feedback.findings(|check| {
         feedback.marked.checks().all(|mark| mark.check != check || mark.max_score == Points::ZERO)
     });
-    let told: Vec<String> = problem
-        .into_iter()
-        .chain(feedback.provisional())
-        .chain(feedback.remarks.iter().cloned())
-        .collect();
+    let told: Vec<String> =
+        problem.into_iter().chain(feedback.provisional()).chain(feedback.remarks()).collect();
     let text = printable_lines(&told.join("\n")) + "\n" + &plain(&unpriced);
     clip(text.trim(), TEXT_BUDGET / (feedback.marked.marks.len() + 1)).into_owned()
 }

@@ -1,5 +1,6 @@
 //! What one student is told, and its plain text.
 
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
 
 use super::diagnostic;
@@ -7,7 +8,7 @@ use super::group::{self, FindingGroup};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
 use crate::finding::Check;
-use crate::marks::{CheckMark, LineMark, Marked, Standing};
+use crate::marks::{CheckMark, LineMark, Marked, Override, Standing};
 use crate::result::Status;
 use crate::text::{self, printable, printable_lines};
 
@@ -16,24 +17,35 @@ pub struct Feedback<'a> {
     pub marked: &'a Marked,
     pub scheme: &'a Scheme,
     pub mistakes: Vec<FindingGroup<'a>>,
-    /// Changes to the mark, hidden failures and workarounds, each a sentence.
-    pub remarks: Vec<String>,
+    /// What a person or the deadline did to the mark, each a sentence.
+    pub changes: Vec<String>,
+    /// The checks that fail on hidden decks and on no other.
+    pub hidden_failures: BTreeSet<Check>,
+    /// How the work was run, each a sentence.
+    pub notes: Vec<String>,
 }
 
 impl<'a> Feedback<'a> {
     pub fn new(marked: &'a Marked, scheme: &'a Scheme) -> Self {
-        let mut remarks = changes(marked);
-        let hidden = group::hidden_failures(&marked.result, &scheme.hidden);
-        if !hidden.is_empty() {
-            remarks.push(format!(
-                "on decks whose games are not shown, these checks fail: {}",
-                text::list(hidden)
-            ));
+        let result = &marked.result;
+        let gap = result.gap.as_ref().map(ToString::to_string);
+        let gap = gap.filter(|gap| !result.notes.iter().any(|it| it.starts_with(gap)));
+        Self {
+            marked,
+            scheme,
+            mistakes: group::of(result, &scheme.hidden),
+            changes: changes(marked),
+            hidden_failures: group::hidden_failures(result, &scheme.hidden),
+            notes: result.notes.iter().cloned().chain(gap).collect(),
         }
-        remarks.extend(marked.result.notes.iter().cloned());
-        let gap = marked.result.gap.as_ref().map(ToString::to_string);
-        remarks.extend(gap.filter(|gap| !marked.result.notes.iter().any(|it| it.starts_with(gap))));
-        Self { marked, scheme, mistakes: group::of(&marked.result, &scheme.hidden), remarks }
+    }
+
+    /// The changes, the hidden failures and the notes, for plain text.
+    pub fn remarks(&self) -> Vec<String> {
+        let checks = text::list(&self.hidden_failures);
+        let hidden = (!checks.is_empty())
+            .then(|| format!("on decks whose games are not shown, these checks fail: {checks}"));
+        self.changes.iter().cloned().chain(hidden).chain(self.notes.iter().cloned()).collect()
     }
 
     /// Why the work was not graded, if it was not: a heading, and the details.
@@ -66,14 +78,9 @@ impl<'a> Feedback<'a> {
             .into_iter()
             .chain(self.problem().map(|(heading, _)| heading.to_owned()))
             .chain(lost.map(|lost| format!("points were lost in {lost}")))
-            .chain(changes(marked));
-        let sentence = |text: String| {
-            let (first, rest) = text.split_at(text.ceil_char_boundary(1));
-            let stop = if rest.ends_with(['.', '!', '?']) { "" } else { "." };
-            format!("{}{rest}{stop}", first.to_uppercase())
-        };
-        printable(&Vec::from_iter(sentences.map(sentence)).join(" ").replace('\n', " "))
-            .into_owned()
+            .chain(self.changes.iter().cloned());
+        let sentences = Vec::from_iter(sentences.map(|it| sentence(&it))).join(" ");
+        printable(&sentences.replace('\n', " ")).into_owned()
     }
 
     /// The whole feedback, in colour.
@@ -86,10 +93,11 @@ impl<'a> Feedback<'a> {
             let _ = writeln!(text, "{RED}{heading}{RED:#}\n{}\n", printable_lines(details));
         }
         text += &self.findings(|_| true);
-        for remark in &self.remarks {
+        let remarks = self.remarks();
+        for remark in &remarks {
             let _ = writeln!(text, "{BOLD}note{BOLD:#}: {}", printable_lines(remark));
         }
-        text += if self.remarks.is_empty() { "" } else { "\n" };
+        text += if remarks.is_empty() { "" } else { "\n" };
         for line in self.lines() {
             let _ = writeln!(
                 text,
@@ -139,14 +147,12 @@ impl<'a> Feedback<'a> {
     }
 }
 
-/// What a person or the deadline did to the whole mark, and why.
+/// What a person or the deadline did to the mark, and why.
 fn changes(marked: &Marked) -> Vec<String> {
     let points = |points: f64| format!("{points} point{}", if points == 1.0 { "" } else { "s" });
-    let set = marked.total_override().map(|set| {
-        format!(
-            "the instructor changed the score from {} to {}: {}",
-            set.was, set.score, set.reason
-        )
+    let set = marked.overrides.iter().map(|Override { check, was, score, reason, .. }| {
+        let what = check.map_or("the score".to_owned(), |check| format!("`{check}`"));
+        format!("the instructor changed {what} from {was} to {score}: {reason}")
     });
     let comment = marked.comment.as_ref().map(|comment| match marked.adjustment {
         Some(by) if by > 0.0 => format!("the marker added {}: {comment}", points(by)),
@@ -157,13 +163,31 @@ fn changes(marked: &Marked) -> Vec<String> {
         Points::ZERO => late.reason.clone(),
         penalty => format!("lateness cost {}: {}", points(penalty.to_f64()), late.reason),
     });
-    [set, comment, late].into_iter().flatten().collect()
+    set.chain(comment).chain(late).collect()
 }
 
 pub const UNCHARGED: &str = "this costs no marks, since no run that counts shows it";
 
 fn fraction(score: Points, max: Points) -> String {
     if max == Points::ZERO { "-".to_owned() } else { format!("{score} / {max}") }
+}
+
+/// `text` with a capital letter and a full stop.
+pub fn sentence(text: &str) -> String {
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    let stop = if rest.ends_with(['.', '!', '?']) { "" } else { "." };
+    format!("{}{rest}{stop}", first.to_uppercase())
+}
+
+/// What lies behind a check's points, unless it simply passed.
+pub fn remark(mark: &CheckMark) -> Option<String> {
+    let why = mark.why.as_deref()?;
+    Some(match mark.result {
+        Standing::NotApplicable => format!("left out: {why}"),
+        Standing::Undecided => format!("undecided: {why}"),
+        Standing::Overridden => "set by the instructor".to_owned(),
+        _ => why.to_owned(),
+    })
 }
 
 pub fn check_line(mark: &CheckMark) -> String {
@@ -173,12 +197,7 @@ pub fn check_line(mark: &CheckMark) -> String {
         Standing::Blocked | Standing::Undecided | Standing::Overridden => YELLOW,
         Standing::NotApplicable => DIM,
     };
-    let why = match (mark.result, mark.why.as_deref().map(printable)) {
-        (Standing::NotApplicable, Some(why)) => format!("left out: {why}"),
-        (Standing::Undecided, Some(why)) => format!("undecided: {why}"),
-        (Standing::Overridden, Some(why)) => format!("set by the instructor: {why}"),
-        (_, why) => why.map_or("passed".to_owned(), Into::into),
-    };
+    let why = printable(remark(mark).as_deref().unwrap_or("passed")).into_owned();
     format!(
         "  {:<24}{:>13}  {style}{why}{style:#}\n",
         mark.check,

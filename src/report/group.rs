@@ -38,9 +38,9 @@ pub fn of<'a>(result: &'a StudentResult, hidden: &BTreeSet<String>) -> Vec<Findi
     let mistake = |(_, mut group): (_, Vec<(&'a Run, &'a Finding)>)| {
         let charged = group.iter().any(|(run, _)| run.counts);
         group.retain(|(run, _)| run.counts == charged);
-        let &(run, finding) = group
-            .iter()
-            .min_by_key(|(run, finding)| (finding.labels.is_empty(), run.replay.is_none()))?;
+        let &(run, finding) = group.iter().min_by_key(|(run, finding)| {
+            (finding.labels.is_empty(), run.replay.is_none(), run.picture.is_none())
+        })?;
         let replay =
             run.replay.as_deref().filter(|_| finding.is_error() || finding.check != Check::Format);
         Some(FindingGroup { finding, seen: seen(run, &group, &runs), charged, replay, run })

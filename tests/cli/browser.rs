@@ -1,8 +1,9 @@
 //! The HTML report, in a real browser.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::chromium::Tab;
+use crate::class::{GRADE, class};
 use crate::support::{Desk, has_program};
 
 const SHOWN: &str =
@@ -35,7 +36,8 @@ fn the_report_works_by_keyboard_in_the_dark_and_on_a_phone() {
     assert_eq!(tab.eval(CAPTION), "The deal.");
     let deck = include_str!("../../fixtures/n-player/decks/standard.txt");
     let dealt: Vec<&str> = deck.lines().step_by(4).take(4).collect();
-    assert_eq!(tab.eval("[...document.querySelector('#ring .hand').querySelectorAll('.card')].map(card => card.textContent)"), json!(dealt));
+    let hand = "[...document.querySelector('#ring .hand').querySelectorAll('.card')]";
+    assert_eq!(tab.eval(&format!("{hand}.map(card => card.textContent)")), json!(dealt));
     tab.press("#forward", "Enter", 13);
     assert!(tab.eval(CAPTION).as_str().unwrap().starts_with("Turn 1: player 1 draws"));
 
@@ -55,5 +57,143 @@ fn the_report_works_by_keyboard_in_the_dark_and_on_a_phone() {
         assert_eq!(tab.eval("document.documentElement.scrollWidth"), 360, "{page:?}");
         assert_eq!(tab.eval("getComputedStyle(document.body).backgroundColor"), "rgb(18, 22, 20)");
     }
-    assert_eq!(tab.complaints(), Vec::<&serde_json::Value>::new());
+    assert_eq!(tab.complaints(), Vec::<&Value>::new());
+}
+
+fn demo() -> Option<(Desk, Tab)> {
+    has_program("chromium").then(|| {
+        let desk = Desk::new();
+        desk.run("demo --out marks").exits(0);
+        (desk, Tab::new())
+    })
+}
+
+fn text(tab: &mut Tab, script: &str) -> String {
+    tab.eval(script).as_str().unwrap().to_owned()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn back_finds_each_page_as_it_was_and_next_follows_the_table() {
+    let Some((desk, mut tab)) = demo() else { return };
+    let title = "The ring game";
+    tab.open(&desk.path("marks/index.html"));
+    tab.press("th.mark button", "Enter", 13);
+    tab.press("th.mark button", "Enter", 13);
+    tab.press("[data-check=final-pile]", "Enter", 13);
+    let view = json!(["writes-piles-early", "racy-ending"]);
+    assert_eq!(tab.eval(SHOWN), view);
+    let first = "document.querySelector('#class tbody tr:not([hidden]) a').click()";
+    tab.leave(first, "writes-piles-early");
+    tab.leave("history.back()", title);
+    assert_eq!(tab.eval(SHOWN), view);
+
+    tab.leave(first, "writes-piles-early");
+    tab.leave("document.getElementById('next').click()", "racy-ending");
+    tab.press("[data-game='1']", "Enter", 13);
+    tab.press("#back", "Enter", 13);
+    let seen = format!("[document.getElementById('games').value, {CAPTION}]");
+    let before = tab.eval(&seen);
+    tab.leave("document.getElementById('previous').click()", "writes-piles-early");
+    tab.leave("history.back()", "racy-ending");
+    assert_eq!(tab.eval(&seen), before);
+    tab.leave("document.getElementById('next').click()", title);
+    assert_eq!(tab.eval(SHOWN), view);
+
+    tab.open(&desk.path("marks/feedback/racy-ending.html"));
+    assert_eq!(tab.eval("document.querySelector('nav').hidden"), true);
+    assert!(!desk.read("marks/feedback/racy-ending.html").contains("writes-piles-early"));
+    assert_eq!(tab.complaints(), Vec::<&Value>::new());
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn each_planted_fault_opens_on_its_own_move_with_the_culprit_marked() {
+    let Some((desk, mut tab)) = demo() else { return };
+    let marked = |class: &str| {
+        format!("[...document.querySelectorAll('#ring .{class} .title')].map(it => it.textContent)")
+    };
+    let mut opened = Vec::new();
+    for student in desk.json("marks/results.json")["students"].as_array().unwrap() {
+        let id = student["id"].as_str().unwrap();
+        tab.open(&desk.path(format!("marks/feedback/{id}.html")));
+        let findings = student["summary"].as_array().unwrap().iter();
+        for (game, finding) in findings.filter(|it| it["check"] != "format").enumerate() {
+            tab.press(&format!("[data-game='{game}']"), "Enter", 13);
+            let caption = text(&mut tab, CAPTION);
+            assert!(
+                caption.contains(&finding["message"].as_str().unwrap()[1..]),
+                "{id}: {caption}"
+            );
+            let file = finding["file"].as_str().unwrap().trim_end_matches("_output.txt");
+            let culprit = file.replace("player", "player ").replace("deck", "pile ");
+            let wrong = tab.eval(&marked("wrong"));
+            assert_eq!(wrong.as_array().unwrap().len(), 1, "{id}");
+            assert_eq!(wrong[0].as_str().unwrap().split(':').next(), Some(&*culprit), "{id}");
+
+            // A turn is a draw, a discard and a hand, and the caption gives the line of the first.
+            let (line, quoted) = (finding["line"].as_u64().unwrap(), &finding["labels"][0]["text"]);
+            let has = |word: &str| quoted.as_str().unwrap().contains(word);
+            let moment = match ["draws", "discards", "current hand"].into_iter().position(has) {
+                Some(offset) => format!("(line {})", line - offset as u64),
+                None if has("initial hand") => "The deal.".to_owned(),
+                None => "The game ends".to_owned(),
+            };
+            assert!(caption.contains(&moment), "{id}: {caption} is not at {quoted}");
+            opened.push(id.to_owned());
+        }
+        if id == "two-winners" {
+            assert_eq!(tab.eval(&marked("winner")).as_array().unwrap().len(), 2);
+        }
+    }
+    assert_eq!(opened.iter().filter(|&id| id == "racy-ending").count(), 3);
+    assert!(opened.len() >= 9, "{opened:?}");
+    assert_eq!(tab.complaints(), Vec::<&Value>::new());
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_a_phone_the_buttons_keep_still_and_the_picture_can_be_read() {
+    let Some((desk, mut tab)) = demo() else { return };
+    let phone = json!({"width": 390, "height": 844, "deviceScaleFactor": 2, "mobile": true});
+    tab.call("Emulation.setDeviceMetricsOverride", phone);
+    tab.open(&desk.path("marks/feedback/racy-ending.html"));
+    let button = "document.getElementById('back').getBoundingClientRect().top";
+    let smallest = "Math.min(...[...document.querySelectorAll('#ring text')].map(it => \
+                    parseFloat(getComputedStyle(it).fontSize) * it.getScreenCTM().a))";
+    for game in 0..3 {
+        tab.press(&format!("[data-game='{game}']"), "Enter", 13);
+        let place = tab.eval(button);
+        for _ in 0..4 {
+            assert!(tab.eval(smallest).as_f64().unwrap() >= 12.0);
+            tab.press("#back", "Enter", 13);
+            assert_eq!(tab.eval(button), place);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_large_class_prints_whole_and_is_searched_without_accents() {
+    if !has_program("chromium") {
+        return;
+    }
+    let (desk, mut tab) = (class("classic", &["Zoë Núñez"]), Tab::new());
+    (0..60).for_each(|number| desk.write(format!("class/s{number}/readme.txt"), ""));
+    desk.run(GRADE).exits(0);
+    tab.open(&desk.path("marks/index.html"));
+    let is_cut =
+        "(list => list.scrollHeight > list.clientHeight)(document.querySelector('.reasons'))";
+    assert_eq!(tab.eval(is_cut), true);
+    tab.call("Emulation.setEmulatedMedia", json!({"media": "print"}));
+    assert_eq!(tab.eval(is_cut), false);
+    // Without this, a printer leaves backgrounds out, and the bars are backgrounds.
+    let bars = "['.spread i', '.bar i'].map(it => \
+                getComputedStyle(document.querySelector(it)).printColorAdjust)";
+    assert_eq!(tab.eval(bars), json!(["exact", "exact"]));
+
+    tab.call("Emulation.setEmulatedMedia", json!({"media": "screen"}));
+    tab.eval("document.getElementById('search').focus()");
+    tab.call("Input.insertText", json!({"text": "nunez zoe"}));
+    assert_eq!(tab.eval(SHOWN), json!(["Zoë Núñez"]));
 }

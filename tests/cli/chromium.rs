@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::thread;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -28,7 +30,10 @@ impl Tab {
             "--headless",
             "--remote-debugging-pipe",
         ]);
-        command.args("--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split(' '));
+        command.args(["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
+        command.args(["--disable-background-networking", "--disable-component-update"]);
+        // Back must work where the page has to be loaded again.
+        command.arg("--disable-features=BackForwardCache");
         command.arg(format!("--user-data-dir={}", profile.path().display()));
         // As root, Chromium will not start with its sandbox.
         command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
@@ -57,22 +62,45 @@ impl Tab {
         message
     }
 
-    pub fn call(&mut self, method: &str, params: Value) -> Value {
+    fn request(&mut self, method: &str, params: Value) -> Value {
         let mut request = json!({"id": 1, "method": method, "params": params});
         if let Some(session) = &self.session {
             request["sessionId"] = session.clone();
         }
         write!(self.browser.stdin.as_ref().unwrap(), "{request}\0").unwrap();
-        let reply = std::iter::repeat_with(|| self.next_message())
-            .find(|message| message["id"] == 1)
-            .unwrap();
+        std::iter::repeat_with(|| self.next_message()).find(|message| message["id"] == 1).unwrap()
+    }
+
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
+        let reply = self.request(method, params);
         assert!(reply.get("error").is_none(), "{method}: {reply}");
         reply["result"].clone()
     }
 
     pub fn open(&mut self, page: &Path) {
+        self.load("Page.navigate", json!({"url": "about:blank"}));
+        self.load("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+    }
+
+    /// Runs a script that leaves the page, and waits until the one with this heading has loaded.
+    pub fn leave(&mut self, script: &str, heading: &str) {
+        self.eval(&format!("window.left = true; setTimeout(() => {{ {script} }})"));
+        let arrived = format!(
+            "document.readyState == 'complete' && !window.left && \
+             document.querySelector('h1').textContent.startsWith({heading:?})"
+        );
+        // Between two pages there is nowhere to run a script, and that is an error.
+        let mut has_arrived = || {
+            thread::sleep(Duration::from_millis(20));
+            self.request("Runtime.evaluate", json!({"expression": arrived}))["result"]["result"]["value"]
+                == true
+        };
+        assert!((0..3000).any(|_| has_arrived()), "`{script}` does not lead to {heading}");
+    }
+
+    fn load(&mut self, method: &str, params: Value) {
         let seen = self.events.len();
-        self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+        self.call(method, params);
         while !self.events[seen..].iter().any(|event| event["method"] == "Page.loadEventFired") {
             self.next_message();
         }

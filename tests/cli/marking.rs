@@ -90,7 +90,8 @@ fn the_whole_job_of_marking_a_class_of_pairs() {
 
     desk.run(grade).exits(0).says("Owls (2)").says("lacks marks for Wrens (1), Owls (2) and Larks");
     assert_eq!(filled(&desk, 3), [""; 5]);
-    assert!(student(&desk, "3")["review"][0].as_str().unwrap().contains("it is a RAR archive"));
+    let review = student(&desk, "3")["review"].to_string();
+    assert!(review.contains("it is a RAR archive"), "{review}");
 
     desk.edit("marks/manual.csv", "1,Wrens,,,", "1,Wrens,12,-2,No tests <at all>");
     desk.edit("marks/manual.csv", "2,Owls,", "2,Owls,17.5");
@@ -263,4 +264,22 @@ fn an_empty_shard_is_no_error_but_shards_from_two_jdks_are() {
     desk.run("report s1 s2 --out marks")
         .exits(2)
         .says("s2: was graded with JDK 21, and s1 with JDK 17");
+}
+
+#[test]
+fn a_page_tells_of_a_hidden_failure_and_of_what_an_override_changed() {
+    let desk = course("");
+    desk.copy("wrong", "class/ann");
+    desk.edit("work/assignment.toml", "name = \"rigged-1\"", "name = \"rigged-1\"\nhidden = true");
+    let set =
+        "[[override]]\nstudent = 'ann'\ncheck = 'final-pile'\nscore = 2\nreason = 'So agreed'";
+    desk.write("marks/overrides.toml", set);
+    desk.run(GRADE).exits(0);
+    let page = desk.read("marks/feedback/ann.html");
+    assert!(page.contains("decks whose games are not shown") && !page.contains("No findings"));
+    assert!(page.contains("<strong>95%</strong>"));
+    for told in [page, desk.read("marks/feedback/ann.txt")] {
+        assert!(told.contains("changed `final-pile` from 0 to 2: So agreed"), "{told}");
+        assert_eq!(told.matches("So agreed").count(), 1);
+    }
 }

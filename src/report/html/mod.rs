@@ -1,18 +1,19 @@
 //! The HTML report: a page for the class and one for each student. Each is whole in itself, and
 //! its content security policy lets it load nothing and run no script but its own.
 
+mod games;
+
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, UndefinedBehavior};
 use serde_json::{Value, json};
 
 use super::diagnostic::{difference, underlined};
-use super::feedback::{Feedback, UNCHARGED};
+use super::feedback::{Feedback, UNCHARGED, remark, sentence};
 use super::group::FindingGroup;
 use super::summary::{self, Row};
 use crate::assignment::Points;
 use crate::finding::{Check, Label};
-use crate::grade::{Header, Shard};
-use crate::result::Run;
+use crate::grade::{Header, Shard, file_stem};
 use crate::text::printable_lines;
 
 /// The templates, compiled. Whatever they insert is escaped, and is made printable first.
@@ -22,12 +23,16 @@ impl Pages {
     pub fn new() -> Result<Self, Error> {
         let mut templates = Environment::new();
         templates.set_undefined_behavior(UndefinedBehavior::Strict);
+        templates.add_filter("percent", percent);
+        templates.add_filter("meaning", meaning);
+        templates.add_filter("sentence", sentence);
         for (name, source) in [
             ("page.html", include_str!("page.html")),
             ("class.html", include_str!("class.html")),
             ("student.html", include_str!("student.html")),
             ("page.css", include_str!("page.css")),
             ("class.js", include_str!("class.js")),
+            ("neighbours.js", include_str!("neighbours.js")),
             ("student.js", include_str!("student.js")),
         ] {
             templates.add_template(name, source)?;
@@ -44,73 +49,74 @@ impl Pages {
         let percents: Vec<Points> = rows.iter().filter_map(|row| row.percent).collect();
         let mut spread = [0usize; 10];
         percents.iter().for_each(|percent| spread[(percent.to_f64() as usize / 10).min(9)] += 1);
-        let fault = |(check, students): (Check, usize)| json!({"check": check, "meaning": check.meaning(), "students": students});
+        let faults = summary::commonest(rows).into_iter();
+        let faults = faults.map(|(check, students)| json!({"check": check, "students": students}));
+        let not_graded =
+            header.entries.iter().filter_map(|it| Some((&it.name, it.why_not_graded()?)));
         let ran = rows.iter().any(|row| row.ran);
-        self.render("class.html", json!({
+        let context = json!({
             "title": header.scheme.title,
             "shard": (header.shard != Shard::WHOLE).then(|| header.shard.to_string()),
             "unprotected": if ran { header.protections.missing() } else { Vec::new() },
             "rows": rows,
-            "not_graded": Vec::from_iter(header.entries.iter().filter_map(|it| Some((&it.name, it.why_not_graded()?)))),
+            "not_graded": Vec::from_iter(not_graded),
             "median": summary::median(rows),
             "full_marks": percents.iter().filter(|&&percent| percent == Points::HUNDRED).count(),
             "spread": spread,
-            "faults": summary::commonest(rows).into_iter().map(fault).collect::<Vec<_>>(),
-        }))
+            "faults": Vec::from_iter(faults),
+        });
+        self.render("class.html", context)
     }
 
     pub fn student(&self, feedback: &Feedback<'_>) -> Result<String, Error> {
         let marked = feedback.marked;
-        let shown =
-            |run: &&Run| run.picture.is_some() && !feedback.scheme.hidden.contains(&run.deck);
-        let faulty = feedback
-            .mistakes
-            .iter()
-            .filter(|mistake| mistake.finding.is_error())
-            .map(|mistake| mistake.run);
-        let mut pictured: Vec<&Run> = Vec::new();
-        for run in faulty.chain(marked.result.runs.iter().find(shown)).filter(shown) {
-            if !pictured.iter().any(|&other| std::ptr::eq(other, run)) {
-                pictured.push(run);
-            }
-        }
-        let game = |run: &&Run| {
-            let fault = run
-                .verdict
-                .findings
-                .iter()
-                .find(|finding| finding.is_error() && finding.check != Check::Format);
-            let name = run
-                .schedule
-                .map_or(run.deck.clone(), |seed| format!("{}, schedule {seed}", run.deck));
-            // As text, since a script's numbers cannot hold every card.
-            let picture = numbers_as_text(json!(run.picture));
-            json!({"name": name, "picture": picture, "winner": run.verdict.winner, "fault": fault.map(|fault| &fault.message)})
-        };
-        let mistake = |mistake: &FindingGroup<'_>| {
-            let finding = mistake.finding;
-            json!({
-                "check": finding.check, "severity": finding.severity, "message": finding.message, "file": finding.file,
-                "labels": finding.labels.iter().map(label).collect::<Vec<_>>(),
-                "difference": difference(finding),
-                "notes": finding.notes, "help": finding.help, "seen": mistake.seen, "replay": mistake.replay,
-                "uncharged": (!mistake.charged && finding.is_error()).then_some(UNCHARGED),
-                "game": pictured.iter().position(|&run| std::ptr::eq(run, mistake.run)).filter(|_| finding.is_error() && finding.check != Check::Format),
-            })
-        };
-        self.render("student.html", json!({
+        let (games, places) = games::of(feedback);
+        let mistakes = feedback.mistakes.iter().zip(places).map(|(it, game)| mistake(it, game));
+        let remarks = marked.checks().filter_map(|it| Some((it.check.name(), remark(it)?)));
+        let context = json!({
             "title": feedback.scheme.title,
-            "student": marked.student,
-            "score": marked.score, "max_score": marked.max_score, "percent": marked.out_of(Points::HUNDRED),
+            "student": {"id": marked.student.id, "name": marked.student.name},
+            "stem": file_stem(&marked.student.id),
+            "score": marked.score,
+            "max_score": marked.max_score,
+            "percent": marked.out_of(Points::HUNDRED),
             "problem": feedback.problem(),
             "provisional": feedback.provisional(),
-            "remarks": feedback.remarks,
+            "changes": feedback.changes,
+            "hidden": feedback.hidden_failures,
+            "notes": feedback.notes,
             "marks": Vec::from_iter(feedback.lines()),
-            "meanings": Value::from_iter(marked.checks().map(|mark| (mark.check.name(), mark.check.meaning()))),
-            "mistakes": feedback.mistakes.iter().map(mistake).collect::<Vec<_>>(),
-            "games": pictured.iter().map(game).collect::<Vec<_>>(),
-        }))
+            "remarks": Value::from_iter(remarks),
+            "mistakes": Vec::from_iter(mistakes),
+            // As text, since a script's numbers cannot hold every card.
+            "games": numbers_as_text(json!(games)),
+        });
+        self.render("student.html", context)
     }
+}
+
+fn mistake(mistake: &FindingGroup<'_>, game: Option<usize>) -> Value {
+    let finding = mistake.finding;
+    json!({
+        "check": finding.check, "severity": finding.severity, "message": finding.message,
+        "file": finding.file, "labels": Vec::from_iter(finding.labels.iter().map(label)),
+        "difference": difference(finding), "notes": finding.notes, "help": finding.help,
+        "seen": mistake.seen, "replay": mistake.replay, "game": game,
+        "uncharged": (!mistake.charged && finding.is_error()).then_some(UNCHARGED),
+    })
+}
+
+/// "92.2%". A mark that is short of full is never rounded up to it.
+fn percent(percent: f64) -> String {
+    let tenths = (percent * 10.0).round();
+    format!("{}%", if percent < 100.0 { tenths.min(999.0) } else { tenths } / 10.0)
+}
+
+/// What passing a check means, to go in the middle of a sentence.
+fn meaning(check: &str) -> String {
+    let meaning = Check::all().find(|it| it.name() == check).map_or("", Check::meaning);
+    let (first, rest) = meaning.split_at(meaning.ceil_char_boundary(1));
+    first.to_lowercase() + rest
 }
 
 fn label(label: &Label) -> Value {

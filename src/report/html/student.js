@@ -2,24 +2,30 @@
 "use strict";
 
 /** @typedef {number | string | null} Card A card that cannot be known is null. */
-/** @typedef {[number, number, Card, number, Card, number]} Turn Player, from, drawn, to, discarded, line. */
+/** @typedef {[number, number, Card, ?number, Card, number]} Turn
+ * Player, from, drawn, to, discarded, line. A draw with no discard has no `to`. */
 /** @typedef {Object} Picture
  * @property {number} skipped
  * @property {Card[][]} hands
  * @property {Card[][]} piles
- * @property {Turn[]} turns
- * @property {boolean} stops_at_fault */
-/** @typedef {Object} Game
+ * @property {Turn[]} turns */
+/** @typedef {Object} Game A game as far as one finding, or a whole one.
  * @property {string} name
  * @property {Picture} picture
- * @property {?number} winner
- * @property {?string} fault */
+ * @property {number[]} claims The players who have claimed the win by its last turn.
+ * @property {?string} fault
+ * @property {?string} severity
+ * @property {?number} player The player at fault.
+ * @property {?[number, Card[]]} pile The pile at fault, and what its listing says.
+ * @property {boolean} is_over Whether its last turn is the game's last. */
 
 /** @type {Game[]} */
 const games = JSON.parse(document.getElementById("data").textContent);
 const ring = document.getElementById("ring");
 const chooser = /** @type {HTMLSelectElement} */ (document.getElementById("games"));
 const slider = /** @type {HTMLInputElement} */ (document.getElementById("turn"));
+/** A ring that would be drawn smaller than this is laid out in rows, so that it can be read. */
+const MIN_SCALE = 0.72;
 
 /** The hands and piles after `count` turns.
  * @param {Picture} picture @param {number} count @returns {Card[][][]} */
@@ -33,6 +39,7 @@ function tableAfter(picture, count) {
   for (const [player, from, drawn, to, discarded] of picture.turns.slice(0, count)) {
     take(piles[from], drawn);
     hands[player].push(drawn);
+    if (to === null) continue;
     take(hands[player], discarded);
     piles[to].push(discarded);
   }
@@ -58,8 +65,10 @@ function drawBox([x, y], kind, title, cards, moved) {
     faces = [...faces.slice(0, 6), { text: `+${faces.length - 7}`, gap: true }, faces.at(-1)];
   }
   const inner = [4 * (width + 3) - 3, Math.max(1, Math.ceil(faces.length / 4)) * (height + 3) - 3];
-  const box = add(ring, "g", { class: kind, transform: `translate(${x - inner[0] / 2} ${y - inner[1] / 2 + 10})` });
-  add(box, "rect", { class: "box", x: -8, y: -28, width: inner[0] + 16, height: inner[1] + 36, rx: 10 });
+  const transform = `translate(${x - inner[0] / 2} ${y - inner[1] / 2 + 10})`;
+  const box = add(ring, "g", { class: kind, transform });
+  const frame = { x: -8, y: -28, width: inner[0] + 16, height: inner[1] + 36, rx: 10 };
+  add(box, "rect", { class: "box", ...frame });
   add(box, "text", { class: "title", x: inner[0] / 2, y: -13 }, title);
   faces.forEach(({ text, fresh, gap }, place) => {
     const at = `translate(${(place % 4) * (width + 3)} ${Math.floor(place / 4) * (height + 3)})`;
@@ -71,72 +80,121 @@ function drawBox([x, y], kind, title, cards, moved) {
 }
 
 /** @param {Game} game @param {number} count @returns {string} */
-function caption({ picture, winner, fault }, count) {
-  const { turns, skipped } = picture;
-  let words = skipped ? `After turn ${skipped}.` : "The deal.";
-  if (count > 0) {
+function caption({ picture: { turns, skipped }, claims, fault, pile, is_over }, count) {
+  const sentences = [];
+  if (count === turns.length && is_over) {
+    const last = skipped + count;
+    sentences.push(last ? `The game ends after turn ${last}.` : "The game ends at the deal.");
+  } else if (count > 0) {
     const [player, from, drawn, to, discarded, line] = turns[count - 1];
-    words = `Turn ${skipped + count}: player ${player + 1} draws a ${drawn} from pile ${from + 1} ` +
-      `and discards a ${discarded} to pile ${to + 1} (line ${line}).`;
+    const discard = to === null ? "" : ` and discards a ${discarded} to pile ${to + 1}`;
+    const draws = `player ${player + 1} draws a ${drawn} from pile ${from + 1}`;
+    sentences.push(`Turn ${skipped + count}: ${draws}${discard} (line ${line}).`);
+  } else {
+    sentences.push(skipped ? `After turn ${skipped}.` : "The deal.");
   }
-  if (count < turns.length) return words;
-  if (fault) return `${words} ${picture.stops_at_fault ? "This" : "The game ends. This"} is wrong: ${fault}.`;
-  return winner ? `${words} Player ${winner} wins.` : words;
+  if (count < turns.length) return sentences[0];
+  if (fault) sentences.push(`${fault[0].toUpperCase()}${fault.slice(1)}.`);
+  else if (claims.length === 1) sentences.push(`Player ${claims[0] + 1} wins.`);
+  if (pile) {
+    const listed = pile[1].length > 12 ? [...pile[1].slice(0, 12), "…"] : pile[1];
+    const cards = listed.join(" ") || "empty";
+    sentences.push(`The picture has pile ${pile[0] + 1} as the turns leave it;`);
+    sentences.push(`the file lists it as ${cards}.`);
+  }
+  return sentences.join(" ");
+}
+
+/** Clears the picture and draws its ground.
+ * @param {number} players @param {string} label
+ * @returns {(seat: number, isPile: boolean) => number[]} The centre of each box. */
+function layOut(players, label) {
+  const radius = Math.max(players > 2 ? 205 : 135, 50 * players);
+  const isRing = ring.parentElement.clientWidth / (2 * radius + 160) >= MIN_SCALE;
+  const frame = isRing
+    ? [-radius - 80, -radius - 62, 2 * radius + 160, 2 * radius + 124]
+    : [0, 0, 320, 112 * players];
+  ring.replaceChildren();
+  ring.setAttribute("viewBox", frame.join(" "));
+  ring.style.maxWidth = `${frame[2]}px`;
+  if (!isRing) {
+    for (let seat = 0; seat < players; seat++) {
+      add(ring, "text", { class: "title", x: 148, y: 56 + 112 * seat }, "→");
+    }
+    return (seat, isPile) => [isPile ? 68 : 240, 56 + 112 * seat];
+  }
+  add(ring, "circle", { class: "track", r: radius });
+  add(ring, "text", { class: "clock", y: -8 }, "↻");
+  add(ring, "text", { class: "title", y: 34 }, label);
+  return (seat, isPile) => {
+    // Each pile stands half a step before the player who draws from it.
+    const angle = (2 * Math.PI * (isPile ? seat - 0.5 : seat)) / players;
+    return [radius * Math.sin(angle), -radius * Math.cos(angle)];
+  };
 }
 
 /** @returns {void} */
 function draw() {
   const [game, count] = [games[chooser.selectedIndex], slider.valueAsNumber];
+  const { turns, skipped } = game.picture;
   const [hands, piles] = tableAfter(game.picture, count);
-  const [player, from, drawn, to] = game.picture.turns[count - 1] ?? [];
-  const atEnd = count === game.picture.turns.length;
-  const radius = Math.max(hands.length > 2 ? 205 : 135, 50 * hands.length);
-  /** @type {(seat: number) => number[]} Pile i stands half a step before player i. */
-  const place = (seat) => {
-    const angle = (2 * Math.PI * seat) / hands.length;
-    return [radius * Math.sin(angle), -radius * Math.cos(angle)];
-  };
-  ring.replaceChildren();
-  ring.setAttribute("viewBox", `${-radius - 80} ${-radius - 58} ${2 * radius + 160} ${2 * radius + 116}`);
-  add(ring, "circle", { class: "track", r: radius });
-  add(ring, "text", { class: "clock", y: -8 }, "↻");
-  add(ring, "text", { class: "title", y: 34 }, count ? `turn ${game.picture.skipped + count}` : "start");
+  const atEnd = count === turns.length;
+  const [player, from, drawn, to] = (atEnd && game.is_over ? null : turns[count - 1]) ?? [];
+  const place = layOut(hands.length, skipped + count ? `turn ${skipped + count}` : "start");
+  const wrong = ` wrong ${game.severity}`;
   piles.forEach((cards, seat) => {
-    const kind = seat === from || seat === to ? "pile active" : "pile";
-    drawBox(place(seat - 0.5), kind, `pile ${seat + 1}`, cards, seat === to ? cards.length - 1 : -1);
+    let kind = seat === from || seat === to ? "pile active" : "pile";
+    if (atEnd && seat === game.pile?.[0]) kind += wrong;
+    const moved = seat === to ? cards.length - 1 : -1;
+    drawBox(place(seat, true), kind, `pile ${seat + 1}`, cards, moved);
   });
   hands.forEach((cards, seat) => {
-    let kind = seat === player ? "hand active" : "hand";
-    if (atEnd && seat === player && game.picture.stops_at_fault) kind = "hand wrong";
-    else if (atEnd && !game.fault && seat + 1 === game.winner) kind = "hand winner";
-    drawBox(place(seat), kind, `player ${seat + 1}`, cards, seat === player ? cards.lastIndexOf(drawn) : -1);
+    const claims = atEnd && game.claims.includes(seat);
+    let kind = `hand${seat === player ? " active" : ""}${claims ? " winner" : ""}`;
+    if (atEnd && seat === game.player) kind += wrong;
+    const title = `player ${seat + 1}${claims ? ": “I win”" : ""}`;
+    const moved = seat === player ? cards.lastIndexOf(drawn) : -1;
+    drawBox(place(seat, false), kind, title, cards, moved);
   });
   const words = document.getElementById("caption");
   words.textContent = caption(game, count);
-  words.className = atEnd && game.fault ? "wrong" : "";
+  words.className = atEnd && game.fault ? wrong : "";
 }
 
-/** Opens the chosen game at its last turn. @returns {void} */
-function openGame() {
-  slider.max = `${games[chooser.selectedIndex].picture.turns.length}`;
-  slider.value = slider.max;
+/** Shows a game, at its last turn unless another is given.
+ * @param {number} game @param {number} [turn] @returns {void} */
+function showGame(game, turn = Infinity) {
+  const last = games[game].picture.turns.length;
+  chooser.selectedIndex = game;
+  slider.max = `${last}`;
+  slider.valueAsNumber = Math.max(0, Math.min(turn, last));
   draw();
+}
+
+/** Like `showGame`, and Back will find it again.
+ * @param {number} game @param {number} [turn] @returns {void} */
+function go(game, turn) {
+  showGame(game, turn);
+  history.replaceState({ game, turn: slider.valueAsNumber }, "");
 }
 
 /** @param {number} turns @returns {void} */
 function step(turns) {
-  slider.valueAsNumber += turns;
-  draw();
+  go(chooser.selectedIndex, slider.valueAsNumber + turns);
 }
 
-chooser.addEventListener("change", openGame);
-slider.addEventListener("input", draw);
+chooser.addEventListener("change", () => go(chooser.selectedIndex));
+slider.addEventListener("input", () => step(0));
 document.getElementById("back").addEventListener("click", () => step(-1));
 document.getElementById("forward").addEventListener("click", () => step(1));
-for (const link of document.querySelectorAll("[data-game]")) {
-  link.addEventListener("click", () => {
-    chooser.selectedIndex = Number(link.getAttribute("data-game"));
-    openGame();
+for (const button of document.querySelectorAll("[data-game]")) {
+  button.addEventListener("click", () => {
+    go(Number(button.getAttribute("data-game")));
+    document.getElementById("game").scrollIntoView();
+    slider.focus({ preventScroll: true });
   });
 }
-openGame();
+addEventListener("resize", draw);
+// The page may have been written again since the reader was last here.
+if (games[history.state?.game]) showGame(history.state.game, history.state.turn);
+else showGame(0);

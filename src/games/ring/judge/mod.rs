@@ -20,12 +20,13 @@ mod playback;
 mod policy;
 mod readings;
 mod remainder;
+mod scenes;
 mod setup;
 mod table;
 
 pub use mistake::Mistake;
-pub use playback::Playback;
 pub use policy::{Leniency, Policy};
+pub use scenes::Picture;
 pub use setup::convention::Convention;
 pub use table::Completeness;
 
@@ -91,9 +92,8 @@ impl Judged<'_> {
         search::is_telling(&self.table()).then_some(Convention { dealing, wiring })
     }
 
-    pub fn playback(&self) -> Option<Playback> {
-        let of_play = |finding: &&Finding| finding.is_error() && finding.check != Check::Format;
-        playback::draw(&self.table(), &self.play.setup, self.verdict.findings.iter().find(of_play))
+    pub fn playback(&self) -> Option<Picture> {
+        scenes::picture(&self.table(), &self.play, &self.verdict.findings)
     }
 
     fn table(&self) -> Table<'_> {
