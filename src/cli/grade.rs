@@ -26,9 +26,9 @@ use crate::text::{count, shell_word};
 
 /// Grade a class, or one student's work
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  cardring grade class.zip -a n-player --out marks\n  cardring grade --single ."
-)]
+#[command(after_help = "Examples:
+  cardring grade class.zip -a n-player --out marks
+  cardring grade --single .")]
 pub struct Grade {
     /// A folder or archive with an entry for each student, or a platform's bulk download
     path: PathBuf,
@@ -41,7 +41,8 @@ pub struct Grade {
     single: bool,
     /// Seeded schedules of a Java program on each deck; 0 for native runs only [default: the
     /// assignment's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Schedules::MAX)))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(Schedules::MAX)))]
     schedules: Option<u32>,
     /// How many students to grade at once [default: one more than there are cores]
     #[arg(short, long, value_name = "N")]
@@ -178,7 +179,8 @@ fn warn_of_slips(assignment: &Assignment, class: &Class) {
             let [file, folder] = [&folder.join(Fixture::file(&fixture.name)), folder]
                 .map(|path| shell_word(&path.to_string_lossy()));
             warn(format!(
-                "deck `{}` is not proved to end, so it may trap a correct program; see `cardring deck inspect {file} -a {folder}`",
+                "deck `{}` is not proved to end, so it may trap a correct program; see \
+                 `cardring deck inspect {file} -a {folder}`",
                 fixture.name
             ));
         }

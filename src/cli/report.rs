@@ -15,9 +15,9 @@ use crate::marks::Entries;
 
 /// Mark stored results again, or merge shards, without running anything
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  cardring report marks --gradebook canvas.csv\n  cardring report shard-1 shard-2 shard-3 --out marks"
-)]
+#[command(after_help = "Examples:
+  cardring report marks --gradebook canvas.csv
+  cardring report shard-1 shard-2 shard-3 --out marks")]
 pub struct Report {
     /// A folder that `grade` wrote, or the folder of every shard
     #[arg(value_name = "DIR", required = true)]
@@ -25,8 +25,8 @@ pub struct Report {
     /// Write here, and not to DIR. Shards need it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Take the rubric, deadline and hidden decks from here [default: the assignment that was graded, as
-    /// it now stands]
+    /// Take the rubric, deadline and hidden decks from here [default: the assignment that was
+    /// graded, as it now stands]
     #[arg(short, long, value_name = "NAME|DIR")]
     assignment: Option<PathBuf>,
     #[command(flatten)]
@@ -68,14 +68,16 @@ impl Report {
         let gone = |path: &PathBuf| path.is_absolute() && !path.join(MANIFEST).exists();
         let Some(path) = self.assignment.clone().or(graded.filter(|path| !gone(path))) else {
             warn(
-                "the assignment's folder is gone, so the rubric is the one last used; name another with -a",
+                "the assignment's folder is gone, so the rubric is the one last used; name \
+                 another with -a",
             );
             return Ok(());
         };
         let assignment = Assignment::open(path)?;
         if assignment.fingerprint()?.of_class() != header.fingerprint {
             warn(
-                "more than the rubric has changed since these runs; `grade` again to apply the rest",
+                "more than the rubric has changed since these runs; `grade` again to apply the \
+                 rest",
             );
         }
         (header.scheme, header.assignment) = (assignment.scheme(), assignment.folder.locator());

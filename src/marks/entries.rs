@@ -28,8 +28,8 @@ impl Entries {
         self.overrides.is_empty() && self.manual.is_empty()
     }
 
-    /// Ties each new entry, and each of a gradebook's `times`, to the work that is in the store now.
-    /// It gives a complaint for each entry about somebody who is not among `ids`.
+    /// Ties each new entry, and each of a gradebook's `times`, to the work that is in the store
+    /// now. It gives a complaint for each entry about somebody who is not among `ids`.
     pub fn attach(
         &mut self,
         store: &Store,

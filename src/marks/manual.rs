@@ -1,4 +1,5 @@
-//! `manual.csv`: a row for each student, for the marks, comments and extensions that a person gives.
+//! `manual.csv`: a row for each student, for the marks, comments and extensions that a person
+//! gives.
 //!
 //! It lives in the output folder. Once anything is entered, nothing but a person changes it.
 

@@ -1,5 +1,5 @@
-//! From stored facts, the rubric and the instructor's entries to marks. It is pure, and quick enough
-//! to repeat after any change to the rubric.
+//! From stored facts, the rubric and the instructor's entries to marks. It is pure, and quick
+//! enough to repeat after any change to the rubric.
 //!
 //! This is the one place that excuses, folds or withholds. `excuses` settles what each finding may
 //! be charged for, `standing` gives each check its standing and points, and `review` says what is

@@ -1,7 +1,8 @@
 //! Canvas: its download, its gradebook, and its re-upload of feedback.
 //!
 //! A download is flat. Each file is `name[_LATE]_user_attachment_file`, or under anonymous grading
-//! `[LATE_]anon_id_attachment_file`. For a group, the name is the group's and the user is one member.
+//! `[LATE_]anon_id_attachment_file`. For a group, the name is the group's and the user is one
+//! member.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -104,7 +105,8 @@ fn settle<'a>([first, second]: [&'a Reading; 2], others: &[&[Reading]]) -> Optio
         Some((far, near)) if near < far / 10 => return Some(second),
         _ => {}
     }
-    // Where `team_7` and `team_8` are all that there is to go by, they are not two people called Team.
+    // Where `team_7` and `team_8` are all that there is to go by, they are not two people called
+    // Team.
     let is_numbered = second.attachment > first.attachment
         && !others.is_empty()
         && others.iter().all(|it| it[0].name == first.name);

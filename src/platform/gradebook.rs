@@ -92,7 +92,8 @@ impl Gradebook {
         matches.into_iter().map(|found| found.and_then(undisputed)).collect()
     }
 
-    /// When each student handed in, by their id, where the gradebook says. Moodle's download does not.
+    /// When each student handed in, by their id, where the gradebook says. Moodle's download does
+    /// not.
     pub fn times(&self, students: &[Identity]) -> BTreeMap<String, Time> {
         let time = |(student, found): (&Identity, Match<'_>)| {
             Some((student.id.clone(), found.ok()?.iter().filter_map(|it| it.submitted).max()?))

@@ -47,7 +47,8 @@ pub fn claims(download: &Download, entries: &[PathBuf]) -> Vec<Claim> {
         students.entry(id).or_default().push(claim);
     }
     for claims in students.values_mut() {
-        // The likeliest to be meant comes first: a later download, then a folder before its archive.
+        // The likeliest to be meant comes first: a later download, then a folder before its
+        // archive.
         claims.sort_by_key(|claim| (label(&claim.part.path), claim.part.path.is_dir()));
         claims.reverse();
         for at in 1..claims.len() {

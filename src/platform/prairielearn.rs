@@ -13,7 +13,11 @@ pub fn results(feedback: &Feedback<'_>) -> Value {
     let Some(percent) = marked.out_of(Points::HUNDRED).filter(|_| is_gradable) else {
         return not_gradable(&overview(feedback));
     };
-    let test = |Test { name, score, max, output }| json!({"name": name, "points": score, "max_points": max, "output": output});
+    let test = |test: Test| {
+        json!({
+            "name": test.name, "points": test.score, "max_points": test.max, "output": test.output,
+        })
+    };
     json!({
         "gradable": true, "score": percent.to_f64() / 100.0, "output": overview(feedback),
         "tests": Vec::from_iter(tests(feedback).into_iter().map(test)),

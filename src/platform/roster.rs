@@ -1,6 +1,7 @@
 //! The people of a gradebook, and which of them a piece of work belongs to.
 //!
-//! A mark in the wrong row is far worse than an empty cell, so every doubt is an answer of "nobody".
+//! A mark in the wrong row is far worse than an empty cell, so every doubt is an answer of
+//! "nobody".
 
 use std::collections::BTreeSet;
 

@@ -19,7 +19,8 @@ use super::names::{self, is_litter, name_of, suffix_of};
 const DOCUMENTS: &[&str] =
     &["docx", "xlsx", "pptx", "odt", "ods", "odp", "pages", "numbers", "key", "epub", "vsdx"];
 
-/// The most memory that an xz or 7z archive may ask for. Their strongest presets need 65 and 256 MiB.
+/// The most memory that an xz or 7z archive may ask for. Their strongest presets need 65 and 256
+/// MiB.
 const MAX_DICTIONARY_KIB: u32 = 272 << 10;
 
 const PASSWORD: &str = "it is locked with a password";

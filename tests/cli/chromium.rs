@@ -92,8 +92,8 @@ impl Tab {
         // Between two pages there is nowhere to run a script, and that is an error.
         let mut has_arrived = || {
             thread::sleep(Duration::from_millis(20));
-            self.request("Runtime.evaluate", json!({"expression": arrived}))["result"]["result"]["value"]
-                == true
+            let reply = self.request("Runtime.evaluate", json!({"expression": arrived}));
+            reply["result"]["result"]["value"] == true
         };
         assert!((0..3000).any(|_| has_arrived()), "`{script}` does not lead to {heading}");
     }

@@ -116,8 +116,8 @@ fn the_whole_job_of_marking_a_class_of_pairs() {
     assert_eq!(filled(&desk, 3), ["87.5", "90", "87.5", "90", "84"]);
     desk.edit("marks/manual.csv", "<at all>,,,,", "<at all>,,,,read again");
     assert_eq!(desk.run(report).exits(0).stderr, "");
-    let comment = "Marked with cardring: 90 / 100. Points were lost in Report (12 / 20). The marker \
-                   took off 2 points: No tests &lt;at all&gt;.";
+    let comment = "Marked with cardring: 90 / 100. Points were lost in Report (12 / 20). \
+                   The marker took off 2 points: No tests &lt;at all&gt;.";
     assert_eq!(filled(&desk, 7)[1], comment);
 
     desk.run("export feedback marks --for canvas --out back.zip")

@@ -15,7 +15,8 @@ fn a_canvas_gradebook_is_filled_in_and_the_unmatched_are_listed() {
     let desk = class("classic", &["ab123", "stranger"]);
     let book = |quiz: &str, marks: [&str; 2]| {
         format!(
-            "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;Quiz (7);Ring game (8);Final Score\n\
+            "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;\
+             Quiz (7);Ring game (8);Final Score\n\
              \x20   Points Possible;;;;;10,00;50,00;(read only)\n\
              One, A;101;9001;AB123;1;{quiz};{};80\n\
              Two, B;102;early;cd456;1;;{};\n\
@@ -65,7 +66,8 @@ fn junit_has_a_case_of_its_own_name_for_each_check() {
     let xml = desk.read("junit.xml");
     assert!(xml.contains(r#"name="right: final-pile""#) && xml.contains("error[final-pile]"));
     if has_program("xmllint") {
-        let count = "count(//testsuite[@name='right']//failure) = 0 and count(//testcase[@name='early: final-pile']/failure) = 1";
+        let count = "count(//testsuite[@name='right']//failure) = 0 and \
+                     count(//testcase[@name='early: final-pile']/failure) = 1";
         Ran::of(Command::new("xmllint").args(["--xpath", count]).arg(desk.path("junit.xml")))
             .exits(0)
             .says("true");
@@ -143,7 +145,8 @@ fn an_override_of_the_whole_score_reaches_every_platform() {
         let set = format!("[[override]]\nstudent = '{id}'\nscore = {half}\nreason = 'Agreed'\n");
         desk.write(format!("{id}-marks/overrides.toml"), set);
         let ran = desk.run(&format!(
-            "grade --single {work} -a work --out {id}-marks --gradescope gs.json --prairielearn pl.json --autolab"
+            "grade --single {work} -a work --out {id}-marks \
+             --gradescope gs.json --prairielearn pl.json --autolab"
         ));
         let autolab: Value = serde_json::from_str(ran.stdout.lines().last().unwrap()).unwrap();
         let problems = autolab["scores"].as_object().unwrap().values();

@@ -142,7 +142,8 @@ impl Book {
                     format!("\"{last}, {first}\",{id}{point},{number}{point},{login},S,{mark}\n")
                 }
                 Self::Moodle => format!(
-                    "Participant {id},{first} {last},{number}{point},{login}@example.org,{group},{mark},100\n"
+                    "Participant {id},{first} {last},{number}{point},\
+                     {login}@example.org,{group},{mark},100\n"
                 ),
                 Self::Brightspace => {
                     format!("#{number},#{login},{last},{first},{group},{mark},#\n")

@@ -50,8 +50,10 @@ fn a_moodle_groups_mark_goes_to_each_member_in_any_language() {
         ("Pair 1_1_assignsubmission_file/a", b"20"),
         ("Default group_assignsubmission_file/a", b"30"),
     ];
-    let body = "Participant 1,Kay Orr,ok,R & D,,100.00,-\nParticipant 2,Al Poe,ok,Pair_1,,100.00,-\n\
-                Participant 3,Jo Ray,ok,R & D,,100.00,-\nParticipant 4,Di Sim,ok,Default group,,100.00,-\n\
+    let body = "Participant 1,Kay Orr,ok,R & D,,100.00,-\n\
+                Participant 2,Al Poe,ok,Pair_1,,100.00,-\n\
+                Participant 3,Jo Ray,ok,R & D,,100.00,-\n\
+                Participant 4,Di Sim,ok,Default group,,100.00,-\n\
                 Participant 5,Ed Tor,ok,Pair 11,,100.00,-";
     for header in
         ["Identifier,Full name,Status,Group,Grade,Maximum grade,Modified", "ID,N,S,G,B,M,Z"]
@@ -136,7 +138,8 @@ fn results_stored_without_an_owner_are_matched_with_care() {
 
 #[test]
 fn brightspace_is_matched_by_whole_name_or_by_group() {
-    let book = "OrgDefinedId,Last Name,First Name,Pairs,Ring Points Grade <Numeric MaxPoints:50 Weight:5>,\
+    let book = "OrgDefinedId,Last Name,First Name,Pairs,\
+                Ring Points Grade <Numeric MaxPoints:50 Weight:5>,\
                 End-of-Line Indicator\n#1,Orr,Kay,,,#\n#2,Poe,Al,P 1,,#\n#3,Ray,Jo,P 1,,#\n\
                 #4,Sim,Di,,,#\n#5,Sim,Di,,,#";
     let download: Files = &[

@@ -57,7 +57,8 @@ fn at_finding<'a>(run: &Run, finding: &'a Finding) -> Option<Game<'a>> {
     game.name = format!("{}: {}", finding.check, game.name);
     (game.fault, game.severity) = (Some(finding.message.as_str()), Some(finding.severity));
     let Some(scenes) = run.picture.as_ref()?["scenes"].as_array() else {
-        // A picture that was stored in format 1 has no scenes, and goes only as far as its first error.
+        // A picture that was stored in format 1 has no scenes, and goes only as far as its first
+        // error.
         let first = run.verdict.errors().find(|error| error.check != Check::Format);
         if !game.is_over {
             game.player = game.picture["turns"].as_array()?.last()?[0].clone();

@@ -123,7 +123,8 @@ fn label(label: &Label) -> Value {
     let (text, span) = underlined(label);
     let indent = (text.len() - text.trim_start().len()).min(span.start);
     json!({"file": label.file, "line": label.line, "note": label.note,
-           "before": text[indent..span.start], "marked": text[span.clone()], "after": text[span.end..]})
+           "before": text[indent..span.start], "marked": text[span.clone()],
+           "after": text[span.end..]})
 }
 
 fn leaves(value: &mut Value, change: &impl Fn(&mut Value)) {

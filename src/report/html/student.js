@@ -72,9 +72,11 @@ function drawBox([x, y], kind, title, cards, moved) {
   add(box, "text", { class: "title", x: inner[0] / 2, y: -13 }, title);
   faces.forEach(({ text, fresh, gap }, place) => {
     const at = `translate(${(place % 4) * (width + 3)} ${Math.floor(place / 4) * (height + 3)})`;
-    const card = add(box, "g", { class: gap ? "gap" : fresh ? "card fresh" : "card", transform: at });
+    const look = gap ? "gap" : fresh ? "card fresh" : "card";
+    const card = add(box, "g", { class: look, transform: at });
     add(card, "rect", { width, height, rx: 4 });
-    const squeeze = text.length > 2 ? { textLength: width - 4, lengthAdjust: "spacingAndGlyphs" } : {};
+    const squeeze =
+      text.length > 2 ? { textLength: width - 4, lengthAdjust: "spacingAndGlyphs" } : {};
     add(card, "text", { x: width / 2, y: height / 2, ...squeeze }, text);
   });
 }
