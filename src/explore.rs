@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::finding::{Check, Finding, Severity, Verdict};
 use crate::folder::Folder;
 use crate::marks;
-use crate::result::{Ending, Run, StudentResult};
+use crate::result::{Ending, RareCondition, Run, StudentResult};
 use crate::run::{
     Builder, Case, Counterexample, Execution, Input, Judge, Judgement, Launch, Machine, Native,
     Patience, Scheduler, Stop,
@@ -120,6 +120,10 @@ pub fn explore(
         },
     };
     let mut result = StudentResult { runs, ..StudentResult::default() };
+    // A sleep makes a deadlock rare, but the deadlock is no less the program's.
+    for run in result.runs.iter_mut().filter(|run| run.ending == Some(Ending::Stuck)) {
+        run.rare.remove(&RareCondition::LongPause);
+    }
     marks::excuse(&mut result);
 
     let mut findings = discoveries(&result.runs, replay);
@@ -207,14 +211,14 @@ impl Judge for Explorer {
         let is_cut_off = execution.crashes.is_empty()
             && match execution.stop {
                 Stop::PlaysOn | Stop::OutOfTime | Stop::Spins | Stop::Asks => true,
-                Stop::Livelock => execution.is_lively && !self.ends,
+                Stop::Livelock => !self.ends && (execution.is_lively || execution.has_contention()),
                 _ => false,
             };
         let doubt = match execution.stop {
             _ if !is_cut_off => None,
             Stop::Asks => Some("the program waits for input, which `--input FILE` gives it"),
             _ if self.ends => Some("the program takes too many steps to be followed to its end"),
-            Stop::Spins if !execution.is_lively => Some(
+            Stop::Spins | Stop::Livelock if !execution.is_lively => Some(
                 "its threads go round their loops and show no progress, which may be a livelock",
             ),
             _ => None,

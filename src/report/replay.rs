@@ -7,6 +7,9 @@ use super::style::{BOLD, DIM};
 use crate::run::{Counterexample, Replay};
 use crate::text::{count, printable};
 
+/// Of a longer counterexample, only the last steps are shown.
+const MAX_STEPS: usize = 16;
+
 /// The whole of `cardring replay`'s output, in colour.
 pub fn replay(replay: &Replay) -> impl Display {
     fmt::from_fn(move |f| {
@@ -30,13 +33,14 @@ pub fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexampl
     }
     writeln!(f, " ({needed} of the schedule's {} will do)", count(*forced, "forced pause"))?;
     if needed < forced {
-        writeln!(
-            f,
-            "This is a simpler game with the same fault, so its players and cards may differ."
-        )?;
+        writeln!(f, "This is a simpler run with the same fault, so its details may differ.")?;
     }
     writeln!(f)?;
-    for (number, step) in (1..).zip(steps) {
+    let skipped = steps.len().saturating_sub(MAX_STEPS);
+    if skipped > 0 {
+        writeln!(f, "     {DIM}({} left out){DIM:#}", count(skipped, "earlier step"))?;
+    }
+    for (number, step) in (1..).zip(steps).skip(skipped) {
         write!(f, "{number:>3}. {}", printable(&step.what))?;
         step.place.iter().try_for_each(|place| write!(f, " at {}", printable(place)))?;
         writeln!(f)?;

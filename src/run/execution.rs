@@ -189,6 +189,11 @@ impl Execution {
         }
     }
 
+    /// Whether, when it was stopped, a thread was waiting for a lock that another held.
+    pub fn has_contention(&self) -> bool {
+        self.threads.iter().any(|thread| matches!(thread.doing, Doing::Locking(Some(_))))
+    }
+
     /// Where the program called for its own exit, if the back end saw that.
     pub fn exit_frame(&self) -> Option<&Frame> {
         self.threads.iter().find(|thread| thread.doing == Doing::Exiting)?.frame.as_ref()

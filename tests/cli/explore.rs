@@ -41,6 +41,12 @@ fn the_philosophers_deadlock_is_found_and_replayed_and_dining_for_ever_is_no_fau
     desk.run("explore Dining.java --schedules 12")
         .exits(0)
         .says("pass: 0 errors and 0 warnings in 12 schedules");
+
+    // Nor is it stuck when all who are not waiting for a fork are asleep with one.
+    let nap =
+        "try { Thread.sleep((long) (5000 * Math.random())); } catch (InterruptedException e) { }";
+    desk.edit("Dining.java", "System.out", &format!("{nap} System.out"));
+    desk.run("explore Dining.java --schedules 3").exits(0).says("pass: 0 errors");
 }
 
 #[test]

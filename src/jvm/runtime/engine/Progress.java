@@ -99,6 +99,10 @@ final class Progress {
         return quietUntil(time) <= PATIENCE;
     }
 
+    boolean isSoon(long time) {
+        return time - now <= MINUTE;
+    }
+
     boolean hasSpunTooLong() {
         return !isWorthWaitingFor(now)
                 && round - changedInRound > (isChancy ? CHANCY_ROUNDS : QUIET_ROUNDS);

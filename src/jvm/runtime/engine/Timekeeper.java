@@ -37,7 +37,8 @@ final class Timekeeper {
             }
             until = Math.min(due, progress.nextGlance());
         } else if (!progress.isWorthWaitingFor(due)) {
-            throw hang(Ending.STUCK);
+            // Threads that are about to wake are not stuck, though they have long changed nothing.
+            throw hang(progress.isSoon(due) ? Ending.SPINNING : Ending.STUCK);
         }
         Task rescuer = until == due ? rescuer(due) : null;
         if (rescuer != null) {
