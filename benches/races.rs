@@ -34,13 +34,6 @@ struct Run {
     findings: Vec<cardring::Finding>,
 }
 
-impl Run {
-    /// A tie is only a warning in `n-player`, but it is the race all the same.
-    fn shows_a_race(&self) -> bool {
-        !self.findings.is_empty()
-    }
-}
-
 fn grade(folder: &Path, edition: &str, options: &[&str]) -> Result<Vec<Student>> {
     let mut grade = Command::new(env!("CARGO_BIN_EXE_cardring"));
     grade.args(["grade", "class", "--out", "marks", "--fresh", "-a", edition]).args(options);
@@ -55,8 +48,13 @@ fn games<'a>(students: &'a [Student], id: &'a str) -> impl Iterator<Item = &'a R
     runs.filter(|run| !run.deck.starts_with("bad input"))
 }
 
-fn rate<'a>(runs: impl Iterator<Item = &'a Run>) -> String {
-    let (hits, misses): (Vec<_>, Vec<_>) = runs.partition(|run| run.shows_a_race());
+/// A warning counts: a tie is only that in `n-player`, but it is the race all the same.
+fn shows(run: &Run, check: &str) -> bool {
+    run.findings.iter().any(|finding| finding.check.name() == check)
+}
+
+fn rate<'a>(runs: impl Iterator<Item = &'a Run>, check: &str) -> String {
+    let (hits, misses): (Vec<_>, Vec<_>) = runs.partition(|run| shows(run, check));
     format!("{} of {}", hits.len(), hits.len() + misses.len())
 }
 
@@ -73,11 +71,12 @@ fn main() -> Result<()> {
         for _ in 0..NATIVE_ROUNDS {
             natively.extend(grade(folder, edition, &["--schedules", "0"])?);
         }
-        for name in races.keys() {
+        for (name, gallery::Race { check, .. }) in &races {
             let scheduled = || games(&by_default, name).filter(|run| run.schedule.is_some());
-            let first = scheduled().filter(|run| run.shows_a_race()).filter_map(|it| it.schedule);
+            let first = scheduled().filter(|run| shows(run, check)).filter_map(|it| it.schedule);
             let first = first.min().with_context(|| format!("`{name}` was missed"))?;
-            let (scheduled, native) = (rate(scheduled()), rate(games(&natively, name)));
+            let (scheduled, native) =
+                (rate(scheduled(), check), rate(games(&natively, name), check));
             println!("| `{edition}` | {name} | {scheduled} | {first} | {native} |");
         }
     }

@@ -184,6 +184,31 @@ fn an_error_that_only_a_native_run_shows_is_undecided_unless_a_race_explains_it(
 }
 
 #[test]
+fn what_only_a_long_pause_shows_is_a_warning() {
+    let paused = |run| Run { rare: [RareCondition::LongPause].into(), ..run };
+    let [finishes, deal] = [Finishes, Deal].map(|check| failing(check, sound("a")));
+    let marked = mark(of([paused(finishes), paused(deal.clone()), deal]));
+    assert_eq!(Vec::from_iter(marked.failed()), [Deal]);
+    assert_eq!(
+        Vec::from_iter(marked.result.findings().map(Finding::is_error)),
+        [false, true, true]
+    );
+}
+
+#[test]
+fn a_race_that_shows_harm_somewhere_is_not_also_a_warning() {
+    let racing = |finding: Finding, variable| {
+        let mut run = sound("a");
+        run.verdict.findings.push(finding.kind(variable));
+        run
+    };
+    let [warning, error] = [Finding::warning(DataRace, "races"), Finding::error(DataRace, "harms")];
+    let marked = mark(of([racing(warning.clone(), "x"), racing(warning, "y"), racing(error, "x")]));
+    let kinds = marked.result.findings().map(|it| (it.kind.as_deref(), it.is_error()));
+    assert_eq!(Vec::from_iter(kinds), [(Some("y"), false), (Some("x"), true)]);
+}
+
+#[test]
 fn a_finding_that_only_rare_conditions_show_says_so() {
     let rare = |run| Run { rare: [RareCondition::SpuriousWakeUp].into(), ..run };
     let [finishes, deal] = [Finishes, Deal].map(|check| failing(check, sound("a")));

@@ -39,19 +39,58 @@ fn replay(desk: &Desk, folder: &str, run: &Value, more: &str) -> Ran {
     Ran::of(desk.command(&arguments).current_dir(desk.path(folder)))
 }
 
+/// A desk with the `classic` assignment in `sheet`, cut down to one of its decks.
+fn sheet_with_one_deck(deck: &str) -> Desk {
+    let desk = Desk::new();
+    desk.run("init sheet").exits(0);
+    let manifest = desk.read("sheet/assignment.toml");
+    let (settings, _) = manifest.split_once("\n[[deck]]").unwrap();
+    desk.write("sheet/assignment.toml", format!("{settings}\n[[deck]]\nname = '{deck}'\n"));
+    desk
+}
+
+#[test]
+fn each_concurrency_mistake_is_told_on_its_source_with_its_own_severity() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = sheet_with_one_deck("standard");
+    desk.edit("sheet/assignment.toml", "lock-step = \"warning\"", "lock-step = \"error\"");
+    desk.edit("sheet/assignment.toml", "data-race = 5", "data-race = 5, lock-step = 3");
+    let expected: [(&str, &[&str], &str); 6] = [
+        ("one-lock", &[], "passed"),
+        ("plain-flag", &["warning data-race"], "return winner;"),
+        ("spin-on-a-plain-flag", &["error data-race", "warning busy-wait"], "closed = true;"),
+        ("sleep-for-a-wait", &["warning finishes"], "longer than the program's own sleeps"),
+        ("time-out-for-a-wake-up", &["warning finishes"], "wait(5_000);"),
+        ("barrier-each-turn", &["error lock-step"], "arriveAndAwaitAdvance"),
+    ];
+    enrol(&desk, "classic", expected.map(|(name, ..)| name));
+    desk.run("grade class -a sheet --out marks").exits(0);
+    let results = desk.json("marks/results.json");
+    for (name, findings, words) in expected {
+        let (student, feedback) =
+            (student(&results, name), desk.read(format!("marks/feedback/{name}.txt")));
+        let found = scheduled(student).flat_map(|run| run["findings"].as_array().unwrap());
+        let found: BTreeSet<String> = found
+            .map(|it| format!("{} {}", it["severity"], it["check"]).replace('"', ""))
+            .collect();
+        assert_eq!(Vec::from_iter(found), findings, "{feedback}");
+        assert!(feedback.contains(words), "{feedback}");
+    }
+    let charged = student(&results, "barrier-each-turn");
+    assert_eq!(charged["max_score"].as_f64().unwrap() - charged["score"].as_f64().unwrap(), 3.0);
+}
+
 #[test]
 fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
     if !has_jdk() {
         return;
     }
-    let desk = Desk::new();
-    desk.run("init sheet").exits(0);
-    let manifest = desk.read("sheet/assignment.toml");
-    let (settings, _) = manifest.split_once("\n[[deck]]").unwrap();
-    desk.write("sheet/assignment.toml", format!("{settings}\n[[deck]]\nname = 'tie'\n"));
+    let desk = sheet_with_one_deck("tie");
     enrol(&desk, "classic", ["monitors", "check-then-set", "locks"]);
-    let timer = "java.util.List.of(1).parallelStream(); int count";
-    desk.edit("class/locks/CardGame.java", "int count", timer);
+    let parallel = "java.util.List.of(1).parallelStream(); int count";
+    desk.edit("class/locks/CardGame.java", "int count", parallel);
 
     desk.run("grade class -a sheet --out marks").exits(0);
     let results = desk.json("marks/results.json");
@@ -120,7 +159,7 @@ fn every_planted_race_is_caught_at_the_default_count() {
 }
 
 #[test]
-#[ignore = "it plays 14,000 games"]
+#[ignore = "it plays 16,000 games"]
 fn no_correct_solution_is_faulted_in_a_thousand_schedules() {
     for edition in EDITIONS.into_iter().filter(|_| has_jdk()) {
         let desk = Desk::new();
@@ -130,8 +169,9 @@ fn no_correct_solution_is_faulted_in_a_thousand_schedules() {
         assert_eq!(students(&results).count(), STYLES.len());
         for (style, student) in students(&results) {
             assert!(scheduled(student).count() >= 1_000, "{edition} {style}: {}", student["notes"]);
-            let faulted = scheduled(student).find(|run| checks(run).count() > 0);
-            assert_eq!(faulted, None, "{edition} {style}");
+            let found: BTreeSet<&str> = scheduled(student).flat_map(checks).collect();
+            let busy_waits = ["polling", "spinning"].contains(&style).then_some("busy-wait");
+            assert_eq!(found, BTreeSet::from_iter(busy_waits), "{edition} {style}");
             assert_eq!(student["score"], student["max_score"]);
         }
     }

@@ -9,8 +9,8 @@ use serde::Deserialize;
 pub const EDITIONS: [&str; 2] = ["classic", "n-player"];
 
 /// The correct solutions. The first is the base alone.
-pub const STYLES: [&str; 7] =
-    ["monitors", "locks", "queues", "executor", "interrupts", "polling", "spinning"];
+pub const STYLES: [&str; 8] =
+    ["monitors", "locks", "queues", "executor", "interrupts", "one-lock", "polling", "spinning"];
 
 /// An entry of `races.toml`.
 #[derive(Debug, Deserialize)]
