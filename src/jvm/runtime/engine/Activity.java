@@ -21,6 +21,7 @@ final class Activity {
     /** A loop that has gone round this often is not a short one inside some other. */
     private static final int LONG_LOOP = 64;
     private static final int MAX_STEPS_A_LAP = 5_000;
+    private static final int HABITUAL = 3;
     private static final int MAX_FRESH = 8;
 
     /** What a task may do in the course of a lap. */
@@ -41,7 +42,9 @@ final class Activity {
         List<Object> carried = new ArrayList<>();
         long visitedAt;
         long epoch;
+        long step;
         int laps;
+        /** How many separate times the task has begun to spin in it. */
         int spins;
         int chancyLaps;
     }
@@ -112,7 +115,6 @@ final class Activity {
         if (isLap && isAlike(carried, it.carried) && !isComputing(it)) {
             repeat(me, it, site);
         } else {
-            it.spins = 0;
             it.chancyLaps = 0;
         }
         List<Object> spare = it.carried;
@@ -121,6 +123,7 @@ final class Activity {
         carried.clear();
         it.visitedAt = ++visits;
         it.epoch = progress.epoch;
+        it.step = steps;
         if (isLap && (loop == 0 || it.laps >= LONG_LOOP)) {
             loop = site;
         }
@@ -154,15 +157,17 @@ final class Activity {
             blocksSinceIdle = 0;
             progress.isChancy |= isChancy;
         }
+        // A lap that others disturbed may be a retry, as after a failed compare-and-set.
         boolean sleeps = did(Deed.SLEEP, it);
-        boolean spins = did(Deed.READ, it) && !did(Deed.CHANGE, it) && !did(Deed.WAIT, it)
-                && (isSettled || sleeps);
-        it.spins = spins ? it.spins + 1 : 0;
-        if (it.spins >= 2) {
+        if (did(Deed.READ, it) && !did(Deed.CHANGE, it) && !did(Deed.WAIT, it)
+                && (sleeps || isQuiet && isSettled)) {
             ifWaitEnds = null;
             if (spin == null || spin.site != site) {
-                spin = new BusyWait(me, site, sleeps, progress.epoch);
+                spin = new BusyWait(me, site, sleeps, it.epoch, it.step);
+                it.spins++;
             }
+            // A loop that spins only while we hold back a thread that is ending the run is no habit.
+            spin.lap(isQuiet, it.spins >= HABITUAL || !me.scheduler.isHoldingBack());
         }
     }
 
@@ -190,8 +195,9 @@ final class Activity {
         return idleEpoch == progress.epoch && blocksSinceIdle <= MAX_BLOCKS_A_LAP;
     }
 
-    boolean isSpinning() {
-        return spin != null;
+    /** Whether it is spinning, and has been since this step of its own. */
+    boolean isSpinningSince(long step) {
+        return spin != null && spin.step <= step;
     }
 
     /** Whether it has long been going round one loop, with the same local variables. */

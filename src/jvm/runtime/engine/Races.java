@@ -73,8 +73,8 @@ final class Races {
         } else if (write != null && !write.happensBefore(me)) {
             found(object, key, write, read, Harm.NONE);
             Access last = variable.lastRead(me);
-            if (read.polls && last != null && last.polls && last.site == read.site
-                    && last.saw != write) {
+            if (last != null && last.site == read.site && last.saw != write
+                    && me.activity.isSpinningSince(last.step)) {
                 me.activity.ifWaitEnds(() -> found(object, key, write, read, Harm.AWAITED));
             }
         }

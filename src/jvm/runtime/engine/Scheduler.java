@@ -38,6 +38,7 @@ public final class Scheduler {
     private volatile boolean over;
     private volatile Task running;
     private boolean isAnyPaused;
+    private boolean hasSwitched;
     private long sliceEnd;
     private long switches;
     private long outputs;
@@ -90,7 +91,7 @@ public final class Scheduler {
     public void changed() {
         Activity activity = running.activity;
         BusyWait ended = activity.stopSpinning();
-        if (ended != null && ended.epoch != progress.epoch) {
+        if (ended != null && ended.isProved(progress)) {
             report.busyWaited(ended);
         }
         activity.did(Deed.CHANGE);
@@ -130,6 +131,11 @@ public final class Scheduler {
 
     boolean isOver() {
         return over;
+    }
+
+    /** Whether the strategy may be keeping some task from running. */
+    boolean isHoldingBack() {
+        return isAnyPaused || hasSwitched;
     }
 
     Task running() {
@@ -192,6 +198,7 @@ public final class Scheduler {
             }
             queue.remove(other);
             queue.add(0, other);
+            hasSwitched = true;
         } else {
             me.pause = new Pause(delay, progress);
         }

@@ -9,8 +9,6 @@ final class Variable {
         final Task task;
         final int site;
         final boolean writes;
-        /** Whether the task was going round a loop that waits. */
-        final boolean polls;
         /** How many steps of its own the task had taken. */
         final long step;
         /** The write whose value a read saw. */
@@ -21,7 +19,6 @@ final class Variable {
             this.task = task;
             this.site = site;
             this.writes = writes;
-            polls = task.activity.isSpinning();
             step = task.activity.steps;
             time = task.clock.of(task);
         }
