@@ -135,14 +135,16 @@ fn charged_without_long_pauses(runs: &[Run]) -> BTreeSet<Identity> {
     ordinary.flat_map(|run| run.verdict.errors()).map(Finding::identity).collect()
 }
 
-/// What shows only if a thread is held up through the program's sleeps is a warning, unless an
-/// assignment chose the severity itself.
+/// Whether `check` is of how the program is written, which no rare condition brings about.
+fn is_of_a_habit(check: Check) -> bool {
+    matches!(check, Check::BusyWait | Check::LockStep)
+}
+
+/// What shows only if a thread is held up through the program's sleeps is a warning.
 fn soften_long_pause(run: &mut Run, charged: &BTreeSet<Identity>) {
     if run.rare.contains(&RareCondition::LongPause) {
-        let is_excused = |it: &&mut Finding| {
-            !charged.contains(&it.identity())
-                && !matches!(it.check, Check::BusyWait | Check::LockStep)
-        };
+        let is_excused =
+            |it: &&mut Finding| !charged.contains(&it.identity()) && !is_of_a_habit(it.check);
         let excused = run.verdict.findings.iter_mut().filter(is_excused);
         excused.for_each(|finding| finding.severity = Severity::Warning);
     }
@@ -206,7 +208,8 @@ fn note_rare_conditions(runs: &mut [Run]) {
         }
     }
     let counted = runs.iter_mut().filter(|run| run.counts && !run.rare.is_empty());
-    for finding in counted.flat_map(|run| &mut run.verdict.findings) {
+    let findings = counted.flat_map(|run| &mut run.verdict.findings);
+    for finding in findings.filter(|it| !is_of_a_habit(it.check)) {
         let condition = always.get(&finding.identity()).and_then(BTreeSet::first);
         finding.notes.extend(condition.map(|it| format!("this showed only where {it}")));
     }
