@@ -16,6 +16,7 @@ const REPLACED: &[&str] = &[
     "java/lang/IO",
     "java/security/SecureRandom",
     "java/util/concurrent/ForkJoinPool",
+    "java/util/concurrent/ForkJoinWorkerThread",
     "java/util/concurrent/ThreadLocalRandom",
     "java/util/concurrent/locks/AbstractOwnableSynchronizer",
     "java/util/concurrent/locks/LockSupport",
@@ -109,7 +110,7 @@ pub fn packs(method: &Member, stand_in: &Member) -> bool {
 pub fn use_of_model(class: &str) -> Use {
     match class.strip_prefix(MODELS) {
         Some("Console" | "LockSupport") => Use::Sync,
-        Some("ForkJoinPool") => Use::Unmodelled,
+        Some("ForkJoinPool" | "ForkJoinWorkerThread") => Use::Unmodelled,
         _ => Use::Pure,
     }
 }

@@ -161,12 +161,13 @@ final class Activity {
         boolean sleeps = did(Deed.SLEEP, it);
         if (did(Deed.READ, it) && !did(Deed.CHANGE, it) && !did(Deed.WAIT, it)
                 && (sleeps || isQuiet && isSettled)) {
-            ifWaitEnds = null;
             if (spin == null || spin.site != site) {
+                me.scheduler.endSpin(me);
                 spin = new BusyWait(me, site, sleeps, it.epoch, it.step);
                 it.spins++;
             }
-            // A loop that spins only while we hold back a thread that is ending the run is no habit.
+            ifWaitEnds = null;
+            // A loop that spins just once, and while we hold another task back, is no habit.
             spin.lap(isQuiet, it.spins >= HABITUAL || !me.scheduler.isHoldingBack());
         }
     }

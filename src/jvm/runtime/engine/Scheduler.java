@@ -90,13 +90,18 @@ public final class Scheduler {
     /** Notes that the running task altered something that another could see. */
     public void changed() {
         Activity activity = running.activity;
-        BusyWait ended = activity.stopSpinning();
-        if (ended != null && ended.isProved(progress)) {
-            report.busyWaited(ended);
-        }
+        endSpin(running);
         activity.did(Deed.CHANGE);
         activity.forgetFresh();
         progress.change();
+    }
+
+    /** The task has left the loop that it was spinning in, if any, and gone on to something else. */
+    void endSpin(Task me) {
+        BusyWait ended = me.activity.stopSpinning();
+        if (ended != null && ended.isProved(progress)) {
+            report.busyWaited(ended);
+        }
     }
 
     /** Lets every other task that can run have a turn. */
