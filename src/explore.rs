@@ -98,7 +98,7 @@ pub fn explore(
     let stop = native.run(&input, Patience::Brief)?.stop;
     let judge = Explorer { ends: matches!(stop, Stop::Ended(End::Exited(_))) };
     input.length.sample_steps = (!judge.ends).then_some(SAMPLE_STEPS);
-    let case = Case { name: "the program".to_owned(), input, salt: Vec::new() };
+    let case = Case { name: "the program".to_owned(), input, is_hidden: false, salt: Vec::new() };
 
     let settings = match request.schedules {
         Which::UpTo(count) => Schedules { count, ..Schedules::default() },
@@ -154,7 +154,7 @@ fn discoveries(runs: &[Run], replay: impl Fn(u64) -> String) -> Vec<Discovery> {
         match all.iter_mut().find(|it| it.finding.identity() == finding.identity()) {
             Some(known) => known.seen_in += 1,
             None => all.push(Discovery {
-                finding: finding.clone(),
+                finding: Finding { steps: Vec::new(), ..finding.clone() },
                 schedule,
                 seen_in: 1,
                 counterexample: None,

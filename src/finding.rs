@@ -50,6 +50,9 @@ pub struct Finding {
     /// How the line at fault should read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
+    /// For a race, the few steps that lead to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) steps: Vec<Step>,
     /// Further facts, each of which may span lines.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -81,6 +84,7 @@ impl Finding {
             message: message.into(),
             labels: Vec::new(),
             expected: None,
+            steps: Vec::new(),
             notes: Vec::new(),
             help: None,
             review: false,
@@ -188,6 +192,18 @@ impl Label {
         self.text = crate::text::clip(text.trim_end(), 240).into_owned();
         self
     }
+}
+
+/// One thing that a thread did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Step {
+    pub thread: String,
+    /// A sentence that begins with the thread's name.
+    pub what: String,
+    /// Such as `Player.java:41`.
+    pub place: Option<String>,
+    /// The line there, if the source is at hand.
+    pub source: Option<String>,
 }
 
 /// Checks that could not be made.

@@ -220,9 +220,12 @@ impl StudentResult {
             let news = checks
                 .filter(|&check| pictured.insert((run.deck.clone(), run.counts, check)))
                 .count();
-            run.picture.take_if(|_| news == 0);
+            let has_steps = run.verdict.findings.iter().any(|finding| !finding.steps.is_empty());
+            run.picture.take_if(|_| news == 0 && !has_steps);
             for finding in run.verdict.findings.iter_mut().filter(|finding| !finding.is_error()) {
-                if !proved.insert((run.deck.clone(), run.counts, finding.identity())) {
+                if !proved.insert((run.deck.clone(), run.counts, finding.identity()))
+                    && finding.steps.is_empty()
+                {
                     (finding.labels, finding.notes, finding.help, finding.expected) =
                         Default::default();
                 }

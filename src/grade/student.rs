@@ -10,11 +10,14 @@ use super::replay_bundle::ReplayBundle;
 use crate::assignment::Assignment;
 use crate::check::Evidence;
 use crate::games::{Examination, Work};
-use crate::result::{Gap, Run, Status, StudentResult};
-use crate::run::{BuildFailure, Builder, Machine, Native, Program, Replay, Scheduler};
+use crate::result::{Ending, Gap, Run, Status, StudentResult};
+use crate::run::{BuildFailure, Builder, Case, Machine, Native, Program, Replay, Scheduler};
 use crate::schedule::Schedule;
 use crate::submission::{Class, Refusal, Student};
 use crate::{sandbox, text};
+
+/// How many cases are run natively as well, whatever their schedules showed.
+const CROSS_CHECKS: usize = 2;
 
 /// Grades the students of one class. Many threads may share it, a student to each.
 pub struct Grader<'a> {
@@ -158,8 +161,11 @@ impl<'a> Grader<'a> {
         let native = self.native(program);
         let only_checks =
             is_scheduled && result.gap.is_none() && !self.assignment.schedules.charge_native;
-        let run = if only_checks { Native::cross_check } else { Native::examine };
-        result.runs.extend(run(&native, &cases, judge)?);
+        let runs = match only_checks {
+            true => native.cross_check(&worth_checking(cases, &result.runs), judge),
+            false => native.examine(&cases, judge),
+        };
+        result.runs.extend(runs?);
         Ok(())
     }
 
@@ -191,4 +197,13 @@ impl<'a> Grader<'a> {
             "cardring replay -a {assignment} --student={id} --{flag}={case} --schedule={number}"
         ))
     }
+}
+
+/// The cases to run natively too: the first few, and any on which no schedule finished, since there
+/// the scheduler itself may be at fault.
+fn worth_checking(cases: Vec<Case>, scheduled: &[Run]) -> Vec<Case> {
+    let stops = |run: &Run| matches!(run.ending, Some(Ending::Finished | Ending::Crashed));
+    let ever_stops = |case: &Case| scheduled.iter().any(|run| run.deck == case.name && stops(run));
+    let wanted = (0..).zip(cases).filter(|(nth, case)| *nth < CROSS_CHECKS || !ever_stops(case));
+    wanted.map(|(_, case)| case).collect()
 }

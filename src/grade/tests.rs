@@ -37,7 +37,8 @@ fn a_hundred_failing_schedules_replay_just_as_they_were_graded() {
                 run.verdict.findings.iter().any(|it| it.check.name() == races[name].check)
             };
             let failing = result.runs.into_iter().filter(|run| run.counts && shows_it(run));
-            for run in failing.take(EACH) {
+            for mut run in failing.take(EACH) {
+                run.verdict.findings.iter_mut().for_each(|finding| finding.steps.clear());
                 let schedule = (run.deck.as_str(), Schedule(run.schedule.unwrap()));
                 let again = grader.replay(name, &work, schedule, false).unwrap();
                 assert_eq!(again.run, Run { replay: None, ..run });

@@ -8,7 +8,7 @@ use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
 
 use super::style::{GREEN, RED, plain};
-use crate::finding::{Finding, Label, Severity, Verdict};
+use crate::finding::{Finding, Label, Severity, Step, Verdict};
 use crate::text::{self, count, printable, printable_lines};
 
 /// A label's line with nothing unprintable in it, and the part to underline.
@@ -68,12 +68,28 @@ pub fn finding(finding: &Finding) -> String {
             format!("{}\n{}", side('-', RED, found), side('+', GREEN, expected)),
         ));
     }
+    elements.extend((!finding.steps.is_empty()).then(|| note("steps", steps(&finding.steps))));
     elements.extend(finding.notes.iter().map(|text| note("note", printable_lines(text))));
     elements
         .extend(finding.review.then(|| note("note", "a person should look at this".to_owned())));
     elements.extend(finding.help.iter().map(|text| note("help", printable_lines(text))));
     let title = level.primary_title(printable(&finding.message)).id(finding.check.name());
     Renderer::styled().term_width(160).render(&[title.elements(elements)])
+}
+
+/// A numbered line for each step, with its source in a column.
+fn steps(steps: &[Step]) -> String {
+    let told = |(number, step): (usize, &Step)| {
+        let place = step.place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
+        printable(&format!("{number}. {}{place}", step.what)).into_owned()
+    };
+    let told: Vec<String> = (1..).zip(steps).map(told).collect();
+    let width = told.iter().map(|line| line.chars().count()).max().unwrap_or(0);
+    let lines = told.iter().zip(steps).map(|(line, step)| match &step.source {
+        Some(source) => format!("{line:width$}  | {}", printable(&text::clip(source, 80))),
+        None => line.clone(),
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Nearby lines of one file. Those between them are not at hand, so each gap is folded away.

@@ -39,7 +39,12 @@ pub fn of<'a>(result: &'a StudentResult, hidden: &BTreeSet<String>) -> Vec<Findi
         let charged = group.iter().any(|(run, _)| run.counts);
         group.retain(|(run, _)| run.counts == charged);
         let &(run, finding) = group.iter().min_by_key(|(run, finding)| {
-            (finding.labels.is_empty(), run.replay.is_none(), run.picture.is_none())
+            (
+                finding.steps.is_empty(),
+                finding.labels.is_empty(),
+                run.replay.is_none(),
+                run.picture.is_none(),
+            )
         })?;
         let replay =
             run.replay.as_deref().filter(|_| finding.is_error() || finding.check != Check::Format);

@@ -12,6 +12,8 @@ use crate::result::Run;
 pub struct Case {
     pub name: String,
     pub input: Input,
+    /// Whether students are not shown its runs.
+    pub is_hidden: bool,
     /// Numbers that stand for the input, so that each case tries other schedules.
     pub salt: Vec<u64>,
 }

@@ -14,37 +14,39 @@ const REACH: usize = 10;
 /// The most events of other threads to tell when none of them conflicts.
 const MAX_BYSTANDERS: usize = 3;
 
-/// One line of a story.
+/// One step of an explanation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TraceStep {
+    /// What the thread is called.
+    pub thread: String,
     /// Such as ``"player 2 read `winner`"``.
     pub what: String,
     pub place: Option<Place>,
 }
 
-/// The story of a traced run.
-pub fn explain(outcome: &History, sites: &Sites) -> Vec<TraceStep> {
-    let mut teller = Explainer { outcome, sites, beats: BTreeMap::new() };
-    for (number, delayd) in outcome.delays.iter().enumerate() {
-        teller.tell(number, delayd);
+/// The steps of a traced run.
+pub fn explain(history: &History, sites: &Sites) -> Vec<TraceStep> {
+    let mut explainer = Explainer { history, sites, steps: BTreeMap::new() };
+    for (number, applied) in history.delays.iter().enumerate() {
+        explainer.tell(number, applied);
     }
-    teller.beats.into_values().collect()
+    explainer.steps.into_values().collect()
 }
 
 struct Explainer<'a> {
-    outcome: &'a History,
+    history: &'a History,
     sites: &'a Sites,
     /// By place in the trace. The delays made just before an event come before it.
-    beats: BTreeMap<(usize, usize), TraceStep>,
+    steps: BTreeMap<(usize, usize), TraceStep>,
 }
 
 const AFTER_DELAYS: usize = usize::MAX;
 
 impl Explainer<'_> {
     fn tell(&mut self, number: usize, &AppliedDelay { delay, event: start }: &AppliedDelay) {
-        let trace = &self.outcome.trace;
+        let trace = &self.history.trace;
         let start = start.min(trace.len());
-        let (name, action) = (self.outcome.name(delay.thread), &self.sites[delay.site].action);
+        let (name, action) = (self.history.name(delay.thread), &self.sites[delay.site].action);
         let is_own = |at: &usize| trace[*at].thread == delay.thread;
         let before: Vec<usize> = (0..start).rev().filter(is_own).take(REACH).collect();
         let after: Vec<usize> = (start..trace.len()).filter(is_own).take(REACH).collect();
@@ -59,7 +61,7 @@ impl Explainer<'_> {
         } else {
             format!("{name} was held up as it was about to {}", action.infinitive())
         };
-        self.beats.insert((start, number), self.beat(what, delay.site));
+        self.steps.insert((start, number), self.step(delay.thread, what, delay.site));
         if delay.kind == DelayKind::PassOver {
             return;
         }
@@ -87,7 +89,7 @@ impl Explainer<'_> {
             (past, future) = (vec![stale], vec![pair]);
         }
         if past.is_empty() && future.is_empty() {
-            if number + 1 < self.outcome.delays.len() && !after.is_empty() {
+            if number + 1 < self.history.delays.len() && !after.is_empty() {
                 // It only set the scene for a later pause.
                 return;
             }
@@ -99,7 +101,7 @@ impl Explainer<'_> {
             self.add(theirs, "");
         }
         if let Some(&at) = future.first().map(|(own, _)| own).or(after.first()) {
-            self.beats.remove(&(at, AFTER_DELAYS));
+            self.steps.remove(&(at, AFTER_DELAYS));
             self.add(at, " went on and");
         }
     }
@@ -107,7 +109,7 @@ impl Explainer<'_> {
     /// The event among `others` that best shows a conflict with the one at `at`: the last write to
     /// the same thing, or else the last read. Taking a lock is routine, and is passed over.
     fn rival(&self, at: usize, others: &[usize]) -> Option<usize> {
-        let trace = &self.outcome.trace;
+        let trace = &self.history.trace;
         let (own, subject) = (&trace[at], self.subject(&trace[at])?);
         let conflicts = |other: &usize| {
             let theirs = &trace[*other];
@@ -131,7 +133,7 @@ impl Explainer<'_> {
 
     /// The last thing that each of a few threads did, a change or a lock if there was one.
     fn bystanders(&self, events: &[usize]) -> Vec<usize> {
-        let trace = &self.outcome.trace;
+        let trace = &self.history.trace;
         let mut last = BTreeMap::new();
         for &at in events {
             let best = last.entry(trace[at].thread).or_insert(at);
@@ -146,21 +148,21 @@ impl Explainer<'_> {
     }
 
     fn is_wait(&self, at: usize) -> bool {
-        let method = self.sites[self.outcome.trace[at].site].action.method();
+        let method = self.sites[self.history.trace[at].site].action.method();
         method.is_some_and(|it| it == "wait" || it.starts_with("await"))
     }
 
     fn add(&mut self, at: usize, link: &str) {
-        let Event { thread, site, .. } = self.outcome.trace[at];
+        let Event { thread, site, .. } = self.history.trace[at];
         let what =
-            format!("{}{link} {}", self.outcome.name(thread), self.sites[site].action.past());
-        let beat = self.beat(what, site);
-        self.beats.entry((at, AFTER_DELAYS)).or_insert(beat);
+            format!("{}{link} {}", self.history.name(thread), self.sites[site].action.past());
+        let step = self.step(thread, what, site);
+        self.steps.entry((at, AFTER_DELAYS)).or_insert(step);
     }
 
-    fn beat(&self, what: String, site: usize) -> TraceStep {
+    fn step(&self, thread: usize, what: String, site: usize) -> TraceStep {
         let site = &self.sites[site];
         let place = (site.action != Action::Begin).then(|| site.place.clone());
-        TraceStep { what, place }
+        TraceStep { thread: self.history.name(thread), what, place }
     }
 }

@@ -1,20 +1,18 @@
 //! Cutting a failing schedule down to the delays that the failure needs.
 
-/// Each trial is a run of the program, so there is a limit.
-const MAX_TRIALS: usize = 600;
-
 /// A sublist of `items` that still `fails`, and from which no one item can be left out, unless the
 /// trials ran out first. This is Zeller and Hildebrandt's delta debugging.
 pub fn shrink<T: Clone, E>(
     mut items: Vec<T>,
+    max_trials: usize,
     mut fails: impl FnMut(&[T]) -> Result<bool, E>,
 ) -> Result<Vec<T>, E> {
     let (mut size, mut trials) = (items.len(), 0);
-    while size > 0 && trials < MAX_TRIALS {
+    while size > 0 && trials < max_trials {
         let before = items.len();
         // From the end, because leaving out a late delay disturbs nothing before it.
         let mut end = before;
-        while end > 0 && trials < MAX_TRIALS {
+        while end > 0 && trials < max_trials {
             let start = end.saturating_sub(size);
             let rest = [&items[..start], &items[end..]].concat();
             trials += 1;
@@ -39,7 +37,7 @@ mod tests {
 
     fn needing(needed: &[u32], of: u32) -> Vec<u32> {
         let fails = |items: &[u32]| Ok::<_, Infallible>(needed.iter().all(|it| items.contains(it)));
-        shrink((0..of).collect(), fails).unwrap()
+        shrink((0..of).collect(), 600, fails).unwrap()
     }
 
     #[test]

@@ -17,7 +17,7 @@ fn the_report_works_by_keyboard_in_the_dark_and_on_a_phone() {
         return;
     }
     let (desk, mut tab) = (Desk::new(), Tab::new());
-    desk.run("demo --out marks").exits(0);
+    desk.demo_without_java();
 
     tab.open(&desk.path("marks/index.html"));
     assert_eq!(tab.eval("document.querySelector('section a').textContent"), "prints-objects");
@@ -63,7 +63,7 @@ fn the_report_works_by_keyboard_in_the_dark_and_on_a_phone() {
 fn demo() -> Option<(Desk, Tab)> {
     has_program("chromium").then(|| {
         let desk = Desk::new();
-        desk.run("demo --out marks").exits(0);
+        desk.demo_without_java();
         (desk, Tab::new())
     })
 }

@@ -269,11 +269,24 @@ fn results_stored_in_format_1_still_open() {
 #[test]
 fn the_demo_needs_nothing_installed() {
     let desk = Desk::new();
-    Ran::of(desk.command("demo --out marks").env("PATH", "").env_remove("JAVA_HOME"))
-        .exits(0)
-        .says("error[final-pile]");
+    desk.demo_without_java().says("error[final-pile]");
     assert_eq!((lost(&desk, "correct"), lost(&desk, "shuffles-the-deck")), (0.0, 7.0));
     assert!(desk.read("marks/index.html").contains("hoards-a-card"));
+}
+
+#[test]
+#[ignore = "it grades a Java program on every deck"]
+fn with_a_jdk_the_demo_opens_on_the_steps_of_a_race() {
+    if !crate::support::has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    let steps = ["read `winner` at CardGame.java:20", "| winner = id;"];
+    let ran = desk.run("demo --out marks").exits(0);
+    for told in [ran.stdout, desk.read("marks/feedback/two-can-win.txt")] {
+        assert!(steps.iter().all(|step| told.contains(step)), "{told}");
+    }
+    assert!(desk.read("marks/feedback/two-can-win.html").contains("<th>Step</th><th>player "));
 }
 
 #[test]

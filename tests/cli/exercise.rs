@@ -142,7 +142,9 @@ fn the_java_that_students_are_given_passes_every_lint() {
     }
     let desk = Desk::new();
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for folder in ["fixtures/wing", "fixtures/buffer", "tests/exercises/buffer/monitor"] {
+    for folder in
+        ["fixtures/wing", "fixtures/buffer", "tests/exercises/buffer/monitor", "src/cli/demo"]
+    {
         desk.copy(root.join(folder), "src");
     }
     let files =

@@ -98,6 +98,11 @@ impl Desk {
         command
     }
 
+    /// Runs the demo into `marks`, on a machine with nothing installed.
+    pub fn demo_without_java(&self) -> Ran {
+        Ran::of(self.command("demo --out marks").env("PATH", "").env_remove("JAVA_HOME")).exits(0)
+    }
+
     pub fn run(&self, arguments: &str) -> Ran {
         Ran::of(&mut self.command(arguments))
     }

@@ -58,6 +58,7 @@ impl Examination for ExerciseExamination<'_> {
             let input = Input::test(case.arguments.clone(), case.input.clone());
             Case {
                 name: case.name.clone(),
+                is_hidden: case.hidden,
                 input: Input { files: files.collect(), ..input },
                 salt: case.name.bytes().map(u64::from).collect(),
             }

@@ -99,7 +99,8 @@ impl<'a> RingExamination<'a> {
     }
 
     fn decks(&self) -> Vec<Case> {
-        let case = |(name, Fixture { deck, .. }): (String, &Fixture)| Case {
+        let case = |(name, Fixture { deck, hidden, .. }): (String, &Fixture)| Case {
+            is_hidden: *hidden,
             name,
             input: self.mode.input(deck, &deck.into()),
             salt: deck.cards().iter().map(|card| card.0).collect(),

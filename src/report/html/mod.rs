@@ -97,7 +97,15 @@ impl Pages {
 
 fn mistake(mistake: &FindingGroup<'_>, game: Option<usize>) -> Value {
     let finding = mistake.finding;
+    // Each thread has a column, in the order in which they first act.
+    let mut threads: Vec<&str> = Vec::new();
+    for step in &finding.steps {
+        if !threads.contains(&step.thread.as_str()) {
+            threads.push(&step.thread);
+        }
+    }
     json!({
+        "threads": threads, "steps": finding.steps,
         "check": finding.check, "severity": finding.severity, "message": finding.message,
         "file": finding.file, "labels": Vec::from_iter(finding.labels.iter().map(label)),
         "difference": difference(finding), "notes": finding.notes, "help": finding.help,

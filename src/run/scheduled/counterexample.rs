@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::runner::{Attempt, Judged, Runner};
 use crate::disk::files_under;
-use crate::finding::{Check, Finding};
+use crate::finding::{Check, Finding, Step};
 use crate::jvm::Error;
 use crate::result::Run;
 use crate::run::case::Case;
@@ -15,6 +15,7 @@ use crate::schedule::{Delay, Plan, Schedule, TraceStep, explain, shrink};
 
 /// Later faults mostly follow from the first ones, and each takes many runs to shrink.
 const MAX_COUNTEREXAMPLES: usize = 3;
+const MAX_TRIALS: usize = 600;
 
 #[derive(Debug, Serialize)]
 pub struct Replay {
@@ -40,14 +41,12 @@ pub struct Counterexample {
     pub result: Finding,
 }
 
-/// One thing that a thread did.
-#[derive(Clone, Debug, Serialize)]
-pub struct Step {
-    pub what: String,
-    /// Such as `Player.java:41`.
-    pub place: Option<String>,
-    /// The line there, if the source is at hand.
-    pub source: Option<String>,
+/// A failing run, and how long to look for a simpler one.
+pub struct Search<'a> {
+    pub case: &'a Case,
+    pub schedule: Schedule,
+    pub delays: Vec<Delay>,
+    pub max_trials: usize,
 }
 
 pub fn replay(
@@ -72,43 +71,42 @@ pub fn replay(
     }
     let mut counterexamples = Vec::new();
     for fault in faults.into_iter().take(MAX_COUNTEREXAMPLES) {
-        counterexamples.extend(counterexample(runner, case, schedule, &first, fault)?);
+        let search =
+            Search { case, schedule, delays: first.history.script(), max_trials: MAX_TRIALS };
+        counterexamples
+            .extend(counterexample(runner, search, |it| it.identity() == fault.identity())?);
     }
     Ok(Replay { run: first.run, counterexamples, files })
 }
 
-fn counterexample(
+/// The run with the fewest delays that still has a finding which `is_alike`, and its steps.
+pub fn counterexample(
     runner: &mut Runner<'_>,
-    case: &Case,
-    schedule: Schedule,
-    first: &Judged,
-    fault: &Finding,
+    Search { case, schedule, delays, max_trials }: Search<'_>,
+    is_alike: impl Fn(&Finding) -> bool,
 ) -> Result<Option<Counterexample>, Error> {
     let (program, sites) = (runner.program, &runner.schedulable.sites);
-    // The same run with other delays, and the like finding if it still has one.
-    let mut attempt = |delays: &[Delay], traced| match runner.run(Attempt {
-        case,
-        schedule,
-        plan: &Plan::Script(delays.to_vec()),
-        traced,
-    }) {
-        Ok(Judged { run, history, .. }) => {
-            let mut findings = run.verdict.findings.into_iter();
-            Ok(findings.find(|it| it.identity() == fault.identity()).zip(Some(history)))
+    let mut attempt = |delays: &[Delay], traced| {
+        let plan = &Plan::Script(delays.to_vec());
+        match runner.run(Attempt { case, schedule, plan, traced }) {
+            Ok(Judged { run, history, .. }) => {
+                Ok(run.verdict.findings.into_iter().find(&is_alike).zip(Some(history)))
+            }
+            Err(Error::Unsupported(_)) => Ok(None),
+            Err(error) => Err(error),
         }
-        Err(Error::Unsupported(_)) => Ok(None),
-        Err(error) => Err(error),
     };
-    let forced = first.history.script();
-    let needed = shrink(forced.clone(), |delays| attempt(delays, false).map(|it| it.is_some()))?;
-    let step = |TraceStep { what, place }| {
+    let forced = delays.len();
+    let needed =
+        shrink(delays, max_trials, |delays| attempt(delays, false).map(|it| it.is_some()))?;
+    let step = |TraceStep { thread, what, place }| {
         let (place, label) =
             place.map(|it| program.frame(&it)).map(|it| (it.place, it.label)).unzip();
-        Step { what, place, source: label.flatten().map(|it| it.text.trim().to_owned()) }
+        Step { thread, what, place, source: label.flatten().map(|it| it.text.trim().to_owned()) }
     };
     Ok(attempt(&needed, true)?.map(|(result, history)| Counterexample {
-        check: fault.check,
-        forced: forced.len(),
+        check: result.check,
+        forced,
         needed: history.delays.len(),
         steps: explain(&history, sites).into_iter().map(step).collect(),
         result,

@@ -2,11 +2,12 @@
 //!
 //! `runner` makes and judges run after run in one JVM, `account` turns each history into an
 //! execution, `concurrency` makes the checks that only a history can show, with `races` and
-//! `turns`, and `counterexample` finds the few delays that a fault needs.
+//! `turns`, and `counterexample` finds the few delays that a fault needs. `illustration` adds those to the findings of a race.
 
 mod account;
 mod concurrency;
 mod counterexample;
+mod illustration;
 mod races;
 mod runner;
 mod turns;
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 
 pub use counterexample::{Counterexample, Replay};
 
+use self::illustration::Candidates;
 use self::runner::{Judged, Runner};
 use super::builder::Builder;
 use super::case::{Case, Judge};
@@ -66,9 +68,12 @@ impl<'a> Scheduler<'a> {
         };
         let mut runner = Runner::new(program, &schedulable, self.settings, judge)?;
         let (mut stopped, mut lost, mut too_long) = (0, 0, 0);
+        let mut races = Candidates::default();
         for case in cases {
             let first = scheduled.runs.len();
-            if let Err(error) = self.examine_case(&mut runner, case, &mut stopped, &mut scheduled) {
+            if let Err(error) =
+                self.examine_case(&mut runner, case, &mut stopped, &mut scheduled, &mut races)
+            {
                 scheduled.note(error)?;
                 lost += 1;
             }
@@ -78,23 +83,28 @@ impl<'a> Scheduler<'a> {
                 break;
             }
         }
+        if let Err(error) = races.illustrate(&mut runner, &mut scheduled.runs) {
+            scheduled.note(error)?;
+        }
         if 2 * too_long > cases.len() {
             scheduled.unsupported.get_or_insert_with(|| "it takes too many steps".to_owned());
         }
         Ok(scheduled)
     }
 
-    fn examine_case(
+    fn examine_case<'c>(
         &self,
         runner: &mut Runner<'_>,
-        case: &Case,
+        case: &'c Case,
         stopped: &mut usize,
         scheduled: &mut Scheduled,
+        races: &mut Candidates<'c>,
     ) -> Result<(), Error> {
         let mut before = None;
         for schedule in (1..=u64::from(self.settings.count)).map(Schedule) {
             let Judged { run, history, execution } =
                 runner.run_schedule(case, schedule, before.as_ref())?;
+            races.offer(case, scheduled.runs.len(), &run, &history.script());
             scheduled.runs.push(run);
             before = Some(history);
             let was_stopped =

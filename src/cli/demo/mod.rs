@@ -9,10 +9,12 @@ use crate::assignment::Assignment;
 use crate::finding::Check;
 use crate::games::ring::generator;
 use crate::grade::{Options, Shard, Store};
+use crate::jvm::Jdk;
 use crate::platform::open_class;
 use crate::{disk, report};
 
-/// Grade a sample class, with right and wrong work. It needs nothing installed
+/// Grade a sample class, with right and wrong work. It needs nothing installed, but
+/// with a JDK it also finds a race in a Java program
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cardring demo --out sample")]
 pub struct Demo {
@@ -33,6 +35,9 @@ impl Demo {
         for (name, text) in generator::class(&ring.rules, &ring.layout, &decks) {
             disk::write(&work.join(name), text)?;
         }
+        if Jdk::find().is_ok() {
+            disk::write(&work.join("two-can-win/CardGame.java"), include_str!("CardGame.java"))?;
+        }
         let options = Options {
             shard: Shard::WHOLE,
             jobs: grade::default_jobs(),
@@ -43,11 +48,12 @@ impl Demo {
         grade::grade(&assignment, &open_class(&work, &[], &|_| None)?, options, &store)?;
         let header = store.header()?;
 
-        writeln!(out, "Graded the output files in {}. One of the findings:\n", work.display())?;
+        writeln!(out, "Graded the work in {}. One of the findings:\n", work.display())?;
         let records =
             header.students.iter().map(|id| store.record(id)).collect::<Result<Vec<_>, _>>()?;
-        let mut findings = records.iter().flat_map(|record| record.result.findings());
-        if let Some(finding) = findings.find(|finding| finding.check == Check::FinalPile) {
+        let findings = || records.iter().flat_map(|record| record.result.findings());
+        let race = findings().find(|finding| !finding.steps.is_empty());
+        if let Some(finding) = race.or_else(|| findings().find(|it| it.check == Check::FinalPile)) {
             writeln!(out, "{}\n", report::finding(finding))?;
         }
         Outputs::default().write(&self.out, &store, &header, false, out)

@@ -1,0 +1,73 @@
+//! Giving a program's races their steps, so that the feedback shows how each comes about.
+
+use super::counterexample::{Search, counterexample};
+use super::runner::Runner;
+use crate::finding::{Check, Finding};
+use crate::jvm::Error;
+use crate::result::Run;
+use crate::run::case::Case;
+use crate::schedule::{Delay, Schedule};
+
+/// Each race takes some dozens of runs to shrink, so only the first few are.
+const MAX_RACES: usize = 2;
+const MAX_TRIALS: usize = 40;
+/// More steps than this explain nothing at a glance.
+const MAX_STEPS: usize = 12;
+
+/// The simplest run so far to show each mistake.
+#[derive(Default)]
+pub struct Candidates<'a>(Vec<Candidate<'a>>);
+
+struct Candidate<'a> {
+    case: &'a Case,
+    /// Which of the program's runs it is.
+    run: usize,
+    finding: Finding,
+    delays: Vec<Delay>,
+}
+
+impl<'a> Candidates<'a> {
+    /// Considers the findings of the program's run number `index`, which these delays gave.
+    pub fn offer(&mut self, case: &'a Case, index: usize, run: &Run, delays: &[Delay]) {
+        // A data race already shows its two accesses.
+        let wants_steps = |it: &&Finding| it.check.row().racy && it.check != Check::DataRace;
+        for finding in run.verdict.findings.iter().filter(wants_steps).filter(|_| !case.is_hidden) {
+            let known = self.0.iter().position(|it| it.finding.identity() == finding.identity());
+            let new = || Candidate {
+                case,
+                run: index,
+                finding: finding.clone(),
+                delays: delays.to_vec(),
+            };
+            match known {
+                Some(known) if delays.len() < self.0[known].delays.len() => self.0[known] = new(),
+                Some(_) => {}
+                None => self.0.push(new()),
+            }
+        }
+    }
+
+    /// Adds steps to the findings in `runs` that other schedules of the same case do not show.
+    pub fn illustrate(mut self, runner: &mut Runner<'_>, runs: &mut [Run]) -> Result<(), Error> {
+        self.0.retain(|it| {
+            let shows = |run: &Run| {
+                run.verdict.findings.iter().any(|f| f.identity() == it.finding.identity())
+            };
+            !it.delays.is_empty() && runs.iter().any(|run| run.deck == it.case.name && !shows(run))
+        });
+        self.0.sort_by_key(|it| (!it.finding.is_error(), it.finding.check.row().rank));
+        for Candidate { case, run, finding, delays } in self.0.into_iter().take(MAX_RACES) {
+            let run = &mut runs[run];
+            let schedule = Schedule(run.schedule.unwrap_or(1));
+            // The steps stand under this finding, so they must be of the same players.
+            let is_alike =
+                |it: &Finding| it.identity() == finding.identity() && it.message == finding.message;
+            let search = Search { case, schedule, delays, max_trials: MAX_TRIALS };
+            let steps = counterexample(runner, search, is_alike)?.map(|it| it.steps);
+            if let Some(found) = run.verdict.findings.iter_mut().find(|it| **it == finding) {
+                found.steps = steps.filter(|it| it.len() <= MAX_STEPS).unwrap_or_default();
+            }
+        }
+        Ok(())
+    }
+}
