@@ -281,12 +281,12 @@ fn with_a_jdk_the_demo_opens_on_the_steps_of_a_race() {
         return;
     }
     let desk = Desk::new();
-    let steps = ["read `winner` at CardGame.java:20", "| winner = id;"];
+    let steps = ["error[finishes]", "| while (winner == 0) {", "| winner = id;", "| wait();"];
     let ran = desk.run("demo --out marks").exits(0);
-    for told in [ran.stdout, desk.read("marks/feedback/two-can-win.txt")] {
+    for told in [ran.stdout, desk.read("marks/feedback/misses-a-wake-up.txt")] {
         assert!(steps.iter().all(|step| told.contains(step)), "{told}");
     }
-    assert!(desk.read("marks/feedback/two-can-win.html").contains("<th>Step</th><th>player "));
+    assert!(desk.read("marks/feedback/misses-a-wake-up.html").contains("<th>Step</th><th>player "));
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn try_out(desk: &Desk, root: &str) {
         command.args(arguments.split(' ')).current_dir(elsewhere.path(""));
         Ran::of(command.env_remove("CARGO_MANIFEST_DIR")).exits(0)
     };
-    run("demo").says("11 students");
+    run("demo").says("hoards-a-card");
     for assignment in ["classic", "n-player", "wing"] {
         run(&format!("fixtures -a {assignment}"));
     }

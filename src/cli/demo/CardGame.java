@@ -16,21 +16,22 @@ public final class CardGame {
     private final List<Deque<Integer>> piles = new ArrayList<>();
     private volatile int winner;
 
-    private boolean claim(int id) {
+    private synchronized boolean claim(int id) {
         if (winner != 0) return false;
         winner = id;
-        synchronized (this) {
-            notifyAll();
-        }
+        notifyAll();
         return true;
     }
 
     /** Gives the top card of a pile, or null once somebody has won. */
-    private synchronized Integer draw(int pile) throws InterruptedException {
-        while (winner == 0 && piles.get(pile - 1).isEmpty()) {
-            wait();
+    private Integer draw(Deque<Integer> pile) throws InterruptedException {
+        while (winner == 0) {
+            synchronized (this) {
+                if (!pile.isEmpty()) return pile.remove();
+                wait();
+            }
         }
-        return winner == 0 ? piles.get(pile - 1).remove() : null;
+        return null;
     }
 
     private synchronized void discard(int card, int pile) {
@@ -44,7 +45,7 @@ public final class CardGame {
         try (PrintWriter out = new PrintWriter("player" + id + "_output.txt")) {
             out.println(me + " initial hand " + row(hand));
             boolean won = dealtTheWin;
-            for (Integer drawn; !won && (drawn = draw(id)) != null; ) {
+            for (Integer drawn; !won && (drawn = draw(piles.get(id - 1))) != null; ) {
                 hand.add(drawn);
                 Integer unwanted = hand.stream().filter(card -> card != id).findFirst().get();
                 hand.remove(unwanted);

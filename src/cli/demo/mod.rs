@@ -36,7 +36,10 @@ impl Demo {
             disk::write(&work.join(name), text)?;
         }
         if Jdk::find().is_ok() {
-            disk::write(&work.join("two-can-win/CardGame.java"), include_str!("CardGame.java"))?;
+            disk::write(
+                &work.join("misses-a-wake-up/CardGame.java"),
+                include_str!("CardGame.java"),
+            )?;
         }
         let options = Options {
             shard: Shard::WHOLE,
