@@ -79,9 +79,10 @@ pub fn finding(finding: &Finding) -> String {
 
 /// A numbered line for each step, with its source in a column.
 fn steps(steps: &[Step]) -> String {
+    let digits = steps.len().to_string().len();
     let told = |(number, step): (usize, &Step)| {
         let place = step.place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
-        printable(&format!("{number}. {}{place}", step.what)).into_owned()
+        printable(&format!("{number:digits$}. {}{place}", step.what)).into_owned()
     };
     let told: Vec<String> = (1..).zip(steps).map(told).collect();
     let width = told.iter().map(|line| line.chars().count()).max().unwrap_or(0);

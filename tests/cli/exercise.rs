@@ -101,21 +101,16 @@ fn a_new_game_is_graded_by_its_own_checker_and_replayed_as_printed() {
 #[test]
 fn a_checker_that_fails_gives_no_mark() {
     let Some(desk) = grab() else { return };
-    desk.edit(
-        "sheet/assignment.toml",
-        "[schedules]\ncount = 12",
-        "[launch]\nwall_seconds = 3\n[schedules]\ncount = 0",
-    );
-    for (checker, cause) in [
-        ("1 / 0", "exited with status 1 (ZeroDivisionError"),
-        ("import time; time.sleep(999)", "ran out of time"),
-        ("print('fine')", "did not print findings as JSON"),
-        (r#"print('{"findings": [{"check": "style", "message": ""}]}')"#, "names `style`"),
-    ] {
+    let fails = |checker: &str, cause: &str| {
         desk.write("sheet/checker/check.py", checker);
-        desk.run("grade class -a sheet --out marks").exits(2).says(cause);
+        desk.run("grade class -a sheet --out marks --schedules 0").exits(2).says(cause);
         assert_eq!(desk.json("marks/results.json")["students"][0]["status"], "grader-error");
-    }
+    };
+    fails("1 / 0", "exited with status 1 (ZeroDivisionError");
+    fails("print('fine')", "did not print findings as JSON");
+    fails(r#"print('{"findings": [{"check": "style", "message": ""}]}')"#, "names `style`");
+    desk.edit("sheet/assignment.toml", "[schedules]", "[launch]\nwall_seconds = 3\n[schedules]");
+    fails("import time; time.sleep(999)", "ran out of time");
 }
 
 #[test]
