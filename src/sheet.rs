@@ -172,13 +172,12 @@ pub fn whole_number(cell: &str) -> Option<String> {
     (!digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit())).then(|| digits.to_owned())
 }
 
-/// Whether two ids are one, whatever a spreadsheet has done to a number.
-pub fn same_id(one: &str, other: &str) -> bool {
-    let key = |id: &str| match whole_number(id) {
+/// An id in the form that is compared, whatever a spreadsheet has done to a number.
+pub fn id_key(id: &str) -> String {
+    match whole_number(id) {
         Some(number) => format!("0{}", number.trim_start_matches('0')),
         None => id.trim().nfc().collect::<String>().to_lowercase(),
-    };
-    key(one) == key(other)
+    }
 }
 
 /// `text` as a cell that no spreadsheet takes for a formula.

@@ -150,7 +150,7 @@ impl Manual {
 }
 
 fn could_be(typed: &str, id: &str) -> bool {
-    typed == cell(id).trim() || sheet::same_id(typed, id)
+    typed == cell(id).trim() || sheet::id_key(typed) == sheet::id_key(id)
 }
 
 fn headings(rubric: &Rubric) -> impl Iterator<Item = &str> {

@@ -78,7 +78,7 @@ impl Gradebook {
 
     /// Each student's rows. A row that two students would fill is neither's.
     fn matches<'a>(&self, students: impl Iterator<Item = &'a Identity>) -> Vec<Match<'_>> {
-        let roster = Roster(&self.layout.people);
+        let roster = Roster::new(&self.layout.people);
         let matches: Vec<Match<'_>> = students.map(|student| roster.find(student)).collect();
         let mut claims: BTreeMap<usize, usize> = BTreeMap::new();
         for person in matches.iter().flatten().flatten() {

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::claim::is_number;
 use crate::identity::{Identity, Ids, Owner, System, Time};
-use crate::sheet::same_id;
+use crate::sheet::id_key;
 
 /// One student's row.
 #[derive(Clone, Debug, Default)]
@@ -58,12 +58,11 @@ fn words(name: &str) -> Vec<String> {
     words.map(|word| fold(word).to_lowercase()).filter(|word| !word.is_empty()).collect()
 }
 
-/// Whether two names have the same words, so that `Lovelace, Ada` is `Ada Lovelace`.
-fn same_name(one: &str, other: &str) -> bool {
-    let [mut one, mut other] = [one, other].map(words);
-    one.sort();
-    other.sort();
-    !one.is_empty() && one == other
+/// A name's words in order, so that `Lovelace, Ada` is `Ada Lovelace`.
+fn name_key(name: &str) -> Vec<String> {
+    let mut words = words(name);
+    words.sort();
+    words
 }
 
 /// Whether one name may be the other with words left out. That never picks a person; it only
@@ -83,9 +82,46 @@ fn group_key(name: &str) -> String {
 /// The rows that are a student's, or why none can be said to be.
 pub type Match<'a> = Result<Vec<&'a Person>, String>;
 
-pub struct Roster<'a>(pub &'a [Person]);
+/// What is known of somebody, in the forms that are compared.
+struct Keys {
+    ids: Ids,
+    /// An email address as far as its `@`.
+    mailbox: Option<String>,
+    name: Vec<String>,
+    groups: Vec<String>,
+}
+
+impl Keys {
+    fn new(ids: &Ids, name: &str, groups: &[String]) -> Self {
+        Self {
+            ids: ids.iter().map(|(&system, id)| (system, id_key(id))).collect(),
+            mailbox: ids.get(&System::Email).and_then(|it| Some(id_key(it.split_once('@')?.0))),
+            name: name_key(name),
+            groups: groups.iter().map(|group| group_key(group)).collect(),
+        }
+    }
+
+    /// In how many systems the two have the same id.
+    fn ids_shared(&self, other: &Self) -> usize {
+        self.ids.iter().filter(|&(system, id)| other.ids.get(system) == Some(id)).count()
+    }
+
+    fn has_name(&self, name: &[String]) -> bool {
+        !name.is_empty() && self.name == name
+    }
+
+    fn logs_in_with_mailbox_of(&self, other: &Self) -> bool {
+        other.mailbox.is_some() && self.ids.get(&System::Login) == other.mailbox.as_ref()
+    }
+}
+
+pub struct Roster<'a>(Vec<(&'a Person, Keys)>);
 
 impl<'a> Roster<'a> {
+    pub fn new(people: &'a [Person]) -> Self {
+        Self(people.iter().map(|it| (it, Keys::new(&it.ids, &it.name, &it.groups))).collect())
+    }
+
     pub fn find(&self, student: &Identity) -> Match<'a> {
         let name = student.name.as_deref().unwrap_or_default();
         let found = match &student.owner {
@@ -101,15 +137,15 @@ impl<'a> Roster<'a> {
         if found.is_empty() { Err("no row has their id".to_owned()) } else { Ok(found) }
     }
 
-    fn all(&self, fits: impl Fn(&Person) -> bool) -> Vec<&'a Person> {
-        self.0.iter().filter(|person| fits(person)).collect()
+    fn all(&self, fits: impl Fn(&Keys) -> bool) -> Vec<&'a Person> {
+        self.0.iter().filter(|(_, keys)| fits(keys)).map(|&(person, _)| person).collect()
     }
 
     fn person(&self, ids: &Ids, name: &str) -> Match<'a> {
-        let found =
-            one(self.all(|person| ids.iter().any(|(&system, id)| has(person, system, id))))?;
+        let wanted = Keys::new(ids, name, &[]);
+        let found = one(self.all(|keys| keys.ids_shared(&wanted) > 0))?;
         let Some(person) = found.first() else {
-            return self.by_mailbox(ids, name);
+            return self.by_mailbox(&wanted);
         };
         // Canvas puts a group's name beside a user's id, and nobody types that id. A Moodle number
         // may be a group's, or from another assignment; the others may have been typed wrong.
@@ -117,32 +153,27 @@ impl<'a> Roster<'a> {
             || name.is_empty()
             || person.name.is_empty()
             || answers_to(person, name)
-            || ids.iter().filter(|&(&system, id)| has(person, system, id)).count() > 1;
+            || !self.all(|keys| keys.ids_shared(&wanted) > 1).is_empty();
         if is_confirmed { Ok(found) } else { Err(format!("their id is that of {}", person.name)) }
     }
 
     /// A login and an email address are of two systems, so `ab1` is taken for `ab1@example.org`
     /// only where the whole name is the same too.
-    fn by_mailbox(&self, ids: &Ids, name: &str) -> Match<'a> {
-        let crosses = |with_login: &Ids, with_email: &Ids| {
-            let both = with_login.get(&System::Login).zip(mailbox(with_email));
-            both.is_some_and(|(login, mailbox)| same_id(login, mailbox))
-        };
-        one(self.all(|person| {
-            same_name(name, &person.name)
-                && (crosses(ids, &person.ids) || crosses(&person.ids, ids))
+    fn by_mailbox(&self, wanted: &Keys) -> Match<'a> {
+        one(self.all(|keys| {
+            keys.has_name(&wanted.name)
+                && (keys.logs_in_with_mailbox_of(wanted) || wanted.logs_in_with_mailbox_of(keys))
         }))
     }
 
     fn group(&self, name: &str) -> Match<'a> {
         let key = group_key(name);
-        let is_it = |group: &&String| !key.is_empty() && group_key(group) == key;
-        let spellings: BTreeSet<&String> =
-            self.0.iter().flat_map(|person| &person.groups).filter(is_it).collect();
-        if spellings.len() > 1 {
+        let members = self.all(|keys| !key.is_empty() && keys.groups.contains(&key));
+        let groups = members.iter().flat_map(|person| &person.groups);
+        if BTreeSet::from_iter(groups.filter(|group| group_key(group) == key)).len() > 1 {
             return Err("several groups have that name".to_owned());
         }
-        Ok(self.all(|person| person.groups.iter().any(|group| is_it(&group))))
+        Ok(members)
     }
 
     fn person_or_group(&self, ids: &Ids, name: &str) -> Match<'a> {
@@ -164,18 +195,19 @@ impl<'a> Roster<'a> {
     }
 
     fn named(&self, name: &str) -> Match<'a> {
-        match one(self.all(|person| same_name(name, &person.name)))? {
+        let wanted = name_key(name);
+        match one(self.all(|keys| keys.has_name(&wanted)))? {
             found if found.is_empty() => Err("no row has their whole name".to_owned()),
-            _ if words(name).len() < 2 && name.is_ascii() => {
-                Err("one word is no whole name".into())
-            }
+            _ if wanted.len() < 2 && name.is_ascii() => Err("one word is no whole name".into()),
             found => Ok(found),
         }
     }
 
     fn either_user(&self, users: &[String; 2], name: &str) -> Match<'a> {
-        let [first, second] =
-            users.each_ref().map(|id| self.all(|person| has(person, System::Canvas, id)));
+        let [first, second] = users
+            .each_ref()
+            .map(|id| id_key(id))
+            .map(|id| self.all(|keys| keys.ids.get(&System::Canvas) == Some(&id)));
         if first.iter().any(|person| is_run_together(person, name)) {
             one(first)
         } else {
@@ -185,13 +217,13 @@ impl<'a> Roster<'a> {
 
     fn labelled(&self, student: &Identity) -> Match<'a> {
         let label = student.platform_id.as_ref().unwrap_or(&student.id);
+        let (id, name, word) = (id_key(label), name_key(label), words(label).concat());
         // `ann@example.org` does not show that the folder `ann` is this Ann's and no other's.
-        let is_a_name =
-            self.0.iter().any(|person| words(&person.name).contains(&words(label).concat()));
-        let found = self.all(|person| {
-            person.ids.values().any(|id| same_id(id, label))
-                || !is_a_name && mailbox(&person.ids).is_some_and(|it| same_id(it, label))
-                || words(label).len() > 1 && same_name(label, &person.name)
+        let is_a_name = !self.all(|keys| keys.name.contains(&word)).is_empty();
+        let found = self.all(|keys| {
+            keys.ids.values().any(|theirs| *theirs == id)
+                || !is_a_name && keys.mailbox.as_ref() == Some(&id)
+                || name.len() > 1 && keys.has_name(&name)
         });
         let group = if is_number(label) { Vec::new() } else { self.group(label)? };
         match (one(found)?, &student.name) {
@@ -217,14 +249,6 @@ fn answers_to(person: &Person, name: &str) -> bool {
     names_agree(name, &person.name)
         || is_run_together(person, name)
         || person.alias.as_ref().is_some_and(|alias| group_key(alias) == group_key(name))
-}
-
-fn has(person: &Person, system: System, id: &str) -> bool {
-    person.ids.get(&system).is_some_and(|theirs| same_id(theirs, id))
-}
-
-fn mailbox(ids: &Ids) -> Option<&str> {
-    Some(ids.get(&System::Email)?.split_once('@')?.0)
 }
 
 /// At most one person.
