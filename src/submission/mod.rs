@@ -2,7 +2,7 @@
 //!
 //! A [`Download`] is a folder or archive of entries. `platform` says whose each one is, and the
 //! result is a [`Class`]: a list of students and of where their files are, which costs little to
-//! hold. One student's [`Work`] is copied out when it is wanted, with every archive in it opened.
+//! hold. One student's work is copied out when it is wanted, with every archive in it opened.
 
 mod archive;
 mod class;
