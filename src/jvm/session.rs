@@ -74,7 +74,7 @@ pub struct RunRequest<'a> {
     pub traced: bool,
     /// A program whose files grow by more bytes than this is endless, and so is one that prints
     /// more and writes no file.
-    pub most_output: u64,
+    pub max_output: u64,
     /// After how many steps it is ended, if not the usual three million.
     pub max_steps: Option<u64>,
     /// Whether `assert` statements count, and standard error is left out of the console.
@@ -206,10 +206,10 @@ impl<'a> Session<'a> {
         mut answer: impl FnMut(&str) -> Option<String>,
     ) -> Result<History, Error> {
         self.jvm.renew();
-        let RunRequest { seed, most_output, .. } = request;
+        let RunRequest { seed, max_output, .. } = request;
         let test = if request.is_a_test { "test\n" } else { "" };
         let steps = request.max_steps.unwrap_or(MAX_STEPS);
-        self.jvm.send(format!("{request}{test}run {seed} {most_output} {steps}\n"));
+        self.jvm.send(format!("{request}{test}run {seed} {max_output} {steps}\n"));
         let mut printed = String::new();
         loop {
             match reply(&mut self.jvm)? {

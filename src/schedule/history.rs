@@ -34,7 +34,7 @@ pub struct History {
     pub stalled: bool,
     /// Whether it was held up for longer than a busy machine plausibly would.
     pub outlasted_sleeps: bool,
-    pub leads: DelayCandidates,
+    pub candidates: DelayCandidates,
     /// The lines of text that it put together or wrote, in order. Of a long run, only the later
     /// lines that are new are kept.
     pub lines: Vec<Line>,
@@ -186,7 +186,7 @@ pub struct Line {
     pub text: String,
 }
 
-/// One departure from the plain schedule, in which threads take turns and each runs until it blocks.
+/// One departure from the plain schedule, in which each thread in turn runs until it blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct Delay {
     pub kind: DelayKind,

@@ -61,7 +61,7 @@ enum Strategy {
     /// The same, with pauses that outlast the program's own sleeps.
     Outlast(Style),
     Prioritise(Priorities),
-    /// The schedule before, with a pause just before the last wait of the game.
+    /// The schedule before, with a pause just before the last wait of the run.
     BeforeLastWait,
     /// The schedule before, with a pause just before a write that happens once.
     BeforeRareWrite,
@@ -81,7 +81,7 @@ const CYCLE: [Strategy; 18] = [
     Strategy::BeforeRareWrite,
     Strategy::Explore(Style::AfterWrite),
     Strategy::Prioritise(Priorities::Pos),
-    Strategy::Explore(Style::FirstVisit),
+    Strategy::Explore(Style::Gather),
     Strategy::BeforeLastWait,
     Strategy::Prioritise(Priorities::Pct),
     Strategy::Explore(Style::AfterUnlock),
@@ -92,8 +92,8 @@ const CYCLE: [Strategy; 18] = [
 /// Follow-up schedules move on to another write after this many.
 const WRITES_EVERY: u64 = 6;
 
-/// The harsh schedules come round at an interval of their own, so that each meets each strategy.
-const HARSH_EVERY: u64 = 5;
+/// Rare conditions come round at an interval of their own, so that each meets each strategy.
+const RARE_EVERY: u64 = 5;
 
 /// A schedule, by its number from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +104,7 @@ impl Schedule {
         CYCLE[((self.0 - 1) % CYCLE.len() as u64) as usize]
     }
 
-    /// The schedule whose outcome this one builds on, if it builds on one.
+    /// The schedule whose history this one builds on, if it builds on one.
     pub fn base_schedule(self) -> Option<Self> {
         let follows_up =
             matches!(self.strategy(), Strategy::BeforeLastWait | Strategy::BeforeRareWrite);
@@ -118,28 +118,32 @@ impl Schedule {
         salt.into_iter().fold(number, |seed, salt| Random::new(seed).next_u64() ^ salt)
     }
 
-    /// `before` is the outcome of the [`base_schedule`](Self::base_schedule), if there is one.
+    /// `before` is the history of the [`base_schedule`](Self::base_schedule), if there is one.
     pub fn plan(self, settings: &Schedules, before: Option<&History>) -> Plan {
-        let stall_millis = if self.0 % HARSH_EVERY == 3 { settings.stall_ms.into() } else { 0 };
+        let stall_millis = if self.0 % RARE_EVERY == 3 { settings.stall_ms.into() } else { 0 };
         let round = (self.0 / WRITES_EVERY) as usize;
-        let spurious_wake_ups = settings.spurious_wake_ups && self.0.is_multiple_of(HARSH_EVERY);
-        let write =
-            |run: &History| run.leads.writes.get(round % run.leads.writes.len().max(1)).copied();
-        let (style, lead) = match self.strategy() {
+        let spurious_wake_ups = settings.spurious_wake_ups && self.0.is_multiple_of(RARE_EVERY);
+        let write = |run: &History| {
+            run.candidates.writes.get(round % run.candidates.writes.len().max(1)).copied()
+        };
+        let (style, candidate) = match self.strategy() {
             Strategy::Explore(style) | Strategy::Outlast(style) => (style, None),
             Strategy::Prioritise(priorities) => {
                 return Plan::Prioritise { priorities, spurious_wake_ups };
             }
             Strategy::BeforeLastWait => {
-                (Style::Gather, before.and_then(|run| run.leads.wait.or_else(|| write(run))))
+                (Style::Gather, before.and_then(|run| run.candidates.wait.or_else(|| write(run))))
             }
             Strategy::BeforeRareWrite => (Style::FirstVisit, before.and_then(write)),
         };
-        match lead.zip(before) {
-            Some((lead, before)) => {
+        match candidate.zip(before) {
+            Some((candidate, before)) => {
                 let mut script = before.script();
-                script.truncate(lead.after);
-                script.push(Delay { millis: lead.delay.millis.max(stall_millis), ..lead.delay });
+                script.truncate(candidate.after);
+                script.push(Delay {
+                    millis: candidate.delay.millis.max(stall_millis),
+                    ..candidate.delay
+                });
                 Plan::Script(script)
             }
             None => Plan::Explore {

@@ -97,7 +97,7 @@ fn request<'a>(arguments: &'a [String], seed: u64, plan: &'a Plan) -> RunRequest
         seed,
         plan,
         traced: false,
-        most_output: 1 << 20,
+        max_output: 1 << 20,
         max_steps: None,
         is_a_test: false,
         ends_input: false,
@@ -125,18 +125,18 @@ fn every_primitive_does_what_the_real_one_does() {
     let native = native(&kit.conformance, "");
     let hook_lines = 1;
     assert_eq!(native.lines().count(), CONFORMANCE.matches("cases.put(").count() + hook_lines);
-    for outcome in runs(kit, &kit.conformance, "", 1..=24).unwrap() {
+    for history in runs(kit, &kit.conformance, "", 1..=24).unwrap() {
         assert_eq!(
-            (outcome.ending, &outcome.crashes),
+            (history.ending, &history.crashes),
             (Ending::Finished, &vec![]),
             "{}",
-            outcome.console
+            history.console
         );
-        assert_eq!(outcome.races, []);
-        for (scheduled, native) in outcome.console.lines().zip(native.lines()) {
+        assert_eq!(history.races, []);
+        for (scheduled, native) in history.console.lines().zip(native.lines()) {
             assert_eq!(scheduled, native);
         }
-        assert_eq!(outcome.console.len(), native.len());
+        assert_eq!(history.console.len(), native.len());
     }
 }
 
@@ -165,9 +165,9 @@ fn the_schedules_reach_every_outcome_that_java_allows_and_no_other() {
 #[test]
 fn a_deadlock_names_the_line_and_the_holder() {
     let Some(kit) = kit() else { return };
-    for outcome in trouble(kit, "deadlock") {
-        let [main, other] = &outcome.waiting[..] else { panic!("{outcome:?}") };
-        assert_eq!((outcome.ending, main.reason), (Ending::Stuck, Some(Reason::Join)));
+    for history in trouble(kit, "deadlock") {
+        let [main, other] = &history.waiting[..] else { panic!("{history:?}") };
+        assert_eq!((history.ending, main.reason), (Ending::Stuck, Some(Reason::Join)));
         assert_eq!((other.reason, other.holder), (Some(Reason::Monitor), Some(0)));
         assert_eq!(other.frames[0].line, line("// wants the lock"));
     }
@@ -176,10 +176,10 @@ fn a_deadlock_names_the_line_and_the_holder() {
 #[test]
 fn a_livelock_is_told_from_a_long_wait() {
     let Some(kit) = kit() else { return };
-    for outcome in trouble(kit, "livelock") {
-        assert_eq!(outcome.ending, Ending::Spinning);
+    for history in trouble(kit, "livelock") {
+        assert_eq!(history.ending, Ending::Spinning);
         let sites = kit.runtime.prepare(&kit.troubles).unwrap().sites;
-        assert_eq!(sites[outcome.waiting[1].site.unwrap()].place.line, line("// spins"));
+        assert_eq!(sites[history.waiting[1].site.unwrap()].place.line, line("// spins"));
     }
     assert!(trouble(kit, "slow").iter().all(|it| it.ending == Ending::Finished));
 }

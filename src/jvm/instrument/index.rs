@@ -169,7 +169,7 @@ impl Index {
         Member { owner, ..member }
     }
 
-    /// The number of a field, as [`declared`](Self::declared), that can change under a thread's feet.
+    /// The number of a [`declared`](Self::declared) field that can change under a thread's feet.
     pub fn variable(&self, field: &Member) -> Option<usize> {
         self.variables.get(field).copied()
     }

@@ -179,7 +179,7 @@ impl Rewriter<'_, '_, '_> {
         Ok([stores, self.computed()?, vec![Instruction::Dup], operands, call, loads].concat())
     }
 
-    /// Turns a number of any kind into a `long` that tells it from others. An object stays as it is.
+    /// Turns any number into a `long` that tells it from others. An object stays as it is.
     fn as_long(&mut self, kind: Kind) -> Result<Vec<Instruction>> {
         let mut bits = || self.emitter.call("java/lang/Double", "doubleToLongBits", "(D)J");
         Ok(match kind {

@@ -85,7 +85,8 @@ pub const RULES: &[Rule] = &[
     // Threads.
     model("Monitors", Use::Sync, "java/lang/ Object", "wait notify notifyAll"),
     model("Threads", Use::Pure, "java/lang/ Thread", "currentThread holdsLock threadId setDaemon"),
-    model("Threads", Use::Sync, "java/lang/ Thread ThreadGroup java/util/concurrent/ TimeUnit", "*"),
+    model("Threads", Use::Sync, "java/lang/ Thread ThreadGroup \
+        java/util/concurrent/ TimeUnit", "*"),
     rule(Use::Sync, "java/lang/ Thread", "start interrupt isInterrupted getState"),
     rule(Use::Pure, "java/lang/ Thread", "run getName setName getId isDaemon getPriority \
         setPriority getThreadGroup getContextClassLoader *UncaughtExceptionHandler onSpinWait \

@@ -129,7 +129,7 @@ fn lock_step(run: &Diagnosis<'_>) -> Vec<Finding> {
     let finding = |site| {
         let finding = run.finding(Check::LockStep, "the players move in lock-step");
         run.show(finding, site, "threads wait for each other here, turn after turn")
-            .note("however long one player was held up, no other got more than a round ahead")
+            .note("however long a player was held up, no other got three turns ahead of it")
             .help("let each player go on by itself, and wait only when its pile is empty")
     };
     run.history.commonest_wait.filter(|_| run.is_lock_step).map(finding).into_iter().collect()

@@ -53,7 +53,7 @@ impl<'a> Scheduler<'a> {
         Self { settings, runtime: OnceLock::new() }
     }
 
-    /// Runs each case under each schedule, as far as the program stays within the scheduler's reach.
+    /// Runs each case under each schedule, as far as the program stays within reach.
     pub fn examine(
         &self,
         builder: &Builder<'_>,

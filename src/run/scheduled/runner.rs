@@ -125,7 +125,7 @@ impl<'a> Runner<'a> {
     fn execute(
         &mut self,
         attempt: Attempt<'_>,
-        most_output: u64,
+        max_output: u64,
     ) -> Result<(History, Execution, Pace), Error> {
         let (root, program) = (self.root.path(), self.program);
         clear(root, self.session.as_ref().map(Session::folder))?;
@@ -145,7 +145,7 @@ impl<'a> Runner<'a> {
             seed: attempt.schedule.seed(attempt.case.salt.iter().copied()),
             plan: attempt.plan,
             traced: attempt.traced,
-            most_output,
+            max_output,
             max_steps: input.length.sample_steps,
             is_a_test: input.is_a_test,
             ends_input: input.ends,

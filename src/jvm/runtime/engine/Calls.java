@@ -4,6 +4,7 @@ import cardring.engine.Activity.Deed;
 import cardring.engine.Strategy.Point;
 import java.io.PrintStream;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -59,7 +60,7 @@ public final class Calls {
             if (Safety.of(receiver) == Safety.PLAIN) {
                 me.scheduler.races.write(me, receiver, Races.STATE, false, false);
             }
-            me.scheduler.report.leads.wrote(me);
+            me.scheduler.report.candidates.wrote(me);
             me.worked();
         }
         return new Call(receiver, site);
@@ -111,7 +112,7 @@ public final class Calls {
             if (after instanceof Long) {
                 me.scheduler.progress.wrote(call.site, (Long) after);
             }
-            me.scheduler.report.leads.wrote(me);
+            me.scheduler.report.candidates.wrote(me);
             me.worked();
         }
     }
@@ -166,7 +167,7 @@ public final class Calls {
         me.target = target;
         me.key = Races.STATE;
         me.scheduler.point(me, site, Point.SYNC);
-        me.scheduler.report.leads.aboutToLock(me);
+        me.scheduler.report.candidates.aboutToLock(me);
         me.scheduler.report.trace.add(me, target, true);
     }
 
@@ -202,7 +203,8 @@ public final class Calls {
         throw me.scheduler.unsupported("it uses something that is not modelled");
     }
 
-    private static Call use(Task me, Object collection, int site, boolean changes, boolean reshapes) {
+    private static Call use(
+            Task me, Object collection, int site, boolean changes, boolean reshapes) {
         if (me.activity.isFresh(collection)) {
             return null;
         }
@@ -219,7 +221,7 @@ public final class Calls {
             me.pendingCall = null;
         }
         if (safety == Safety.BORROWED) {
-            me.scheduler.report.leads.aboutToLock(me);
+            me.scheduler.report.candidates.aboutToLock(me);
         }
         observe(me, collection);
         me.scheduler.report.trace.add(me, collection, changes || reshapes);
@@ -271,8 +273,10 @@ public final class Calls {
         if (!isAtomic(object)) {
             races.release(me, ANY_COLLECTION, Races.STATE);
         }
-        if (safety == Safety.VIEW || object.getClass().getName().contains("$Synchronized")
-                && !(object instanceof java.util.List)) {
+        // The keys or values of a synchronized map are of the same class as a synchronized set.
+        boolean mayBeView = safety == Safety.SYNCHRONIZED && !(object instanceof List)
+                && object.getClass().isMemberClass();
+        if (safety == Safety.VIEW || mayBeView) {
             races.release(me, ANY_COLLECTION, Races.MONITOR);
         }
     }
@@ -301,9 +305,12 @@ public final class Calls {
 
     /** The program's own queue classes are not asked, as that would run their code. */
     private static boolean holdsAnything(Object queue) {
-        boolean mayAsk = queue instanceof Collection
-                && (queue.getClass().getClassLoader() == null || Safety.of(queue) == Safety.BORROWED);
-        return !mayAsk || !((Collection<?>) queue).isEmpty();
+        if (!(queue instanceof Collection)) {
+            return true;
+        }
+        boolean isOwn =
+                queue.getClass().getClassLoader() != null && Safety.of(queue) != Safety.BORROWED;
+        return isOwn || !((Collection<?>) queue).isEmpty();
     }
 
     /** The library takes the real monitor, so this waits for whoever holds the modelled one. */

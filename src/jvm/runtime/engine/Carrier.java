@@ -88,7 +88,7 @@ final class Carrier extends Thread {
         return new Abort();
     }
 
-    /** Whether the calling thread is inside a class initialiser, or a callback under a real lock. */
+    /** Whether the caller is inside a class initialiser, or a callback under a real lock. */
     static boolean mayHoldRealLock() {
         return StackWalker.getInstance().walk(frames -> frames.anyMatch(frame ->
                 frame.getMethodName().equals("<clinit>") || isLocking(frame.getClassName())));

@@ -24,7 +24,8 @@ final class Crash {
     static void disownIfOurs(Task me, Throwable uncaught) {
         for (Throwable cause = uncaught; cause != null; cause = cause.getCause()) {
             if (mayBeOurs(cause)) {
-                throw me.scheduler.unsupported("it met an error that may be ours, " + cause.getClass().getSimpleName());
+                String name = cause.getClass().getSimpleName();
+                throw me.scheduler.unsupported("it met an error that may be ours, " + name);
             }
         }
     }

@@ -52,15 +52,16 @@ final class DelayCandidates {
 
     Json toJson(List<Task> tasks) {
         List<Json> writes = new ArrayList<>();
-        for (DelayCandidate lead : firstWrites) {
+        for (DelayCandidate candidate : firstWrites) {
             int visits = 0;
             for (Task task : tasks) {
-                visits += task.visits[lead.delay.site];
+                visits += task.visits[candidate.delay.site];
             }
             if (visits == 1 && writes.size() < MAX_WRITES) {
-                writes.add(lead.toJson());
+                writes.add(candidate.toJson());
             }
         }
-        return new Json().put("wait", lastWait == null ? null : lastWait.toJson()).put("writes", writes);
+        return new Json().put("wait", lastWait == null ? null : lastWait.toJson())
+                .put("writes", writes);
     }
 }

@@ -69,7 +69,7 @@ public final class Hooks {
             me.target = monitor;
             me.key = Races.MONITOR;
             me.scheduler.point(me, site, Point.SYNC);
-            me.scheduler.report.leads.aboutToLock(me);
+            me.scheduler.report.candidates.aboutToLock(me);
         }
         locks.acquire(me, monitor);
         me.site = site;
@@ -180,7 +180,7 @@ public final class Hooks {
         if (!changes && epoch == me.scheduler.progress.epoch) {
             return false;
         }
-        me.scheduler.report.leads.wrote(me);
+        me.scheduler.report.candidates.wrote(me);
         me.worked();
         return true;
     }

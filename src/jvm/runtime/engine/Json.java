@@ -7,7 +7,7 @@ import java.util.Locale;
 public final class Json {
     private final StringBuilder members = new StringBuilder();
 
-    /** The value is null, a number, a boolean, a string, an enum constant, a Json, or a list of these. */
+    /** The value is null, a number, a boolean, a string, an enum, a Json or a list of these. */
     public Json put(String name, Object value) {
         members.append(members.length() == 0 ? "\"" : ",\"").append(name).append("\":");
         append(value);

@@ -20,7 +20,7 @@ public final class Report {
     final List<Task> tasks = new ArrayList<>();
     final Trace trace;
     final Output output = new Output();
-    final DelayCandidates leads = new DelayCandidates();
+    final DelayCandidates candidates = new DelayCandidates();
     final CountDownLatch published = new CountDownLatch(1);
     String unsupported;
     Integer unmodelledSite;
@@ -105,7 +105,7 @@ public final class Report {
                 .put("commonest_wait", commonestWait())
                 .put("delays", delays).put("stalled", stalled)
                 .put("outlasted_sleeps", outlastedSleeps)
-                .put("trace", trace.events).put("leads", leads.toJson(tasks))
+                .put("trace", trace.events).put("candidates", candidates.toJson(tasks))
                 .put("lines", output.lines);
     }
 

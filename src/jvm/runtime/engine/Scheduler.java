@@ -96,7 +96,7 @@ public final class Scheduler {
         progress.change();
     }
 
-    /** The task has left the loop that it was spinning in, if any, and gone on to something else. */
+    /** The task has left the loop that it was spinning in, if any, and gone on. */
     void endSpin(Task me) {
         BusyWait ended = me.activity.stopSpinning();
         if (ended != null && ended.isProved(progress)) {

@@ -255,7 +255,7 @@ public final class Task {
 
     /** Another task may get in between a wake-up and what follows it. */
     void wokeUp() {
-        scheduler.report.leads.wokeUp(this);
+        scheduler.report.candidates.wokeUp(this);
         scheduler.point(this, site, Strategy.Point.ACCESS);
     }
 

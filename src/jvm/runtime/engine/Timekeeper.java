@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Moves the virtual clock on when no task can run, and decides when waiting is of no more use. */
 final class Timekeeper {
-    /** A time limit up to this long paces a loop, as a sleep does. A longer one is a last resort. */
+    /** A time limit up to this long paces a loop, as a sleep does. */
     private static final long SHORT_LIMIT = Progress.SECOND;
     /** A sleep longer than this is meant as "for ever". */
     private static final long LONG_SLEEP = 30 * Progress.SECOND;
@@ -131,7 +131,8 @@ final class Timekeeper {
             return null;
         }
         Reason reason = rescuer.wait.reason;
-        boolean givesUp = (reason == Reason.JOIN || reason == Reason.TASK) && timers == 1 && hung > 0;
+        boolean givesUp =
+                (reason == Reason.JOIN || reason == Reason.TASK) && timers == 1 && hung > 0;
         long still = Math.min(rescuer.wait.nanos, scheduler.progress.quietUntil(due));
         boolean stoodStill = still > 2 * SHORT_LIMIT && (tasks.size() > 1 || reason == Reason.WORK);
         return givesUp || stoodStill ? rescuer : null;

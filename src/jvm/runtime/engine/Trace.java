@@ -20,7 +20,8 @@ final class Trace {
         if (wanted && events.size() < MAX_EVENTS && objects.size() < MAX_OBJECTS
                 && me.scheduler.report.tasks.size() > 1) {
             events.add(new Json().put("thread", me.index).put("site", me.site)
-                    .put("object", target == null ? null : (Object) objects.number(target)).put("writes", writes));
+                    .put("object", target == null ? null : (Object) objects.number(target))
+                    .put("writes", writes));
         }
     }
 }

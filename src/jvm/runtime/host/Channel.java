@@ -16,8 +16,8 @@ final class Channel {
     /** Sets our lines apart from anything that the JVM itself prints. */
     private static final String MARK = "\ncardring:";
 
-    private final BufferedReader in =
-            new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), UTF_8));
+    private final BufferedReader in = new BufferedReader(
+            new InputStreamReader(new FileInputStream(FileDescriptor.in), UTF_8));
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
 
     /** Null once cardring has hung up. */

@@ -25,7 +25,8 @@ final class Launcher implements Runnable {
             Method main = findMain(type);
             main.setAccessible(true);
             Object receiver = Modifier.isStatic(main.getModifiers()) ? null : instantiate(type);
-            main.invoke(receiver, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+            boolean isBare = main.getParameterCount() == 0;
+            main.invoke(receiver, isBare ? new Object[0] : new Object[] {arguments});
         } catch (InvocationTargetException thrown) {
             Launcher.<RuntimeException>rethrow(thrown.getCause());
         } catch (ReflectiveOperationException problem) {

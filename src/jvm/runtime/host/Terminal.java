@@ -73,7 +73,7 @@ final class Terminal {
         }
     }
 
-    /** Gives at most a line to each read, as a terminal does, so a new reader for each prompt works. */
+    /** Gives a line at most to each read, as a terminal does, so each prompt can have a reader. */
     private final class Keyboard extends InputStream {
         /** Readers ask a few times after each read. A program that asks more often is polling. */
         private static final int MAX_GLANCES = 8;

@@ -3,7 +3,7 @@ package cardring.model;
 import cardring.engine.Task;
 import java.util.concurrent.locks.Condition;
 
-/** Stands in for Condition.await, which Java allows to return unasked although the JDK's does not. */
+/** Stands in for Condition.await, which may return unasked, although the JDK's never does. */
 public final class Conditions {
     private Conditions() {}
 

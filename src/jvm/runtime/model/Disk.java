@@ -63,7 +63,8 @@ public final class Disk {
     }
 
     private static String freshName(String prefix) {
-        return (prefix == null ? "" : prefix) + Long.toUnsignedString(new SeededRandom().nextLong());
+        String digits = Long.toUnsignedString(new SeededRandom().nextLong());
+        return prefix == null ? digits : prefix + digits;
     }
 
     private static <T> T[] sorted(T[] entries) {

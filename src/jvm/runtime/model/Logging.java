@@ -9,7 +9,7 @@ import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
-/** Stands in for the ways of getting a Logger, so that records keep the run's time and end with it. */
+/** Stands in for the ways of getting a Logger, so that it keeps the run's time and ends with it. */
 public final class Logging {
     private final List<Logger> loggers = new ArrayList<>();
 

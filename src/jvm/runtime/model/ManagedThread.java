@@ -3,7 +3,7 @@ package cardring.model;
 import cardring.engine.Scheduler;
 import cardring.engine.Task;
 
-/** What the program gets for {@code new Thread} and {@code extends Thread}. See also {@link Threads}. */
+/** What the program gets for {@code new Thread} and {@code extends Thread}. */
 public class ManagedThread extends Thread {
     final Task task;
     final long id;
