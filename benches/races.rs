@@ -9,7 +9,6 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-#[expect(dead_code, reason = "the correct styles are for the tests")]
 #[path = "../tests/gallery/mod.rs"]
 mod gallery;
 
