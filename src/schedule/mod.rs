@@ -1,7 +1,7 @@
 //! Choosing, shrinking and explaining the interleavings of a threaded program.
 //!
 //! A [`Schedule`]'s number picks a strategy, which gives a [`Plan`] for one run. The run comes back
-//! as a [`History`]. If it fails, [`shrink`] cuts its delays down and [`explain`] tells what is
+//! as a [`History`]. If it fails, [`shrink()`] cuts its delays down and [`explain()`] tells what is
 //! left. Nothing here knows of Java or of any game.
 
 mod explain;
