@@ -88,7 +88,8 @@ impl Jdk {
     /// A confined JVM that works in `folder`, awaiting its class path and main class.
     ///
     /// It is set up alike on every machine, and for a short life. Half of its memory is heap, so
-    /// that a program which fills it gets an `OutOfMemoryError`, with a line, and is not just killed.
+    /// that a program which fills it gets an `OutOfMemoryError`, with a line, and is not just
+    /// killed.
     pub fn java(&self, folder: &Path, limits: Limits) -> Command {
         Command::new(self.home.join("bin/java"), folder)
             .read(&self.home)

@@ -28,7 +28,11 @@ fn request(work: &Path) -> Request<'_> {
 }
 
 fn printing(class: &str, expression: &str) -> Vec<u8> {
-    format!("public class {class} {{\n  public static void main(String[] a) {{ System.out.print({expression}); }}\n}}").into()
+    format!(
+        "public class {class} {{\n  public static void main(String[] a) {{ \
+            System.out.print({expression}); }}\n}}"
+    )
+    .into()
 }
 
 fn output(build: &Build) -> String {

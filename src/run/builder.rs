@@ -61,7 +61,8 @@ impl<'a> Builder<'a> {
                 let (mut notes, hints) =
                     (build.notes.clone(), PathHints::of(&build.literals, work));
                 if launch.terminal.unwrap_or(build.uses_console) {
-                    let note = "the program was given a terminal, without which `System.console()` is null";
+                    let note = "the program was given a terminal, without which \
+                            `System.console()` is null";
                     notes.push(note.to_owned());
                 }
                 (Language::Java(build), notes, hints)

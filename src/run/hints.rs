@@ -108,7 +108,8 @@ mod tests {
 
     #[test]
     fn complaints_tell_the_folders_once() {
-        let console = "java.io.FileNotFoundException: My Game/out/p1.txt (No such file or directory)\n\
+        let console = "java.io.FileNotFoundException: My Game/out/p1.txt (No such file or \
+                directory)\n\
             java.nio.file.NoSuchFileException: /home/ann/p1.txt\npack.txt (No such file or directory)\n\
             FileNotFoundError: [Errno 2] No such file or directory: 'logs/p1.txt'";
         let mut hints = PathHints::default();

@@ -47,7 +47,8 @@ impl Program {
         }
     }
 
-    /// The file that the assignment's `run` line names and the work lacks, if a run failed for that.
+    /// The file that the assignment's `run` line names and the work lacks, if a run failed for
+    /// that.
     pub fn missing_file(&self, execution: &Execution) -> Option<&str> {
         match &self.language {
             Language::Java(_) => None,

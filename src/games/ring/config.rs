@@ -92,7 +92,8 @@ pub struct RulesTable {
 #[derive(Deserialize)]
 #[serde(
     untagged,
-    expecting = "expected formulas, as [\"2i-2\", \"2i-1\"], or a list for each player, as [[0, 1], [2, 3]]"
+    expecting = "expected formulas, as [\"2i-2\", \"2i-1\"], or a list for each player, as \
+            [[0, 1], [2, 3]]"
 )]
 enum Prefers {
     Formulas(Vec<String>),

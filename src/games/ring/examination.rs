@@ -108,8 +108,8 @@ impl<'a> RingExamination<'a> {
         self.named().map(case).collect()
     }
 
-    /// Each fixture, and the name of its case. A program that makes its own deck plays as many games
-    /// as any other, each with other random numbers.
+    /// Each fixture, and the name of its case. A program that makes its own deck plays as many
+    /// games as any other, each with other random numbers.
     fn named(&self) -> impl Iterator<Item = (String, &'a Fixture)> {
         (1..).zip(&self.ring.fixtures).map(|(number, fixture)| match self.plays {
             Plays::OwnDeck => (format!("own-deck-{number}"), fixture),
@@ -161,6 +161,7 @@ impl Examination for RingExamination<'_> {
     }
 
     fn conclude(&self, work: &Path, result: &mut StudentResult) -> io::Result<()> {
+        mistakes::show_idle_threads(self.native.program, &mut result.runs);
         result.notes.extend(self.mode.note().map(str::to_owned));
         let made = |folder| format!("the folder `{folder}` was made for the program to write in");
         result.notes.extend(self.probe.folders_used.iter().map(made));

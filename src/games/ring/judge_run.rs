@@ -18,6 +18,7 @@ pub const ENDLESS_TURNS: usize = 400;
 /// The name by which findings call a program's standard output.
 const CONSOLE: &str = "(standard output)";
 
+const NULL: &str = "NullPointerException";
 const CHANGED_WHILE_READ: &str = "ConcurrentModificationException";
 
 /// Where a game's cards came from.
@@ -81,7 +82,9 @@ pub fn judge_execution(
         if execution.crashes.first().is_some_and(|it| it.class() == CHANGED_WHILE_READ) {
             fault = Mistake::NoJoin.behind(fault);
         }
-        fault.symptom = ending == Ending::Endless && !is_decided;
+        let drew_null = transcript.histories.values().any(|it| it.empty_move.is_some());
+        let met_null = execution.crashes.first().is_some_and(|it| it.class() == NULL);
+        fault.symptom = ending == Ending::Endless && !is_decided || drew_null && met_null;
         // What went wrong in the play came before the end, and may be why it came.
         let is_earlier = |it: &&Finding| fault.severity <= it.severity && it.check != Check::Format;
         findings.insert(findings.iter().take_while(is_earlier).count(), fault);
@@ -97,9 +100,10 @@ pub fn judge_execution(
 /// Marks the errors that come only of the files' stopping short as one mistake.
 fn blame_the_exit(verdict: &mut Verdict, so_far: &Reading, execution: &Execution) {
     let exit = execution.threads.iter().find(|thread| thread.doing == Doing::Exiting);
+    let mistake = if exit.is_some() { Mistake::NoJoin } else { Mistake::StopsShort };
     let is_a_result = |it: &&mut Finding| it.is_error() && !so_far.run.verdict.fails(it.check);
     for finding in verdict.findings.iter_mut().filter(is_a_result) {
-        *finding = Mistake::NoJoin.behind(finding.clone());
+        *finding = mistake.behind(finding.clone());
         if let Some(frame) = exit.and_then(|thread| thread.frame.as_ref()) {
             *finding = frame
                 .show(finding.clone(), "the program exits here, before every player has finished")
@@ -112,11 +116,14 @@ fn blame_the_exit(verdict: &mut Verdict, so_far: &Reading, execution: &Execution
 fn silent_console(ring: &Ring, verdict: &Verdict, execution: &Execution) -> Option<Finding> {
     let winner = verdict.winner.filter(|_| ring.layout.announces_winner)?;
     let line = ring.layout.line(Line::Wins, Values::of(Seat(winner - 1)))?;
-    let console = execution.stdout.to_lowercase();
-    let is_said =
-        ["win", "won", "victor", &line.to_lowercase()].iter().any(|it| console.contains(it));
+    let is_said = speaks_of_a_win(&execution.stdout) || execution.stdout.contains(&line);
     let finding = Finding::warning(Check::Format, "the winner is not named on the console");
     (!is_said).then(|| finding.help(format!("print a line like `{line}` to standard output")))
+}
+
+pub fn speaks_of_a_win(console: &str) -> bool {
+    let console = console.to_lowercase();
+    ["win", "won", "victor"].iter().any(|word| console.contains(word))
 }
 
 /// Whether a run wrote something that looks like a game's record. Some programs create their

@@ -147,7 +147,8 @@ impl<'a> LaunchMode<'a> {
             if has_started(ring, &execution) {
                 return Ok((mode, execution));
             }
-            // Trying everything on a program that floods each time would take long and find nothing.
+            // Trying everything on a program that floods each time would take long and find
+            // nothing.
             if execution.stop.is_a_time_out() {
                 break;
             }
@@ -274,7 +275,8 @@ fn is_of_a_game(ring: &Ring, file: &DataFile) -> bool {
 }
 
 fn opens_a_window(execution: &Execution) -> bool {
-    [&execution.stderr, &execution.stdout].iter().any(|it| it.contains("HeadlessException"))
+    let thrown = execution.crashes.iter().filter_map(|crash| crash.class.as_ref());
+    thrown.chain([&execution.stderr, &execution.stdout]).any(|it| it.contains("HeadlessException"))
 }
 
 /// Why a program that ran like this, and no better in any other mode, started no game.
@@ -308,5 +310,5 @@ pub fn has_started(ring: &Ring, execution: &Execution) -> bool {
         execution.stop,
         Stop::Ended(End::Exited(_) | End::Signalled(_)) | Stop::Asks | Stop::Floods
     );
-    (is_past_input || !gave_up) && !opens_a_window(execution) || left_a_game(ring, execution)
+    !opens_a_window(execution) && (is_past_input || !gave_up || left_a_game(ring, execution))
 }

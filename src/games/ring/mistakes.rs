@@ -2,12 +2,12 @@
 
 use super::config::Ring;
 use super::judge;
-use super::judge_run::transcript;
+use super::judge_run::{speaks_of_a_win, transcript};
 use super::launch::has_started;
 use super::rules::Deck;
 use super::transcript::Role;
 use crate::finding::{Check, Finding, Verdict};
-use crate::result::Ending;
+use crate::result::{Ending, Run};
 use crate::run::{Execution, Program};
 use crate::text::count;
 
@@ -22,7 +22,9 @@ pub fn wrong_start(ring: &Ring, usual: &Deck, deck: &Deck, run: &Execution) -> O
 }
 
 fn refusal(ring: &Ring, usual: &Deck, deck: &Deck, run: &Execution) -> Option<Finding> {
-    if !run.crashes.is_empty() || has_started(ring, run) || run.stdout.contains(" win") {
+    // A game that is won on the deal may leave nothing but a line on the console.
+    let is_won = run.ending() == Ending::Finished && speaks_of_a_win(&run.stdout);
+    if !run.crashes.is_empty() || has_started(ring, run) || is_won {
         return None;
     }
     let mut finding =
@@ -74,4 +76,15 @@ pub fn run_for_start(program: &Program, actors: usize, verdict: &mut Verdict) {
     }
     let finding = Finding::error(Check::Threads, "the program calls `run()`, and never `start()`");
     verdict.record(Check::Threads, [finding.label(call).help("`start()` each player's thread")]);
+}
+
+/// Shows where the threads are started, in a program whose threads do not play.
+pub fn show_idle_threads(program: &Program, runs: &mut [Run]) {
+    let Some(sources) = program.java().map(|build| &build.sources) else { return };
+    let call = sources.find(".run()", "this runs on the caller's own thread");
+    let call = call.or_else(|| sources.find(".start()", "the turns are not taken in this thread"));
+    let findings = runs.iter_mut().flat_map(|run| &mut run.verdict.findings);
+    for finding in findings.filter(|it| it.check == Check::Threads && it.labels.is_empty()) {
+        *finding = finding.clone().labels(call.clone());
+    }
 }

@@ -6,8 +6,10 @@
 //! | `rules` | cards, decks, and whether a deck ends |
 //! | `transcript`, `judge` | a game's files to events, and events to findings |
 //! | `reference`, `generator`, `snapshots` | our own games, right ones and faulty ones |
-//! | `launch`, `examination`, `bad_input` | starting a student's program, and what it is tried on |
-//! | `judge_run`, `submitted_output`, `rigged_deck` | what it wrote, or what was handed in, to runs |
+//! | `launch`, `survey` | starting a student's program, and seeing how it sets up a game |
+//! | `examination`, `bad_input`, `trials` | what the program is tried on |
+//! | `judge_run`, `mistakes` | what it wrote and how it ended, to runs |
+//! | `submitted_output`, `rigged_deck` | what was handed in, to runs |
 
 mod bad_input;
 pub mod config;

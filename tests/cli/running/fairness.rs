@@ -12,8 +12,8 @@ fn what_a_person_could_start_is_started() {
         return;
     }
     let course = Course::new("standard");
-    let reads = "System.out.println(java.nio.file.Files.readString(java.nio.file.Path.of(\"art/hello.txt\")));\
-                 CardGame.class.getResourceAsStream(\"/words.properties\").close();";
+    let reads = r#"java.nio.file.Files.readString(java.nio.file.Path.of("art/hello.txt"));
+        CardGame.class.getResourceAsStream("/words.properties").close();"#;
     course.enrol("data", &[("CardGame", START, &format!("{reads} {START}"))]);
     course.desk.write("class/data/art/hello.txt", "Hello");
     course.desk.write("class/data/src/main/resources/words.properties", "ask=How many?");
@@ -113,7 +113,8 @@ fn the_new_decks_and_trials_catch_what_the_others_let_through() {
             ("Player", r#""_output.txt")"#, r#""_output.txt", true)"#),
         ],
     );
-    let stale = "static final List<Integer> deck = new ArrayList<>(); private static List<Integer> readPack";
+    let stale = "static final List<Integer> deck = new ArrayList<>(); private static \
+            List<Integer> readPack";
     course.enrol(
         "stale",
         &[

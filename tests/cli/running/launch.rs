@@ -93,7 +93,13 @@ fn an_instructor_sets_one_students_launch_and_supplies_a_class_to_all() {
     let password =
         r#"if (new java.util.Scanner(System.in).nextInt() == 1234) CardGame.main(args);"#;
     course.enrol("odd", &[("CardGame", "public static void main", "static void main")]);
-    course.desk.write("class/odd/Gate.java", format!("class Gate {{ public static void main(String[] args) throws Exception {{ {password} }} }}"));
+    course.desk.write(
+        "class/odd/Gate.java",
+        format!(
+            "class Gate {{ public static void \
+            main(String[] args) throws Exception {{ {password} }} }}"
+        ),
+    );
     course.enrol("usual", &[]);
     course.desk.write("sheet/given/Pile.java", course.desk.read("class/usual/src/Pile.java"));
     std::fs::remove_file(course.desk.path("class/usual/src/Pile.java")).unwrap();
@@ -166,12 +172,17 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
     assert_eq!(
         found,
         [
-            "error bad-input given a deck that is one card short, a thread died of IllegalArgumentException",
-            "error bad-input given a deck with a card too many, a thread died of IllegalArgumentException",
+            "error bad-input given a deck that is one card short, a thread died of \
+             IllegalArgumentException",
+            "error bad-input given a deck with a card too many, a thread died of \
+             IllegalArgumentException",
             "error bad-input given a deck with a negative card, the program started a game",
-            "error bad-input given a deck with a word for a card, a thread died of NumberFormatException",
-            "warning bad-input given 0 for the number of players, the program stopped and did not ask again",
-            "warning bad-input given a word for the number of players, the program stopped and did not ask again",
+            "error bad-input given a deck with a word for a card, a thread died of \
+             NumberFormatException",
+            "warning bad-input given 0 for the number of players, the program stopped and \
+             did not ask again",
+            "warning bad-input given a word for the number of players, the program stopped \
+             and did not ask again",
         ]
     );
 }

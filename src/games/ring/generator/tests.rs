@@ -139,8 +139,8 @@ fn own_deals_are_judged(cases: u32) {
             let is_a_deal =
                 check == Check::Deal || check == Check::Ring && ring.layout.pile_file.is_none();
             let expected = if is_a_deal { vec![] } else { vec![check] };
-            // With enough equal cards, some deal explains a stack's every draw.
-            let only_jumbles = fault == Fault::PileAsStack && named == [Check::FinalPile];
+            // With enough equal cards, some deal explains the draws from a pile that is a stack.
+            let only_jumbles = fault == Fault::PileAsStack && named.contains(&Check::FinalPile);
             prop_assert!(named == expected || only_jumbles, "{}: {:?}", fault, verdict.findings);
             Ok(())
         });
@@ -150,6 +150,18 @@ fn own_deals_are_judged(cases: u32) {
 #[test]
 fn a_game_on_an_unknown_deck_is_held_to_every_check_but_the_deal() {
     own_deals_are_judged(12);
+}
+
+#[test]
+fn piles_written_a_whole_turn_early_are_no_stack_on_an_unknown_deck() {
+    let ring = Ring::n_player();
+    let turn = |card| format!("player 1 draws a 5\nplayer 1 discards a {card}\n");
+    let game = format!("player 1 initial hand 1 5 7 8\n{}{}player 1 exits\n", turn(7), turn(5));
+    let files = [("player1_output.txt", &*game), ("deck1_output.txt", "deck1 contents: 5 2 3 7")];
+    let files = files.map(|(name, text)| (name.to_owned(), text.to_owned())).into();
+    let transcript = Transcript::from_files(&files, &ring.layout);
+    let verdict = ring.referee().judge_own_deal(&transcript, 1, Completeness::Finished).verdict;
+    assert!(verdict.fails(Check::FinalPile) && !verdict.fails(Check::DrawOrder), "{verdict:?}");
 }
 
 #[test]

@@ -6,6 +6,8 @@ use crate::finding::Finding;
 pub enum Mistake {
     /// The program writes the piles, or exits, while players are still playing.
     NoJoin,
+    /// Players leave the game, or their files, before it is over.
+    StopsShort,
     /// A pile does not keep its cards first in, first out.
     PileOrder,
 }
@@ -15,6 +17,7 @@ impl Mistake {
     pub fn behind(self, finding: Finding) -> Finding {
         let name = match self {
             Self::NoJoin => "no-join",
+            Self::StopsShort => "stops-short",
             Self::PileOrder => "pile-order",
         };
         Finding { mistake: Some(name.to_owned()), ..finding }

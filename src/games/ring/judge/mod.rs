@@ -6,7 +6,8 @@
 //! 1. [`table`] seats the histories and pairs each player's moves into turns.
 //! 2. [`setup`] finds the deal and the ring that the program really used.
 //! 3. Under that set-up, [`piles`] follows each pile between its two players, and the
-//!    [`mod@checks`] follow each hand, weigh the claims, and say what is missing or worded otherwise.
+//!    [`mod@checks`] follow each hand, weigh the claims, and say what is missing or worded
+//!    otherwise.
 //! 4. [`play`] folds each consequence into its cause.
 //! 5. If that accuses the student, [`readings`] tries again without the lines that may be chatter.
 //!

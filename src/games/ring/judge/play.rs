@@ -66,7 +66,7 @@ impl Play {
             faults.add(table.name(seat), Fault { turn: 0, finding });
         }
         for end in ends.iter().filter(|end| !end.is_right(order)) {
-            match end.pile.stacked_draw() {
+            match end.pile.stacked_draw().filter(|_| !end.is_written_early()) {
                 Some(finding) => faults.add(end.pile.users()[0], Fault { turn: 0, finding }),
                 None => faults.add(end.pile.name(), Fault { turn: 0, finding: end.finding() }),
             }
@@ -172,10 +172,12 @@ impl<'a> Evidence<'a> {
         let is_accounted_for = |End { pile, remainder, listed }: &End<'_>| {
             let undrawn =
                 |turn: usize| turn + pile.dealt.len() >= self.played[pile.drawer.seat.0].turns;
+            let is_misreported = self.misreported(pile).is_some_and(undrawn);
             // A file that stops short hides draws as well as discards.
             short.contains(&pile.drawer.seat)
-                || self.misreported(pile).is_some_and(undrawn) && remainder.differs_by_one(listed.cards())
-                // Drawing from the wrong place also jumbles a pile whose draws happened to be right.
+                || is_misreported && remainder.differs_by_one(listed.cards())
+                // Drawing from the wrong place also jumbles a pile whose draws happened to be
+                // right.
                 || any_misdrawn && remainder.has_cards(listed.cards())
         };
         let end = |(&pile, flow): (&Pile<'a>, &'a Flow)| match flow {
@@ -186,7 +188,10 @@ impl<'a> Evidence<'a> {
     }
 
     fn emptied(&self) -> Vec<Seat> {
-        let is_empty = |seat: &Seat| matches!(&self.flows[seat.0], Flow::InOrder(Some(remainder)) if remainder.cards.is_empty());
+        let is_empty = |seat: &Seat| match &self.flows[seat.0] {
+            Flow::InOrder(Some(remainder)) => remainder.cards.is_empty(),
+            _ => false,
+        };
         self.table.seats().filter(is_empty).map(|seat| self.piles[seat.0].seat).collect()
     }
 }

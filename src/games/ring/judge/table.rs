@@ -315,7 +315,8 @@ pub fn shown(cards: &[Card]) -> String {
     }
 }
 
-/// Whether `printed` is the hand `held`, in any order, before or after the half turn. Spoils `held`.
+/// Whether `printed` is the hand `held`, in any order, before or after the half turn. Spoils
+/// `held`.
 pub fn is_hand(
     held: &mut Vec<Card>,
     printed: impl Iterator<Item = Card>,
@@ -331,7 +332,8 @@ pub fn is_hand(
     }
     match (&held[..], half) {
         ([], _) => true,
-        // Either the discard has gone, or the drawn card has taken its place and it is yet to be logged.
+        // Either the discard has gone, or the drawn card has taken its place and it is yet to be
+        // logged.
         (&[left], Some(moved)) => {
             if moved.half == MoveKind::Discard {
                 left == moved.card

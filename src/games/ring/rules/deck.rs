@@ -157,7 +157,8 @@ mod tests {
             ("1\n\x1bc", r"deck.txt:2: `\u{1b}c` is not a whole number"),
             (
                 "99999999999999999999",
-                "deck.txt:1: `99999999999999999999` is above the largest card, 18446744073709551615",
+                "deck.txt:1: `99999999999999999999` is above the largest card, \
+                 18446744073709551615",
             ),
             (
                 "1\n2\n\n4\n5\n6\n7\n8",
@@ -165,7 +166,8 @@ mod tests {
             ),
             (
                 "1\n2 3\n3\n4\n5\n6\n7\n8",
-                "deck.txt:2: the deck has 9 cards, but needs 8 for each player; this line has 2 cards",
+                "deck.txt:2: the deck has 9 cards, but needs 8 for each player; this line \
+                 has 2 cards",
             ),
         ] {
             assert_eq!(parse(text).unwrap_err(), message);

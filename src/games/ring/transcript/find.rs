@@ -62,7 +62,8 @@ pub fn sources(folder: &Path, layout: &Layout) -> io::Result<Vec<Source>> {
 }
 
 fn is_not_output(name: &str) -> bool {
-    const SUFFIXES: &str = "java class jar py pyc c h cc cpp o rs kt sh md pdf doc docx png jpg zip gz \
+    const SUFFIXES: &str = "java class jar py pyc c h cc cpp o rs kt sh md pdf doc docx png \
+            jpg zip gz \
                             xml html json toml snap iml lck";
     let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
     SUFFIXES.split(' ').any(|known| known.eq_ignore_ascii_case(suffix))

@@ -29,7 +29,8 @@ impl ParsedLine<'_> {
         slot.map(|slot| (self.numbers[slot], slot))
     }
 
-    /// A player's number, with its sign. Only `player -1` is negative: other dashes are punctuation.
+    /// A player's number, with its sign. Only `player -1` is negative: other dashes are
+    /// punctuation.
     fn player(&self, slot: Option<Slot>) -> Option<(i128, Slot)> {
         let (number, slot) = self.number(slot)?;
         let line = text::decode(self.line.bytes).to_ascii_lowercase();

@@ -21,7 +21,10 @@ pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy, setup: &Setup) -> 
                 Finding::new(Check::Deal, policy.severity(case), message)
                     .labels(proof.clone())
                     .note(READING)
-                    .help("the first card in the file is the first dealt, and the first on a pile is the first drawn")
+                    .help(
+                        "the first card in the file is the first dealt, and the first on \
+                           a pile is the first drawn",
+                    )
             };
             return dealing.readings().map(reading).collect();
         }

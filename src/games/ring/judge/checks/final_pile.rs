@@ -43,6 +43,11 @@ impl End<'_> {
         self.remainder.is_listed_as(self.listed.cards(), order)
     }
 
+    /// Whether the listing is the pile as it was a few moves before the end.
+    pub fn is_written_early(&self) -> bool {
+        self.remainder.moves_since(self.listed.cards()).is_some()
+    }
+
     /// Why the listing is not what the moves leave.
     pub fn finding(&self) -> Finding {
         let Self { pile, remainder, listed } = self;
@@ -62,7 +67,8 @@ impl End<'_> {
         };
         let too_early = |player: u64| {
             format!(
-                "was pile {name} written before player {player} had stopped? Join every player first."
+                "was pile {name} written before player {player} had stopped? Join every \
+                 player first."
             )
         };
         let since = remainder.moves_since(listed.cards());

@@ -296,10 +296,18 @@ impl<'a> Format<'a> {
             .iter()
             .find_map(|player| Some((player, player.history?.late_move?, player.history?.exit?)));
         if let Some((player, line, exit)) = late {
-            let finding = reading(Check::Turn, Leniency::TurnAfterExit, "a last turn is logged after the closing lines")
-                .label(player.label_line(line, "this move"))
-                .label(player.label_line(exit, "follows this exit"))
-                .help("does another thread write these closing lines? Let each player write its own, once it has stopped.");
+            let finding = reading(
+                Check::Turn,
+                Leniency::TurnAfterExit,
+                "a last turn is \
+                    logged after the closing lines",
+            )
+            .label(player.label_line(line, "this move"))
+            .label(player.label_line(exit, "follows this exit"))
+            .help(
+                "does another thread write these closing lines? Let each player write \
+                       its own, once it has stopped.",
+            );
             findings.push(finding);
         }
         findings

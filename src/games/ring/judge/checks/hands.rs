@@ -2,6 +2,7 @@
 //! `missed-win` checks.
 
 use crate::finding::{Check, Finding, Label};
+use crate::games::ring::judge::mistake::Mistake;
 use crate::games::ring::judge::policy::{Leniency, Policy};
 use crate::games::ring::judge::table::{Player, Step, Table, Turn, is_hand, shown};
 use crate::games::ring::rules::Card;
@@ -241,8 +242,18 @@ impl Follower<'_> {
             self.name
         );
         let finding = Finding::error(Check::Hoarding, message)
-            .label(self.player.label_line(discard.line, format!("{} turns on, the {card} has still not gone", limit + 1)))
-            .help("does the choice always fall on the same place in the hand? Discard the oldest unwanted card, or one at random.");
+            .label(self.player.label_line(
+                discard.line,
+                format!(
+                    "{} turns on, the {card} \
+                    has still not gone",
+                    limit + 1
+                ),
+            ))
+            .help(
+                "does the choice always fall on the same place in the hand? Discard the \
+                   oldest unwanted card, or one at random.",
+            );
         match held.draw {
             Some(draw) => finding.label(self.player.label_card(&draw, "it was drawn here")),
             None => finding.note(format!("the {card} was dealt to player {}", self.name)),
@@ -308,9 +319,16 @@ impl Follower<'_> {
             finding = finding
                 .label(self.player.label_card(&draw, "this card came"))
                 .label(self.player.label_card(&discard, "this card went"))
-                .help("is the hand printed after both the draw and the discard, and by its own thread?");
+                .help(
+                    "is the hand printed after both the draw and the discard, and by its \
+                       own thread?",
+                );
         }
         self.sure = false;
+        // A closing hand that another thread prints may be caught in the middle of a turn.
+        if self.player.mentions().any(|mention| mention.line <= hand.line) {
+            finding = Mistake::NoJoin.behind(finding);
+        }
         // The fault may lie in the turn just made.
         self.played.faults.push(Fault { turn: self.played.turns.saturating_sub(1), finding });
     }
@@ -366,9 +384,11 @@ impl Follower<'_> {
         let help = if instead.is_none() && moved.half == MoveKind::Draw && claims_at_once {
             COUNTS_TOO_SOON
         } else if instead.is_none() && moved.half == self.player.lead {
-            "did it stop in the middle of a turn? A draw and its discard are one action, even when the game is won."
+            "did it stop in the middle of a turn? A draw and its discard are one action, \
+             even when the game is won."
         } else {
-            "what happens when the pile is empty? Wait for a card, then draw and discard as one action."
+            "what happens when the pile is empty? Wait for a card, then draw and discard as \
+             one action."
         };
         let finding = Finding::error(Check::Turn, message)
             .label(self.player.label_line(moved.line, note))
@@ -379,6 +399,8 @@ impl Follower<'_> {
             fault.finding.check != Check::Hand || fault.turn + 1 < self.played.turns
         });
         (self.sure, self.played.paired) = (false, false);
+        let is_overtaken = self.player.history.is_some_and(|history| history.late_move.is_some());
+        let finding = if is_overtaken { Mistake::NoJoin.behind(finding) } else { finding };
         // Its other half may be a move of no card at all, which is reported as that.
         let until = instead.map_or(u32::MAX, |other| other.line);
         if self.player.empty_move().is_none_or(|(_, line)| line > until) {

@@ -28,7 +28,8 @@ fn may_count_from_zero(table: &Table<'_>, wiring: Wiring) -> bool {
         || ends.into_iter().flatten().any(Player::has_played)
 }
 
-const RULE: &str = "each player draws from the pile of its own number and discards to the next; the last discards to the first";
+const RULE: &str = "each player draws from the pile of its own number and discards to the \
+        next; the last discards to the first";
 
 fn by_name(
     table: &Table<'_>,
@@ -46,7 +47,10 @@ fn by_name(
     .label(player.label(moved.line, slot..slot + 1, format!("expected {right}")));
     match cause(wiring) {
         Some(cause) => finding.note(cause).help(RULE),
-        None if named == table.size() as u64 + 1 => finding.help(format!("there is no pile {named}: the ring closes, so the last player discards to the first pile")),
+        None if named == table.size() as u64 + 1 => finding.help(format!(
+            "there is no pile \
+                {named}: the ring closes, so the last player discards to the first pile"
+        )),
         None => finding.help(RULE),
     }
 }

@@ -122,9 +122,16 @@ impl<'a> Claims<'a> {
         let claim = |(player, mention): &(&Player<'_>, &WinMention)| {
             player.label_line(mention.line, "claims the win")
         };
-        let finding = Finding::new(Check::OneWinner, policy.severity(Leniency::Tie), format!("players {names} each win"))
-            .labels(self.true_claims().take(3).map(claim))
-            .help("is the winner tested and set in two steps? Do both under one lock, and let only the first claim stand.");
+        let finding = Finding::new(
+            Check::OneWinner,
+            policy.severity(Leniency::Tie),
+            format!("players {names} each win"),
+        )
+        .labels(self.true_claims().take(3).map(claim))
+        .help(
+            "is the winner tested and set in two steps? Do both under one lock, and \
+                   let only the first claim stand.",
+        );
         Some(finding)
     }
 

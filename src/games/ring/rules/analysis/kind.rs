@@ -24,7 +24,8 @@ pub enum DeckKind {
     Tie,
     /// A long game: the winner's last card lies in another pile, and a quick player's pile runs dry
     DryPile,
-    /// Two cards that the winner needs are dealt to one player, so a hoarder of pairs never finishes
+    /// Two cards that the winner needs are dealt to one player, so a hoarder of pairs never
+    /// finishes
     HostagePair,
     /// One player is dealt a winning hand of cards above 127, which Java's `==` does not find equal
     LargeCards,
@@ -62,7 +63,8 @@ impl DeckKind {
         let dealt = census.dealt_winners().len();
         match self {
             Self::Standard => {
-                // Where the deck is not a whole number of hands, one denomination makes up the rest.
+                // Where the deck is not a whole number of hands, one denomination makes up the
+                // rest.
                 let odd = census.counts.values().filter(|&&copies| copies != rules.hand_size);
                 odd.sum::<usize>() < rules.hand_size
                     && census.counts.len() == standard_denominations(census)
@@ -77,9 +79,10 @@ impl DeckKind {
                 };
                 dealt > 1 || (dealt == 0 && census.seats().filter(wins_at_once).count() > 1)
             }
-            Self::LargeCards => {
-                matches!(census.dealt_winners()[..], [seat] if deal.hands[seat.0][0].0 > LARGEST_SHARED)
-            }
+            Self::LargeCards => match census.dealt_winners()[..] {
+                [seat] => deal.hands[seat.0][0].0 > LARGEST_SHARED,
+                _ => false,
+            },
             Self::Hostage | Self::HostagePair => kept_from_winner(census, |seat, card| {
                 let crowd: usize =
                     census.preferred_by(seat).into_iter().map(|card| census.copies(card)).sum();
@@ -154,7 +157,8 @@ fn recipe_faults(census: &Census<'_>) -> Vec<String> {
         census.winning_cards().filter(|&card| census.fans(card).is_empty()).collect();
     if !spare.is_empty() {
         faults.push(format!(
-            "a denomination that nobody prefers should have fewer than {hand} cards, but the deck has {}",
+            "a denomination that nobody prefers should have fewer than {hand} cards, but \
+             the deck has {}",
             tally(spare)
         ));
     }

@@ -28,7 +28,8 @@ pub struct Recipe {
 const PATIENCE: usize = 40;
 
 impl Recipe {
-    /// A deck of this kind that is proved to end, even if a dealt win is missed; or why there is none.
+    /// A deck of this kind that is proved to end, even if a dealt win is missed; or why there is
+    /// none.
     pub fn make(self, rules: &Rules) -> Result<Deck, String> {
         let players = self.players.or(rules.players).unwrap_or(4);
         let kind = self.kind;

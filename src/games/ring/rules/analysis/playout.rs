@@ -75,7 +75,8 @@ struct Table {
 }
 
 impl Table {
-    /// Gives a turn to each player who has a card to draw and no winning hand. Returns whether any did.
+    /// Gives a turn to each player who has a card to draw and no winning hand. Returns whether any
+    /// did.
     fn round(&mut self, rules: &Rules, mut choose: impl FnMut(Seat, &[Card]) -> usize) -> bool {
         let (players, mut moved) = (self.hands.len(), false);
         for (seat, hand) in Seat::all(players).zip(&mut self.hands) {

@@ -122,7 +122,8 @@ impl<'a> Prover<'a> {
     }
 
     /// Proves that `claim` comes to hold of `seat`'s hand whatever anyone discards, and returns the
-    /// most draws that this takes. The claim sees only the cards that `seat` prefers, and `watched`.
+    /// most draws that this takes. The claim sees only the cards that `seat` prefers, and
+    /// `watched`.
     fn prove(
         &mut self,
         seat: Seat,

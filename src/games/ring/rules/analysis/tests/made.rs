@@ -66,7 +66,8 @@ fn each_departure_from_the_recipe_is_named() {
         [
             "just one preferred denomination should have 4 cards, but 3 and 7 have",
             "each other preferred denomination should have 3 cards, but the deck has 2 of 5",
-            "a denomination that nobody prefers should have fewer than 4 cards, but the deck has 4 of 9",
+            "a denomination that nobody prefers should have fewer than 4 cards, but the \
+             deck has 4 of 9",
         ]
     );
 }
