@@ -39,13 +39,15 @@ pub fn grade_class(
     let students: Vec<&Student> = options.shard.students(class).collect();
     let fingerprint = assignment.fingerprint()?;
     let ids = students.iter().map(|student| student.identity.id.clone()).collect();
-    let jdk = Jdk::find().ok().map(|jdk| jdk.version());
+    let jdk = Jdk::find().ok();
+    let newer_jdk = jdk.as_ref().and_then(Jdk::newer).map(|jdk| jdk.version());
+    let jdk = jdk.map(|jdk| jdk.version());
     let mut header = Header::new(assignment, fingerprint.of_class(), options.shard, ids);
     (header.entries, header.single, header.jdk) =
         (class.entries().to_vec(), Some(options.single), jdk);
     store.save_header(&header)?;
 
-    let setting = format!("{} {jdk:?}", env!("CARDRING_BUILD"));
+    let setting = format!("{} {jdk:?} {newer_jdk:?}", env!("CARDRING_BUILD"));
     let job = Job {
         class,
         store,

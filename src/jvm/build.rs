@@ -49,7 +49,7 @@ pub enum BuildError {
     #[error("{0}")]
     Rejected(String),
     /// The work may well be right, but this JDK cannot tell.
-    #[error("this work may need a newer JDK than {0}; install one, then use `--fresh`\n{1}")]
+    #[error("this work may need a newer JDK than {0}; install one, and grade again\n{1}")]
     NeedsNewerJdk(u32, String),
     /// The work may well be right, but it takes a build tool to fetch or run a library.
     #[error(
