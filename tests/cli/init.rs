@@ -24,7 +24,7 @@ fn a_mistake_in_the_assignment_is_shown_on_its_line() {
         ("draws a {card}", "draws one", "needs `{card}`"),
         ("draw = ", "drew = ", "unknown variant `drew`"),
         (r#"tie = "error""#, r#"tie = "fatal""#, "unknown variant `fatal`"),
-        ("files = 5", "fils = 5", "unknown variant `fils`"),
+        ("files = 5", "fils = 5", "`fils` is not a check of this assignment"),
         ("files = 5", "files = -5", "points run from 0"),
         ("turn = 6", "deal = 6", "would be charged twice"),
         ("player{player}_", "../player{player}_", "without a folder"),
