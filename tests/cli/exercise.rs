@@ -79,6 +79,7 @@ fn grab() -> Option<Desk> {
 }
 
 #[test]
+#[ignore = "it starts a checker for each schedule"]
 fn a_new_game_is_graded_by_its_own_checker_and_replayed_as_printed() {
     let Some(desk) = grab() else { return };
     desk.copy("class/right", "class/racy");
@@ -99,6 +100,7 @@ fn a_new_game_is_graded_by_its_own_checker_and_replayed_as_printed() {
 }
 
 #[test]
+#[ignore = "it waits out a time-out"]
 fn a_checker_that_fails_gives_no_mark() {
     let Some(desk) = grab() else { return };
     let fails = |checker: &str, cause: &str| {

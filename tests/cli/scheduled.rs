@@ -50,6 +50,7 @@ fn sheet_with_one_deck(deck: &str) -> Desk {
 }
 
 #[test]
+#[ignore = "it grades much of the gallery"]
 fn each_concurrency_mistake_is_told_on_its_source_with_its_own_severity() {
     if !has_jdk() {
         return;

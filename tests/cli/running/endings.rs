@@ -94,7 +94,11 @@ fn time_outs_are_told_apart_and_repeated_before_they_cost_a_mark() {
     let course = Course::new("dry-pile");
     course.set("wall_seconds = 120", "wall_seconds = 20");
     course.enrol_doing("spins", "while (deck.size() > 0) { }");
-    course.enrol_doing("polls", "while (deck.size() > 0) { Thread.sleep(2); }");
+    course.enrol_doing(
+        "polls",
+        "new Thread(() -> java.util.concurrent.locks.LockSupport.park()).start(); \
+        while (deck.size() > 0) { Thread.sleep(2); }",
+    );
     course.enrol_doing("silent", "Thread.sleep(1000000);");
     course.enrol_doing(
         "thinks",

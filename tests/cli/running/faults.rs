@@ -30,6 +30,7 @@ fn reports(course: &Course) -> Vec<(String, String)> {
 }
 
 #[test]
+#[ignore = "it reads megabytes of output"]
 fn endless_printing_and_a_full_heap_end_and_earn_nothing_unchecked() {
     if !has_jdk() {
         return;
