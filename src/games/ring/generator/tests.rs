@@ -180,11 +180,21 @@ fn each_fault_is_named_by_its_own_check_and_no_other() {
 }
 
 #[test]
-#[ignore = "a sweep of 16,000 games"]
-fn the_properties_hold_over_many_more_games() {
+#[ignore = "a sweep of 4,500 games"]
+fn many_more_legal_games_have_no_finding() {
     legal_games_pass(2250);
     cut_off_games_pass(2250);
+}
+
+#[test]
+#[ignore = "a sweep of 500 games for each fault"]
+fn many_more_faults_are_named() {
     faults_are_named(500, 500);
+}
+
+#[test]
+#[ignore = "a sweep of 100 games for each fault"]
+fn many_more_games_on_unknown_decks_are_judged() {
     own_deals_are_judged(100);
 }
 

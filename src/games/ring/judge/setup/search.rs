@@ -159,9 +159,10 @@ impl Search<'_> {
         let (table, (told, stated, consistent)) = (self.table, self.as_told());
         let hands_differ = 2 * self.misfits.len() > table.size() && self.misdrawn > 0;
         // Most players draw wrongly, yet only until they come to their neighbours' discards.
-        let piles_differ = || {
-            2 * self.misdrawn > table.size() && is_telling(table) && told.fit(table) <= Fit::Draws
-        };
+        // If every hand is right, a few such draws may be chance, so the listings must agree too.
+        let enough = if self.misfits.is_empty() { Fit::Reordered } else { Fit::Draws };
+        let piles_differ =
+            || 2 * self.misdrawn > table.size() && is_telling(table) && told.fit(table) <= enough;
         let differs = hands_differ || piles_differ() || self.is_rearranged(&told);
         (stated || consistent && differs).then_some(told)
     }
