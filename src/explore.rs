@@ -104,7 +104,7 @@ pub fn explore(
         Which::UpTo(count) => Schedules { count, ..Schedules::default() },
         Which::Only(_) => Schedules::default(),
     };
-    let scheduler = Scheduler::new(&settings);
+    let scheduler = Scheduler::new(&settings).without_steps();
     let again = |schedule, explains| {
         scheduler.replay(&builder, &program, (&case, schedule), &judge, explains)
     };
@@ -154,7 +154,7 @@ fn discoveries(runs: &[Run], replay: impl Fn(u64) -> String) -> Vec<Discovery> {
         match all.iter_mut().find(|it| it.finding.identity() == finding.identity()) {
             Some(known) => known.seen_in += 1,
             None => all.push(Discovery {
-                finding: Finding { steps: Vec::new(), ..finding.clone() },
+                finding: finding.clone(),
                 schedule,
                 seen_in: 1,
                 counterexample: None,

@@ -2,7 +2,8 @@
 //!
 //! `runner` makes and judges run after run in one JVM, `account` turns each history into an
 //! execution, `concurrency` makes the checks that only a history can show, with `races` and
-//! `turns`, and `counterexample` finds the few delays that a fault needs. `illustration` adds those to the findings of a race.
+//! `turns`, and `counterexample` finds the few delays that a fault needs. `illustration` adds those
+//! to the findings of a race.
 
 mod account;
 mod concurrency;
@@ -36,6 +37,7 @@ const MAX_COSTLY_RUNS: usize = 3;
 #[derive(Debug)]
 pub struct Scheduler<'a> {
     settings: &'a Schedules,
+    adds_steps: bool,
     /// Compiled for the first program that needs it.
     runtime: OnceLock<Result<Runtime, String>>,
 }
@@ -50,7 +52,12 @@ pub struct Scheduled {
 
 impl<'a> Scheduler<'a> {
     pub fn new(settings: &'a Schedules) -> Self {
-        Self { settings, runtime: OnceLock::new() }
+        Self { settings, adds_steps: true, runtime: OnceLock::new() }
+    }
+
+    /// Leaves findings without their steps, for a caller that replays them itself.
+    pub fn without_steps(self) -> Self {
+        Self { adds_steps: false, ..self }
     }
 
     /// Runs each case under each schedule, as far as the program stays within reach.
@@ -83,7 +90,9 @@ impl<'a> Scheduler<'a> {
                 break;
             }
         }
-        if let Err(error) = races.illustrate(&mut runner, &mut scheduled.runs) {
+        if self.adds_steps
+            && let Err(error) = races.illustrate(&mut runner, &mut scheduled.runs)
+        {
             scheduled.note(error)?;
         }
         if 2 * too_long > cases.len() {
