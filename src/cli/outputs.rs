@@ -1,4 +1,5 @@
-//! What `grade`, `report` and `demo` share: writing the output folder, and the further formats.
+//! What `grade`, `report` and `demo` share: writing the output folder, and the formats
+//! that options ask for.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -19,7 +20,7 @@ use crate::text::{self, count, printable, printable_lines};
 
 /// The formats that are written only when asked for.
 #[derive(clap::Args, Default)]
-#[command(next_help_heading = "Further formats")]
+#[command(next_help_heading = "Gradebooks and other formats")]
 pub struct Outputs {
     /// Fill in this Canvas, Moodle or Brightspace export, as gradebook.csv in the output folder
     #[arg(long, value_name = "CSV")]
@@ -27,7 +28,7 @@ pub struct Outputs {
     /// The gradebook's column for the marks, if it has several
     #[arg(long, value_name = "HEADING", requires = "gradebook")]
     column: Option<String>,
-    /// Take provisional marks as they stand: fill in their cells with the points earned so far
+    /// Treat provisional marks as final, and fill in the gradebook with the points earned so far
     #[arg(long)]
     accept_provisional: bool,
     /// Write JUnit XML here
@@ -48,8 +49,8 @@ pub fn warn(warning: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "warning: {}", printable_lines(&warning.to_string()));
 }
 
-/// All that is told of a class of one.
-struct Alone {
+/// The outputs that exist only when one student was graded.
+struct OneStudent {
     text: String,
     passes: bool,
     gradescope: Value,
@@ -57,7 +58,7 @@ struct Alone {
     autolab: Option<String>,
 }
 
-impl Alone {
+impl OneStudent {
     fn new(feedback: &Feedback<'_>) -> Self {
         Self {
             text: feedback.text(),
@@ -79,7 +80,8 @@ impl Outputs {
         }
     }
 
-    /// Fails now on what would fail after the class is graded.
+    /// Checks the options and reads the gradebook, so that a mistake in them shows before any
+    /// time is spent on grading.
     pub(super) fn check(&self, dir: &Path, students: usize) -> anyhow::Result<Option<Gradebook>> {
         let for_one = self.gradescope.is_some() || self.prairielearn.is_some() || self.autolab;
         ensure!(
@@ -115,25 +117,26 @@ impl Outputs {
             header.scheme.rubric.lines.retain(|line| line.manual.is_none());
         }
         let mut junit = self.junit.as_ref().map(|path| (path, Junit::new(&header.scheme.title)));
-        let mut alone = None;
+        let mut only = None;
         let rows = report::write(dir, store, &header, &entries, self.accept_provisional, |it| {
             junit.iter_mut().for_each(|(_, junit)| junit.add(it));
-            alone = (header.students.len() == 1).then(|| Alone::new(it));
+            only = (header.students.len() == 1).then(|| OneStudent::new(it));
         })?;
         if let Some((path, junit)) = junit {
             disk::write(path, junit.xml()?)?;
         }
-        if let Some(alone) = &alone {
+        if let Some(only) = &only {
             for (path, results) in
-                [(&self.gradescope, &alone.gradescope), (&self.prairielearn, &alone.prairielearn)]
+                [(&self.gradescope, &only.gradescope), (&self.prairielearn, &only.prairielearn)]
             {
                 path.as_ref().map(|path| disk::write(path, results.to_string())).transpose()?;
             }
         }
 
-        let page = match (&alone, &rows[..]) {
-            (Some(alone), [row]) if single => {
-                write!(out, "{}", alone.text).map(|()| format!("feedback/{}.html", row.stem))
+        let page = match (&only, &rows[..]) {
+            // Autolab shows the student what is printed here.
+            (Some(only), [row]) if single || self.autolab => {
+                write!(out, "{}", only.text).map(|()| format!("feedback/{}.html", row.stem))
             }
             _ => write!(out, "{}", report::table(&rows, &header.entries))
                 .map(|()| "index.html".into()),
@@ -164,11 +167,11 @@ impl Outputs {
         }
         // Autolab reads the last line of both streams together.
         if let Some(lines) =
-            alone.as_ref().and_then(|it| it.autolab.as_ref()).filter(|_| self.autolab)
+            only.as_ref().and_then(|it| it.autolab.as_ref()).filter(|_| self.autolab)
         {
             writeln!(out, "{lines}")?;
         }
-        Ok(Exit::passing(!single || alone.is_some_and(|alone| alone.passes)))
+        Ok(Exit::passing(!single || only.is_some_and(|only| only.passes)))
     }
 }
 
@@ -186,7 +189,7 @@ fn entries(
     }
     let mut entries = Entries::load(dir, &header.scheme.rubric)?;
     let strangers = entries.attach(store, &header.students, &times)?;
-    // Those whom a shard lacks are in another.
+    // An entry for a student who is not in this shard may belong to another shard.
     strangers.into_iter().filter(|_| header.shard == Shard::WHOLE).for_each(warn);
     Ok(entries)
 }
@@ -203,8 +206,8 @@ fn warn_of_gaps(dir: &Path, header: &Header, rows: &[Row]) {
     };
     if let Some(who) = who(|row| row.is_stale) {
         warn(format!(
-            "the work of {who} has changed since marks were entered for it. They still apply. \
-             Look again, and change them or write a `note` in {manual}"
+            "the work of {who} has changed since marks were entered for it. Those marks \
+             still apply. Review the new work, then change them or write a `note` in {manual}"
         ));
     }
     if let Some(who) = who(|row| row.awaits_a_person && row.provisional.is_some()) {
@@ -212,8 +215,8 @@ fn warn_of_gaps(dir: &Path, header: &Header, rows: &[Row]) {
     }
     if let Some(who) = who(|row| row.is_undated).filter(|_| header.is_a_class()) {
         warn(format!(
-            "nothing says when the work of {who} came, so it is not charged for lateness. Give \
-             Moodle's worksheet to --gradebook, or enter `days_late` in {manual}"
+            "the download does not say when {who} handed in, so no late penalty was applied. \
+             Give Moodle's worksheet to --gradebook, or enter `days_late` in {manual}"
         ));
     }
 }

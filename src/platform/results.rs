@@ -4,6 +4,7 @@
 //! the marks are scaled to 100.
 
 use crate::assignment::Points;
+use crate::finding::Check;
 use crate::marks::LineMark;
 use crate::report::style::plain;
 use crate::report::{Feedback, check_line};
@@ -24,8 +25,7 @@ pub fn tests(feedback: &Feedback<'_>) -> Vec<Test> {
     let marked = feedback.marked;
     let test = |line: &LineMark| {
         let checks: String = line.checks.iter().map(check_line).collect();
-        let findings =
-            feedback.findings(|check| line.checks.iter().any(|mark| mark.check == check));
+        let findings = feedback.findings(|check| is_priced_in(line, check));
         let [score, max] = [line.score, line.max_score]
             .map(|points| points.rescale(marked.max_score, Points::HUNDRED));
         let output = plain(format!("{checks}\n{findings}").trim_end());
@@ -39,12 +39,15 @@ pub fn tests(feedback: &Feedback<'_>) -> Vec<Test> {
     marked.marks.iter().filter(|line| line.max_score > Points::ZERO).map(test).collect()
 }
 
-/// What belongs to no one line of the rubric.
+fn is_priced_in(line: &LineMark, check: Check) -> bool {
+    line.checks.iter().any(|mark| mark.check == check && mark.max_score > Points::ZERO)
+}
+
+/// The feedback that belongs under none of the rubric's lines.
 pub fn overview(feedback: &Feedback<'_>) -> String {
     let problem = feedback.problem().map(|(heading, details)| format!("{heading}\n{details}"));
-    let unpriced = feedback.findings(|check| {
-        feedback.marked.checks().all(|mark| mark.check != check || mark.max_score == Points::ZERO)
-    });
+    let unpriced = feedback
+        .findings(|check| !feedback.marked.marks.iter().any(|line| is_priced_in(line, check)));
     let told: Vec<String> =
         problem.into_iter().chain(feedback.provisional()).chain(feedback.remarks()).collect();
     let text = printable_lines(&told.join("\n")) + "\n" + &plain(&unpriced);

@@ -4,9 +4,13 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::feedback::Feedback;
 use super::style::plain;
+use crate::finding::Check;
 use crate::marks::Standing;
 use crate::result::Status;
 use crate::text::{clip, printable, printable_lines};
+
+/// The longest text that one case holds.
+const MAX_CHARACTERS: usize = 20_000;
 
 pub struct Junit(Report);
 
@@ -17,15 +21,18 @@ impl Junit {
 
     pub fn add(&mut self, feedback: &Feedback<'_>) {
         let id = printable(&feedback.marked.student.id).into_owned();
+        let shown = |text: &str| printable_lines(&clip(text, MAX_CHARACTERS));
+        let findings = |wanted: &dyn Fn(Check) -> bool| plain(&feedback.findings(wanted));
         let case = |name: &str, mut status: TestCaseStatus, message: &str, body: &str| {
-            if !matches!(status, TestCaseStatus::Success { .. }) {
-                status
-                    .set_message(printable(message).into_owned())
-                    .set_description(printable_lines(&clip(body, 20_000)));
+            let passes = matches!(status, TestCaseStatus::Success { .. });
+            if !passes {
+                status.set_message(printable(message).into_owned()).set_description(shown(body));
             }
             // GitLab keeps only one case of each name, whatever its suite.
             let mut case = TestCase::new(format!("{id}: {name}"), status);
             case.set_classname(id.clone());
+            // A case that passes has no body, so its warnings go into its output.
+            case.system_out = (passes && !body.trim().is_empty()).then(|| shown(body).into());
             case
         };
         let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
@@ -45,9 +52,11 @@ impl Junit {
                 Standing::Undecided => TestCaseStatus::non_success(NonSuccessKind::Error),
             };
             let why = mark.why.as_deref().unwrap_or_default();
-            let body = format!("{why}\n{}", plain(&feedback.findings(|check| check == mark.check)));
+            let body = format!("{why}\n{}", findings(&|check| check == mark.check));
             suite.add_test_case(case(mark.check.name(), status, why, &body));
         }
+        let unpriced = findings(&|check| feedback.marked.checks().all(|mark| mark.check != check));
+        suite.system_out = (!unpriced.is_empty()).then(|| shown(&unpriced).into());
         self.0.add_test_suite(suite);
     }
 

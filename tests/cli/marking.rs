@@ -39,7 +39,7 @@ fn pack(desk: &Desk, folder: &str, to: &str) {
 }
 
 /// The name and text of each file in a zip.
-fn unpacked(desk: &Desk, zip: &str) -> Vec<(String, String)> {
+pub fn unpacked(desk: &Desk, zip: &str) -> Vec<(String, String)> {
     let mut zip = zip::ZipArchive::new(File::open(desk.path(zip)).unwrap()).unwrap();
     let all = 0..zip.len();
     let read = |at| {
@@ -75,14 +75,13 @@ fn the_whole_job_of_marking_a_class_of_pairs() {
             ("Di Sim", "Wrens", wrens),
             ("Ed Tor", "Larks", on_time),
         ];
-        let mut sheet =
-            "Identifier,Full name,Group,Grade,Maximum grade,Last modified (submission),\
+        let mut csv = "Identifier,Full name,Group,Grade,Maximum grade,Last modified (submission),\
                          Last modified (grade),Feedback comments\n"
-                .to_owned();
+            .to_owned();
         for (number, (name, group, time)) in (1..).zip(people) {
-            sheet += &format!("Participant {number},{name},{group},,100.00,\"{time}\",-,\n");
+            csv += &format!("Participant {number},{name},{group},,100.00,\"{time}\",-,\n");
         }
-        desk.write("worksheet.csv", sheet);
+        desk.write("worksheet.csv", csv);
     };
     worksheet("Sunday, 1 March 2026, 8:00 PM");
     let grade = "grade class.zip -a work --out marks --gradebook worksheet.csv";
@@ -99,8 +98,8 @@ fn the_whole_job_of_marking_a_class_of_pairs() {
     desk.run(report).exits(0).says("Ed Tor (5): the mark is provisional");
     assert_eq!(filled(&desk, 3), ["77.5", "84", "77.5", "84", ""]);
     let told = desk.read("marks/feedback/2.txt");
-    let why = "lateness cost 20 points: the work was due on 2 March 2026 at 17:00 GMT. It came \
-               1 day and 16 hours late, on 4 March 2026 at 09:00 GMT.";
+    let why = "lateness cost 20 points: the work was due on 2 March 2026 at 17:00 GMT. It was \
+               handed in 1 day and 16 hours late, on 4 March 2026 at 09:00 GMT.";
     assert!(told.contains(why), "{told}");
 
     desk.edit("marks/manual.csv", "3,Larks,10,,,,,", "3,Larks,10,,,,,yes");
@@ -276,8 +275,9 @@ fn a_page_tells_of_a_hidden_failure_and_of_what_an_override_changed() {
     desk.write("marks/overrides.toml", set);
     desk.run(GRADE).exits(0);
     let page = desk.read("marks/feedback/ann.html");
-    assert!(page.contains("decks whose games are not shown") && !page.contains("No findings"));
+    assert!(page.contains("On hidden decks") && !page.contains("No findings"));
     assert!(page.contains("<strong>95%</strong>"));
+    let page = page.replace("<code>", "`").replace("</code>", "`");
     for told in [page, desk.read("marks/feedback/ann.txt")] {
         assert!(told.contains("changed `final-pile` from 0 to 2: So agreed"), "{told}");
         assert_eq!(told.matches("So agreed").count(), 1);

@@ -8,6 +8,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::class::{GRADE, class};
+use crate::marking::unpacked;
 use crate::support::{Desk, Ran, has_jdk, has_program};
 
 #[test]
@@ -44,15 +45,15 @@ fn a_moodle_worksheet_is_filled_in_whatever_its_language() {
         ("Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)", "Participant "),
         ("ID,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert", "Teilnehmer/in"),
     ] {
-        let sheet = |marks: [&str; 2]| {
+        let worksheet = |marks: [&str; 2]| {
             format!(
                 "\u{feff}{header}\n{who}12,B Two,ok,{},100.00,-\n{who}11,A One,ok,{},100.00,-\n",
                 marks[0], marks[1]
             )
         };
-        desk.write("moodle.csv", sheet(["", ""]));
+        desk.write("moodle.csv", worksheet(["", ""]));
         desk.run("report marks --gradebook moodle.csv").exits(0);
-        assert_eq!(desk.read("marks/gradebook.csv"), sheet(["92.5", "100"]));
+        assert_eq!(desk.read("marks/gradebook.csv"), worksheet(["92.5", "100"]));
     }
     desk.write("other.csv", "a,b,c\n1,2,3\n");
     desk.run("report marks --gradebook other.csv").exits(2).says("other.csv:1: this is neither");
@@ -154,6 +155,30 @@ fn an_override_of_the_whole_score_reaches_every_platform() {
         assert_eq!(total.round(), 50.0, "{id}");
         assert_eq!(desk.json("gs.json")["score"], 50, "{id}");
         assert_eq!(desk.json("pl.json")["score"], 0.5, "{id}");
+    }
+}
+
+#[test]
+#[ignore = "it grades a Java program"]
+fn the_steps_of_a_race_reach_every_autograder_and_the_page_that_is_handed_back() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.run("init work -a n-player").exits(0);
+    let manifest = desk.read("work/assignment.toml");
+    let (settings, _) = manifest.split_once("\n[[deck]]").unwrap();
+    desk.write("work/assignment.toml", format!("{settings}\n[[deck]]\nname = 'rigged-2'\n"));
+    let racy = include_str!("../../src/cli/demo/CardGame.java");
+    desk.write("class/Kay Orr_7_assignsubmission_file/CardGame.java", racy);
+    let formats = "--junit junit.xml --gradescope gs.json --prairielearn pl.json --autolab";
+    let autolab = desk.run(&format!("{GRADE} {formats}")).exits(0).stdout;
+    desk.run("export feedback marks --for moodle --out back.zip").exits(0);
+    let (_, page) = unpacked(&desk, "back.zip").remove(0);
+    let files = ["junit.xml", "gs.json", "pl.json"].map(|file| desk.read(file));
+    for told in files.into_iter().chain([autolab, page]) {
+        let steps = ["was held up", "while (winner == 0) {", "winner = id;", "CardGame.java:21"];
+        assert!(steps.iter().all(|step| told.contains(step)), "{told}");
     }
 }
 

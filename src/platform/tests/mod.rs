@@ -1,3 +1,4 @@
+mod autograders;
 mod downloads;
 mod generated;
 mod gradebooks;

@@ -1,0 +1,52 @@
+//! What the autograders' outputs tell a student.
+
+use std::path::Path;
+
+use crate::assignment::{Assignment, Points};
+use crate::check::{Check, Evidence};
+use crate::finding::{Finding, Severity, Step, Verdict};
+use crate::grade::Record;
+use crate::identity::Identity;
+use crate::marks::{Entries, Marked};
+use crate::platform::{gradescope, prairielearn};
+use crate::report::{Feedback, Junit};
+use crate::result::{Ending, Run, StudentResult};
+
+#[test]
+fn each_output_has_the_steps_of_a_race_once_whatever_the_race_costs() {
+    let mut scheme = Assignment::open("n-player").unwrap().scheme();
+    let free = scheme.rubric.lines.iter_mut().find_map(|it| it.points.get_mut(&Check::DataRace));
+    *free.unwrap() = Points::ZERO;
+    let entries = Entries::load(Path::new("no such folder"), &scheme.rubric).unwrap();
+    let evidence = [Evidence::Transcript, Evidence::KnownDeck, Evidence::Runs, Evidence::Schedules];
+    // The rubric gives the first 8 points and the second none, and does not name the third.
+    for check in [Check::OneWinner, Check::DataRace, Check::BusyWait] {
+        for severity in [Severity::Error, Severity::Warning] {
+            let step = Step {
+                thread: "player 1".into(),
+                what: "player 1 wrote `winner`".into(),
+                place: Some("Table.java:28".into()),
+                source: Some("winner = id;".into()),
+            };
+            let checked = Check::made_from(&evidence).into_iter().collect();
+            let race = Finding { steps: vec![step], ..Finding::new(check, severity, "a race") };
+            let verdict = Verdict { checked, findings: vec![race], ..Verdict::default() };
+            let run = Run { schedule: Some(1), ..Run::new("tie", Some(Ending::Finished), verdict) };
+            let result =
+                StudentResult { evidence: evidence.into(), runs: vec![run], ..Default::default() };
+            let record = Record::new(Identity::default(), None, result);
+            let marked = Marked::new(record, &scheme, &entries).unwrap();
+            let (feedback, mut junit) = (Feedback::new(&marked, &scheme), Junit::new("title"));
+            junit.add(&feedback);
+            for output in [
+                feedback.text(),
+                junit.xml().unwrap(),
+                gradescope::results(&feedback).to_string(),
+                prairielearn::results(&feedback).to_string(),
+            ] {
+                let told = output.matches("wrote `winner` at Table.java:28  | winner = id;");
+                assert_eq!(told.count(), 1, "{severity} of {check}: {output}");
+            }
+        }
+    }
+}
