@@ -85,7 +85,8 @@ pub fn put(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     fs::write(path, bytes)
 }
 
-/// Copies the `wanted` regular files under `from` to the same places under `to`, and lists the copies.
+/// Copies the `wanted` regular files under `from` to the same places under `to`, and lists the
+/// copies.
 pub fn copy_tree(
     from: &Path,
     to: &Path,

@@ -41,7 +41,10 @@ impl Folder {
             return Ok(Self::OnDisk(folder));
         }
         let names = text::list(Self::built_in().map(|dir| format!("`{}`", dir.path().display())));
-        let cause = format!("is neither a folder with an {MANIFEST} nor built in, as {names} are");
+        let cause = format!(
+            "is neither a folder with an {MANIFEST} nor built in; the built-in assignments are \
+             {names}"
+        );
         Err(InputError::of(wanted.display(), cause))
     }
 
@@ -57,8 +60,8 @@ impl Folder {
         matches!(self, Self::BuiltIn(_))
     }
 
-    /// What a command that others will read calls it: its path as it was typed, unless that is a
-    /// path of this machine.
+    /// The name to use in commands that students will read: the path as it was typed if that is
+    /// relative, and otherwise only the folder's own name.
     pub fn shareable_name(&self) -> String {
         let Self::OnDisk(path) = self else {
             return self.path().display().to_string();
@@ -71,8 +74,8 @@ impl Folder {
         format!("{}{}", if is_taken { "./" } else { "" }, name.display())
     }
 
-    /// The assignment's folder that [`shareable_name`](Self::shareable_name) called `name`, if it is
-    /// in `start` or any folder above it.
+    /// The assignment's folder that [`shareable_name`](Self::shareable_name) called `name`, if it
+    /// is in `start` or any folder above it.
     pub fn near(start: &Path, name: &Path) -> Option<PathBuf> {
         let (start, last) = (start.canonicalize().ok()?, Path::new(name.file_name()?));
         let mut places =
@@ -80,7 +83,7 @@ impl Folder {
         places.find(|place| place.join(MANIFEST).is_file())
     }
 
-    /// What opens it again from any other folder.
+    /// A name or path that opens it from any working directory.
     pub fn locator(&self) -> String {
         let absolute = if let Self::OnDisk(path) = self { path.canonicalize().ok() } else { None };
         absolute.as_deref().unwrap_or(self.path()).to_string_lossy().into_owned()

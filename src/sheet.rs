@@ -96,8 +96,8 @@ impl Sheet {
         InputError::at(&self.file, self.rows[row].line, cause)
     }
 
-    /// Of the columns whose headings have a `title`, the only one, or the one that is `wanted` by
-    /// all or the start of its heading.
+    /// Picks the column for the marks, among those in whose heading `title` finds a title. If there
+    /// are several, `wanted` must be the whole heading or its start.
     pub fn choose_column(
         &self,
         title: fn(&str) -> Option<&str>,
@@ -123,7 +123,7 @@ impl Sheet {
             _ if choices.is_empty() => Err(self.error(0, "no column here can take the marks")),
             _ => {
                 let choices = text::list(choices.iter().map(|&at| format!("`{}`", heading(at))));
-                Err(self.error(0, format!("name one column with --column: there is {choices}")))
+                Err(self.error(0, format!("name one column with --column, out of {choices}")))
             }
         }
     }

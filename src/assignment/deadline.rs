@@ -63,7 +63,8 @@ impl Deadline {
         }
     }
 
-    /// When work is due from somebody with an extension. Whole days keep the time on the clock.
+    /// When work is due from somebody with an extension. An extension of whole days ends at the
+    /// same time of day, even if the clocks change in between.
     pub fn due(&self, extension: SignedDuration) -> ZonedDateTime {
         let days = extension.as_hours() / 24;
         let due =
@@ -120,14 +121,14 @@ pub(super) struct DeadlineTable {
 pub(super) fn deadline(source: &TomlFile, table: DeadlineTable) -> Result<Deadline, InputError> {
     let DeadlineTable { due, zone, grace_minutes, penalty, per, max_penalty, attempt } = table;
     let clocks = TimeZone::get(zone.get_ref()).map_err(|_| {
-        source.error(zone.span(), "this is no time zone; name one as `Europe/London` is named")
+        source.error(zone.span(), "this is not a time zone; write one like `Europe/London`")
     })?;
     let text = source.text[due.span()].trim_matches(['"', '\'']);
     // A date alone would mean its first minute, and an offset could contradict the zone.
     let time = text.parse::<DateTime>().ok();
     let time = time.filter(|_| text.contains(':') && text.parse::<Timestamp>().is_err());
     let time = time.ok_or_else(|| {
-        source.error(due.span(), "write the day and the time in that zone, as \"2026-03-02 17:00\"")
+        source.error(due.span(), "write a date and a time with no offset: \"2026-03-02 17:00\"")
     })?;
     let time = clocks.to_ambiguous_timestamp(time).unambiguous().map_err(|_| {
         source.error(due.span(), "the clocks change then, so this time comes twice or not at all")

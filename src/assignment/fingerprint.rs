@@ -14,7 +14,7 @@ pub struct Fingerprint {
     shared: Sha256,
     /// Each student's own launch, which changes only that student's runs.
     students: Table,
-    /// Settings that steer runs too, but that marking alone can apply to runs already made.
+    /// Settings that affect which runs are made, but that `report` can also apply to stored runs.
     steering: String,
 }
 

@@ -172,8 +172,8 @@ fn read(folder: &Folder) -> Result<(TomlFile, Manifest), InputError> {
     Ok((source, manifest))
 }
 
-/// The decks of an assignment that its rules have spoilt. Unlike opening it, this works even when
-/// they are missing or of the wrong size.
+/// The decks that no longer fit the assignment's rules. Unlike opening the assignment, this works
+/// even when they are missing or of the wrong size.
 pub fn stale_decks(name_or_path: &Path) -> Result<Vec<StaleDeck>, InputError> {
     let folder = Folder::find(name_or_path)?;
     let (source, manifest) = read(&folder)?;

@@ -21,7 +21,7 @@ impl Points {
     pub const ZERO: Self = Self(0);
     pub const HUNDRED: Self = Self(10_000);
 
-    /// `part` in `whole` of these points, to the nearest hundredth. Of no whole, nothing.
+    /// These points times `part / whole`, to the nearest hundredth. It is 0 if `whole` is 0.
     pub fn share(self, part: u64, whole: u64) -> Self {
         Self((self.0 * part + whole / 2).checked_div(whole).unwrap_or(0))
     }
@@ -31,12 +31,12 @@ impl Points {
         top.share(self.0, max.0)
     }
 
-    /// These points without `other`, or none.
+    /// These points minus `other`, but not below 0.
     pub fn less(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }
 
-    /// These points with some added or taken off, or none.
+    /// These points with some added or taken off, but not below 0.
     pub fn adjusted(self, by: f64) -> Self {
         Self(self.0.saturating_add_signed((by * 100.0).round() as i64))
     }
@@ -53,7 +53,7 @@ impl TryFrom<f64> for Points {
         if (0.0..=1e6).contains(&points) {
             Ok(Self((points * 100.0).round() as u64))
         } else {
-            Err(format!("points run from 0 to a million, and {points} does not"))
+            Err(format!("points run from 0 to a million, and this is {points}"))
         }
     }
 }

@@ -9,9 +9,8 @@ use super::{Cli, Exit};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  cardring completions bash > ~/.local/share/bash-completion/completions/cardring"
-)]
+#[command(after_help = "Example:
+  cardring completions bash > ~/.local/share/bash-completion/completions/cardring")]
 pub struct Completions {
     /// The shell to complete for
     shell: Shell,

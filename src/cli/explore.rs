@@ -15,10 +15,12 @@ use crate::{report, text};
 
 /// Look for deadlocks, races and crashes in any Java program, under seeded schedules
 #[derive(clap::Args)]
-#[command(
-    after_help = "It exits with 1 if it finds an error.\n\nExamples:\n  cardring explore Dining.java\n  \
-                  cardring explore src --main Barber --schedules 1000 -- 3 chairs"
-)]
+#[command(after_help = "A schedule is one numbered, repeatable order of the program's threads. \
+The exit status is 1 if any schedule shows an error.
+
+Examples:
+  cardring explore Dining.java
+  cardring explore src --main Barber --schedules 1000 -- 3 chairs")]
 pub struct Explore {
     /// A Java file, or a folder or archive that holds the program
     path: PathBuf,

@@ -39,8 +39,8 @@ pub struct Grade {
     /// is provisional
     #[arg(long)]
     single: bool,
-    /// Seeded schedules of a Java program on each deck; 0 for native runs only [default: the
-    /// assignment's]
+    /// Run each Java program under this many schedules (orders of its threads) on each deck. With
+    /// 0 it runs only on real threads [default: as the assignment says]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(Schedules::MAX)))]
     schedules: Option<u32>,
@@ -53,7 +53,7 @@ pub struct Grade {
     /// Run all work again, even if neither it nor the assignment has changed
     #[arg(long)]
     fresh: bool,
-    /// Overlap no more of one student's runs than fit in this much memory
+    /// Run no more copies of one student's program at once than fit in this much memory
     #[arg(long, value_name = "MB")]
     memory: Option<u32>,
     #[command(flatten)]
@@ -104,7 +104,7 @@ impl Grade {
         self.outputs.check(&dir, options.shard.students(&class).count())?;
         refuse_crowded_decks(&assignment)?;
         if !self.single {
-            warn_of_slips(&assignment, &class);
+            warn_of_doubtful_settings(&assignment, &class);
         }
         let store = Store::create(&dir, self.fresh)?;
         if let Ok(before) = store.header() {
@@ -114,7 +114,8 @@ impl Grade {
                  folder",
                 dir.display()
             );
-            // What was entered since the last command is about the work as it was then.
+            // Marks that were entered since the last command were given to the old work, so tie
+            // them to it before it is replaced.
             entries.attach(&store, &before.students, &BTreeMap::new())?;
         }
         grade(&assignment, &class, options, &store)?;
@@ -171,16 +172,16 @@ fn refuse_crowded_decks(assignment: &Assignment) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// What the instructor should know before trusting the marks.
-fn warn_of_slips(assignment: &Assignment, class: &Class) {
+/// Warns of settings in the assignment that may make the marks wrong.
+fn warn_of_doubtful_settings(assignment: &Assignment, class: &Class) {
     if let Ok(ring) = assignment.ring() {
         for fixture in ring.fixtures.iter().filter(|fixture| !ring.always_ends(&fixture.deck)) {
             let folder = assignment.folder.path();
             let [file, folder] = [&folder.join(Fixture::file(&fixture.name)), folder]
                 .map(|path| shell_word(&path.to_string_lossy()));
             warn(format!(
-                "deck `{}` is not proved to end, so it may trap a correct program; see \
-                 `cardring deck inspect {file} -a {folder}`",
+                "a game on deck `{}` is not proved to end, so even a correct program may play \
+                 for ever; see `cardring deck inspect {file} -a {folder}`",
                 fixture.name
             ));
         }
@@ -190,6 +191,6 @@ fn warn_of_slips(assignment: &Assignment, class: &Class) {
         .overridden()
         .filter(|&id| class.students().iter().all(|student| student.identity.id != id))
     {
-        warn(format!("the assignment has a launch for `{id}`, who is not in the class"));
+        warn(format!("the assignment has launch settings for `{id}`, who is not in the class"));
     }
 }

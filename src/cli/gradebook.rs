@@ -1,4 +1,4 @@
-//! `--gradebook`: filling one in, and telling what was not.
+//! `--gradebook`: fills in a gradebook, and lists the students whose cells were not filled.
 
 use std::io::Write;
 use std::path::Path;
@@ -32,8 +32,8 @@ pub fn fill(
     writeln!(out, "The gradebook is {}, with {marks} filled in", path.display())?;
     for (people, heading) in [
         (filled.unmatched, "Graded, but not matched to one row of the gradebook"),
-        (filled.left, "Left as they were"),
-        (filled.without_work, "In the gradebook, but not in the class"),
+        (filled.left, "Not filled in"),
+        (filled.without_work, "In the gradebook, but matched to no work in the class"),
     ] {
         if !people.is_empty() {
             writeln!(out, "{heading}:")?;

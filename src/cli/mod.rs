@@ -91,7 +91,7 @@ impl Exit {
 /// The `-a` option.
 #[derive(Args)]
 struct AssignmentArg {
-    /// `classic`, `n-player`, `wing`, `buffer`, or a folder made by `init`
+    /// The assignment: `classic`, `n-player`, `wing`, `buffer`, or a folder made by `init`
     #[arg(short, long, value_name = "NAME|DIR", default_value = "classic")]
     assignment: PathBuf,
 }
@@ -102,7 +102,7 @@ impl AssignmentArg {
     }
 }
 
-/// The time, for a seed that nobody chose.
+/// The time, to serve as a seed when the user gives none.
 fn clock_millis() -> u64 {
     let elapsed = std::time::UNIX_EPOCH.elapsed();
     elapsed.map_or(0, |elapsed| elapsed.as_millis() as u64)

@@ -14,12 +14,13 @@ use crate::schedule::Schedule;
 use crate::submission::Class;
 use crate::{disk, marks, report, run};
 
-/// Play one schedule again, and show the thread switches behind its faults
+/// Run a program again under one schedule, and show the steps that lead to each fault
 #[derive(clap::Args)]
-#[command(
-    after_help = "Each finding of a scheduled run gives its command. Type it in the folder that `grade` \
-wrote, or in the student's own.\n\nExample:\n  cardring replay -a n-player --deck tie --schedule 5"
-)]
+#[command(after_help = "Feedback gives this command for each finding that came from a schedule. \
+Run it in the folder that `grade` wrote, or in the folder with the student's source.
+
+Example:
+  cardring replay -a n-player --deck tie --schedule 5")]
 pub struct Replay {
     /// The folder that `grade` wrote, or one student's work
     #[arg(default_value = ".")]
@@ -36,13 +37,14 @@ pub struct Replay {
     /// Also save the files that the program wrote
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Leave out the switches, which take a few seconds to find
+    /// Leave out the steps, which take a few seconds to find
     #[arg(long)]
     no_shrink: bool,
     /// Print the run as JSON
     #[arg(long)]
     json: bool,
-    /// `classic`, `n-player` or a folder made by `init`; a folder that `grade` wrote knows its own
+    /// The assignment: a built-in name, or a folder made by `init`. It is not needed in a folder
+    /// that `grade` wrote
     #[arg(short, long, value_name = "NAME|DIR")]
     assignment: Option<PathBuf>,
 }
@@ -105,7 +107,8 @@ impl Replay {
         let kept = ReplayBundle(store.kept(id));
         ensure!(
             kept.work().is_dir(),
-            "no schedule found fault with `{id}`, so the work was not kept; name the work itself in place of this folder"
+            "no schedule found a fault in the work of `{id}`, so no copy of it was kept; give the \
+             path of the work itself in place of this folder"
         );
         let copy = Some(kept.assignment()).filter(|it| it.is_dir());
         // The command in a report names the assignment as it was typed somewhere else.
@@ -114,12 +117,12 @@ impl Replay {
         Ok(Subject { assignment: Assignment::open(name)?, work: kept.work(), id: Some(id.clone()) })
     }
 
-    /// There is no default assignment, since the editions have decks of the same names.
+    /// There is no default assignment, since the built-in assignments have decks of the same names.
     fn own_work(&self) -> anyhow::Result<Subject> {
         let name = self.assignment.as_ref().context(WHICH)?;
         let near = Folder::find(name).is_err().then(|| Folder::near(&self.path, name)).flatten();
         let assignment = Assignment::open(near.as_ref().unwrap_or(name))?;
-        // A command that is typed where `grade` was finds the work under the student's id.
+        // In the folder where `grade` was run, the work is in a folder named after the student.
         let named = self.student.as_ref().map(|id| self.path.join(id));
         let is_the_work = |folder: &PathBuf| {
             folder.is_dir() && near.is_none() && !assignment.folder.is_built_in()

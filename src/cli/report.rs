@@ -13,7 +13,7 @@ use crate::folder::MANIFEST;
 use crate::grade::{Header, Store};
 use crate::marks::Entries;
 
-/// Mark stored results again, or merge shards, without running anything
+/// Work out the marks again from stored results, or merge shards, without running anything
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cardring report marks --gradebook canvas.csv
@@ -22,7 +22,7 @@ pub struct Report {
     /// A folder that `grade` wrote, or the folder of every shard
     #[arg(value_name = "DIR", required = true)]
     dirs: Vec<PathBuf>,
-    /// Write here, and not to DIR. Shards need it
+    /// Write the report to this folder instead. It is required when merging shards
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Take the rubric, deadline and hidden decks from here [default: the assignment that was
@@ -40,7 +40,7 @@ impl Report {
             .out
             .as_ref()
             .or(only)
-            .context("several folders are merged into one: name it with --out")?;
+            .context("to merge several folders, name the merged folder with --out")?;
         self.dirs.iter().try_for_each(|dir| Store::open(dir).map(drop))?;
         let store = Store::create(dir, false)?;
         let merges = !only.is_some_and(|only| disk::same(only, dir));
@@ -68,16 +68,16 @@ impl Report {
         let gone = |path: &PathBuf| path.is_absolute() && !path.join(MANIFEST).exists();
         let Some(path) = self.assignment.clone().or(graded.filter(|path| !gone(path))) else {
             warn(
-                "the assignment's folder is gone, so the rubric is the one last used; name \
-                 another with -a",
+                "the assignment's folder is gone, so the stored copy of its rubric is used; \
+                 give the folder's new place with -a",
             );
             return Ok(());
         };
         let assignment = Assignment::open(path)?;
         if assignment.fingerprint()?.of_class() != header.fingerprint {
             warn(
-                "more than the rubric has changed since these runs; `grade` again to apply the \
-                 rest",
+                "more than the rubric has changed in the assignment since this work was graded; \
+                 run `grade` again to apply the other changes",
             );
         }
         (header.scheme, header.assignment) = (assignment.scheme(), assignment.folder.locator());

@@ -1,4 +1,5 @@
-//! What a finding may not be charged for: being a consequence, being in doubt, or being disputed.
+//! Decides which findings cost no marks: those that follow from another mistake, those that may
+//! not be the program's fault, and those on which the scheduled and native runs disagree.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,7 +31,7 @@ pub fn apply(result: &mut StudentResult) -> Disputes {
     disputes
 }
 
-/// As much of [`apply`] as one run can show.
+/// The parts of [`apply`] that need only one run.
 pub fn apply_to_run(run: &mut Run) {
     fold_symptoms(run);
     soften_doubted_ending(run);
@@ -63,7 +64,7 @@ fn fold_symptoms(run: &mut Run) {
     }
 }
 
-/// A race on the very line where a known mistake shows is that mistake again.
+/// Counts a data race as part of a known mistake if the two are on the same line of source.
 fn trace_races_to_mistakes(runs: &mut [Run]) {
     let mut mistakes = BTreeMap::new();
     for finding in runs.iter().flat_map(|run| run.verdict.errors()) {
@@ -115,12 +116,12 @@ fn soften_doubted_ending(run: &mut Run) {
         return;
     };
     let verdict = &mut run.verdict;
-    // A cross-check does not wait for a sleepy program, so that says nothing at all.
+    // A native cross-check gets little time, so running out of it shows nothing.
     if !run.counts && doubt == Doubt::OutOfTime {
         verdict.findings.retain(|finding| !is_of_the_ending(finding.check));
     }
     for finding in verdict.findings.iter_mut().filter(|it| is_of_the_ending(it.check)) {
-        // A deck that may not end is the instructor's choice, or the sheet's.
+        // The instructor chose a deck that may not end, so there is nothing to review.
         (finding.severity, finding.review) = (Severity::Warning, doubt != Doubt::EndlessDeck);
         finding.notes.push(format!("this is not charged, as {doubt}"));
         finding.help = None;
@@ -135,7 +136,7 @@ fn charged_without_long_pauses(runs: &[Run]) -> BTreeSet<Identity> {
     ordinary.flat_map(|run| run.verdict.errors()).map(Finding::identity).collect()
 }
 
-/// Whether `check` is of how the program is written, which no rare condition brings about.
+/// Whether `check` is about how the program is written, so that no rare condition can cause it.
 fn is_of_a_habit(check: Check) -> bool {
     matches!(check, Check::BusyWait | Check::LockStep)
 }
@@ -150,7 +151,8 @@ fn soften_long_pause(run: &mut Run, charged: &BTreeSet<Identity>) {
     }
 }
 
-/// Every run shows a race, and only some its harm. It is one mistake, told by the latter.
+/// A data race is a warning in every run, and an error in the runs where it does harm. That is
+/// one mistake, so the warnings are dropped.
 fn drop_warnings_of_harmful_races(runs: &mut [Run]) {
     let errors = runs.iter().flat_map(|run| run.verdict.errors());
     let harmful: BTreeSet<_> =
@@ -198,7 +200,7 @@ fn fails_only_natively(runs: &[Run]) -> Disputes {
     errors(false).filter(|_| !has_a_race).map(|it| (it.check, why.to_owned())).collect()
 }
 
-/// Says so of each mistake that showed only under some rare condition.
+/// Adds a note to each mistake that showed only under some rare condition.
 fn note_rare_conditions(runs: &mut [Run]) {
     let mut always: BTreeMap<_, BTreeSet<RareCondition>> = BTreeMap::new();
     for run in runs.iter().filter(|run| run.counts) {

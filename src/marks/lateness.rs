@@ -48,7 +48,7 @@ pub fn timing(
         (None, None) => return Timing::Unknown,
         // The platform knows nothing of an extension that is entered here.
         (None, Some(late)) if !late || entry.extension.is_positive() => return Timing::OnTime,
-        (None, Some(_)) => (None, "late, by a time that the download does not give".to_owned()),
+        (None, Some(_)) => (None, "late, but the download does not say how late".to_owned()),
     };
     let points = |delay| deadline.cost(delay).rescale(Points::HUNDRED, max_score);
     let penalty = points(delay.unwrap_or_default());
@@ -61,7 +61,7 @@ pub fn timing(
         Period::Hour => " for each hour or part of an hour",
         Period::Submission => "",
     };
-    let mut reason = format!("the work was due on {due}{extended}. It came {when}");
+    let mut reason = format!("the work was due on {due}{extended}. It was handed in {when}");
     if deadline.penalty > Points::ZERO {
         reason += &format!(". Late work loses {}% of the maximum mark{rate}", deadline.penalty);
         if deadline.max_penalty < Points::HUNDRED {

@@ -142,7 +142,8 @@ impl Manual {
         self.rows.iter().find(|row| row.id == id).map(|row| &row.entry)
     }
 
-    /// A student's extension, while the class is still being listed. Marking checks the choice.
+    /// A student's extension, for choosing an attempt before [`assign`](Self::assign) has run.
+    /// Marking checks that choice again.
     pub fn extension(&self, id: &str) -> SignedDuration {
         let changed = || self.rows.iter().find(|row| could_be(&row.id, id)).map(|row| &row.entry);
         self.of(id).or_else(changed).map_or(SignedDuration::ZERO, |entry| entry.extension)
@@ -165,8 +166,10 @@ fn check_headings(sheet: &Sheet, rubric: &Rubric) -> Result<(), InputError> {
         |at: &usize| !known.contains(at) && sheet.body().any(|(_, row)| !row.get(*at).is_empty());
     (0..header.cells.len()).find(is_lost).map_or(Ok(()), |at| {
         let known = Vec::from_iter(headings(rubric)).join(", ");
-        let cause =
-            format!("`{}` is not a heading, or is one twice; they are {known}", header.get(at));
+        let cause = format!(
+            "`{}` is not a heading of this file, or appears twice; the headings are {known}",
+            header.get(at)
+        );
         Err(sheet.error(0, cause))
     })
 }

@@ -1,10 +1,13 @@
-//! From stored facts, the rubric and the instructor's entries to marks. It is pure, and quick
-//! enough to repeat after any change to the rubric.
+//! Works out marks from the stored results, the rubric and the instructor's entries. It runs
+//! nothing, so it is quick enough to repeat after any change to the rubric.
 //!
-//! This is the one place that excuses, folds or withholds. `excuses` settles what each finding may
-//! be charged for, `standing` gives each check its standing and points, and `review` says what is
-//! left for a person. `entries` holds what people have entered, in `overrides` and `manual`, and
-//! `total` puts the lines together with that and with `lateness`.
+//! | Part | Job |
+//! |---|---|
+//! | `excuses` | decides which findings cost marks; no other module may excuse one |
+//! | `standing`, `line` | the result and the points of each check, and of each line of the rubric |
+//! | `entries`, `manual`, `overrides` | what people have entered in the output folder |
+//! | `lateness`, `total` | the late penalty, and the whole mark |
+//! | `review` | why a person should review the work |
 
 mod entries;
 mod excuses;
@@ -25,7 +28,7 @@ pub use entries::Entries;
 pub use excuses::{apply as excuse, apply_to_run as excuse_run};
 pub use line::LineMark;
 pub use overrides::{Override, Overrides};
-pub use standing::{CheckMark, Standing};
+pub use standing::{CheckMark, Standing, inputs};
 
 use self::lateness::{Lateness, Timing};
 use self::manual::Judgement;

@@ -14,8 +14,9 @@ use crate::submission::OVERRIDES;
 use crate::text::{self, InputError};
 use crate::toml_file::TomlFile;
 
-const TEMPLATE: &str = r#"# Marks that you set here outlast every regrade. `cardring report` applies them, and the student
-# sees each reason.
+const TEMPLATE: &str = r#"# An override replaces the points of one check, or the whole score.
+# Run `cardring report` to apply it. It is kept when you grade again, and the student sees the
+# reason.
 format = 1
 
 # [[override]]
@@ -25,7 +26,7 @@ format = 1
 # reason = "The piles are right; they were written in a layout that we agreed."
 "#;
 
-/// One mark set by hand.
+/// One mark that an instructor has set.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Override {
@@ -82,7 +83,9 @@ impl Overrides {
                 _ if entries[..index].iter().any(repeats) => {
                     format!("an earlier override sets the same mark of `{student}`")
                 }
-                Some(check) if !rubric.prices(*check) => format!("the rubric has no `{check}`"),
+                Some(check) if !rubric.prices(*check) => {
+                    format!("the rubric has no check `{check}`")
+                }
                 _ => continue,
             };
             return Err(source.error(entry.span(), cause));

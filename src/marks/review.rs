@@ -18,7 +18,7 @@ pub fn reasons(result: &StudentResult, marks: &[&CheckMark]) -> Vec<String> {
         undecided.entry(mark.why.as_deref().unwrap_or_default()).or_default().push(mark.check);
     }
     let undecided =
-        undecided.iter().map(|(why, checks)| format!("{why} ({} undecided)", text::list(checks)));
+        undecided.iter().map(|(why, checks)| format!("{why} (undecided: {})", text::list(checks)));
     let mut reasons: Vec<String> = undecided.chain(result.review.iter().cloned()).collect();
 
     // A person has nothing to add to a check that has failed anyway, or that they have set.

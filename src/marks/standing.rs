@@ -38,11 +38,11 @@ pub struct CheckMark {
     pub why: Option<String>,
 }
 
-/// What one run says of a check. A deck says the greatest of what its runs do, so one schedule that
-/// hangs does not block a check that the others made.
+/// What one run shows about a check. A deck takes whichever of its runs' values comes last here,
+/// so one schedule that hangs does not block a check that the other schedules made.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Showing {
-    /// The deck cannot tell, for any program.
+    /// This deck could not decide the check for any program.
     Excused(String),
     /// We could not finish the run, or read it.
     Unknown(String),
@@ -93,14 +93,10 @@ impl Tally<'_> {
         let (passed, failed) =
             (count(|it| *it == Showing::Passed), count(|it| *it == Showing::Failed));
         let blocked = count(|it| matches!(it, Showing::Blocked(_) | Showing::Missing(_)));
-        let noun = match needs {
-            Evidence::BadInput => "trials",
-            _ if self.result.evidence.contains(&Evidence::Transcript) => "decks",
-            _ => "cases",
-        };
+        let noun = if needs == Evidence::BadInput { "trials" } else { inputs(self.result) };
         let on = |n: u64| if all == 1 { String::new() } else { format!(" on {n} of {all} {noun}") };
         let share = points.share(passed, all);
-        let is_a_fair_part = |part: u64| part > 0 && 2 * part >= all;
+        let is_half_or_more = |part: u64| part > 0 && 2 * part >= all;
 
         if failed > 0 {
             let score = if self.per_deck { share } else { Points::ZERO };
@@ -109,21 +105,22 @@ impl Tally<'_> {
         if let Some(why) = self.withheld(check) {
             return nothing(Standing::Undecided, &why);
         }
-        // It is the student's fault alone only if the decks that we could not tell would not mend it.
-        let is_settled = is_a_fair_part(passed) || blocked > 0 && !is_a_fair_part(all - blocked);
+        // The check is decided if it passed on half of the decks, or if the student's own faults
+        // blocked so many that the undecided decks could not bring it up to half.
+        let is_decided = is_half_or_more(passed) || blocked > 0 && !is_half_or_more(all - blocked);
         match decks.iter().filter(|&it| *it != Showing::Passed).max() {
-            Some(worst @ (Showing::Blocked(why) | Showing::Missing(why))) if is_settled => {
-                let is_whole = is_a_fair_part(passed) && matches!(worst, Showing::Blocked(_));
+            Some(worst @ (Showing::Blocked(why) | Showing::Missing(why))) if is_decided => {
+                let is_whole = is_half_or_more(passed) && matches!(worst, Showing::Blocked(_));
                 let score = if is_whole && !self.per_deck { points } else { share };
                 (Standing::Blocked, score, Some(format!("not checked{}, as {why}", on(blocked))))
             }
-            _ if is_settled => (Standing::Passed, points, None),
+            _ if is_decided => (Standing::Passed, points, None),
             _ => {
                 let why = decks.iter().find_map(|it| match it {
                     Showing::Unknown(why) | Showing::Excused(why) => Some(why.as_str()),
                     _ => None,
                 });
-                nothing(Standing::Undecided, why.unwrap_or("no run exercised it"))
+                nothing(Standing::Undecided, why.unwrap_or("no run tested it"))
             }
         }
     }
@@ -149,6 +146,11 @@ impl Tally<'_> {
         }
         decks.into_values().flatten().collect()
     }
+}
+
+/// What messages call the inputs that the work was tried on.
+pub fn inputs(result: &StudentResult) -> &'static str {
+    if result.evidence.contains(&Evidence::Transcript) { "decks" } else { "cases" }
 }
 
 fn showing(run: &Run, check: Check) -> Option<Showing> {

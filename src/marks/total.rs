@@ -28,7 +28,8 @@ pub fn total(
     let earned: Points = lines.iter().map(|line| line.score).sum();
     let adjusted = earned.adjusted(entry.judgement.adjustment.unwrap_or(0.0)).min(max_score);
 
-    // Any lost point may be for want of a file that we did not read, or from the wrong version.
+    // If a file was not read, or the wrong version may have been graded, that could explain any
+    // lost point. So all lost points are undecided.
     let mut review: Vec<String> = [&record.result.unread[..], &record.doubts].concat();
     let is_open = |standing: Standing| match standing {
         Standing::Overridden => false,
@@ -45,7 +46,9 @@ pub fn total(
         score = adjusted.less(penalty);
         if at_risk.min(score) > Points::ZERO {
             undecided = undecided + at_risk.min(score);
-            review.push("it is late, by an unknown time: enter `days_late` in manual.csv".into());
+            review.push(
+                "it is not known how late the work was: enter `days_late` in manual.csv".into(),
+            );
         }
     }
     let due_to_count = deadline.map_or(student.attempts.last().copied(), |deadline| {
@@ -53,7 +56,7 @@ pub fn total(
     });
     if due_to_count.is_some_and(|time| Some(time) != student.submitted) {
         undecided = max_score;
-        review.push("another attempt now counts: run `grade` again".into());
+        review.push("a different attempt now counts: run `grade` again".into());
     } else if entry.judgement.settled {
         (undecided, review) = (Points::ZERO, Vec::new());
     }

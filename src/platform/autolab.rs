@@ -17,8 +17,8 @@ fn share_out(total: Points, weights: &[Points]) -> Vec<Points> {
 /// failure of the autograder.
 ///
 /// Each line of the rubric is a problem, whose maximum follows from the rubric alone. Autolab adds
-/// the problems up itself, so what a problem cannot bear of its loss, or what belongs to no one
-/// problem, is shared among them all.
+/// the problems up itself, so their scores must sum to the student's percentage. Any difference,
+/// such as an override of the whole score, is shared among them all.
 pub fn last_lines(feedback: &Feedback<'_>) -> Option<String> {
     let marked = feedback.marked;
     let percent = marked.out_of(Points::HUNDRED)?;

@@ -76,8 +76,8 @@ fn all_readings(entries: &[PathBuf]) -> Vec<(&PathBuf, Vec<Reading>)> {
     if is_anonymous { anonymous } else { named }
 }
 
-/// How many of the entries have Canvas's names. An upload is one user's, so none has if they are
-/// like `ann_2026_03_work.zip` and `bob_2026_03_work.zip`.
+/// How many of the entries have Canvas's names. It is 0 if two people would share one upload, as
+/// with `ann_2026_03_work.zip` and `bob_2026_03_work.zip`, whose numbers are only dates.
 pub fn count(entries: &[PathBuf]) -> usize {
     let all = all_readings(entries);
     let mut owners = BTreeMap::new();

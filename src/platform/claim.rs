@@ -1,11 +1,11 @@
-//! What a platform's name for an entry says of it.
+//! A claim is what the name of an entry in a download says: whose it is, and what it is.
 
 use std::path::{Path, PathBuf};
 
 use crate::identity::Identity;
 use crate::submission::Part;
 
-/// That an entry is somebody's. The identity's time, if it has one, is this entry's.
+/// Says that an entry belongs to a student. The time in `identity`, if any, is this entry's.
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub identity: Identity,

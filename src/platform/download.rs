@@ -204,13 +204,15 @@ fn fate(download: &Download, claim: &Claim, student: &Student) -> Fate {
         later.any(|later| download.compare(&claim.part, later) != Likeness::Parts)
     };
     let why = match &claim.role {
-        Role::Receipt => return Fate::Incidental { why: format!("it is a receipt of {id}'s") },
+        Role::Receipt => {
+            return Fate::Incidental { why: format!("it is the platform's receipt for {id}") };
+        }
         Role::Replaced(why) => why.clone(),
         Role::Rival(graded) => format!("it differs from {}, which was graded", name_of(graded)),
         _ if time == chosen => return Fate::Graded { student: id },
         Role::Upload if time < chosen && !is_renewed() => return Fate::Graded { student: id },
         _ if time < chosen => "a later attempt counts".to_owned(),
-        _ => "an earlier attempt counts, by the deadline's policy".to_owned(),
+        _ => "an earlier attempt counts, by the deadline's `attempt` setting".to_owned(),
     };
     Fate::Replaced { student: id, why }
 }

@@ -70,7 +70,7 @@ impl Gradebook {
             let column = sheet.header().get(layout.marks);
             sheet.error(
                 *row,
-                format!("`{column}` is out of `{maximum}`, which is no number of points"),
+                format!("`{column}` is out of `{maximum}`, which is not a number of points"),
             )
         })?;
         Ok(Self { sheet, layout, top })
@@ -84,11 +84,13 @@ impl Gradebook {
         for person in matches.iter().flatten().flatten() {
             *claims.entry(person.row).or_default() += 1;
         }
-        let undisputed =
-            |people: Vec<_>| match people.iter().find(|it: &&&Person| claims[&it.row] > 1) {
-                Some(person) => Err(format!("other work fits the row of {} too", person.title())),
-                None => Ok(people),
-            };
+        let undisputed = |people: Vec<_>| match people
+            .iter()
+            .find(|it: &&&Person| claims[&it.row] > 1)
+        {
+            Some(person) => Err(format!("other work also matches the row of {}", person.title())),
+            None => Ok(people),
+        };
         matches.into_iter().map(|found| found.and_then(undisputed)).collect()
     }
 
@@ -148,7 +150,8 @@ impl Gradebook {
     }
 }
 
-/// Undoes what a spreadsheet did to a person's ids, and keeps the next from running their name.
+/// Restores ids that a spreadsheet has reformatted, and escapes names that a spreadsheet would
+/// take for formulas.
 fn tidy(person: &Person, row: &mut Row) {
     for text in &mut row.cells {
         let plain = text.trim();

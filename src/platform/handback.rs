@@ -20,9 +20,9 @@ impl Recipient {
             (Self::Moodle, Some(ReturnAddress::Moodle(prefix))) => {
                 Ok(moodle::feedback_name(prefix))
             }
-            (Self::Canvas, _) => Err("it was not graded from a file in Canvas's download"),
+            (Self::Canvas, _) => Err("the work did not come as a file in Canvas's download"),
             (Self::Moodle, _) => {
-                Err("it was not graded from a numbered entry of Moodle's download")
+                Err("the work did not come from Moodle's download, or is the default group's")
             }
         }
     }

@@ -1,4 +1,4 @@
-//! A class that no platform named: a folder or a file for each student.
+//! A class that comes from no platform: a folder or a file for each student.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -58,7 +58,7 @@ fn words(name: &str) -> Vec<String> {
     words.map(|word| fold(word).to_lowercase()).filter(|word| !word.is_empty()).collect()
 }
 
-/// A name's words in order, so that `Lovelace, Ada` is `Ada Lovelace`.
+/// A name's words, sorted, so that `Lovelace, Ada` is `Ada Lovelace`.
 fn name_key(name: &str) -> Vec<String> {
     let mut words = words(name);
     words.sort();
@@ -154,7 +154,11 @@ impl<'a> Roster<'a> {
             || person.name.is_empty()
             || answers_to(person, name)
             || !self.all(|keys| keys.ids_shared(&wanted) > 1).is_empty();
-        if is_confirmed { Ok(found) } else { Err(format!("their id is that of {}", person.name)) }
+        if is_confirmed {
+            Ok(found)
+        } else {
+            Err(format!("in the gradebook, their id belongs to {}", person.name))
+        }
     }
 
     /// A login and an email address are of two systems, so `ab1` is taken for `ab1@example.org`
@@ -188,7 +192,7 @@ impl<'a> Roster<'a> {
         match person {
             person if group.is_empty() => person,
             Ok(person) if !person.iter().all(is_member) => {
-                Err("that is both a person and a group that they are not in".to_owned())
+                Err("the name matches both a person and a group that they are not in".to_owned())
             }
             _ => Ok(group),
         }
@@ -198,7 +202,9 @@ impl<'a> Roster<'a> {
         let wanted = name_key(name);
         match one(self.all(|keys| keys.has_name(&wanted)))? {
             found if found.is_empty() => Err("no row has their whole name".to_owned()),
-            _ if wanted.len() < 2 && name.is_ascii() => Err("one word is no whole name".into()),
+            _ if wanted.len() < 2 && name.is_ascii() => {
+                Err("one word of a name is not enough".into())
+            }
             found => Ok(found),
         }
     }
@@ -230,11 +236,11 @@ impl<'a> Roster<'a> {
             // Results that were stored without an owner have an id of an unknown system.
             (found, Some(name)) if found.iter().any(|it| !answers_to(it, name)) => self.group(name),
             (found, _) if !found.is_empty() && !group.is_empty() => {
-                Err("that is both a person and a group".to_owned())
+                Err("the name matches both a person and a group".to_owned())
             }
             (found, _) if !found.is_empty() => Ok(found),
             _ if !group.is_empty() => Ok(group),
-            _ if is_a_name => Err("that is only part of a name".to_owned()),
+            _ if is_a_name => Err("this is only part of a name".to_owned()),
             _ => Err("no row has that id or name".to_owned()),
         }
     }
@@ -257,5 +263,5 @@ fn one(found: Vec<&Person>) -> Match<'_> {
         return Ok(found);
     }
     let people = found.iter().map(|person| person.title());
-    Err(format!("the rows of {} all fit", crate::text::list(people)))
+    Err(format!("the rows of {} all match", crate::text::list(people)))
 }

@@ -8,7 +8,7 @@ use super::group::{self, FindingGroup};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
 use crate::finding::Check;
-use crate::marks::{CheckMark, LineMark, Marked, Override, Standing};
+use crate::marks::{self, CheckMark, LineMark, Marked, Override, Standing};
 use crate::result::Status;
 use crate::text::{self, printable, printable_lines};
 
@@ -42,10 +42,17 @@ impl<'a> Feedback<'a> {
 
     /// The changes, the hidden failures and the notes, for plain text.
     pub fn remarks(&self) -> Vec<String> {
-        let checks = text::list(&self.hidden_failures);
-        let hidden = (!checks.is_empty())
-            .then(|| format!("on decks whose games are not shown, these checks fail: {checks}"));
-        self.changes.iter().cloned().chain(hidden).chain(self.notes.iter().cloned()).collect()
+        let changes = self.changes.iter().cloned();
+        changes.chain(self.hidden_notice()).chain(self.notes.iter().cloned()).collect()
+    }
+
+    /// Names the checks that fail only on hidden decks, if any do.
+    pub fn hidden_notice(&self) -> Option<String> {
+        let (inputs, checks) =
+            (marks::inputs(&self.marked.result), text::list(&self.hidden_failures));
+        (!checks.is_empty()).then(|| {
+            format!("on hidden {inputs}, whose runs are not shown, these checks fail: {checks}")
+        })
     }
 
     /// Why the work was not graded, if it was not: a heading, and the details.
@@ -166,7 +173,7 @@ fn changes(marked: &Marked) -> Vec<String> {
     set.chain(comment).chain(late).collect()
 }
 
-pub const UNCHARGED: &str = "this costs no marks, since no run that counts shows it";
+pub const UNCHARGED: &str = "this costs no marks, because only a native run shows it";
 
 fn fraction(score: Points, max: Points) -> String {
     if max == Points::ZERO { "-".to_owned() } else { format!("{score} / {max}") }

@@ -40,7 +40,7 @@ pub fn write(
     };
     let results =
         results::write(&out.join("results.json"), header, header.students.iter().map(mark))?;
-    remove_pages_of_the_gone(out, store, &rows)?;
+    remove_old_pages(out, store, &rows)?;
     disk::write(
         &out.join("grades.csv"),
         summary::csv(&rows, scheme).map_err(|error| failed(&error))?,
@@ -57,8 +57,9 @@ pub fn write(
     Ok(rows)
 }
 
-/// A page that was left behind could be handed out. Only files that we wrote are removed.
-fn remove_pages_of_the_gone(out: &Path, store: &Store, rows: &[Row]) -> Result<(), InputError> {
+/// Removes the pages of students who have left the class, so that nobody hands them out. Only
+/// files that we wrote are removed.
+fn remove_old_pages(out: &Path, store: &Store, rows: &[Row]) -> Result<(), InputError> {
     let present: BTreeSet<&String> = rows.iter().map(|row| &row.stem).collect();
     for stem in store.stems().filter(|stem| !present.contains(stem)) {
         let pages = ["txt", "html"].map(|it| out.join("feedback").join(format!("{stem}.{it}")));

@@ -1,4 +1,4 @@
-//! Hundreds of runs, boiled down to one finding for each mistake.
+//! Groups the findings of all a student's runs, so that each mistake is reported once.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::finding::{Check, Finding};
 use crate::result::{Run, StudentResult};
-use crate::text;
+use crate::{marks, text};
 
 /// One mistake: the run that shows it best, and how often it showed.
 #[derive(Serialize)]
@@ -15,7 +15,7 @@ pub struct FindingGroup<'a> {
     pub finding: &'a Finding,
     /// Such as "7 of 40 schedules on rigged-1, and also on tie".
     pub seen: String,
-    /// False if only runs that do not count show it.
+    /// False if it shows only in native runs that cross-check the schedules, and so costs nothing.
     pub charged: bool,
     pub replay: Option<&'a str>,
     #[serde(skip)]
@@ -48,14 +48,20 @@ pub fn of<'a>(result: &'a StudentResult, hidden: &BTreeSet<String>) -> Vec<Findi
         })?;
         let replay =
             run.replay.as_deref().filter(|_| finding.is_error() || finding.check != Check::Format);
-        Some(FindingGroup { finding, seen: seen(run, &group, &runs), charged, replay, run })
+        Some(FindingGroup {
+            finding,
+            seen: seen(run, &group, &runs, marks::inputs(result)),
+            charged,
+            replay,
+            run,
+        })
     };
     let mut mistakes: Vec<FindingGroup<'a>> = groups.into_iter().filter_map(mistake).collect();
     mistakes.sort_by_key(|mistake| (!mistake.finding.is_error(), !mistake.charged));
     mistakes
 }
 
-fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run]) -> String {
+fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run], inputs: &str) -> String {
     let mut others: Vec<&str> =
         group.iter().map(|(run, _)| run.deck.as_str()).filter(|&deck| deck != shown.deck).collect();
     let mut listed = BTreeSet::new();
@@ -80,7 +86,7 @@ fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run]) -> String {
     match others.len() {
         0 => here,
         1..=4 => format!("{here}, and also on {}", text::list(others)),
-        more => format!("{here}, and also on {more} others"),
+        more => format!("{here}, and also on {more} other {inputs}"),
     }
 }
 

@@ -1,5 +1,5 @@
-//! Stored results to terminal text, HTML, CSV, JUnit and platform formats. Nothing here judges or
-//! runs anything, and everything here treats a student's text as hostile.
+//! Writes marked results as terminal text, HTML, CSV, JSON and JUnit XML. Nothing here judges or
+//! runs anything, and a student's text is escaped wherever it is shown.
 
 mod diagnostic;
 mod exploration;

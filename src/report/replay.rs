@@ -26,12 +26,10 @@ pub fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexampl
     let Counterexample { check, forced, needed, steps, result } = counterexample;
     write!(f, "\n{BOLD}How `{check}` comes about{BOLD:#}")?;
     if *needed == 0 {
-        return writeln!(
-            f,
-            "\nNo forced switch is needed: it shows when the threads simply take turns, each running until it has to wait."
-        );
+        let how = "the threads simply take turns, each running until it has to wait";
+        return writeln!(f, "\nNo thread has to be held up. The fault shows when {how}.");
     }
-    writeln!(f, " ({needed} of the schedule's {} will do)", count(*forced, "forced pause"))?;
+    writeln!(f, " (it needs {needed} of the schedule's {})", count(*forced, "delay"))?;
     if needed < forced {
         writeln!(f, "This is a simpler run with the same fault, so its details may differ.")?;
     }

@@ -33,9 +33,10 @@ pub struct Row {
     pub percent: Option<Points>,
     /// The points earned so far, as a percentage, if the mark is provisional.
     pub provisional: Option<Points>,
-    /// The score for each line of the rubric, unless it is all left out.
+    /// The score for each line of the rubric that applies and has been marked.
     pub lines: Vec<Option<Points>>,
     pub failed: Vec<Check>,
+    /// Why a person should review the work.
     pub review: Vec<String>,
     pub overridden: bool,
     /// Whether points were lost on a check that could not be made.
@@ -44,8 +45,11 @@ pub struct Row {
     pub ran: bool,
     /// What lateness cost.
     pub penalty: Points,
+    /// Whether a manual line of the rubric has no mark yet.
     pub awaits_a_person: bool,
+    /// Whether there is a deadline, and nothing says when the work was handed in.
     pub is_undated: bool,
+    /// Whether the work has changed since a person entered marks for it.
     pub is_stale: bool,
     /// For a gradebook.
     pub comment: String,
@@ -144,23 +148,23 @@ pub fn table(rows: &[Row], entries: &[Entry]) -> String {
         let tags = [
             (row.student.late == Some(true), "late"),
             (row.provisional.is_some(), "provisional"),
-            (!row.review.is_empty(), "needs a look"),
+            (!row.review.is_empty(), "needs review"),
         ];
         let tags = Vec::from_iter(tags.into_iter().filter(|tag| tag.0).map(|tag| tag.1)).join("; ");
-        let look = if tags.is_empty() { tags } else { format!(" ({tags})") };
+        let tags = if tags.is_empty() { tags } else { format!(" ({tags})") };
         let name = name(row);
         let padding = " ".repeat(width - name.width());
         let _ = writeln!(
             table,
-            "{name}{padding}  {score:>11}  {percent:>7}  {style}{faults}{style:#}{look}"
+            "{name}{padding}  {score:>11}  {percent:>7}  {style}{faults}{style:#}{tags}"
         );
     }
     let _ = write!(table, "\n{}", count(rows.len(), "student"));
     table.extend(median(rows).map(|median| format!(", median {:.1}%", median.to_f64())));
     let provisional = rows.iter().filter(|row| row.provisional.is_some()).count();
     table.extend((provisional > 0).then(|| format!(", {provisional} provisional")));
-    let to_look = rows.iter().filter(|row| !row.review.is_empty()).count();
-    table.extend((to_look > 0).then(|| format!(", {to_look} for a person to look at")));
+    let to_review = rows.iter().filter(|row| !row.review.is_empty()).count();
+    table.extend((to_review > 0).then(|| format!(", {to_review} to review")));
     let commonest = commonest(rows)
         .into_iter()
         .take(3)

@@ -38,7 +38,7 @@ impl Part {
     }
 }
 
-/// How two entries of one student's stand to each other, by what they hold.
+/// How the contents of two entries from one student compare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likeness {
     /// The same files.
@@ -219,7 +219,8 @@ impl Download {
         })
     }
 
-    /// Unpacks the class's own archive. A bad member is set down against whoever's it proves to be.
+    /// Unpacks the class's own archive. A bad member is recorded as a flaw of the entry that
+    /// holds it.
     fn unpack_class(&mut self, kind: Kind) -> io::Result<()> {
         let root = self.unpacked.insert(Scratch::new()?).path().to_owned();
         let archive = std::mem::replace(&mut self.root, root);

@@ -1,4 +1,4 @@
-//! The account of a download: what became of each thing in it.
+//! What became of each entry of a download.
 
 use serde::{Deserialize, Serialize};
 

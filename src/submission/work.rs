@@ -17,7 +17,7 @@ const MAX_FILES: usize = 20_000;
 /// Archives inside archives are opened to this depth.
 const MAX_DEPTH: usize = 5;
 
-/// How the names of jars begin that are well-known libraries and tools, not anybody's work.
+/// A jar whose name begins with one of these is a well-known library or tool, and not the work.
 const LIBRARIES: &[&str] = &[
     "apiguardian",
     "assertj",
@@ -154,7 +154,7 @@ impl Work {
         Ok(opened)
     }
 
-    /// Takes all that can be read of an archive, and sets down the rest as unread.
+    /// Takes all that can be read of an archive, and records the rest as unread.
     fn extract(&mut self, name: &str, from: &Path, kind: Kind, to: &Path) -> Result<(), Refusal> {
         let mut lost: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let read = archive::each_member(from, kind, |member_name, member| {
@@ -178,7 +178,7 @@ impl Work {
     }
 }
 
-/// Sets apart the errors that say that an archive is damaged, as their text.
+/// Turns an error that a damaged archive caused into its text, and passes any other error on.
 fn damage(result: Result<(), Refusal>) -> Result<Option<String>, Refusal> {
     match result {
         Err(Refusal::Io(error)) if !is_ours(&error) => Ok(Some(error.to_string())),

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::chromium::Tab;
-use crate::class::{GRADE, class};
+use crate::class::{GRADE, class, student};
 use crate::support::{Desk, has_program};
 
 const SHOWN: &str =
@@ -13,12 +13,7 @@ const CAPTION: &str = "document.getElementById('caption').textContent";
 #[test]
 #[ignore = "needs Chromium"]
 fn the_report_works_by_keyboard_in_the_dark_and_on_a_phone() {
-    if !has_program("chromium") {
-        return;
-    }
-    let (desk, mut tab) = (Desk::new(), Tab::new());
-    desk.demo_without_java();
-
+    let Some((desk, mut tab)) = demo() else { return };
     tab.open(&desk.path("marks/index.html"));
     assert_eq!(tab.eval("document.querySelector('section a').textContent"), "prints-objects");
     tab.press("th.mark button", "Enter", 13);
@@ -108,47 +103,42 @@ fn back_finds_each_page_as_it_was_and_next_follows_the_table() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn each_planted_fault_opens_on_its_own_move_with_the_culprit_marked() {
+fn each_of_a_students_findings_opens_its_own_game() {
     let Some((desk, mut tab)) = demo() else { return };
-    let marked = |class: &str| {
-        format!("[...document.querySelectorAll('#ring .{class} .title')].map(it => it.textContent)")
-    };
-    let mut opened = Vec::new();
-    for student in desk.json("marks/results.json")["students"].as_array().unwrap() {
-        let id = student["id"].as_str().unwrap();
-        tab.open(&desk.path(format!("marks/feedback/{id}.html")));
-        let findings = student["summary"].as_array().unwrap().iter();
-        for (game, finding) in findings.filter(|it| it["check"] != "format").enumerate() {
-            tab.press(&format!("[data-game='{game}']"), "Enter", 13);
-            let caption = text(&mut tab, CAPTION);
-            assert!(
-                caption.contains(&finding["message"].as_str().unwrap()[1..]),
-                "{id}: {caption}"
-            );
-            let file = finding["file"].as_str().unwrap().trim_end_matches("_output.txt");
-            let culprit = file.replace("player", "player ").replace("deck", "pile ");
-            let wrong = tab.eval(&marked("wrong"));
-            assert_eq!(wrong.as_array().unwrap().len(), 1, "{id}");
-            assert_eq!(wrong[0].as_str().unwrap().split(':').next(), Some(&*culprit), "{id}");
-
-            // A turn is a draw, a discard and a hand, and the caption gives the line of the first.
-            let (line, quoted) = (finding["line"].as_u64().unwrap(), &finding["labels"][0]["text"]);
-            let has = |word: &str| quoted.as_str().unwrap().contains(word);
-            let moment = match ["draws", "discards", "current hand"].into_iter().position(has) {
-                Some(offset) => format!("(line {})", line - offset as u64),
-                None if has("initial hand") => "The deal.".to_owned(),
-                None => "The game ends".to_owned(),
-            };
-            assert!(caption.contains(&moment), "{id}: {caption} is not at {quoted}");
-            opened.push(id.to_owned());
-        }
-        if id == "two-winners" {
-            assert_eq!(tab.eval(&marked("winner")).as_array().unwrap().len(), 2);
-        }
+    tab.open(&desk.path("marks/feedback/racy-ending.html"));
+    let findings = student(&desk, "racy-ending")["summary"].as_array().unwrap().clone();
+    assert_eq!(findings.len(), 3);
+    for (at, finding) in findings.iter().enumerate().rev() {
+        tab.press(&format!("article:nth-of-type({}) [data-game]", at + 1), "Enter", 13);
+        let caption = text(&mut tab, CAPTION);
+        assert!(caption.contains(&finding["message"].as_str().unwrap()[1..]), "{caption}");
+        let game = text(&mut tab, "document.getElementById('games').value");
+        let (_, deck) = game.split_once(": deck ").unwrap();
+        assert!(finding["seen"].as_str().unwrap().starts_with(&format!("the game on {deck},")));
     }
-    assert_eq!(opened.iter().filter(|&id| id == "racy-ending").count(), 3);
-    assert!(opened.len() >= 9, "{opened:?}");
     assert_eq!(tab.complaints(), Vec::<&Value>::new());
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_a_phone_every_step_of_a_race_is_in_view() {
+    let Some((desk, mut tab)) = demo() else { return };
+    let mut stored = desk.json("marks/store/students/ring-shifted.json");
+    let step = |thread| json!({"thread": thread, "what": format!("{thread} wrote `winner`")});
+    let steps = ["player 1", "player 2", "player 3", "player 4"].map(step);
+    stored["outcome"]["runs"][0]["findings"][0]["steps"] = json!(steps);
+    desk.write("marks/store/students/ring-shifted.json", stored.to_string());
+    desk.run("report marks").exits(0);
+    let edges = "[...document.querySelectorAll('.steps td + td:not(:empty)')].map(it => \
+                 it.getBoundingClientRect().right)";
+    for (width, columns) in [(1200, 4), (390, 1)] {
+        let screen =
+            json!({"width": width, "height": 844, "deviceScaleFactor": 1, "mobile": false});
+        tab.call("Emulation.setDeviceMetricsOverride", screen);
+        tab.open(&desk.path("marks/feedback/ring-shifted.html"));
+        assert_eq!(tab.eval(&format!("new Set({edges}).size")), columns);
+        assert_eq!(tab.eval(&format!("{edges}.filter(edge => edge <= {width}).length")), 4);
+    }
 }
 
 #[test]

@@ -13,9 +13,9 @@ const DECK: &str = "rigged-1";
 
 /// An assignment `work`, and a class in which each of `right` has right work and `early` writes a
 /// pile wrongly on one deck.
-pub fn class(edition: &str, right: &[&str]) -> Desk {
+pub fn class(assignment: &str, right: &[&str]) -> Desk {
     let desk = Desk::new();
-    desk.run(&format!("init work -a {edition}")).exits(0);
+    desk.run(&format!("init work -a {assignment}")).exits(0);
     for deck in fs::read_dir(desk.path("work/decks")).unwrap() {
         let deck = deck.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned();
         desk.run(&format!(
@@ -25,7 +25,7 @@ pub fn class(edition: &str, right: &[&str]) -> Desk {
     }
     right.iter().for_each(|student| desk.copy("class/early", format!("class/{student}")));
     let (file, old) =
-        if edition == "classic" { ("player1", "DRAWPILE") } else { ("deck1", "contents:") };
+        if assignment == "classic" { ("player1", "DRAWPILE") } else { ("deck1", "contents:") };
     desk.edit(&format!("class/early/{DECK}/{file}_output.txt"), old, &format!("{old} 77"));
     desk
 }
@@ -48,8 +48,8 @@ fn lost(desk: &Desk, id: &str) -> f64 {
 
 #[test]
 fn right_work_gets_full_marks_and_a_mistake_costs_its_one_check() {
-    for edition in ["classic", "n-player"] {
-        let desk = class(edition, &["right"]);
+    for assignment in ["classic", "n-player"] {
+        let desk = class(assignment, &["right"]);
         desk.write("class/absent/readme.txt", "sorry");
         desk.run(GRADE).exits(0).says("final-pile").says("3 students");
         assert_eq!((lost(&desk, "right"), lost(&desk, "early")), (0.0, 6.0));
@@ -168,7 +168,8 @@ fn report_applies_a_new_rubric_and_overrides_with_the_class_gone() {
     desk.run("report marks").exits(0);
     assert_eq!(lost(&desk, "early"), 1.0);
     fs::remove_dir_all(desk.path("work")).unwrap();
-    desk.write("marks/overrides.toml", "[[override]]\nstudent = \"early\"\ncheck = \"final-pile\"\nscore = 9.5\nreason = \"Agreed\"\n");
+    let set = "student = 'early'\ncheck = 'final-pile'\nscore = 9.5\nreason = 'Agreed'";
+    desk.write("marks/overrides.toml", format!("[[override]]\n{set}"));
     desk.run("report marks").exits(0).says("the assignment's folder is gone");
     assert_eq!(lost(&desk, "early"), 3.5);
 

@@ -70,7 +70,10 @@ fn a_moodle_number_needs_the_name_to_agree_unless_marking_is_blind() {
     let mark = |entry: &str| fill(&[(&format!("{entry}_assignsubmission_file/a"), b"9")], book);
     assert_eq!(column(&mark("Kay OOrr_1"), 2), ["9"]);
     assert_eq!(column(&mark("Participant_1"), 2), ["9"]);
-    assert_eq!(mark("Owls_1").unmatched, ["Owls (1): their id is that of Kay O'Orr"]);
+    assert_eq!(
+        mark("Owls_1").unmatched,
+        ["Owls (1): in the gradebook, their id belongs to Kay O'Orr"]
+    );
 }
 
 #[test]
@@ -119,10 +122,10 @@ fn a_folders_name_must_be_a_whole_name_or_an_id_that_fits_one_row() {
     let filled = fill(download, CANVAS);
     assert_eq!(column(&filled, 5), ["100.00", "", "EX", "3", ""]);
     let expected = [
-        "7001: the rows of Orr, Kay (41) and Sim, Di (7001) all fit",
-        "DS4: other work fits the row of Sim, Di (7001) too",
-        "Di Sim: other work fits the row of Sim, Di (7001) too",
-        "Kay: that is only part of a name",
+        "7001: the rows of Orr, Kay (41) and Sim, Di (7001) all match",
+        "DS4: other work also matches the row of Sim, Di (7001)",
+        "Di Sim: other work also matches the row of Sim, Di (7001)",
+        "Kay: this is only part of a name",
     ];
     assert_eq!(filled.unmatched, expected);
 }

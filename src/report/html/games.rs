@@ -18,9 +18,11 @@ pub struct Game<'a> {
     player: Value,
     pile: Value,
     is_over: bool,
+    next_line: Option<u32>,
 }
 
-/// The games, and for each mistake the index of its own. Without any, one whole game is shown.
+/// The games, and for each mistake the index of the game that shows it. If no mistake has a game,
+/// one whole game is shown.
 pub fn of<'a>(feedback: &Feedback<'a>) -> (Vec<Game<'a>>, Vec<Option<usize>>) {
     let mut games = Vec::new();
     let places = feedback.mistakes.iter().map(|mistake| {
@@ -30,7 +32,11 @@ pub fn of<'a>(feedback: &Feedback<'a>) -> (Vec<Game<'a>>, Vec<Option<usize>>) {
     let places = places.collect();
     if games.is_empty() {
         let runs = feedback.marked.result.runs.iter();
-        games.extend(runs.filter(|it| !feedback.scheme.hidden.contains(&it.deck)).find_map(whole));
+        // Where a check was blocked, the picture may lack moves that could not be read.
+        let may_show = |run: &&Run| {
+            !feedback.scheme.hidden.contains(&run.deck) && run.verdict.blocked.is_empty()
+        };
+        games.extend(runs.filter(may_show).find_map(whole));
     }
     (games, places)
 }
@@ -40,8 +46,9 @@ fn whole<'a>(run: &Run) -> Option<Game<'a>> {
     picture.remove("scenes");
     let winner =
         || json!(Vec::from_iter(run.verdict.winner.map(|number| number.saturating_sub(1))));
+    let schedule = run.schedule.map(|it| format!(", schedule {it}")).unwrap_or_default();
     Some(Game {
-        name: run.schedule.map_or(run.deck.clone(), |it| format!("{}, schedule {it}", run.deck)),
+        name: format!("deck {}{schedule}", run.deck),
         claims: picture.remove("claims").unwrap_or_else(winner),
         is_over: picture.get("stops_at_fault") != Some(&Value::Bool(true)),
         picture: picture.into(),
@@ -49,6 +56,7 @@ fn whole<'a>(run: &Run) -> Option<Game<'a>> {
         severity: None,
         player: Value::Null,
         pile: Value::Null,
+        next_line: None,
     })
 }
 
@@ -87,6 +95,19 @@ fn at_finding<'a>(run: &Run, finding: &'a Finding) -> Option<Game<'a>> {
             let draw =
                 json!([scene["player"], scene["from"], scene["card"], null, null, scene["line"]]);
             game.picture["turns"].as_array_mut()?.push(draw);
+        }
+        // No order of turns explains this line, so the picture goes only as far as the player
+        // gets before it.
+        _ if finding.check == Check::Causality => {
+            let line = finding.line?;
+            let is_later =
+                |turn: &Value| turn[0] == scene["player"] && turn[5].as_u64() > Some(line.into());
+            let turns = game.picture["turns"].as_array_mut()?;
+            if let Some(later) = turns.iter().position(is_later) {
+                turns.truncate(later);
+                game.claims = json!([]);
+            }
+            game.next_line = Some(line);
         }
         _ => return Some(game),
     }

@@ -2,9 +2,11 @@
 //! its content security policy lets it load nothing and run no script but its own.
 
 mod games;
+#[cfg(test)]
+mod tests;
 
 use minijinja::value::Serde;
-use minijinja::{Environment, Error, UndefinedBehavior};
+use minijinja::{Environment, Error, HtmlEscape, UndefinedBehavior};
 use serde_json::{Value, json};
 
 use super::diagnostic::{difference, underlined};
@@ -26,6 +28,7 @@ impl Pages {
         templates.add_filter("percent", percent);
         templates.add_filter("meaning", meaning);
         templates.add_filter("sentence", sentence);
+        templates.add_filter("prose", prose);
         for (name, source) in [
             ("page.html", include_str!("page.html")),
             ("class.html", include_str!("class.html")),
@@ -84,6 +87,7 @@ impl Pages {
             "provisional": feedback.provisional(),
             "changes": feedback.changes,
             "hidden": feedback.hidden_failures,
+            "hidden_notice": feedback.hidden_notice(),
             "notes": feedback.notes,
             "marks": Vec::from_iter(feedback.lines()),
             "remarks": Value::from_iter(remarks),
@@ -120,7 +124,20 @@ fn percent(percent: f64) -> String {
     format!("{}%", if percent < 100.0 { tenths.min(999.0) } else { tenths } / 10.0)
 }
 
-/// What passing a check means, to go in the middle of a sentence.
+/// `text`, escaped, with whatever stands between two backticks set as code.
+fn prose(text: &str) -> minijinja::Value {
+    let (mut html, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some((code, after)) = after.split_once('`')
+    {
+        html += &format!("{}<code>{}</code>", HtmlEscape(before), HtmlEscape(code));
+        rest = after;
+    }
+    minijinja::Value::from_safe_string(format!("{html}{}", HtmlEscape(rest)))
+}
+
+/// What passing a check means, to go in the middle of a sentence. It is empty for a check that an
+/// exercise names, of which only the name is known.
 fn meaning(check: &str) -> String {
     let meaning = Check::all().find(|it| it.name() == check).map_or("", Check::meaning);
     let (first, rest) = meaning.split_at(meaning.ceil_char_boundary(1));

@@ -17,7 +17,8 @@
  * @property {?string} severity
  * @property {?number} player The player at fault.
  * @property {?[number, Card[]]} pile The pile at fault, and what its listing says.
- * @property {boolean} is_over Whether its last turn is the game's last. */
+ * @property {boolean} is_over Whether its last turn is the game's last.
+ * @property {?number} next_line The line at fault, if it comes after these turns. */
 
 /** @type {Game[]} */
 const games = JSON.parse(document.getElementById("data").textContent);
@@ -82,16 +83,20 @@ function drawBox([x, y], kind, title, cards, moved) {
 }
 
 /** @param {Game} game @param {number} count @returns {string} */
-function caption({ picture: { turns, skipped }, claims, fault, pile, is_over }, count) {
-  const sentences = [];
-  if (count === turns.length && is_over) {
-    const last = skipped + count;
+function caption(game, count) {
+  const { claims, fault, pile, is_over, next_line } = game;
+  const { turns, skipped } = game.picture;
+  const [sentences, last] = [[], skipped + count];
+  if (count === turns.length && next_line) {
+    const when = last ? `turn ${last}` : "the deal";
+    sentences.push(`After ${when}, player ${game.player + 1} comes to line ${next_line}.`);
+  } else if (count === turns.length && is_over) {
     sentences.push(last ? `The game ends after turn ${last}.` : "The game ends at the deal.");
   } else if (count > 0) {
     const [player, from, drawn, to, discarded, line] = turns[count - 1];
     const discard = to === null ? "" : ` and discards a ${discarded} to pile ${to + 1}`;
     const draws = `player ${player + 1} draws a ${drawn} from pile ${from + 1}`;
-    sentences.push(`Turn ${skipped + count}: ${draws}${discard} (line ${line}).`);
+    sentences.push(`Turn ${last}: ${draws}${discard} (line ${line}).`);
   } else {
     sentences.push(skipped ? `After turn ${skipped}.` : "The deal.");
   }
@@ -101,8 +106,8 @@ function caption({ picture: { turns, skipped }, claims, fault, pile, is_over }, 
   if (pile) {
     const listed = pile[1].length > 12 ? [...pile[1].slice(0, 12), "…"] : pile[1];
     const cards = listed.join(" ") || "empty";
-    sentences.push(`The picture has pile ${pile[0] + 1} as the turns leave it;`);
-    sentences.push(`the file lists it as ${cards}.`);
+    sentences.push(`The picture shows pile ${pile[0] + 1} as the turns leave it,`);
+    sentences.push(`but the file lists it as ${cards}.`);
   }
   return sentences.join(" ");
 }
@@ -141,7 +146,8 @@ function draw() {
   const { turns, skipped } = game.picture;
   const [hands, piles] = tableAfter(game.picture, count);
   const atEnd = count === turns.length;
-  const [player, from, drawn, to] = (atEnd && game.is_over ? null : turns[count - 1]) ?? [];
+  const showsNoTurn = atEnd && (game.is_over || game.next_line);
+  const [player, from, drawn, to] = (showsNoTurn ? null : turns[count - 1]) ?? [];
   const place = layOut(hands.length, skipped + count ? `turn ${skipped + count}` : "start");
   const wrong = ` wrong ${game.severity}`;
   piles.forEach((cards, seat) => {

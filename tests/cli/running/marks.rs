@@ -91,7 +91,7 @@ fn a_provisional_mark_says_so_everywhere_and_fills_no_cell_until_it_is_accepted(
     assert!(course.desk.read("marks/grades.csv").trim_end().ends_with(",yes"));
 
     let report = "report marks --gradebook canvas.csv";
-    course.desk.run(report).exits(0).says("(provisional; needs a look)").says("0 marks filled in");
+    course.desk.run(report).exits(0).says("(provisional; needs review)").says("0 marks filled in");
     course.desk.run(&format!("{report} --accept-provisional")).exits(0).says("1 mark filled in");
     course.desk.write(
         "marks/overrides.toml",
