@@ -107,7 +107,7 @@ impl Replay {
         let kept = ReplayBundle(store.kept(id));
         ensure!(
             kept.work().is_dir(),
-            "no schedule found a fault in the work of `{id}`, so no copy of it was kept; give the \
+            "no schedule found a fault in the work of `{id}`, so a copy was not kept; give the \
              path of the work itself in place of this folder"
         );
         let copy = Some(kept.assignment()).filter(|it| it.is_dir());
