@@ -15,7 +15,7 @@ pub enum Evidence {
     Transcript,
     /// A transcript that lists the final piles.
     PileListings,
-    /// A transcript of a game on a deck that we know.
+    /// A transcript of a game on a deck that we gave the program.
     KnownDeck,
     /// A rigged deck that the student handed in.
     RiggedDeck,
@@ -53,9 +53,9 @@ pub struct Row {
     pub needs: Evidence,
     /// Among the findings of one game, lower ranks are likelier root causes, and are told first.
     pub rank: u8,
-    /// The checks whose symptoms an error of this one accounts for.
+    /// The checks that can fail merely because this one has.
     pub causes: &'static [Check],
-    /// Whether a rare interleaving can fail it, so that native runs alone cannot vouch for Java.
+    /// Whether a rare interleaving can fail it. For Java, native runs alone cannot pass it.
     pub racy: bool,
     /// Whether errors that read differently are different mistakes, and so are each reported.
     pub several: bool,
@@ -107,7 +107,7 @@ macro_rules! checks {
             pub fn meaning(self) -> &'static str {
                 match self {
                     $(Self::$variant => $meaning,)*
-                    Self::Own(_) => "A check of this assignment's own",
+                    Self::Own(_) => "A check that this assignment defines",
                 }
             }
 
@@ -124,8 +124,8 @@ macro_rules! checks {
 
 // After the arrow come the rank, the evidence, any flags, and in brackets what it can cause.
 checks! {
-    Files "files" "Every player and pile has its record" => 3 Transcript several;
-    Format "format" "Lines and file names follow the sheet" => 14 Transcript several;
+    Files "files" "The output covers every player and pile" => 3 Transcript several;
+    Format "format" "Lines and file names follow the handout" => 14 Transcript several;
     Deal "deal" "The deck is dealt round the players, then the piles" => 1 KnownDeck [Finishes];
     Ring "ring" "Each player draws from and discards to the right piles"
         => 2 Transcript [Finishes];
@@ -143,16 +143,16 @@ checks! {
     BadInput "bad-input" "Bad input starts no game and crashes nothing" => 30 BadInput several;
     Threads "threads" "Each player is a thread of its own" => 21 Schedules racy [Finishes];
     DataRace "data-race" "Threads synchronise their use of shared data" => 22 Schedules racy;
-    BusyWait "busy-wait" "A thread with nothing to do blocks" => 23 Schedules;
+    BusyWait "busy-wait" "A waiting thread blocks, and does not poll" => 23 Schedules;
     LockStep "lock-step" "Players do not wait for each other's turns" => 24 Schedules;
-    RiggedDeck "rigged-deck" "The student's rigged deck follows the recipe" => 31 RiggedDeck;
+    RiggedDeck "rigged-deck" "The student's rigged deck has the right cards" => 31 RiggedDeck;
     Completes "completes" "Every run of Eagle's Wing ends, without a crash" => 1 WingResults;
-    ResultLine "result-line" "The result is the handout's one line" => 2 WingResults;
+    ResultLine "result-line" "The result is one line, worded as in the handout" => 2 WingResults;
     Totals "totals" "Wins and losses add up to the games asked for" => 3 WingResults;
     ZeroGames "zero-games" "A count of 0 plays no games" => 8 WingResults;
     Repeatable "repeatable" "The same seed gives the same result" => 4 WingResults;
     SeedSequence "seed-sequence" "Each game takes the next seed" => 5 WingResults;
-    Styles "styles" "Each style plays in a way of its own" => 6 WingResults;
+    Styles "styles" "The three styles play differently" => 6 WingResults;
     ExactCounts "exact-counts" "Each style wins just as often as the reference" => 7 ExactResults;
     BadArguments "bad-arguments" "Bad arguments get a message and exit status 1" => 9 WingResults;
 }
@@ -172,12 +172,12 @@ impl Check {
 pub struct OwnCheck(&'static str);
 
 impl OwnCheck {
-    /// Each name is kept for good, once, so that a [`Check`] stays a plain value.
+    /// Each distinct name is leaked once, so that a [`Check`] can stay `Copy`.
     fn new(name: String) -> Result<Self, &'static str> {
         static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
         let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
         if !(1..=24).contains(&name.len()) || !name.chars().all(is_plain) {
-            return Err("a check's name is up to 24 small letters, digits and `-`");
+            return Err("a check's name has up to 24 characters: small letters, digits and `-`");
         }
         let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
         let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());

@@ -62,7 +62,7 @@ pub struct Finding {
     /// Whether a person should look, because we could not decide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub review: bool,
-    /// Whether an error of another check in the same run, one that can cause this, explains it.
+    /// Whether it may be a mere consequence of another check's error in the same run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) symptom: bool,
     /// What tells this mistake from others of its check, where the message does not.
@@ -102,7 +102,7 @@ impl Finding {
         Self::new(check, Severity::Warning, message)
     }
 
-    /// Blames a whole file.
+    /// Points at a whole file.
     pub(crate) fn in_file(mut self, file: impl Into<String>) -> Self {
         self.file = Some(file.into());
         self
@@ -146,7 +146,7 @@ impl Finding {
         self
     }
 
-    /// What is the same wherever one mistake shows, and differs between mistakes.
+    /// A key that is equal for two findings when they report the same mistake.
     pub(crate) fn identity(&self) -> (Check, Severity, String) {
         let kind = match &self.kind {
             Some(kind) => kind.clone(),

@@ -3,14 +3,14 @@
 //! ```
 //! use cardring::ring::{Edition, Schedule, play};
 //!
-//! let edition = Edition::open("n-player")?;
-//! let deck = edition.deck("1 2 1 2 1 2 3 4  5 6 1 2 7 8 9 9")?;
-//! let records = play(&deck, edition.rules(), Schedule::Threads)?;
-//! let mut files = edition.write(&records);
-//! assert!(edition.judge(&files, &deck).passes());
+//! let game = Edition::open("n-player")?;
+//! let deck = game.deck("1 2 1 2 1 2 3 4  5 6 1 2 7 8 9 9")?;
+//! let records = play(&deck, game.rules(), Schedule::Threads)?;
+//! let mut files = game.write(&records);
+//! assert!(game.judge(&files, &deck).passes());
 //!
 //! files.insert("deck1_output.txt".into(), "deck1 contents: 5 5 5".into());
-//! assert!(edition.judge(&files, &deck).to_string().starts_with("error[final-pile]"));
+//! assert!(game.judge(&files, &deck).to_string().starts_with("error[final-pile]"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -39,7 +39,7 @@ impl Edition {
         &self.0.rules
     }
 
-    /// Reads a deck from whole numbers, top card first, parted by spaces, commas or line breaks.
+    /// Reads a deck from whole numbers, top card first, with spaces, commas or line breaks between.
     pub fn deck(&self, cards: &str) -> Result<Deck, InputError> {
         Deck::parse("deck", cards, self.rules())
     }

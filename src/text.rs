@@ -39,7 +39,7 @@ impl Display for InputError {
     }
 }
 
-/// Reads and decodes a file of at most `limit` bytes. A longer one is refused unread.
+/// Reads and decodes a file of at most `limit` bytes. A longer one is refused.
 pub fn read(path: &Path, limit: u64) -> Result<String, InputError> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -69,7 +69,8 @@ pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
-/// `text` on one line, with whatever could steer a terminal or break XML spelt out, as `\u{1b}`.
+/// `text` on one line, with each character that could control a terminal or break XML written as
+/// an escape, such as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
         c.is_control()

@@ -55,11 +55,11 @@ fn a_wait_that_does_not_check_again_is_caught() {
 
 #[test]
 fn the_threaded_game_passes_the_judge_in_every_interleaving() {
-    let edition = Edition::open("n-player").unwrap();
-    let deck = edition.deck("1 2 1 2 1 2 3 4  1 2 5 6 7 8 9 9").unwrap();
+    let game = Edition::open("n-player").unwrap();
+    let deck = game.deck("1 2 1 2 1 2 3 4  1 2 5 6 7 8 9 9").unwrap();
     model(move || {
-        let records = play_on::<Loom>(&deck, edition.rules()).unwrap();
-        let verdict = edition.judge(&edition.write(&records), &deck);
+        let records = play_on::<Loom>(&deck, game.rules()).unwrap();
+        let verdict = game.judge(&game.write(&records), &deck);
         assert!(verdict.findings.is_empty(), "{verdict}");
     });
 }

@@ -10,7 +10,7 @@ use crate::finding::Verdict;
 use crate::games::ring::judge::Completeness;
 use crate::report;
 
-/// Judge one game's files
+/// Check the output files of one ring game
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cardring check out --deck pack.txt -a n-player")]
 pub struct Check {
@@ -39,9 +39,10 @@ struct Document<'a> {
 
 impl Check {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let course = if self.cut_off { Completeness::Endless } else { Completeness::Finished };
+        let completeness =
+            if self.cut_off { Completeness::Endless } else { Completeness::Finished };
         let verdict =
-            self.assignment.open()?.ring()?.judge_folder(&self.dir, &self.deck, course)?;
+            self.assignment.open()?.ring()?.judge_folder(&self.dir, &self.deck, completeness)?;
         if self.json {
             let word = if verdict.passes() { "pass" } else { "fail" };
             let document = Document { schema: 1, verdict: word, details: &verdict };

@@ -28,17 +28,17 @@ impl DeckCommand {
     }
 }
 
-/// Print a deck on which every fair, legal game is proved to end
+/// Print a new deck, on which every correct program is proved to finish
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cardring deck new --kind rigged --seed 3 > rigged-3.txt")]
 pub struct New {
     /// What the deck is to test
     #[arg(long)]
     kind: DeckKind,
-    /// Picks the shuffle and the favoured player: 1 for player 1, 2 for player 2, and so on round
+    /// Picks the shuffle, and the player whom the deck favours: 1 for player 1, and so on
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How many play, where the assignment leaves it open [default: 4]
+    /// The number of players, if the assignment does not fix it [default: 4]
     #[arg(long, value_name = "N")]
     players: Option<usize>,
     #[command(flatten)]
@@ -55,7 +55,7 @@ impl New {
     }
 }
 
-/// Say what kind of deck this is, who can win, and whether every fair, legal game ends
+/// Say what kind of deck this is, who can win, and whether every correct program finishes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cardring deck inspect my-deck.txt -a n-player")]
 pub struct Inspect {
@@ -92,6 +92,7 @@ fn write_json(
 ) -> std::io::Result<()> {
     let numbers =
         |seats: &BTreeSet<Seat>| seats.iter().map(|seat| seat.number()).collect::<Vec<_>>();
+    let trap = analysis.trap.as_ref().map(|it| json!({"discards": it.discards, "hands": it.hands}));
     let document = json!({
         "schema": 1,
         "kind": kind,
@@ -100,7 +101,7 @@ fn write_json(
         "why": analysis.why,
         "winners": numbers(&analysis.winners),
         "undecided": numbers(&analysis.undecided),
-        "trap": analysis.trap.as_ref().map(|trap| json!({"discards": trap.discards, "hands": trap.hands})),
+        "trap": trap,
     });
     writeln!(out, "{document}")
 }
@@ -113,7 +114,7 @@ fn write_text(
 ) -> std::io::Result<()> {
     let players = |seats: &BTreeSet<Seat>| match seats.len() {
         0 if analysis.undecided.is_empty() => "nobody".to_owned(),
-        0 => "nobody in the plays tried".to_owned(),
+        0 => "nobody in the games tried".to_owned(),
         1 => format!("player {}", list(seats)),
         _ => format!("players {}", list(seats)),
     };
@@ -134,10 +135,7 @@ fn write_text(
         .as_ref()
         .filter(|trap| analysis.ends != Ends::Never && !trap.discards[0].is_empty());
     if let Some(trap) = steered {
-        writeln!(
-            out,
-            "\nThose discards, after which each player discards the oldest card that it may:"
-        )?;
+        writeln!(out, "\nAfter these discards, each player discards the oldest card that it may:")?;
         for (seat, discards) in Seat::all(deck.players()).zip(&trap.discards) {
             writeln!(out, "  player {seat}: {}", Cards(discards))?;
         }

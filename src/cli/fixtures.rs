@@ -15,24 +15,24 @@ use crate::games::ring::rules::Cards;
 use crate::games::ring::{Fixture, StaleDeck};
 use crate::games::{HANDOUT, MARKERS, StaleFile};
 use crate::report::style::{DIM, GREEN, RED, YELLOW};
-use crate::text::{count, printable, printable_lines, shell_word};
+use crate::text::{count, list, printable, printable_lines, shell_word};
 
-/// Without `--full`: how many diffs are shown, and how many lines of each.
-const BRIEF: (usize, usize) = (3, 24);
+/// Without `--full`, only this many diffs are shown, and this many lines of each.
+const BRIEF_DIFFS: usize = 3;
+const BRIEF_LINES: usize = 24;
 
-/// Play every fixture deck, judge it, and compare with the snapshots
+/// Test an assignment: play each of its decks, and compare the games with the stored snapshots
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  cardring fixtures -a coursework\n  cardring fixtures -a coursework --update"
-)]
+#[command(after_help = "Example:\n  cardring fixtures -a coursework\n  \
+                        cardring fixtures -a coursework --update")]
 pub struct Fixtures {
-    /// Rewrite the snapshots and the handout's rules, and make anew any deck that the rules have spoilt
+    /// Bring the snapshots, the handout and the generated decks up to date with the rules
     #[arg(long)]
     update: bool,
-    /// Show every diff, whole
+    /// Show every diff in full
     #[arg(long)]
     full: bool,
-    /// Go through every built-in assignment
+    /// Test every built-in assignment
     #[arg(long, conflicts_with = "assignment")]
     all: bool,
     #[command(flatten)]
@@ -58,12 +58,12 @@ impl Fixtures {
         let name = printable(&name.to_string_lossy()).into_owned();
         let remedy = format!("`cardring fixtures -a {} --update`", shell_word(&name));
 
-        let mut void = assignment::stale_decks(&snapshots.assignment)?;
-        let remade = if update { remake(out, &snapshots, std::mem::take(&mut void))? } else { 0 };
-        for deck in &void {
-            writeln!(out, "{RED}void{RED:#}     {} {}", Fixture::file(&deck.name), deck.why)?;
+        let mut decks = assignment::stale_decks(&snapshots.assignment)?;
+        let remade = if update { remake(out, &snapshots, std::mem::take(&mut decks))? } else { 0 };
+        for deck in &decks {
+            writeln!(out, "{RED}stale{RED:#}    {} {}", Fixture::file(&deck.name), deck.why)?;
         }
-        if void.iter().any(|deck| deck.old.is_none()) {
+        if decks.iter().any(|deck| deck.old.is_none()) {
             writeln!(
                 out,
                 "{RED}failed{RED:#}: {name} cannot be played until {remedy} makes those decks"
@@ -71,11 +71,11 @@ impl Fixtures {
             return Ok(false);
         }
 
-        // Void decks are played as an update would make them, so that the diffs show just what it would do.
+        // A stale deck is played as an update would make it, so the diffs show what an update does.
         let mut assignment = Assignment::open(&snapshots.assignment)?;
         if let AnyGame::Ring(ring) = &mut assignment.game {
             for fixture in &mut ring.fixtures {
-                if let Some(deck) = void.iter().find(|deck| deck.name == fixture.name) {
+                if let Some(deck) = decks.iter().find(|deck| deck.name == fixture.name) {
                     fixture.deck = deck.anew.clone()?;
                 }
             }
@@ -88,17 +88,17 @@ impl Fixtures {
         }
         // The rule change shows best on a deck that has stayed the same.
         differences.sort_by_key(|(name, _)| {
-            void.iter().any(|deck| name.strip_prefix("deck-") == Some(&deck.name))
+            decks.iter().any(|deck| name.strip_prefix("deck-") == Some(&deck.name))
         });
-        let stale = assignment.game().stale_files(&assignment.folder);
-        refresh(out, &stale, update.then_some(&snapshots.assignment), self.full)?;
+        let files = assignment.game().stale_files(&assignment.folder);
+        refresh(out, &files, update.then_some(&snapshots.assignment), self.full)?;
         let is_unmarked = assignment.folder.text(HANDOUT).is_ok_and(|it| !it.contains(MARKERS[0]));
         if is_unmarked && !differences.is_empty() {
             let [begin, end] = MARKERS;
             writeln!(
                 out,
-                "{YELLOW}warning{YELLOW:#}: {HANDOUT} may be stale. To have its rules kept up to date, \
-                 put the lines `{begin}` and `{end}` in it."
+                "{YELLOW}warning{YELLOW:#}: {HANDOUT} may be stale. To have its rules kept up \
+                 to date, put the lines `{begin}` and `{end}` in it."
             )?;
         }
         if update {
@@ -118,21 +118,21 @@ impl Fixtures {
         if !today.faults.is_empty() {
             writeln!(
                 out,
-                "{RED}failed{RED:#}: {name} has {} that no update can mend",
+                "{RED}failed{RED:#}: {name} has {} that `--update` cannot mend",
                 count(today.faults.len(), "error")
             )?;
-        } else if update && remade + stale.len() + differences.len() > 0 {
+        } else if update && remade + files.len() + differences.len() > 0 {
             writeln!(
                 out,
                 "{GREEN}updated{GREEN:#}: {} made anew, {changes} changed in {place}",
                 count(remade, "deck")
             )?;
-        } else if void.len() + stale.len() + differences.len() > 0 {
-            writeln!(
-                out,
-                "{RED}failed{RED:#}: {} void, {changes} out of date in {place}",
-                count(void.len(), "deck")
-            )?;
+        } else if decks.len() + files.len() + differences.len() > 0 {
+            let decks = (!decks.is_empty()).then(|| count(decks.len(), "deck"));
+            let files = files.into_iter().map(|file| file.name);
+            let changes = (!differences.is_empty()).then_some(changes);
+            let all = list(decks.into_iter().chain(files).chain(changes));
+            writeln!(out, "{RED}failed{RED:#}: {name} has {all} out of date")?;
             writeln!(out, "If the change is meant, run {remedy}.")?;
             return Ok(false);
         } else {
@@ -157,27 +157,27 @@ impl Fixtures {
 fn remake(
     out: &mut impl Write,
     snapshots: &SnapshotDir,
-    void: Vec<StaleDeck>,
+    stale: Vec<StaleDeck>,
 ) -> anyhow::Result<usize> {
-    let decks = void.iter().map(|deck| deck.anew.clone()).collect::<Result<Vec<_>, _>>()?;
-    for (void, deck) in void.iter().zip(&decks) {
-        let file = Fixture::file(&void.name);
+    let decks = stale.iter().map(|deck| deck.anew.clone()).collect::<Result<Vec<_>, _>>()?;
+    for (stale, deck) in stale.iter().zip(&decks) {
+        let file = Fixture::file(&stale.name);
         disk::write(&snapshots.assignment.join(&file), deck.to_string())?;
         writeln!(
             out,
             "{GREEN}remade{GREEN:#}   {file}, which {}",
-            void.why.replacen("is ", "was ", 1)
+            stale.why.replacen("is ", "was ", 1)
         )?;
-        // It may have been somebody's own work, left under our recipe.
-        if let Some(old) = &void.old {
+        // The instructor may have edited the deck by hand, so its cards must not be lost.
+        if let Some(old) = &stale.old {
             writeln!(out, "         {DIM}it held {}{DIM:#}", Cards(old.cards()))?;
         }
     }
     Ok(decks.len())
 }
 
-/// Shows each of the students' files that the rules have left behind or, given the assignment's
-/// `folder`, rewrites it there.
+/// Shows how each file for students differs from the rules. Given the assignment's `folder`, it
+/// rewrites the file there instead.
 fn refresh(
     out: &mut impl Write,
     stale: &[StaleFile],
@@ -189,11 +189,8 @@ fn refresh(
             disk::write(&folder.join(name), new)?;
             writeln!(out, "{GREEN}rewrote{GREEN:#}  {name}, which students should be given again")?;
         } else {
-            writeln!(
-                out,
-                "{RED}stale{RED:#}    {name}, which no longer gives students these rules"
-            )?;
-            show_diff(out, old, new, if full { usize::MAX } else { BRIEF.1 })?;
+            writeln!(out, "{RED}stale{RED:#}    {name}, which does not match the rules")?;
+            show_diff(out, old, new, if full { usize::MAX } else { BRIEF_LINES })?;
         }
     }
     Ok(())
@@ -234,13 +231,14 @@ fn show(
     differences: &[(&str, Difference<'_>)],
     full: bool,
 ) -> io::Result<()> {
-    let (mut diffs, lines) = if full { (usize::MAX, usize::MAX) } else { BRIEF };
+    let (mut diffs, lines) =
+        if full { (usize::MAX, usize::MAX) } else { (BRIEF_DIFFS, BRIEF_LINES) };
     for (name, difference) in differences {
         let name = printable(name);
         match difference {
             Difference::Missing { .. } => writeln!(out, "{RED}missing{RED:#}  {name}.snap")?,
             Difference::Stale => {
-                writeln!(out, "{RED}stale{RED:#}    {name}.snap, which nothing gives any more")?
+                writeln!(out, "{RED}stale{RED:#}    {name}.snap, which is no longer used")?
             }
             Difference::Changed { .. } if diffs == 0 => {
                 writeln!(out, "{RED}changed{RED:#}  {name}.snap {DIM}(--full shows how){DIM:#}")?

@@ -11,7 +11,7 @@ use crate::folder::MANIFEST;
 use crate::text::shell_word;
 use crate::{disk, fixtures};
 
-/// Write an assignment folder to edit
+/// Copy an assignment into a new folder, for you to edit
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cardring init coursework -a n-player")]
 pub struct Init {

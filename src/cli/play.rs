@@ -12,19 +12,18 @@ use crate::games::ring::rules::analysis::{DeckKind, Recipe};
 use crate::games::ring::rules::{Deck, Seat};
 use crate::games::ring::transcript::{self, Line, Values};
 
-/// Play the reference game, and write its files
+/// Play cardring's own solution to the ring game, and write its output files
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  cardring play --schedule 7 --out game\n  cardring check game --deck game/cards.txt"
-)]
+#[command(after_help = "Example:\n  cardring play --schedule 7 --out game\n  \
+                        cardring check game --deck game/cards.txt")]
 pub struct Play {
     /// The deck to deal [default: a shuffled standard deck, saved as DIR/cards.txt]
     #[arg(long, value_name = "FILE")]
     deck: Option<PathBuf>,
-    /// How many play, when there is no deck and the assignment leaves it open [default: 4]
+    /// The number of players, if neither a deck nor the assignment fixes it [default: 4]
     #[arg(long, value_name = "N", conflicts_with = "deck")]
     players: Option<usize>,
-    /// Take turns in a seeded order, the same on any machine, and not on real threads
+    /// Take turns in an order that this seed fixes, and not on real threads
     #[arg(long, value_name = "SEED")]
     schedule: Option<u64>,
     /// The folder for the game's files

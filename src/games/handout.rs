@@ -1,4 +1,4 @@
-//! What students are given that must follow from the assignment's rules.
+//! Keeping the files that students are given, such as the handout, in step with the rules.
 
 use crate::folder::Folder;
 

@@ -1,11 +1,11 @@
-//! What a game's own reference play comes to, as text to keep and compare.
+//! The results of playing an assignment's reference solution, as text to store and compare.
 
 use std::collections::BTreeMap;
 
 /// The text of each snapshot, by name.
 pub type Snapshots = BTreeMap<String, String>;
 
-/// What an assignment's games came to.
+/// The results of playing all of an assignment's games.
 #[derive(Default)]
 pub struct FixtureRun {
     pub snapshots: Snapshots,

@@ -1,4 +1,4 @@
-//! loom's side of the seam. It works only inside a loom model.
+//! [`Primitives`] for the loom model checker. They work only inside a loom model.
 
 use std::io;
 use std::sync::PoisonError;

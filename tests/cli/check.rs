@@ -150,8 +150,9 @@ fn each_other_reading_is_one_warning_which_an_assignment_can_make_an_error() {
         desk.write("deck.txt", deck);
         desk
     };
-    let turn = "player 2 draws a 9 from deck 2\nplayer 2 discards a 5 to deck 1\nplayer 2 \
-            current hand is 2 2 7 9\n";
+    let turn = "player 2 draws a 9 from deck 2\n\
+                player 2 discards a 5 to deck 1\n\
+                player 2 current hand is 2 2 7 9\n";
     let late = format!("player 2 hand: 2 2 7 9\n{turn}");
     let from_zero = [
         ("player 1", "player 0"),

@@ -2,7 +2,7 @@
 //!
 //! `CARDRING_CORPUS` names a folder with `labels.tsv` (case, verdict, checks) and `games/` or
 //! `games.tar.gz`, in which each case has `deck.txt` and `out/`. It may also have `decks/`, whose
-//! `index.tsv` (name, players, valid) says which are valid by the sheet.
+//! `index.tsv` (name, players, valid) says which are valid by the handout.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -68,7 +68,7 @@ fn each_deck_is_read_or_refused_with_its_line() {
         let refused = ran.status == 2 && line.is_some_and(|(line, _)| line.parse::<u32>().is_ok());
         // The folder is empty, so a deck that is read gives a failing verdict.
         let is_read = ran.status == 1;
-        // The sheet wants a card on each row, where we take any layout.
+        // The handout wants a card on each row, where we take any layout.
         let text = fs::read_to_string(decks.join(&row[0])).unwrap();
         let words = text.split([' ', ',', '\r', '\n']).filter(|word| !word.is_empty());
         let cards: Result<Vec<u64>, _> = words.map(str::parse).collect();

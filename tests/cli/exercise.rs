@@ -73,8 +73,8 @@ fn buffer_passes_three_styles_and_names_each_fault() {
 
 fn grab() -> Option<Desk> {
     let desk = Desk::new();
-    desk.copy(format!("{EXERCISES}/grab"), "sheet");
-    desk.copy("sheet/solution", "class/right");
+    desk.copy(format!("{EXERCISES}/grab"), "work");
+    desk.copy("work/solution", "class/right");
     (has_jdk() && has_program("python3")).then_some(desk)
 }
 
@@ -84,7 +84,7 @@ fn a_new_game_is_graded_by_its_own_checker_and_replayed_as_printed() {
     let Some(desk) = grab() else { return };
     desk.copy("class/right", "class/racy");
     desk.edit("class/racy/Grab.java", "synchronized ", "");
-    desk.run("grade class -a sheet --out marks").exits(0);
+    desk.run("grade class -a work --out marks").exits(0);
     let results = desk.json("marks/results.json");
     assert_eq!(mark(&results, "right"), (10.0, vec![]));
     assert_eq!(mark(&results, "racy"), (5.0, vec!["one-each".to_owned()]));
@@ -104,14 +104,14 @@ fn a_new_game_is_graded_by_its_own_checker_and_replayed_as_printed() {
 fn a_checker_that_fails_gives_no_mark() {
     let Some(desk) = grab() else { return };
     let fails = |checker: &str, cause: &str| {
-        desk.write("sheet/checker/check.py", checker);
-        desk.run("grade class -a sheet --out marks --schedules 0").exits(2).says(cause);
+        desk.write("work/checker/check.py", checker);
+        desk.run("grade class -a work --out marks --schedules 0").exits(2).says(cause);
         assert_eq!(desk.json("marks/results.json")["students"][0]["status"], "grader-error");
     };
     fails("1 / 0", "exited with status 1 (ZeroDivisionError");
     fails("print('fine')", "did not print findings as JSON");
     fails(r#"print('{"findings": [{"check": "style", "message": ""}]}')"#, "names `style`");
-    desk.edit("sheet/assignment.toml", "[schedules]", "[launch]\nwall_seconds = 3\n[schedules]");
+    desk.edit("work/assignment.toml", "[schedules]", "[launch]\nwall_seconds = 3\n[schedules]");
     fails("import time; time.sleep(999)", "ran out of time");
 }
 

@@ -6,9 +6,9 @@ use crate::support::Desk;
 
 const MANIFEST: &str = "work/assignment.toml";
 
-fn initialised(edition: &str) -> Desk {
+fn initialised(assignment: &str) -> Desk {
     let desk = Desk::new();
-    desk.run(&format!("init work -a {edition}")).exits(0);
+    desk.run(&format!("init work -a {assignment}")).exits(0);
     desk
 }
 
@@ -28,7 +28,7 @@ fn a_new_user_changes_the_preferences_and_updates() {
     let rigged = desk.read("work/decks/rigged-3.txt");
     desk.run("fixtures -a work")
         .exits(1)
-        .says("void     decks/rigged-3.txt is not proved to end")
+        .says("stale    decks/rigged-3.txt is not proved to end")
         .says("changed  deck-standard.snap")
         .says(" - player 1 discards a ")
         .says(" + player 1 discards a ")
@@ -46,8 +46,8 @@ fn a_new_user_changes_the_preferences_and_updates() {
 
 #[test]
 fn the_recipes_still_give_the_built_in_decks() {
-    for edition in ["classic", "n-player"] {
-        let desk = initialised(edition);
+    for assignment in ["classic", "n-player"] {
+        let desk = initialised(assignment);
         fs::remove_dir_all(desk.path("work/decks")).unwrap();
         // Each snapshot opens with its deck.
         desk.run("fixtures -a work --update")
@@ -86,12 +86,14 @@ fn missing_stale_and_damaged_snapshots_are_reported_and_mended() {
 }
 
 #[test]
-fn an_instructors_own_trap_is_an_error_and_is_left_alone() {
+fn an_instructors_own_endless_deck_is_an_error_and_is_left_alone() {
     let desk = initialised("classic");
     let trap = "7 5 3 1 2 3 0 7 2 8 6 6 1 6 0 4 9 7 8 2 0 7 3 1 10 5 4 5 4 9 9 8";
     desk.write("work/decks/mine.txt", trap);
     desk.write(MANIFEST, desk.read(MANIFEST) + "\n[[deck]]\nname = \"mine\"\n");
-    desk.run("fixtures -a work --update").exits(1).says("deck `mine` can trap a correct program");
+    desk.run("fixtures -a work --update")
+        .exits(1)
+        .says("deck `mine` can keep a correct program playing for ever");
     assert_eq!(desk.read("work/decks/mine.txt"), trap);
 }
 
@@ -103,6 +105,13 @@ fn a_checkout_uses_its_own_rules_and_snapshots() {
     desk.edit("fixtures/wing/assignment.toml", "games = 200", "games = 1000");
     desk.run("fixtures -a wing --update").exits(0);
     assert!(desk.read("snapshots/wing/style-random.snap").contains("Won:  518 lost: 482"));
+}
+
+#[test]
+fn the_summary_names_a_handout_that_is_all_that_is_out_of_date() {
+    let desk = initialised("wing");
+    desk.edit("work/handout.md", "2 times", "3 times");
+    desk.run("fixtures -a work").exits(1).says("failed: work has handout.md out of date\n");
 }
 
 #[test]

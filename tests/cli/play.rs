@@ -5,7 +5,7 @@ use crate::support::Desk;
 const TRAP: &str = "7 5 3 1 2 3 0 7 2 8 6 6 1 6 0 4 9 7 8 2 0 7 3 1 10 5 4 5 4 9 9 8";
 
 #[test]
-fn a_seeded_game_is_written_in_the_editions_words() {
+fn a_seeded_game_is_written_in_the_assignments_words() {
     let desk = Desk::new();
     desk.write("deck.txt", "1 2 1 2 1 3 4 5 1 6 7 8 9 9 9 8");
     desk.run("play -a n-player --deck deck.txt --schedule 3 --out game")
@@ -28,9 +28,10 @@ fn a_seeded_game_is_written_in_the_editions_words() {
 fn without_a_deck_one_is_made_and_saved() {
     let desk = Desk::new();
     for game in ["", "--schedule 5", "-a n-player --players 7"] {
-        let edition = if game.starts_with("-a") { "-a n-player" } else { "" };
+        let assignment = if game.starts_with("-a") { "-a n-player" } else { "" };
         desk.run(&format!("play {game} --out game{}", game.len())).exits(0);
-        desk.run(&format!("check game{0} --deck game{0}/cards.txt {edition}", game.len())).exits(0);
+        desk.run(&format!("check game{0} --deck game{0}/cards.txt {assignment}", game.len()))
+            .exits(0);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Grading Eagle's Wing: the Java solutions in `tests/wing`, as they are and with one line made wrong.
+//! Grading Eagle's Wing: the Java solutions in `tests/wing`, as they are and with one wrong line.
 
 use std::path::Path;
 

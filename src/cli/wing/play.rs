@@ -63,13 +63,9 @@ impl Play {
             format!("the number of games must be a non-negative integer, not `{count}`")
         })?;
         let first = self.seed.as_ref().map_or(Ok(clock_seed()), |seed| {
-            let cause = |_| {
-                format!(
-                    "the seed must be an integer from {} to {}, not `{seed}`",
-                    i32::MIN,
-                    i32::MAX
-                )
-            };
+            let (min, max) = (i32::MIN, i32::MAX);
+            let cause =
+                |_| format!("the seed must be an integer from {min} to {max}, not `{seed}`");
             seed.parse::<i32>().map(i64::from).map_err(cause)
         })?;
         let style = self

@@ -15,7 +15,7 @@ pub struct Show {
     /// `random`, `biased` or `strongBiased`
     #[arg(short = 'p', long, default_value_t)]
     style: Style,
-    /// Show the solver's win, and not a style's game
+    /// Show how the solver wins the deal, in place of how a style plays it
     #[arg(long, conflicts_with = "style")]
     solved: bool,
     /// How often the waste may be turned over: a number, or `unlimited`

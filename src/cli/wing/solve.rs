@@ -5,14 +5,14 @@ use std::io::Write;
 use super::{Batch, Exit, clock_seed, draw};
 use crate::games::wing::engine::{self, Move, Seeds, Table};
 
-/// Find a win with all cards known, or the share of many deals that can be won
+/// Find a win with every card known, or count how many deals can be won
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cardring wing solve -s 1\n  cardring wing solve -s 1 1000")]
 pub struct Solve {
     /// The first deal's seed [default: the clock]
     #[arg(short, long, allow_negative_numbers = true)]
     seed: Option<i64>,
-    /// How many deals to count through. Without it, one is solved and its moves are listed
+    /// How many deals to try. Without it, one deal is solved and its moves are listed
     count: Option<u64>,
     #[command(flatten)]
     batch: Batch,

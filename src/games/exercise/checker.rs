@@ -28,7 +28,7 @@ const STDOUT: &str = "stdout";
 #[derive(Debug, Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
-    /// The checks that it could not tell, and why.
+    /// The checks that it could not decide, and why.
     pub undecided: BTreeMap<Check, String>,
 }
 
@@ -60,17 +60,20 @@ pub struct Checker<'a> {
 impl Checker<'_> {
     pub fn check(&self, case: &CaseSettings, execution: &Execution) -> io::Result<Report> {
         let failed = |how: String| {
-            io::Error::other(format!(
-                "the checker `{}` {how}, on the case `{}`",
-                self.line, case.name
-            ))
+            let (line, case) = (self.line, &case.name);
+            io::Error::other(format!("the checker `{line}` {how}, on the case `{case}`"))
         };
         let mut files = written(&execution.output)?;
         let given: BTreeMap<_, _> =
             case.files.iter().map(|(path, text)| (file_name(path), text)).collect();
         let request = json!({
             "schema": 1,
-            "case": {"name": case.name, "arguments": case.arguments, "input": case.input, "files": given},
+            "case": {
+                "name": case.name,
+                "arguments": case.arguments,
+                "input": case.input,
+                "files": given,
+            },
             "ending": execution.ending(),
             "exit_status": execution.exit_status(),
             "stdout": execution.stdout,
@@ -98,7 +101,7 @@ impl Checker<'_> {
         })
     }
 
-    /// What it prints, or how it failed. It runs confined, in a fresh copy of its own files.
+    /// What the checker prints, or how it failed. It runs confined, in a copy of its files.
     fn run(&self, request: &str) -> io::Result<Result<Vec<u8>, String>> {
         let folder = Scratch::new()?;
         for (path, bytes) in &self.exercise.checker_files {

@@ -20,7 +20,7 @@ pub struct Exercise {
     /// The checks that the driver and the checker make.
     pub checks: Vec<Check>,
     pub cases: Vec<CaseSettings>,
-    /// Whether a busy-wait is an error, as it is where the rubric prices it.
+    /// Whether a busy-wait is an error, as it is if the rubric gives that check points.
     pub charges_busy_wait: bool,
     /// The checker's files, by their paths within the assignment's folder.
     pub checker_files: Vec<(PathBuf, Vec<u8>)>,
@@ -34,7 +34,7 @@ pub struct CaseSettings {
     pub input: Vec<String>,
     /// The path of each file within the assignment's folder, and its text.
     pub files: Vec<(PathBuf, String)>,
-    /// Those of the exercise's own checks that it can show.
+    /// Those of the exercise's own checks that this case tests.
     pub checks: Vec<Check>,
     /// Whether students' feedback leaves out its runs.
     pub hidden: bool,
@@ -79,7 +79,8 @@ impl Exercise {
         } else if let (Some(check), None, None) = (checks.first(), &driver, &checker) {
             return Err(source.error(check.span(), "this check needs a `driver` or a `checker`"));
         } else if let Some(check) = checks.iter().find(|it| is_ours(*it.get_ref())) {
-            return Err(source.error(check.span(), "cardring makes this check itself"));
+            let cause = "this is one of cardring's own checks, so leave it out of this list";
+            return Err(source.error(check.span(), cause));
         }
         if let Some(driver) = &driver {
             find_driver(driver.get_ref(), folder, launch)
@@ -94,7 +95,7 @@ impl Exercise {
         let cases: Vec<CaseSettings> = cases.collect::<Result<_, _>>()?;
         if let Some(check) = checks.iter().find(|&it| !cases.iter().any(|c| c.checks.contains(it)))
         {
-            return Err(source.error(whole, format!("no case shows the check `{check}`")));
+            return Err(source.error(whole, format!("no case tests the check `{check}`")));
         }
         Ok(Self {
             checker_files: checker_files.transpose()?.unwrap_or_default(),
@@ -134,9 +135,8 @@ impl CaseEntry {
         }
         let mut named = self.checks.iter().flatten();
         if let Some(check) = named.find(|check| !all.contains(check.get_ref())) {
-            return Err(
-                source.error(check.span(), "this is not among the `checks` of `[exercise]`")
-            );
+            let cause = "this is not among the `checks` of `[exercise]`";
+            return Err(source.error(check.span(), cause));
         }
         let file = |name: &Spanned<String>| {
             let path = inside(name.get_ref()).ok_or_else(|| {
@@ -164,8 +164,8 @@ fn is_ours(check: Check) -> bool {
 /// A driver that is not supplied would fail every student's build.
 fn find_driver(class: &str, folder: &Folder, launch: &Launch) -> Result<(), String> {
     let supplied = launch.supplied().filter(|_| launch.run.is_none());
-    let supplied =
-        supplied.ok_or("a driver is Java, in the folder that `supplied` names in `[launch]`")?;
+    let supplied = supplied
+        .ok_or("a driver is for Java, and needs `supplied` in `[launch]` to name its folder")?;
     let file = format!("{}.java", class.rsplit('.').next().unwrap_or(class));
     let files = folder.files_under(&supplied).map_err(|error| error.to_string())?;
     let found = files.iter().any(|(path, _)| path.ends_with(&file));

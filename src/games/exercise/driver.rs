@@ -3,7 +3,8 @@
 use crate::finding::{Check, Finding};
 use crate::run::Execution;
 
-/// The error of the first assertion to fail, if its message begins with one of `checks` and a colon.
+/// The error of the first assertion to fail, if its message begins with the name of one of `checks`
+/// and a colon.
 pub fn failed_assertion(execution: &Execution, checks: &[Check]) -> Option<Finding> {
     let crash = execution.crashes.first().filter(|it| it.is_an_assertion())?;
     let (name, message) = crash.message.as_ref()?.split_once(':')?;

@@ -40,7 +40,7 @@ impl Game for Exercise {
     fn snapshots(&self) -> FixtureRun {
         let cases = text::count(self.cases.len(), "case");
         FixtureRun {
-            summary: format!("{cases} read, with no reference to play"),
+            summary: format!("{cases} read; an exercise has no games to play"),
             ..FixtureRun::default()
         }
     }

@@ -17,7 +17,7 @@ use crate::games::ring::transcript::{Field, Layout, Line, Template, Transcript};
 use crate::text::InputError;
 use crate::toml_file::TomlFile;
 
-/// One edition of the ring game.
+/// The ring game as one assignment sets it.
 #[derive(Clone, Debug)]
 pub struct Ring {
     pub rules: Rules,
@@ -34,8 +34,8 @@ impl Ring {
         self.fixtures.iter().filter(|fixture| !fixture.programs_only)
     }
 
-    /// Whether every program that this edition passes is proved to finish a game of `deck`. Where
-    /// overlooking a dealt win is excused, that takes in the programs that overlook one.
+    /// Whether every program that would pass is proved to finish a game of `deck`. If overlooking a
+    /// dealt win is only a warning, that includes the programs that overlook one.
     pub fn always_ends(&self, deck: &Deck) -> bool {
         let dealt_win = match self.policy.severity(Leniency::DealtWin) {
             Severity::Error => DealtWin::Declared,
@@ -44,7 +44,7 @@ impl Ring {
         analysis::always_ends(deck, &self.rules, dealt_win)
     }
 
-    /// This edition's judge.
+    /// This assignment's judge.
     pub fn referee(&self) -> Judge<'_> {
         Judge { rules: &self.rules, layout: &self.layout, policy: &self.policy, convention: None }
     }
@@ -92,8 +92,8 @@ pub struct RulesTable {
 #[derive(Deserialize)]
 #[serde(
     untagged,
-    expecting = "expected formulas, as [\"2i-2\", \"2i-1\"], or a list for each player, as \
-            [[0, 1], [2, 3]]"
+    expecting = "expected formulas, as [\"2i-2\", \"2i-1\"], \
+                 or a list for each player, as [[0, 1], [2, 3]]"
 )]
 enum Prefers {
     Formulas(Vec<String>),
@@ -127,7 +127,7 @@ pub fn rules(source: &TomlFile, table: RulesTable) -> Result<Rules, InputError> 
         hand_size,
         pile_size: within(table.pile_size, 1..=16)?,
         preferences: preferences.map_err(|cause| source.error(span, cause))?,
-        // Even the oldest-first discarder keeps a card for a few turns.
+        // Even a player who always discards its oldest card keeps each one for a few turns.
         hoarding_turns: within(table.hoarding_turns, hand_size + 1..=1_000_000)?,
     })
 }

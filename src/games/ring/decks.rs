@@ -14,7 +14,6 @@ use crate::toml_file::TomlFile;
 pub struct Fixture {
     pub name: String,
     pub deck: Deck,
-
     /// Whether students' feedback leaves out its games.
     pub hidden: bool,
     /// Whether students who hand in output files need not play it.
@@ -47,8 +46,8 @@ impl DeckEntry {
             (Some(kind), Some(seed), players) => Ok(Some(Recipe { kind, seed, players })),
             (None, None, None) => Ok(None),
             _ => {
-                Err(source
-                    .error(self.name.span(), "this deck's recipe needs both `kind` and `seed`"))
+                let cause = "a generated deck needs both `kind` and `seed`";
+                Err(source.error(self.name.span(), cause))
             }
         }
     }
@@ -89,7 +88,7 @@ pub fn fixtures(
     entries.into_iter().map(fixture).collect()
 }
 
-/// A deck with a recipe, which the rules as they now stand have spoilt.
+/// A generated deck that no longer suits the rules.
 pub struct StaleDeck {
     pub name: String,
     /// What is wrong with it, to follow its name in a sentence.
@@ -100,6 +99,7 @@ pub struct StaleDeck {
     pub anew: Result<Deck, InputError>,
 }
 
+/// The generated decks among `entries` that no longer suit `rules`.
 pub fn void(
     source: &TomlFile,
     folder: &Folder,
@@ -107,7 +107,7 @@ pub fn void(
     entries: &[DeckEntry],
 ) -> Result<Vec<StaleDeck>, InputError> {
     check_names(source, entries)?;
-    let mut void = Vec::new();
+    let mut stale = Vec::new();
     for entry in entries {
         let Some(recipe) = entry.recipe(source)? else {
             continue;
@@ -127,12 +127,10 @@ pub fn void(
             Some(_) => continue,
         };
         let anew = recipe.make(rules).map_err(|cause| {
-            source.error(
-                entry.name.span(),
-                format!("{cause}; change this deck's recipe, or remove it"),
-            )
+            let cause = format!("{cause}; change this deck's settings, or remove it");
+            source.error(entry.name.span(), cause)
         });
-        void.push(StaleDeck { name: entry.name.get_ref().clone(), why, old, anew });
+        stale.push(StaleDeck { name: entry.name.get_ref().clone(), why, old, anew });
     }
-    Ok(void)
+    Ok(stale)
 }

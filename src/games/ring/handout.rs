@@ -1,4 +1,7 @@
-//! An edition's rules and wording, as the handout states them.
+//! An assignment's rules and wording, as the handout states them.
+//!
+//! `cardring fixtures` compares this text with instructors' stored handouts, so rewording it
+//! would make every one of them stale.
 
 use std::fmt::Write as _;
 
@@ -17,7 +20,8 @@ pub fn rules(ring: &Ring) -> String {
     };
     let _ = writeln!(
         text,
-        "- Deal one card at a time round the players until each has {0}, and then round the piles until\n  \
+        "- Deal one card at a time round the players until each has {0}, \
+         and then round the piles until\n  \
          each has {1}. A hand of {0} cards of one denomination wins.",
         rules.hand_size, rules.pile_size
     );
@@ -26,7 +30,8 @@ pub fn rules(ring: &Ring) -> String {
         seats.map(|seat| format!("player {seat} prefers {}", list(rules.preferences.of(seat))));
     let _ = writeln!(
         text,
-        "- On each turn, a player draws from its own pile and discards to the next. It keeps the cards that\n  \
+        "- On each turn, a player draws from its own pile and discards to the next. \
+         It keeps the cards that\n  \
          it prefers, and holds no other for more than {} turns.\n- At the table, {}{}.",
         rules.hoarding_turns,
         prefers.collect::<Vec<_>>().join("; "),

@@ -1,4 +1,5 @@
-//! The mistakes that leave no game to judge, and that only the program as a whole can explain.
+//! The mistakes that one game's files cannot explain: they show only by comparing a program's runs,
+//! or by looking at its source.
 
 use super::config::Ring;
 use super::judge;

@@ -4,12 +4,13 @@
 //! |---|---|
 //! | `config`, `decks` | its part of `assignment.toml` |
 //! | `rules` | cards, decks, and whether a deck ends |
-//! | `transcript`, `judge` | a game's files to events, and events to findings |
+//! | `transcript`, `judge` | reading a game's files, and finding the faults in it |
 //! | `reference`, `generator`, `snapshots` | our own games, right ones and faulty ones |
 //! | `launch`, `survey` | starting a student's program, and seeing how it sets up a game |
 //! | `examination`, `bad_input`, `trials` | what the program is tried on |
-//! | `judge_run`, `mistakes` | what it wrote and how it ended, to runs |
-//! | `submitted_output`, `rigged_deck` | what was handed in, to runs |
+//! | `judge_run`, `mistakes` | judging what it wrote, and how it ended |
+//! | `submitted_output`, `rigged_deck` | judging files that were handed in |
+//! | `game`, `handout` | the `Game` that ties these together, and the rules as text for students |
 
 mod bad_input;
 pub mod config;

@@ -1,4 +1,4 @@
-//! The `rigged-deck` check: a test deck that the student made must follow the sheet's recipe.
+//! The `rigged-deck` check: a test deck that the student made must follow the handout's recipe.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use crate::result::{Run, StudentResult};
 /// What is wrong with the rigged deck in `file`, if anything is.
 pub fn check(ring: &Ring, file: &str, deck: &Deck) -> Option<Finding> {
     let departures = rigged_recipe(deck, &ring.rules).err()?;
-    let message = "this rigged deck does not follow the sheet's recipe";
+    let message = "this rigged deck does not follow the handout's recipe";
     let finding = Finding::error(Check::RiggedDeck, message).in_file(file);
     Some(departures.into_iter().fold(finding, Finding::note))
 }

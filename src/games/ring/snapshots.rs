@@ -1,4 +1,7 @@
 //! The ring game's snapshots: a seeded game on each deck, and the feedback for each fault.
+//!
+//! Instructors store these and compare them word for word. So rewording a finding that a planted
+//! fault can give makes `cardring fixtures` fail for them, although their rules have not changed.
 
 use std::collections::BTreeSet;
 
@@ -28,9 +31,8 @@ pub fn play_all(ring: &Ring) -> FixtureRun {
         if !ring.always_ends(&fixture.deck) {
             let analysis = analysis::inspect(&fixture.deck, &ring.rules);
             if matches!(analysis.ends, Ends::Sometimes | Ends::Never) {
-                played
-                    .faults
-                    .push(format!("deck `{name}` can trap a correct program. {}", analysis.why));
+                let fault = format!("deck `{name}` can keep a correct program playing for ever");
+                played.faults.push(format!("{fault}. {}", analysis.why));
                 continue;
             }
             played.warnings.push(format!("deck `{name}` is not proved to end. {}", analysis.why));
@@ -44,17 +46,17 @@ pub fn play_all(ring: &Ring) -> FixtureRun {
         }
     }
 
-    let mut blind: BTreeSet<Check> = Fault::ALL.into_iter().map(|(_, check)| check).collect();
+    let mut unexposed: BTreeSet<Check> = Fault::ALL.into_iter().map(|(_, check)| check).collect();
     for (fault, check) in Fault::ALL {
         if let Some(text) = sound.iter().find_map(|fixture| expose(ring, fixture, fault, check)) {
             played.record(format!("fault-{fault}"), &text);
-            blind.remove(&check);
+            unexposed.remove(&check);
         }
     }
     let shown = played.snapshots.len() - sound.len();
-    if !blind.is_empty() && sound.len() == ring.fixtures.len() {
-        let checks = list(blind.iter().map(|check| format!("`{check}`")));
-        played.warnings.push(format!("none of these decks was seen to expose a fault in {checks}"));
+    if !unexposed.is_empty() && sound.len() == ring.fixtures.len() {
+        let checks = list(unexposed.iter().map(|check| format!("`{check}`")));
+        played.warnings.push(format!("no deck was seen to catch a program that fails {checks}"));
     }
     played.summary = format!(
         "{} played on a seeded schedule and on real threads, {} planted",
@@ -76,7 +78,7 @@ fn play(ring: &Ring, deck: &Deck) -> Result<String, String> {
         let verdict = judge(ring, &files, deck, Completeness::Finished);
         if !verdict.findings.is_empty() {
             return Err(format!(
-                "the reference game itself is faulted:\n\n{}",
+                "the reference game itself gets a finding:\n\n{}",
                 verdict.to_string().trim_end()
             ));
         }

@@ -35,15 +35,13 @@ pub fn judge<'a>(ring: &'a Ring, work: &Path) -> io::Result<StudentResult> {
     let strays = text::list(found.strays.iter().map(|folder| format!("`{}`", found.name(folder))));
     let mut result = StudentResult::default();
     if found.fixtures.is_empty() && found.own.is_empty() {
-        result = StudentResult::failed(
-            Status::NoWork,
-            "there is no source, and no folder of output files for any deck",
-        );
+        let why = "there is no source, and no folder of output files for any deck";
+        result = StudentResult::failed(Status::NoWork, why);
     }
     if !found.strays.is_empty() {
         let note = format!(
-            "the game in {strays} was not judged, as no deck has that name and none is handed in \
-             with it"
+            "the game in {strays} was not judged, as its folder is not named after a deck and \
+             holds no deck file"
         );
         result.notes.push(note.clone());
         result.review.push(note);
@@ -68,9 +66,8 @@ pub fn judge<'a>(ring: &'a Ring, work: &Path) -> io::Result<StudentResult> {
         });
     }
     if found.own.len() > MAX_OWN_GAMES {
-        result
-            .notes
-            .push(format!("only the first {MAX_OWN_GAMES} games on your own decks were judged"));
+        let note = format!("only the first {MAX_OWN_GAMES} games on your own decks were judged");
+        result.notes.push(note);
     }
     for game in found.own.iter().take(MAX_OWN_GAMES) {
         let run = found.judge_own(game, convention)?;
@@ -193,11 +190,8 @@ impl Found<'_> {
         let deck = match &game.deck {
             Ok(deck) => deck,
             Err(error) => {
-                let mut finding = Finding::error(
-                    Check::Files,
-                    format!("this deck cannot be read: {}", error.cause),
-                )
-                .in_file(file);
+                let message = format!("this deck cannot be read: {}", error.cause);
+                let mut finding = Finding::error(Check::Files, message).in_file(file);
                 finding.line = error.line.and_then(|line| line.try_into().ok());
                 return Ok(unplayed(&name, finding));
             }

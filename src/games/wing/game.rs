@@ -62,8 +62,8 @@ impl Examination for WingExamination<'_> {
                 result.evidence.insert(Evidence::ExactResults);
             }
             unused if !wing.exact => {
-                let note = "the program's rules and shuffle are its own, so whether it plays each game \
-                            rightly could not be checked; the library `playerAPI` would allow that";
+                let note = "the program does not use the library `playerAPI`, so whether it plays \
+                            each game correctly could not be checked";
                 result.notes.extend(unused.is_some().then(|| note.to_owned()));
                 wing.library = unused;
             }

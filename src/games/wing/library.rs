@@ -9,7 +9,7 @@ use crate::run::Program;
 
 /// The class that holds the rules, without its suffix.
 const RULES: &str = "playerAPI/EaglesWing";
-/// What stands on each side of its number of redeals.
+/// The text on each side of the number of redeals, in that class's source.
 const REDEALS: [&str; 2] = ["int REDEALS = ", ";"];
 
 /// The library, as an assignment supplies it.
@@ -17,7 +17,7 @@ const REDEALS: [&str; 2] = ["int REDEALS = ", ";"];
 pub struct Library {
     /// The source of its rules, within the assignment's folder.
     file: String,
-    /// What it allows, and so what the programs that use it do.
+    /// The redeals that it allows, and so that every program which uses it makes.
     pub redeals: Redeals,
 }
 
@@ -30,7 +30,8 @@ impl Library {
         Some(Self { redeals: redeals.trim().to_lowercase().parse().ok()?, file })
     }
 
-    /// Only what a program's main class reaches is built.
+    /// Only the classes that a program's main class reaches are built, so the library's class file
+    /// is there only if the program uses it.
     pub fn is_used_by(program: &Program) -> bool {
         let mut class_path = program.java().into_iter().flat_map(|build| &build.class_path);
         class_path.any(|folder| folder.join(RULES).with_extension("class").is_file())

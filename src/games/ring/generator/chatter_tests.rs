@@ -83,7 +83,7 @@ fn charges(verdict: &Verdict) -> Vec<Check> {
     charges.map(|finding| finding.check).collect()
 }
 
-fn story(verdict: &Verdict, files: &Files) -> String {
+fn shown(verdict: &Verdict, files: &Files) -> String {
     crate::report::verdict(verdict) + &files.values().cloned().collect::<String>()
 }
 
@@ -94,7 +94,7 @@ fn chatter_accuses_nobody(cases: u32, add: impl Fn(&mut Files, &mut Random)) {
         let ending = if legal.finished { Completeness::Finished } else { Completeness::Endless };
         let mut verdict = judge(ring, deck, &legal.files, ending);
         verdict.findings.retain(|finding| finding.check != Check::Format || finding.review);
-        prop_assert_eq!(charges(&verdict), [], "{}", story(&verdict, &legal.files));
+        prop_assert_eq!(charges(&verdict), [], "{}", shown(&verdict, &legal.files));
         prop_assert!(verdict.winner.is_some() || !legal.finished);
         Ok(())
     });
@@ -172,7 +172,7 @@ fn remarks_hide_no_fault_and_add_none() {
                 let verdict = judge(ring, deck, &faulty.files, Completeness::Finished);
                 // With hardly a turn to go by, a remark may leave the game to a person.
                 let is_named = charges(&verdict) == [check] || charges(&verdict) == [Check::Format];
-                prop_assert!(is_named, "{}", story(&verdict, &faulty.files));
+                prop_assert!(is_named, "{}", shown(&verdict, &faulty.files));
             }
             Ok(())
         });

@@ -46,7 +46,7 @@ impl<'a> Simulation<'a> {
         let differs = |(dealt, right): (&Vec<Card>, &Vec<Card>)| {
             dealt.iter().any(|card| !right.contains(card))
         };
-        // Dealing from the bottom is no fault, but another reading of the sheet.
+        // Dealing from the bottom is no fault, but another way to read the handout.
         let reversed = Deck::new(deck.cards().iter().rev().copied().collect(), rules);
         let misdealt = |deck: &Deck| deal.hands.iter().zip(&deck.deal().hands).any(differs);
         Self {

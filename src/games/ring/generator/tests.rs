@@ -1,4 +1,4 @@
-//! The judge's promises, as seeded properties over both editions and 1 to 50 players.
+//! The judge's promises, as seeded properties on both built-in ring games, with 1 to 50 players.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use crate::games::ring::rules::{Card, Deck};
 use crate::games::ring::transcript::{Files, Transcript};
 use crate::random::Random;
 
-/// An edition, a deck and a seed.
+/// An assignment, a deck and a seed.
 #[derive(Clone, Copy, Debug)]
 struct Trial {
     classic: bool,
@@ -32,7 +32,7 @@ fn trials() -> impl Strategy<Value = Trial> {
 
 /// Runs `property` on the same `cases` trials every time.
 pub fn for_all(cases: u32, property: impl Fn(&Ring, &Deck, u64) -> Result<(), TestCaseError>) {
-    let editions = [Ring::n_player(), Ring::classic()].map(|mut ring| {
+    let rings = [Ring::n_player(), Ring::classic()].map(|mut ring| {
         ring.rules.players = None;
         ring
     });
@@ -41,7 +41,7 @@ pub fn for_all(cases: u32, property: impl Fn(&Ring, &Deck, u64) -> Result<(), Te
     let mut runner =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&trials(), |trial| {
-        let ring = &editions[usize::from(trial.classic)];
+        let ring = &rings[usize::from(trial.classic)];
         let first = u64::from(!trial.classic);
         let mut cards: Vec<Card> = (0..8 * trial.players)
             .map(|place| Card(first + (place / trial.copies) as u64))

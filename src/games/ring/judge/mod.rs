@@ -1,4 +1,4 @@
-//! Events to findings. It takes time linear in the length of the game.
+//! Finds the faults in one game, in time linear in its length.
 //!
 //! Most decks have a thousand legal endings, so no expected output can judge a game. The judge
 //! checks instead that the files could have come from *some* interleaving of legal players:
@@ -9,7 +9,8 @@
 //!    [`mod@checks`] follow each hand, weigh the claims, and say what is missing or worded
 //!    otherwise.
 //! 4. [`play`] folds each consequence into its cause.
-//! 5. If that accuses the student, [`readings`] tries again without the lines that may be chatter.
+//! 5. If that accuses the student, [`readings`] tries again without the lines that may be
+//!    *chatter*: debug output that only looks like part of the game.
 //!
 //! It does not call the reference game, so each tests the other.
 
@@ -154,8 +155,8 @@ impl<'a> Judge<'a> {
         judged
     }
 
-    /// A guess may acquit, and never accuses. So if the game seems faulty, it is read again without
-    /// the lines that may be chatter, and the student gets the kindest reading.
+    /// No error may rest on a guess at what a line means. So if the game seems faulty, it is read
+    /// again without the lines that may be chatter, and the student gets the kindest reading.
     fn judge_from(
         self,
         transcript: &'a Transcript,
@@ -170,7 +171,7 @@ impl<'a> Judge<'a> {
         let judge = |chatter: &Chatter| {
             let reread = transcript.without(chatter, self.layout).ok()?;
             let judged = self.judge_reading(Cow::Owned(reread), start, completeness);
-            // To pass over a move that cannot be read is no way to read it.
+            // Ignoring a move that cannot be read must not make the game count as readable.
             let loses_track = judged.play.played.iter().any(|played| played.hand.is_none());
             (!(as_read.is_unread() && loses_track)).then(|| (judged.harshness(), judged))
         };
@@ -217,11 +218,8 @@ impl<'a> Judge<'a> {
             .findings
             .extend(Format { table, layout: self.layout, policy: self.policy, play }.findings());
         verdict.findings.extend(transcript.passed_over.as_ref().map(|file| {
-            let finding = Finding::warning(
-                Check::Format,
-                "this file is of a second game, which was not judged",
-            );
-            finding.in_file(file).for_review()
+            let message = "this file belongs to a second game, which was not judged";
+            Finding::warning(Check::Format, message).in_file(file).for_review()
         }));
         verdict.findings.extend(play.findings.iter().cloned());
         verdict.winner = play.winner.map(|seat| seat.number());

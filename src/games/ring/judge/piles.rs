@@ -184,24 +184,24 @@ impl Pile<'_> {
     pub fn overdrawn(&self, turn: usize, draw: &Move) -> Finding {
         let (name, [drawer, feeder]) = (self.name(), self.users());
         if let Some(history) = self.feeder.history.filter(|history| !history.is_closed()) {
-            return Finding::error(
-                Check::Files,
-                format!("player {feeder}'s file stops before its game does"),
-            )
-            .label(self.feeder.label_line(history.facts.last_line, "the file ends here"))
-            .label(self.drawer.label_card(draw, "this card was discarded later"))
-            .help("is the file flushed and closed before the program exits?");
+            let message = format!("player {feeder}'s file stops before its game does");
+            return Finding::error(Check::Files, message)
+                .label(self.feeder.label_line(history.facts.last_line, "the file ends here"))
+                .label(self.drawer.label_card(draw, "this card was discarded later"))
+                .help("is the file flushed and closed before the program exits?");
         }
         let (dealt, fed) =
             (count(self.dealt.len(), "card"), count(turn - self.dealt.len(), "discard"));
         let last = self.feeder.turns().last();
-        Finding::error(
-            Check::Causality,
-            format!("player {drawer} draws a {} that nobody has discarded", draw.card),
-        )
-        .label(self.drawer.label_card(draw, format!("this is draw {} from pile {name}", turn + 1)))
-        .labels(last.map(|last| self.feeder.label_card(&last.discard, "the last card to join it")))
-        .note(format!("pile {name} was dealt {dealt}, and player {feeder} logs {fed}"))
-        .help("is every turn logged, and does a player wait while its pile is empty?")
+        let message = format!("player {drawer} draws a {} that nobody has discarded", draw.card);
+        Finding::error(Check::Causality, message)
+            .label(
+                self.drawer.label_card(draw, format!("this is draw {} from pile {name}", turn + 1)),
+            )
+            .labels(
+                last.map(|last| self.feeder.label_card(&last.discard, "the last card to join it")),
+            )
+            .note(format!("pile {name} was dealt {dealt}, and player {feeder} logs {fed}"))
+            .help("is every turn logged, and does a player wait while its pile is empty?")
     }
 }

@@ -81,7 +81,8 @@ impl Play {
         if played.iter().all(|played| played.paired) {
             findings.extend(claims.news_before_the_win(setup.wiring));
         }
-        // The sheets say only "eventually", so hoarding is proved only by a game that has no end.
+        // A handout may say only that an unwanted card must go eventually. So hoarding is proved
+        // only by a game that has no end.
         if table.completeness == Completeness::CutOff
             || table.completeness == Completeness::Finished && decided
         {
@@ -176,8 +177,7 @@ impl<'a> Evidence<'a> {
             // A file that stops short hides draws as well as discards.
             short.contains(&pile.drawer.seat)
                 || is_misreported && remainder.differs_by_one(listed.cards())
-                // Drawing from the wrong place also jumbles a pile whose draws happened to be
-                // right.
+                // Drawing from the wrong place also jumbles a pile whose draws were right by luck.
                 || any_misdrawn && remainder.has_cards(listed.cards())
         };
         let end = |(&pile, flow): (&Pile<'a>, &'a Flow)| match flow {
@@ -205,7 +205,7 @@ impl Faults {
         self.0.push((owner, fault));
     }
 
-    /// One mistake gives one complaint: its gravest and earliest showing, and where else it shows.
+    /// One finding for each check: the gravest and earliest, with a note of where else it fails.
     fn first_of_each_kind(mut self) -> Vec<Finding> {
         self.0.sort_by_key(|(owner, Fault { turn, finding })| {
             (finding.check, !finding.is_error(), *turn, *owner)

@@ -1,4 +1,4 @@
-//! The cases on which sheets and instructors differ.
+//! `[severity]`: the cases that one instructor excuses and another charges.
 
 use std::collections::BTreeMap;
 
@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use crate::finding::{Check, Severity};
 
-/// The note on a finding that names another reading of the sheet.
+/// The note on a finding that names another reading of the handout.
 pub const READING: &str = "the rest of the game is judged on that reading";
 
-/// A departure from the sheet that an assignment may either excuse or charge.
+/// A departure from the handout that an assignment may either excuse or charge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Leniency {

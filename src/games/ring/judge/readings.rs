@@ -7,8 +7,8 @@ const MAX_TRIED: usize = 12;
 
 /// The reading to which `judge` gives the lowest cost, if any costs less than `as_read`.
 ///
-/// Two debug lines may each spoil the same check, so that to pass over one gains nothing. So it
-/// first passes over all that the game can spare, and then changes its mind on one at a time.
+/// Two debug lines may each spoil the same check, and then ignoring just one gains nothing. So the
+/// search first ignores every wording that the game can spare, and then reconsiders each in turn.
 pub fn kindest<Cost: Ord, Reading>(
     doubts: &Doubts<'_>,
     numbers_above: Option<u64>,

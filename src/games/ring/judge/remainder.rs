@@ -17,8 +17,10 @@ pub const ORDERS: [Option<Leniency>; 3] =
 pub struct Recent(VecDeque<Move>);
 
 impl Recent {
+    const KEPT: usize = 8;
+
     pub fn push(&mut self, moved: Move) {
-        if self.0.len() == 8 {
+        if self.0.len() == Self::KEPT {
             self.0.pop_front();
         }
         self.0.push_back(moved);

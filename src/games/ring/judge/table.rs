@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::setup::convention::Convention;
 use crate::finding::Label;
-use crate::games::ring::rules::{Card, Deck, Rules, Seat};
+use crate::games::ring::rules::{Card, Cards, Deck, Rules, Seat};
 use crate::games::ring::transcript::{
     Event, FormatFacts, Listing, Move, MoveKind, PlayerHistory, Role, Shown, Transcript, WinMention,
 };
@@ -178,7 +178,7 @@ impl<'a> Table<'a> {
 pub struct Player<'a> {
     pub seat: Seat,
     pub history: Option<&'a PlayerHistory>,
-    /// The half that opens a turn.
+    /// Which move its lines put first in each turn.
     pub lead: MoveKind,
     /// Lines from this one on are left out.
     end: u32,
@@ -308,15 +308,13 @@ pub fn shown(cards: &[Card]) -> String {
     const MAX: usize = 24;
     match cards.len() {
         0 => "nothing".to_owned(),
-        1..=MAX => crate::games::ring::rules::Cards(cards).to_string(),
-        all => {
-            format!("{} and {} more", crate::games::ring::rules::Cards(&cards[..MAX]), all - MAX)
-        }
+        1..=MAX => Cards(cards).to_string(),
+        all => format!("{} and {} more", Cards(&cards[..MAX]), all - MAX),
     }
 }
 
-/// Whether `printed` is the hand `held`, in any order, before or after the half turn. Spoils
-/// `held`.
+/// Whether `printed` is the hand `held`, in any order, before or after the `half` of a turn that
+/// was made. It uses `held` as scratch space.
 pub fn is_hand(
     held: &mut Vec<Card>,
     printed: impl Iterator<Item = Card>,

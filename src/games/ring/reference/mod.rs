@@ -1,6 +1,6 @@
 //! The reference game: a thread for each player, piles that block, and one winner.
 //!
-//! A game yields a [`Record`] for each seat, and `transcript` puts those into an edition's words.
+//! A game yields a [`Record`] for each seat, and `transcript` writes those out as files.
 //! Real threads, a seeded schedule and loom's models all run the one [`Player::step`].
 
 mod player;
@@ -31,7 +31,7 @@ pub enum Schedule {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unplayable {
-    /// The deck traps the players, for the reason given.
+    /// Nobody would ever win, for the reason given.
     #[error("a game of this deck would never end. {0}")]
     Endless(String),
     /// The system has no thread to spare.
@@ -59,7 +59,7 @@ struct Game<P: Primitives> {
 
 impl<P: Primitives> Game<P> {
     fn if_it_ends(deck: &Deck, rules: &Rules) -> Result<Self, Unplayable> {
-        // Timing decides who wins but not what anyone draws, so one trial tells whether any game ends.
+        // Timing decides who wins but not what anyone draws, so if one game ends, they all do.
         analysis::oldest_first_ends(deck, rules).map_err(Unplayable::Endless)?;
         Ok(Self::deal(deck, rules))
     }

@@ -1,5 +1,5 @@
 //! The ring game's rules: cards, the deal, and who may discard what. Nothing here does any I/O
-//! but reading a deck file, and nothing knows which edition it serves.
+//! but reading a deck file, and nothing knows which assignment it serves.
 
 pub mod analysis;
 mod card;

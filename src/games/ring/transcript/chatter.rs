@@ -17,18 +17,18 @@ pub struct Chatter {
     pub numbers_above: Option<u64>,
 }
 
-/// How one file words each kind of line. `None` stands for the edition's own words.
+/// How one file words each kind of line. `None` stands for the assignment's own words.
 #[derive(Clone, Debug, Default)]
 pub struct Wordings {
     counts: BTreeMap<(Option<Wording>, Line), usize>,
-    /// Those that need no rival to be doubted, as a claim after which the game goes on.
+    /// The wordings that are doubtful in themselves, such as a claim after which the game goes on.
     unlikely: BTreeSet<Wording>,
     /// How many cards follow each heading that may or may not mean a hand.
     hand_sizes: BTreeMap<Wording, usize>,
 }
 
 impl Wordings {
-    /// Garbage has no end of wordings, and must not fill memory.
+    /// A file of garbage has endlessly many wordings, and must not fill memory.
     const MAX_KEPT: usize = 64;
 
     pub(super) fn note(&mut self, wording: Option<&Wording>, kind: Line) {
@@ -76,7 +76,7 @@ pub struct Doubts<'a> {
 }
 
 impl Doubts<'_> {
-    /// The wordings that the game could do without, the least like the edition's first.
+    /// The wordings that the game could do without, the least like the assignment's first.
     pub fn suspects(&self) -> Vec<Wording> {
         let all = self.files.iter().flat_map(|file| file.counts.keys());
         let all: BTreeSet<&Wording> = all.filter_map(|(wording, _)| wording.as_ref()).collect();

@@ -69,7 +69,7 @@ pub struct Statement {
     pub clause: Clause,
 }
 
-/// The words of a line that is not the edition's, without its numbers and marks. Lines that have
+/// The words of a line that is not the assignment's, without its numbers and marks. Lines that have
 /// the same words most likely come from one statement in the program.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Wording {
@@ -84,9 +84,9 @@ pub struct Meaning {
     /// Each player whom the line begins to speak of, whether or not a statement follows.
     pub subjects: Vec<Slot>,
     pub statements: Vec<Statement>,
-    /// The edition's lines whose wording it has to the letter.
+    /// The assignment's lines whose wording it has to the letter.
     pub exact: Vec<Line>,
-    /// `None` if it has the edition's words, whatever its case and punctuation.
+    /// `None` if it has the assignment's words, whatever its case and punctuation.
     pub wording: Option<Wording>,
     /// Whether the grammar had to guess at a move, so that no accusation may rest on it.
     pub guessed: bool,

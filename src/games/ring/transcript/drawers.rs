@@ -1,4 +1,5 @@
-//! Who draws, by each of some lines that belong to no file.
+//! Telling from a single line of output which player is drawing, so that a thread can be named
+//! after its player.
 
 use super::chatter::Chatter;
 use super::clause::{Clause, MoveKind, Statement};

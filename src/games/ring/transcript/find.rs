@@ -25,7 +25,7 @@ impl Role {
         }
     }
 
-    /// What the edition calls such a file.
+    /// What the assignment calls such a file.
     pub fn file_name(self, layout: &Layout) -> Option<String> {
         let values = Values { player: self.number(), pile: self.number(), ..Values::default() };
         let template: Option<&Template> = match self {
@@ -62,19 +62,18 @@ pub fn sources(folder: &Path, layout: &Layout) -> io::Result<Vec<Source>> {
 }
 
 fn is_not_output(name: &str) -> bool {
-    const SUFFIXES: &str = "java class jar py pyc c h cc cpp o rs kt sh md pdf doc docx png \
-            jpg zip gz \
-                            xml html json toml snap iml lck";
+    const SUFFIXES: &str = "java class jar py pyc c h cc cpp o rs kt sh md pdf doc docx png jpg \
+                            zip gz xml html json toml snap iml lck";
     let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
     SUFFIXES.split(' ').any(|known| known.eq_ignore_ascii_case(suffix))
 }
 
-/// A file's own name. A backslash parts folders too, as the program that wrote it meant.
+/// A file's own name. A backslash separates folders too, as a program for Windows intends.
 pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// Whose a file is by its path, and how far its name is from the edition's: 0 for not at all.
+/// Whose a file is by its path, and how far its name is from the assignment's: 0 for not at all.
 pub fn role(path: &str, layout: &Layout) -> Option<(Role, u8)> {
     let name = base_name(path);
     let numbers = |text: &str| -> Vec<u64> {

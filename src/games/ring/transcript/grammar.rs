@@ -1,4 +1,4 @@
-//! What a line says when it is not in the edition's wording.
+//! What a line says when it is not in the assignment's wording.
 //!
 //! A line is cut at its cues (the words for drawing, discarding, a hand, a win, an exit and a
 //! pile's contents), and each cue takes the numbers that follow it. Whatever is unclear is left as

@@ -22,7 +22,7 @@ pub(super) fn count_in(seen: &mut Option<Occurrences>, line: u32) {
     seen.get_or_insert(Occurrences { line, count: 0 }).count += 1;
 }
 
-/// A line that can be read but is not in the edition's wording.
+/// A line that can be read but is not in the assignment's wording.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deviation {
     pub first: Occurrences,
@@ -63,16 +63,17 @@ pub enum ParseError {
     LargeFile,
 }
 
-/// What is known of a file besides the game in it.
+/// How a file is written, as opposed to what happens in its game: its wording, its stray lines,
+/// and whatever in it could not be read.
 #[derive(Clone, Debug, Default)]
 pub struct FormatFacts {
     /// Its path within the game's folder.
     pub file: String,
-    /// The edition's lines that it has to the letter.
+    /// The assignment's lines that it has to the letter.
     pub exact: BTreeSet<Line>,
     pub deviations: BTreeMap<Line, Deviation>,
     pub wordings: Wordings,
-    /// The largest number that ends a line which says something.
+    /// The largest number that ends a line of the game. One above every card may be a time stamp.
     pub largest_last_number: u64,
     /// Lines that say nothing that we know.
     pub chatter: Option<Occurrences>,
@@ -115,8 +116,8 @@ pub struct Listing {
     pub is_spliced: bool,
 }
 
-/// One player's file, or its share of a file that all players wrote. For a pile's file, only `form`
-/// and `listings` hold anything.
+/// One player's file, or its share of a file that all players wrote. For a pile's file, only
+/// `facts` and `listings` hold anything.
 #[derive(Clone, Debug, Default)]
 pub struct PlayerHistory {
     pub facts: FormatFacts,

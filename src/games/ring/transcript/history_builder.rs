@@ -1,4 +1,4 @@
-//! Keeping one history, from the meaning of each line in turn.
+//! Builds one player's or pile's history from the meaning of each line in turn.
 
 use std::ops::Range;
 
@@ -46,7 +46,6 @@ enum Open {
     Pile(Option<u64>),
 }
 
-/// Keeps one history.
 pub struct HistoryBuilder {
     role: Role,
     history: PlayerHistory,
@@ -340,7 +339,7 @@ impl HistoryBuilder {
         }
     }
 
-    /// Keeps the first garble, unless this one loses moves and that one lost only a hand.
+    /// Keeps the first parse error, unless this one loses moves and that one lost only a hand.
     pub fn parse_error(&mut self, parse_error: ParseError) {
         let mild = |parse_error: &ParseError| matches!(parse_error, ParseError::Cards(_));
         let known = self.history.facts.parse_error;

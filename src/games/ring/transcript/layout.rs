@@ -1,4 +1,4 @@
-//! What an edition's files are called and what its lines say.
+//! What an assignment's files are called and what its lines say.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write as _};
@@ -147,24 +147,24 @@ impl Template {
     }
 }
 
-/// An edition's file names and wording.
+/// An assignment's file names and wording.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub player_file: Template,
     /// Without one, a pile's line closes the file of the player who draws from it.
     pub pile_file: Option<Template>,
-    /// Whether the sheet lays the names down.
+    /// Whether the handout lays the names down.
     pub exact_names: bool,
     /// Whether the winner's line goes to the console too.
     pub announces_winner: bool,
-    /// The right wordings of each line that the edition has. We write the first.
+    /// The right wordings of each line that the assignment has. We write the first.
     pub lines: BTreeMap<Line, Vec<Template>>,
     /// The lines that must be there, and to the letter.
     pub required: Vec<Line>,
 }
 
 impl Layout {
-    /// A line as we write it, if the edition has it.
+    /// A line as we write it, if the assignment has it.
     pub fn line(&self, line: Line, values: Values<'_>) -> Option<String> {
         Some(self.lines.get(&line)?.first()?.fill(values))
     }

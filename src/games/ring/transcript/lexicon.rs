@@ -117,7 +117,7 @@ const WORDS: &[(Term, &str)] = &[
     ),
 ];
 
-/// A slip of the finger is forgiven only in a word too long to slip into another.
+/// A typo is forgiven only in a word this long, which one typo cannot turn into another word.
 const LONG_WORD: usize = 7;
 
 fn word(text: &str) -> Term {

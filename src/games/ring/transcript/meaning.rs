@@ -1,4 +1,4 @@
-//! What a line says: by the edition's own wording if it fits, and otherwise by the grammar.
+//! What a line says: by the assignment's own wording if it fits, and otherwise by the grammar.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ pub struct Interpreter<'a> {
 }
 
 impl<'a> Interpreter<'a> {
-    /// Garbage has no end of shapes, and must not fill memory.
+    /// A file of garbage has endlessly many shapes, and must not fill memory.
     const REMEMBERED: usize = 2048;
 
     pub fn new(layout: &'a Layout, chatter: &'a Chatter) -> Self {
@@ -69,13 +69,14 @@ impl<'a> Interpreter<'a> {
     }
 }
 
+/// How closely a line must match a template. White space never matters.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fit {
-    /// But for white space.
+    /// To the letter.
     Letter,
-    /// And but for a capital to start with.
+    /// To the letter, except that it may start with a capital.
     Sentence,
-    /// But for case and punctuation.
+    /// In its words, whatever their case and punctuation.
     Loose,
 }
 

@@ -1,4 +1,4 @@
-//! A game's files: bytes to events with their places, and played games to text.
+//! Reading a game's files into events that know their lines, and writing a played game as files.
 //!
 //! Reading goes from [`source`] (lines) through [`shape`] and [`meaning`] (clauses) to a
 //! [`PlayerHistory`] for each player and pile. It judges nothing: it only keeps what a line says

@@ -1,7 +1,7 @@
-//! A line, parted into its numbers and all the rest.
+//! A line's *shape*: its text with every number masked.
 //!
-//! A million lines have only a handful of shapes, so the grammar runs once a shape, and what it
-//! finds refers to numbers by their position.
+//! A million lines have only a handful of shapes, so each shape is parsed once and cached. The
+//! result refers to a line's numbers by their position.
 
 use std::ops::Range;
 use std::sync::LazyLock;

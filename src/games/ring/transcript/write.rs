@@ -1,4 +1,4 @@
-//! A played game, as files in an edition's exact wording.
+//! A played game, as files in an assignment's exact wording.
 
 use std::collections::BTreeMap;
 

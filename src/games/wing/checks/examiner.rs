@@ -151,10 +151,8 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         let stopped =
             self.trials().find(|trial| matches!(trial.stop, Stop::Ended(End::Exceeded(_))));
         if let Some(trial) = stopped {
-            return Err(Halt::Blocked(format!(
-                "with `{}`, the program {}",
-                trial.arguments, trial.stop
-            )));
+            let Trial { arguments, stop, .. } = trial;
+            return Err(Halt::Blocked(format!("with `{arguments}`, the program {stop}")));
         }
         let trial = (self.run)(&call.arguments())?;
         let played = read(&trial);
@@ -162,8 +160,8 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         played
     }
 
-    /// Like [`play`](Self::play), but it is an error of `check` to refuse what this call adds to one
-    /// that has worked.
+    /// Like [`play`](Self::play), for a call that adds one feature to a call that has worked. If
+    /// the program refuses it, that is an error of `check`.
     pub fn offer(&mut self, call: Call, check: Check) -> Result<Played, Halt> {
         self.play(call).map_err(|stop| {
             let refusal = self.played.pop_if(|(last, trial)| *last == call && trial.refused());

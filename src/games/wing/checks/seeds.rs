@@ -10,7 +10,7 @@ use crate::games::wing::engine::Style;
 use crate::text::count;
 
 impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
-    /// The long run, which can show something about seeds only if they make a difference to it.
+    /// The long run. If it wins every game or none, it can show nothing about seeds.
     fn telling_run(&mut self) -> Result<Played, Halt> {
         let played = self.play(self.long())?;
         if self.is_one_sided(&played) {
@@ -88,10 +88,12 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                     whole.arguments(),
                     count(together.won as usize, "game")
                 );
+                let help = "is each game dealt by a new random generator? \
+                            Game k, counting from 0, takes the seed plus k.";
                 let finding = Finding::error(Check::SeedSequence, message)
                     .labels(together.trial.label("played in one run"))
                     .labels(parts.iter().filter_map(|part| part.trial.label("played apart")))
-                    .help("counting from 0, is game k dealt by a new generator, made from the seed plus k?");
+                    .help(help);
                 return self.charge(finding, &[]);
             }
         }
@@ -151,7 +153,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     fn plays_at_all(&mut self) -> Found {
         if self.wing.library.is_some() && matches!(self.exact_counts(), Ok(Some(_))) {
             return Err(Halt::Undecided(
-                "its counts are not the library's, so only its source can show that it plays",
+                "its win counts are not the library's, so a person must check that it really plays",
             ));
         }
         Ok(None)
@@ -181,9 +183,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                     self.wing.seed, self.wing.redeals
                 );
                 let finding = Finding::error(Check::ExactCounts, message)
-                    .labels(
-                        played.trial.label("not the handout's rules, order of piles or shuffle"),
-                    )
+                    .labels(played.trial.label("the rules, order of piles or shuffle differ"))
                     .expected(ours.to_string())
                     .help(format!("compare a game of yours, move by move, with `{show}`"));
                 return self.charge(finding, &[Check::SeedSequence, Check::Styles]);

@@ -9,7 +9,7 @@ use crate::text::clip;
 
 #[derive(Clone, Debug)]
 pub struct Trial {
-    /// Parted by spaces.
+    /// Separated by spaces.
     pub arguments: String,
     pub stop: Stop,
     pub crash: Option<Crash>,
@@ -108,7 +108,7 @@ impl Trial {
             Ending::Finished => None,
             Ending::Spinning => Some(finding.help(
                 "can a game go round for ever? Moving a wing's card to an empty wing, or turning \
-                 over a stock that gave no move, must not keep it going",
+                 over a stock that gave no move, must not keep it going.",
             )),
             _ => Some(finding),
         }

@@ -272,7 +272,7 @@ impl Table {
     }
 
     fn put_on_wing(&mut self, wing: usize, card: Card) {
-        // Whatever the wing held, its top was the card above this one, and that is on no other wing.
+        // If the wing holds any card, its top is the card above this one.
         if self.wings[wing].len > 0 {
             self.cover(card.above());
         }

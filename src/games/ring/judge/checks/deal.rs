@@ -21,10 +21,7 @@ pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy, setup: &Setup) -> 
                 Finding::new(Check::Deal, policy.severity(case), message)
                     .labels(proof.clone())
                     .note(READING)
-                    .help(
-                        "the first card in the file is the first dealt, and the first on \
-                           a pile is the first drawn",
-                    )
+                    .help(FIRST_IS_TOP)
             };
             return dealing.readings().map(reading).collect();
         }
@@ -42,6 +39,8 @@ pub fn judge(table: &Table<'_>, deck: &Deck, policy: &Policy, setup: &Setup) -> 
     vec![finding.note(format!("the deck begins {}, top card first", shown(start))).help(help)]
 }
 
+const FIRST_IS_TOP: &str =
+    "the first card in the file is the first dealt, and the first on a pile is the first drawn";
 const UNLIKE: &str = "the game does not start from the deck's deal";
 
 /// Whether the deck has enough of each card for these hands.
@@ -64,9 +63,8 @@ fn wrong_hand(table: &Table<'_>, right: &Setup, setup: &Setup) -> Option<Label> 
     }
     let starts = setup.hands[seat.0].as_deref().map_or("another hand".to_owned(), shown);
     let first = player.turns().next()?;
-    Some(
-        player.label_line(first.draw.line, format!("these turns start from {starts}, but {gives}")),
-    )
+    let note = format!("these turns start from {starts}, but {gives}");
+    Some(player.label_line(first.draw.line, note))
 }
 
 fn wrong_pile(table: &Table<'_>, right: &Setup) -> Option<Label> {

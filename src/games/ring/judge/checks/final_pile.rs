@@ -14,8 +14,8 @@ pub struct End<'a> {
     pub listed: Listed<'a>,
 }
 
-/// The order in which the piles are listed. Another is believed if it explains every pile, or at
-/// least two that top first does not.
+/// The order in which the piles are listed, if it is not top first. Another order is believed if it
+/// explains every pile, or at least two more piles than top first does.
 pub fn order(ends: &[End<'_>]) -> Option<Leniency> {
     let wrong = |order: Option<Leniency>| ends.iter().filter(|end| !end.is_right(order)).count();
     let believed = |&order: &Option<Leniency>| wrong(order) <= wrong(None).saturating_sub(2);
@@ -26,16 +26,9 @@ pub fn order(ends: &[End<'_>]) -> Option<Leniency> {
 pub fn reading(ends: &[End<'_>], order: Leniency, policy: &Policy) -> Option<Finding> {
     let end = ends.iter().find(|end| !end.is_right(None))?;
     let how = if order == Leniency::PilesSorted { "in sorted order" } else { "bottom first" };
-    let finding = Finding::new(
-        Check::FinalPile,
-        policy.severity(order),
-        format!("the piles are listed {how}"),
-    );
-    Some(
-        finding
-            .label(end.listed.label(format!("top first, this is {}", end.remainder.shown())))
-            .note(READING),
-    )
+    let message = format!("the piles are listed {how}");
+    let label = end.listed.label(format!("top first, this is {}", end.remainder.shown()));
+    Some(Finding::new(Check::FinalPile, policy.severity(order), message).label(label).note(READING))
 }
 
 impl End<'_> {
@@ -67,8 +60,8 @@ impl End<'_> {
         };
         let too_early = |player: u64| {
             format!(
-                "was pile {name} written before player {player} had stopped? Join every \
-                 player first."
+                "was pile {name} written before player {player} had stopped? \
+                 Join every player first."
             )
         };
         let since = remainder.moves_since(listed.cards());

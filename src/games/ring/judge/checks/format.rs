@@ -1,5 +1,5 @@
-//! The `format` check: lines and names that can be read, but are not the sheet's. Each kind of
-//! slip is reported once for the whole game.
+//! The `format` check: lines and file names that can be read, but differ from the handout. Each
+//! kind of difference is reported once for the whole game.
 
 use crate::finding::{Check, Finding, Severity};
 use crate::games::ring::judge::play::Play;
@@ -69,7 +69,8 @@ impl<'a> Format<'a> {
         players.chain(piles.filter_map(|(seat, history)| Some((seat, (*history)?))))
     }
 
-    /// The slip that stands for `line` in this seat's file. The reader cannot know who won.
+    /// The key under which this seat's file records a reworded `line`. The files are read before
+    /// the winner is known, so every final hand is recorded as a loser's.
     fn slip_key(&self, seat: Seat, line: Line) -> Option<Line> {
         match (line, self.play.claimed[seat.0]) {
             (Line::WinnerHand, true) | (Line::LoserHand, false) => Some(Line::LoserHand),
@@ -110,13 +111,11 @@ impl<'a> Format<'a> {
         let expected = self
             .layout
             .line(line, Values { cards: listed.unwrap_or(&slip.cards), winner, ..values })?;
-        let finding = Finding::new(
-            Check::Format,
-            self.severity(line),
-            format!("the line for {} is not worded as on the sheet", describe(line)),
-        )
-        .label(facts.label(slip.first.line, 0..0, ""))
-        .expected(expected);
+        // Stored snapshots hold this message, with its name for the handout.
+        let message = format!("the line for {} is not worded as on the sheet", describe(line));
+        let finding = Finding::new(Check::Format, self.severity(line), message)
+            .label(facts.label(slip.first.line, 0..0, ""))
+            .expected(expected);
         Some(if more > 0 {
             finding.note(format!("the same goes for {}", count(more, "more line")))
         } else {
@@ -182,13 +181,10 @@ impl<'a> Format<'a> {
             }
             _ => (facts.last_line, "the file ends here"),
         };
-        let finding = Finding::new(
-            Check::Format,
-            self.severity(line),
-            format!("there is no line for {}", describe(line)),
-        )
-        .label(facts.label(at, 0..0, note))
-        .help(format!("write a line like `{example}`"));
+        let message = format!("there is no line for {}", describe(line));
+        let finding = Finding::new(Check::Format, self.severity(line), message)
+            .label(facts.label(at, 0..0, note))
+            .help(format!("write a line like `{example}`"));
         Some(match lacking.count() {
             0 => finding,
             more => finding.note(format!("the same goes for {}", count(more, "more player"))),
@@ -205,14 +201,10 @@ impl<'a> Format<'a> {
                 && self.table.completeness != Completeness::Finished)
         })?;
         let lines = first.count + all.map(|(_, seen)| seen.count).sum::<usize>();
-        let finding = self.slip(
-            Leniency::Wording,
-            format!(
-                "the sheet does not ask for {}",
-                if lines == 1 { "this line".to_owned() } else { format!("{lines} of the lines") }
-            ),
-        );
-        Some(finding.label(facts.label(first.line, 0..0, "passed over")))
+        let extra =
+            if lines == 1 { "this line".to_owned() } else { format!("{lines} of the lines") };
+        let finding = self.slip(Leniency::Wording, format!("the handout does not ask for {extra}"));
+        Some(finding.label(facts.label(first.line, 0..0, "this line was ignored")))
     }
 
     fn file_name(&self) -> Option<Finding> {
@@ -256,7 +248,7 @@ impl<'a> Format<'a> {
         Some(finding.help("empty each file when a game starts, and do not append to it"))
     }
 
-    /// The other readings of the sheet that show in the lines themselves.
+    /// The other readings of the handout that show in the lines themselves.
     fn readings(&self) -> Vec<Finding> {
         let table = self.table;
         let reading = |check: Check, case: Leniency, message: &str| {
@@ -274,17 +266,14 @@ impl<'a> Format<'a> {
             };
             let finding = reading(Check::Format, Leniency::NumberedFromZero, message);
             findings.push(finding.labels(first_turn.map(|(player, turn)| {
-                player.label_line(turn.draw.line, "the sheet counts from 1")
+                player.label_line(turn.draw.line, "the handout counts from 1")
             })));
         }
         if let Some((player, turn)) =
             first_turn.filter(|(player, _)| player.lead == MoveKind::Discard)
         {
-            let finding = reading(
-                Check::Turn,
-                Leniency::DiscardFirst,
-                "each discard is logged before its draw",
-            );
+            let message = "each discard is logged before its draw";
+            let finding = reading(Check::Turn, Leniency::DiscardFirst, message);
             findings.push(
                 finding
                     .label(player.label_line(turn.discard.line, "this comes first"))
@@ -296,18 +285,13 @@ impl<'a> Format<'a> {
             .iter()
             .find_map(|player| Some((player, player.history?.late_move?, player.history?.exit?)));
         if let Some((player, line, exit)) = late {
-            let finding = reading(
-                Check::Turn,
-                Leniency::TurnAfterExit,
-                "a last turn is \
-                    logged after the closing lines",
-            )
-            .label(player.label_line(line, "this move"))
-            .label(player.label_line(exit, "follows this exit"))
-            .help(
-                "does another thread write these closing lines? Let each player write \
-                       its own, once it has stopped.",
-            );
+            let message = "a last turn is logged after the closing lines";
+            let help = "does another thread write these closing lines? \
+                        Let each player write its own, once it has stopped.";
+            let finding = reading(Check::Turn, Leniency::TurnAfterExit, message)
+                .label(player.label_line(line, "this move"))
+                .label(player.label_line(exit, "follows this exit"))
+                .help(help);
             findings.push(finding);
         }
         findings

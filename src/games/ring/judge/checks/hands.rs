@@ -9,9 +9,10 @@ use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::{Move, MoveKind, Shown};
 use crate::text;
 
-/// For a player who looks for its win with one card too many in its hand.
-pub const COUNTS_TOO_SOON: &str = "the equal cards were counted while the hand still had the drawn \
-                                   card as an extra one. Discard first, and then look for a win.";
+/// The help for a player who looks for its win with one card too many in its hand.
+pub const COUNTS_TOO_SOON: &str = "the equal cards were counted while the hand still had the \
+                                   drawn card as an extra one. \
+                                   Discard first, and then look for a win.";
 
 /// A finding, and the number of whole turns that its player had made before the one at fault.
 #[derive(Clone, Debug)]
@@ -50,7 +51,7 @@ impl Played {
 #[derive(Clone, Copy)]
 struct Held {
     card: Card,
-    /// The turns made before it came.
+    /// How many turns the player had made when it came, counting the one that brought it.
     since: usize,
     /// The draw that brought it, unless it was dealt.
     draw: Option<Move>,
@@ -165,14 +166,11 @@ impl Follower<'_> {
         let (rules, seat, card) = (self.table.rules, self.player.seat, turn.discard.card);
         // Of equal cards the oldest goes, which is the reading least likely to find hoarding.
         let Some(place) = self.cards.iter().position(|&held| held == card) else {
-            let finding = Finding::error(
-                Check::Hand,
-                format!("player {} discards a {card} that it does not hold", self.name),
-            )
-            .label(
-                self.player.label_card(&turn.discard, format!("it holds {}", shown(&self.cards))),
-            )
-            .help("is the card that is logged the one that leaves the hand?");
+            let message = format!("player {} discards a {card} that it does not hold", self.name);
+            let note = format!("it holds {}", shown(&self.cards));
+            let finding = Finding::error(Check::Hand, message)
+                .label(self.player.label_card(&turn.discard, note))
+                .help("is the card that is logged the one that leaves the hand?");
             self.sure = false;
             return self.report(finding);
         };
@@ -227,12 +225,11 @@ impl Follower<'_> {
             shown(&self.cards),
             text::list(&legal).replace(" and ", " or ")
         );
-        Finding::error(
-            Check::Strategy,
-            format!("player {} discards a {}, which it should keep", self.name, discard.card),
-        )
-        .label(self.player.label_card(discard, note))
-        .help(help)
+        let message =
+            format!("player {} discards a {}, which it should keep", self.name, discard.card);
+        Finding::error(Check::Strategy, message)
+            .label(self.player.label_card(discard, note))
+            .help(help)
     }
 
     fn hoards(&self, held: &Held, discard: &Move) -> Finding {
@@ -241,19 +238,12 @@ impl Follower<'_> {
             "player {} keeps a {card}, which it does not prefer, for over {limit} turns",
             self.name
         );
+        let note = format!("{} turns on, the {card} has still not gone", limit + 1);
+        let help = "does the choice always fall on the same place in the hand? \
+                    Discard the oldest unwanted card, or one at random.";
         let finding = Finding::error(Check::Hoarding, message)
-            .label(self.player.label_line(
-                discard.line,
-                format!(
-                    "{} turns on, the {card} \
-                    has still not gone",
-                    limit + 1
-                ),
-            ))
-            .help(
-                "does the choice always fall on the same place in the hand? Discard the \
-                   oldest unwanted card, or one at random.",
-            );
+            .label(self.player.label_line(discard.line, note))
+            .help(help);
         match held.draw {
             Some(draw) => finding.label(self.player.label_card(&draw, "it was drawn here")),
             None => finding.note(format!("the {card} was dealt to player {}", self.name)),
@@ -261,7 +251,7 @@ impl Follower<'_> {
     }
 
     fn plays_on(&mut self, draw: &Move) {
-        // A dealt win is one case for as long as it is held, which an assignment may excuse.
+        // Holding on to a dealt win is one fault however long it lasts, and may be only a warning.
         let known = self.played.fault(Check::MissedWin);
         if known.is_some_and(|fault| fault.finding.is_error() || self.keeps_dealt_win) {
             return;
@@ -316,13 +306,12 @@ impl Follower<'_> {
         let mut finding = Finding::error(Check::Hand, message)
             .label(self.player.label_hand(hand, format!("expected {}", shown(&self.cards))));
         if let Some(Turn { draw, discard }) = self.last_turn {
+            let help =
+                "is the hand printed after both the draw and the discard, and by its own thread?";
             finding = finding
                 .label(self.player.label_card(&draw, "this card came"))
                 .label(self.player.label_card(&discard, "this card went"))
-                .help(
-                    "is the hand printed after both the draw and the discard, and by its \
-                       own thread?",
-                );
+                .help(help);
         }
         self.sure = false;
         // A closing hand that another thread prints may be caught in the middle of a turn.
@@ -339,15 +328,15 @@ impl Follower<'_> {
             return;
         };
         let (name, pile) = (self.name, self.table.pile_name(self.player.seat));
-        let any_drawn = self.table.players.iter().filter_map(Player::empty_move);
+        let mut empty_moves = self.table.players.iter().filter_map(Player::empty_move);
         let finding = match half {
             MoveKind::Draw => {
                 let message = format!("player {name} draws from pile {pile} and gets no card");
                 Finding::error(Check::DrawOrder, message)
                     .help("is the pile empty? Wait until it has a card, and only then draw.")
             }
-            // What was drawn is only being passed on.
-            _ if any_drawn.clone().any(|(half, _)| half == MoveKind::Draw) => return,
+            // Some player drew the `null`, which is the real fault. This one only passes it on.
+            _ if empty_moves.any(|(half, _)| half == MoveKind::Draw) => return,
             MoveKind::Discard => {
                 Finding::error(Check::Hand, format!("player {name} discards no card at all"))
             }
@@ -384,11 +373,11 @@ impl Follower<'_> {
         let help = if instead.is_none() && moved.half == MoveKind::Draw && claims_at_once {
             COUNTS_TOO_SOON
         } else if instead.is_none() && moved.half == self.player.lead {
-            "did it stop in the middle of a turn? A draw and its discard are one action, \
-             even when the game is won."
+            "did it stop in the middle of a turn? \
+             A draw and its discard are one action, even when the game is won."
         } else {
-            "what happens when the pile is empty? Wait for a card, then draw and discard as \
-             one action."
+            "what happens when the pile is empty? \
+             Wait for a card, then draw and discard as one action."
         };
         let finding = Finding::error(Check::Turn, message)
             .label(self.player.label_line(moved.line, note))

@@ -81,6 +81,7 @@ fn unread(facts: &FormatFacts, line: Option<u32>, message: &str, hides_play: boo
     let finding = Finding::error(Check::Format, message)
         .in_file(&facts.file)
         .labels(line.map(|line| facts.label(line, 0..0, "not understood")));
+    // Stored snapshots hold this help, with its name for the handout.
     let finding =
         finding.for_review().help("word each line as the sheet does, with each card as its number");
     Unread {
@@ -89,8 +90,8 @@ fn unread(facts: &FormatFacts, line: Option<u32>, message: &str, hides_play: boo
     }
 }
 
-/// Lines that the judge needs and cannot read. An accusation must not rest on a line that was
-/// skipped or guessed at, so `play` is asked whether it makes any.
+/// Lines that the judge needs and cannot read. No error may rest on a line that was skipped or
+/// guessed at, so such a line is reported here whenever `play` has found an error.
 pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unread> {
     let players = || table.players.iter().filter_map(|player| player.history);
     let piles = || table.pile_files.iter().flatten().copied();

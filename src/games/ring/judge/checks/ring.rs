@@ -19,7 +19,7 @@ pub fn judge(table: &Table<'_>, wiring: Wiring) -> (Option<Finding>, bool) {
     (finding, from_zero)
 }
 
-/// Piles that are numbered from 0 look just like a ring that is one out, but for pile 0 itself.
+/// Piles that are numbered from 0 look just like a ring shifted by one, except for pile 0.
 /// Only the first and the last player name it, so if they are idle the cards must decide.
 fn may_count_from_zero(table: &Table<'_>, wiring: Wiring) -> bool {
     let ends = [table.players.first(), table.players.last()];
@@ -28,8 +28,8 @@ fn may_count_from_zero(table: &Table<'_>, wiring: Wiring) -> bool {
         || ends.into_iter().flatten().any(Player::has_played)
 }
 
-const RULE: &str = "each player draws from the pile of its own number and discards to the \
-        next; the last discards to the first";
+const RULE: &str = "each player draws from the pile of its own number and discards to the next; \
+                    the last discards to the first";
 
 fn by_name(
     table: &Table<'_>,
@@ -40,16 +40,18 @@ fn by_name(
 ) -> Finding {
     let (named, slot) = moved.pile.unwrap_or_default();
     let verb = if moved.half == MoveKind::Draw { "draws from" } else { "discards to" };
-    let finding = Finding::error(
-        Check::Ring,
-        format!("player {} {verb} pile {named}, not pile {right}", table.name(player.seat)),
-    )
-    .label(player.label(moved.line, slot..slot + 1, format!("expected {right}")));
+    let message =
+        format!("player {} {verb} pile {named}, not pile {right}", table.name(player.seat));
+    let finding = Finding::error(Check::Ring, message).label(player.label(
+        moved.line,
+        slot..slot + 1,
+        format!("expected {right}"),
+    ));
     match cause(wiring) {
         Some(cause) => finding.note(cause).help(RULE),
         None if named == table.size() as u64 + 1 => finding.help(format!(
-            "there is no pile \
-                {named}: the ring closes, so the last player discards to the first pile"
+            "there is no pile {named}: the ring closes, \
+             so the last player discards to the first pile"
         )),
         None => finding.help(RULE),
     }

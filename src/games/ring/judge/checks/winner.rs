@@ -50,7 +50,7 @@ impl<'a> Claims<'a> {
         all
     }
 
-    /// Whether this player can have held a winning hand. In doubt, it did.
+    /// Whether this player can have held a winning hand. If we cannot tell, we assume so.
     fn deserves(&self, seat: Seat) -> bool {
         let played = &self.played[seat.0];
         let printed = played.last_shown.as_ref().map(|(_, cards)| self.table.rules.wins(cards));
@@ -101,8 +101,8 @@ impl<'a> Claims<'a> {
             let help = if played.won_before_discard {
                 COUNTS_TOO_SOON
             } else {
-                "does the test compare every card, after the discard? Does a loser who is told to \
-                 stop take the winner's path?"
+                "does the test compare every card, after the discard? \
+                 Does a loser who is told to stop take the winner's path?"
             };
             let finding = Finding::error(Check::FalseWin, message)
                 .label(player.label_line(mention.line, "the claim"))
@@ -122,17 +122,11 @@ impl<'a> Claims<'a> {
         let claim = |(player, mention): &(&Player<'_>, &WinMention)| {
             player.label_line(mention.line, "claims the win")
         };
-        let finding = Finding::new(
-            Check::OneWinner,
-            policy.severity(Leniency::Tie),
-            format!("players {names} each win"),
-        )
-        .labels(self.true_claims().take(3).map(claim))
-        .help(
-            "is the winner tested and set in two steps? Do both under one lock, and \
-                   let only the first claim stand.",
-        );
-        Some(finding)
+        let message = format!("players {names} each win");
+        let help = "is the winner tested and set in two steps? \
+                    Do both under one lock, and let only the first claim stand.";
+        let finding = Finding::new(Check::OneWinner, policy.severity(Leniency::Tie), message);
+        Some(finding.labels(self.true_claims().take(3).map(claim)).help(help))
     }
 
     fn disagreement(&self) -> Option<Finding> {
@@ -143,15 +137,10 @@ impl<'a> Claims<'a> {
             Some((player, mention, player.history?.lost.filter(|&lost| lost > mention.line)?))
         });
         if let Some((player, mention, lost)) = denial {
-            let finding = Finding::error(
-                Check::OneWinner,
-                format!(
-                    "player {} says both that it won and that it lost",
-                    self.table.name(player.seat)
-                ),
-            );
+            let name = self.table.name(player.seat);
+            let message = format!("player {name} says both that it won and that it lost");
             return Some(
-                finding
+                Finding::error(Check::OneWinner, message)
                     .label(player.label_line(lost, "it lost"))
                     .label(player.label_line(mention.line, "it won")),
             );
@@ -232,23 +221,22 @@ impl<'a> Claims<'a> {
             // A turn may be made just before the news, and logged just after it.
             let turn = player.turns().nth(needed - 1).filter(|_| notice.draws + 1 < needed)?;
             let (name, won) = (self.table.name(seat), self.table.name(winner.seat));
-            let finding = Finding::error(
-                Check::Causality,
-                format!("player {name} hears that player {won} has won before that can be so"),
-            )
-            .label(player.label_line(
-                notice.line,
-                format!("it hears after {}", text::count(notice.draws, "turn")),
-            ))
-            .label(player.label_line(
-                turn.discard.line,
-                format!("its turn {needed} comes later, and player {won} needs it"),
-            ))
-            .label(winner.label_line(
-                claim.line,
-                format!("the win takes {}", text::count(claim.draws, "turn")),
-            ))
-            .help("is each line written when it happens, by its own player's thread?");
+            let message =
+                format!("player {name} hears that player {won} has won before that can be so");
+            let finding = Finding::error(Check::Causality, message)
+                .label(player.label_line(
+                    notice.line,
+                    format!("it hears after {}", text::count(notice.draws, "turn")),
+                ))
+                .label(player.label_line(
+                    turn.discard.line,
+                    format!("its turn {needed} comes later, and player {won} needs it"),
+                ))
+                .label(winner.label_line(
+                    claim.line,
+                    format!("the win takes {}", text::count(claim.draws, "turn")),
+                ))
+                .help("is each line written when it happens, by its own player's thread?");
             Some(finding)
         })
     }

@@ -37,7 +37,7 @@ impl Dealing {
         pattern: Pattern::Halves { piles_first: false, hand_blocks: false, pile_blocks: false },
     };
 
-    /// The right way first, then the other readings of the sheet, then the mistakes.
+    /// The right way first, then the other readings of the handout, then the mistakes.
     pub fn all() -> impl Iterator<Item = Self> {
         let halves = (0..8).map(|bits: u8| Pattern::Halves {
             piles_first: bits & 4 != 0,
@@ -57,7 +57,7 @@ impl Dealing {
         })
     }
 
-    /// What is wrong with it, if it is no reading of the sheet.
+    /// What is wrong with it, if it is no reading of the handout.
     pub fn mistake(self) -> Option<&'static str> {
         Some(match self.pattern {
             Pattern::Halves { piles_first: true, .. } => "the piles are dealt before the hands",
@@ -76,7 +76,7 @@ impl Dealing {
         })
     }
 
-    /// The other readings of the sheet that it takes.
+    /// The other readings of the handout that it takes.
     pub fn readings(self) -> impl Iterator<Item = (Leniency, &'static str)> {
         let from_bottom = (Leniency::DeckFromBottom, "the deck is dealt from its last card");
         let face_down =

@@ -47,7 +47,7 @@ impl Setup {
         Self { wiring, ..self.clone() }
     }
 
-    /// Whether its deal is the right one, or another reading of the sheet.
+    /// Whether its deal is the right one, or another reading of the handout.
     pub fn deals_fairly(&self) -> bool {
         self.dealing.is_some_and(|dealing| dealing.mistake().is_none())
     }

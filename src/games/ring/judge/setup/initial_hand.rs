@@ -11,7 +11,7 @@ use crate::text::count;
 /// This many turns are evidence enough of how a game began.
 const HORIZON: usize = 64;
 
-/// How a file that cannot start from the right hand says that its game began.
+/// The hand that a file starts from, where that cannot be the hand that the deck deals.
 pub struct Opening {
     /// `None` if no hand can be worked out.
     pub hand: Option<Vec<Card>>,

@@ -28,7 +28,7 @@ pub fn find(table: &Table<'_>, deck: &Deck, known: Option<Convention>) -> (Setup
     let search = Search { table, deck, right: &right, misfits, misdrawn };
     let setup = match known.and_then(|convention| search.usual(convention)) {
         Some(usual) if usual.fit(table) <= Fit::Reordered => Some(usual),
-        // A program may yet go wrong for some numbers of players only, but it takes proof.
+        // A program may set up some table sizes differently, but only proof overrules the usual.
         Some(usual) => {
             let is_proved = |found: &Setup| {
                 found.wiring != usual.wiring && is_misnamed(table)

@@ -53,7 +53,7 @@ pub fn trap(census: &Census<'_>, trap: &Trap) -> String {
         turns => format!("After one choice of discards for the first {}", count(turns, "turn")),
     };
     let rules = census.rules;
-    // A denomination that somebody prefers tells the better story.
+    // A denomination that somebody prefers makes the clearer explanation.
     let Some(card) = census.winning_cards().min_by_key(|&card| census.fans(card).is_empty()) else {
         return never(census);
     };
@@ -69,7 +69,7 @@ pub fn trap(census: &Census<'_>, trap: &Trap) -> String {
                 "{how}, player {seat} comes to hold {} and throws back every further {card}. {}",
                 Cards(&hand),
                 if needed {
-                    "It keeps one that anybody else would need."
+                    "The one that it keeps stops anybody else from collecting them."
                 } else {
                     "Nobody else collects them."
                 }
@@ -90,7 +90,7 @@ pub fn unknown(census: &Census<'_>, plays: usize, won: bool, trapped: Option<&Tr
         Some(found) => {
             format!("{} None of {plays} ended, but {}.", trap(census, found), tried("none can"))
         }
-        None if won => format!("None of {plays} was trapped, but {}.", tried("all end")),
+        None if won => format!("None of {plays} went on for ever, but {}.", tried("all end")),
         None => format!(
             "Within the limit on work, {plays} neither ended nor repeated, and {}.",
             tried("any must")

@@ -12,20 +12,19 @@ use crate::text::{count, list};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum DeckKind {
-    /// A hand's worth of each denomination, shuffled
+    /// A shuffled deck, with enough of each denomination to fill a hand
     Standard,
-    /// A hand's worth of one preferred denomination, one short of the others, and larger cards
+    /// Only one denomination has enough cards to fill a hand, so the winner is known
     Rigged,
-    /// A card that the winner needs is dealt to another player, so a hoarder never finishes
+    /// Another player is dealt a card that the winner needs, and must pass it on
     Hostage,
     /// One player is dealt a winning hand
     DealtWin,
     /// Two players can win at the same moment
     Tie,
-    /// A long game: the winner's last card lies in another pile, and a quick player's pile runs dry
+    /// The winner's last card lies in another pile, so players must wait on empty piles
     DryPile,
-    /// Two cards that the winner needs are dealt to one player, so a hoarder of pairs never
-    /// finishes
+    /// Another player is dealt two cards that the winner needs, and must break up the pair
     HostagePair,
     /// One player is dealt a winning hand of cards above 127, which Java's `==` does not find equal
     LargeCards,
@@ -41,7 +40,7 @@ impl Display for DeckKind {
 }
 
 impl DeckKind {
-    /// The most telling kind that describes the deck.
+    /// The first kind that describes the deck, trying the most distinctive first.
     pub fn of(deck: &Deck, rules: &Rules) -> Option<Self> {
         let census = Census::new(deck, rules);
         [Self::Tie, Self::DealtWin, Self::Standard, Self::Rigged, Self::Hostage, Self::DryPile]
@@ -63,8 +62,7 @@ impl DeckKind {
         let dealt = census.dealt_winners().len();
         match self {
             Self::Standard => {
-                // Where the deck is not a whole number of hands, one denomination makes up the
-                // rest.
+                // If the deck is not a whole number of hands, one denomination makes up the rest.
                 let odd = census.counts.values().filter(|&&copies| copies != rules.hand_size);
                 odd.sum::<usize>() < rules.hand_size
                     && census.counts.len() == standard_denominations(census)

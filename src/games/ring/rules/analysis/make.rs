@@ -12,10 +12,13 @@ use crate::text::count;
 
 /// All that decides a deck, given the rules. Recipes are stored in assignment folders.
 ///
-/// Counting seeds from 1, seed `s` favours player `s` and puts a hostage at place `s` of its
-/// holder's hand, both taken round and round. An even seed deals a win in a denomination that
-/// nobody prefers, and deals a tie outright where an odd one leaves it to the first draw. On
-/// every second lap of the hand, a hostage is the largest card that goes round, if the rules allow.
+/// Seed `s` favours player `s`, wrapping round after the last player. By kind, it also decides:
+///
+/// - `DealtWin`: an odd seed deals a preferred denomination, and an even one deals another.
+/// - `Tie`: with an odd seed two players win on their first draw, and with an even one on the deal.
+/// - `Hostage`: the *hostage*, the card that the winner needs, is at place `s` of its holder's
+///   hand, again wrapping round. On every second pass through the places, the deck is also filled
+///   with a smaller card that nobody prefers, if the rules have one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recipe {
     pub kind: DeckKind,
@@ -24,8 +27,8 @@ pub struct Recipe {
     pub players: Option<usize>,
 }
 
-/// The shuffles to try before giving a deck more help.
-const PATIENCE: usize = 40;
+/// How many shuffles to try before laying more of the winner's cards within its reach.
+const SHUFFLES: usize = 40;
 
 impl Recipe {
     /// A deck of this kind that is proved to end, even if a dealt win is missed; or why there is
@@ -50,7 +53,7 @@ impl Recipe {
         for (shift, help) in
             (0..players.min(4)).flat_map(|shift| (0..3).map(move |help| (shift, help)))
         {
-            for _ in 0..PATIENCE {
+            for _ in 0..SHUFFLES {
                 let draft = Draft {
                     rules,
                     preferred: &preferred,

@@ -51,7 +51,7 @@ impl Display for Ends {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
     pub ends: Ends,
-    /// The proof, the trap, or what was tried, in a sentence or two.
+    /// The proof, the endless play, or what was tried, in a sentence or two.
     pub why: String,
     /// The players who win some play that was found.
     pub winners: BTreeSet<Seat>,
@@ -126,7 +126,7 @@ pub fn inspect(deck: &Deck, rules: &Rules) -> Analysis {
     Analysis { ends, why, winners, undecided, trap }
 }
 
-/// A hunt for a play that is trapped, and for one that each player wins.
+/// A search for a play that never ends, and for one that each player wins.
 struct Search<'a> {
     census: &'a Census<'a>,
     budget: Budget,

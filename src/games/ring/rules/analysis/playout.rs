@@ -26,7 +26,7 @@ pub enum Ending {
     Trapped(Trap),
 }
 
-/// What the players conspire to bring about.
+/// What the players try to bring about with their choices of discard.
 #[derive(Clone, Copy)]
 pub enum Aim {
     /// Hurry this denomination to this player, and hold back what else it prefers.

@@ -100,7 +100,7 @@ fn the_trap_deck_is_explained() {
     assert_eq!(
         analysis.why,
         "If each player discards its oldest card, player 4 comes to hold 6 6 6 7 and throws back \
-         every further 7. It keeps one that anybody else would need."
+         every further 7. The one that it keeps stops anybody else from collecting them."
     );
     assert!(!always_ends(&parse(TRAP, &rules), &rules, DealtWin::Declared));
 }
