@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Desk, Ran, has_jdk, has_program};
 
@@ -113,6 +113,28 @@ fn a_checker_that_fails_gives_no_mark() {
     fails(r#"print('{"findings": [{"check": "style", "message": ""}]}')"#, "names `style`");
     desk.edit("work/assignment.toml", "[schedules]", "[launch]\nwall_seconds = 3\n[schedules]");
     fails("import time; time.sleep(999)", "ran out of time");
+}
+
+#[test]
+fn a_flood_of_findings_from_a_checker_hides_no_error() {
+    let desk = Desk::new();
+    desk.write(
+        "work/assignment.toml",
+        r#"format = 1
+           title = "Any program"
+           exercise = { checker = "cat found.json", checks = ["noisy", "quiet"] }
+           launch = { run = "sh main.sh" }
+           case = [{ name = "only" }]
+           rubric = [{ name = "All", points = { noisy = 1, quiet = 2, finishes = 4 } }]"#,
+    );
+    let finding = |check, severity| json!({"check": check, "severity": severity, "message": "no"});
+    let mut findings = vec![finding("noisy", "warning"); 60];
+    findings.extend([finding("noisy", "error"), finding("quiet", "error")]);
+    desk.write("work/found.json", json!({"findings": findings}).to_string());
+    desk.write("class/ann/main.sh", "echo done\n");
+    desk.run("grade class -a work --out marks").exits(0);
+    let failed = vec!["noisy".to_owned(), "quiet".to_owned()];
+    assert_eq!(mark(&desk.json("marks/results.json"), "ann"), (4.0, failed));
 }
 
 #[test]

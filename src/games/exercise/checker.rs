@@ -19,7 +19,7 @@ use crate::text;
 
 /// The most of a program's files, in all, that a checker is shown.
 const MAX_FILE_BYTES: u64 = 16 << 20;
-/// The most findings that are taken from one run of a checker.
+/// The most errors, and the most warnings, that are kept for each check from one run of a checker.
 const MAX_FINDINGS: usize = 50;
 /// The name by which a checker points at a line of standard output.
 const STDOUT: &str = "stdout";
@@ -80,8 +80,15 @@ impl Checker<'_> {
             "files": files,
         });
         let printed = self.run(&request.to_string())?.map_err(failed)?;
-        let Printed { findings, undecided } = serde_json::from_slice(&printed)
+        let Printed { mut findings, undecided } = serde_json::from_slice(&printed)
             .map_err(|error| failed(format!("did not print findings as JSON ({error})")))?;
+        // One limit for them all would let a flood of findings hide the only error of a check.
+        let mut counts = BTreeMap::new();
+        findings.retain(|it| {
+            let count = counts.entry((it.check.clone(), it.severity)).or_insert(0);
+            *count += 1;
+            *count <= MAX_FINDINGS
+        });
         let known = |name: &str| {
             let check = self.exercise.checks.iter().find(|check| check.name() == name).copied();
             let name = text::clip(name, 60);
@@ -92,11 +99,7 @@ impl Checker<'_> {
         let undecided =
             undecided.iter().map(|(name, why)| Ok((known(name)?, text::clip(why, 300).into())));
         Ok(Report {
-            findings: findings
-                .into_iter()
-                .take(MAX_FINDINGS)
-                .map(finding)
-                .collect::<io::Result<_>>()?,
+            findings: findings.into_iter().map(finding).collect::<io::Result<_>>()?,
             undecided: undecided.collect::<io::Result<_>>()?,
         })
     }
