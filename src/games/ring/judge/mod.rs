@@ -167,6 +167,13 @@ impl<'a> Judge<'a> {
         if as_read.charges().next().is_none() {
             return as_read;
         }
+        // An empty file may be all that a player had to write, if the other files bear that out.
+        if let Some(game) = transcript.with_idle_losers(self.layout) {
+            let judged = self.judge_reading(Cow::Owned(game), start, completeness);
+            if judged.verdict.passes() {
+                return judged;
+            }
+        }
         // A file that can no longer be read has no other reading.
         let judge = |chatter: &Chatter| {
             let reread = transcript.without(chatter, self.layout).ok()?;

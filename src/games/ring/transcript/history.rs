@@ -90,6 +90,8 @@ pub struct FormatFacts {
     pub last_line: u32,
     /// Whether no line break ends that line.
     pub torn: bool,
+    /// Whether the file is empty, and is taken to be that of a player who had nothing to write.
+    pub is_idle: bool,
 }
 
 impl FormatFacts {
@@ -102,7 +104,7 @@ impl FormatFacts {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.last_line == 0 && self.parse_error.is_none()
+        self.last_line == 0 && self.parse_error.is_none() && !self.is_idle
     }
 }
 

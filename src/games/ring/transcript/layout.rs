@@ -169,6 +169,13 @@ impl Layout {
         Some(self.lines.get(&line)?.first()?.fill(values))
     }
 
+    /// Whether a loser who takes no turn has any line to write in its file.
+    pub fn has_lines_for_an_idle_loser(&self) -> bool {
+        let own = [Line::InitialHand, Line::Informed, Line::Exits, Line::Lost, Line::LoserHand];
+        let pile = self.pile_file.is_none().then_some(Line::Pile);
+        own.into_iter().chain(pile).any(|line| self.lines.contains_key(&line))
+    }
+
     pub fn player_file(&self, player: Seat) -> String {
         self.player_file.fill(Values::of(player))
     }

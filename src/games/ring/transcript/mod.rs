@@ -68,6 +68,20 @@ impl Transcript {
         Self::read(self.sources.clone(), layout, chatter)
     }
 
+    /// The same game, with each empty file taken to be that of a loser who took no turn. It is
+    /// `None` if there is no such file, or if even that loser has lines to write.
+    pub fn with_idle_losers(&self, layout: &Layout) -> Option<Self> {
+        if layout.has_lines_for_an_idle_loser() || !self.tells_of_play() {
+            return None;
+        }
+        let (mut game, mut any_is_idle) = (self.clone(), false);
+        for (role, PlayerHistory { facts, .. }) in &mut game.histories {
+            facts.is_idle = matches!(role, Role::Player(_)) && facts.is_blank();
+            any_is_idle |= facts.is_idle;
+        }
+        any_is_idle.then_some(game)
+    }
+
     /// Which of its lines may be chatter.
     pub fn doubts(&self, hand_size: usize) -> Doubts<'_> {
         let files = self.histories.values().map(|history| &history.facts.wordings).collect();

@@ -9,10 +9,11 @@ mod search;
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::finding::Check;
 use crate::games::ring::Ring;
 use crate::games::ring::judge::Completeness;
 use crate::games::ring::rules::analysis::{DeckKind, Recipe};
-use crate::games::ring::transcript::{self, Transcript};
+use crate::games::ring::transcript::{self, Line, Transcript};
 
 /// Writes the game's files, reads them back, and panics on any finding, even a warning.
 #[track_caller]
@@ -64,6 +65,28 @@ fn a_dealt_win_is_declared_before_any_card_is_drawn() {
         assert!(
             records.iter().all(|record| record.winner == Some(Seat(1)) && record.turns.is_empty())
         );
+    }
+}
+
+#[test]
+fn a_file_may_be_empty_only_if_its_player_had_nothing_to_write() {
+    let mut terse = Ring::n_player();
+    terse.layout.lines.retain(|line, _| Line::NEEDED.contains(line) || *line == Line::Pile);
+    for (fixture, seed) in terse.fixtures.iter().zip(0..) {
+        let records = play(&fixture.deck, &terse.rules, Schedule::Seeded(seed)).unwrap();
+        assert_faultless(&terse, &fixture.deck, &records);
+    }
+    // In the first game the loser has a hand to log, and in the second it must take a turn.
+    for (ring, cards) in [
+        (&Ring::n_player(), "1 2 1 3 1 4 1 5  6 6 7 7 8 8 9 9"),
+        (&terse, "1 1 1 5 1 4 3 5  6 6 7 7 8 8 9 9"),
+    ] {
+        let deck = deck(ring, cards);
+        let records = play(&deck, &ring.rules, Schedule::Seeded(1)).unwrap();
+        let mut files = transcript::write(&ring.layout, &records);
+        files.insert("player2_output.txt".to_owned(), String::new());
+        let transcript = Transcript::from_files(&files, &ring.layout);
+        assert!(ring.judge(&transcript, &deck, Completeness::Finished).fails(Check::Files));
     }
 }
 
