@@ -38,6 +38,8 @@ pub struct Schedulable<'a> {
     pub(super) runtime: &'a Runtime,
     /// Whether it has copies of the JDK's classes among its own.
     pub(super) borrows: bool,
+    /// Whether its classes must be loaded afresh for each run.
+    pub(super) keeps_state: bool,
     folder: Scratch,
 }
 
@@ -84,8 +86,9 @@ impl Runtime {
             let borrowed = self.borrowed.get_or_init(borrow).clone();
             rewritten.classes.extend(borrowed.map_err(io::Error::other)?);
         }
-        let Rewritten { classes, sites, borrows } = rewritten;
-        let program = Schedulable { build, sites, runtime: self, borrows, folder: Scratch::new()? };
+        let Rewritten { classes, sites, borrows, keeps_state } = rewritten;
+        let folder = Scratch::new()?;
+        let program = Schedulable { build, sites, runtime: self, borrows, keeps_state, folder };
         fs::write(program.bundle(), bundle(&classes))?;
         Ok(program)
     }

@@ -181,6 +181,7 @@ impl<'a> Session<'a> {
             .arg(program.bundle())
             .arg(program.sites.count().to_string())
             .arg(limits.threads.saturating_sub(JVM_THREADS).max(1).to_string())
+            .arg(program.keeps_state.to_string())
             .arg(&build.main_class)
             .args(&build.class_path)
             .arg(folder);

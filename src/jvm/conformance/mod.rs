@@ -17,6 +17,8 @@ struct Kit {
     outcomes: Build,
     sharing: Build,
     troubles: Build,
+    /// Programs that change their static state.
+    stateful: [Build; 3],
 }
 
 fn kit() -> Option<&'static Kit> {
@@ -41,8 +43,21 @@ fn kit() -> Option<&'static Kit> {
             outcomes: build("Outcomes", include_str!("Outcomes.java")),
             sharing: build("Sharing", include_str!("Sharing.java")),
             troubles: build("Troubles", TROUBLES),
+            stateful: [
+                build("Initialising", include_str!("Initialising.java")),
+                build(
+                    "Suit",
+                    &counting_in("enum Suit { HEARTS; int n;", "Suit.valueOf(\"HEARTS\").n"),
+                ),
+                build("Table", &counting_in("interface Table { int[] N = {0};", "N[0]")),
+            ],
         }
     }))
+}
+
+/// The type that begins with `head`, with a main method that prints `counter` and adds to it.
+fn counting_in(head: &str, counter: &str) -> String {
+    format!("{head} public static void main(String[] a) {{ System.out.println({counter}++); }} }}")
 }
 
 /// Each way of exploring in turn, with every rare condition but long pauses.
@@ -137,6 +152,18 @@ fn every_primitive_does_what_the_real_one_does() {
             assert_eq!(scheduled, native);
         }
         assert_eq!(history.console.len(), native.len());
+    }
+}
+
+#[test]
+fn every_run_initialises_its_classes_as_a_new_jvm_would() {
+    let Some(kit) = kit() else { return };
+    for build in &kit.stateful {
+        let native = native(build, "");
+        assert!(native.starts_with('0'), "{native}");
+        for history in runs(kit, build, "", 1..=3).unwrap() {
+            assert_eq!((&history.console, history.crashes), (&native, vec![]));
+        }
     }
 }
 

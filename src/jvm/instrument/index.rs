@@ -132,6 +132,11 @@ impl Index {
         Ok(())
     }
 
+    /// Whether the class is one of those being rewritten, and so neither a model nor the JDK's.
+    pub fn is_rewritten(&self, class: &str) -> bool {
+        self.classes.get(class).is_some_and(|it| !it.is_model)
+    }
+
     /// A class and its superclasses, ending with the first that is the library's.
     fn lineage<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a str> {
         let parent = |class: &&str| Some(self.classes.get(*class)?.parent.as_str());

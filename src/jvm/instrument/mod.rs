@@ -15,6 +15,7 @@ mod pool;
 mod references;
 mod rules;
 mod splice;
+mod statics;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -47,12 +48,14 @@ impl From<std::num::TryFromIntError> for Error {
 type Result<T> = std::result::Result<T, Error>;
 
 /// A program that is ready for the runtime.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Rewritten {
     pub classes: Classes,
     pub sites: Sites,
     /// Whether it needs the classes that [`borrow`] gives.
     pub borrows: bool,
+    /// Whether its classes must be loaded afresh for each run.
+    pub keeps_state: bool,
 }
 
 /// Rewrites those of `classes` that `main` can reach. `models` are the runtime's compiled models.
@@ -62,11 +65,12 @@ pub fn rewrite(classes: &Classes, main: &str, models: &Classes) -> Result<Rewrit
     if let Some(method) = index.hidden_thread_call() {
         return Err(Error::HiddenThreadCall(method.to_owned()));
     }
-    let mut rewritten =
-        Rewritten { classes: Classes::new(), sites: Sites::default(), borrows: false };
+    let mut rewritten = Rewritten::default();
     for (name, mut class) in program {
         references::bridge(&mut class, &index)?;
         method::instrument(&mut class, &index, &mut rewritten.sites)?;
+        statics::take_over(&mut class, &index)?;
+        rewritten.keeps_state |= statics::keeps_state(&class);
         let bytes = write(&class, &classes[name])?;
         rewritten.borrows |= memchr::memmem::find(&bytes, library::COPIES.as_bytes()).is_some();
         rewritten.classes.insert(name.to_owned(), bytes);
@@ -81,6 +85,7 @@ pub fn borrow(originals: &Classes, models: &Classes) -> Result<Classes> {
     let index = replace_types(&mut copies, models)?;
     let copy = |(name, mut class): (&str, ClassFile<'static>)| {
         borrowed::instrument(&mut class, &index)?;
+        statics::take_over(&mut class, &index)?;
         let copy_name = pool::class_name(&class.constant_pool, class.this_class)?;
         Ok((copy_name, write(&class, &originals[name])?))
     };

@@ -91,7 +91,11 @@ final class Carrier extends Thread {
     /** Whether the caller is inside a class initialiser, or a callback under a real lock. */
     static boolean mayHoldRealLock() {
         return StackWalker.getInstance().walk(frames -> frames.anyMatch(frame ->
-                frame.getMethodName().equals("<clinit>") || isLocking(frame.getClassName())));
+                isInitialiser(frame.getMethodName()) || isLocking(frame.getClassName())));
+    }
+
+    private static boolean isInitialiser(String method) {
+        return method.equals("<clinit>") || method.equals(Statics.INITIALISER);
     }
 
     private static boolean isLocking(String name) {

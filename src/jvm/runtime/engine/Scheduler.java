@@ -23,6 +23,7 @@ public final class Scheduler {
 
     final Report report;
     final Races races;
+    final Statics statics;
     final Progress progress;
     final Timekeeper timekeeper = new Timekeeper(this);
     final long seed;
@@ -43,7 +44,9 @@ public final class Scheduler {
     private long switches;
     private long outputs;
 
-    public Scheduler(long seed, Strategy strategy, int sites, boolean traced, Budget budget) {
+    public Scheduler(long seed, Strategy strategy, int sites, boolean traced, Budget budget,
+            Statics statics) {
+        this.statics = statics;
         this.seed = seed;
         this.strategy = strategy;
         this.sites = sites;

@@ -4,6 +4,7 @@ import cardring.engine.Budget;
 import cardring.engine.Json;
 import cardring.engine.Report;
 import cardring.engine.Scheduler;
+import cardring.engine.Statics;
 import cardring.engine.Supervisor;
 import cardring.model.ManagedThread;
 import cardring.model.Process;
@@ -16,7 +17,8 @@ import java.util.Map;
  * Runs one program many times in one JVM, as cardring asks.
  *
  * <p>The arguments are the bundle of rewritten classes, the number of sites, how many threads the
- * program may have at once, the main class and the class path.
+ * program may have at once, whether its classes must be loaded afresh for each run, the main class
+ * and the class path.
  */
 public final class Host {
     /** Files that the program left open are closed by a collection, once there are this many. */
@@ -26,18 +28,22 @@ public final class Host {
     private final Map<String, byte[]> classes;
     private final int sites;
     private final int maxThreads;
+    private final boolean reloads;
     private final String mainClass;
     private final URL[] classPath;
+    private ProgramLoader loader;
 
     private Host(String[] args) throws IOException {
         classes = ProgramLoader.readBundle(args[0]);
         sites = Integer.parseInt(args[1]);
         maxThreads = Integer.parseInt(args[2]);
-        mainClass = args[3];
-        classPath = new URL[args.length - 4];
+        reloads = Boolean.parseBoolean(args[3]);
+        mainClass = args[4];
+        classPath = new URL[args.length - 5];
         for (int i = 0; i < classPath.length; i++) {
-            classPath[i] = new File(args[i + 4]).toURI().toURL();
+            classPath[i] = new File(args[i + 5]).toURI().toURL();
         }
+        loader = new ProgramLoader(classes, classPath);
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -55,17 +61,17 @@ public final class Host {
     private void run(Request request) throws IOException, InterruptedException {
         Allowance allowance = new Allowance(request.maxOutput);
         Budget budget = new Budget(request.maxSteps, maxThreads, allowance::areFilesTooLarge);
-        Scheduler scheduler = new Scheduler(
-                request.seed, request.strategy(sites), sites, request.isTraced, budget);
+        Scheduler scheduler = new Scheduler(request.seed, request.strategy(sites), sites,
+                request.isTraced, budget, new Statics(loader.initialisers));
         Terminal terminal = new Terminal(channel, allowance, !request.isATest);
         Process process = Process.open(scheduler);
-        Report report;
-        boolean isClean;
-        try (ProgramLoader loader = new ProgramLoader(classes, classPath, request.isATest)) {
-            String[] arguments = request.arguments.toArray(new String[0]);
-            Launcher launcher = new Launcher(loader, mainClass, arguments);
-            report = Supervisor.run(ManagedThread.main(scheduler, launcher, loader));
-            isClean = Supervisor.unwind(report);
+        loader.setDefaultAssertionStatus(request.isATest);
+        Launcher launcher = new Launcher(loader, mainClass, request.arguments.toArray(new String[0]));
+        Report report = Supervisor.run(ManagedThread.main(scheduler, launcher, loader));
+        boolean isClean = Supervisor.unwind(report);
+        if (reloads) {
+            loader.close();
+            loader = new ProgramLoader(classes, classPath);
         }
         if (isClean) {
             process.close();

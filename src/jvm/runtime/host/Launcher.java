@@ -1,5 +1,6 @@
 package cardring.host;
 
+import cardring.engine.Statics;
 import cardring.engine.Task;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -21,6 +22,7 @@ final class Launcher implements Runnable {
     @Override
     public void run() {
         try {
+            Statics.use(mainClass);
             Class<?> type = Class.forName(mainClass, true, loader);
             Method main = findMain(type);
             main.setAccessible(true);

@@ -3,6 +3,7 @@ package cardring.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import cardring.engine.Report;
+import cardring.engine.Statics;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
@@ -12,15 +13,16 @@ import java.net.URLClassLoader;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Defines the rewritten classes afresh, so that each run starts with new static fields. */
+/** Defines the rewritten classes. */
 final class ProgramLoader extends URLClassLoader {
+    final Statics.Initialisers initialisers = new Statics.Initialisers(this);
+
     private final Map<String, byte[]> classes;
 
     /** The class path is the program's own, and serves only for resources. */
-    ProgramLoader(Map<String, byte[]> classes, URL[] classPath, boolean hasAssertions) {
+    ProgramLoader(Map<String, byte[]> classes, URL[] classPath) {
         super(Report.PROGRAM, classPath, ProgramLoader.class.getClassLoader());
         this.classes = classes;
-        setDefaultAssertionStatus(hasAssertions);
         setPackageAssertionStatus("cardring", false);
     }
 
