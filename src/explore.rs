@@ -105,12 +105,16 @@ pub fn explore(
         Which::Only(_) => Schedules::default(),
     };
     let scheduler = Scheduler::new(&settings).without_steps();
-    let again = |schedule, explains| {
-        scheduler.replay(&builder, &program, (&case, schedule), &judge, explains)
+    let stage = match scheduler.stage(&builder, &program)? {
+        Ok(stage) => stage,
+        Err(why) => {
+            return Ok(conclude(&[], Vec::new(), Some(why.to_string()), program.notes.clone()));
+        }
     };
+    let again = |schedule, explains| scheduler.replay(&stage, (&case, schedule), &judge, explains);
     let (runs, unsupported) = match request.schedules {
         Which::UpTo(_) => {
-            let all = scheduler.examine(&builder, &program, std::slice::from_ref(&case), &judge)?;
+            let all = scheduler.examine(&stage, std::slice::from_ref(&case), &judge)?;
             (all.runs, all.unsupported)
         }
         Which::Only(schedule) => match again(schedule, false) {

@@ -8,7 +8,7 @@ use super::snapshots::FixtureRun;
 use crate::check::{Check, Evidence};
 use crate::folder::Folder;
 use crate::result::StudentResult;
-use crate::run::{Case, Judge, Launch, Native};
+use crate::run::{Case, Judge, Launch, Prober};
 
 /// A kind of work, which with the assignment decides the checks that apply.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ pub trait Game: Sync {
     fn judge_files(&self, work: &Path) -> io::Result<StudentResult>;
 
     /// Finds out how a program is to be run.
-    fn begin<'a>(&'a self, native: Native<'a>) -> io::Result<Box<dyn Examination + 'a>>;
+    fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>>;
 
     /// The files for students in the assignment's `folder` that no longer follow from its rules.
     fn stale_files(&self, folder: &Folder) -> Vec<StaleFile>;

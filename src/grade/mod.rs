@@ -1,6 +1,7 @@
 //! A class, through building and running, to stored results. It does not know which game is played.
 
 mod class;
+mod cross_check;
 mod format_1;
 mod memo;
 mod out_folder;

@@ -6,18 +6,22 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 
+use super::cross_check;
 use super::replay_bundle::ReplayBundle;
 use crate::assignment::Assignment;
 use crate::check::Evidence;
 use crate::games::{Examination, Work};
-use crate::result::{Ending, Gap, Run, Status, StudentResult};
-use crate::run::{BuildFailure, Builder, Case, Machine, Native, Program, Replay, Scheduler};
+use crate::jvm::{self, Unsupported};
+use crate::result::{Gap, Run, Status, StudentResult};
+use crate::run::{
+    BuildFailure, Builder, Machine, Native, Prober, Program, Replay, Scheduled, Scheduler, Stage,
+};
 use crate::schedule::Schedule;
 use crate::submission::{Class, Refusal, Student};
 use crate::{sandbox, text};
 
-/// How many cases are run natively as well, whatever their schedules showed.
-const CROSS_CHECKS: usize = 2;
+const NOT_SCHEDULED: &str = "the program was not scheduled, so its marks come from native runs, \
+    in which a race may show one time and not the next";
 
 /// Grades the students of one class. Many threads may share it, a student to each.
 pub struct Grader<'a> {
@@ -84,13 +88,16 @@ impl<'a> Grader<'a> {
             Ok(_) => bail!("there is no Java program to replay"),
             Err(failure) => bail!("the program cannot be built\n{failure}"),
         };
-        let examination = self.assignment.game().begin(self.native(&program))?;
+        let stage = self.scheduler.stage(&self.builder, &program)?;
+        let stage = stage.map_err(jvm::Error::Unsupported)?;
+        let prober = Prober { native: self.native(&program), stage: Some(&stage) };
+        let examination = self.assignment.game().begin(prober)?;
         let (cases, judge) = examination.cases().context("this game has no schedules to replay")?;
         let found = cases.iter().find(|it| it.name == case).with_context(|| {
             let names = text::list(cases.iter().map(|it| format!("`{}`", it.name)));
             format!("the assignment has no deck or case `{case}`; it has {names}")
         })?;
-        Ok(self.scheduler.replay(&self.builder, &program, (found, schedule), judge, explains)?)
+        Ok(self.scheduler.replay(&stage, (found, schedule), judge, explains)?)
     }
 
     fn grade_work(&self, id: &str, work: &Path, keep: &Path) -> io::Result<StudentResult> {
@@ -119,8 +126,11 @@ impl<'a> Grader<'a> {
             evidence: self.program_evidence(id),
             ..StudentResult::default()
         };
-        let examination = game.begin(self.native(&program))?;
-        self.run_cases(&program, &*examination, &mut result)?;
+        let is_scheduled = result.evidence.contains(&Evidence::Schedules);
+        let stage = is_scheduled.then(|| self.scheduler.stage(&self.builder, &program));
+        let (native, stage) = (self.native(&program), stage.transpose()?);
+        let examination = game.begin(Prober { native, stage: stage.iter().flatten().next() })?;
+        self.run_cases(native, stage.as_ref(), &*examination, &mut result)?;
         examination.conclude(work, &mut result)?;
 
         for run in result.runs.iter_mut().filter(|run| !run.verdict.findings.is_empty()) {
@@ -140,7 +150,8 @@ impl<'a> Grader<'a> {
     /// scheduled runs, or not all of them, they come from native ones.
     fn run_cases(
         &self,
-        program: &Program,
+        native: Native<'_>,
+        stage: Option<&Result<Stage<'_>, Unsupported>>,
         examination: &dyn Examination,
         result: &mut StudentResult,
     ) -> io::Result<()> {
@@ -148,24 +159,26 @@ impl<'a> Grader<'a> {
             return Ok(());
         };
         result.gap = examination.not_started().map(Gap::NotStarted);
-        let is_scheduled = result.evidence.contains(&Evidence::Schedules);
-        if is_scheduled && result.gap.is_none() {
-            let scheduled = self.scheduler.examine(&self.builder, program, &cases, judge)?;
-            (result.runs, result.gap) =
-                (scheduled.runs, scheduled.unsupported.map(Gap::Unscheduled));
-        } else if !is_scheduled {
-            let note = "the program was not scheduled, so its marks come from native runs, in which \
-                        a race may show one time and not the next";
-            result.notes.push(note.to_owned());
+        match stage {
+            None => result.notes.push(NOT_SCHEDULED.to_owned()),
+            Some(Err(why)) => drop(result.gap.get_or_insert(Gap::Unscheduled(why.to_string()))),
+            Some(Ok(stage)) if result.gap.is_some() => stage.rest(),
+            Some(Ok(stage)) => {
+                let only_checks = !self.assignment.schedules.charge_native;
+                let (scheduled, first) = cross_check::beside(native, &cases, only_checks, || {
+                    self.scheduler.examine(stage, &cases, judge)
+                });
+                let Scheduled { runs, unsupported } = scheduled?;
+                (result.runs, result.gap) = (runs, unsupported.map(Gap::Unscheduled));
+                if !native.has_room_for_two() {
+                    stage.rest();
+                }
+                if only_checks && result.gap.is_none() {
+                    return cross_check::finish(native, &cases, first, judge, &mut result.runs);
+                }
+            }
         }
-        let native = self.native(program);
-        let only_checks =
-            is_scheduled && result.gap.is_none() && !self.assignment.schedules.charge_native;
-        let runs = match only_checks {
-            true => native.cross_check(&worth_checking(cases, &result.runs), judge),
-            false => native.examine(&cases, judge),
-        };
-        result.runs.extend(runs?);
+        result.runs.extend(native.examine(&cases, judge)?);
         Ok(())
     }
 
@@ -197,13 +210,4 @@ impl<'a> Grader<'a> {
             "cardring replay -a {assignment} --student={id} --{flag}={case} --schedule={number}"
         ))
     }
-}
-
-/// The cases to run natively too: the first few, and any on which no schedule finished, since there
-/// the scheduler itself may be at fault.
-fn worth_checking(cases: Vec<Case>, scheduled: &[Run]) -> Vec<Case> {
-    let stops = |run: &Run| matches!(run.ending, Some(Ending::Finished | Ending::Crashed));
-    let ever_stops = |case: &Case| scheduled.iter().any(|run| run.deck == case.name && stops(run));
-    let wanted = (0..).zip(cases).filter(|(nth, case)| *nth < CROSS_CHECKS || !ever_stops(case));
-    wanted.map(|(_, case)| case).collect()
 }

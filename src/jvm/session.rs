@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Schedulable;
 use crate::sandbox::{Child, Command, Limits};
-use crate::schedule::{Delay, DelayKind, History, Place, Plan, Priorities, Style};
+use crate::schedule::{Delay, DelayKind, History, Place, Plan, Priorities, Sites, Style};
 use crate::text;
 
 /// What sets the host's lines apart from the JVM's own.
@@ -146,20 +146,21 @@ enum Reply {
     },
 }
 
-/// A JVM that is ready for a run. After an error it is of no further use.
+/// A JVM that is ready for a run. After an error, or once its [`Schedulable`] has been dropped, it
+/// is of no further use.
 #[derive(Debug)]
-pub struct Session<'a> {
-    program: &'a Schedulable<'a>,
+pub struct Session {
+    sites: Sites,
     folder: PathBuf,
     command: Command,
     jvm: Child,
 }
 
-impl<'a> Session<'a> {
+impl Session {
     /// The program works in `folder`, and may write anywhere in its parent `stage`. Between runs,
     /// everything in them may be replaced, but not the two folders themselves.
     pub fn start(
-        program: &'a Schedulable<'a>,
+        program: &Schedulable<'_>,
         stage: &Path,
         folder: &Path,
         limits: Limits,
@@ -186,7 +187,7 @@ impl<'a> Session<'a> {
             .args(&build.class_path)
             .arg(folder);
         let (folder, jvm) = (folder.to_owned(), start_jvm(&command)?);
-        Ok(Self { program, folder, command, jvm })
+        Ok(Self { sites: program.sites.clone(), folder, command, jvm })
     }
 
     /// The program's working folder.
@@ -234,7 +235,7 @@ impl<'a> Session<'a> {
                 }
                 Reply::Unsupported { why, site: None } => return Err(Unsupported::because(why)),
                 Reply::Unsupported { site: Some(site), .. } => {
-                    let site = &self.program.sites[site];
+                    let site = &self.sites[site];
                     return Err(Error::Unsupported(Unsupported {
                         why: format!("it uses {}", site.action.subject()),
                         place: Some(site.place.clone()),

@@ -79,6 +79,11 @@ impl Stop {
         }
     }
 
+    /// Whether the program could have gone no further by itself, however long it was given.
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Ended(End::Exited(_)) | Self::Asks | Self::Deadlock)
+    }
+
     /// Whether more patience or a quieter machine might have seen a native run finish.
     pub fn is_a_time_out(self) -> bool {
         let limits = [Limit::Wall, Limit::Output, Limit::Disk].map(End::Exceeded);

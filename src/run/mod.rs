@@ -2,7 +2,8 @@
 //!
 //! A [`Builder`] turns work into a [`Program`]. A game says what to give it as an [`Input`]. Two
 //! back ends run it, [`Native`] on real threads and [`Scheduler`] under seeded schedules, and both
-//! return an [`Execution`]. `fault` is the one account of how an execution went wrong.
+//! return an [`Execution`]. A [`Prober`] makes short runs with whichever of them will do. `fault` is
+//! the one account of how an execution went wrong.
 
 mod builder;
 mod case;
@@ -11,6 +12,7 @@ mod execution;
 mod fault;
 mod hints;
 mod native;
+mod prober;
 mod program;
 mod prompts;
 mod scheduled;
@@ -24,9 +26,10 @@ pub use case::{Case, Judge, Judgement};
 pub use data_files::DataFile;
 pub use execution::{Crash, Doing, Execution, Stop};
 pub use hints::{MAX_FOLDERS, PathHints};
-pub use native::{Machine, Native, Patience};
+pub use native::{CrossCheck, Machine, Native, Patience};
+pub use prober::Prober;
 pub use program::Program;
 pub use prompts::{Answers, Fact};
-pub use scheduled::{Counterexample, Replay, Scheduler};
+pub use scheduled::{Counterexample, Replay, Scheduled, Scheduler, Stage};
 pub use settings::{Launch, Pattern};
 pub use work_dir::{FOLDER, Input, Length, MAX_TYPED_LINES, WORK};

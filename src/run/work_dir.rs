@@ -71,7 +71,7 @@ pub struct WorkDir {
     pub arguments: Vec<String>,
     pub answers: Answers,
     /// The files that we put there, as they were.
-    given: Vec<(PathBuf, Option<SystemTime>)>,
+    given: Vec<(PathBuf, Option<Stamp>)>,
     /// The folders that we made, by their names in the program.
     made: Vec<String>,
     root: PathBuf,
@@ -102,7 +102,7 @@ impl WorkDir {
         Ok(Self {
             arguments: input.arguments.iter().map(|it| it.replace(FOLDER, &here)).collect(),
             answers: input.answers.clone(),
-            given: given.into_iter().map(|path| (path.clone(), modified(&path))).collect(),
+            given: given.into_iter().map(|path| (path.clone(), stamp(&path))).collect(),
             made,
             root: root.to_owned(),
             folder,
@@ -133,7 +133,7 @@ impl WorkDir {
     pub fn output(&self) -> io::Result<&Path> {
         let mut is_all_inside = true;
         for file in files_under(&self.root) {
-            if self.given.iter().any(|(path, time)| *path == file && *time == modified(path)) {
+            if self.given.iter().any(|(path, given)| *path == file && *given == stamp(path)) {
                 fs::remove_file(file)?;
             } else {
                 is_all_inside &= file.starts_with(&self.folder);
@@ -162,8 +162,12 @@ impl WorkDir {
     }
 }
 
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.symlink_metadata().and_then(|it| it.modified()).ok()
+/// When a file was last changed, and its length. A run can be over within one tick of a file
+/// system's clock.
+type Stamp = (SystemTime, u64);
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    path.symlink_metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok()
 }
 
 /// `name` under `root`, unless it climbs out.

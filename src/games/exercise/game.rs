@@ -11,7 +11,7 @@ use crate::finding::{Severity, Verdict};
 use crate::folder::Folder;
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::result::{Doubt, Ending, Run, Status, StudentResult};
-use crate::run::{Case, Execution, Input, Judge, Judgement, Launch, Native, Stop};
+use crate::run::{Case, Execution, Input, Judge, Judgement, Launch, Prober, Stop};
 use crate::text;
 
 impl Game for Exercise {
@@ -29,8 +29,8 @@ impl Game for Exercise {
         Ok(StudentResult::failed(Status::NoWork, "there is no program to run"))
     }
 
-    fn begin<'a>(&'a self, native: Native<'a>) -> io::Result<Box<dyn Examination + 'a>> {
-        Ok(Box::new(ExerciseExamination { exercise: self, launch: &native.program.launch }))
+    fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>> {
+        Ok(Box::new(ExerciseExamination { exercise: self, launch: &prober.native.program.launch }))
     }
 
     fn stale_files(&self, _: &Folder) -> Vec<StaleFile> {

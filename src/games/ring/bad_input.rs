@@ -33,7 +33,7 @@ fn replace_last_card(offer: &mut Offer, card: Option<&str>) {
 
 /// A run for each kind of bad input, made from a `deck` that the program plays.
 pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
-    let Bench { native, deck, .. } = bench;
+    let Bench { prober, deck, .. } = bench;
     let inputs = TRIALS.map(|(_, spoil)| {
         let mut offer = Offer::from(deck);
         spoil(&mut offer);
@@ -41,8 +41,8 @@ pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
     });
     let inputs: Vec<&Input> = inputs.iter().collect();
     let started_a_game = |execution: &Execution| bench.has_turns(execution);
-    let mut executions = native.run_all(&inputs, Patience::Brief)?;
-    native.confirm(&inputs, &mut executions, Patience::Brief, |it| !started_a_game(it))?;
+    let mut executions = prober.run_all(&inputs, |it| it.stop.is_final() || started_a_game(it))?;
+    prober.native.confirm(&inputs, &mut executions, Patience::Brief, |it| !started_a_game(it))?;
     let runs = TRIALS.iter().zip(&executions).map(|((what, _), execution)| {
         let started = started_a_game(execution);
         let mut verdict = Verdict::default();
@@ -61,10 +61,7 @@ pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
 
 /// A deck that is refused must leave nothing behind that spoils the next.
 fn good_after_bad(bench: Bench<'_>) -> io::Result<Run> {
-    let after = |first_try| {
-        let offer = Offer { first_try: Some(first_try), ..bench.deck.into() };
-        bench.native.run(&bench.input(&offer), Patience::Brief)
-    };
+    let after = |first_try| bench.offer(&Offer { first_try: Some(first_try), ..bench.deck.into() });
     let mut short = Offer::from(bench.deck);
     replace_last_card(&mut short, None);
     let execution = after(short.cards)?;

@@ -7,7 +7,7 @@ use super::config::Ring;
 use super::decks::Fixture;
 use super::judge::{Completeness, Convention};
 use super::judge_run::{Dealt, judge_execution, left_a_game, transcript};
-use super::launch::{LaunchMode, Offer, has_started, why_not_started};
+use super::launch::{LaunchMode, Offer, has_started, try_out, why_not_started};
 use super::rules::{Card, Deck};
 use super::survey::{self, Sample};
 use super::transcript::drawers;
@@ -17,14 +17,14 @@ use crate::check::{Check, Evidence};
 use crate::finding::Severity;
 use crate::games::Examination;
 use crate::result::{Ending, Run, StudentResult};
-use crate::run::{Case, Execution, Input, Judge, Judgement, Native, Patience};
+use crate::run::{Case, Execution, Input, Judge, Judgement, Prober};
 
 /// The most runs that are made to see how a program sets up its games.
 const SURVEY_RUNS: usize = 3;
 
 pub struct RingExamination<'a> {
     ring: &'a Ring,
-    native: Native<'a>,
+    prober: Prober<'a>,
     mode: LaunchMode<'a>,
     /// Its first run in that mode.
     probe: Execution,
@@ -42,10 +42,10 @@ enum Plays<'a> {
 }
 
 impl<'a> RingExamination<'a> {
-    pub fn begin(ring: &'a Ring, native: Native<'a>) -> io::Result<Self> {
+    pub fn begin(ring: &'a Ring, prober: Prober<'a>) -> io::Result<Self> {
         let usual = usual_deck(ring).ok_or_else(|| io::Error::other("there is no deck"))?;
-        let (mode, probe) = LaunchMode::find(ring, native, usual)?;
-        let mut this = Self { ring, native, mode, probe, plays: Plays::Nothing, convention: None };
+        let (mode, probe) = LaunchMode::find(ring, prober, usual)?;
+        let mut this = Self { ring, prober, mode, probe, plays: Plays::Nothing, convention: None };
         this.plays = match has_started(ring, &this.probe) {
             true if this.ignores(usual)? => Plays::OwnDeck,
             true => Plays::Ours(usual),
@@ -57,7 +57,7 @@ impl<'a> RingExamination<'a> {
         Ok(this)
     }
 
-    /// How the program sets up its games, as the probe and a few more native runs show it.
+    /// How the program sets up its games, as the probe and a few more runs show it.
     fn survey(&self, usual: &'a Deck) -> io::Result<Option<Convention>> {
         let sample = |deck, execution: &Execution| {
             let is_whole = execution.ending() == Ending::Finished;
@@ -69,7 +69,7 @@ impl<'a> RingExamination<'a> {
         let decks = self.ring.fixtures.iter().map(|fixture| &fixture.deck);
         let others = decks.filter(|&deck| deck != usual && deck.players() > 2).take(SURVEY_RUNS);
         let run = |deck: &'a Deck| {
-            sample(deck, &self.native.run(&self.mode.input(deck, &deck.into()), Patience::Brief)?)
+            sample(deck, &try_out(self.ring, self.prober, &self.mode.input(deck, &deck.into()))?)
         };
         survey::settle(self.ring, [sample(usual, &self.probe)].into_iter().chain(others.map(run)))
     }
@@ -77,7 +77,7 @@ impl<'a> RingExamination<'a> {
     /// Whether the program deals a deck of its own, as the sheet may let it: its game was not dealt
     /// from ours, and it plays just as well when there is no deck at all.
     fn ignores(&self, deck: &Deck) -> io::Result<bool> {
-        if !self.native.program.launch.allows_own_deck() {
+        if !self.prober.native.program.launch.allows_own_deck() {
             return Ok(false);
         }
         let verdict =
@@ -87,13 +87,14 @@ impl<'a> RingExamination<'a> {
             return Ok(false);
         }
         let input = self.mode.input(deck, &Offer { cards: None, ..deck.into() });
-        Ok(left_a_game(self.ring, &self.native.run(&input, Patience::Brief)?))
+        Ok(left_a_game(self.ring, &try_out(self.ring, self.prober, &input)?))
     }
 
     /// A program that refuses the usual deck may yet play others.
     fn any_deck_played(&self) -> io::Result<Option<&'a Deck>> {
         let inputs: Vec<Input> = self.decks().into_iter().map(|case| case.input).collect();
-        let executions = self.native.run_all(&Vec::from_iter(&inputs), Patience::Brief)?;
+        let is_started = |it: &Execution| left_a_game(self.ring, it);
+        let executions = self.prober.run_all(&Vec::from_iter(&inputs), is_started)?;
         let played = executions.iter().position(|execution| has_started(self.ring, execution));
         Ok(played.map(|index| &self.ring.fixtures[index].deck))
     }
@@ -133,7 +134,7 @@ impl Judge for RingExamination<'_> {
         {
             *run = Run::new(&case.name, run.ending, verdict);
         } else if run.verdict.fails(Check::Finishes) {
-            mistakes::run_for_start(self.native.program, *actors, &mut run.verdict);
+            mistakes::run_for_start(self.prober.native.program, *actors, &mut run.verdict);
         }
         Ok(judgement)
     }
@@ -155,17 +156,17 @@ impl Examination for RingExamination<'_> {
 
     fn not_started(&self) -> Option<String> {
         // The assignment says what the program's file is called, so its absence is no mystery.
-        let is_explained = self.native.program.missing_file(&self.probe).is_some();
+        let is_explained = self.prober.native.program.missing_file(&self.probe).is_some();
         (matches!(self.plays, Plays::Nothing) && !is_explained)
             .then(|| why_not_started(&self.probe))
     }
 
     fn conclude(&self, work: &Path, result: &mut StudentResult) -> io::Result<()> {
-        mistakes::show_idle_threads(self.native.program, &mut result.runs);
+        mistakes::show_idle_threads(self.prober.native.program, &mut result.runs);
         result.notes.extend(self.mode.note().map(str::to_owned));
         let made = |folder| format!("the folder `{folder}` was made for the program to write in");
         result.notes.extend(self.probe.folders_used.iter().map(made));
-        let missing = self.native.program.missing_file(&self.probe);
+        let missing = self.prober.native.program.missing_file(&self.probe);
         let missing = missing.filter(|_| matches!(self.plays, Plays::Nothing));
         result.notes.extend(missing.map(|file| format!("the work has no `{file}` to run")));
         let tries_input = result.evidence.contains(&Evidence::BadInput);
@@ -179,7 +180,7 @@ impl Examination for RingExamination<'_> {
                 result.notes.push(note.to_owned());
             }
             Plays::Ours(deck) => {
-                let bench = Bench { ring: self.ring, native: self.native, mode: &self.mode, deck };
+                let bench = Bench { ring: self.ring, prober: self.prober, mode: &self.mode, deck };
                 result.runs.extend(bench.old_output(&self.probe)?);
                 if tries_input {
                     result.runs.extend(bad_input::try_all(bench)?);

@@ -11,7 +11,7 @@ use crate::check::{Check, Evidence};
 use crate::folder::Folder;
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::result::StudentResult;
-use crate::run::Native;
+use crate::run::Prober;
 
 impl Game for Ring {
     fn checks(&self) -> Vec<Check> {
@@ -45,8 +45,8 @@ impl Game for Ring {
         submitted_output::judge(self, work)
     }
 
-    fn begin<'a>(&'a self, native: Native<'a>) -> io::Result<Box<dyn Examination + 'a>> {
-        Ok(Box::new(RingExamination::begin(self, native)?))
+    fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>> {
+        Ok(Box::new(RingExamination::begin(self, prober)?))
     }
 
     fn stale_files(&self, folder: &Folder) -> Vec<StaleFile> {

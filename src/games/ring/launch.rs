@@ -8,8 +8,8 @@ use super::judge_run::{ENDLESS_TURNS, left_a_game};
 use super::rules::Deck;
 use super::transcript::{self, Files, Line, Transcript, Values, base_name};
 use crate::run::{
-    Answers, DataFile, Execution, FOLDER, Fact, Input, Length, MAX_FOLDERS, Native, PathHints,
-    Patience, Pattern, Program, Stop, WORK,
+    Answers, DataFile, Execution, FOLDER, Fact, Input, Length, MAX_FOLDERS, PathHints, Pattern,
+    Prober, Program, Stop, WORK,
 };
 use crate::sandbox::End;
 
@@ -126,15 +126,15 @@ pub struct LaunchMode<'a> {
 impl<'a> LaunchMode<'a> {
     /// The first mode in which the program starts a game of `deck`, and that run. If there is none,
     /// it is the plain mode and its run.
-    pub fn find(ring: &'a Ring, native: Native<'a>, deck: &Deck) -> io::Result<(Self, Execution)> {
-        let (program, workaround) = (native.program, Workaround::None);
+    pub fn find(ring: &'a Ring, prober: Prober<'a>, deck: &Deck) -> io::Result<(Self, Execution)> {
+        let (program, workaround) = (prober.native.program, Workaround::None);
         let data = program.data_files.iter().filter(|file| !is_of_a_game(ring, file));
         let copies = |file: &'a DataFile| {
             file.places.iter().map(|place| (place.clone(), Some(file.text.clone())))
         };
         let (hints, data) = (program.hints.clone(), data.flat_map(copies).collect());
         let mut mode = Self { ring, program, hints, workaround, data };
-        let plain = mode.probe(native, deck)?;
+        let plain = mode.probe(prober, deck)?;
         if has_started(ring, &plain)
             || program.missing_file(&plain).is_some()
             || opens_a_window(&plain)
@@ -143,7 +143,7 @@ impl<'a> LaunchMode<'a> {
         }
         for &workaround in &Workaround::ALL[1..] {
             mode.workaround = workaround;
-            let execution = mode.probe(native, deck)?;
+            let execution = mode.probe(prober, deck)?;
             if has_started(ring, &execution) {
                 return Ok((mode, execution));
             }
@@ -157,8 +157,8 @@ impl<'a> LaunchMode<'a> {
     }
 
     /// Runs the program, and again with any folders that it says that it missed.
-    fn probe(&mut self, native: Native<'_>, deck: &Deck) -> io::Result<Execution> {
-        let run = |mode: &Self| native.run(&mode.input(deck, &deck.into()), Patience::Brief);
+    fn probe(&mut self, prober: Prober<'_>, deck: &Deck) -> io::Result<Execution> {
+        let run = |mode: &Self| try_out(mode.ring, prober, &mode.input(deck, &deck.into()));
         let mut execution = run(self)?;
         for _ in 0..MAX_RETRIES {
             if self.hints.learn(&execution.stderr) | self.hints.learn(&execution.stdout) {
@@ -262,6 +262,14 @@ impl<'a> LaunchMode<'a> {
             sample_steps: None,
         }
     }
+}
+
+/// A short run that shows whether the program starts a game on `input`.
+///
+/// After a crash only a native run has the whole stack trace, which may name a missing folder. And
+/// only the watchdog tells a flood of complaints from a game that writes nothing until it ends.
+pub fn try_out(ring: &Ring, prober: Prober<'_>, input: &Input) -> io::Result<Execution> {
+    prober.run(input, |it| it.crashes.is_empty() && (it.stop.is_final() || left_a_game(ring, it)))
 }
 
 /// Whether a file that came with a program is a deck or an old game's output, and so would be

@@ -5,13 +5,13 @@ use std::{fs, io};
 
 use super::config::Ring;
 use super::judge_run::transcript;
-use super::launch::{LaunchMode, Offer, has_started};
+use super::launch::{LaunchMode, Offer, has_started, try_out};
 use super::rules::analysis::{DeckKind, Recipe};
 use super::rules::{Card, Deck};
 use crate::disk::files_under;
 use crate::finding::{Check, Finding, Verdict};
 use crate::result::Run;
-use crate::run::{Execution, Input, Native, Patience};
+use crate::run::{Execution, Input, Prober};
 
 /// What stands in the files of a game that was played before.
 const OLD_LINE: &str = "this is left from an earlier game\n";
@@ -20,7 +20,7 @@ const OLD_LINE: &str = "this is left from an earlier game\n";
 #[derive(Clone, Copy)]
 pub struct Bench<'a> {
     pub ring: &'a Ring,
-    pub native: Native<'a>,
+    pub prober: Prober<'a>,
     pub mode: &'a LaunchMode<'a>,
     pub deck: &'a Deck,
 }
@@ -33,13 +33,18 @@ impl Bench<'_> {
         input
     }
 
+    /// A run that shows whether the program starts a game when it is made this `offer`.
+    pub fn offer(&self, offer: &Offer) -> io::Result<Execution> {
+        try_out(self.ring, self.prober, &self.input(offer))
+    }
+
     pub fn has_turns(&self, execution: &Execution) -> bool {
         transcript(self.ring, &execution.output, &execution.stdout).is_ok_and(|it| it.has_turns())
     }
 
     /// The warning for a program that does not start a game of this valid `deck`.
     fn refusal(&self, what: &str, deck: &Deck) -> io::Result<Option<Run>> {
-        let execution = self.native.run(&self.input(&deck.into()), Patience::Brief)?;
+        let execution = self.offer(&deck.into())?;
         let message = format!("the program refuses {what}, which the sheet allows");
         let mut finding = Finding::warning(Check::BadInput, message);
         finding.notes.extend(execution.tail_note());
@@ -71,7 +76,7 @@ impl Bench<'_> {
         }
         let mut input = self.mode.input(self.deck, &self.deck.into());
         input.files.extend(names.iter().map(|name| (name.clone(), Some(OLD_LINE.to_owned()))));
-        let execution = self.native.run(&input, Patience::Brief)?;
+        let execution = try_out(self.ring, self.prober, &input)?;
         let is_added_to = |name: &&String| {
             fs::read(execution.output.join(name))
                 .is_ok_and(|it| it.starts_with(OLD_LINE.as_bytes()))

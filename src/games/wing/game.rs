@@ -11,7 +11,7 @@ use crate::check::{Check, Evidence};
 use crate::folder::Folder;
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::result::{Status, StudentResult};
-use crate::run::Native;
+use crate::run::{Native, Prober};
 use crate::text::count;
 
 impl Game for Wing {
@@ -28,8 +28,8 @@ impl Game for Wing {
         Ok(StudentResult::failed(Status::NoWork, "there is no program to run"))
     }
 
-    fn begin<'a>(&'a self, native: Native<'a>) -> io::Result<Box<dyn Examination + 'a>> {
-        Ok(Box::new(WingExamination { wing: self, native }))
+    fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>> {
+        Ok(Box::new(WingExamination { wing: self, native: prober.native }))
     }
 
     fn stale_files(&self, folder: &Folder) -> Vec<StaleFile> {

@@ -87,19 +87,14 @@ fn runs(
     })
 }
 
-fn with_session<T>(kit: &Kit, build: &Build, act: impl FnOnce(&mut Session<'_>) -> T) -> T {
+fn with_session<T>(kit: &Kit, build: &Build, act: impl FnOnce(&mut Session) -> T) -> T {
     let (program, stage) = (kit.runtime.prepare(build).unwrap(), Scratch::new().unwrap());
     let folder = stage.path().join("work");
     fs::create_dir(&folder).unwrap();
     act(&mut Session::start(&program, stage.path(), &folder, Limits::default(), &[]).unwrap())
 }
 
-fn run(
-    session: &mut Session<'_>,
-    argument: &str,
-    seed: u64,
-    plan: &Plan,
-) -> Result<History, Error> {
+fn run(session: &mut Session, argument: &str, seed: u64, plan: &Plan) -> Result<History, Error> {
     let arguments = &[argument.to_owned()];
     session.run(request(arguments, seed, plan), |prompt| {
         (prompt == "name? ").then(|| "Ada".to_owned())

@@ -57,6 +57,25 @@ pub struct Native<'a> {
     pub proves_each_hang: bool,
 }
 
+/// Native runs that are yet to be judged.
+#[derive(Debug)]
+pub struct CrossCheck<'a> {
+    cases: &'a [Case],
+    executions: Vec<Execution>,
+}
+
+impl CrossCheck<'_> {
+    pub fn judged_by(self, judge: &dyn Judge) -> io::Result<Vec<Run>> {
+        let run = |(case, execution): (&Case, &Execution)| {
+            let run = judge.judge(case, execution)?.run;
+            let is_unsure = execution.stop.is_a_time_out() && execution.crashes.is_empty();
+            let doubt = run.doubt.or(is_unsure.then_some(Doubt::Unconfirmed));
+            Ok(Run { counts: false, doubt, ..run })
+        };
+        self.cases.iter().zip(&self.executions).map(run).collect()
+    }
+}
+
 impl Native<'_> {
     /// A run on each case, from which marks come.
     pub fn examine(&self, cases: &[Case], judge: &dyn Judge) -> io::Result<Vec<Run>> {
@@ -69,16 +88,19 @@ impl Native<'_> {
 
     /// A run on each case that only checks the scheduled ones. A sleepy program is not waited for,
     /// and nothing is repeated.
-    pub fn cross_check(&self, cases: &[Case], judge: &dyn Judge) -> io::Result<Vec<Run>> {
+    pub fn cross_check<'c>(&self, cases: &'c [Case]) -> io::Result<CrossCheck<'c>> {
         let inputs: Vec<&Input> = cases.iter().map(|case| &case.input).collect();
-        let executions = self.run_all(&inputs, Patience::Brief)?;
-        let run = |(case, execution): (&Case, &Execution)| {
-            let run = judge.judge(case, execution)?.run;
-            let is_unsure = execution.stop.is_a_time_out() && execution.crashes.is_empty();
-            let doubt = run.doubt.or(is_unsure.then_some(Doubt::Unconfirmed));
-            Ok(Run { counts: false, doubt, ..run })
-        };
-        cases.iter().zip(&executions).map(run).collect()
+        Ok(CrossCheck { cases, executions: self.run_all(&inputs, Patience::Brief)? })
+    }
+
+    /// Whether a native run may go on beside the program's scheduled ones.
+    pub fn has_room_for_two(&self) -> bool {
+        self.at_once() > 1
+    }
+
+    fn at_once(&self) -> usize {
+        let fit = self.machine.memory.map(|all| (all / self.program.launch.memory()) as usize);
+        fit.unwrap_or(MAX_AT_ONCE).clamp(1, MAX_AT_ONCE)
     }
 
     /// One run, beside other students' programs.
@@ -96,8 +118,7 @@ impl Native<'_> {
     /// on every turn takes as long as its longest run, and not as long as all of them.
     pub fn run_all(&self, inputs: &[&Input], patience: Patience) -> io::Result<Vec<Execution>> {
         let mut all = Vec::new();
-        let fit = self.machine.memory.map(|all| (all / self.program.launch.memory()) as usize);
-        for batch in inputs.chunks(fit.unwrap_or(MAX_AT_ONCE).clamp(1, MAX_AT_ONCE)) {
+        for batch in inputs.chunks(self.at_once()) {
             all.extend(thread::scope(|scope| {
                 let start = |&input| {
                     let (awake, idled) = mpsc::channel::<()>();

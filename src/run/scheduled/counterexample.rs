@@ -85,7 +85,7 @@ pub fn counterexample(
     Search { case, schedule, delays, max_trials }: Search<'_>,
     is_alike: impl Fn(&Finding) -> bool,
 ) -> Result<Option<Counterexample>, Error> {
-    let (program, sites) = (runner.program, &runner.schedulable.sites);
+    let (program, sites) = (runner.stage.program, runner.stage.sites());
     let mut attempt = |delays: &[Delay], traced| {
         let plan = &Plan::Script(delays.to_vec());
         match runner.run(Attempt { case, schedule, plan, traced }) {

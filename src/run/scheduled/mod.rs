@@ -1,7 +1,7 @@
 //! The back end that runs a Java program under seeded schedules, so that its marks are not luck.
 //!
-//! `runner` makes and judges run after run in one JVM, `account` turns each history into an
-//! execution, `concurrency` makes the checks that only a history can show, with `races` and
+//! `stage` makes run after run in one JVM, `account` turns each history into an execution, and
+//! `runner` has it judged. `concurrency` makes the checks that only a history can show, with `races` and
 //! `turns`, and `counterexample` finds the few delays that a fault needs. `illustration` adds those
 //! to the findings of a race.
 
@@ -11,12 +11,14 @@ mod counterexample;
 mod illustration;
 mod races;
 mod runner;
+mod stage;
 mod turns;
 
 use std::io;
 use std::sync::OnceLock;
 
 pub use counterexample::{Counterexample, Replay};
+pub use stage::Stage;
 
 use self::illustration::Candidates;
 use self::runner::{Judged, Runner};
@@ -24,7 +26,7 @@ use super::builder::Builder;
 use super::case::{Case, Judge};
 use super::execution::Stop;
 use super::program::Program;
-use crate::jvm::{Error, Runtime, Schedulable};
+use crate::jvm::{Error, Runtime, Unsupported};
 use crate::result::{Doubt, Run};
 use crate::schedule::{Schedule, Schedules};
 
@@ -60,20 +62,31 @@ impl<'a> Scheduler<'a> {
         Self { adds_steps: false, ..self }
     }
 
+    /// Rewrites a Java program for the scheduler. The inner error says why that cannot be done.
+    pub fn stage<'p>(
+        &'p self,
+        builder: &Builder<'_>,
+        program: &'p Program,
+    ) -> io::Result<Result<Stage<'p>, Unsupported>> {
+        let build = program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
+        let compile = || Runtime::compile(builder.compiler()?);
+        let runtime = self.runtime.get_or_init(|| compile().map_err(|error| error.to_string()));
+        match runtime.as_ref().map_err(|error| io::Error::other(error.clone()))?.prepare(build) {
+            Ok(schedulable) => Stage::new(program, schedulable).map(Ok),
+            Err(Error::Unsupported(why)) => Ok(Err(why)),
+            Err(Error::Io(ours)) => Err(ours),
+        }
+    }
+
     /// Runs each case under each schedule, as far as the program stays within reach.
     pub fn examine(
         &self,
-        builder: &Builder<'_>,
-        program: &Program,
+        stage: &Stage<'_>,
         cases: &[Case],
         judge: &dyn Judge,
     ) -> io::Result<Scheduled> {
         let mut scheduled = Scheduled::default();
-        let schedulable = match self.prepare(builder, program) {
-            Ok(schedulable) => schedulable,
-            Err(error) => return scheduled.note(error).map(|()| scheduled),
-        };
-        let mut runner = Runner::new(program, &schedulable, self.settings, judge)?;
+        let mut runner = Runner::new(stage, self.settings, judge);
         let (mut stopped, mut lost, mut too_long) = (0, 0, 0);
         let mut races = Candidates::default();
         for case in cases {
@@ -131,26 +144,13 @@ impl<'a> Scheduler<'a> {
     /// Runs one schedule again. Its faults are explained only if `explains`.
     pub fn replay(
         &self,
-        builder: &Builder<'_>,
-        program: &Program,
+        stage: &Stage<'_>,
         (case, schedule): (&Case, Schedule),
         judge: &dyn Judge,
         explains: bool,
     ) -> Result<Replay, Error> {
-        let schedulable = self.prepare(builder, program)?;
-        let mut runner = Runner::new(program, &schedulable, self.settings, judge)?;
+        let mut runner = Runner::new(stage, self.settings, judge);
         counterexample::replay(&mut runner, case, schedule, explains)
-    }
-
-    fn prepare<'p>(
-        &'p self,
-        builder: &Builder<'_>,
-        program: &'p Program,
-    ) -> Result<Schedulable<'p>, Error> {
-        let build = program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
-        let compile = || Runtime::compile(builder.compiler()?);
-        let runtime = self.runtime.get_or_init(|| compile().map_err(|error| error.to_string()));
-        runtime.as_ref().map_err(|error| io::Error::other(error.clone()))?.prepare(build)
     }
 }
 

@@ -1,20 +1,15 @@
-//! One student's program in one JVM, making and judging run after run.
-
-use std::path::Path;
-use std::{fs, io};
+//! Making and judging run after run of one program.
 
 use super::account;
 use super::concurrency::Diagnosis;
+use super::stage::{Direction, Stage};
 use super::turns::{Pace, Turns};
 use crate::disk::files_under;
-use crate::jvm::{Error, RunRequest, Schedulable, Session};
+use crate::jvm::Error;
 use crate::result::{RareCondition, Run};
 use crate::run::case::{Case, Judge, Judgement};
 use crate::run::execution::{Execution, Stop};
-use crate::run::program::Program;
 use crate::run::tail::Written;
-use crate::run::work_dir::WorkDir;
-use crate::sandbox::{self, Scratch};
 use crate::schedule::{DelayKind, History, Plan, Schedule, Schedules};
 
 /// The room that a program gets if it may only be wordy.
@@ -38,26 +33,16 @@ pub struct Judged {
 }
 
 pub struct Runner<'a> {
-    pub program: &'a Program,
-    pub schedulable: &'a Schedulable<'a>,
+    pub stage: &'a Stage<'a>,
     settings: &'a Schedules,
     judge: &'a dyn Judge,
     /// Whether its actors can only move in step, once a run has given cause to find out.
     is_lock_step: Option<bool>,
-    /// Started for the first run. It comes before `root` so that it is stopped first.
-    session: Option<Session<'a>>,
-    root: Scratch,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(
-        program: &'a Program,
-        schedulable: &'a Schedulable<'a>,
-        settings: &'a Schedules,
-        judge: &'a dyn Judge,
-    ) -> io::Result<Self> {
-        let root = Scratch::new()?;
-        Ok(Self { program, schedulable, settings, judge, is_lock_step: None, session: None, root })
+    pub fn new(stage: &'a Stage<'a>, settings: &'a Schedules, judge: &'a dyn Judge) -> Self {
+        Self { stage, settings, judge, is_lock_step: None }
     }
 
     /// Runs a numbered schedule. `before` is the history of its base schedule, if it has one.
@@ -92,8 +77,8 @@ impl<'a> Runner<'a> {
         }
         let Judgement { mut run, actors } = self.judge.judge(attempt.case, &execution)?;
         Diagnosis {
-            program: self.program,
-            sites: &self.schedulable.sites,
+            program: self.stage.program,
+            sites: self.stage.sites(),
             history: &history,
             judge: self.judge,
             actors,
@@ -112,7 +97,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Sleeps or a fair lock keep actors in step too, but not once one of them is held up for long.
-    fn stays_in_step(&mut self, case: &Case) -> Result<bool, Error> {
+    fn stays_in_step(&self, case: &Case) -> Result<bool, Error> {
         for (schedule, plan) in (1..).map(Schedule).zip(&Plan::long_pauses()) {
             let attempt = Attempt { case, schedule, plan, traced: false };
             if self.execute(attempt, case.input.length.bytes)?.2 == Pace::Free {
@@ -123,53 +108,17 @@ impl<'a> Runner<'a> {
     }
 
     fn execute(
-        &mut self,
-        attempt: Attempt<'_>,
+        &self,
+        Attempt { case, schedule, plan, traced }: Attempt<'_>,
         max_output: u64,
     ) -> Result<(History, Execution, Pace), Error> {
-        let (root, program) = (self.root.path(), self.program);
-        clear(root, self.session.as_ref().map(Session::folder))?;
-        let mut dir = WorkDir::new(root, program, &attempt.case.input)?;
-        // Out of its slot, a session that fails is dropped and not used again.
-        let mut session = match self.session.take() {
-            Some(session) => session,
-            None => {
-                let (limits, readable) = (program.limits(), program.launch.readable());
-                Session::start(self.schedulable, root, &dir.folder, limits, readable)?
-            }
-        };
-        session.hand_over(root)?;
-        let input = &attempt.case.input;
-        let request = RunRequest {
-            arguments: &dir.arguments.clone(),
-            seed: attempt.schedule.seed(attempt.case.salt.iter().copied()),
-            plan: attempt.plan,
-            traced: attempt.traced,
-            max_output,
-            max_steps: input.length.sample_steps,
-            is_a_test: input.is_a_test,
-            ends_input: input.ends,
-        };
-        let history = session.run(request, |prompt| dir.answer(prompt));
-        sandbox::check_room()?;
-        let mut history = history?;
-        self.session = Some(session);
+        let (stage, max_steps) = (self.stage, case.input.length.sample_steps);
+        let seed = schedule.seed(case.salt.iter().copied());
+        let direction = Direction { seed, plan, traced, max_output, max_steps };
+        let (mut history, dir) = stage.run(&case.input, direction)?;
         let turns = Turns::of(&history, self.judge);
         turns.name_threads(&mut history);
-        let execution = account::execution(program, &self.schedulable.sites, &mut history, &dir)?;
+        let execution = account::execution(stage.program, stage.sites(), &mut history, &dir)?;
         Ok((history, execution, turns.pace()))
     }
-}
-
-/// Empties `folder`. A JVM cannot change its working folder, so that one is only emptied in turn.
-fn clear(folder: &Path, working: Option<&Path>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        match (entry.path(), entry.file_type()?.is_dir()) {
-            (path, false) => fs::remove_file(path)?,
-            (path, true) if Some(path.as_path()) == working => clear(&path, None)?,
-            (path, true) => fs::remove_dir_all(path)?,
-        }
-    }
-    Ok(())
 }

@@ -1,0 +1,70 @@
+//! The few native runs that check the scheduler's work.
+
+use std::{io, panic, slice, thread};
+
+use crate::finding::{Check, Finding};
+use crate::result::{Ending, Run};
+use crate::run::{Case, CrossCheck, Judge, Native};
+
+/// How many cases are run natively whatever their schedules show.
+const ALWAYS: usize = 2;
+
+fn first(cases: &[Case]) -> &[Case] {
+    &cases[..ALWAYS.min(cases.len())]
+}
+
+/// Does `work`. If `is_wanted` and memory allows, the first cases are run natively meanwhile, since
+/// they may spend seconds asleep.
+pub fn beside<'c, T>(
+    native: Native<'_>,
+    cases: &'c [Case],
+    is_wanted: bool,
+    work: impl FnOnce() -> T,
+) -> (T, Option<io::Result<CrossCheck<'c>>>) {
+    thread::scope(|scope| {
+        let start = || scope.spawn(|| native.cross_check(first(cases)));
+        let check = (is_wanted && native.has_room_for_two()).then(start);
+        (work(), check.map(|it| it.join().unwrap_or_else(|it| panic::resume_unwind(it))))
+    })
+}
+
+/// Adds the native runs to the scheduled `runs`. `made` is what [`beside`] gave.
+///
+/// Where no schedule of a case ends, the scheduler itself may be at fault. So such cases are run
+/// too, until the program is known to have a fault of its own in how it ends.
+pub fn finish(
+    native: Native<'_>,
+    cases: &[Case],
+    made: Option<io::Result<CrossCheck<'_>>>,
+    judge: &dyn Judge,
+    runs: &mut Vec<Run>,
+) -> io::Result<()> {
+    let made = made.unwrap_or_else(|| native.cross_check(first(cases)))?;
+    runs.extend(made.judged_by(judge)?);
+    for case in &cases[first(cases).len()..] {
+        let is_own_fault =
+            |case: &Case| runs_of(case, runs).any(fails_to_end) && !is_suspect(case, runs);
+        if is_suspect(case, runs) && !cases.iter().any(is_own_fault) {
+            runs.extend(native.cross_check(slice::from_ref(case))?.judged_by(judge)?);
+        }
+    }
+    Ok(())
+}
+
+fn runs_of<'a>(case: &Case, runs: &'a [Run]) -> impl Iterator<Item = &'a Run> {
+    runs.iter().filter(|run| run.deck == case.name)
+}
+
+/// Whether no schedule of the case ends, and no native run has failed to finish as well.
+fn is_suspect(case: &Case, runs: &[Run]) -> bool {
+    runs_of(case, runs).all(|run| match run.schedule {
+        Some(_) => !matches!(run.ending, Some(Ending::Finished | Ending::Crashed)),
+        None => run.ending == Some(Ending::Finished),
+    })
+}
+
+/// Whether the run's ending costs marks, whatever else is found.
+fn fails_to_end(run: &Run) -> bool {
+    let is_charged = |it: &Finding| it.check == Check::Finishes && !it.symptom;
+    run.counts && run.doubt.is_none() && run.verdict.errors().any(is_charged)
+}

@@ -1,0 +1,131 @@
+//! One program in one JVM, and the folder in which it makes run after run.
+
+use std::cell::{Cell, RefCell};
+use std::path::Path;
+use std::{fs, io};
+
+use super::account;
+use crate::disk::copy_tree;
+use crate::jvm::{Error, RunRequest, Schedulable, Session};
+use crate::run::execution::Execution;
+use crate::run::program::Program;
+use crate::run::work_dir::{Input, WorkDir};
+use crate::sandbox::{self, Scratch};
+use crate::schedule::{History, Plan, Sites};
+
+/// Enough for a game of some hundreds of turns.
+const PROBE_STEPS: u64 = 300_000;
+
+/// A program that is ready for the scheduler.
+#[derive(Debug)]
+pub struct Stage<'a> {
+    pub(super) program: &'a Program,
+    /// Started for the first run. It comes before the folders so that it is stopped first.
+    session: RefCell<Option<Session>>,
+    schedulable: Schedulable<'a>,
+    root: Scratch,
+    /// Whether a probe has left the scheduler's reach, as the next very likely would.
+    refuses_probes: Cell<bool>,
+}
+
+/// What decides a run, besides its input.
+#[derive(Clone, Copy, Debug)]
+pub struct Direction<'a> {
+    pub seed: u64,
+    pub plan: &'a Plan,
+    pub traced: bool,
+    pub max_output: u64,
+    pub max_steps: Option<u64>,
+}
+
+impl<'a> Stage<'a> {
+    pub(super) fn new(program: &'a Program, schedulable: Schedulable<'a>) -> io::Result<Self> {
+        let (session, root) = (RefCell::new(None), Scratch::new()?);
+        Ok(Self { program, session, schedulable, root, refuses_probes: Cell::new(false) })
+    }
+
+    pub(super) fn sites(&self) -> &Sites {
+        &self.schedulable.sites
+    }
+
+    /// Stops the JVM, to free its memory. The next run starts another.
+    pub fn rest(&self) {
+        self.session.take();
+    }
+
+    /// A short run in which no thread is held up, unless the program leaves the scheduler's reach.
+    /// It keeps its files.
+    pub fn probe(&self, input: &Input) -> io::Result<Option<Execution>> {
+        if self.refuses_probes.get() {
+            return Ok(None);
+        }
+        let direction = Direction {
+            seed: 0,
+            plan: &Plan::Script(Vec::new()),
+            traced: false,
+            max_output: input.length.bytes,
+            max_steps: Some(PROBE_STEPS),
+        };
+        let (mut history, dir) = match self.run(input, direction) {
+            Ok(run) => run,
+            Err(Error::Io(ours)) => return Err(ours),
+            Err(Error::Unsupported(_)) => {
+                self.refuses_probes.set(true);
+                return Ok(None);
+            }
+        };
+        let execution = account::execution(self.program, self.sites(), &mut history, &dir)?;
+        let kept = Scratch::new()?;
+        copy_tree(&execution.output, kept.path(), |_| true)?;
+        Ok(Some(Execution { output: kept.path().to_owned(), _scratch: Some(kept), ..execution }))
+    }
+
+    /// Makes one run. Its files last until the next.
+    pub(super) fn run(
+        &self,
+        input: &Input,
+        Direction { seed, plan, traced, max_output, max_steps }: Direction<'_>,
+    ) -> Result<(History, WorkDir), Error> {
+        let (root, program) = (self.root.path(), self.program);
+        // Out of its slot, a session that fails is dropped and not used again.
+        let session = self.session.take();
+        clear(root, session.as_ref().map(Session::folder))?;
+        let mut dir = WorkDir::new(root, program, input)?;
+        let mut session = match session {
+            Some(session) => session,
+            None => {
+                let (limits, readable) = (program.limits(), program.launch.readable());
+                Session::start(&self.schedulable, root, &dir.folder, limits, readable)?
+            }
+        };
+        session.hand_over(root)?;
+        let request = RunRequest {
+            arguments: &dir.arguments.clone(),
+            seed,
+            plan,
+            traced,
+            max_output,
+            max_steps,
+            is_a_test: input.is_a_test,
+            ends_input: input.ends,
+        };
+        let history = session.run(request, |prompt| dir.answer(prompt));
+        sandbox::check_room()?;
+        let history = history?;
+        self.session.replace(Some(session));
+        Ok((history, dir))
+    }
+}
+
+/// Empties `folder`. A JVM cannot change its working folder, so that one is only emptied in turn.
+fn clear(folder: &Path, working: Option<&Path>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        match (entry.path(), entry.file_type()?.is_dir()) {
+            (path, false) => fs::remove_file(path)?,
+            (path, true) if Some(path.as_path()) == working => clear(&path, None)?,
+            (path, true) => fs::remove_dir_all(path)?,
+        }
+    }
+    Ok(())
+}
