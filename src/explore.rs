@@ -93,8 +93,7 @@ pub fn explore(
         ends,
         ..Input::test(request.arguments.to_vec(), request.input.unwrap_or_default())
     };
-    let native =
-        Native { program: &program, machine: &Machine::default(), proves_each_hang: false };
+    let native = Native { program: &program, machine: &Machine::default(), proves_each_hang: true };
     let stop = native.run(&input, Patience::Brief)?.stop;
     let judge = Explorer { ends: matches!(stop, Stop::Ended(End::Exited(_))) };
     input.length.sample_steps = (!judge.ends).then_some(SAMPLE_STEPS);
@@ -105,7 +104,7 @@ pub fn explore(
         Which::Only(_) => Schedules::default(),
     };
     let scheduler = Scheduler::new(&settings).without_steps();
-    let stage = match scheduler.stage(&builder, &program)? {
+    let stage = match scheduler.stage(&builder, native)? {
         Ok(stage) => stage,
         Err(why) => {
             return Ok(conclude(&[], Vec::new(), Some(why.to_string()), program.notes.clone()));

@@ -156,6 +156,11 @@ impl Finding {
         (self.check, self.severity, kind)
     }
 
+    /// Whether `other`, from the same run, is only what this error led to.
+    pub(crate) fn accounts_for(&self, other: &Self) -> bool {
+        other.symptom && self.is_error() && self.check.row().causes.contains(&other.check)
+    }
+
     /// Whether this fails its check.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

@@ -42,9 +42,9 @@ pub fn finish(
     let made = made.unwrap_or_else(|| native.cross_check(first(cases)))?;
     runs.extend(made.judged_by(judge)?);
     for case in &cases[first(cases).len()..] {
-        let is_own_fault =
-            |case: &Case| runs_of(case, runs).any(fails_to_end) && !is_suspect(case, runs);
-        if is_suspect(case, runs) && !cases.iter().any(is_own_fault) {
+        let is_charged = |case: &Case| runs_of(case, runs).any(fails_to_end);
+        let is_own_fault = |case: &Case| is_charged(case) && !is_suspect(case, runs);
+        if is_charged(case) && !cases.iter().any(is_own_fault) {
             runs.extend(native.cross_check(slice::from_ref(case))?.judged_by(judge)?);
         }
     }
@@ -63,8 +63,9 @@ fn is_suspect(case: &Case, runs: &[Run]) -> bool {
     })
 }
 
-/// Whether the run's ending costs marks, whatever else is found.
+/// Whether the run's ending costs marks, and is no mere result of another fault.
 fn fails_to_end(run: &Run) -> bool {
-    let is_charged = |it: &Finding| it.check == Check::Finishes && !it.symptom;
+    let has_a_cause = |it: &Finding| run.verdict.errors().any(|cause| cause.accounts_for(it));
+    let is_charged = |it: &Finding| it.check == Check::Finishes && !has_a_cause(it);
     run.counts && run.doubt.is_none() && run.verdict.errors().any(is_charged)
 }

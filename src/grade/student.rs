@@ -88,9 +88,10 @@ impl<'a> Grader<'a> {
             Ok(_) => bail!("there is no Java program to replay"),
             Err(failure) => bail!("the program cannot be built\n{failure}"),
         };
-        let stage = self.scheduler.stage(&self.builder, &program)?;
+        let native = self.native(&program);
+        let stage = self.scheduler.stage(&self.builder, native)?;
         let stage = stage.map_err(jvm::Error::Unsupported)?;
-        let prober = Prober { native: self.native(&program), stage: Some(&stage) };
+        let prober = Prober { native, stage: Some(&stage) };
         let examination = self.assignment.game().begin(prober)?;
         let (cases, judge) = examination.cases().context("this game has no schedules to replay")?;
         let found = cases.iter().find(|it| it.name == case).with_context(|| {
@@ -127,8 +128,9 @@ impl<'a> Grader<'a> {
             ..StudentResult::default()
         };
         let is_scheduled = result.evidence.contains(&Evidence::Schedules);
-        let stage = is_scheduled.then(|| self.scheduler.stage(&self.builder, &program));
-        let (native, stage) = (self.native(&program), stage.transpose()?);
+        let native = self.native(&program);
+        let stage =
+            is_scheduled.then(|| self.scheduler.stage(&self.builder, native)).transpose()?;
         let examination = game.begin(Prober { native, stage: stage.iter().flatten().next() })?;
         self.run_cases(native, stage.as_ref(), &*examination, &mut result)?;
         examination.conclude(work, &mut result)?;

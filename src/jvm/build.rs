@@ -96,11 +96,8 @@ impl Build {
         let java = self.class_path.iter().fold(self.jdk.java(folder, limits), Command::read);
         let class_path = format!("{}:.", joined(&self.class_path));
         // The JVM's default compiler is the one that makes a loop on a plain field endless.
-        java.arg("-XX:TieredStopAtLevel=4").args(options).args([
-            "-cp",
-            &class_path,
-            &self.main_class,
-        ])
+        let java = java.args(["-XX:TieredStopAtLevel=4", "-XX:CICompilerCount=2"]);
+        java.args(options).args(["-cp", &class_path, &self.main_class])
     }
 }
 

@@ -102,7 +102,10 @@ impl Compiler {
         };
         self.jdk
             .java(self.build_root.path(), limits)
-            .args(["-Xss16m", "-Xms32m", "Compiler.java"])
+            .args(["-Xss16m", "-Xms96m", "-Xmn64m", "-XX:CompileThresholdScaling=0.3"])
+            // It runs only the JDK's code and ours, which need no verifying.
+            .args(["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"])
+            .arg("Compiler.java")
             .spawn()
     }
 }

@@ -94,7 +94,8 @@ impl Jdk {
         Command::new(self.home.join("bin/java"), folder)
             .read(&self.home)
             .limits(limits)
-            .args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"])
+            .args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:CICompilerCount=1"])
+            .arg("-XX:-UsePerfData")
             .args(["-Dfile.encoding=UTF-8", "-Duser.language=en", "-Djava.awt.headless=true"])
             // A pool that is sized by the cores must have a thread for each player everywhere.
             .arg("-XX:ActiveProcessorCount=16")

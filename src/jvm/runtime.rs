@@ -38,7 +38,7 @@ pub struct Schedulable<'a> {
     pub(super) runtime: &'a Runtime,
     /// Whether it has copies of the JDK's classes among its own.
     pub(super) borrows: bool,
-    /// Whether its classes must be loaded afresh for each run.
+    /// Whether each run needs newly loaded classes and new threads.
     pub(super) keeps_state: bool,
     folder: Scratch,
 }

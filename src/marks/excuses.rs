@@ -41,13 +41,10 @@ pub fn apply_to_run(run: &mut Run) {
 /// Lists each symptom under the error that accounts for it. Its own check is then only blocked.
 fn fold_symptoms(run: &mut Run) {
     let verdict = &mut run.verdict;
-    let accounts_for = |cause: &Finding, symptom: &Finding| {
-        symptom.symptom && cause.is_error() && cause.check.row().causes.contains(&symptom.check)
-    };
     // The latest symptom goes first, so that a chain of them ends up under its root.
     let find = |findings: &[Finding]| {
         (0..findings.len()).rev().find_map(|symptom| {
-            Some((findings.iter().position(|it| accounts_for(it, &findings[symptom]))?, symptom))
+            Some((findings.iter().position(|it| it.accounts_for(&findings[symptom]))?, symptom))
         })
     };
     while let Some((cause, symptom)) = find(&verdict.findings) {

@@ -80,6 +80,7 @@ fn seen(shown: &Run, group: &[(&Run, &Finding)], runs: &[&Run], inputs: &str) ->
             );
             format!("{showing} of {} on {}", text::count(all, "schedule"), shown.deck)
         }
+        (None, Some(_)) if shown.counts => format!("a run on {}", shown.deck),
         (None, Some(_)) => format!("a native run on {}", shown.deck),
         (None, None) => format!("the game on {}", shown.deck),
     };

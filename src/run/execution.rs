@@ -81,7 +81,7 @@ impl Stop {
 
     /// Whether the program could have gone no further by itself, however long it was given.
     pub fn is_final(self) -> bool {
-        matches!(self, Self::Ended(End::Exited(_)) | Self::Asks | Self::Deadlock)
+        matches!(self, Self::Ended(End::Exited(_)) | Self::Asks | Self::Deadlock | Self::Livelock)
     }
 
     /// Whether more patience or a quieter machine might have seen a native run finish.

@@ -273,13 +273,11 @@ impl Child {
     }
 
     /// Gives a long-lived program its time and output afresh for its next job, and forgets its
-    /// standard error.
+    /// standard error. What it has spent since the last check, a moment ago, counts as the job's.
     pub fn renew(&mut self) {
-        self.cpu = self.cpu.max(self.meter.usage().cpu);
         self.forgiven = (self.cpu, self.streams.stdout.total + self.streams.stderr.total);
         self.streams.stderr.bytes.clear();
-        self.wall = Duration::ZERO;
-        self.checked = Instant::now();
+        (self.wall, self.is_resting) = (Duration::ZERO, false);
     }
 
     /// Lets the program write what was put in one of its writable folders after it started. Under

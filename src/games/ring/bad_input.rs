@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::launch::{Offer, has_started};
+use super::launch::{Offer, has_started, try_out};
 use super::trials::Bench;
 use crate::finding::{Check, Finding, Severity, Verdict};
 use crate::result::{Doubt, Ending, Run};
@@ -61,10 +61,10 @@ pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
 
 /// A deck that is refused must leave nothing behind that spoils the next.
 fn good_after_bad(bench: Bench<'_>) -> io::Result<Run> {
-    let after = |first_try| bench.offer(&Offer { first_try: Some(first_try), ..bench.deck.into() });
+    let input = |first_try| bench.input(&Offer { first_try: Some(first_try), ..bench.deck.into() });
     let mut short = Offer::from(bench.deck);
     replace_last_card(&mut short, None);
-    let execution = after(short.cards)?;
+    let execution = bench.prober.run(&input(short.cards), |_| true)?;
     let mut verdict = Verdict::default();
     let mut found = None;
     if execution.stop == Stop::Asks && !has_started(bench.ring, &execution) {
@@ -72,7 +72,7 @@ fn good_after_bad(bench: Bench<'_>) -> io::Result<Run> {
         let mut finding = Finding::warning(Check::BadInput, message).kind("good after bad");
         finding.notes.extend(execution.tail_note());
         // A missing file can leave no cards behind, so this shows that we answer its prompts well.
-        if has_started(bench.ring, &after(None)?) {
+        if has_started(bench.ring, &try_out(bench.ring, bench.prober, &input(None))?) {
             finding.severity = Severity::Error;
             finding = finding.help("are the bad deck's cards still there? Begin each try afresh.");
         }

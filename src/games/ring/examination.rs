@@ -69,7 +69,7 @@ impl<'a> RingExamination<'a> {
         let decks = self.ring.fixtures.iter().map(|fixture| &fixture.deck);
         let others = decks.filter(|&deck| deck != usual && deck.players() > 2).take(SURVEY_RUNS);
         let run = |deck: &'a Deck| {
-            sample(deck, &try_out(self.ring, self.prober, &self.mode.input(deck, &deck.into()))?)
+            sample(deck, &self.prober.run(&self.mode.input(deck, &deck.into()), |_| true)?)
         };
         survey::settle(self.ring, [sample(usual, &self.probe)].into_iter().chain(others.map(run)))
     }

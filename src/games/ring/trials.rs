@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::config::Ring;
 use super::judge_run::transcript;
-use super::launch::{LaunchMode, Offer, has_started, try_out};
+use super::launch::{LaunchMode, Offer, has_started};
 use super::rules::analysis::{DeckKind, Recipe};
 use super::rules::{Card, Deck};
 use crate::disk::files_under;
@@ -33,18 +33,13 @@ impl Bench<'_> {
         input
     }
 
-    /// A run that shows whether the program starts a game when it is made this `offer`.
-    pub fn offer(&self, offer: &Offer) -> io::Result<Execution> {
-        try_out(self.ring, self.prober, &self.input(offer))
-    }
-
     pub fn has_turns(&self, execution: &Execution) -> bool {
         transcript(self.ring, &execution.output, &execution.stdout).is_ok_and(|it| it.has_turns())
     }
 
     /// The warning for a program that does not start a game of this valid `deck`.
     fn refusal(&self, what: &str, deck: &Deck) -> io::Result<Option<Run>> {
-        let execution = self.offer(&deck.into())?;
+        let execution = self.prober.run(&self.input(&deck.into()), |_| true)?;
         let message = format!("the program refuses {what}, which the sheet allows");
         let mut finding = Finding::warning(Check::BadInput, message);
         finding.notes.extend(execution.tail_note());
@@ -76,7 +71,7 @@ impl Bench<'_> {
         }
         let mut input = self.mode.input(self.deck, &self.deck.into());
         input.files.extend(names.iter().map(|name| (name.clone(), Some(OLD_LINE.to_owned()))));
-        let execution = try_out(self.ring, self.prober, &input)?;
+        let execution = self.prober.run(&input, |_| true)?;
         let is_added_to = |name: &&String| {
             fs::read(execution.output.join(name))
                 .is_ok_and(|it| it.starts_with(OLD_LINE.as_bytes()))

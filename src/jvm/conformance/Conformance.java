@@ -55,6 +55,7 @@ public final class Conformance {
         cases.put("listeners", Conformance::listeners);
         cases.put("chance and identity", Conformance::chance);
         cases.put("bytecode", Conformance::bytecode);
+        cases.put("closed input", Conformance::closedInput);
         cases.put("shutdown", Conformance::shutdown);
         for (Map.Entry<String, Body> entry : cases.entrySet()) {
             System.out.print(entry.getKey() + ":");
@@ -64,6 +65,16 @@ public final class Conformance {
             System.out.println();
         }
         System.exit(0);
+    }
+
+    static void closedInput() {
+        new Scanner(System.in).close();
+        see(new Scanner(System.in).hasNextLine());
+        try {
+            see(System.in.available());
+        } catch (IOException closed) {
+            see(closed.getMessage());
+        }
     }
 
     static void see(Object value) {

@@ -8,6 +8,7 @@ public final class Initialising {
     static int runs;
     static double weight;
     static String last;
+    static final ThreadLocal<Integer> MINE = ThreadLocal.withInitial(() -> 0);
 
     static int see(Object what) {
         System.out.println(what);
@@ -57,6 +58,8 @@ public final class Initialising {
     public static void main(String[] args) {
         see(runs++ + " " + weight++ + " " + last + " " + CONSTANT);
         last = "set";
+        see(MINE.get());
+        MINE.set(1);
         see(Child.own++ + " " + Unused.shared++);
         new Made(see("argument"));
         see(Made.count);

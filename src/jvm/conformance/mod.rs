@@ -10,6 +10,13 @@ use crate::schedule::*;
 
 const CONFORMANCE: &str = include_str!("Conformance.java");
 const TROUBLES: &str = include_str!("Troubles.java");
+const HEIR: &str = "class Heir {
+    static final ThreadLocal<Integer> GIFT = new InheritableThreadLocal<>();
+    public static void main(String[] a) {
+        GIFT.set(0);
+        new Thread(() -> System.out.println(GIFT.get())).start();
+    }
+}";
 
 struct Kit {
     runtime: Runtime,
@@ -17,8 +24,8 @@ struct Kit {
     outcomes: Build,
     sharing: Build,
     troubles: Build,
-    /// Programs that change their static state.
-    stateful: [Build; 3],
+    /// Programs that leave state behind in their classes or their threads.
+    stateful: [Build; 4],
 }
 
 fn kit() -> Option<&'static Kit> {
@@ -44,6 +51,7 @@ fn kit() -> Option<&'static Kit> {
             sharing: build("Sharing", include_str!("Sharing.java")),
             troubles: build("Troubles", TROUBLES),
             stateful: [
+                build("Heir", HEIR),
                 build("Initialising", include_str!("Initialising.java")),
                 build(
                     "Suit",
@@ -151,7 +159,7 @@ fn every_primitive_does_what_the_real_one_does() {
 }
 
 #[test]
-fn every_run_initialises_its_classes_as_a_new_jvm_would() {
+fn every_run_begins_as_it_would_in_a_new_jvm() {
     let Some(kit) = kit() else { return };
     for build in &kit.stateful {
         let native = native(build, "");

@@ -54,7 +54,7 @@ pub struct Rewritten {
     pub sites: Sites,
     /// Whether it needs the classes that [`borrow`] gives.
     pub borrows: bool,
-    /// Whether its classes must be loaded afresh for each run.
+    /// Whether each run needs newly loaded classes and new threads, to begin as the first did.
     pub keeps_state: bool,
 }
 
@@ -70,9 +70,12 @@ pub fn rewrite(classes: &Classes, main: &str, models: &Classes) -> Result<Rewrit
         references::bridge(&mut class, &index)?;
         method::instrument(&mut class, &index, &mut rewritten.sites)?;
         statics::take_over(&mut class, &index)?;
-        rewritten.keeps_state |= statics::keeps_state(&class);
         let bytes = write(&class, &classes[name])?;
-        rewritten.borrows |= memchr::memmem::find(&bytes, library::COPIES.as_bytes()).is_some();
+        let names = |name: &str| memchr::memmem::find(&bytes, name.as_bytes()).is_some();
+        rewritten.borrows |= names(library::COPIES);
+        // A thread inherits such a variable only as it is made.
+        rewritten.keeps_state |=
+            statics::keeps_state(&class) || names("java/lang/InheritableThreadLocal");
         rewritten.classes.insert(name.to_owned(), bytes);
     }
     Ok(rewritten)

@@ -25,7 +25,7 @@ use self::runner::{Judged, Runner};
 use super::builder::Builder;
 use super::case::{Case, Judge};
 use super::execution::Stop;
-use super::program::Program;
+use super::native::Native;
 use crate::jvm::{Error, Runtime, Unsupported};
 use crate::result::{Doubt, Run};
 use crate::schedule::{Schedule, Schedules};
@@ -66,13 +66,13 @@ impl<'a> Scheduler<'a> {
     pub fn stage<'p>(
         &'p self,
         builder: &Builder<'_>,
-        program: &'p Program,
+        Native { program, proves_each_hang, .. }: Native<'p>,
     ) -> io::Result<Result<Stage<'p>, Unsupported>> {
         let build = program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
         let compile = || Runtime::compile(builder.compiler()?);
         let runtime = self.runtime.get_or_init(|| compile().map_err(|error| error.to_string()));
         match runtime.as_ref().map_err(|error| io::Error::other(error.clone()))?.prepare(build) {
-            Ok(schedulable) => Stage::new(program, schedulable).map(Ok),
+            Ok(schedulable) => Stage::new(program, schedulable, proves_each_hang).map(Ok),
             Err(Error::Unsupported(why)) => Ok(Err(why)),
             Err(Error::Io(ours)) => Err(ours),
         }
@@ -126,11 +126,14 @@ impl<'a> Scheduler<'a> {
         for schedule in (1..=u64::from(self.settings.count)).map(Schedule) {
             let Judged { run, history, execution } =
                 runner.run_schedule(case, schedule, before.as_ref())?;
-            races.offer(case, scheduled.runs.len(), &run, &history.script());
-            scheduled.runs.push(run);
-            before = Some(history);
             let was_stopped =
                 matches!(execution.stop, Stop::PlaysOn | Stop::Spins | Stop::OutOfTime);
+            // Shrinking such a run would mean making it dozens of times.
+            if !was_stopped {
+                races.offer(case, scheduled.runs.len(), &run, &history.script());
+            }
+            scheduled.runs.push(run);
+            before = Some(history);
             if was_stopped && case.input.length.sample_steps.is_none() {
                 *stopped += 1;
                 if *stopped >= MAX_COSTLY_RUNS {

@@ -2,7 +2,7 @@
 
 use super::account;
 use super::concurrency::Diagnosis;
-use super::stage::{Direction, Stage};
+use super::stage::{BRIEF_STEPS, Direction, Stage};
 use super::turns::{Pace, Turns};
 use crate::disk::files_under;
 use crate::jvm::Error;
@@ -10,10 +10,13 @@ use crate::result::{RareCondition, Run};
 use crate::run::case::{Case, Judge, Judgement};
 use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
-use crate::schedule::{DelayKind, History, Plan, Schedule, Schedules};
+use crate::schedule::{DelayKind, Ending, History, Plan, Schedule, Schedules};
 
 /// The room that a program gets if it may only be wordy.
 const WORDY_BYTES: u64 = 8 << 20;
+/// Once a program has spun through all its steps this often, a run that is spinning after
+/// [`BRIEF_STEPS`] is taken to be the same fault again.
+const PROVING_SPINS: usize = 2;
 
 /// One run to make.
 #[derive(Clone, Copy, Debug)]
@@ -38,11 +41,13 @@ pub struct Runner<'a> {
     judge: &'a dyn Judge,
     /// Whether its actors can only move in step, once a run has given cause to find out.
     is_lock_step: Option<bool>,
+    /// How many runs have spun until their steps ran out.
+    spins: usize,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(stage: &'a Stage<'a>, settings: &'a Schedules, judge: &'a dyn Judge) -> Self {
-        Self { stage, settings, judge, is_lock_step: None }
+        Self { stage, settings, judge, is_lock_step: None, spins: 0 }
     }
 
     /// Runs a numbered schedule. `before` is the history of its base schedule, if it has one.
@@ -97,7 +102,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Sleeps or a fair lock keep actors in step too, but not once one of them is held up for long.
-    fn stays_in_step(&self, case: &Case) -> Result<bool, Error> {
+    fn stays_in_step(&mut self, case: &Case) -> Result<bool, Error> {
         for (schedule, plan) in (1..).map(Schedule).zip(&Plan::long_pauses()) {
             let attempt = Attempt { case, schedule, plan, traced: false };
             if self.execute(attempt, case.input.length.bytes)?.2 == Pace::Free {
@@ -108,14 +113,22 @@ impl<'a> Runner<'a> {
     }
 
     fn execute(
-        &self,
+        &mut self,
         Attempt { case, schedule, plan, traced }: Attempt<'_>,
         max_output: u64,
     ) -> Result<(History, Execution, Pace), Error> {
         let (stage, max_steps) = (self.stage, case.input.length.sample_steps);
         let seed = schedule.seed(case.salt.iter().copied());
         let direction = Direction { seed, plan, traced, max_output, max_steps };
-        let (mut history, dir) = stage.run(&case.input, direction)?;
+        let is_brief =
+            self.spins >= PROVING_SPINS && max_steps.is_none() && !self.stage.proves_each_hang;
+        let first =
+            Direction { max_steps: max_steps.or(is_brief.then_some(BRIEF_STEPS)), ..direction };
+        let (mut history, mut dir) = stage.run(&case.input, first)?;
+        if is_brief && history.ending == Ending::Overrun {
+            (history, dir) = stage.run(&case.input, direction)?;
+        }
+        self.spins += usize::from(history.ending == Ending::Livelock);
         let turns = Turns::of(&history, self.judge);
         turns.name_threads(&mut history);
         let execution = account::execution(stage.program, stage.sites(), &mut history, &dir)?;

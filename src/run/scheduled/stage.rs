@@ -14,12 +14,14 @@ use crate::sandbox::{self, Scratch};
 use crate::schedule::{History, Plan, Sites};
 
 /// Enough for a game of some hundreds of turns.
-const PROBE_STEPS: u64 = 300_000;
+pub const BRIEF_STEPS: u64 = 300_000;
 
 /// A program that is ready for the scheduler.
 #[derive(Debug)]
 pub struct Stage<'a> {
     pub(super) program: &'a Program,
+    /// Whether each hang must be proved, as where each case has its own share of the marks.
+    pub(super) proves_each_hang: bool,
     /// Started for the first run. It comes before the folders so that it is stopped first.
     session: RefCell<Option<Session>>,
     schedulable: Schedulable<'a>,
@@ -39,9 +41,20 @@ pub struct Direction<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(program: &'a Program, schedulable: Schedulable<'a>) -> io::Result<Self> {
+    pub(super) fn new(
+        program: &'a Program,
+        schedulable: Schedulable<'a>,
+        proves_each_hang: bool,
+    ) -> io::Result<Self> {
         let (session, root) = (RefCell::new(None), Scratch::new()?);
-        Ok(Self { program, session, schedulable, root, refuses_probes: Cell::new(false) })
+        Ok(Self {
+            program,
+            proves_each_hang,
+            session,
+            schedulable,
+            root,
+            refuses_probes: Cell::new(false),
+        })
     }
 
     pub(super) fn sites(&self) -> &Sites {
@@ -64,7 +77,7 @@ impl<'a> Stage<'a> {
             plan: &Plan::Script(Vec::new()),
             traced: false,
             max_output: input.length.bytes,
-            max_steps: Some(PROBE_STEPS),
+            max_steps: Some(BRIEF_STEPS),
         };
         let (mut history, dir) = match self.run(input, direction) {
             Ok(run) => run,

@@ -6,9 +6,13 @@ import java.util.function.BooleanSupplier;
 public final class Budget {
     /** A switch between real threads costs about as much as this many steps. */
     private static final int STEPS_A_SWITCH = 75;
+    /** A log that grows by `+` is copied whole each time, and this much of it costs a step. */
+    private static final int CHARACTERS_A_STEP = 400;
 
     final long steps;
     final long switches;
+    /** How much text it may put together, in all. */
+    final long characters;
     /** How many threads may be alive at once. */
     final int threads;
     final BooleanSupplier wroteTooMuch;
@@ -16,6 +20,7 @@ public final class Budget {
     public Budget(long steps, int threads, BooleanSupplier wroteTooMuch) {
         this.steps = steps;
         this.switches = steps / STEPS_A_SWITCH;
+        this.characters = steps * CHARACTERS_A_STEP;
         this.threads = threads;
         this.wroteTooMuch = wroteTooMuch;
     }

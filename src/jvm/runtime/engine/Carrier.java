@@ -1,6 +1,9 @@
 package cardring.engine;
 
+import java.lang.StackWalker.StackFrame;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** The real thread under a task. It is parked whenever the task is not the one chosen. */
@@ -13,6 +16,14 @@ final class Carrier extends Thread {
             "java.io.", "java.util.concurrent.", "java.util.logging.", "java.util.Vector",
             "java.util.Collections$Synchronized", "java.util.Hashtable", "java.lang.StringBuffer",
             "java.lang.Throwable");
+    private static final ClassValue<Boolean> IS_LOCKING = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return LOCKING.stream().anyMatch(type.getName()::startsWith);
+        }
+    };
+    private static final StackWalker WALKER =
+            StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
     /** Unwinds the tasks that are left when a run ends. */
     static final class Abort extends Error {
@@ -23,25 +34,71 @@ final class Carrier extends Thread {
         }
     }
 
-    final Task task;
+    /** Null between runs. */
+    volatile Task task;
+    private volatile boolean isKept;
+    private CountDownLatch left;
     private volatile boolean chosen;
-    private volatile boolean isAwaitingTurn = true;
+    private volatile boolean isAwaitingTurn;
     private volatile int aborts;
 
-    Carrier(Task task) {
+    /** @param isKept whether it waits for another task once it has left this one */
+    Carrier(boolean isKept) {
         super("carrier");
-        this.task = task;
+        this.isKept = isKept;
         setDaemon(true);
+    }
+
+    void take(Task next) {
+        left = new CountDownLatch(1);
+        chosen = false;
+        isAwaitingTurn = true;
+        aborts = 0;
+        task = next;
+    }
+
+    boolean isReusable() {
+        return isKept;
     }
 
     @Override
     public void run() {
+        do {
+            while (task == null) {
+                LockSupport.park();
+            }
+            carry();
+        } while (isKept);
+    }
+
+    private void carry() {
         try {
             awaitTurn();
             task.scheduler.live(task);
         } catch (Abort over) {
             // Its run has been reported already.
+        } catch (RuntimeException | Error fatal) {
+            isKept = false;
+            throw fatal;
+        } finally {
+            task = null;
+            left.countDown();
         }
+    }
+
+    /** Tells it that its run is over. */
+    void dismiss() {
+        if (getState() == State.NEW) {
+            task = null;
+            left.countDown();
+        } else if (task != null) {
+            LockSupport.unpark(this);
+        }
+    }
+
+    /** Waits a moment for it to leave its task, and says whether it has. */
+    boolean hasLeftWithin(long millis) throws InterruptedException {
+        return left.await(millis, TimeUnit.MILLISECONDS);
     }
 
     /** Library code that interrupts the real thread means the program's. */
@@ -88,17 +145,15 @@ final class Carrier extends Thread {
         return new Abort();
     }
 
-    /** Whether the caller is inside a class initialiser, or a callback under a real lock. */
+    /** Whether the caller is in a callback under a real lock, or in a class initialiser. */
     static boolean mayHoldRealLock() {
-        return StackWalker.getInstance().walk(frames -> frames.anyMatch(frame ->
-                isInitialiser(frame.getMethodName()) || isLocking(frame.getClassName())));
+        return WALKER.walk(frames -> frames.anyMatch(Carrier::isLocking));
     }
 
-    private static boolean isInitialiser(String method) {
-        return method.equals("<clinit>") || method.equals(Statics.INITIALISER);
-    }
-
-    private static boolean isLocking(String name) {
-        return name.startsWith("java.") && LOCKING.stream().anyMatch(name::startsWith);
+    /** A method's name is costly to ask for, and only these classes are initialised by the JVM. */
+    private static boolean isLocking(StackFrame frame) {
+        Class<?> type = frame.getDeclaringClass();
+        return IS_LOCKING.get(type)
+                || Statics.isLeftToTheJvm(type) && frame.getMethodName().equals("<clinit>");
     }
 }

@@ -132,7 +132,7 @@ public final class Hooks {
     public static void composed(Object text, int site) {
         Task me = Task.current();
         if (text instanceof String) {
-            me.scheduler.report.output.add(me, site, (String) text);
+            me.scheduler.composed(me, site, (String) text);
         }
     }
 

@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** A JSON object, written as it is built. */
 public final class Json {
-    private final StringBuilder members = new StringBuilder();
+    private final StringBuilder members = new StringBuilder(96);
 
     /** The value is null, a number, a boolean, a string, an enum, a Json or a list of these. */
     public Json put(String name, Object value) {
@@ -17,6 +17,10 @@ public final class Json {
     private void append(Object value) {
         if (value instanceof String) {
             quote((String) value);
+        } else if (value instanceof Integer) {
+            members.append((int) (Integer) value);
+        } else if (value instanceof Json) {
+            members.append('{').append(((Json) value).members).append('}');
         } else if (value instanceof Enum) {
             quote(value.toString().toLowerCase(Locale.ROOT));
         } else if (value instanceof List) {
@@ -35,15 +39,16 @@ public final class Json {
 
     private void quote(String text) {
         members.append('"');
+        int plain = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c == '"' || c == '\\' || c < ' ') {
+                members.append(text.substring(plain, i));
                 members.append(c < 16 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
-            } else {
-                members.append(c);
+                plain = i + 1;
             }
         }
-        members.append('"');
+        members.append(text.substring(plain)).append('"');
     }
 
     @Override

@@ -35,6 +35,7 @@ public final class Scheduler {
     private final Strategy strategy;
     private final int sites;
     private final Budget budget;
+    private final Carriers carriers;
     private final Rng slices;
     private volatile boolean over;
     private volatile Task running;
@@ -43,10 +44,12 @@ public final class Scheduler {
     private long sliceEnd;
     private long switches;
     private long outputs;
+    private long characters;
 
     public Scheduler(long seed, Strategy strategy, int sites, boolean traced, Budget budget,
-            Statics statics) {
+            Statics statics, Carriers carriers) {
         this.statics = statics;
+        this.carriers = carriers;
         this.seed = seed;
         this.strategy = strategy;
         this.sites = sites;
@@ -78,7 +81,7 @@ public final class Scheduler {
         }
         task.index = report.tasks.size();
         task.visits = new int[sites];
-        task.carrier = new Carrier(task);
+        task.carrier = carriers.assign(task);
         task.clock.tick(task);
         report.tasks.add(task);
         queue.add(task);
@@ -238,6 +241,14 @@ public final class Scheduler {
                 giveWay(me);
             }
             step(me);
+        }
+    }
+
+    void composed(Task me, int site, String text) {
+        report.output.add(me, site, text);
+        characters += text.length();
+        if (characters > budget.characters) {
+            throw timekeeper.overrun();
         }
     }
 

@@ -12,7 +12,7 @@ import java.util.Map;
  * static fields and then initialises the superclass.
  */
 public final class Statics {
-    static final String INITIALISER = "clinit$";
+    private static final String INITIALISER = "clinit$";
 
     private static final Object DONE = new Object();
     private static final Object FAILED = new Object();
@@ -40,7 +40,7 @@ public final class Statics {
         private MethodHandle find(String name) throws IllegalAccessException {
             try {
                 Class<?> type = Class.forName(name, false, loader);
-                if (type.isInterface() || Enum.class.isAssignableFrom(type)) {
+                if (isLeftToTheJvm(type)) {
                     return null;
                 }
                 return MethodHandles.privateLookupIn(type, MethodHandles.lookup())
@@ -59,6 +59,10 @@ public final class Statics {
         this.initialisers = initialisers;
     }
 
+    static boolean isLeftToTheJvm(Class<?> type) {
+        return type.isInterface() || Enum.class.isAssignableFrom(type);
+    }
+
     /** The program is about to use this class. */
     public static void use(String name) {
         Task me = Task.current();
@@ -75,6 +79,7 @@ public final class Statics {
 
     private void initialise(Task me, String name) {
         states.put(name, me);
+        me.initialisers++;
         Object outcome = FAILED;
         try {
             initialisers.call(name);
@@ -84,6 +89,7 @@ public final class Statics {
         } catch (Throwable thrown) {
             throw new ExceptionInInitializerError(thrown);
         } finally {
+            me.initialisers--;
             if (!me.scheduler.isOver()) {
                 states.put(name, outcome);
             }

@@ -1,7 +1,6 @@
 package cardring.engine;
 
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * Sees a run through from outside it, and clears up afterwards.
@@ -33,14 +32,13 @@ public final class Supervisor {
         return scheduler.report;
     }
 
-    /** Ends the carriers of a run that is over. False if any of them will never end. */
+    /** Frees the carriers of a run that is over. False if any of them will never be free. */
     public static boolean unwind(Report report) throws InterruptedException {
         for (Task task : report.tasks) {
-            LockSupport.unpark(task.carrier);
+            task.carrier.dismiss();
         }
         for (Task task : report.tasks) {
-            for (int blocked = 0; task.carrier.isAlive(); ) {
-                task.carrier.join(GLANCE_MILLIS);
+            for (int blocked = 0; !task.carrier.hasLeftWithin(GLANCE_MILLIS); ) {
                 blocked = task.carrier.isBlocked() ? blocked + 1 : 0;
                 if (task.carrier.isAbandoned() || blocked > MAX_BLOCKED) {
                     return false;

@@ -57,6 +57,8 @@ public final class Task {
     boolean isComputed;
     /** Whether library code may have called back into the program since this was last ruled out. */
     boolean calledBack;
+    /** How many class initialisers it is inside. */
+    int initialisers;
     String lastLine;
 
     final Activity activity = new Activity();
@@ -233,7 +235,7 @@ public final class Task {
 
     /** Notes text that it has put together or is writing. */
     public void composed(String text) {
-        scheduler.report.output.add(this, site, text);
+        scheduler.composed(this, site, text);
     }
 
     public void printed() {
@@ -259,8 +261,11 @@ public final class Task {
         scheduler.point(this, site, Strategy.Point.ACCESS);
     }
 
-    /** False while it may hold a real lock, which no other task could then pass. */
+    /** False while it may hold a real lock, or a class's, which no other task could then pass. */
     boolean mayLeave() {
+        if (initialisers > 0) {
+            return false;
+        }
         calledBack = calledBack && Carrier.mayHoldRealLock();
         return !calledBack;
     }

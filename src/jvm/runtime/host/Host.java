@@ -1,6 +1,7 @@
 package cardring.host;
 
 import cardring.engine.Budget;
+import cardring.engine.Carriers;
 import cardring.engine.Json;
 import cardring.engine.Report;
 import cardring.engine.Scheduler;
@@ -17,18 +18,21 @@ import java.util.Map;
  * Runs one program many times in one JVM, as cardring asks.
  *
  * <p>The arguments are the bundle of rewritten classes, the number of sites, how many threads the
- * program may have at once, whether its classes must be loaded afresh for each run, the main class
- * and the class path.
+ * program may have at once, whether each run needs new classes and threads, the main class and the
+ * class path.
  */
 public final class Host {
     /** Files that the program left open are closed by a collection, once there are this many. */
     private static final int MAX_OPEN_FILES = 200;
+    /** They are counted after so many runs. */
+    private static final int RUNS_A_COUNT = 4;
 
     private final Channel channel = new Channel();
     private final Map<String, byte[]> classes;
     private final int sites;
     private final int maxThreads;
-    private final boolean reloads;
+    private final boolean keepsState;
+    private final Carriers carriers;
     private final String mainClass;
     private final URL[] classPath;
     private ProgramLoader loader;
@@ -37,7 +41,8 @@ public final class Host {
         classes = ProgramLoader.readBundle(args[0]);
         sites = Integer.parseInt(args[1]);
         maxThreads = Integer.parseInt(args[2]);
-        reloads = Boolean.parseBoolean(args[3]);
+        keepsState = Boolean.parseBoolean(args[3]);
+        carriers = new Carriers(!keepsState);
         mainClass = args[4];
         classPath = new URL[args.length - 5];
         for (int i = 0; i < classPath.length; i++) {
@@ -49,27 +54,32 @@ public final class Host {
     public static void main(String[] args) throws IOException, InterruptedException {
         Host host = new Host(args);
         host.channel.send("ready", null);
+        int runs = 0;
         for (Request request; (request = Request.receive(host.channel)) != null; ) {
             host.run(request);
-            String[] open = new File("/dev/fd").list();
-            if (open == null || open.length > MAX_OPEN_FILES) {
+            if (++runs % RUNS_A_COUNT == 0 && hasManyFilesOpen()) {
                 System.gc();
             }
         }
+    }
+
+    private static boolean hasManyFilesOpen() {
+        String[] open = new File("/dev/fd").list();
+        return open == null || open.length > MAX_OPEN_FILES;
     }
 
     private void run(Request request) throws IOException, InterruptedException {
         Allowance allowance = new Allowance(request.maxOutput);
         Budget budget = new Budget(request.maxSteps, maxThreads, allowance::areFilesTooLarge);
         Scheduler scheduler = new Scheduler(request.seed, request.strategy(sites), sites,
-                request.isTraced, budget, new Statics(loader.initialisers));
+                request.isTraced, budget, new Statics(loader.initialisers), carriers);
         Terminal terminal = new Terminal(channel, allowance, !request.isATest);
         Process process = Process.open(scheduler);
         loader.setDefaultAssertionStatus(request.isATest);
         Launcher launcher = new Launcher(loader, mainClass, request.arguments.toArray(new String[0]));
         Report report = Supervisor.run(ManagedThread.main(scheduler, launcher, loader));
         boolean isClean = Supervisor.unwind(report);
-        if (reloads) {
+        if (keepsState) {
             loader.close();
             loader = new ProgramLoader(classes, classPath);
         }

@@ -18,7 +18,7 @@ import java.util.List;
  * prioritise STYLE SPURIOUS
  * delay KIND THREAD SITE VISIT AMOUNT MILLIS
  * trace
- * assertions
+ * test
  * run SEED MAX_OUTPUT_BYTES MAX_STEPS
  * </pre>
  */

@@ -82,9 +82,17 @@ final class Terminal {
         private int glances;
         private boolean isRefused;
         private boolean hasEnded;
+        private boolean isClosed;
+
+        /** Closing a Scanner closes this too, and the next Scanner then finds nothing. */
+        @Override
+        public void close() {
+            isClosed = true;
+        }
 
         @Override
         public int available() throws IOException {
+            checkOpen();
             if (line.available() == 0 && !isRefused && ++glances > MAX_GLANCES) {
                 ask();
             }
@@ -107,11 +115,18 @@ final class Terminal {
         }
 
         private ByteArrayInputStream typed() throws IOException {
+            checkOpen();
             glances = 0;
             if (line.available() == 0 && !hasEnded && !ask() && !hasEnded) {
                 Task.current().awaitUninterruptibly(Reason.INPUT, () -> false);
             }
             return line;
+        }
+
+        private void checkOpen() throws IOException {
+            if (isClosed) {
+                throw new IOException("Stream closed");
+            }
         }
 
         /** Whether cardring has a line to type. */
