@@ -46,24 +46,28 @@ impl Play {
             }
         };
         let schedule = self.schedule.map_or(Schedule::Threads, Schedule::Seeded);
-        let records = reference::play(&deck, &ring.rules, schedule).with_context(|| {
-            self.deck.as_ref().map_or("the deck".to_owned(), |path| path.display().to_string())
-        })?;
+        let records =
+            reference::play_seat_by_seat(&deck, &ring.rules, schedule).with_context(|| {
+                self.deck.as_ref().map_or("the deck".to_owned(), |path| path.display().to_string())
+            })?;
 
-        let mut files = transcript::write(&ring.layout, &records);
         if self.deck.is_none() {
-            files.insert("cards.txt".to_owned(), deck.to_string());
+            disk::write(&self.out.join("cards.txt"), deck.to_string())?;
         }
-        for (name, text) in files {
-            disk::write(&self.out.join(name), text)?;
+        let mut winner = None;
+        for (seat, record) in Seat::all(deck.players()).zip(records) {
+            for (name, text) in transcript::write_seat(&ring.layout, seat, deck.players(), &record)
+            {
+                disk::write(&self.out.join(name), text)?;
+            }
+            winner = record.winner;
         }
         // A larger game's files would be taken for part of this one.
         let extra = self.out.join(ring.layout.player_file(Seat(deck.players())));
         if extra.exists() {
             writeln!(io::stderr(), "warning: {} is left from another game", extra.display())?;
         }
-        let wins =
-            records[0].winner.and_then(|winner| ring.layout.line(Line::Wins, Values::of(winner)));
+        let wins = winner.and_then(|winner| ring.layout.line(Line::Wins, Values::of(winner)));
         writeln!(out, "{}", wins.unwrap_or_default())?;
         Ok(Exit::Clean)
     }

@@ -6,15 +6,13 @@ use crate::finding::{Check, Finding};
 use crate::result::{Ending, Run};
 use crate::run::{Case, CrossCheck, Judge, Native};
 
-/// How many cases are run natively whatever their schedules show.
-const ALWAYS: usize = 2;
-
+/// The case that is run natively whatever its schedules show.
 fn first(cases: &[Case]) -> &[Case] {
-    &cases[..ALWAYS.min(cases.len())]
+    &cases[..cases.len().min(1)]
 }
 
-/// Does `work`. If `is_wanted` and memory allows, the first cases are run natively meanwhile, since
-/// they may spend seconds asleep.
+/// Does `work`. If `is_wanted` and memory allows, the first case is run natively meanwhile, since
+/// it may spend seconds asleep.
 pub fn beside<'c, T>(
     native: Native<'_>,
     cases: &'c [Case],

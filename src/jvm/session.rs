@@ -22,6 +22,8 @@ const OPTIONS: &[&str] = &[
     // An exception must read the same in the fortieth run as in the first.
     "-XX:-OmitStackTraceInFastThrow",
     "-Duser.timezone=UTC",
+    // A run leaves little behind, and touching fresh memory costs more than collecting.
+    "-Xmn16m",
 ];
 
 /// The JDK's private packages that the copies of its classes use. Not every release has them all.

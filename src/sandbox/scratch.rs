@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 use std::fs::{self, Permissions};
-use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::sync::{Mutex, PoisonError};
+use std::{env, io};
 
 use rustix::fs::statvfs;
 use walkdir::WalkDir;
@@ -22,6 +22,19 @@ impl Scratch {
     pub fn new() -> io::Result<Self> {
         check_room()?;
         Self::inside(&root()?)
+    }
+
+    /// A folder whose files are made and removed again and again. That is far cheaper in memory, so
+    /// it is put there if there is plenty of room, unless `TMPDIR` names another place.
+    pub fn for_churn() -> io::Result<Self> {
+        const MEMORY: &str = "/dev/shm";
+        const PLENTY: u64 = 4 << 30;
+        static ROOT: Root = Mutex::new(None);
+
+        let has_room =
+            statvfs(MEMORY).is_ok_and(|it| it.f_bavail.saturating_mul(it.f_frsize) > PLENTY);
+        let root = (has_room && env::var_os("TMPDIR").is_none()).then(|| root_in(&ROOT, MEMORY));
+        root.and_then(Result::ok).map_or_else(Self::new, |root| Self::inside(&root))
     }
 
     /// Makes a folder inside another scratch folder.
@@ -106,15 +119,21 @@ fn unusable(trouble: impl Display) -> io::Error {
     io::Error::other(format!("this machine's temporary folder {trouble}; name another in TMPDIR"))
 }
 
-/// The one folder that holds every other, made on first use.
-fn root() -> io::Result<PathBuf> {
-    static ROOT: Mutex<Option<(PathBuf, Child)>> = Mutex::new(None);
+/// A folder that holds others, and the process that removes it in the end.
+type Root = Mutex<Option<(PathBuf, Child)>>;
 
-    let mut root = ROOT.lock().unwrap_or_else(PoisonError::into_inner);
+fn root() -> io::Result<PathBuf> {
+    static ROOT: Root = Mutex::new(None);
+    root_in(&ROOT, env::temp_dir())
+}
+
+/// Makes the root on first use.
+fn root_in(root: &Root, parent: impl AsRef<Path>) -> io::Result<PathBuf> {
+    let mut root = root.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((path, _janitor)) = &*root {
         return Ok(path.clone());
     }
-    let made = tempfile::Builder::new().prefix("cardring-").tempdir();
+    let made = tempfile::Builder::new().prefix("cardring-").tempdir_in(parent);
     let made = made.map_err(|error| unusable(format!("cannot be written ({})", error.kind())))?;
     let path = made.keep().canonicalize()?;
     // Under root, programs run as other users, who must pass through but not look around.

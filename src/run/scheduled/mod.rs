@@ -66,13 +66,14 @@ impl<'a> Scheduler<'a> {
     pub fn stage<'p>(
         &'p self,
         builder: &Builder<'_>,
-        Native { program, proves_each_hang, .. }: Native<'p>,
+        native: Native<'p>,
     ) -> io::Result<Result<Stage<'p>, Unsupported>> {
-        let build = program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
+        let build =
+            native.program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
         let compile = || Runtime::compile(builder.compiler()?);
         let runtime = self.runtime.get_or_init(|| compile().map_err(|error| error.to_string()));
         match runtime.as_ref().map_err(|error| io::Error::other(error.clone()))?.prepare(build) {
-            Ok(schedulable) => Stage::new(program, schedulable, proves_each_hang).map(Ok),
+            Ok(schedulable) => Stage::new(native, schedulable).map(Ok),
             Err(Error::Unsupported(why)) => Ok(Err(why)),
             Err(Error::Io(ours)) => Err(ours),
         }

@@ -8,6 +8,7 @@ use super::account;
 use crate::disk::copy_tree;
 use crate::jvm::{Error, RunRequest, Schedulable, Session};
 use crate::run::execution::Execution;
+use crate::run::native::Native;
 use crate::run::program::Program;
 use crate::run::work_dir::{Input, WorkDir};
 use crate::sandbox::{self, Scratch};
@@ -41,18 +42,13 @@ pub struct Direction<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(
-        program: &'a Program,
-        schedulable: Schedulable<'a>,
-        proves_each_hang: bool,
-    ) -> io::Result<Self> {
-        let (session, root) = (RefCell::new(None), Scratch::new()?);
+    pub(super) fn new(native: Native<'a>, schedulable: Schedulable<'a>) -> io::Result<Self> {
         Ok(Self {
-            program,
-            proves_each_hang,
-            session,
+            program: native.program,
+            proves_each_hang: native.proves_each_hang,
+            session: RefCell::new(None),
             schedulable,
-            root,
+            root: if native.has_room_for_two() { Scratch::for_churn() } else { Scratch::new() }?,
             refuses_probes: Cell::new(false),
         })
     }

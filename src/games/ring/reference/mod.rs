@@ -41,15 +41,27 @@ pub enum Unplayable {
 
 /// Plays one game, and returns what happened at each seat.
 pub fn play(deck: &Deck, rules: &Rules, schedule: Schedule) -> Result<Vec<Record>, Unplayable> {
-    let Schedule::Seeded(seed) = schedule else {
-        return play_on::<Std>(deck, rules);
+    Ok(play_seat_by_seat(deck, rules, schedule)?.collect())
+}
+
+/// The same, but each record is made only when it is asked for. Those of a thousand players may not
+/// fit in memory together.
+pub fn play_seat_by_seat(
+    deck: &Deck,
+    rules: &Rules,
+    schedule: Schedule,
+) -> Result<impl Iterator<Item = Record>, Unplayable> {
+    let game = Game::<Std>::if_it_ends(deck, rules)?;
+    let game = match schedule {
+        Schedule::Threads => game.on_threads(Player::play)?,
+        Schedule::Seeded(seed) => game.in_order(Random::new(seed)),
     };
-    Ok(Game::<Std>::if_it_ends(deck, rules)?.in_order(Random::new(seed)).records())
+    Ok(game.records())
 }
 
 /// Plays one game with a thread of `P`'s for each player, as under a model checker.
 pub fn play_on<P: Primitives>(deck: &Deck, rules: &Rules) -> Result<Vec<Record>, Unplayable> {
-    Ok(Game::<P>::if_it_ends(deck, rules)?.on_threads(Player::play)?.records())
+    Ok(Game::<P>::if_it_ends(deck, rules)?.on_threads(Player::play)?.records().collect())
 }
 
 struct Game<P: Primitives> {
@@ -84,12 +96,13 @@ impl<P: Primitives> Game<P> {
     /// Gives each player a thread that runs `routine`, and waits for them all.
     fn on_threads(
         mut self,
-        routine: impl Fn(&mut Player, &Table<P>) + Copy + Send + 'static,
+        routine: impl Fn(&mut Player, &Table<P>) + Clone + Send + 'static,
     ) -> io::Result<Self> {
         for group in self.groups() {
             let mut threads = Vec::new();
             let started = group.into_iter().try_for_each(|mut player| {
-                let (seat, table) = (player.seat, Arc::clone(&self.table));
+                let (seat, table, routine) =
+                    (player.seat, Arc::clone(&self.table), routine.clone());
                 let thread = P::spawn(format!("player {seat}"), move || {
                     routine(&mut player, &table);
                     player
@@ -113,7 +126,7 @@ impl<P: Primitives> Game<P> {
                 if player.has_won(&self.table.rules) || !self.table.would_wait(player.seat) {
                     player.step(&self.table);
                 }
-                if player.record.winner.is_some() {
+                if player.winner.is_some() {
                     self.players.push(group.swap_remove(pick));
                 }
             }
@@ -122,10 +135,11 @@ impl<P: Primitives> Game<P> {
     }
 
     /// Reads the piles, now that nobody can add to them.
-    fn records(mut self) -> Vec<Record> {
+    fn records(mut self) -> impl Iterator<Item = Record> {
         self.players.sort_by_key(|player| player.seat);
-        let record =
-            |player: Player| Record { pile: self.table.pile(player.seat), ..player.record };
-        self.players.into_iter().map(record).collect()
+        self.players.into_iter().map(move |player| {
+            let pile = self.table.pile(player.seat);
+            player.record(pile, &self.table.rules)
+        })
     }
 }

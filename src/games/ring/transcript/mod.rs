@@ -35,7 +35,7 @@ pub use history::{FormatFacts, Listing, MentionKind, ParseError, PlayerHistory, 
 pub use layout::{Field, Layout, Line, Template, Values};
 pub use log::{Event, Move, Shown};
 pub use source::{MAX_FILE_BYTES, MAX_LINE_BYTES};
-pub use write::{Files, Record, Turn, write};
+pub use write::{Files, Record, Turn, write, write_seat};
 
 use crate::finding::{Finding, Label};
 use crate::text;

@@ -41,36 +41,39 @@ impl Record {
 
 /// Writes a game from the record of each seat in turn.
 pub fn write(layout: &Layout, records: &[Record]) -> Files {
-    let mut files = Files::new();
-    for (seat, record) in Seat::all(records.len()).zip(records) {
-        let own = Values::of(seat);
-        let next = seat.next(records.len()).number() as u64;
-        let mut text = String::new();
-        let mut say = |line: Line, values: Values<'_>| {
-            text.extend(layout.line(line, values).map(|words| words + "\n"));
+    let seats = Seat::all(records.len()).zip(records);
+    seats.flat_map(|(seat, record)| write_seat(layout, seat, records.len(), record)).collect()
+}
+
+/// The files of one seat among so many `players`: its player's, and its pile's.
+pub fn write_seat(layout: &Layout, seat: Seat, players: usize, record: &Record) -> Files {
+    let own = Values::of(seat);
+    let next = seat.next(players).number() as u64;
+    let mut text = String::new();
+    let mut say = |line: Line, values: Values<'_>| {
+        text.extend(layout.line(line, values).map(|words| words + "\n"));
+    };
+    say(Line::InitialHand, Values { cards: &record.dealt, ..own });
+    for turn in &record.turns {
+        say(Line::Draw, Values { cards: &[turn.drawn], ..own });
+        say(Line::Discard, Values { cards: &[turn.discarded], pile: next, ..own });
+        say(Line::Hand, Values { cards: &turn.hand, ..own });
+    }
+    if let Some(winner) = record.winner {
+        let closing = if winner == seat {
+            [Line::Wins, Line::Exits, Line::Won, Line::WinnerHand]
+        } else {
+            [Line::Informed, Line::Exits, Line::Lost, Line::LoserHand]
         };
-        say(Line::InitialHand, Values { cards: &record.dealt, ..own });
-        for turn in &record.turns {
-            say(Line::Draw, Values { cards: &[turn.drawn], ..own });
-            say(Line::Discard, Values { cards: &[turn.discarded], pile: next, ..own });
-            say(Line::Hand, Values { cards: &turn.hand, ..own });
+        let winner = winner.number() as u64;
+        for line in closing {
+            say(line, Values { cards: record.final_hand(), winner, ..own });
         }
-        if let Some(winner) = record.winner {
-            let closing = if winner == seat {
-                [Line::Wins, Line::Exits, Line::Won, Line::WinnerHand]
-            } else {
-                [Line::Informed, Line::Exits, Line::Lost, Line::LoserHand]
-            };
-            let winner = winner.number() as u64;
-            for line in closing {
-                say(line, Values { cards: record.final_hand(), winner, ..own });
-            }
-        }
-        files.insert(layout.player_file(seat), text);
-        let pile = layout.line(Line::Pile, Values { cards: &record.pile, ..own });
-        if let (Some(_), Some(pile)) = (record.winner, pile) {
-            files.entry(layout.pile_file(seat)).or_default().push_str(&(pile + "\n"));
-        }
+    }
+    let mut files = Files::from([(layout.player_file(seat), text)]);
+    let pile = layout.line(Line::Pile, Values { cards: &record.pile, ..own });
+    if let (Some(_), Some(pile)) = (record.winner, pile) {
+        files.entry(layout.pile_file(seat)).or_default().push_str(&(pile + "\n"));
     }
     files
 }

@@ -1,7 +1,10 @@
 //! Proof that the models can fail: a player with one classic mistake, and loom catching it.
 
+use std::collections::BTreeMap;
+use std::mem;
 use std::ops::ControlFlow;
 use std::process::Command;
+use std::sync::{Arc, Mutex};
 
 use super::models::{CONTESTED, EMPTY_PILE, Model};
 use crate::games::ring::reference::{Game, Player, Table};
@@ -36,10 +39,7 @@ fn play<P: Primitives>(player: &mut Player, table: &Table<P>, flaw: Option<Flaw>
         }
         table.discard(seat, discard);
     };
-    player.record.winner = Some(winner);
-    if flaw == Some(Flaw::PileWrittenEarly) {
-        player.record.pile = table.pile(seat);
-    }
+    player.winner = Some(winner);
 }
 
 fn claim<P: Primitives>(seat: Seat, table: &Table<P>, flaw: Option<Flaw>) -> Seat {
@@ -83,13 +83,21 @@ fn draw<P: Primitives>(
 fn check<P: Primitives>(rows: &[&str], flaw: Option<Flaw>) {
     Model::table(rows, Some(2)).judge(move |model| {
         let game = Game::<P>::deal(&model.deck, &model.ring.rules);
-        let game = game.on_threads(move |player, table| play(player, table, flaw)).unwrap();
-        match flaw {
-            Some(Flaw::PileWrittenEarly) => {
-                game.players.into_iter().map(|player| player.record).collect()
+        // Only one of loom's threads runs at a time, so this lock is never contended.
+        let early = Arc::new(Mutex::new(BTreeMap::new()));
+        let piles = Arc::clone(&early);
+        let routine = move |player: &mut Player, table: &Table<P>| {
+            play(player, table, flaw);
+            if flaw == Some(Flaw::PileWrittenEarly) {
+                let pile = table.pile(player.seat);
+                piles.lock().unwrap().insert(player.seat.0, pile);
             }
-            _ => game.records(),
+        };
+        let mut records: Vec<_> = game.on_threads(routine).unwrap().records().collect();
+        for (seat, pile) in mem::take(&mut *early.lock().unwrap()) {
+            records[seat].pile = pile;
         }
+        records
     });
 }
 

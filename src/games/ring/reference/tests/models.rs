@@ -73,7 +73,7 @@ impl Model {
     fn explore<P: Primitives>(self) -> Explored {
         let (executions, games) = self.judge(|model| {
             let game = Game::<P>::deal(&model.deck, &model.ring.rules);
-            game.on_threads(Player::play).unwrap().records()
+            game.on_threads(Player::play).unwrap().records().collect()
         });
         let reached: BTreeSet<Ending> = games.iter().map(|records| Ending::of(records)).collect();
         let legal = search::endings(&self.deck, &self.ring.rules);
