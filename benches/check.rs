@@ -116,13 +116,14 @@ fn main() -> Result<ExitCode> {
         return report_peak();
     }
     let (scratch, mut met) = (tempfile::tempdir()?, true);
-    for edition in ["classic", "n-player"] {
-        let [small, large] = ["small", "large"].map(|size| scratch.path().join(edition).join(size));
-        write_game(&small, edition == "classic", 10_000_000)?;
-        let deck = write_game(&large, edition == "classic", 100_000_000)?;
+    for assignment in ["classic", "n-player"] {
+        let [small, large] =
+            ["small", "large"].map(|size| scratch.path().join(assignment).join(size));
+        write_game(&small, assignment == "classic", 10_000_000)?;
+        let deck = write_game(&large, assignment == "classic", 100_000_000)?;
         let check = |program: &Path, game: &Path| {
             let mut command = Command::new(program);
-            command.arg("check").arg(game).arg("--deck").arg(&deck).args(["-a", edition]);
+            command.arg("check").arg(game).arg("--deck").arg(&deck).args(["-a", assignment]);
             command
         };
         let files: Vec<PathBuf> =
@@ -135,7 +136,7 @@ fn main() -> Result<ExitCode> {
         let peak: f64 =
             String::from_utf8(check(&env::current_exe()?, &large).output()?.stderr)?.parse()?;
 
-        println!("{edition}: check {whole:.2} s, wc -w {words:.2} s, peak {:.0} MB", peak / 1e3);
+        println!("{assignment}: check {whole:.2} s, wc -w {words:.2} s, peak {:.0} MB", peak / 1e3);
         for (what, ratio, most) in [
             ("time against wc -w", whole / words, 3.0),
             ("peak memory against the files' size", peak * 1024.0 / 1e8, 0.5),

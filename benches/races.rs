@@ -33,9 +33,9 @@ struct Run {
     findings: Vec<cardring::Finding>,
 }
 
-fn grade(folder: &Path, edition: &str, options: &[&str]) -> Result<Vec<Student>> {
+fn grade(folder: &Path, assignment: &str, options: &[&str]) -> Result<Vec<Student>> {
     let mut grade = Command::new(env!("CARGO_BIN_EXE_cardring"));
-    grade.args(["grade", "class", "--out", "marks", "--fresh", "-a", edition]).args(options);
+    grade.args(["grade", "class", "--out", "marks", "--fresh", "-a", assignment]).args(options);
     let status = grade.current_dir(folder).stdout(Stdio::null()).status()?;
     ensure!(status.success(), "`cardring grade` failed");
     let results: Results = serde_json::from_slice(&fs::read(folder.join("marks/results.json"))?)?;
@@ -58,17 +58,17 @@ fn rate<'a>(runs: impl Iterator<Item = &'a Run>, check: &str) -> String {
 }
 
 fn main() -> Result<()> {
-    println!("| Edition | Race | Scheduled | Smallest N | Native |\n|---|---|---|---|---|");
-    for edition in gallery::EDITIONS {
+    println!("| Assignment | Race | Scheduled | Smallest N | Native |\n|---|---|---|---|---|");
+    for assignment in gallery::EDITIONS {
         let folder = tempfile::tempdir()?;
         let (folder, races) = (folder.path(), gallery::races());
         for name in races.keys() {
-            gallery::write(&folder.join("class"), edition, name)?;
+            gallery::write(&folder.join("class"), assignment, name)?;
         }
-        let by_default = grade(folder, edition, &[])?;
+        let by_default = grade(folder, assignment, &[])?;
         let mut natively = Vec::new();
         for _ in 0..NATIVE_ROUNDS {
-            natively.extend(grade(folder, edition, &["--schedules", "0"])?);
+            natively.extend(grade(folder, assignment, &["--schedules", "0"])?);
         }
         for (name, gallery::Race { check, .. }) in &races {
             let scheduled = || games(&by_default, name).filter(|run| run.schedule.is_some());
@@ -76,7 +76,7 @@ fn main() -> Result<()> {
             let first = first.min().with_context(|| format!("`{name}` was missed"))?;
             let (scheduled, native) =
                 (rate(scheduled(), check), rate(games(&natively, name), check));
-            println!("| `{edition}` | {name} | {scheduled} | {first} | {native} |");
+            println!("| `{assignment}` | {name} | {scheduled} | {first} | {native} |");
         }
     }
     Ok(())

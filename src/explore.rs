@@ -231,7 +231,7 @@ impl Judge for Explorer {
             run.ending = Some(Ending::Endless);
         }
         let mut fault = execution.fault(Check::Finishes).filter(|_| !is_cut_off);
-        // With no sheet to go by, a program may end with whatever status it likes.
+        // With no handout to go by, a program may end with whatever status it likes.
         fault
             .iter_mut()
             .filter(|_| execution.exit_status().is_some())

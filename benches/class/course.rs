@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const CARDRING: &str = env!("CARGO_BIN_EXE_cardring");
+pub const CARDRING: &str = env!("CARGO_BIN_EXE_cardring");
 
 /// What a student's program does.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ impl Kind {
     }
 }
 
-/// A folder with an assignment in `sheet` and a class in `class`.
+/// A folder with an assignment in `assignment` and a class in `class`.
 pub struct Course(TempDir);
 
 /// What one `cardring grade` cost, and what it found.
@@ -55,16 +55,24 @@ impl Graded {
 }
 
 impl Course {
-    /// The `n-player` assignment with only these decks, and no bad input.
-    pub fn new(decks: &[&str]) -> Result<Self> {
+    /// The `n-player` assignment, as it is built in.
+    pub fn whole() -> Result<Self> {
         let course = Self(TempDir::new()?);
         let init = Command::new(CARDRING)
             .args(["init", "-a", "n-player"])
-            .arg(course.path("sheet"))
+            .arg(course.path("assignment"))
             .output()?;
         ensure!(init.status.success(), "`cardring init` failed");
-        let path = course.path("sheet/assignment.toml");
+        Ok(course)
+    }
+
+    /// The same with only these decks, no bad input and no schedules, as a shell loop would run it.
+    pub fn native(decks: &[&str]) -> Result<Self> {
+        let course = Self::whole()?;
+        let path = course.path("assignment/assignment.toml");
         let text = fs::read_to_string(&path)?.replace("bad_input = true", "bad_input = false");
+        ensure!(text.contains("count = 18"), "the assignment does not count its schedules");
+        let text = text.replace("count = 18", "count = 0");
         let (settings, _) = text.split_once("\n[[deck]]").context("the assignment has no deck")?;
         let decks: Vec<String> =
             decks.iter().map(|name| format!("\n[[deck]]\nname = '{name}'")).collect();
@@ -94,15 +102,10 @@ impl Course {
         Ok(())
     }
 
-    /// Grades `class` on real threads only, as the shell loop does.
     pub fn grade(&self, class: &Path, options: &[&str]) -> Result<Graded> {
         let started = Instant::now();
         let mut grade = Command::new(CARDRING);
-        grade
-            .arg("grade")
-            .arg(class)
-            .args(["-a", "sheet", "--out", "marks", "--schedules", "0"])
-            .args(options);
+        grade.arg("grade").arg(class).args(["-a", "assignment", "--out", "marks"]).args(options);
         let mut grader =
             grade.current_dir(self.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let (mut own_mebibytes, mut all_mebibytes) = (0.0_f64, 0.0_f64);

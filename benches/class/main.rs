@@ -1,10 +1,12 @@
-//! Grading a class from source: against a shell loop, and as the class grows.
+//! Grading a class from source: against a shell loop and the first release, and as the class grows.
 //!
-//! `cargo bench --bench class` runs every part; add `-- loop`, `-- stuck` or `-- growth` for one.
-//! `CARDRING_CLASS` names a folder of `n-player` solutions for `loop` to use in place of ours. The
-//! shell loop runs them unconfined, so name only code that you trust.
+//! `cargo bench --bench class` runs every part. Name some after `--` to run only those: `cost`,
+//! `single`, `release`, `loop`, `stuck` or `growth`. `CARDRING_CLASS` names a folder of `n-player`
+//! solutions for `release` and `loop` to use in place of ours. The shell loop runs them unconfined,
+//! so name only code that you trust.
 
 mod course;
+mod speed;
 
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
@@ -34,7 +36,7 @@ done
 "#;
 
 fn against_a_shell_loop() -> Result<bool> {
-    let course = Course::new(&DECKS)?;
+    let course = Course::native(&DECKS)?;
     let other = std::env::var_os("CARDRING_CLASS").map(std::path::absolute).transpose()?;
     // In public solutions about a tenth of all runs hang, and a twentieth play on for ever.
     course.enrol(&[(Kind::Right, 17), (Kind::Stuck, 2), (Kind::Endless, 1)])?;
@@ -42,7 +44,7 @@ fn against_a_shell_loop() -> Result<bool> {
 
     let started = Instant::now();
     let mut shell = Command::new("sh");
-    shell.args(["-c", SHELL_LOOP, "sh"]).args([&class, &course.path("sheet/decks")]);
+    shell.args(["-c", SHELL_LOOP, "sh"]).args([&class, &course.path("assignment/decks")]);
     shell.arg(if other.is_some() { "0.2" } else { "0" }).args(DECKS).current_dir(course.path(""));
     ensure!(
         shell.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(),
@@ -67,7 +69,7 @@ fn against_a_shell_loop() -> Result<bool> {
 
 fn a_stuck_run() -> Result<bool> {
     const STUDENTS: usize = 10;
-    let course = Course::new(&DECKS[..1])?;
+    let course = Course::native(&DECKS[..1])?;
     course.enrol(&[(Kind::Stuck, STUDENTS)])?;
     let graded = course.grade(&course.path("class"), &["--jobs", "1"])?;
     ensure!(graded.runs("stuck") == STUDENTS, "not every run was called stuck");
@@ -78,29 +80,35 @@ fn a_stuck_run() -> Result<bool> {
 
 fn growth() -> Result<bool> {
     let grade = |students: usize| {
-        let course = Course::new(&DECKS[..1])?;
+        let course = Course::whole()?;
         course.enrol(&[(Kind::Right, students)])?;
         let graded = course.grade(&course.path("class"), &[])?;
-        ensure!(graded.runs("finished") == students, "not every run finished");
+        ensure!(graded.runs("finished") > 270 * students, "not every run finished");
         println!(
             "growth: {students} students in {:.1} s, with {:.0} MiB in cardring and {:.0} MiB with its JVMs",
             graded.seconds, graded.own_mebibytes, graded.all_mebibytes
         );
         Ok(graded)
     };
-    let (small, large) = (grade(100)?, grade(1000)?);
+    let (small, large) = (grade(20)?, grade(200)?);
     let (time, memory) = (large.seconds / small.seconds, large.all_mebibytes / small.all_mebibytes);
     let own = large.own_mebibytes / small.own_mebibytes;
     println!(
-        "growth: {time:.1} times the time (target: 12), {memory:.2} times the memory and {own:.2} in cardring (target: 1.5)"
+        "growth: {time:.1} times the time (target: 11), {memory:.2} times the memory and {own:.2} in cardring (target: 1.5)"
     );
-    Ok(time <= 12.0 && memory.max(own) <= 1.5)
+    Ok(time <= 11.0 && memory.max(own) <= 1.5)
 }
 
 fn main() -> Result<ExitCode> {
     type Part = (&'static str, fn() -> Result<bool>);
-    let parts: [Part; 3] =
-        [("loop", against_a_shell_loop), ("stuck", a_stuck_run), ("growth", growth)];
+    let parts: [Part; 6] = [
+        ("cost", speed::cost),
+        ("single", speed::single),
+        ("release", speed::release),
+        ("loop", against_a_shell_loop),
+        ("stuck", a_stuck_run),
+        ("growth", growth),
+    ];
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut has_met_all = true;

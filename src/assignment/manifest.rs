@@ -178,7 +178,9 @@ pub fn stale_decks(name_or_path: &Path) -> Result<Vec<StaleDeck>, InputError> {
     let folder = Folder::find(name_or_path)?;
     let (source, manifest) = read(&folder)?;
     match manifest.rules {
-        Some(table) => decks::void(&source, &folder, &ring::rules(&source, table)?, &manifest.deck),
+        Some(table) => {
+            decks::stale(&source, &folder, &ring::rules(&source, table)?, &manifest.deck)
+        }
         None => Ok(Vec::new()),
     }
 }

@@ -27,6 +27,11 @@ pub trait Game: Sync {
     /// The checks that a rubric may price.
     fn checks(&self) -> Vec<Check>;
 
+    /// What one of its inputs is called, which is also the flag by which `replay` takes it.
+    fn case_noun(&self) -> &'static str {
+        "case"
+    }
+
     /// What work of this kind can show.
     fn evidence(&self, work: Work<'_>) -> Vec<Evidence>;
 

@@ -40,8 +40,8 @@ pub fn finish(
     let made = made.unwrap_or_else(|| native.cross_check(first(cases)))?;
     runs.extend(made.judged_by(judge)?);
     for case in &cases[first(cases).len()..] {
-        let is_charged = |case: &Case| runs_of(case, runs).any(fails_to_end);
-        let is_own_fault = |case: &Case| is_charged(case) && !is_suspect(case, runs);
+        let is_charged = |case: &Case| runs_of(&case.name, runs).any(fails_to_end);
+        let is_own_fault = |case: &Case| is_charged(case) && !is_suspect(&case.name, runs);
         if is_charged(case) && !cases.iter().any(is_own_fault) {
             runs.extend(native.cross_check(slice::from_ref(case))?.judged_by(judge)?);
         }
@@ -49,12 +49,12 @@ pub fn finish(
     Ok(())
 }
 
-fn runs_of<'a>(case: &Case, runs: &'a [Run]) -> impl Iterator<Item = &'a Run> {
-    runs.iter().filter(|run| run.deck == case.name)
+fn runs_of<'a>(case: &str, runs: &'a [Run]) -> impl Iterator<Item = &'a Run> {
+    runs.iter().filter(move |run| run.deck == case)
 }
 
 /// Whether no schedule of the case ends, and no native run has failed to finish as well.
-fn is_suspect(case: &Case, runs: &[Run]) -> bool {
+fn is_suspect(case: &str, runs: &[Run]) -> bool {
     runs_of(case, runs).all(|run| match run.schedule {
         Some(_) => !matches!(run.ending, Some(Ending::Finished | Ending::Crashed)),
         None => run.ending == Some(Ending::Finished),
@@ -66,4 +66,27 @@ fn fails_to_end(run: &Run) -> bool {
     let has_a_cause = |it: &Finding| run.verdict.errors().any(|cause| cause.accounts_for(it));
     let is_charged = |it: &Finding| it.check == Check::Finishes && !has_a_cause(it);
     run.counts && run.doubt.is_none() && run.verdict.errors().any(is_charged)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::finding::Verdict;
+
+    fn run(schedule: Option<u64>, ending: Ending) -> Run {
+        let mut verdict = Verdict::default();
+        let fault = Finding::error(Check::Finishes, "it hangs");
+        verdict.record(Check::Finishes, (ending != Ending::Finished).then_some(fault));
+        Run { schedule, counts: schedule.is_some(), ..Run::new("deck", Some(ending), verdict) }
+    }
+
+    #[test]
+    fn a_hang_is_suspect_until_some_other_run_bears_it_out() {
+        let hangs = || run(Some(1), Ending::Stuck);
+        assert!(fails_to_end(&hangs()));
+        assert!(is_suspect("deck", &[hangs()]));
+        assert!(is_suspect("deck", &[hangs(), run(None, Ending::Finished)]));
+        assert!(!is_suspect("deck", &[hangs(), run(None, Ending::Stuck)]));
+        assert!(!is_suspect("deck", &[hangs(), run(Some(2), Ending::Finished)]));
+    }
 }

@@ -207,7 +207,7 @@ impl<'a> Grader<'a> {
     fn replay_command(&self, id: &str, run: &Run) -> Option<String> {
         let number = run.schedule?;
         let [assignment, id, case] = [&self.assignment_name, id, &run.deck].map(text::shell_word);
-        let flag = if self.assignment.exercise().is_some() { "case" } else { "deck" };
+        let flag = self.assignment.game().case_noun();
         Some(format!(
             "cardring replay -a {assignment} --student={id} --{flag}={case} --schedule={number}"
         ))

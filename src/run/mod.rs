@@ -2,8 +2,8 @@
 //!
 //! A [`Builder`] turns work into a [`Program`]. A game says what to give it as an [`Input`]. Two
 //! back ends run it, [`Native`] on real threads and [`Scheduler`] under seeded schedules, and both
-//! return an [`Execution`]. A [`Prober`] makes short runs with whichever of them will do. `fault` is
-//! the one account of how an execution went wrong.
+//! return an [`Execution`]. A [`Prober`] makes short runs with whichever of them will do. `fault`
+//! is the one account of how an execution went wrong.
 
 mod builder;
 mod case;

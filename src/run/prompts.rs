@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 /// How often one question is answered. Some programs ask twice; a third time is a refusal.
 const TIMES: usize = 2;
-/// How many questions that the sheet does not have are answered.
+/// How many questions that the handout does not have are answered.
 const ASIDES: u8 = 4;
 /// How many lines back a prompt may begin.
 const PROMPT_LINES: usize = 8;
@@ -134,7 +134,7 @@ impl Answers {
     }
 }
 
-/// The answer to a question that the sheet does not have. `lines` run from the last one back.
+/// The answer to a question that the handout does not have. `lines` run from the last one back.
 fn aside(lines: &[String], facts: &[Fact]) -> Option<String> {
     let has = |line: &str, words: &[&str]| words.iter().any(|word| line.contains(word));
     let last = lines.first()?;

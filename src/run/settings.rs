@@ -113,7 +113,7 @@ impl Launch {
         self.bad_input.unwrap_or(false)
     }
 
-    /// Whether the sheet lets a program make its own deck, or read one of its own choosing.
+    /// Whether the handout lets a program make its own deck, or read one of its own choosing.
     pub fn allows_own_deck(&self) -> bool {
         self.own_deck.unwrap_or(false)
     }

@@ -13,6 +13,8 @@ use super::{DelayKind, History, Place, Sites};
 const REACH: usize = 10;
 /// The most events of other threads to tell when none of them conflicts.
 const MAX_BYSTANDERS: usize = 3;
+/// As many steps as can be taken in at a glance.
+const FEW_STEPS: usize = 8;
 
 /// One step of an explanation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,13 +26,23 @@ pub struct TraceStep {
     pub place: Option<Place>,
 }
 
-/// The steps of a traced run.
+/// The steps of a traced run. If they are too many to take in, the last delay is told in full, as
+/// it is the one that brings the fault about, and each earlier delay in one step.
 pub fn explain(history: &History, sites: &Sites) -> Vec<TraceStep> {
-    let mut explainer = Explainer { history, sites, steps: BTreeMap::new() };
-    for (number, applied) in history.delays.iter().enumerate() {
-        explainer.tell(number, applied);
-    }
-    explainer.steps.into_values().collect()
+    let tell = |in_full_from: usize| {
+        let mut explainer = Explainer { history, sites, steps: BTreeMap::new() };
+        for (number, applied) in history.delays.iter().enumerate() {
+            explainer.tell_delay(number, applied);
+            if number >= in_full_from {
+                explainer.tell_effects(number, applied);
+            }
+        }
+        let mut steps = Vec::from_iter(explainer.steps.into_values());
+        steps.dedup();
+        steps
+    };
+    let whole = tell(0);
+    if whole.len() <= FEW_STEPS { whole } else { tell(history.delays.len().saturating_sub(1)) }
 }
 
 struct Explainer<'a> {
@@ -43,15 +55,12 @@ struct Explainer<'a> {
 const AFTER_DELAYS: usize = usize::MAX;
 
 impl Explainer<'_> {
-    fn tell(&mut self, number: usize, &AppliedDelay { delay, event: start }: &AppliedDelay) {
+    fn tell_delay(&mut self, number: usize, &AppliedDelay { delay, event: start }: &AppliedDelay) {
         let trace = &self.history.trace;
         let start = start.min(trace.len());
         let (name, action) = (self.history.name(delay.thread), &self.sites[delay.site].action);
-        let is_own = |at: &usize| trace[*at].thread == delay.thread;
-        let before: Vec<usize> = (0..start).rev().filter(is_own).take(REACH).collect();
-        let after: Vec<usize> = (start..trace.len()).filter(is_own).take(REACH).collect();
-        let was_waiting =
-            before.first().is_some_and(|&at| trace[at].site == delay.site && self.is_wait(at));
+        let last = (0..start).rfind(|&at| trace[at].thread == delay.thread);
+        let was_waiting = last.is_some_and(|at| trace[at].site == delay.site && self.is_wait(at));
         let what = if delay.kind == DelayKind::SpuriousWakeUp {
             format!("{name} woke with nobody having notified it, as Java allows")
         } else if delay.kind == DelayKind::PassOver {
@@ -62,6 +71,18 @@ impl Explainer<'_> {
             format!("{name} was held up as it was about to {}", action.infinitive())
         };
         self.steps.insert((start, number), self.step(delay.thread, what, delay.site));
+    }
+
+    fn tell_effects(
+        &mut self,
+        number: usize,
+        &AppliedDelay { delay, event: start }: &AppliedDelay,
+    ) {
+        let trace = &self.history.trace;
+        let start = start.min(trace.len());
+        let is_own = |at: &usize| trace[*at].thread == delay.thread;
+        let before: Vec<usize> = (0..start).rev().filter(is_own).take(REACH).collect();
+        let after: Vec<usize> = (start..trace.len()).filter(is_own).take(REACH).collect();
         if delay.kind == DelayKind::PassOver {
             return;
         }

@@ -395,7 +395,7 @@ fn classic_needs_its_last_three_lines_to_the_letter() {
     desk.edit("game/player1_output.txt", "DRAWPILE", "Draw pile:");
     assert_eq!(
         findings(&desk, check),
-        ["error[format]: the line for a pile's contents is not worded as on the sheet"]
+        ["error[format]: the line for a pile's contents is not worded as in the handout"]
     );
 
     // All players on one stream, each line with its player's name.

@@ -130,3 +130,12 @@ fn a_rule_change_reaches_the_handout_or_is_said_not_to() {
     desk.run("fixtures -a work --update").exits(0).says("handout.md may be stale");
     assert_eq!(desk.read("work/handout.md"), "Our own words.");
 }
+
+#[test]
+fn a_snapshot_in_an_earlier_releases_wording_still_holds() {
+    let desk = Desk::new();
+    desk.run("init old").exits(0);
+    desk.edit("old/snapshots/fault-reworded.snap", "as in the handout", "as on the sheet");
+    desk.edit("old/snapshots/fault-cards-as-objects.snap", "the handout", "the sheet");
+    desk.run("fixtures -a old").exits(0);
+}

@@ -3,9 +3,8 @@
 //! Whatever goes wrong with it is our failure, and never a mark.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
+use std::{fs, io};
 
 use serde::Deserialize;
 use serde_json::json;
@@ -63,7 +62,11 @@ impl Checker<'_> {
             let (line, case) = (self.line, &case.name);
             io::Error::other(format!("the checker `{line}` {how}, on the case `{case}`"))
         };
-        let mut files = written(&execution.output)?;
+        let Some(mut files) = written(&execution.output)? else {
+            let why = "the program wrote more to its files than a checker can be shown";
+            let undecided = case.checks.iter().map(|&check| (check, why.to_owned()));
+            return Ok(Report { findings: Vec::new(), undecided: undecided.collect() });
+        };
         let given: BTreeMap<_, _> =
             case.files.iter().map(|(path, text)| (file_name(path), text)).collect();
         let request = json!({
@@ -147,14 +150,30 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The text of each file under `folder`, by its path there.
-fn written(folder: &Path) -> io::Result<BTreeMap<String, String>> {
+/// The text of each file under `folder`, by its path there, unless there is too much of it.
+fn written(folder: &Path) -> io::Result<Option<BTreeMap<String, String>>> {
     let (mut files, mut room) = (BTreeMap::new(), MAX_FILE_BYTES);
     for path in files_under(folder) {
-        let mut bytes = Vec::new();
-        room -= File::open(&path)?.take(room).read_to_end(&mut bytes)? as u64;
+        let Some(left) = room.checked_sub(path.metadata()?.len()) else {
+            return Ok(None);
+        };
+        room = left;
         let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
-        files.insert(name, text::decode(&bytes).into_owned());
+        files.insert(name, text::decode(&fs::read(&path)?).into_owned());
     }
-    Ok(files)
+    Ok(Some(files))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checker_is_shown_all_of_the_files_or_none() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("small"), "7").unwrap();
+        assert_eq!(written(folder.path()).unwrap().unwrap()["small"], "7");
+        fs::File::create(folder.path().join("large")).unwrap().set_len(MAX_FILE_BYTES).unwrap();
+        assert_eq!(written(folder.path()).unwrap(), None);
+    }
 }

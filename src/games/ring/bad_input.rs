@@ -1,4 +1,4 @@
-//! The `bad-input` check: input that breaks the sheet must start no game and crash nothing.
+//! The `bad-input` check: input that breaks the handout must start no game and crash nothing.
 
 use std::io;
 

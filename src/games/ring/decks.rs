@@ -100,7 +100,7 @@ pub struct StaleDeck {
 }
 
 /// The generated decks among `entries` that no longer suit `rules`.
-pub fn void(
+pub fn stale(
     source: &TomlFile,
     folder: &Folder,
     rules: &Rules,

@@ -26,7 +26,7 @@ pub struct RingExamination<'a> {
     ring: &'a Ring,
     prober: Prober<'a>,
     mode: LaunchMode<'a>,
-    /// Its first run in that mode.
+    /// The program's first run in that mode.
     probe: Execution,
     plays: Plays<'a>,
     convention: Option<Convention>,
@@ -36,7 +36,7 @@ pub struct RingExamination<'a> {
 #[derive(Clone, Copy, Debug)]
 enum Plays<'a> {
     Nothing,
-    /// This deck, if no other.
+    /// The deck that it is given. This is one that it is known to accept.
     Ours(&'a Deck),
     OwnDeck,
 }
@@ -74,7 +74,7 @@ impl<'a> RingExamination<'a> {
         survey::settle(self.ring, [sample(usual, &self.probe)].into_iter().chain(others.map(run)))
     }
 
-    /// Whether the program deals a deck of its own, as the sheet may let it: its game was not dealt
+    /// Whether the program deals a deck of its own, as the handout may let it: its game was not dealt
     /// from ours, and it plays just as well when there is no deck at all.
     fn ignores(&self, deck: &Deck) -> io::Result<bool> {
         if !self.prober.native.program.launch.allows_own_deck() {
@@ -175,7 +175,7 @@ impl Examination for RingExamination<'_> {
                 result
                     .evidence
                     .retain(|it| ![Evidence::KnownDeck, Evidence::BadInput].contains(it));
-                let note = "the program makes its own deck, which the sheet allows, so each game \
+                let note = "the program makes its own deck, which the handout allows, so each game \
                             was judged on its own deal";
                 result.notes.push(note.to_owned());
             }

@@ -29,6 +29,10 @@ impl Game for Ring {
         ])
     }
 
+    fn case_noun(&self) -> &'static str {
+        "deck"
+    }
+
     fn evidence(&self, work: Work<'_>) -> Vec<Evidence> {
         let mut evidence = vec![Evidence::Transcript, Evidence::KnownDeck];
         evidence

@@ -112,7 +112,7 @@ fn blame_the_exit(verdict: &mut Verdict, so_far: &Reading, execution: &Execution
     }
 }
 
-/// The warning for a game whose winner is not named on the console, where the sheet asks for that.
+/// The warning for a game whose winner is not named on the console, where the handout asks for that.
 fn silent_console(ring: &Ring, verdict: &Verdict, execution: &Execution) -> Option<Finding> {
     let winner = verdict.winner.filter(|_| ring.layout.announces_winner)?;
     let line = ring.layout.line(Line::Wins, Values::of(Seat(winner - 1)))?;
@@ -172,7 +172,7 @@ fn read(
     let judged = judge(ring, dealt, transcript, completeness);
     let (turns, is_decided) = (judged.turns(), judged.is_decided());
     let is_cut_short = judged.is_cut_short();
-    let picture = judged.playback().and_then(|playback| serde_json::to_value(playback).ok());
+    let picture = judged.picture().and_then(|picture| serde_json::to_value(picture).ok());
     let mut verdict = judged.verdict;
     transcript.quote(&mut verdict.findings);
     Reading {

@@ -34,7 +34,7 @@ const ABOUT_PLAYERS: &[&str] = &[
 ];
 const ABOUT_THE_DECK: &[&str] = &["pack", "file", "path", "location", "deck"];
 
-/// A departure from the sheet that a program may need before it plays.
+/// A departure from the handout that a program may need before it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Workaround {
     None,

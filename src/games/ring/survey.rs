@@ -19,7 +19,7 @@ pub struct Sample<'a> {
     pub completeness: Completeness,
 }
 
-/// The convention that the first telling game shows, if that is the sheet's, and otherwise the
+/// The convention that the first telling game shows, if that is the handout's, and otherwise the
 /// first that two games show. No more `samples` are taken than that needs.
 pub fn settle<'a>(
     ring: &Ring,

@@ -1,4 +1,4 @@
-//! The things that the sheet allows or implies but many programs overlook. Each is tried once, and
+//! The things that the handout allows or implies but many programs overlook. Each is tried once, and
 //! is only a warning.
 
 use std::{fs, io};
@@ -40,7 +40,7 @@ impl Bench<'_> {
     /// The warning for a program that does not start a game of this valid `deck`.
     fn refusal(&self, what: &str, deck: &Deck) -> io::Result<Option<Run>> {
         let execution = self.prober.run(&self.input(&deck.into()), |_| true)?;
-        let message = format!("the program refuses {what}, which the sheet allows");
+        let message = format!("the program refuses {what}, which the handout allows");
         let mut finding = Finding::warning(Check::BadInput, message);
         finding.notes.extend(execution.tail_note());
         Ok((!has_started(self.ring, &execution)).then(|| warn(what, &execution, finding)))

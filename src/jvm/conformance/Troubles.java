@@ -130,6 +130,11 @@ public final class Troubles {
                 Set<Object> set = new HashSet<>(List.of(lock, new int[0], Thread.currentThread(), Thread.State.NEW));
                 System.out.print(runs++ + " " + set + Set.of("a", "b", "c", "d") + Math.random() + new Thread().getName() + System.nanoTime());
                 break;
+            case "copies":
+                for (String text = ""; text.length() < 200_000; ) {
+                    text += "a log that grows by one line after another";
+                }
+                break;
             case "counts":
                 start(() -> {
                     while (runs < 10_000_000) {

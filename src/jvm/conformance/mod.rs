@@ -306,6 +306,7 @@ fn a_run_that_uses_up_its_steps_says_whether_it_was_getting_anywhere() {
             (history.ending, history.lively)
         };
         assert_eq!(fate("counts").0, Ending::Overrun);
+        assert_eq!(fate("copies").0, Ending::Overrun);
         assert_eq!(fate("dithers"), (Ending::Livelock, false));
         assert!(fate("dines").1);
     });

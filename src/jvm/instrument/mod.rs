@@ -3,7 +3,7 @@
 //! A call to the runtime's hooks goes before each instruction that another thread could notice.
 //! What would block or vary is replaced by a model, or by a copy of the JDK's class that has been
 //! rewritten to use the models. Nothing inserted branches, so the stack map frames stay true and
-//! need only be moved.
+//! need only be moved. Last, `statics` lets every run initialise the classes afresh.
 
 mod borrowed;
 mod emit;

@@ -1,9 +1,9 @@
 //! The back end that runs a Java program under seeded schedules, so that its marks are not luck.
 //!
 //! `stage` makes run after run in one JVM, `account` turns each history into an execution, and
-//! `runner` has it judged. `concurrency` makes the checks that only a history can show, with `races` and
-//! `turns`, and `counterexample` finds the few delays that a fault needs. `illustration` adds those
-//! to the findings of a race.
+//! `runner` has it judged. `concurrency` makes the checks that only a history can show, with
+//! `races` and `turns`. `counterexample` finds the few delays that a fault needs, and
+//! `illustration` adds those to the findings of a race.
 
 mod account;
 mod concurrency;
@@ -30,9 +30,9 @@ use crate::jvm::{Error, Runtime, Unsupported};
 use crate::result::{Doubt, Run};
 use crate::schedule::{Schedule, Schedules};
 
-/// A run that has to be stopped, or that takes its JVM with it, costs as much as a hundred others.
-/// Once a program has had this many of the first kind, each case is left at its next. After this
-/// many of the second, the program is left.
+/// A run that has to be stopped costs as much as a hundred others. Once a program has had this many,
+/// each later case ends at its first such run. A run that takes its JVM with it costs as much, and
+/// after this many of those no more cases are tried.
 const MAX_COSTLY_RUNS: usize = 3;
 
 /// Schedules the programs of one class. Many threads may share it.

@@ -25,9 +25,9 @@ fn what_a_person_could_start_is_started() {
         if (!keyboard.nextLine().equals("yes")) System.exit(0);
         return pack;"#;
     course.enrol("confirms", &[("Edition", READ_PACK, confirms)]);
-    let marks = course.grade();
+    let marks = course.grade_scheduled(1);
     for id in ["data", "wordy", "banner", "confirms"] {
-        assert!(marks.of(id).has_full_marks(85).0["jdk"].as_u64().unwrap() >= 11);
+        assert!(marks.of(id).has_full_marks(95).0["jdk"].as_u64().unwrap() >= 11);
     }
 }
 
@@ -42,7 +42,7 @@ fn what_we_cannot_start_is_undecided_with_the_reason() {
     course.enrol("dialog", &[("CardGame", START, &dialog)]);
     course.enrol("arguments", &[("CardGame", START, &first("System.out.println(args[3])"))]);
     course.enrol("lombok", &[("Table", "final class", "@lombok.Getter final class")]);
-    let marks = course.grade();
+    let marks = course.grade_scheduled(1);
     for (id, reason) in [("dialog", "a dialog"), ("arguments", "arguments"), ("lombok", "Lombok")] {
         let student = marks.of(id).has_status("graded").is_provisional(true);
         assert_eq!(student.0["undecided"], student.0["max_score"], "{:#}", student.0);

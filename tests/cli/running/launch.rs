@@ -78,9 +78,9 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
     for (id, changes, _) in cases {
         course.enrol(id, changes);
     }
-    let marks = course.grade();
+    let marks = course.grade_scheduled(1);
     for (id, _, note) in cases {
-        marks.of(id).has_full_marks(85).is_told(note);
+        marks.of(id).has_full_marks(95).is_told(note);
     }
 }
 
@@ -162,29 +162,35 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
             ),
         ],
     );
-    let marks = course.grade();
-    assert_eq!(marks.of("right").has_full_marks(90).0["runs"].as_array().unwrap().len(), 9);
-    let runs = marks.of("wrong").0["runs"].as_array().unwrap();
-    let findings = runs.iter().flat_map(|run| run["findings"].as_array().unwrap());
-    let found: Vec<String> = findings
-        .map(|it| ["severity", "check", "message"].map(|key| it[key].as_str().unwrap()).join(" "))
-        .collect();
-    assert_eq!(
-        found,
-        [
-            "error bad-input given a deck that is one card short, a thread died of \
+    for (marks, full, runs) in [(course.grade(), 90, 9), (course.grade_scheduled(1), 100, 10)] {
+        assert_eq!(
+            marks.of("right").has_full_marks(full).0["runs"].as_array().unwrap().len(),
+            runs
+        );
+        let runs = marks.of("wrong").0["runs"].as_array().unwrap();
+        let findings = runs.iter().flat_map(|run| run["findings"].as_array().unwrap());
+        let found: Vec<String> = findings
+            .map(|it| {
+                ["severity", "check", "message"].map(|key| it[key].as_str().unwrap()).join(" ")
+            })
+            .collect();
+        assert_eq!(
+            found,
+            [
+                "error bad-input given a deck that is one card short, a thread died of \
              IllegalArgumentException",
-            "error bad-input given a deck with a card too many, a thread died of \
+                "error bad-input given a deck with a card too many, a thread died of \
              IllegalArgumentException",
-            "error bad-input given a deck with a negative card, the program started a game",
-            "error bad-input given a deck with a word for a card, a thread died of \
+                "error bad-input given a deck with a negative card, the program started a game",
+                "error bad-input given a deck with a word for a card, a thread died of \
              NumberFormatException",
-            "warning bad-input given 0 for the number of players, the program stopped and \
+                "warning bad-input given 0 for the number of players, the program stopped and \
              did not ask again",
-            "warning bad-input given a word for the number of players, the program stopped \
+                "warning bad-input given a word for the number of players, the program stopped \
              and did not ask again",
-        ]
-    );
+            ]
+        );
+    }
 }
 
 #[test]

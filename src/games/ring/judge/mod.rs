@@ -94,7 +94,7 @@ impl Judged<'_> {
         search::is_telling(&self.table()).then_some(Convention { dealing, wiring })
     }
 
-    pub fn playback(&self) -> Option<Picture> {
+    pub fn picture(&self) -> Option<Picture> {
         scenes::picture(&self.table(), &self.play, &self.verdict.findings)
     }
 

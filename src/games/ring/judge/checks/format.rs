@@ -112,7 +112,7 @@ impl<'a> Format<'a> {
             .layout
             .line(line, Values { cards: listed.unwrap_or(&slip.cards), winner, ..values })?;
         // Stored snapshots hold this message, with its name for the handout.
-        let message = format!("the line for {} is not worded as on the sheet", describe(line));
+        let message = format!("the line for {} is not worded as in the handout", describe(line));
         let finding = Finding::new(Check::Format, self.severity(line), message)
             .label(facts.label(slip.first.line, 0..0, ""))
             .expected(expected);

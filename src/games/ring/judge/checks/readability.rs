@@ -82,8 +82,9 @@ fn unread(facts: &FormatFacts, line: Option<u32>, message: &str, hides_play: boo
         .in_file(&facts.file)
         .labels(line.map(|line| facts.label(line, 0..0, "not understood")));
     // Stored snapshots hold this help, with its name for the handout.
-    let finding =
-        finding.for_review().help("word each line as the sheet does, with each card as its number");
+    let finding = finding
+        .for_review()
+        .help("word each line as the handout does, with each card as its number");
     Unread {
         finding: if hides_play { finding.note("so the play was not judged") } else { finding },
         hides_play,
