@@ -126,7 +126,8 @@ fn failed_checks(marks: &Path) -> Result<BTreeSet<(String, String)>> {
     let mut failed = BTreeSet::new();
     for student in each(&results["students"]) {
         let checks = each(&student["marks"]).into_iter().flat_map(|line| each(&line["checks"]));
-        let name = |check: Value| (student["id"].to_string(), check["check"].to_string());
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let name = |check: Value| (text(&student["id"]), text(&check["check"]));
         failed.extend(checks.filter(|check| check["result"] == "failed").map(name));
     }
     Ok(failed)

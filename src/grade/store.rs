@@ -30,9 +30,9 @@ pub struct Header {
     format: u32,
     /// What `-a` took, so that `report` sees later changes to the rubric.
     pub assignment: String,
-    /// The marking as it last stood, for when the assignment is out of reach.
+    /// The rubric and deadline as they last were, for when the assignment cannot be opened.
     pub scheme: Scheme,
-    /// Of all in the assignment that runs depend on.
+    /// A digest of everything in the assignment that the runs depend on.
     pub fingerprint: String,
     pub schedules: u32,
     pub shard: Shard,

@@ -104,7 +104,8 @@ impl Compiler {
             .java(self.build_root.path(), limits)
             .args(["-Xss16m", "-Xms96m", "-Xmn64m", "-XX:CompileThresholdScaling=0.3"])
             // It runs only the JDK's code and ours, which need no verifying.
-            .args(["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"])
+            .args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions"])
+            .arg("-XX:-BytecodeVerificationRemote")
             .arg("Compiler.java")
             .spawn()
     }

@@ -79,11 +79,6 @@ impl Stop {
         }
     }
 
-    /// Whether the program could have gone no further by itself, however long it was given.
-    pub fn is_final(self) -> bool {
-        matches!(self, Self::Ended(End::Exited(_)) | Self::Asks | Self::Deadlock | Self::Livelock)
-    }
-
     /// Whether more patience or a quieter machine might have seen a native run finish.
     pub fn is_a_time_out(self) -> bool {
         let limits = [Limit::Wall, Limit::Output, Limit::Disk].map(End::Exceeded);
@@ -184,6 +179,16 @@ pub enum Doing {
 impl Execution {
     pub fn ending(&self) -> Ending {
         self.stop.ending(!self.crashes.is_empty())
+    }
+
+    /// Whether real threads would have ended it the same way, however long they were given. Of
+    /// several threads that hang, one may only be waiting for input.
+    pub fn is_conclusive(&self) -> bool {
+        match self.stop {
+            Stop::Ended(End::Exited(_)) | Stop::Asks => true,
+            Stop::Deadlock | Stop::Livelock => self.threads.len() == 1,
+            _ => false,
+        }
     }
 
     /// The status with which the program chose to exit, if no thread died.

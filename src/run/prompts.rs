@@ -201,12 +201,12 @@ mod tests {
     }
 
     #[test]
-    fn unclear_prompts_are_taken_in_the_sheets_order() {
+    fn unclear_prompts_are_taken_in_the_handouts_order() {
         assert_eq!(dialogue(&["", "> ", "> "]), "4|pack.txt|-");
     }
 
     #[test]
-    fn questions_that_the_sheet_lacks_lead_to_one_game_on_our_deck() {
+    fn questions_that_the_handout_lacks_lead_to_one_game_on_our_deck() {
         let prompts = [
             "1. Generate a pack\n2) Load a pack\nChoice:",
             "Generate a pack? (y/n)",

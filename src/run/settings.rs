@@ -17,7 +17,7 @@ use crate::toml_file::TomlFile;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Launch {
-    /// Java's main class: for the class a hint, for one student an order.
+    /// Java's main class. For the whole class it is a first guess, and for one student it is final.
     pub main: Option<String>,
     /// The main class for everybody, whatever `main` says: an exercise's driver.
     #[serde(skip)]

@@ -41,7 +41,7 @@ pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
     });
     let inputs: Vec<&Input> = inputs.iter().collect();
     let started_a_game = |execution: &Execution| bench.has_turns(execution);
-    let mut executions = prober.run_all(&inputs, |it| it.stop.is_final() || started_a_game(it))?;
+    let mut executions = prober.run_all(&inputs, |it| it.is_conclusive() || started_a_game(it))?;
     prober.native.confirm(&inputs, &mut executions, Patience::Brief, |it| !started_a_game(it))?;
     let runs = TRIALS.iter().zip(&executions).map(|((what, _), execution)| {
         let started = started_a_game(execution);

@@ -269,7 +269,7 @@ impl<'a> LaunchMode<'a> {
 /// After a crash only a native run has the whole stack trace, which may name a missing folder. And
 /// only the watchdog tells a flood of complaints from a game that writes nothing until it ends.
 pub fn try_out(ring: &Ring, prober: Prober<'_>, input: &Input) -> io::Result<Execution> {
-    prober.run(input, |it| it.crashes.is_empty() && (it.stop.is_final() || left_a_game(ring, it)))
+    prober.run(input, |it| it.crashes.is_empty() && (it.is_conclusive() || left_a_game(ring, it)))
 }
 
 /// Whether a file that came with a program is a deck or an old game's output, and so would be

@@ -150,6 +150,15 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
     }
     let course = Course::of("n-player", "standard");
     course.enrol("right", &[]);
+    // While it asks again, its main thread waits for ever, which is no hang.
+    let reads = "List<Integer> deck = Edition.readDeck(args);";
+    let reads_aside = "var read = new java.util.concurrent.FutureTask<>(() -> Edition.readDeck(args));
+        Thread reader = new Thread(read);
+        reader.setDaemon(true);
+        reader.start();
+        List<Integer> deck = read.get();";
+    let throws = ("CardGame", "throws IOException, InterruptedException", "throws Exception");
+    course.enrol("aside", &[("CardGame", reads, reads_aside), throws]);
     course.enrol(
         "wrong",
         &[
@@ -167,6 +176,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
             marks.of("right").has_full_marks(full).0["runs"].as_array().unwrap().len(),
             runs
         );
+        marks.of("aside").has_full_marks(full);
         let runs = marks.of("wrong").0["runs"].as_array().unwrap();
         let findings = runs.iter().flat_map(|run| run["findings"].as_array().unwrap());
         let found: Vec<String> = findings
