@@ -152,7 +152,8 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
     course.enrol("right", &[]);
     // While it asks again, its main thread waits for ever, which is no hang.
     let reads = "List<Integer> deck = Edition.readDeck(args);";
-    let reads_aside = "var read = new java.util.concurrent.FutureTask<>(() -> Edition.readDeck(args));
+    let reads_aside =
+        "var read = new java.util.concurrent.FutureTask<>(() -> Edition.readDeck(args));
         Thread reader = new Thread(read);
         reader.setDaemon(true);
         reader.start();
