@@ -94,7 +94,8 @@ fn growth() -> Result<bool> {
     let (time, memory) = (large.seconds / small.seconds, large.all_mebibytes / small.all_mebibytes);
     let own = large.own_mebibytes / small.own_mebibytes;
     println!(
-        "growth: {time:.1} times the time (target: 11), {memory:.2} times the memory and {own:.2} in cardring (target: 1.5)"
+        "growth: {time:.1} times the time (target: 11), {memory:.2} times the memory \
+         and {own:.2} in cardring (target: 1.5)"
     );
     Ok(time <= 11.0 && memory.max(own) <= 1.5)
 }

@@ -131,7 +131,8 @@ impl<'a> Grader<'a> {
         let native = self.native(&program);
         let stage =
             is_scheduled.then(|| self.scheduler.stage(&self.builder, native)).transpose()?;
-        let examination = game.begin(Prober { native, stage: stage.iter().flatten().next() })?;
+        let ready = stage.as_ref().and_then(|stage| stage.as_ref().ok());
+        let examination = game.begin(Prober { native, stage: ready })?;
         self.run_cases(native, stage.as_ref(), &*examination, &mut result)?;
         examination.conclude(work, &mut result)?;
 
@@ -163,7 +164,9 @@ impl<'a> Grader<'a> {
         result.gap = examination.not_started().map(Gap::NotStarted);
         match stage {
             None => result.notes.push(NOT_SCHEDULED.to_owned()),
-            Some(Err(why)) => drop(result.gap.get_or_insert(Gap::Unscheduled(why.to_string()))),
+            Some(Err(why)) => {
+                result.gap.get_or_insert(Gap::Unscheduled(why.to_string()));
+            }
             Some(Ok(stage)) if result.gap.is_some() => stage.rest(),
             Some(Ok(stage)) => {
                 let only_checks = !self.assignment.schedules.charge_native;

@@ -29,11 +29,11 @@ impl Scratch {
     pub fn for_churn() -> io::Result<Self> {
         const MEMORY: &str = "/dev/shm";
         const PLENTY: u64 = 4 << 30;
-        static ROOT: Root = Mutex::new(None);
 
         let has_room =
             statvfs(MEMORY).is_ok_and(|it| it.f_bavail.saturating_mul(it.f_frsize) > PLENTY);
-        let root = (has_room && env::var_os("TMPDIR").is_none()).then(|| root_in(&ROOT, MEMORY));
+        let root =
+            (has_room && env::var_os("TMPDIR").is_none()).then(|| root_in(&IN_MEMORY, MEMORY));
         root.and_then(Result::ok).map_or_else(Self::new, |root| Self::inside(&root))
     }
 
@@ -87,9 +87,15 @@ fn add_mode(path: &Path, mode: u32) -> io::Result<()> {
 /// Fails if the scratch folders' disk is all but full, since a program's writes may then have failed
 /// through no fault of its own.
 pub fn check_room() -> io::Result<()> {
+    check_room_in(&root()?)?;
+    let in_memory = IN_MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
+    in_memory.as_ref().map_or(Ok(()), |(root, _)| check_room_in(root))
+}
+
+fn check_room_in(root: &Path) -> io::Result<()> {
     const SPARE_BYTES: u64 = 4 << 20;
     const SPARE_FILES: u64 = 64;
-    let disk = statvfs(root()?)?;
+    let disk = statvfs(root)?;
     // A file system that does not count its blocks, or its files, says that it has none.
     let is_full = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < SPARE_BYTES
         || disk.f_files > 0 && disk.f_favail < SPARE_FILES;
@@ -122,9 +128,11 @@ fn unusable(trouble: impl Display) -> io::Error {
 /// A folder that holds others, and the process that removes it in the end.
 type Root = Mutex<Option<(PathBuf, Child)>>;
 
+static ON_DISK: Root = Mutex::new(None);
+static IN_MEMORY: Root = Mutex::new(None);
+
 fn root() -> io::Result<PathBuf> {
-    static ROOT: Root = Mutex::new(None);
-    root_in(&ROOT, env::temp_dir())
+    root_in(&ON_DISK, env::temp_dir())
 }
 
 /// Makes the root on first use.
