@@ -31,7 +31,7 @@ fn text(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).unwrap().trim_end()
 }
 
-/// A folder that anybody may use, so that only our walls keep a program out.
+/// A folder that anybody may use, so that only our confinement keeps a program out.
 fn open_folder() -> Scratch {
     let folder = Scratch::new().unwrap();
     fs::set_permissions(folder.path(), Permissions::from_mode(0o777)).unwrap();

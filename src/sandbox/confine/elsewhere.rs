@@ -1,4 +1,4 @@
-//! Systems other than Linux, where we ask the kernel for no walls and say so.
+//! Systems other than Linux, where the kernel enforces nothing for us, and the probes say so.
 
 use std::io;
 

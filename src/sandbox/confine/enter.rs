@@ -15,7 +15,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, umask};
 use super::kernel::Sandbox;
 
 /// Has `process` confine itself before it runs its program, or fail to start.
-pub fn before_exec(process: &mut Command, walls: Sandbox, file_size: u64, threads: Option<u64>) {
+pub fn before_exec(process: &mut Command, sandbox: Sandbox, file_size: u64, threads: Option<u64>) {
     let enter = move || {
         umask(Mode::WGRP | Mode::WOTH);
         lower(Resource::Core, 0)?;
@@ -23,7 +23,7 @@ pub fn before_exec(process: &mut Command, walls: Sandbox, file_size: u64, thread
         if let Some(threads) = threads {
             lower(Resource::Nproc, threads)?;
         }
-        raise(&walls)
+        restrict(&sandbox)
     };
     // SAFETY: `enter` makes only system calls, on values built before the fork. It neither
     // allocates nor locks, and its errors are bare error numbers.
@@ -36,25 +36,25 @@ fn lower(resource: Resource, most: u64) -> io::Result<()> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn raise(_: &Sandbox) -> io::Result<()> {
+fn restrict(_: &Sandbox) -> io::Result<()> {
     Ok(())
 }
 
 #[cfg(target_os = "linux")]
-fn raise(walls: &Sandbox) -> io::Result<()> {
+fn restrict(sandbox: &Sandbox) -> io::Result<()> {
     use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
     use std::os::fd::AsRawFd;
 
     set_no_new_privs(true)?;
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    if let Some(rules) = &walls.file_rules {
-        // SAFETY: the call takes a descriptor, which `walls` keeps open, and touches no memory.
+    if let Some(rules) = &sandbox.file_rules {
+        // SAFETY: the call takes a descriptor, which `sandbox` keeps open, and touches no memory.
         if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) } != 0 {
             return Err(io::Error::last_os_error());
         }
     }
-    for filter in walls.call_filters {
+    for filter in sandbox.call_filters {
         seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Linux's walls: Landlock for files and signals, seccomp for what Landlock leaves open.
+//! Confinement on Linux: Landlock for files and signals, seccomp for what Landlock leaves open.
 //!
 //! Neither needs root or user namespaces, which Ubuntu and Docker both restrict.
 
@@ -100,7 +100,7 @@ static CALL_FILTERS: LazyLock<Vec<BpfProgram>> = LazyLock::new(|| {
     filters.into_iter().collect::<Option<_>>().unwrap_or_default()
 });
 
-/// The walls for one program, ready to be raised without allocating.
+/// The rules for one program, ready to be applied without allocating.
 pub struct Sandbox {
     pub file_rules: Option<OwnedFd>,
     pub call_filters: &'static [BpfProgram],
@@ -161,7 +161,7 @@ pub fn probe_call_filter() -> bool {
     })
 }
 
-/// Both kinds of wall bind only the thread that raises them, and cannot be taken down again.
+/// Landlock and seccomp bind only the thread that applies them, and cannot be lifted.
 fn on_a_spare_thread(probe: impl FnOnce() -> bool + Send + 'static) -> bool {
     thread::Builder::new().spawn(probe).is_ok_and(|probe| probe.join().unwrap_or(false))
 }
