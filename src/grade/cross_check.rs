@@ -1,15 +1,10 @@
 //! The few native runs that check the scheduler's work.
 
-use std::{io, panic, slice, thread};
+use std::{io, panic, thread};
 
 use crate::finding::{Check, Finding};
 use crate::result::{Ending, Run};
 use crate::run::{Case, CrossCheck, Judge, Native};
-
-/// The case that is run natively whatever its schedules show.
-fn first(cases: &[Case]) -> &[Case] {
-    &cases[..cases.len().min(1)]
-}
 
 /// Does `work`. If `is_wanted` and memory allows, the first case is run natively meanwhile, since
 /// it may spend seconds asleep.
@@ -20,13 +15,13 @@ pub fn beside<'c, T>(
     work: impl FnOnce() -> T,
 ) -> (T, Option<io::Result<CrossCheck<'c>>>) {
     thread::scope(|scope| {
-        let start = || scope.spawn(|| native.cross_check(first(cases)));
-        let check = (is_wanted && native.has_room_for_two()).then(start);
+        let first = cases.first().filter(|_| is_wanted && native.has_room_for_two());
+        let check = first.map(|case| scope.spawn(move || native.cross_check(case)));
         (work(), check.map(|it| it.join().unwrap_or_else(|it| panic::resume_unwind(it))))
     })
 }
 
-/// Adds the native runs to the scheduled `runs`. `made` is what [`beside`] gave.
+/// Adds a native run of the first case to the scheduled `runs`. `made` is what [`beside`] gave.
 ///
 /// Where no schedule of a case ends, the scheduler itself may be at fault. So such cases are run
 /// too, until the program is known to have a fault of its own in how it ends.
@@ -37,13 +32,15 @@ pub fn finish(
     judge: &dyn Judge,
     runs: &mut Vec<Run>,
 ) -> io::Result<()> {
-    let made = made.unwrap_or_else(|| native.cross_check(first(cases)))?;
-    runs.extend(made.judged_by(judge)?);
-    for case in &cases[first(cases).len()..] {
+    let Some((first, rest)) = cases.split_first() else {
+        return Ok(());
+    };
+    runs.push(made.unwrap_or_else(|| native.cross_check(first))?.judged_by(judge)?);
+    for case in rest {
         let is_charged = |case: &Case| runs_of(&case.name, runs).any(fails_to_end);
         let is_own_fault = |case: &Case| is_charged(case) && !is_suspect(&case.name, runs);
         if is_charged(case) && !cases.iter().any(is_own_fault) {
-            runs.extend(native.cross_check(slice::from_ref(case))?.judged_by(judge)?);
+            runs.push(native.cross_check(case)?.judged_by(judge)?);
         }
     }
     Ok(())

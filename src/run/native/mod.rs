@@ -57,22 +57,20 @@ pub struct Native<'a> {
     pub proves_each_hang: bool,
 }
 
-/// Native runs that are yet to be judged.
+/// A native run that is yet to be judged.
 #[derive(Debug)]
 pub struct CrossCheck<'a> {
-    cases: &'a [Case],
-    executions: Vec<Execution>,
+    case: &'a Case,
+    execution: Execution,
 }
 
 impl CrossCheck<'_> {
-    pub fn judged_by(self, judge: &dyn Judge) -> io::Result<Vec<Run>> {
-        let run = |(case, execution): (&Case, &Execution)| {
-            let run = judge.judge(case, execution)?.run;
-            let is_unsure = execution.stop.is_a_time_out() && execution.crashes.is_empty();
-            let doubt = run.doubt.or(is_unsure.then_some(Doubt::Unconfirmed));
-            Ok(Run { counts: false, doubt, ..run })
-        };
-        self.cases.iter().zip(&self.executions).map(run).collect()
+    pub fn judged_by(self, judge: &dyn Judge) -> io::Result<Run> {
+        let Self { case, execution } = self;
+        let run = judge.judge(case, &execution)?.run;
+        let is_unsure = execution.stop.is_a_time_out() && execution.crashes.is_empty();
+        let doubt = run.doubt.or(is_unsure.then_some(Doubt::Unconfirmed));
+        Ok(Run { counts: false, doubt, ..run })
     }
 }
 
@@ -86,11 +84,10 @@ impl Native<'_> {
         judged.map(|(case, execution)| Ok(judge.judge(case, execution)?.run)).collect()
     }
 
-    /// A run on each case that only checks the scheduled ones. A sleepy program is not waited for,
-    /// and nothing is repeated.
-    pub fn cross_check<'c>(&self, cases: &'c [Case]) -> io::Result<CrossCheck<'c>> {
-        let inputs: Vec<&Input> = cases.iter().map(|case| &case.input).collect();
-        Ok(CrossCheck { cases, executions: self.run_all(&inputs, Patience::Brief)? })
+    /// A run that only checks the scheduled ones. A sleepy program is not waited for, and nothing
+    /// is repeated.
+    pub fn cross_check<'c>(&self, case: &'c Case) -> io::Result<CrossCheck<'c>> {
+        Ok(CrossCheck { case, execution: self.run(&case.input, Patience::Brief)? })
     }
 
     /// Whether a native run may go on beside the program's scheduled ones.
