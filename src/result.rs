@@ -27,6 +27,13 @@ pub enum Ending {
     Asking,
 }
 
+impl Ending {
+    /// Whether the program had to be stopped though it wanted no more input.
+    pub fn is_a_hang(self) -> bool {
+        matches!(self, Self::Stuck | Self::Spinning | Self::Endless)
+    }
+}
+
 impl Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

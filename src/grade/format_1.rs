@@ -4,13 +4,12 @@
 //! a run does not count, but both can be told from what it does say.
 
 use crate::check::{Check, Evidence};
-use crate::result::{Doubt, Ending, Gap, Status, StudentResult};
+use crate::result::{Doubt, Ending, Gap, Run, Status, StudentResult};
 
 pub fn migrate(result: &mut StudentResult) {
     let was_scheduled = result.runs.iter().any(|run| run.schedule.is_some());
     for run in result.runs.iter_mut().filter(|run| !run.counts) {
-        let was_stopped =
-            matches!(run.ending, Some(Ending::Stuck | Ending::Spinning | Ending::Endless));
+        let was_stopped = run.ending.is_some_and(Ending::is_a_hang);
         run.doubt = match run.verdict.fails(Check::Finishes) {
             true => was_stopped.then_some(Doubt::Unconfirmed),
             false => was_stopped.then_some(Doubt::OutOfTime),
@@ -24,7 +23,7 @@ pub fn migrate(result: &mut StudentResult) {
     let named =
         verdicts.flat_map(|it| it.blocked.iter().flat_map(|it| &it.checks).chain(&it.checked));
     result.evidence = named.map(|check| check.row().needs).collect();
-    let ran_a_game = |run: &crate::result::Run| run.ending.is_some();
+    let ran_a_game = |run: &Run| run.ending.is_some();
     if result.evidence.contains(&Evidence::Transcript) && result.runs.iter().any(ran_a_game) {
         result.evidence.insert(Evidence::Runs);
     }

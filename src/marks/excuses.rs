@@ -165,10 +165,7 @@ fn drop_warnings_of_harmful_races(runs: &mut [Run]) {
 fn hangs_only_when_scheduled(runs: &mut [Run]) -> Disputes {
     let is_charged =
         |run: &Run| run.counts && run.doubt.is_none() && run.verdict.fails(Check::Finishes);
-    let hangs = |run: &Run| {
-        is_charged(run)
-            && matches!(run.ending, Some(Ending::Stuck | Ending::Spinning | Ending::Endless))
-    };
+    let hangs = |run: &Run| is_charged(run) && run.ending.is_some_and(Ending::is_a_hang);
     let finished =
         runs.iter().filter(|run| run.schedule.is_none() && run.ending == Some(Ending::Finished));
     let mut disputed: BTreeSet<String> = finished.map(|run| run.deck.clone()).collect();
