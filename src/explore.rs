@@ -214,14 +214,16 @@ impl Judge for Explorer {
         let is_cut_off = execution.crashes.is_empty()
             && match execution.stop {
                 Stop::PlaysOn | Stop::OutOfTime | Stop::Spins | Stop::Asks => true,
-                Stop::Livelock => !self.ends && (execution.is_lively || execution.has_contention()),
+                Stop::BusyWaits => {
+                    !self.ends && (execution.is_lively || execution.has_contention())
+                }
                 _ => false,
             };
         let doubt = match execution.stop {
             _ if !is_cut_off => None,
             Stop::Asks => Some("the program waits for input, which `--input FILE` gives it"),
             _ if self.ends => Some("the program takes too many steps to be followed to its end"),
-            Stop::Spins | Stop::Livelock if !execution.is_lively => Some(
+            Stop::Spins | Stop::BusyWaits if !execution.is_lively => Some(
                 "its threads go round their loops and show no progress, which may be a livelock",
             ),
             _ => None,

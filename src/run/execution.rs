@@ -41,7 +41,7 @@ pub enum Stop {
     /// Every thread waits for another.
     Deadlock,
     /// Its threads wait in loops for a change that none of them will make.
-    Livelock,
+    BusyWaits,
     /// Its threads sleep and wake, and write nothing.
     Polls,
     /// It computes and writes nothing.
@@ -71,7 +71,7 @@ impl Stop {
             | Self::Deadlock
             | Self::Polls
             | Self::Silent => Ending::Stuck,
-            Self::Ended(End::Exceeded(Limit::Cpu)) | Self::Livelock | Self::Spins => {
+            Self::Ended(End::Exceeded(Limit::Cpu)) | Self::BusyWaits | Self::Spins => {
                 Ending::Spinning
             }
             Self::Ended(_) => Ending::Crashed,
@@ -94,7 +94,7 @@ impl Display for Stop {
             Self::Ended(end) => return end.fmt(f),
             Self::Asks => "still asks for input after it has been given valid input",
             Self::Deadlock => "is stuck: every thread waits, and none is left to wake the others",
-            Self::Livelock => {
+            Self::BusyWaits => {
                 "is spinning: its threads wait in loops for a change that none of them will make"
             }
             Self::Polls => "is stuck: its threads sleep and wake, over and over, and write nothing",
@@ -186,7 +186,7 @@ impl Execution {
     pub fn is_conclusive(&self) -> bool {
         match self.stop {
             Stop::Ended(End::Exited(_)) | Stop::Asks => true,
-            Stop::Deadlock | Stop::Livelock => self.threads.len() == 1,
+            Stop::Deadlock | Stop::BusyWaits => self.threads.len() == 1,
             _ => false,
         }
     }

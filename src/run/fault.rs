@@ -42,7 +42,7 @@ impl Execution {
                 "when the work is over, is every waiting thread woken, even one that is only just \
                  about to wait?"
             }
-            (Stop::Livelock | Stop::Polls, _) => {
+            (Stop::BusyWaits | Stop::Polls, _) => {
                 "does each waiting loop also check whether the work is over?"
             }
             _ => return None,

@@ -46,14 +46,14 @@ pub struct History {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Ending {
     /// Every thread but the daemons came to its end, if only by an exception, or one called exit.
     Finished,
     /// Every thread is blocked.
     Stuck,
     /// Every thread is blocked, or goes round a loop that changes nothing.
-    Spinning,
+    BusyWaiting,
     /// It used up its steps going round loops, writing no file and counting nothing.
     Livelock,
     /// It used up its steps and was still getting somewhere, which by itself is no fault.

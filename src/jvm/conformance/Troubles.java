@@ -30,7 +30,7 @@ public final class Troubles {
                     }).join();
                 }
                 break;
-            case "livelock":
+            case "busy-waits":
                 start(() -> {
                     while (!done) { // spins
                         done = new HashSet<>(list).add(1) && !list.isEmpty();

@@ -204,10 +204,10 @@ fn a_deadlock_names_the_line_and_the_holder() {
 }
 
 #[test]
-fn a_livelock_is_told_from_a_long_wait() {
+fn an_endless_busy_wait_is_told_from_a_long_wait() {
     let Some(kit) = kit() else { return };
-    for history in trouble(kit, "livelock") {
-        assert_eq!(history.ending, Ending::Spinning);
+    for history in trouble(kit, "busy-waits") {
+        assert_eq!(history.ending, Ending::BusyWaiting);
         let sites = kit.runtime.prepare(&kit.troubles).unwrap().sites;
         assert_eq!(sites[history.waiting[1].site.unwrap()].place.line, line("// spins"));
     }

@@ -64,7 +64,7 @@ fn stop(history: &History) -> Stop {
             Stop::Ended(End::Exited(history.exit.map_or(0, |it| it.status)))
         }
         schedule::Ending::Stuck => Stop::Deadlock,
-        schedule::Ending::Spinning => Stop::Livelock,
+        schedule::Ending::BusyWaiting => Stop::BusyWaits,
         schedule::Ending::Livelock => Stop::Spins,
         schedule::Ending::Overrun => Stop::OutOfTime,
         schedule::Ending::Endless => Stop::PlaysOn,

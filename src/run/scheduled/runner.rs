@@ -14,9 +14,9 @@ use crate::schedule::{DelayKind, Ending, History, Plan, Schedule, Schedules};
 
 /// The room that a program gets if it may only be wordy.
 const WORDY_BYTES: u64 = 8 << 20;
-/// Once a program has spun through all its steps this often, a run that is spinning after
-/// [`BRIEF_STEPS`] is taken to be the same fault again.
-const PROVING_SPINS: usize = 2;
+/// Once this many runs have ended in a livelock, a run that is in one after [`BRIEF_STEPS`] is taken
+/// to be the same fault again.
+const PROVING_LIVELOCKS: usize = 2;
 
 /// One run to make.
 #[derive(Clone, Copy, Debug)]
@@ -41,13 +41,13 @@ pub struct Runner<'a> {
     judge: &'a dyn Judge,
     /// Whether its actors can only move in step, once a run has given cause to find out.
     is_lock_step: Option<bool>,
-    /// How many runs have spun until their steps ran out.
-    spins: usize,
+    /// How many runs have used up their steps in a livelock.
+    livelocks: usize,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(stage: &'a Stage<'a>, settings: &'a Schedules, judge: &'a dyn Judge) -> Self {
-        Self { stage, settings, judge, is_lock_step: None, spins: 0 }
+        Self { stage, settings, judge, is_lock_step: None, livelocks: 0 }
     }
 
     /// Runs a numbered schedule. `before` is the history of its base schedule, if it has one.
@@ -120,15 +120,16 @@ impl<'a> Runner<'a> {
         let (stage, max_steps) = (self.stage, case.input.length.sample_steps);
         let seed = schedule.seed(case.salt.iter().copied());
         let direction = Direction { seed, plan, traced, max_output, max_steps };
-        let is_brief =
-            self.spins >= PROVING_SPINS && max_steps.is_none() && !self.stage.proves_each_hang;
+        let is_brief = self.livelocks >= PROVING_LIVELOCKS
+            && max_steps.is_none()
+            && !self.stage.proves_each_hang;
         let first =
             Direction { max_steps: max_steps.or(is_brief.then_some(BRIEF_STEPS)), ..direction };
         let (mut history, mut dir) = stage.run(&case.input, first)?;
         if is_brief && history.ending == Ending::Overrun {
             (history, dir) = stage.run(&case.input, direction)?;
         }
-        self.spins += usize::from(history.ending == Ending::Livelock);
+        self.livelocks += usize::from(history.ending == Ending::Livelock);
         let turns = Turns::of(&history, self.judge);
         turns.name_threads(&mut history);
         let execution = account::execution(stage.program, stage.sites(), &mut history, &dir)?;

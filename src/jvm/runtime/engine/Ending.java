@@ -7,7 +7,7 @@ public enum Ending {
     /** Every thread is blocked. */
     STUCK,
     /** Every thread is blocked, or goes round a loop that changes nothing. */
-    SPINNING,
+    BUSY_WAITING,
     /** It used up its steps going round loops, writing no file and counting nothing. */
     LIVELOCK,
     /** It used up its steps, and was still getting somewhere. */

@@ -115,7 +115,7 @@ final class Progress {
 
     /** Whether it showed life in the later half of the stretch for which it is being stopped. */
     boolean isLively(Ending ending) {
-        long since = ending == Ending.SPINNING ? changedInStep : advancedInStep;
+        long since = ending == Ending.BUSY_WAITING ? changedInStep : advancedInStep;
         return livelyInStep >= (since + steps) / 2;
     }
 }

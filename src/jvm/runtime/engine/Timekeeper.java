@@ -33,12 +33,12 @@ final class Timekeeper {
         long until = due;
         if (scheduler.queue.stream().anyMatch(this::isPolling)) {
             if (progress.hasSpunTooLong()) {
-                throw hang(Ending.SPINNING);
+                throw hang(Ending.BUSY_WAITING);
             }
             until = Math.min(due, progress.nextGlance());
         } else if (!progress.isWorthWaitingFor(due)) {
             // Threads that are about to wake are not stuck, though they have long changed nothing.
-            throw hang(progress.isSoon(due) ? Ending.SPINNING : Ending.STUCK);
+            throw hang(progress.isSoon(due) ? Ending.BUSY_WAITING : Ending.STUCK);
         }
         Task rescuer = until == due ? rescuer(due) : null;
         if (rescuer != null) {
