@@ -41,33 +41,24 @@
 //! [loom]: https://github.com/tokio-rs/loom
 
 mod assignment;
-mod check;
 pub mod cli;
-mod disk;
 mod explore;
 mod finding;
 mod fixtures;
-mod folder;
 mod games;
 mod grade;
-mod identity;
 mod jvm;
 mod marks;
 mod platform;
-mod random;
 mod report;
-mod result;
-pub mod ring;
 mod run;
 mod sandbox;
 mod schedule;
-mod sheet;
 mod submission;
 pub mod sync;
-mod text;
-mod toml_file;
+mod util;
 
 pub use assignment::Assignment;
-pub use check::OwnCheck;
-pub use finding::{Blocked, Check, Finding, Label, Severity, Verdict};
-pub use text::InputError;
+pub use finding::{Blocked, Check, Finding, Label, OwnCheck, Severity, Verdict};
+pub use games::ring::public as ring;
+pub use util::text::InputError;

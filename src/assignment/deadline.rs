@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::rubric::Points;
-use crate::identity::Time;
-use crate::text::InputError;
-use crate::toml_file::TomlFile;
+use crate::submission::Time;
+use crate::util::text::InputError;
+use crate::util::toml_file::TomlFile;
 
 pub const DAY: SignedDuration = SignedDuration::from_hours(24);
 

@@ -6,8 +6,8 @@ use toml::{Table, Value};
 
 use super::manifest::Assignment;
 use super::scheme::Scheme;
-use crate::folder::MANIFEST;
-use crate::text::{InputError, hex};
+use crate::util::folder::MANIFEST;
+use crate::util::text::{InputError, hex};
 
 /// A digest of the rules, wording, decks and launch, without the title, rubric or comments.
 pub struct Fingerprint {

@@ -10,7 +10,6 @@ use super::deadline::{self, Deadline, DeadlineTable};
 use super::rubric::{self, Marking, Rubric, RubricEntry};
 use super::scheme::Scheme;
 use crate::finding::{Check, Verdict};
-use crate::folder::{Folder, MANIFEST};
 use crate::games::Game;
 use crate::games::exercise::Exercise;
 use crate::games::exercise::config::{CaseEntry, ExerciseTable};
@@ -22,8 +21,9 @@ use crate::games::wing::config::{self as wing, WingTable};
 use crate::games::wing::{Library, Wing};
 use crate::run::Launch;
 use crate::schedule::Schedules;
-use crate::text::InputError;
-use crate::toml_file::TomlFile;
+use crate::util::folder::{Folder, MANIFEST};
+use crate::util::text::InputError;
+use crate::util::toml_file::TomlFile;
 
 /// The newest version of the file's format.
 const FORMAT: u32 = 1;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use toml::Spanned;
 
 use crate::finding::Check;
-use crate::text::InputError;
-use crate::toml_file::TomlFile;
+use crate::util::text::InputError;
+use crate::util::toml_file::TomlFile;
 
 /// Marks, in exact hundredths, so that sums are the same on every machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{AssignmentArg, Exit};
 use crate::games::ring::rules::analysis::{self, Analysis, DeckKind, Ends, Recipe};
 use crate::games::ring::rules::{Cards, Deck, Seat};
-use crate::text::{count, list};
+use crate::util::text::{count, list};
 
 /// Make a deck, or find out whether its games end
 #[derive(clap::Subcommand)]

@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::explore::{Conclusion, Exploration, Request, Which, explore};
+use crate::report;
 use crate::run::MAX_TYPED_LINES;
 use crate::schedule::{Schedule, Schedules};
-use crate::text::shell_word;
-use crate::{report, text};
+use crate::util::text;
+use crate::util::text::shell_word;
 
 /// Look for deadlocks, races and crashes in any Java program, under seeded schedules
 #[derive(clap::Args)]

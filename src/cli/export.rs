@@ -8,11 +8,11 @@ use anyhow::{Context, anyhow, bail};
 
 use super::outputs::warn;
 use super::{AssignmentArg, Exit};
-use crate::disk;
 use crate::grade::{Store, file_stem};
 use crate::platform::gradescope::autograder;
 use crate::platform::{Recipient, Zip};
-use crate::text::count;
+use crate::util::disk;
+use crate::util::text::count;
 
 /// Pack students' feedback, or an autograder, for a platform
 #[derive(clap::Subcommand)]

@@ -8,14 +8,14 @@ use similar::{ChangeTag, TextDiff};
 
 use super::{AssignmentArg, Exit};
 use crate::assignment::{self, AnyGame, Assignment};
-use crate::disk;
 use crate::fixtures::{self, Difference, SnapshotDir};
-use crate::folder::Folder;
 use crate::games::ring::rules::Cards;
 use crate::games::ring::{Fixture, StaleDeck};
 use crate::games::{HANDOUT, MARKERS, StaleFile};
 use crate::report::style::{DIM, GREEN, RED, YELLOW};
-use crate::text::{count, list, printable, printable_lines, shell_word};
+use crate::util::disk;
+use crate::util::folder::Folder;
+use crate::util::text::{count, list, printable, printable_lines, shell_word};
 
 /// Without `--full`, only this many diffs are shown, and this many lines of each.
 const BRIEF_DIFFS: usize = 3;

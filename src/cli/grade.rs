@@ -13,16 +13,15 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::outputs::{Outputs, warn};
 use super::{AssignmentArg, Exit};
 use crate::assignment::Assignment;
-use crate::disk;
 use crate::games::ring::Fixture;
 use crate::grade::{Options, Shard, Store, grade_class};
-use crate::identity::Identity;
 use crate::marks::Entries;
 use crate::platform::open_class;
 use crate::sandbox::Limits;
 use crate::schedule::Schedules;
-use crate::submission::Class;
-use crate::text::{count, shell_word};
+use crate::submission::{Class, Identity};
+use crate::util::disk;
+use crate::util::text::{count, shell_word};
 
 /// Grade a class, or one student's work
 #[derive(clap::Args)]

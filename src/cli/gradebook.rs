@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use crate::disk;
 use crate::platform::{Gradebook, Mark};
 use crate::report::Row;
-use crate::text::{count, printable};
+use crate::util::disk;
+use crate::util::text::{count, printable};
 
 pub fn fill(
     gradebook: &Gradebook,

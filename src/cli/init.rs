@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::{AssignmentArg, Exit};
-use crate::folder::MANIFEST;
-use crate::text::shell_word;
-use crate::{disk, fixtures};
+use crate::fixtures;
+use crate::util::disk;
+use crate::util::folder::MANIFEST;
+use crate::util::text::shell_word;
 
 /// Copy an assignment into a new folder, for you to edit
 #[derive(clap::Args)]

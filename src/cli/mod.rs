@@ -23,7 +23,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::assignment::Assignment;
-use crate::text::{InputError, printable_lines};
+use crate::util::text::{InputError, printable_lines};
 
 /// A deterministic test harness and grader for threaded card-game assignments
 #[derive(Parser)]

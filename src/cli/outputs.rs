@@ -9,14 +9,14 @@ use anyhow::ensure;
 use serde_json::Value;
 
 use super::{Exit, gradebook};
-use crate::disk;
+use crate::finding::Status;
 use crate::grade::{Header, Shard, Store};
 use crate::marks::Entries;
 use crate::platform::{Gradebook, autolab, gradescope, prairielearn};
 use crate::report::{self, Feedback, Junit, Row};
-use crate::result::Status;
 use crate::submission::{FILLED_GRADEBOOK, MANUAL_MARKS};
-use crate::text::{self, count, printable, printable_lines};
+use crate::util::disk;
+use crate::util::text::{self, count, printable, printable_lines};
 
 /// The formats that are written only when asked for.
 #[derive(clap::Args, Default)]

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::{AssignmentArg, Exit};
-use crate::disk;
 use crate::games::ring::reference::{self, Schedule};
 use crate::games::ring::rules::analysis::{DeckKind, Recipe};
 use crate::games::ring::rules::{Deck, Seat};
 use crate::games::ring::transcript::{self, Line, Values};
+use crate::util::disk;
 
 /// Play cardring's own solution to the ring game, and write its output files
 #[derive(clap::Args)]

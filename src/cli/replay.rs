@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::assignment::Assignment;
-use crate::folder::Folder;
 use crate::grade::{Grader, ReplayBundle, Store};
 use crate::schedule::Schedule;
 use crate::submission::Class;
-use crate::{disk, marks, report, run};
+use crate::util::disk;
+use crate::util::folder::Folder;
+use crate::{marks, report, run};
 
 /// Run a program again under one schedule, and show the steps that lead to each fault
 #[derive(clap::Args)]

@@ -8,10 +8,10 @@ use anyhow::Context;
 use super::Exit;
 use super::outputs::{Outputs, warn};
 use crate::assignment::Assignment;
-use crate::disk;
-use crate::folder::MANIFEST;
 use crate::grade::{Header, Store};
 use crate::marks::Entries;
+use crate::util::disk;
+use crate::util::folder::MANIFEST;
 
 /// Work out the marks again from stored results, or merge shards, without running anything
 #[derive(clap::Args)]

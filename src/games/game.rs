@@ -5,10 +5,9 @@ use std::path::Path;
 
 use super::handout::StaleFile;
 use super::snapshots::FixtureRun;
-use crate::check::{Check, Evidence};
-use crate::folder::Folder;
-use crate::result::StudentResult;
+use crate::finding::{Check, Evidence, StudentResult};
 use crate::run::{Case, Judge, Launch, Prober};
+use crate::util::folder::Folder;
 
 /// A kind of work, which with the assignment decides the checks that apply.
 #[derive(Clone, Copy, Debug)]

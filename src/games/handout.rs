@@ -1,6 +1,6 @@
 //! Keeping the files that students are given, such as the handout, in step with the rules.
 
-use crate::folder::Folder;
+use crate::util::folder::Folder;
 
 /// The page for students.
 pub const HANDOUT: &str = "handout.md";

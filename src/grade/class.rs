@@ -9,10 +9,10 @@ use super::shard::Shard;
 use super::store::{Header, Record, Store};
 use super::student::Grader;
 use crate::assignment::{Assignment, Fingerprint};
+use crate::finding::Status;
 use crate::jvm::Jdk;
-use crate::result::Status;
 use crate::submission::{Class, Student};
-use crate::text::{InputError, hex};
+use crate::util::text::{InputError, hex};
 
 /// How to go through a class. None of it changes any student's marks.
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,7 @@
 
 use std::{io, panic, thread};
 
-use crate::finding::{Check, Finding};
-use crate::result::{Ending, Run};
+use crate::finding::{Check, Ending, Finding, Run};
 use crate::run::{Case, CrossCheck, Judge, Native};
 
 /// Does `work`. If `is_wanted` and memory allows, the first case is run natively meanwhile, since

@@ -3,8 +3,7 @@
 //! That format held verdicts that were already excused. It did not say which checks apply, nor why
 //! a run does not count, but both can be told from what it does say.
 
-use crate::check::{Check, Evidence};
-use crate::result::{Doubt, Ending, Gap, Run, Status, StudentResult};
+use crate::finding::{Check, Doubt, Ending, Evidence, Gap, Run, Status, StudentResult};
 
 pub fn migrate(result: &mut StudentResult) {
     let was_scheduled = result.runs.iter().any(|run| run.schedule.is_some());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::identity::Time;
+use crate::submission::Time;
 
 /// Something that was said of the work with the digest `work`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::submission::{MANUAL_MARKS, OVERRIDES, name_of};
-use crate::text::InputError;
+use crate::util::text::InputError;
 
 /// Fails unless `out` is new, is one that cardring wrote, or holds only hidden files and what a
 /// person has entered ahead of grading.

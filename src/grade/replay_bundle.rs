@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::assignment::Assignment;
-use crate::disk::{files_under, put};
 use crate::run::DataFile;
+use crate::util::disk::{files_under, put};
 
 /// One student's folder in the store.
 #[derive(Clone, Debug)]

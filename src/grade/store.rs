@@ -13,12 +13,11 @@ use super::memo::Memo;
 use super::shard::Shard;
 use super::{format_1, out_folder};
 use crate::assignment::{Assignment, Scheme};
-use crate::disk::{self, AtomicFile};
-use crate::identity::Identity;
-use crate::result::StudentResult;
+use crate::finding::StudentResult;
 use crate::sandbox::Protections;
-use crate::submission::Entry;
-use crate::text::{self, InputError};
+use crate::submission::{Entry, Identity};
+use crate::util::disk::{self, AtomicFile};
+use crate::util::text::{self, InputError};
 
 const FORMAT: u32 = 2;
 const HEADER: &str = "class.json";

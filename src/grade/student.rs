@@ -9,16 +9,16 @@ use anyhow::{Context, bail};
 use super::cross_check;
 use super::replay_bundle::ReplayBundle;
 use crate::assignment::Assignment;
-use crate::check::Evidence;
+use crate::finding::{Evidence, Gap, Run, Status, StudentResult};
 use crate::games::{Examination, Work};
 use crate::jvm::{self, Unsupported};
-use crate::result::{Gap, Run, Status, StudentResult};
 use crate::run::{
     BuildFailure, Builder, Machine, Native, Prober, Program, Replay, Scheduled, Scheduler, Stage,
 };
+use crate::sandbox;
 use crate::schedule::Schedule;
 use crate::submission::{Class, Refusal, Student};
-use crate::{sandbox, text};
+use crate::util::text;
 
 const NOT_SCHEDULED: &str = "the program was not scheduled, so its marks come from native runs, \
     in which a race may show one time and not the next";

@@ -2,7 +2,7 @@
 
 use super::student::Grader;
 use crate::assignment::Assignment;
-use crate::result::Run;
+use crate::finding::Run;
 use crate::sandbox::Scratch;
 use crate::schedule::Schedule;
 use crate::submission::Class;

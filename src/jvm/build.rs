@@ -14,9 +14,9 @@ use super::rejection::{Rejection, may_be_newer_java, missing_library};
 use super::sources::{Source, has_suffix, main_class_rank, nearness};
 use super::working_copy::{WorkingCopy, repairs};
 use super::{Compiler, Jdk, Sources};
-use crate::disk::{files_under, put};
 use crate::sandbox::{Command, Limits, Scratch};
-use crate::text;
+use crate::util::disk::{files_under, put};
+use crate::util::text;
 
 /// Keeps the search for the program short in a submission with very many mains.
 const MAX_CANDIDATES: usize = 32;

@@ -6,8 +6,8 @@ use std::{fs, io};
 use ristretto_classfile::{ClassFile as Parsed, Constant, Method, MethodAccessFlags};
 
 use super::sources::{has_suffix, name_within};
-use crate::disk::files_under;
-use crate::text;
+use crate::util::disk::files_under;
+use crate::util::text;
 
 /// The class file version of Java 25, from which `main` need not be static or take arguments.
 const INSTANCE_MAIN: u16 = 69;

@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use super::Jdk;
 use crate::sandbox::{Child, Limits, Scratch};
-use crate::text;
+use crate::util::text;
 
 const SERVER: &str = include_str!("Compiler.java");
 

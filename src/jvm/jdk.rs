@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::{env, fs};
 
 use crate::sandbox::{Command, Limits, find_on_path};
-use crate::text;
+use crate::util::text;
 
 /// The first release that runs a source file directly, as our compile server needs.
 const OLDEST: u32 = 11;
@@ -162,7 +162,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let install = |home: &str, version: u32| {
             let home = folder.path().join(home);
-            crate::disk::put(&home.join("bin/javac"), "").unwrap();
+            crate::util::disk::put(&home.join("bin/javac"), "").unwrap();
             fs::write(home.join("release"), format!("JAVA_VERSION=\"{version}\"")).unwrap();
             Jdk::at(&home).unwrap()
         };

@@ -9,11 +9,11 @@ use include_dir::{Dir, include_dir};
 
 use super::instrument::{self, Classes, Rewritten};
 use super::{Error, Unsupported};
-use crate::disk::files_under;
 use crate::finding::Label;
 use crate::jvm::{Build, Compiler, Jdk};
 use crate::sandbox::{End, Limits, Scratch};
 use crate::schedule::{Place, Sites};
+use crate::util::disk::files_under;
 
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/jvm/runtime");
 

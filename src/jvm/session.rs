@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::Schedulable;
 use crate::sandbox::{Child, Command, Limits};
 use crate::schedule::{Delay, DelayKind, History, Place, Plan, Priorities, Sites, Style};
-use crate::text;
+use crate::util::text;
 
 /// What sets the host's lines apart from the JVM's own.
 const MARK: &str = "cardring:";

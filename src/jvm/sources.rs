@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::outline::Outline;
-use crate::disk::files_under;
 use crate::finding::Label;
-use crate::text;
+use crate::util::disk::files_under;
+use crate::util::text;
 
 /// A larger file is data, not something that a student wrote.
 const MAX_BYTES: u64 = 1 << 20;

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::*;
-use crate::disk::{files_under, put};
 use crate::sandbox::{Limits, Scratch};
+use crate::util::disk::{files_under, put};
 
 /// The one compiler of all these tests.
 fn compiler() -> Option<&'static Compiler> {
@@ -180,7 +180,7 @@ fn a_class_that_only_calls_a_main_has_none_and_no_damage_to_one_panics() {
     let parse = |bytes: &[u8]| classes::ClassFile::parse(String::new(), bytes);
     assert_eq!(["CardGame", "Caller"].map(|it| parse(&bytes(it)).unwrap().has_main), [true, false]);
 
-    let (whole, mut random) = (bytes("CardGame"), crate::random::Random::new(1));
+    let (whole, mut random) = (bytes("CardGame"), crate::util::random::Random::new(1));
     let damage = |_: &usize| {
         let mut damaged = whole.clone();
         for _ in 0..=random.below(4) {

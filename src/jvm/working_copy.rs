@@ -8,8 +8,8 @@ use super::compiler::Diagnostic;
 use super::jdk::joined;
 use super::sources::Source;
 use super::{Compiler, Sources};
-use crate::disk::put;
-use crate::text;
+use crate::util::disk::put;
+use crate::util::text;
 
 const ERRORS_SHOWN: usize = 5;
 

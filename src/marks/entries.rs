@@ -9,8 +9,8 @@ use super::manual::{Judgement, Manual};
 use super::overrides::Overrides;
 use crate::assignment::Rubric;
 use crate::grade::{Dated, Memo, Record, Store};
-use crate::identity::Time;
-use crate::text::{self, InputError};
+use crate::submission::Time;
+use crate::util::text::{self, InputError};
 
 pub struct Entries {
     pub overrides: Overrides,

@@ -3,8 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::finding::{Check, Finding, Severity};
-use crate::result::{Doubt, Ending, Gap, RareCondition, Run, StudentResult};
+use crate::finding::{
+    Check, Doubt, Ending, Finding, Gap, RareCondition, Run, Severity, StudentResult,
+};
 
 /// The checks that cannot be passed on the runs that there are, and why.
 pub type Disputes = BTreeMap<Check, String>;

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::manual::ManualEntry;
 use crate::assignment::{Deadline, Period, Points};
-use crate::identity::{Identity, Time};
-use crate::text::{self, count};
+use crate::submission::{Identity, Time};
+use crate::util::text::{self, count};
 
 /// What the deadline means for one piece of work.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,10 +8,11 @@ use std::path::Path;
 use jiff::SignedDuration;
 
 use crate::assignment::{DAY, Points, Rubric};
-use crate::identity::Identity;
-use crate::sheet::{self, Row, Sheet, cell};
-use crate::text::{self, InputError};
-use crate::{disk, submission};
+use crate::submission;
+use crate::submission::Identity;
+use crate::util::disk;
+use crate::util::sheet::{self, Row, Sheet, cell};
+use crate::util::text::{self, InputError};
 
 /// The columns on either side of those for the rubric's manual lines.
 const BEFORE: [&str; 2] = ["id", "name"];

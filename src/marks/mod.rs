@@ -34,11 +34,10 @@ use self::lateness::{Lateness, Timing};
 use self::manual::Judgement;
 use self::standing::Tally;
 use crate::assignment::{Points, Scheme};
-use crate::finding::Check;
+use crate::finding::{Check, Status, StudentResult};
 use crate::grade::Record;
-use crate::identity::Identity;
-use crate::result::{Status, StudentResult};
-use crate::text::InputError;
+use crate::submission::Identity;
+use crate::util::text::InputError;
 
 const STALE: &str = "the work has changed since marks were entered for it";
 

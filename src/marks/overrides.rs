@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::assignment::{Points, Rubric};
-use crate::disk;
 use crate::finding::Check;
 use crate::submission::OVERRIDES;
-use crate::text::{self, InputError};
-use crate::toml_file::TomlFile;
+use crate::util::disk;
+use crate::util::text::{self, InputError};
+use crate::util::toml_file::TomlFile;
 
 const TEMPLATE: &str = r#"# An override replaces the points of one check, or the whole score.
 # Run `cardring report` to apply it. It is kept when you grade again, and the student sees the

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::standing::{CheckMark, Standing};
-use crate::finding::Check;
-use crate::result::{Status, StudentResult};
-use crate::text;
+use crate::finding::{Check, Status, StudentResult};
+use crate::util::text;
 
 pub fn reasons(result: &StudentResult, marks: &[&CheckMark]) -> Vec<String> {
     if result.status != Status::Graded {

@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::excuses::{Disputes, is_of_the_ending};
 use crate::assignment::Points;
-use crate::check::{Check, Evidence};
-use crate::result::{Doubt, Gap, Run, Status, StudentResult};
+use crate::finding::{Check, Doubt, Evidence, Gap, Run, Status, StudentResult};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use super::*;
 use crate::assignment::Assignment;
-use crate::check::Evidence;
-use crate::finding::{Finding, Verdict};
-use crate::result::{Doubt, Ending, Gap, RareCondition, Run};
+use crate::finding::{Doubt, Ending, Evidence, Finding, Gap, RareCondition, Run, Verdict};
 
 use Check::{DataRace, Deal, FinalPile, Finishes, Hoarding, OneWinner, Threads};
 use Standing::{Blocked, Failed, NotApplicable, Passed, Undecided};

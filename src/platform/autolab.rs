@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::assignment::Points;
 use crate::report::Feedback;
-use crate::text::printable;
+use crate::util::text::printable;
 
 /// Shares `total` out in proportion to `weights`, losing nothing to rounding.
 fn share_out(total: Points, weights: &[Points]) -> Vec<Points> {

@@ -8,9 +8,8 @@ use jiff::civil::DateTime;
 
 use super::claim::{Claim, Role};
 use super::roster::login_system;
-use crate::identity::{Identity, Ids, Owner, Time};
-use crate::submission::name_of;
-use crate::text;
+use crate::submission::{Identity, Ids, Owner, Time, name_of};
+use crate::util::text;
 
 struct Named<'a> {
     entry: &'a Path,

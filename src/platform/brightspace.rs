@@ -10,10 +10,9 @@ use jiff::civil::{Date, DateTime};
 
 use super::claim::{Claim, Role, is_number};
 use super::roster::{Layout, Person, login_system};
-use crate::identity::{Identity, Ids, Owner, System, Time};
-use crate::sheet::{Row, Sheet};
-use crate::submission::name_of;
-use crate::text::InputError;
+use crate::submission::{Identity, Ids, Owner, System, Time, name_of};
+use crate::util::sheet::{Row, Sheet};
+use crate::util::text::InputError;
 
 /// The page that lists a download.
 pub const INDEX: &str = "index.html";

@@ -9,10 +9,11 @@ use std::path::PathBuf;
 
 use super::claim::{Claim, Role, is_number};
 use super::roster::{Layout, Person, login_system};
-use crate::identity::{Identity, Ids, Owner, ReturnAddress, System};
-use crate::sheet::{self, Sheet};
-use crate::submission::{Download, Likeness, is_archive, name_of, suffix_of};
-use crate::text::InputError;
+use crate::submission::{
+    Download, Identity, Ids, Likeness, Owner, ReturnAddress, System, is_archive, name_of, suffix_of,
+};
+use crate::util::sheet::{self, Sheet};
+use crate::util::text::InputError;
 
 /// One way to read a file's name.
 #[derive(Clone, Debug)]

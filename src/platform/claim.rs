@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::identity::Identity;
-use crate::submission::Part;
+use crate::submission::{Identity, Part};
 
 /// Says that an entry belongs to a student. The time in `identity`, if any, is this entry's.
 #[derive(Clone, Debug)]

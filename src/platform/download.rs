@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 use super::claim::{Claim, Role};
 use super::plain::{self, is_document};
 use super::{blackboard, brightspace, canvas, gradescope, moodle};
-use crate::identity::{Identity, Time};
 use crate::submission::{
-    Class, Download, Entry, Fate, Likeness, Student, is_archive, name_of, suffix_of,
-    without_archive_suffix,
+    Class, Download, Entry, Fate, Identity, Likeness, Student, Time, is_archive, name_of,
+    suffix_of, without_archive_suffix,
 };
-use crate::text::InputError;
+use crate::util::text::InputError;
 
 /// What lies at the top of one project, and not at the top of a class.
 const PROJECT_SIGNS: &[&str] = &["src", "pom.xml", "build.gradle", "META-INF"];

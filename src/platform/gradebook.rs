@@ -6,9 +6,9 @@ use std::path::Path;
 use super::roster::{Layout, Match, Person, Roster};
 use super::{brightspace, canvas, moodle};
 use crate::assignment::Points;
-use crate::identity::{Identity, Time};
-use crate::sheet::{self, Row, Sheet, cell};
-use crate::text::InputError;
+use crate::submission::{Identity, Time};
+use crate::util::sheet::{self, Row, Sheet, cell};
+use crate::util::text::InputError;
 
 /// Where our part of a comment starts, so that filling a worksheet again replaces only that.
 const COMMENT_START: &str = "Marked with cardring: ";

@@ -1,7 +1,7 @@
 //! What students' pages must be called for Canvas or Moodle to take them back.
 
 use super::{canvas, moodle};
-use crate::identity::{Identity, ReturnAddress};
+use crate::submission::{Identity, ReturnAddress};
 
 /// A platform that takes feedback as a zip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

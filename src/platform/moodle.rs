@@ -9,10 +9,9 @@ use jiff::civil::DateTime;
 
 use super::claim::{Claim, is_number};
 use super::roster::{Layout, Person};
-use crate::identity::{Identity, Ids, Owner, ReturnAddress, System, Time};
-use crate::sheet::{self, Row, Sheet};
-use crate::submission::name_of;
-use crate::text::InputError;
+use crate::submission::{Identity, Ids, Owner, ReturnAddress, System, Time, name_of};
+use crate::util::sheet::{self, Row, Sheet};
+use crate::util::text::InputError;
 
 fn claim(entry: &Path) -> Option<Claim> {
     let whole = name_of(entry);

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::claim::{Claim, Role, is_number};
-use crate::identity::Identity;
 use crate::submission::{
-    Download, Likeness, is_archive, name_of, suffix_of, without_archive_suffix,
+    Download, Identity, Likeness, is_archive, name_of, suffix_of, without_archive_suffix,
 };
 
 const DOCUMENT_EXTENSIONS: &[&str] =

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::results::{Test, overview, tests};
 use crate::assignment::Points;
+use crate::finding::Status;
 use crate::report::Feedback;
-use crate::result::Status;
 
 pub fn results(feedback: &Feedback<'_>) -> Value {
     let marked = feedback.marked;

@@ -8,7 +8,7 @@ use crate::finding::Check;
 use crate::marks::LineMark;
 use crate::report::style::plain;
 use crate::report::{Feedback, check_line};
-use crate::text::{clip, printable, printable_lines};
+use crate::util::text::{clip, printable, printable_lines};
 
 /// Characters of text in all. PrairieLearn takes 1 MiB, and JSON may spend six bytes on one.
 const TEXT_BUDGET: usize = 120_000;

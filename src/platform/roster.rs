@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::claim::is_number;
-use crate::identity::{Identity, Ids, Owner, System, Time};
-use crate::sheet::id_key;
+use crate::submission::{Identity, Ids, Owner, System, Time};
+use crate::util::sheet::id_key;
 
 /// One student's row.
 #[derive(Clone, Debug, Default)]
@@ -263,5 +263,5 @@ fn one(found: Vec<&Person>) -> Match<'_> {
         return Ok(found);
     }
     let people = found.iter().map(|person| person.title());
-    Err(format!("the rows of {} all match", crate::text::list(people)))
+    Err(format!("the rows of {} all match", crate::util::text::list(people)))
 }

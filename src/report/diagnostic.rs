@@ -9,7 +9,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::style::{GREEN, RED, plain};
 use crate::finding::{Finding, Label, Severity, Step, Verdict};
-use crate::text::{self, count, printable, printable_lines};
+use crate::util::text::{self, count, printable, printable_lines};
 
 /// A label's line with nothing unprintable in it, and the part to underline.
 pub fn underlined(label: &Label) -> (String, Range<usize>) {

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::style::{BOLD, GREEN, RED, YELLOW};
 use super::{diagnostic, replay};
 use crate::explore::{Conclusion, Discovery, Exploration};
-use crate::text::{count, printable};
+use crate::util::text::{count, printable};
 
 /// The whole of `cardring explore`'s output, in colour.
 pub fn exploration(exploration: &Exploration) -> impl Display {

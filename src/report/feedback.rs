@@ -7,10 +7,9 @@ use super::diagnostic;
 use super::group::{self, FindingGroup};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
-use crate::finding::Check;
+use crate::finding::{Check, Status};
 use crate::marks::{self, CheckMark, LineMark, Marked, Override, Standing};
-use crate::result::Status;
-use crate::text::{self, printable, printable_lines};
+use crate::util::text::{self, printable, printable_lines};
 
 /// All that a student may see. Hidden decks' games are already left out.
 pub struct Feedback<'a> {

@@ -10,10 +10,10 @@ use super::feedback::Feedback;
 use super::html::Pages;
 use super::summary::{self, Row};
 use super::{results, style};
-use crate::disk;
 use crate::grade::{Header, Store};
 use crate::marks::{Entries, Marked, Overrides};
-use crate::text::InputError;
+use crate::util::disk;
+use crate::util::text::InputError;
 
 /// Marks the class in `store` and writes it to `out`. `visit` sees each student's feedback.
 pub fn write(

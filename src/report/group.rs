@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::finding::{Check, Finding};
-use crate::result::{Run, StudentResult};
-use crate::{marks, text};
+use crate::finding::{Check, Finding, Run, StudentResult};
+use crate::marks;
+use crate::util::text;
 
 /// One mistake: the run that shows it best, and how often it showed.
 #[derive(Serialize)]

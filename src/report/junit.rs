@@ -4,10 +4,9 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::feedback::Feedback;
 use super::style::plain;
-use crate::finding::Check;
+use crate::finding::{Check, Status};
 use crate::marks::Standing;
-use crate::result::Status;
-use crate::text::{clip, printable, printable_lines};
+use crate::util::text::{clip, printable, printable_lines};
 
 /// The longest text that one case holds.
 const MAX_CHARACTERS: usize = 20_000;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::diagnostic::verdict;
 use super::style::{BOLD, DIM};
 use crate::run::{Counterexample, Replay};
-use crate::text::{count, printable};
+use crate::util::text::{count, printable};
 
 /// Of a longer counterexample, only the last steps are shown.
 const MAX_STEPS: usize = 16;

@@ -7,12 +7,12 @@ use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::group::{self, FindingGroup};
-use crate::disk::{self, AtomicFile};
 use crate::grade::Header;
 use crate::marks::Marked;
 use crate::sandbox::Protections;
 use crate::submission::Entry;
-use crate::text::InputError;
+use crate::util::disk::{self, AtomicFile};
+use crate::util::text::InputError;
 
 #[derive(Serialize)]
 struct Results<'a, S> {

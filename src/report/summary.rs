@@ -9,14 +9,12 @@ use unicode_width::UnicodeWidthStr;
 use super::feedback::Feedback;
 use super::style::{BOLD, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
-use crate::finding::Check;
+use crate::finding::{Check, Status};
 use crate::grade::file_stem;
-use crate::identity::Identity;
 use crate::marks::Standing;
-use crate::result::Status;
-use crate::sheet::cell;
-use crate::submission::Entry;
-use crate::text::{self, clip, count, printable};
+use crate::submission::{Entry, Identity};
+use crate::util::sheet::cell;
+use crate::util::text::{self, clip, count, printable};
 
 /// What is kept of a student once their own pages are written.
 #[derive(Clone, Debug, Serialize)]

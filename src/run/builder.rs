@@ -10,11 +10,11 @@ use super::hints::PathHints;
 use super::program::{Language, Program, is_document};
 use super::settings::Launch;
 use super::shell;
-use crate::disk::{copy_tree, files_under, put};
-use crate::folder::Folder;
 use crate::jvm::{self, BuildError, Compiler, Jdk, Request};
 use crate::sandbox::{self, Command, End, Limits, Scratch};
-use crate::text;
+use crate::util::disk::{copy_tree, files_under, put};
+use crate::util::folder::Folder;
+use crate::util::text;
 
 /// Why there is no program to run.
 #[derive(Debug, thiserror::Error)]

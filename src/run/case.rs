@@ -4,8 +4,7 @@ use std::io;
 
 use super::execution::Execution;
 use super::work_dir::Input;
-use crate::finding::{Check, Severity};
-use crate::result::Run;
+use crate::finding::{Check, Run, Severity};
 
 /// One input on which every back end runs the program, such as a deck.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::disk::files_under;
-use crate::text;
+use crate::util::disk::files_under;
+use crate::util::text;
 
 /// They are written for each of hundreds of runs, so only so much is taken.
 const MAX_FILES: usize = 32;

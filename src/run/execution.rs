@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use crate::finding::{Finding, Label};
-use crate::result::Ending;
+use crate::finding::{Ending, Finding, Label};
 use crate::sandbox::{End, Limit, Scratch};
-use crate::text;
+use crate::util::text;
 
 /// One run of a program. Its text holds no path of the grading machine.
 #[derive(Debug)]

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::execution::{Crash, Doing, Execution, Stop, ThreadState};
-use crate::finding::{Check, Finding};
-use crate::result::Ending;
-use crate::text;
+use crate::finding::{Check, Ending, Finding};
+use crate::util::text;
 
 /// The most places that one finding shows.
 const MAX_PLACES: usize = 6;

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::disk::files_under;
+use crate::util::disk::files_under;
 
 /// The most folders that are made for one program.
 pub const MAX_FOLDERS: usize = 48;
@@ -104,7 +104,7 @@ fn missing_file(line: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::disk::put;
+    use crate::util::disk::put;
 
     #[test]
     fn complaints_tell_the_folders_once() {

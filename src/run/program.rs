@@ -8,10 +8,10 @@ use super::execution::{Execution, Frame};
 use super::hints::PathHints;
 use super::settings::Launch;
 use super::shell;
-use crate::disk::copy_tree;
 use crate::jvm;
 use crate::sandbox::{Command, Limits, Scratch};
 use crate::schedule::Place;
+use crate::util::disk::copy_tree;
 
 /// Old output, inputs and reports, which are no part of a program.
 const DOCUMENT_EXTENSIONS: &[&str] = &["txt", "log", "md", "pdf", "doc", "docx", "odt", "rtf"];

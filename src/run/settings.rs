@@ -8,9 +8,9 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::folder::Folder;
-use crate::text::InputError;
-use crate::toml_file::TomlFile;
+use crate::util::folder::Folder;
+use crate::util::text::InputError;
+use crate::util::toml_file::TomlFile;
 
 /// How a student's work is built and started. A key that is left out has its default or, in one
 /// student's table, the class's value.

@@ -50,7 +50,8 @@ pub fn missing_file<'a>(line: &'a str, complaint: &str, work: &Path) -> Option<&
         |word: &&str| word.contains(['.', '/']) && word.ends_with(char::is_alphanumeric);
     words.filter(is_a_file).filter(|word| !word.starts_with(['/', '-'])).find(|word| {
         let name = word.rsplit('/').next().unwrap_or(word);
-        complaint.contains(name) && !crate::disk::files_under(work).any(|it| it.ends_with(name))
+        complaint.contains(name)
+            && !crate::util::disk::files_under(work).any(|it| it.ends_with(name))
     })
 }
 

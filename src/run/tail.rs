@@ -10,7 +10,7 @@ use rustix::fs::{Mode, OFlags};
 
 use crate::jvm::ThreadDump;
 use crate::sandbox::Child;
-use crate::text;
+use crate::util::text;
 
 /// The most that is read of one file at one look.
 const MAX_READ: u64 = 4 << 20;

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::program::Program;
 use super::prompts::Answers;
-use crate::disk::{files_under, put};
+use crate::util::disk::{files_under, put};
 
 /// The name of the program's working folder. It may write beside it too: `../logs` lands there,
 /// and so does a Windows path, as in `work\out.txt`.

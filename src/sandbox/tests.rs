@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::child::Output;
 use super::*;
-use crate::disk::files_under;
+use crate::util::disk::files_under;
 
 /// Says whether a protection can be tested here. Where `CI` is set, it must be.
 fn holds(protection: bool) -> bool {

@@ -255,7 +255,7 @@ impl History {
         let namesakes = self.threads[1..].iter().filter(|other| other.role == it.role);
         match &it.role {
             Some(role) if namesakes.count() == 1 => role.clone(),
-            _ => format!("thread `{}`", crate::text::clip(&it.name, 40)),
+            _ => format!("thread `{}`", crate::util::text::clip(&it.name, 40)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a schedule's number means. Reports quote the numbers, so this may not change lightly.
 
 use super::{Delay, History, Schedules};
-use crate::random::Random;
+use crate::util::random::Random;
 
 /// Where a run departs from the plain schedule.
 #[derive(Clone, Debug)]

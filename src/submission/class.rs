@@ -7,8 +7,8 @@ use super::download::{Download, Part};
 use super::entry::Entry;
 use super::names::{name_of, without_archive_suffix};
 use super::work::{Refusal, Work};
-use crate::identity::Identity;
-use crate::text::InputError;
+use crate::submission::Identity;
+use crate::util::text::InputError;
 
 /// One student, or one group, and the files of the attempt that counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

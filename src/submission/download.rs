@@ -12,8 +12,8 @@ use super::archive::{self, Kind, Member, Place, is_ours};
 use super::entry::{Entry, Fate};
 use super::names::{is_litter, is_result, name_of, suffix_of};
 use super::work::{MAX_BYTES, Refusal, Work};
-use crate::disk::files_under;
 use crate::sandbox::Scratch;
+use crate::util::disk::files_under;
 
 /// The most that the archive of a whole class may unpack to, before students' own are opened.
 const MAX_CLASS_BYTES: u64 = 32 << 30;

@@ -8,6 +8,7 @@ mod archive;
 mod class;
 mod download;
 mod entry;
+mod identity;
 mod names;
 mod work;
 
@@ -20,6 +21,7 @@ pub use archive::is_archive;
 pub use class::{Class, Student};
 pub use download::{Download, Likeness, Part};
 pub use entry::{Entry, Fate};
+pub use identity::{Identity, Ids, Owner, ReturnAddress, System, Time};
 pub use names::{
     FILLED_GRADEBOOK, MANUAL_MARKS, OVERRIDES, name_of, suffix_of, without_archive_suffix,
 };

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use tempfile::TempDir;
 
 use super::{Class, Student};
-use crate::disk::{files_under, put};
+use crate::util::disk::{files_under, put};
 
 pub type Files<'a> = &'a [(&'a str, &'a [u8])];
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{self, Kind, Member, Place, is_ours};
 use super::names::{RESULT_FILES, name_of, suffix_of, without_archive_suffix};
-use crate::disk::files_under;
 use crate::sandbox::Scratch;
-use crate::text;
+use crate::util::disk::files_under;
+use crate::util::text;
 
 /// The most that one student's work may unpack to.
 pub const MAX_BYTES: u64 = 256 << 20;

@@ -11,7 +11,8 @@ use crate::games::ring::generator;
 use crate::grade::{Options, Shard, Store};
 use crate::jvm::Jdk;
 use crate::platform::open_class;
-use crate::{disk, report};
+use crate::report;
+use crate::util::disk;
 
 /// Grade a sample class, with right and wrong work. It needs nothing installed, but
 /// with a JDK it also finds a race in a Java program

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Batch, Exit, clock_seed};
 use crate::games::wing::engine::{Seeds, Style};
-use crate::text::printable;
+use crate::util::text::printable;
 
 /// Play many games, and count the wins
 #[derive(clap::Args)]

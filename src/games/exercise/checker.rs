@@ -10,11 +10,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::config::{CaseSettings, Exercise};
-use crate::disk::{files_under, put};
 use crate::finding::{Check, Finding, Label, Severity};
 use crate::run::{Execution, Launch};
 use crate::sandbox::{Command, End, Limits, Scratch};
-use crate::text;
+use crate::util::disk::{files_under, put};
+use crate::util::text;
 
 /// The most of a program's files, in all, that a checker is shown.
 const MAX_FILE_BYTES: u64 = 16 << 20;

@@ -5,11 +5,11 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::check::{Check, Evidence};
-use crate::folder::Folder;
+use crate::finding::{Check, Evidence};
 use crate::run::{Launch, MAX_TYPED_LINES};
-use crate::text::{self, InputError};
-use crate::toml_file::TomlFile;
+use crate::util::folder::Folder;
+use crate::util::text::{self, InputError};
+use crate::util::toml_file::TomlFile;
 
 #[derive(Clone, Debug)]
 pub struct Exercise {

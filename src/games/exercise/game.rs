@@ -6,13 +6,13 @@ use std::path::Path;
 use super::checker::{Checker, Report, file_name};
 use super::config::{CaseSettings, Exercise};
 use super::driver;
-use crate::check::{Check, Evidence};
-use crate::finding::{Severity, Verdict};
-use crate::folder::Folder;
+use crate::finding::{
+    Check, Doubt, Ending, Evidence, Run, Severity, Status, StudentResult, Verdict,
+};
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
-use crate::result::{Doubt, Ending, Run, Status, StudentResult};
 use crate::run::{Case, Execution, Input, Judge, Judgement, Launch, Prober, Stop};
-use crate::text;
+use crate::util::folder::Folder;
+use crate::util::text;
 
 impl Game for Exercise {
     fn checks(&self) -> Vec<Check> {

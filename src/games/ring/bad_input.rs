@@ -4,8 +4,7 @@ use std::io;
 
 use super::launch::{Offer, has_started, try_out};
 use super::trials::Bench;
-use crate::finding::{Check, Finding, Severity, Verdict};
-use crate::result::{Doubt, Ending, Run};
+use crate::finding::{Check, Doubt, Ending, Finding, Run, Severity, Verdict};
 use crate::run::{Execution, Input, Patience, Stop};
 
 /// What is wrong with the input, and how to spoil a good one so. A bad card goes last, where a

@@ -14,8 +14,8 @@ use crate::games::ring::judge::{Completeness, Judge, Leniency, Policy};
 use crate::games::ring::rules::analysis::{self, DealtWin};
 use crate::games::ring::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
 use crate::games::ring::transcript::{Field, Layout, Line, Template, Transcript};
-use crate::text::InputError;
-use crate::toml_file::TomlFile;
+use crate::util::text::InputError;
+use crate::util::toml_file::TomlFile;
 
 /// The ring game as one assignment sets it.
 #[derive(Clone, Debug)]

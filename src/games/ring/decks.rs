@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::folder::Folder;
 use crate::games::ring::rules::analysis::{self, DealtWin, DeckKind, Recipe};
 use crate::games::ring::rules::{Deck, Rules};
-use crate::text::InputError;
-use crate::toml_file::TomlFile;
+use crate::util::folder::Folder;
+use crate::util::text::InputError;
+use crate::util::toml_file::TomlFile;
 
 /// A deck on which every student is graded.
 #[derive(Clone, Debug)]

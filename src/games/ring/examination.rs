@@ -13,10 +13,8 @@ use super::survey::{self, Sample};
 use super::transcript::drawers;
 use super::trials::Bench;
 use super::{bad_input, mistakes, rigged_deck};
-use crate::check::{Check, Evidence};
-use crate::finding::Severity;
+use crate::finding::{Check, Ending, Evidence, Run, Severity, StudentResult};
 use crate::games::Examination;
-use crate::result::{Ending, Run, StudentResult};
 use crate::run::{Case, Execution, Input, Judge, Judgement, Prober};
 
 /// The most runs that are made to see how a program sets up its games.

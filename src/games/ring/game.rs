@@ -7,11 +7,10 @@ use super::config::Ring;
 use super::examination::RingExamination;
 use super::transcript::Line;
 use super::{handout, snapshots, submitted_output};
-use crate::check::{Check, Evidence};
-use crate::folder::Folder;
+use crate::finding::{Check, Evidence, StudentResult};
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
-use crate::result::StudentResult;
 use crate::run::Prober;
+use crate::util::folder::Folder;
 
 impl Game for Ring {
     fn checks(&self) -> Vec<Check> {

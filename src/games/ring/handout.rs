@@ -8,7 +8,7 @@ use std::fmt::Write as _;
 use super::config::Ring;
 use super::rules::{Card, Seat};
 use super::transcript::{self, Record, Turn};
-use crate::text::list;
+use crate::util::text::list;
 
 pub fn rules(ring: &Ring) -> String {
     let (rules, each) = (&ring.rules, ring.rules.cards_each());

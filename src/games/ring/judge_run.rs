@@ -7,10 +7,9 @@ use super::config::Ring;
 use super::judge::{Completeness, Convention, Judge, Judged, Mistake};
 use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
-use crate::disk::files_under;
-use crate::finding::{Check, Finding, Severity, Verdict};
-use crate::result::{Doubt, Ending, Run};
+use crate::finding::{Check, Doubt, Ending, Finding, Run, Severity, Verdict};
 use crate::run::{Doing, Execution, Judgement, Stop};
+use crate::util::disk::files_under;
 
 /// A game that was stopped before any player had made this many turns is not shown to be endless.
 pub const ENDLESS_TURNS: usize = 400;

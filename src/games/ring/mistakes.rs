@@ -7,10 +7,9 @@ use super::judge_run::{speaks_of_a_win, transcript};
 use super::launch::has_started;
 use super::rules::Deck;
 use super::transcript::Role;
-use crate::finding::{Check, Finding, Verdict};
-use crate::result::{Ending, Run};
+use crate::finding::{Check, Ending, Finding, Run, Verdict};
 use crate::run::{Execution, Program};
-use crate::text::count;
+use crate::util::text::count;
 
 /// The verdict on a program that plays the `usual` deck but not this one, if that is so.
 pub fn wrong_start(ring: &Ring, usual: &Deck, deck: &Deck, run: &Execution) -> Option<Verdict> {

@@ -10,6 +10,7 @@
 //! | `examination`, `bad_input`, `trials` | what the program is tried on |
 //! | `judge_run`, `mistakes` | judging what it wrote, and how it ended |
 //! | `submitted_output`, `rigged_deck` | judging files that were handed in |
+//! | `public` | what the library offers of all this, as `cardring::ring` |
 //! | `game`, `handout` | the `Game` that ties these together, and the rules as text for students |
 
 mod bad_input;
@@ -23,6 +24,7 @@ pub mod judge;
 mod judge_run;
 mod launch;
 mod mistakes;
+pub mod public;
 pub mod reference;
 mod rigged_deck;
 pub mod rules;

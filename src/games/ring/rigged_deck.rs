@@ -5,10 +5,8 @@ use std::path::Path;
 use super::config::Ring;
 use super::rules::Deck;
 use super::rules::analysis::rigged_recipe;
-use crate::check::{Check, Evidence};
-use crate::disk::files_under;
-use crate::finding::{Finding, Verdict};
-use crate::result::{Run, StudentResult};
+use crate::finding::{Check, Evidence, Finding, Run, StudentResult, Verdict};
+use crate::util::disk::files_under;
 
 /// What is wrong with the rigged deck in `file`, if anything is.
 pub fn check(ring: &Ring, file: &str, deck: &Deck) -> Option<Finding> {

@@ -14,7 +14,7 @@ use crate::games::ring::rules::analysis::{self, Ends};
 use crate::games::ring::rules::{Cards, Deck};
 use crate::games::ring::transcript::{self, Files, Record, Transcript};
 use crate::games::ring::{Fixture, Ring};
-use crate::text::{count, list};
+use crate::util::text::{count, list};
 
 /// The schedule of the game that is kept.
 const SEED: u64 = 1;

@@ -14,10 +14,8 @@ use super::rigged_deck;
 use super::rules::{Deck, Seat};
 use super::survey::{self, Sample};
 use super::transcript::{self, Role, Transcript};
-use crate::check::{Check, Evidence};
-use crate::finding::{Finding, Verdict};
-use crate::result::{Run, Status, StudentResult};
-use crate::text::{self, InputError};
+use crate::finding::{Check, Evidence, Finding, Run, Status, StudentResult, Verdict};
+use crate::util::text::{self, InputError};
 
 /// More games than this on a student's own decks are not judged.
 const MAX_OWN_GAMES: usize = 20;

@@ -8,10 +8,9 @@ use super::judge_run::transcript;
 use super::launch::{LaunchMode, Offer, has_started};
 use super::rules::analysis::{DeckKind, Recipe};
 use super::rules::{Card, Deck};
-use crate::disk::files_under;
-use crate::finding::{Check, Finding, Verdict};
-use crate::result::Run;
+use crate::finding::{Check, Finding, Run, Verdict};
 use crate::run::{Execution, Input, Prober};
+use crate::util::disk::files_under;
 
 /// What stands in the files of a game that was played before.
 const OLD_LINE: &str = "this is left from an earlier game\n";

@@ -5,8 +5,8 @@ use toml::Spanned;
 
 use super::library::Library;
 use crate::games::wing::engine::Redeals;
-use crate::text::InputError;
-use crate::toml_file::TomlFile;
+use crate::util::text::InputError;
+use crate::util::toml_file::TomlFile;
 
 /// An assignment to program the three styles of Eagle's Wing.
 #[derive(Clone, Debug)]

@@ -7,12 +7,11 @@ use super::config::Wing;
 use super::engine::Redeals;
 use super::library::Library;
 use super::{checks, snapshots};
-use crate::check::{Check, Evidence};
-use crate::folder::Folder;
+use crate::finding::{Check, Evidence, Status, StudentResult};
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
-use crate::result::{Status, StudentResult};
 use crate::run::{Native, Prober};
-use crate::text::count;
+use crate::util::folder::Folder;
+use crate::util::text::count;
 
 impl Game for Wing {
     fn checks(&self) -> Vec<Check> {

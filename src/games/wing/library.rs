@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::engine::Redeals;
-use crate::folder::Folder;
 use crate::games::StaleFile;
 use crate::run::Program;
+use crate::util::folder::Folder;
 
 /// The class that holds the rules, without its suffix.
 const RULES: &str = "playerAPI/EaglesWing";

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::identity::{Identity, Ids, Owner, System, Time};
 use crate::platform::claim::{Claim, is_number};
-use crate::submission::name_of;
-use crate::text::{self, InputError};
+use crate::submission::{Identity, Ids, Owner, System, Time, name_of};
+use crate::util::text::{self, InputError};
 
 pub const METADATA: &str = "submission_metadata.yml";
 

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::assignment::{Assignment, Points};
-use crate::check::{Check, Evidence};
-use crate::finding::{Finding, Severity, Step, Verdict};
+use crate::finding::{
+    Check, Ending, Evidence, Finding, Run, Severity, Step, StudentResult, Verdict,
+};
 use crate::grade::Record;
-use crate::identity::Identity;
 use crate::marks::{Entries, Marked};
 use crate::platform::{gradescope, prairielearn};
 use crate::report::{Feedback, Junit};
-use crate::result::{Ending, Run, StudentResult};
+use crate::submission::Identity;
 
 #[test]
 fn each_output_has_the_steps_of_a_race_once_whatever_the_race_costs() {

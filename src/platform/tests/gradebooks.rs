@@ -1,9 +1,9 @@
 //! Whose row each mark lands in.
 
 use crate::assignment::Points;
-use crate::identity::Identity;
 use crate::platform::gradebook::Filled;
 use crate::platform::{Gradebook, Mark, open_class};
+use crate::submission::Identity;
 use crate::submission::samples::*;
 
 /// Fills `book` with a mark for each student, which is the number in their last file.

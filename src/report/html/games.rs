@@ -3,9 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::finding::{Check, Finding, Severity};
+use crate::finding::{Check, Finding, Run, Severity};
 use crate::report::Feedback;
-use crate::result::Run;
 
 /// What `student.js` calls a game. Seats are counted from 0.
 #[derive(Serialize)]

@@ -16,7 +16,7 @@ use super::summary::{self, Row};
 use crate::assignment::Points;
 use crate::finding::{Check, Label};
 use crate::grade::{Header, Shard, file_stem};
-use crate::text::printable_lines;
+use crate::util::text::printable_lines;
 
 /// The templates, compiled. Whatever they insert is escaped, and is made printable first.
 pub struct Pages(Environment<'static>);

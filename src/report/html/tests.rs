@@ -14,17 +14,16 @@ use serde_json::{Value, json};
 use self::chromium::Tab;
 use super::{Pages, prose};
 use crate::assignment::Assignment;
-use crate::disk;
-use crate::finding::{Check, Finding, Verdict};
+use crate::finding::{Check, Ending, Finding, Run, StudentResult, Verdict};
 use crate::games::ring::generator::{self, Fault};
 use crate::games::ring::transcript::Files;
 use crate::games::ring::{Fixture, Ring};
 use crate::games::{Game, Work};
 use crate::grade::Record;
-use crate::identity::Identity;
 use crate::marks::{Entries, Marked};
 use crate::report::Feedback;
-use crate::result::{Ending, Run, StudentResult};
+use crate::submission::Identity;
+use crate::util::disk;
 
 /// The page for `result`, and its findings in the page's order.
 fn page(assignment: &Assignment, result: StudentResult) -> (String, Vec<Finding>) {

@@ -16,7 +16,7 @@ use super::case::{Case, Judge};
 use super::execution::Execution;
 use super::program::Program;
 use super::work_dir::Input;
-use crate::result::{Doubt, Run};
+use crate::finding::{Doubt, Run};
 use watchdog::Budget;
 
 /// The most runs of one program that may be asleep at once.

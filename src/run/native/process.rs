@@ -12,7 +12,7 @@ use crate::run::shell;
 use crate::run::tail::{DumpLog, Written};
 use crate::run::work_dir::{Input, Length, WorkDir};
 use crate::sandbox::{self, Activity, Child, End, Limits, Scratch};
-use crate::text;
+use crate::util::text;
 
 /// How often we look at a program that is owed answers, at one that is running, and at an old one.
 const QUICK_LOOK: Duration = Duration::from_millis(8);

@@ -4,7 +4,7 @@ use crate::jvm::{self, Exception, Thread, ThreadDump};
 use crate::run::execution::{Crash, Doing, Frame, ThreadState};
 use crate::run::program::Program;
 use crate::schedule::Place;
-use crate::text;
+use crate::util::text;
 
 /// How the runtimes of Java, Python and Rust announce on standard error that a thread has died.
 const THREAD_DEATHS: [&str; 3] = ["Exception in thread ", "' panicked at ", ") panicked at "];

@@ -6,7 +6,7 @@ use crate::run::case::Judge;
 use crate::run::fault::show_threads;
 use crate::run::program::Program;
 use crate::schedule::{BusyWait, History, Sites};
-use crate::text;
+use crate::util::text;
 
 type Make = fn(&Diagnosis<'_>) -> Vec<Finding>;
 

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::runner::{Attempt, Judged, Runner};
-use crate::disk::files_under;
-use crate::finding::{Check, Finding, Step};
+use crate::finding::{Check, Finding, Run, Step};
 use crate::jvm::Error;
-use crate::result::Run;
 use crate::run::case::Case;
 use crate::schedule::{Delay, Plan, Schedule, TraceStep, explain, shrink};
+use crate::util::disk::files_under;
 
 /// Later faults mostly follow from the first ones, and each takes many runs to shrink.
 const MAX_COUNTEREXAMPLES: usize = 3;

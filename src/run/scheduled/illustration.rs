@@ -2,9 +2,8 @@
 
 use super::counterexample::{Search, counterexample};
 use super::runner::Runner;
-use crate::finding::{Check, Finding};
+use crate::finding::{Check, Finding, Run};
 use crate::jvm::Error;
-use crate::result::Run;
 use crate::run::case::Case;
 use crate::schedule::{Delay, Schedule};
 

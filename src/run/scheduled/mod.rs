@@ -26,8 +26,8 @@ use super::builder::Builder;
 use super::case::{Case, Judge};
 use super::execution::Stop;
 use super::native::Native;
+use crate::finding::{Doubt, Run};
 use crate::jvm::{Error, Runtime, Unsupported};
-use crate::result::{Doubt, Run};
 use crate::schedule::{Schedule, Schedules};
 
 /// A run that has to be stopped costs as much as a hundred others. Once a program has had this many,

@@ -4,13 +4,13 @@ use super::account;
 use super::concurrency::Diagnosis;
 use super::stage::{BRIEF_STEPS, Direction, Stage};
 use super::turns::{Pace, Turns};
-use crate::disk::files_under;
+use crate::finding::{RareCondition, Run};
 use crate::jvm::Error;
-use crate::result::{RareCondition, Run};
 use crate::run::case::{Case, Judge, Judgement};
 use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
 use crate::schedule::{DelayKind, Ending, History, Plan, Schedule, Schedules};
+use crate::util::disk::files_under;
 
 /// The room that a program gets if it may only be wordy.
 const WORDY_BYTES: u64 = 8 << 20;

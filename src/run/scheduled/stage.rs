@@ -5,7 +5,6 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::account;
-use crate::disk::copy_tree;
 use crate::jvm::{Error, RunRequest, Schedulable, Session};
 use crate::run::execution::Execution;
 use crate::run::native::Native;
@@ -13,6 +12,7 @@ use crate::run::program::Program;
 use crate::run::work_dir::{Input, WorkDir};
 use crate::sandbox::{self, Scratch};
 use crate::schedule::{History, Plan, Sites};
+use crate::util::disk::copy_tree;
 
 /// Enough for a game of some hundreds of turns.
 pub const BRIEF_STEPS: u64 = 300_000;

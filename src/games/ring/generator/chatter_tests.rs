@@ -8,7 +8,7 @@ use crate::finding::{Check, Verdict};
 use crate::games::ring::Ring;
 use crate::games::ring::judge::Completeness;
 use crate::games::ring::transcript::Files;
-use crate::random::Random;
+use crate::util::random::Random;
 
 /// Debug lines. `@` stands for the file's own number, and each `#` for any small one.
 const REMARKS: [&str; 30] = [

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{Fault, GeneratedGame};
 use crate::games::ring::rules::{Card, Deal, Deck, Rules, Seat};
 use crate::games::ring::transcript::{Files, Layout, Line, Values};
-use crate::random::Random;
+use crate::util::random::Random;
 
 pub struct Simulation<'a> {
     rules: &'a Rules,

@@ -11,7 +11,7 @@ use crate::games::ring::Ring;
 use crate::games::ring::judge::{Completeness, checks};
 use crate::games::ring::rules::{Card, Deck};
 use crate::games::ring::transcript::{Files, Transcript};
-use crate::random::Random;
+use crate::util::random::Random;
 
 /// An assignment, a deck and a seed.
 #[derive(Clone, Copy, Debug)]

@@ -35,8 +35,7 @@ pub use table::Completeness;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use crate::check::Evidence;
-use crate::finding::{Check, Finding, Verdict};
+use crate::finding::{Check, Evidence, Finding, Verdict};
 use crate::games::ring::rules::{Deck, Rules};
 use crate::games::ring::transcript::{Chatter, Layout, Line, Transcript};
 use checks::format::Format;

@@ -10,7 +10,7 @@ use super::table::{Listed, Player, Step, Table, shown};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::{Card, Seat};
 use crate::games::ring::transcript::Move;
-use crate::text::count;
+use crate::util::text::count;
 
 const STACK: &str = "is the pile used as a stack? Draw from the top and discard to the bottom: \
                      first in, first out.";

@@ -13,7 +13,7 @@ use super::setup::search;
 use super::table::{Completeness, Start, Table};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::Seat;
-use crate::text;
+use crate::util::text;
 
 /// What the play shows.
 pub struct Play {

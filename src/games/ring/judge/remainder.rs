@@ -6,7 +6,7 @@ use super::policy::Leniency;
 use super::table::shown;
 use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::Move;
-use crate::text::count;
+use crate::util::text::count;
 
 /// The orders in which a pile may be listed: the right one, then the other readings.
 pub const ORDERS: [Option<Leniency>; 3] =

@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use crate::games::ring::rules::{Deck, Rules, Seat, analysis};
 use crate::games::ring::transcript::Record;
-use crate::random::Random;
 use crate::sync::{Primitives, Std};
+use crate::util::random::Random;
 use player::Player;
 use table::Table;
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 use super::{Card, MAX_PLAYERS, Rules};
-use crate::text::{self, InputError, clip, count};
+use crate::util::text::{self, InputError, clip, count};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 

@@ -13,7 +13,7 @@ use super::log::Move;
 use super::shape::{self, Slot};
 use super::source::{RawLine, Source};
 use crate::games::ring::rules::{Card, MAX_PLAYERS};
-use crate::text;
+use crate::util::text;
 
 /// A line and what it says.
 pub struct ParsedLine<'a> {

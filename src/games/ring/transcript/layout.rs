@@ -113,7 +113,10 @@ impl Template {
             let (name, after) = after.split_once('}').ok_or("a `{` is never closed")?;
             let field = known.iter().find(|field| field.name() == name).ok_or_else(|| {
                 let names = known.iter().map(|field| format!("`{{{}}}`", field.name()));
-                format!("`{{{name}}}` means nothing here; there is {}", crate::text::list(names))
+                format!(
+                    "`{{{name}}}` means nothing here; there is {}",
+                    crate::util::text::list(names)
+                )
             })?;
             let digit = |c: char| c.is_ascii_digit();
             if before.ends_with(digit) || after.starts_with(digit) || after.starts_with('{') {

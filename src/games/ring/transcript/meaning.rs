@@ -10,7 +10,7 @@ use super::clause::{Clause, Meaning, MoveKind, Statement};
 use super::grammar;
 use super::layout::{Field, Layout, Line, Piece, Template};
 use super::shape::{self, Shape, Slot, Token};
-use crate::text;
+use crate::util::text;
 
 /// Reads lines, and remembers each shape.
 pub struct Interpreter<'a> {

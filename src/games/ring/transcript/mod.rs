@@ -38,7 +38,7 @@ pub use source::{MAX_FILE_BYTES, MAX_LINE_BYTES};
 pub use write::{Files, Record, Turn, write, write_seat};
 
 use crate::finding::{Finding, Label};
-use crate::text;
+use crate::util::text;
 use meaning::Interpreter;
 use source::Source;
 

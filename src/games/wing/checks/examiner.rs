@@ -7,10 +7,9 @@ use std::collections::BTreeMap;
 use std::io;
 
 use super::trial::Trial;
-use crate::finding::{Check, Finding, Verdict};
+use crate::finding::{Check, Ending, Finding, Run, Verdict};
 use crate::games::wing::Wing;
 use crate::games::wing::engine::{Seeds, Style};
-use crate::result::{Ending, Run};
 use crate::run::Stop;
 use crate::sandbox::End;
 

@@ -4,8 +4,7 @@ use std::io;
 
 use super::examiner::{Examiner, Found};
 use super::trial::Trial;
-use crate::finding::{Check, Finding, Severity};
-use crate::result::Ending;
+use crate::finding::{Check, Ending, Finding, Severity};
 use crate::run::Stop;
 use crate::sandbox::End;
 

@@ -7,7 +7,7 @@ use super::trial::Trial;
 use crate::finding::{Check, Finding};
 use crate::games::wing::Wing;
 use crate::games::wing::engine::Style;
-use crate::text::count;
+use crate::util::text::count;
 
 impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     /// The long run. If it wins every game or none, it can show nothing about seeds.

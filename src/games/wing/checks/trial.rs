@@ -1,11 +1,10 @@
 //! One run of a program, and the counts in what it printed.
 
-use crate::finding::{Check, Finding, Label, Severity};
+use crate::finding::{Check, Ending, Finding, Label, Severity};
 use crate::games::wing::engine::Tally;
-use crate::result::Ending;
 use crate::run::{Crash, Execution, Stop};
 use crate::sandbox::End;
-use crate::text::clip;
+use crate::util::text::clip;
 
 #[derive(Clone, Debug)]
 pub struct Trial {

@@ -9,7 +9,7 @@ use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{
     FormatFacts, Layout, Line, MoveKind, PlayerHistory, Values, base_name,
 };
-use crate::text::count;
+use crate::util::text::count;
 
 pub struct Format<'a> {
     pub table: &'a Table<'a>,

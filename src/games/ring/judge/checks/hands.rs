@@ -7,7 +7,7 @@ use crate::games::ring::judge::policy::{Leniency, Policy};
 use crate::games::ring::judge::table::{Player, Step, Table, Turn, is_hand, shown};
 use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::{Move, MoveKind, Shown};
-use crate::text;
+use crate::util::text;
 
 /// The help for a player who looks for its win with one card too many in its hand.
 pub const COUNTS_TOO_SOON: &str = "the equal cards were counted while the hand still had the \

@@ -8,7 +8,7 @@ use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{
     FormatFacts, Layout, Line, MAX_FILE_BYTES, MAX_LINE_BYTES, MoveKind, ParseError, PlayerHistory,
 };
-use crate::text;
+use crate::util::text;
 
 /// The players and piles of which there is no record.
 pub struct Missing {

@@ -7,7 +7,7 @@ use crate::games::ring::judge::setup::convention::Wiring;
 use crate::games::ring::judge::table::{Completeness, Player, Table, shown};
 use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{Line, MentionKind, WinMention};
-use crate::text;
+use crate::util::text;
 
 /// Who says what about the win.
 pub struct Claims<'a> {

@@ -6,7 +6,7 @@ use crate::finding::{Check, Finding};
 use crate::games::ring::judge::table::{Player, Step, Table, is_hand};
 use crate::games::ring::rules::Card;
 use crate::games::ring::transcript::Shown;
-use crate::text::count;
+use crate::util::text::count;
 
 /// This many turns are evidence enough of how a game began.
 const HORIZON: usize = 64;

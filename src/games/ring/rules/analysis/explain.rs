@@ -4,7 +4,7 @@ use super::census::Census;
 use super::playout::Trap;
 use super::proof::Prover;
 use crate::games::ring::rules::{Card, Cards, Seat};
-use crate::text::{count, list};
+use crate::util::text::{count, list};
 
 pub fn dealt_win(winners: &[Seat], ends_anyway: bool) -> String {
     let who = match winners {

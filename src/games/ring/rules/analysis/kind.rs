@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census::Census;
 use crate::games::ring::rules::{Card, Deck, Rules, Seat};
-use crate::text::{count, list};
+use crate::util::text::{count, list};
 
 /// What a deck is made to test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

@@ -7,8 +7,8 @@ use super::census::{Census, preferences};
 use super::kind::{DeckKind, LARGEST_SHARED};
 use super::proof::{Prover, Reach};
 use crate::games::ring::rules::{Card, Deck, MAX_PLAYERS, Rules, Seat};
-use crate::random::Random;
-use crate::text::count;
+use crate::util::random::Random;
+use crate::util::text::count;
 
 /// All that decides a deck, given the rules. Recipes are stored in assignment folders.
 ///

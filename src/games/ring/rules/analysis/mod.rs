@@ -25,7 +25,7 @@ pub use make::Recipe;
 pub use playout::Trap;
 
 use super::{Deck, Rules, Seat};
-use crate::random::Random;
+use crate::util::random::Random;
 use budget::Budget;
 use census::Census;
 use playout::{Aim, Ending, Steering};

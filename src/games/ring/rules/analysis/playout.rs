@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use super::budget::Budget;
 use super::census::Census;
 use crate::games::ring::rules::{Card, Rules, Seat};
-use crate::random::Random;
+use crate::util::random::Random;
 
 /// A fair, legal play in which nobody ever wins.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Check, Evidence};
-use crate::finding::{Finding, Verdict};
+use crate::finding::{Check, Evidence, Finding, Verdict};
 
 /// How a run of a student's program ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -1,12 +1,16 @@
 //! What is wrong with a piece of work, with its proof, as plain data. `report` draws it.
 
+mod check;
+mod result;
+
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::check::Check;
+pub use self::check::{Check, Evidence, OwnCheck};
+pub use self::result::{Doubt, Ending, Gap, RareCondition, Run, Status, StudentResult};
 
 /// Whether a finding fails its check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -194,7 +198,7 @@ impl Label {
     }
 
     pub(crate) fn quoting(mut self, text: &str) -> Self {
-        self.text = crate::text::clip(text.trim_end(), 240).into_owned();
+        self.text = crate::util::text::clip(text.trim_end(), 240).into_owned();
         self
     }
 }

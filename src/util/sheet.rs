@@ -6,7 +6,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::{self, InputError};
+use crate::util::text::{self, InputError};
 
 const MAX_BYTES: u64 = 64 << 20;
 /// How many rows of titles and notes may stand above the header.

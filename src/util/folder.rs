@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
-use crate::text::{self, InputError};
+use crate::util::text::{self, InputError};
 
 /// The file that describes an assignment.
 pub const MANIFEST: &str = "assignment.toml";

@@ -7,7 +7,7 @@ use std::ops::Range;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use crate::text::{self, InputError};
+use crate::util::text::{self, InputError};
 
 /// The text of a TOML file, to turn places in it into errors.
 pub struct TomlFile {

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use serde::Serialize;
 
-use crate::finding::{Check, Finding, Severity, Verdict};
-use crate::folder::Folder;
+use crate::finding::{
+    Check, Ending, Finding, RareCondition, Run, Severity, StudentResult, Verdict,
+};
 use crate::marks;
-use crate::result::{Ending, RareCondition, Run, StudentResult};
 use crate::run::{
     Builder, Case, Counterexample, Execution, Input, Judge, Judgement, Launch, Machine, Native,
     Patience, Scheduler, Stop,
@@ -17,7 +17,8 @@ use crate::run::{
 use crate::sandbox::End;
 use crate::schedule::{Schedule, Schedules};
 use crate::submission::Class;
-use crate::text::count;
+use crate::util::folder::Folder;
+use crate::util::text::count;
 
 /// How many steps of each schedule are looked at, of a program that does not end on real threads.
 const SAMPLE_STEPS: u64 = 150_000;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::text::InputError;
+use crate::util::text::InputError;
 
 /// A file that is replaced whole or not at all: it takes its name only when it is committed.
 pub struct AtomicFile {
