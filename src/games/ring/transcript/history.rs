@@ -90,6 +90,8 @@ pub struct FormatFacts {
     pub last_line: u32,
     /// Whether no line break ends that line.
     pub torn: bool,
+    /// Whether it lists a pile with no words, so that a pile with no cards would leave it blank.
+    pub is_bare_list: bool,
     /// Whether the file is empty, and is taken to be that of a player who had nothing to write.
     pub is_idle: bool,
 }
@@ -109,7 +111,7 @@ impl FormatFacts {
 }
 
 /// A pile's final contents, as listed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Listing {
     pub line: u32,
     pub slots: Range<Slot>,

@@ -122,6 +122,7 @@ impl HistoryBuilder {
             }
             // Several numbers on each of several lines are the pile at different times.
             Clause::Bare(cards) if self.open.is_none() || cards.len() > 1 => {
+                self.history.facts.is_bare_list |= self.history.listings.is_empty();
                 self.list(None, cards, said)
             }
             Clause::Bare(cards) => return self.continue_list(cards, said),

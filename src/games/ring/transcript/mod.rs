@@ -115,6 +115,12 @@ impl Transcript {
                 transcript.passed_over.get_or_insert_with(|| rival.name.clone());
             }
         }
+        if transcript.histories.values().any(|history| history.facts.is_bare_list) {
+            let piles = transcript.histories.iter_mut().filter(|it| matches!(it.0, Role::Pile(_)));
+            for (_, pile) in piles.filter(|(_, pile)| pile.facts.is_blank()) {
+                pile.listings.insert(None, Listing { line: 1, ..Listing::default() });
+            }
+        }
         let lacks_players = !transcript.tells_of_play();
         let lacks_piles = transcript.histories.values().all(|history| history.listings.is_empty());
         for source in others.into_iter().filter(|_| lacks_players || lacks_piles) {

@@ -65,18 +65,24 @@ pub fn is_in_a_list(shape: &str, slot: Slot) -> bool {
     parting.is_some_and(|parting| matches!(parting.trim(), "" | ",") || is_tight(parting))
 }
 
-/// As many of the numbers at `slots` as make one list. The items of a list are all parted alike,
-/// but for an "and" before the last, so the counter in `1 2 3 4 (17)` is none of them.
+/// As many of the numbers at `slots` as make one list. Its items are parted alike, or by any mix of
+/// spaces, commas and "and", so the counter in `1 2 3 4 (17)` or `1 2 3 4, 17 turns` is none of them.
 pub fn one_list(shape: &str, slots: Range<Slot>) -> Range<Slot> {
-    let partings = shape.split('0').take(slots.end).skip(slots.start + 1);
-    let partings: Vec<String> = partings.map(|it| it.replace(char::is_whitespace, "")).collect();
-    let goes_on = |parting: &&String| {
+    let texts: Vec<String> =
+        shape.split('0').map(|it| it.replace(char::is_whitespace, "")).collect();
+    let text = |at: Slot| texts.get(at).map_or("", String::as_str);
+    let goes_on = |&slot: &Slot| {
+        let (parting, first) = (text(slot), text(slots.start + 1));
         let opens = parting.contains(['(', '[']) && !parting.contains([')', ']']);
         let is_prose = parting.chars().all(char::is_alphabetic)
             && !["", "card"].contains(&parting.to_lowercase().as_str());
-        parting.contains("and") || **parting == partings[0] && !opens && !is_prose
+        let is_plain = |parting: &str| matches!(parting, "" | "," | ";" | "&");
+        let counts = text(slot + 1).starts_with(char::is_alphabetic) && text(slot + 1) != "and";
+        parting.contains("and")
+            || parting == first && !opens && !is_prose
+            || is_plain(parting) && is_plain(first) && !counts
     };
-    slots.start..slots.end.min(slots.start + 1 + partings.iter().take_while(goes_on).count())
+    slots.start..(slots.start + 1..slots.end).find(|slot| !goes_on(slot)).unwrap_or(slots.end)
 }
 
 /// A piece of a shape. White space only parts one piece from the next.

@@ -140,8 +140,21 @@ fn piles() {
             "final contents of deck 2 are 5 6",
         ],
     );
+    let parted = ["deck2 contents: 5 6, 7", "deck2 contents: 5, 6 7", "deck2: 5 6 7, 3 in all"];
+    all_read_as("Pile 2 [5, 6, 7]", &parted);
     all_read_as("Pile ? [5, 6]", &["DRAWPILE 5 6", "Draw pile: 5 6", "player 2 deck: 5 6"]);
     all_read_as("Pile 2 []", &["deck 2 is empty", "deck2 contents: (empty)", "deck2 contents: []"]);
+}
+
+#[test]
+fn a_blank_file_is_an_empty_pile_where_piles_are_bare_lists() {
+    let listed = |other: &str| {
+        let files = [("deck1_output.txt", "\n"), ("deck2_output.txt", other)];
+        let files = files.map(|(name, text)| (name.to_owned(), text.to_owned()));
+        let game = super::Transcript::from_files(&files.into(), &Ring::n_player().layout);
+        game.histories[&super::Role::Pile(1)].listings.get(&None).map(|it| it.cards.len())
+    };
+    assert_eq!([listed("5 6"), listed("deck2 contents: 5 6"), listed("")], [Some(0), None, None]);
 }
 
 #[test]
