@@ -52,7 +52,7 @@ fn the_recipes_still_give_the_built_in_decks() {
         // Each snapshot opens with its deck.
         desk.run("fixtures -a work --update")
             .exits(0)
-            .says("15 decks made anew, 0 snapshots changed");
+            .says("16 decks made anew, 0 snapshots changed");
     }
 }
 
@@ -62,7 +62,7 @@ fn a_new_hand_size_makes_every_deck_anew() {
     desk.edit(MANIFEST, "hand_size = 4", "hand_size = 3");
     desk.run("play -a work --out game").exits(2).says("fixtures --update");
     desk.run("fixtures -a work").exits(1).says("is no deck for these rules");
-    desk.run("fixtures -a work --update").exits(0).says("15 decks made anew");
+    desk.run("fixtures -a work --update").exits(0).says("16 decks made anew");
     desk.run("fixtures -a work").exits(0);
 }
 

@@ -28,6 +28,8 @@ pub enum DeckKind {
     HostagePair,
     /// One player is dealt a winning hand of cards above 127, which Java's `==` does not find equal
     LargeCards,
+    /// One player's first draw can complete a hand of a denomination that it does not prefer
+    DrawnWin,
 }
 
 /// The largest `Integer` of which Java keeps just one object.
@@ -60,6 +62,10 @@ impl DeckKind {
     pub(super) fn fits(self, census: &Census<'_>) -> bool {
         let (rules, deal) = (census.rules, &census.deal);
         let dealt = census.dealt_winners().len();
+        let top = |seat: &Seat| deal.piles[seat.0][0];
+        let top_completes = |seat: &Seat| {
+            deal.hands[seat.0].iter().filter(|&&it| it == top(seat)).count() + 1 == rules.hand_size
+        };
         match self {
             Self::Standard => {
                 // If the deck is not a whole number of hands, one denomination makes up the rest.
@@ -69,12 +75,15 @@ impl DeckKind {
             }
             Self::Rigged => recipe_faults(census).is_empty(),
             Self::DealtWin => dealt == 1,
-            Self::Tie => {
-                let wins_at_once = |seat: &Seat| {
-                    let top = deal.piles[seat.0][0];
-                    let held = deal.hands[seat.0].iter().filter(|&&card| card == top).count();
-                    held + 1 == rules.hand_size && rules.prefers(*seat, top)
+            Self::DrawnWin => {
+                let wants_none = |seat: &Seat| {
+                    !deal.hands[seat.0].iter().any(|&card| rules.prefers(*seat, card))
                 };
+                dealt == 0 && census.seats().filter(top_completes).any(|seat| wants_none(&seat))
+            }
+            Self::Tie => {
+                let wins_at_once =
+                    |seat: &Seat| top_completes(seat) && rules.prefers(*seat, top(seat));
                 dealt > 1 || (dealt == 0 && census.seats().filter(wins_at_once).count() > 1)
             }
             Self::LargeCards => match census.dealt_winners()[..] {

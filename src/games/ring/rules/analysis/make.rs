@@ -16,6 +16,7 @@ use crate::util::text::count;
 ///
 /// - `DealtWin`: an odd seed deals a preferred denomination, and an even one deals another.
 /// - `Tie`: with an odd seed two players win on their first draw, and with an even one on the deal.
+/// - `DrawnWin`: the card that the player must discard to win is at place `s` of its hand.
 /// - `Hostage`: the *hostage*, the card that the winner needs, is at place `s` of its holder's
 ///   hand, again wrapping round. On every second pass through the places, the deck is also filled
 ///   with a smaller card that nobody prefers, if the rules have one.
@@ -121,6 +122,17 @@ impl Draft<'_> {
                 let card = self.pick_preferred(other)?;
                 let laid = if other == winner { 0 } else { hand - usize::from(help == 0) };
                 self.lay_among(other, own, card, laid);
+            }
+            DeckKind::DrawnWin => {
+                let mut unwanted = self.unwanted(recipe.kind);
+                let (odd, matching) = (unwanted.next()?, unwanted.next()?);
+                self.lay(winner, recipe.nth(hand), odd);
+                self.settled.push(odd);
+                self.lay_among(winner, hand + 1, matching, hand);
+                // A player may pass that win by. Its own cards then end the game, and since nobody
+                // else has any to win with, it cannot be overtaken before it has drawn again.
+                self.lay_among(winner, own, card, if help == 0 { 0 } else { hand });
+                self.settled.extend(self.rules.preferences.of(winner));
             }
             DeckKind::Tie => {
                 let rival = Seat((winner.0 + 1 + self.random.below(upstream)) % self.players);

@@ -102,6 +102,18 @@ fn the_fixture_decks_stop_each_way_of_hoarding() {
 }
 
 #[test]
+fn a_fixture_deck_gives_a_win_that_is_drawn_and_not_preferred() {
+    for Ring { rules, fixtures, .. } in [Ring::classic(), Ring::n_player()] {
+        let deck = &fixtures.iter().find(|it| it.name == "drawn-win").unwrap().deck;
+        let deal = deck.deal();
+        let mut held = [&deal.hands[0][..], &deal.piles[0][..1]].concat();
+        held.remove(rules.oldest_discard(Seat(0), &held));
+        assert!(rules.wins(&held) && !rules.prefers(Seat(0), held[0]));
+        assert_eq!(inspect(deck, &rules).winners, [Seat(0)].into(), "nobody can get in first");
+    }
+}
+
+#[test]
 fn a_flooded_hostage_deck_stops_a_hoarder_of_large_cards() {
     let mut ring = Ring::n_player();
     let recipe = Recipe { kind: DeckKind::Hostage, seed: 6, players: Some(2) };
