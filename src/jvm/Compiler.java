@@ -18,7 +18,7 @@ import javax.tools.ToolProvider;
 /**
  * Compiles one project after another, so that a whole class pays once for javac's start.
  *
- * <p>Each line of input is a folder. In it, {@code options} and {@code files} hold javac's
+ * <p>At each line of input, {@code options} and {@code files} in the working folder hold javac's
  * arguments, one a line. The answer is a line for each error (code, file, line and message, parted
  * by tabs) and then {@code done}. No code of the project's is run.
  */
@@ -28,15 +28,15 @@ final class Compiler {
     public static void main(String[] args) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        for (String folder = requests.readLine(); folder != null; folder = requests.readLine()) {
-            compile(javac, Path.of(folder));
+        while (requests.readLine() != null) {
+            compile(javac);
             System.out.println("done");
         }
     }
 
-    private static void compile(JavaCompiler javac, Path folder) throws IOException {
-        List<String> options = Files.readAllLines(folder.resolve("options"));
-        List<String> names = Files.readAllLines(folder.resolve("files"));
+    private static void compile(JavaCompiler javac) throws IOException {
+        List<String> options = Files.readAllLines(Path.of("options"));
+        List<String> names = Files.readAllLines(Path.of("files"));
         DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
         // A file manager caches what it has seen, so each project gets its own.
         try (StandardJavaFileManager files = javac.getStandardFileManager(found, Locale.ROOT, StandardCharsets.UTF_8)) {

@@ -21,6 +21,8 @@ pub struct ClassFile {
     pub name: String,
     /// The first JDK that can run it.
     pub release: u32,
+    /// Whether it uses the preview features of that release, and so runs on no other.
+    pub is_preview: bool,
     /// Whether it declares a method that the launcher would start.
     pub has_main: bool,
     pub literals: Vec<String>,
@@ -42,6 +44,7 @@ impl ClassFile {
         // The parser refuses a version that it has not heard of, so it is shown Java 21's.
         let (head, rest) = bytes.split_first_chunk::<8>()?;
         let major = u16::from_be_bytes([head[6], head[7]]);
+        let is_preview = head[4..6] == [0xff; 2];
         let class = Parsed::from_bytes(&[&head[..4], &[0, 0, 0, 65], rest].concat()).ok()?;
         let pool = &class.constant_pool;
         let text = |index: u16| Some(pool.try_get_utf8(index).ok()?.to_rust_string());
@@ -50,7 +53,8 @@ impl ClassFile {
             let takes = |descriptor| text(method.descriptor_index).as_deref() == Some(descriptor);
             text(method.name_index).as_deref() == Some("main")
                 && (is_static && takes("([Ljava/lang/String;)V")
-                    || major >= INSTANCE_MAIN && (takes("([Ljava/lang/String;)V") || takes("()V")))
+                    || (major >= INSTANCE_MAIN || is_preview)
+                        && (takes("([Ljava/lang/String;)V") || takes("()V")))
         };
         let (mut literals, mut texts) = (Vec::new(), Vec::new());
         for constant in pool {
@@ -67,6 +71,7 @@ impl ClassFile {
             file,
             name: class.class_name().ok()?.to_rust_string().replace('/', "."),
             release: u32::from(major).saturating_sub(44),
+            is_preview,
             has_main: class.methods.iter().any(is_main),
             literals,
             texts,
@@ -93,4 +98,17 @@ pub fn declared_mains(folder: &Path) -> Vec<String> {
             .find_map(|line| Some(line.strip_prefix("Main-Class:")?.trim().replace('/', ".")))
     };
     manifests.filter_map(|path| main(&text::decode(&fs::read(path).ok()?))).collect()
+}
+
+pub fn jars_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files_under(folder).filter(|path| has_suffix(path, "jar"))
+}
+
+/// The full names of the classes in `jar`, if it can be read.
+pub fn classes_in(jar: &Path) -> Vec<String> {
+    let Ok(Ok(jar)) = fs::File::open(jar).map(zip::ZipArchive::new) else {
+        return Vec::new();
+    };
+    let names = jar.file_names().flatten();
+    names.filter_map(|name| Some(name.strip_suffix(".class")?.replace('/', "."))).collect()
 }

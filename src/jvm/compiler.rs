@@ -1,10 +1,11 @@
 //! One confined JVM that compiles for the whole class.
 //!
 //! A cold javac takes many times as long as a warm one, so every build goes to the same server,
-//! one at a time. If a project brings the server down, the next build starts another.
+//! one at a time. The server holds a project's files only while it compiles them, and a project is
+//! blamed for a server's end only if no other has used that server.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -12,17 +13,23 @@ use super::Jdk;
 use crate::sandbox::{Child, Limits, Scratch};
 use crate::util::text;
 
-const SERVER: &str = include_str!("Compiler.java");
+pub(super) const SERVER: &str = include_str!("Compiler.java");
 
 /// The compiler that a class shares.
 #[derive(Debug)]
 pub struct Compiler {
     pub(super) jdk: Jdk,
-    /// The only folder that the server can touch. Each build has a folder inside it.
-    pub(super) build_root: Arc<Scratch>,
-    server: Mutex<Option<Child>>,
+    server: Mutex<Option<Server>>,
     /// The compiler of the machine's newest JDK, once some work has needed it.
     newer: OnceLock<Option<Box<Self>>>,
+}
+
+#[derive(Debug)]
+struct Server {
+    jvm: Child,
+    /// The only folder that it can write. It is empty between projects.
+    desk: Scratch,
+    _source: Scratch,
 }
 
 /// One of javac's errors.
@@ -30,6 +37,7 @@ pub struct Compiler {
 pub struct Diagnostic {
     /// javac's key for the message, such as `compiler.err.cant.resolve`.
     pub code: String,
+    /// Within the folder that was compiled.
     pub file: PathBuf,
     /// From 1, or 0 if it has none.
     pub line: usize,
@@ -39,11 +47,8 @@ pub struct Diagnostic {
 
 impl Compiler {
     /// A compiler whose JVM starts with the first build.
-    pub fn new(jdk: Jdk) -> io::Result<Self> {
-        let build_root = Scratch::new()?;
-        fs::write(build_root.path().join("Compiler.java"), SERVER)?;
-        let (build_root, server) = (Arc::new(build_root), Mutex::new(None));
-        Ok(Self { jdk, build_root, server, newer: OnceLock::new() })
+    pub fn new(jdk: Jdk) -> Self {
+        Self { jdk, server: Mutex::new(None), newer: OnceLock::new() }
     }
 
     /// The same compiler, which never turns to another JDK.
@@ -52,17 +57,16 @@ impl Compiler {
         Self { newer: OnceLock::from(None), ..self }
     }
 
-    pub(super) fn newer(&self) -> Option<&Self> {
-        let start = |jdk| Self {
-            jdk,
-            build_root: Arc::clone(&self.build_root),
-            server: Mutex::new(None),
-            newer: OnceLock::from(None),
-        };
-        self.newer.get_or_init(|| self.jdk.newer().map(start).map(Box::new)).as_deref()
+    #[cfg(test)]
+    pub(super) fn kill_server(&self) {
+        self.server.lock().unwrap().as_mut().unwrap().jvm.stop().unwrap();
     }
 
-    /// Runs javac on `files`, which lie in `folder`, within the build root. No errors is success.
+    pub(super) fn newer(&self) -> Option<&Self> {
+        self.newer.get_or_init(|| self.jdk.newer().map(Self::new).map(Box::new)).as_deref()
+    }
+
+    /// Runs javac in `folder`, a scratch folder from which every path counts. No errors is success.
     pub(super) fn javac(
         &self,
         folder: &Path,
@@ -72,43 +76,67 @@ impl Compiler {
         fs::write(folder.join("options"), options.join("\n"))?;
         fs::write(folder.join("files"), files.join("\n"))?;
         let mut slot = self.server.lock().unwrap_or_else(PoisonError::into_inner);
-        // Out of its slot, a server that fails is dropped and not used again.
-        let mut server = slot.take().map_or_else(|| self.start(), Ok)?;
-        server.renew();
-        server.hand_over(folder)?;
-        server.send(format!("{}\n", folder.display()));
-        let mut errors = Vec::new();
-        loop {
-            match server.read_line()? {
-                Ok(line) if line == "done" => break,
-                Ok(line) => errors.extend(Diagnostic::parse(&line)),
-                Err(end) => {
-                    let said = text::decode(server.stderr());
-                    let said = text::clip(said.lines().next().unwrap_or_default(), 200);
-                    return Err(io::Error::other(format!("the Java compiler {end}\n{said}")));
-                }
-            }
+        if let Some(Ok(errors)) = slot.as_mut().map(|used| used.compile(folder)) {
+            return Ok(errors);
         }
-        *slot = Some(server);
+        *slot = None;
+        let mut fresh = Server::start(&self.jdk)?;
+        let errors = fresh.compile(folder)?;
+        *slot = Some(fresh);
         Ok(errors)
     }
+}
 
-    fn start(&self) -> io::Result<Child> {
+impl Server {
+    fn start(jdk: &Jdk) -> io::Result<Self> {
+        let (desk, source) = (Scratch::new()?, Scratch::new()?);
+        let file = source.path().join("Compiler.java");
+        fs::write(&file, SERVER)?;
         let limits = Limits {
             cpu: Duration::from_secs(60),
             wall: Duration::from_secs(600),
             disk: 8 << 30,
             ..Limits::default()
         };
-        self.jdk
-            .java(self.build_root.path(), limits)
+        let jvm = (jdk.java(desk.path(), limits).read(source.path()))
             .args(["-Xss16m", "-Xms96m", "-Xmn64m", "-XX:CompileThresholdScaling=0.3"])
             // It runs only the JDK's code and ours, which need no verifying.
             .args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions"])
             .arg("-XX:-BytecodeVerificationRemote")
-            .arg("Compiler.java")
-            .spawn()
+            .arg(file)
+            .spawn()?;
+        Ok(Self { jvm, desk, _source: source })
     }
+
+    fn compile(&mut self, folder: &Path) -> io::Result<Vec<Diagnostic>> {
+        move_all(folder, self.desk.path())?;
+        let errors = self.ask();
+        move_all(self.desk.path(), folder)?;
+        errors
+    }
+
+    fn ask(&mut self) -> io::Result<Vec<Diagnostic>> {
+        self.jvm.renew();
+        self.jvm.hand_over(self.desk.path())?;
+        self.jvm.send("\n");
+        let mut errors = Vec::new();
+        loop {
+            match self.jvm.read_line()? {
+                Ok(line) if line == "done" => return Ok(errors),
+                Ok(line) => errors.extend(Diagnostic::parse(&line)),
+                Err(end) => {
+                    let said = String::from_utf8_lossy(self.jvm.stderr());
+                    let said = text::clip(said.lines().next().unwrap_or_default(), 200);
+                    return Err(io::Error::other(format!("the Java compiler {end}\n{said}")));
+                }
+            }
+        }
+    }
+}
+
+fn move_all(from: &Path, to: &Path) -> io::Result<()> {
+    let entries = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
+    entries.iter().try_for_each(|entry| fs::rename(entry.path(), to.join(entry.file_name())))
 }
 
 impl Diagnostic {

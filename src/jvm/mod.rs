@@ -18,6 +18,7 @@ mod runtime;
 mod session;
 mod sources;
 mod stacks;
+mod supplied;
 mod working_copy;
 
 #[cfg(test)]

@@ -2,14 +2,19 @@
 //! an outline too.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// The outline of one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
     /// Its package, or nothing.
     pub package: String,
+    /// The bytes of its `package` statement.
+    pub package_span: Range<usize>,
     /// Its top-level types.
     pub types: Vec<String>,
+    /// The bytes of each of them that is closed.
+    pub spans: Vec<(String, Range<usize>)>,
     /// The one of them that is public, after which the file must be named.
     pub public: Option<String>,
     /// The types with a `main` method, as `Outer$Inner`. The name is empty for a bare method.
@@ -30,10 +35,12 @@ impl Outline {
     pub fn of(source: &str) -> Self {
         use Token::{Mark, Word};
         let mut outline = Self::default();
-        let tokens = tokens(source, &mut outline.literals);
+        let (tokens, ends) = tokens(source, &mut outline.literals);
         // For each open brace, the type whose body it opens, if any.
         let mut open: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut is_public) = (None, false);
+        // Where the last top-level statement or type ended.
+        let mut start = 0;
         for at in 0..tokens.len() {
             let after_dot = at > 0 && tokens[at - 1] == Mark('.');
             match tokens[at..] {
@@ -42,7 +49,9 @@ impl Outline {
                         Word(part) => Some(part),
                         Mark(mark) => (mark == '.').then_some("."),
                     });
-                    outline.package = parts.collect();
+                    outline.package = parts.clone().collect();
+                    let end = ends.get(at + parts.count() + 1).unwrap_or(&ends[at]);
+                    outline.package_span = ends[at] - "package".len()..*end;
                 }
                 [Word("public"), ..] => is_public = true,
                 [Word("class" | "interface" | "enum"), Word(name), ..]
@@ -65,9 +74,13 @@ impl Outline {
                 }
                 [Mark('{'), ..] => open.push(declared.take()),
                 [Mark('}'), ..] => {
-                    open.pop();
+                    if let (Some(Some(name)), []) = (open.pop(), &open[..]) {
+                        outline.spans.push((name.to_owned(), start..ends[at]));
+                        start = ends[at];
+                    }
                     is_public = false;
                 }
+                [Mark(';'), ..] if open.is_empty() => start = ends[at],
                 _ => {}
             }
             if let Word(word) = tokens[at]
@@ -91,11 +104,12 @@ fn takes_arguments(parameters: &[Token]) -> bool {
             && list().all(|&token| token != Token::Mark(','))
 }
 
-/// The words and marks of `source`. Comments are dropped, and strings go to `literals`.
-fn tokens<'a>(source: &'a str, literals: &mut Vec<String>) -> Vec<Token<'a>> {
+/// The words and marks of `source`, and where each ends. Comments are dropped, and strings go to
+/// `literals`.
+fn tokens<'a>(source: &'a str, literals: &mut Vec<String>) -> (Vec<Token<'a>>, Vec<usize>) {
     let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let past = |text: &'a str, end: &str| text.split_once(end).map_or("", |(_, rest)| rest);
-    let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
+    let (mut tokens, mut ends, mut rest) = (Vec::new(), Vec::new(), source.trim_start());
     while let Some(first) = rest.chars().next() {
         rest = if rest.starts_with("//") {
             rest.find(['\n', '\r']).map_or("", |end| &rest[end..])
@@ -114,10 +128,11 @@ fn tokens<'a>(source: &'a str, literals: &mut Vec<String>) -> Vec<Token<'a>> {
         } else {
             tokens.push(Token::Mark(first));
             &rest[first.len_utf8()..]
-        }
-        .trim_start();
+        };
+        ends.resize(tokens.len(), source.len() - rest.len());
+        rest = rest.trim_start();
     }
-    tokens
+    (tokens, ends)
 }
 
 /// The value of a literal whose opening `quote` has been read, and the text after it.

@@ -20,8 +20,6 @@ const SYNTAX: &[(u32, &[&str])] = &[
 /// javac's own keys for syntax that it knows to be newer, or that a later release allows.
 const NEWER_SYNTAX: &[&str] = &[
     "feature.not.supported.in.source",
-    "preview.feature.disabled",
-    "is.preview",
     "underscore.as.identifier",
     "call.must.be.first.stmt.in.ctor",
 ];
@@ -78,6 +76,11 @@ pub fn missing_library(rejections: &[Rejection<'_>], sources: &Sources) -> Optio
 }
 
 impl Rejection<'_> {
+    /// String templates were withdrawn, so a later javac sees in one only a syntax error.
+    pub fn is_of_a_preview(&self) -> bool {
+        self.error.code.contains("preview") || self.line.contains("STR.\"")
+    }
+
     fn is_newer_syntax(&self, version: u32) -> bool {
         let is = |code: &&str| self.error.code.contains(code);
         let shows = |&(release, signs): &(u32, &[&str])| {

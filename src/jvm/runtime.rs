@@ -1,9 +1,10 @@
 //! Compiling the Java half, and making a program ready for it.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
 
@@ -25,9 +26,8 @@ const MAX_CLASS_BYTES: u64 = 4 << 20;
 pub struct Runtime {
     folder: Scratch,
     models: Classes,
-    /// The copies of the JDK's classes, made for the first program that needs them.
-    borrowed: OnceLock<Result<Classes, String>>,
-    _build_root: Arc<Scratch>,
+    /// The copies of each release's classes, made for the first program that needs them.
+    borrowed: Mutex<BTreeMap<u32, Classes>>,
 }
 
 /// A program whose classes have been rewritten.
@@ -49,12 +49,12 @@ impl Runtime {
     }
 
     pub(super) fn compile_with(compiler: &Compiler, options: &[&str]) -> io::Result<Self> {
-        let folder = Scratch::inside(compiler.build_root.path())?;
+        let folder = Scratch::new()?;
         SOURCES.extract(folder.path())?;
-        let spelt = |path: &Path| path.display().to_string();
+        let spelt = |it: &Path| it.strip_prefix(folder.path()).unwrap_or(it).display().to_string();
         let files: Vec<String> = files_under(folder.path()).map(|it| spelt(&it)).collect();
         // Concatenation by `invokedynamic` would cost each JVM more than several runs do.
-        let fixed = ["-proc:none", "-XDstringConcat=inline", "-d", &spelt(folder.path())];
+        let fixed = ["-proc:none", "-XDstringConcat=inline", "-d", "."];
         let options: Vec<String> = fixed.iter().chain(options).map(|&it| it.to_owned()).collect();
         if let Some(error) = compiler.javac(folder.path(), &options, &files)?.first() {
             let (file, line) = (error.file.file_name().unwrap_or_default(), error.line);
@@ -67,8 +67,7 @@ impl Runtime {
         let mut models = Classes::new();
         read_classes(folder.path(), &mut models)?;
         models.retain(|name, _| name.starts_with(instrument::MODELS));
-        let _build_root = Arc::clone(&compiler.build_root);
-        Ok(Self { folder, models, borrowed: OnceLock::new(), _build_root })
+        Ok(Self { folder, models, borrowed: Mutex::default() })
     }
 
     pub fn prepare<'a>(&'a self, build: &'a Build) -> Result<Schedulable<'a>, Error> {
@@ -82,9 +81,11 @@ impl Runtime {
             label(build, place, "").is_some_and(|it| it.text.contains("synchronized"))
         });
         if rewritten.borrows {
-            let borrow = || self.borrow(&build.jdk).map_err(|error| error.to_string());
-            let borrowed = self.borrowed.get_or_init(borrow).clone();
-            rewritten.classes.extend(borrowed.map_err(io::Error::other)?);
+            let mut borrowed = self.borrowed.lock().unwrap_or_else(PoisonError::into_inner);
+            rewritten.classes.extend(match borrowed.entry(build.jdk.version()) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => new.insert(self.borrow(&build.jdk)?).clone(),
+            });
         }
         let Rewritten { classes, sites, borrows, keeps_state } = rewritten;
         let folder = Scratch::new()?;

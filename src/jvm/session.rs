@@ -169,7 +169,7 @@ impl Session {
         readable: &[PathBuf],
     ) -> io::Result<Self> {
         let (build, runtime) = (program.build, program.runtime.class_path());
-        let java = build.jdk.java(folder, limits).write(stage);
+        let java = build.java(folder, limits).write(stage);
         let exports = if program.borrows { EXPORTS } else { &[] };
         let export = |it| format!("--add-exports=java.base/jdk.internal.{it}=ALL-UNNAMED");
         let command = (build.class_path.iter().chain(readable))

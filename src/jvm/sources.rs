@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::outline::Outline;
 use crate::finding::Label;
+use crate::schedule::Place;
 use crate::util::disk::files_under;
 use crate::util::text;
 
@@ -48,6 +50,16 @@ impl Source {
             }
         }
         Ok(sources)
+    }
+
+    /// The same file with each of these spans replaced. Every other line keeps its number.
+    pub fn edited(&self, spans: impl DoubleEndedIterator<Item = Range<usize>>, new: &str) -> Self {
+        let mut text = self.text.clone();
+        for span in spans.rev() {
+            let breaks = text[span.clone()].replace(|c| c != '\n' && c != '\r', " ");
+            text.replace_range(span, &format!("{new}{}", breaks.trim_matches(' ')));
+        }
+        Self { outline: Outline::of(&text), text, ..self.clone() }
     }
 
     /// The file's name without folder or suffix.
@@ -132,14 +144,14 @@ pub struct Sources(pub(super) Vec<Source>);
 impl Sources {
     /// `main` and the files that it may reach, `main` first.
     ///
-    /// Of several files that declare one type, the instructor's is taken, and else the one nearest
-    /// to `main`, so that a second copy of the project is never mixed in.
+    /// Of several files that declare one type, the one nearest to `main` is taken, so that
+    /// a second copy of the project is never mixed in.
     pub(super) fn reached_from(main: &Source, all: &[Source]) -> Self {
         let mut declared: BTreeMap<&str, BTreeMap<&str, &Source>> = BTreeMap::new();
         let mut ranked: Vec<&Source> = all.iter().collect();
         ranked.sort_by_cached_key(|it| {
             let is_named_right = it.stem() == it.proper_stem();
-            (it.supplied, nearness(&it.name, &main.name), is_named_right, Reverse(it.name.len()))
+            (nearness(&it.name, &main.name), is_named_right, Reverse(it.name.len()))
         });
         for source in ranked {
             for name in &source.outline.types {
@@ -200,10 +212,27 @@ impl Sources {
         line: u32,
         note: impl Into<String>,
     ) -> Option<Label> {
-        let path: PathBuf = class.split(['.', '/']).collect();
-        let source = self.at(&path.with_file_name(file))?;
+        let source = self.holding(class, file)?;
         let quoted = text::lines(&source.text).nth((line as usize).checked_sub(1)?)?;
         Some(Label::new(&source.name, line, note).quoting(quoted))
+    }
+
+    /// Whether `place` is in a file that the instructor supplied.
+    #[allow(dead_code)]
+    pub fn is_supplied(&self, place: &Place) -> bool {
+        let source = place.file.as_ref().and_then(|file| self.holding(&place.class, file));
+        source.is_some_and(|it| it.supplied)
+    }
+
+    /// Whether `label` points into a file that the instructor supplied, and that alone has its name.
+    #[allow(dead_code)]
+    pub fn supplies(&self, label: &Label) -> bool {
+        let mut named = self.0.iter().filter(|it| it.name == label.file).peekable();
+        named.peek().is_some() && named.all(|it| it.supplied)
+    }
+
+    fn holding(&self, class: &str, file: &str) -> Option<&Source> {
+        self.at(&class.split(['.', '/']).collect::<PathBuf>().with_file_name(file))
     }
 
     /// The file at this path of the working copy.

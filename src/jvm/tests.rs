@@ -12,7 +12,7 @@ use crate::util::disk::{files_under, put};
 fn compiler() -> Option<&'static Compiler> {
     static COMPILER: OnceLock<Compiler> = OnceLock::new();
     let jdk = Jdk::for_a_test()?;
-    Some(COMPILER.get_or_init(|| Compiler::new(jdk).unwrap()))
+    Some(COMPILER.get_or_init(|| Compiler::new(jdk)))
 }
 
 fn folder(files: &[(&str, &[u8])]) -> Scratch {
@@ -64,6 +64,7 @@ fn only_what_the_main_class_reaches_is_compiled_wherever_it_lies() {
         (label.file.as_str(), label.text.as_str()),
         ("x/src/Cardgame.java", "public class Cardgame {")
     );
+    assert_eq!(build.other_mains, ["MakePack"]);
     let chosen = compiler.build(Request { main: Some("MakePack"), ..request(work.path()) });
     assert_eq!(chosen.unwrap().main_class, "MakePack");
 }
@@ -128,12 +129,18 @@ fn newer_programs() -> Vec<Vec<u8>> {
 #[test]
 fn newer_java_is_never_the_students_fault_and_their_own_slips_are() {
     let Some(jdk) = Jdk::for_a_test() else { return };
-    let compiler = Compiler::new(jdk).unwrap().alone();
+    let compiler = Compiler::new(jdk).alone();
     let build =
         |source: &[u8]| compiler.build(request(folder(&[("CardGame.java", source)]).path()));
     for source in newer_programs() {
         let built = build(&source);
-        assert!(matches!(built, Ok(_) | Err(BuildError::NeedsNewerJdk(..))), "{built:?}");
+        assert!(
+            matches!(
+                built,
+                Ok(_) | Err(BuildError::NeedsNewerJdk(..) | BuildError::NeedsPreview(..))
+            ),
+            "{built:?}"
+        );
     }
     for (more, expression) in [
         ("class CardList {}", "new CardList().getFirst()"),
@@ -227,10 +234,12 @@ fn the_instructors_sources_and_jars_are_built_against_and_win() {
     let work = folder(&[
         ("CardGame.java", &printing("CardGame", "Card.s + lib.Lib.class.getName()")),
         ("Card.java", b"class Card { static String s = \"own \"; }"),
+        ("Lib.java", b"package lib; class Lib {}"),
     ]);
     let build = compiler.build(Request { supplied: Some(supplied.path()), ..request(work.path()) });
     assert_eq!(output(&build.unwrap()), "given lib.Lib");
 
+    fs::remove_file(work.path().join("Lib.java")).unwrap();
     fs::rename(supplied.path().join("lib.jar"), work.path().join("lib.jar")).unwrap();
     assert_eq!(output(&compiler.build(request(work.path())).unwrap()), "own lib.Lib");
 }
@@ -238,9 +247,87 @@ fn the_instructors_sources_and_jars_are_built_against_and_win() {
 #[test]
 fn the_compile_server_passes_every_lint() {
     let Some(compiler) = compiler() else { return };
-    let folder = Scratch::inside(compiler.build_root.path()).unwrap();
-    let source = compiler.build_root.path().join("Compiler.java").display().to_string();
-    let options =
-        ["-Xlint:all", "-Werror", "-d", folder.path().to_str().unwrap()].map(str::to_owned);
-    assert_eq!(compiler.javac(folder.path(), &options, &[source]).unwrap(), []);
+    let folder = folder(&[("Compiler.java", super::compiler::SERVER.as_bytes())]);
+    let options = ["-Xlint:all", "-Werror", "-d", "."].map(str::to_owned);
+    assert_eq!(compiler.javac(folder.path(), &options, &["Compiler.java".into()]).unwrap(), []);
+}
+
+#[test]
+fn what_one_project_does_to_the_compiler_costs_no_other() {
+    let Some(jdk) = Jdk::for_a_test() else { return };
+    let compiler = Compiler::new(jdk);
+    let sound = folder(&[("CardGame.java", &printing("CardGame", "7"))]);
+    let broken = folder(&[("CardGame.java", &printing("CardGame", "score"))]);
+    // The broken one starts the newest JDK's server, while the other is being built.
+    std::thread::scope(|scope| {
+        let neighbour = scope.spawn(|| compiler.build(request(broken.path())).unwrap_err());
+        while !neighbour.is_finished() {
+            compiler.build(request(sound.path())).unwrap();
+        }
+    });
+    compiler.kill_server();
+    assert_eq!(output(&compiler.build(request(sound.path())).unwrap()), "7");
+}
+
+#[test]
+fn a_driver_follows_the_students_package_and_is_never_replaced() {
+    let Some(compiler) = compiler() else { return };
+    let box_ = "public class Box { static int n = 7; }";
+    let fake =
+        "@SuppressWarnings({\"x\"}) class Driver {\n public static void main(String[] a) {} }\n";
+    let build = |heading: &str, files: &[(&str, String)]| {
+        let driver = [heading.as_bytes(), &printing("Driver", "Box.n")].concat();
+        let supplied = folder(&[("Driver.java", &driver)]);
+        let work = folder(&Vec::from_iter(files.iter().map(|(name, it)| (*name, it.as_bytes()))));
+        let supplied = Some(supplied.path());
+        compiler.build(Request { supplied, main: Some("Driver"), ..request(work.path()) })
+    };
+    for (heading, files) in [
+        ("", vec![("Box.java", format!("package hw.one;\n{box_}"))]),
+        ("package hw;", vec![("Box.java", box_.to_owned())]),
+        ("import hw.Box;\n", vec![("Box.java", format!("package mine; {box_}"))]),
+        ("", vec![("Box.java", format!("{fake}{box_}"))]),
+        ("", vec![("Driver.java", format!("package hw; {fake}{box_}"))]),
+        ("", vec![("Box.java", box_.to_owned()), ("Driver.java", format!("package a; {fake}"))]),
+    ] {
+        let build = build(heading, &files).unwrap();
+        assert_eq!(output(&build), "7", "{files:?}");
+        let is_supplied = |file: &str| {
+            let (class, file) = (build.main_class.clone(), Some(file.to_owned()));
+            build.sources.is_supplied(&crate::schedule::Place { class, file, line: 1 })
+        };
+        assert!(is_supplied("Driver.java") && !is_supplied("Box.java"));
+    }
+    let slip = format!("package hw;\n{fake}class Box {{ static int n = seven; }}");
+    let why = build("", &[("Box.java", slip)]).unwrap_err().to_string();
+    assert!(why.starts_with("Box.java:4: cannot find symbol"), "{why}");
+}
+
+#[test]
+fn a_prebuilt_class_does_not_replace_a_supplied_one() {
+    let Some(compiler) = compiler() else { return };
+    let card = |word: &str| format!("class Card {{ static String s = \"{word}\"; }}").into_bytes();
+    let source = [card("own"), printing("CardGame", "Card.s")].concat();
+    let built = compiler.build(request(folder(&[("CardGame.java", &source)]).path())).unwrap();
+    let supplied = folder(&[("Card.java", &card("given"))]);
+    let classes = Request { supplied: Some(supplied.path()), ..request(&built.class_path[0]) };
+    assert_eq!(output(&compiler.build(classes).unwrap()), "given");
+}
+
+#[test]
+fn a_preview_feature_is_enabled_or_else_undecided() {
+    let Some(compiler) = compiler() else { return };
+    let build = |expression| {
+        let work = folder(&[("CardGame.java", &printing("CardGame", expression))]);
+        compiler.build(request(work.path()))
+    };
+    if compiler.newer().unwrap_or(compiler).jdk.version() == 25 {
+        for expression in ["StableValue.of(7).orElseThrow()", "7L instanceof int n ? n : 0"] {
+            let built = build(expression).unwrap();
+            let adopted = compiler.build(request(&built.class_path[0])).unwrap();
+            assert_eq!([output(&built), output(&adopted)], ["7", "7"]);
+        }
+    }
+    let withdrawn = build(r#"STR."\{7}""#);
+    assert!(matches!(withdrawn, Ok(_) | Err(BuildError::NeedsPreview(..))), "{withdrawn:?}");
 }

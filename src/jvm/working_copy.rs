@@ -7,88 +7,77 @@ use std::path::{Path, PathBuf};
 use super::compiler::Diagnostic;
 use super::jdk::joined;
 use super::sources::Source;
-use super::{Compiler, Sources};
+use super::{Build, Compiler, Sources};
 use crate::util::disk::put;
 use crate::util::text;
 
+/// Where the sources go, within the folder of a build.
+const ROOT: &str = "src";
 const ERRORS_SHOWN: usize = 5;
 
-/// A program's sources, in the folder of its build.
-pub struct WorkingCopy<'a> {
-    pub folder: &'a Path,
-    pub sources: &'a Sources,
-    /// The folder for its classes, then any jars.
-    pub class_path: &'a [PathBuf],
-}
-
-impl<'a> WorkingCopy<'a> {
-    fn root(&self) -> PathBuf {
-        self.folder.join("src")
-    }
-
-    /// Writes the working copy, without the lines that `left_out` points at, and compiles it.
-    pub fn javac(
+impl Build {
+    /// Writes the working copy, without the imports that `left_out` points at, and compiles it.
+    pub(super) fn javac(
         &self,
         compiler: &Compiler,
         left_out: &[Diagnostic],
     ) -> io::Result<Vec<Diagnostic>> {
-        let (root, mut files) = (self.root(), Vec::new());
+        let (folder, root, mut files) = (self.folder.path(), Path::new(ROOT), Vec::new());
         for source in &self.sources.0 {
             let path = root.join(source.proper_path());
             let is_kept = |line| !left_out.iter().any(|it| it.file == path && it.line == line);
-            let lines = text::lines(&source.text)
-                .zip(1..)
-                .map(|(text, line)| if is_kept(line) { text } else { "" });
-            put(&path, lines.collect::<Vec<_>>().join("\n"))?;
+            let lines = text::lines(&source.text).zip(1..).map(|(text, line)| {
+                if is_kept(line) { text } else { before_import(text).unwrap_or("") }
+            });
+            put(&folder.join(&path), lines.collect::<Vec<_>>().join("\n"))?;
             // javac finds for itself the files that it needs, but only by their names.
-            if files.is_empty() || source.outline.types.len() > 1 {
+            if files.is_empty() || source.supplied || source.outline.types.len() > 1 {
                 files.push(path.display().to_string());
             }
         }
-        let (classes, jars) = self.class_path.split_at(1);
-        // The working copy holds no classes. It stands first because an empty path means `.`.
-        let class_path = joined(&[std::slice::from_ref(&root), jars].concat());
-        let options = [
-            "-proc:none",
-            "-nowarn",
-            "-g:source,lines",
-            "-XDstringConcat=inline",
+        let within = self.class_path.iter().flat_map(|path| path.strip_prefix(folder));
+        let class_path: Vec<PathBuf> = within.map(Path::to_owned).collect();
+        let (classes, class_path) = (joined(&class_path[..1]), joined(&class_path));
+        let release = self.jdk.version().to_string();
+        let mut options =
+            vec!["-proc:none", "-nowarn", "-g:source,lines", "-XDstringConcat=inline"];
+        options.extend([
             "-Xprefer:source",
             "-d",
-            &joined(classes),
+            &classes,
             "-sourcepath",
-            &root.display().to_string(),
+            ROOT,
             "-cp",
             &class_path,
-        ];
-        compiler.javac(self.folder, &options.map(str::to_owned), &files)
+        ]);
+        if self.uses_preview {
+            options.extend(["--enable-preview", "-source", &release]);
+        }
+        compiler.javac(folder, &Vec::from_iter(options.into_iter().map(str::to_owned)), &files)
     }
 
-    fn source_of(&self, error: &Diagnostic) -> Option<&'a Source> {
-        self.sources.at(error.file.strip_prefix(self.root()).ok()?)
+    pub(super) fn source_of(&self, error: &Diagnostic) -> Option<&Source> {
+        self.sources.at(error.file.strip_prefix(ROOT).ok()?)
     }
 
-    pub fn line_of(&self, error: &Diagnostic) -> Option<&'a str> {
+    pub(super) fn line_of(&self, error: &Diagnostic) -> Option<&str> {
         text::lines(&self.source_of(error)?.text).nth(error.line.checked_sub(1)?)
     }
 
-    pub fn place_of(&self, error: &Diagnostic) -> String {
+    pub(super) fn place_of(&self, error: &Diagnostic) -> String {
         self.source_of(error)
             .map_or("javac".to_owned(), |source| format!("{}:{}", source.name, error.line))
     }
 
-    pub fn is_on_an_import(&self, error: &Diagnostic) -> bool {
-        let is_one_import =
-            |line: &str| line.trim_start().starts_with("import ") && line.matches(';').count() == 1;
-        self.line_of(error).is_some_and(is_one_import)
+    pub(super) fn is_on_an_import(&self, error: &Diagnostic) -> bool {
+        self.line_of(error).and_then(before_import).is_some()
     }
 
     /// The first few errors, on the student's own files and lines.
-    pub fn explain(&self, errors: &[Diagnostic]) -> String {
-        let folder = format!("{}/", self.folder.display());
+    pub(super) fn explain(&self, errors: &[Diagnostic]) -> String {
         let mut text = String::new();
         for error in errors.iter().take(ERRORS_SHOWN) {
-            let message = error.message.replace(&folder, "").replace('\n', "\n    ");
+            let message = error.message.replace('\n', "\n    ");
             let _ = writeln!(text, "{}: {}", self.place_of(error), text::clip(&message, 400));
             if let Some(line) = self.line_of(error) {
                 let _ = writeln!(text, "  | {}", text::clip(line.trim(), 160));
@@ -99,6 +88,13 @@ impl<'a> WorkingCopy<'a> {
         }
         text.trim_end().to_owned()
     }
+}
+
+/// What comes before the import that ends `line`, if one does.
+fn before_import(line: &str) -> Option<&str> {
+    let (before, import) = line.rsplit_once("import ")?;
+    let is_a_statement = before.trim().is_empty() || before.trim_end().ends_with(';');
+    (is_a_statement && import.matches(';').count() == 1).then_some(before)
 }
 
 /// What had to be changed in the working copy before javac would look at it.

@@ -1,9 +1,10 @@
 //! From a student's work to a [`Program`].
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::Duration;
 use std::{fs, io};
+
+use once_cell::sync::OnceCell;
 
 use super::data_files::DataFile;
 use super::hints::PathHints;
@@ -36,15 +37,15 @@ pub struct Builder<'a> {
     folder: &'a Folder,
     launch: &'a Launch,
     /// Started for the first Java program, so that other classes need no JDK.
-    compiler: OnceLock<Result<Compiler, String>>,
+    compiler: OnceCell<Compiler>,
     /// The instructor's files for every build, if there are any.
-    supplied: OnceLock<Result<Option<Scratch>, String>>,
+    supplied: OnceCell<Option<Scratch>>,
 }
 
 impl<'a> Builder<'a> {
     /// A builder for the assignment in `folder`, whose `[launch]` this is.
     pub fn new(folder: &'a Folder, launch: &'a Launch) -> Self {
-        Self { folder, launch, compiler: OnceLock::new(), supplied: OnceLock::new() }
+        Self { folder, launch, compiler: OnceCell::new(), supplied: OnceCell::new() }
     }
 
     /// Builds a student's unpacked `work`. `None` means that it holds no program.
@@ -81,12 +82,10 @@ impl<'a> Builder<'a> {
 
     /// The compiler that the class shares.
     pub(super) fn compiler(&self) -> io::Result<&Compiler> {
-        let start = || {
-            sandbox::check_listable().map_err(|error| error.to_string())?;
-            let jdk = Jdk::find().map_err(|error| error.to_string())?;
-            Compiler::new(jdk).map_err(|error| format!("cannot set up the Java compiler: {error}"))
-        };
-        self.compiler.get_or_init(start).as_ref().map_err(|why| io::Error::other(why.clone()))
+        self.compiler.get_or_try_init(|| {
+            sandbox::check_listable()?;
+            Ok(Compiler::new(Jdk::find().map_err(io::Error::other)?))
+        })
     }
 
     fn supplied(&self) -> io::Result<Option<&Path>> {
@@ -97,10 +96,8 @@ impl<'a> Builder<'a> {
             }
             Ok(folder)
         };
-        let supplied = self.supplied.get_or_init(|| {
-            self.launch.supplied().map(write).transpose().map_err(|error| error.to_string())
-        });
-        let supplied = supplied.as_ref().map_err(|why| io::Error::other(why.clone()))?;
+        let supplied =
+            self.supplied.get_or_try_init(|| self.launch.supplied().map(write).transpose())?;
         Ok(supplied.as_ref().map(Scratch::path))
     }
 
@@ -123,9 +120,7 @@ impl<'a> Builder<'a> {
         built.map_err(|error| match error {
             BuildError::Rejected(why) => BuildFailure::Rejected(why),
             BuildError::Io(error) => error.into(),
-            BuildError::NeedsNewerJdk(..)
-            | BuildError::NeedsLibrary(_)
-            | BuildError::NeedsLombok => BuildFailure::OutOfReach(error.to_string()),
+            _ => BuildFailure::OutOfReach(error.to_string()),
         })
     }
 

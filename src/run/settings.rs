@@ -124,9 +124,10 @@ impl Launch {
         Some(parts.filter(|part| *part != Component::CurDir).collect())
     }
 
-    /// Whether Java that does not build with the supplied files may be built without them.
+    /// Whether Java that does not build with the supplied files may be built without them. A driver
+    /// is never left out, since the student's own would take its place.
     pub fn may_leave_out_supplied(&self) -> bool {
-        self.supplied_is_optional.unwrap_or(false)
+        self.supplied_is_optional.unwrap_or(false) && self.entry.is_none()
     }
 
     /// More paths that builds and runs may read.

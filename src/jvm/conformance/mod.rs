@@ -32,7 +32,7 @@ fn kit() -> Option<&'static Kit> {
     static KIT: OnceLock<Kit> = OnceLock::new();
     let jdk = Jdk::for_a_test()?;
     Some(KIT.get_or_init(|| {
-        let compiler = Compiler::new(jdk).unwrap();
+        let compiler = Compiler::new(jdk);
         let build = |main: &str, source: &str| {
             let work = Scratch::new().unwrap();
             fs::write(work.path().join(format!("{main}.java")), source).unwrap();

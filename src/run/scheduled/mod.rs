@@ -15,7 +15,8 @@ mod stage;
 mod turns;
 
 use std::io;
-use std::sync::OnceLock;
+
+use once_cell::sync::OnceCell;
 
 pub use counterexample::{Counterexample, Replay};
 pub use stage::Stage;
@@ -41,7 +42,7 @@ pub struct Scheduler<'a> {
     settings: &'a Schedules,
     adds_steps: bool,
     /// Compiled for the first program that needs it.
-    runtime: OnceLock<Result<Runtime, String>>,
+    runtime: OnceCell<Runtime>,
 }
 
 /// A program's scheduled runs.
@@ -54,7 +55,7 @@ pub struct Scheduled {
 
 impl<'a> Scheduler<'a> {
     pub fn new(settings: &'a Schedules) -> Self {
-        Self { settings, adds_steps: true, runtime: OnceLock::new() }
+        Self { settings, adds_steps: true, runtime: OnceCell::new() }
     }
 
     /// Leaves findings without their steps, for a caller that replays them itself.
@@ -70,9 +71,8 @@ impl<'a> Scheduler<'a> {
     ) -> io::Result<Result<Stage<'p>, Unsupported>> {
         let build =
             native.program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
-        let compile = || Runtime::compile(builder.compiler()?);
-        let runtime = self.runtime.get_or_init(|| compile().map_err(|error| error.to_string()));
-        match runtime.as_ref().map_err(|error| io::Error::other(error.clone()))?.prepare(build) {
+        let runtime = self.runtime.get_or_try_init(|| Runtime::compile(builder.compiler()?))?;
+        match runtime.prepare(build) {
             Ok(schedulable) => Stage::new(native, schedulable).map(Ok),
             Err(Error::Unsupported(why)) => Ok(Err(why)),
             Err(Error::Io(ours)) => Err(ours),
