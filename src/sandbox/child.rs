@@ -1,7 +1,7 @@
 //! A running program: talking to it, and holding it to its limits.
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fmt, io, mem, process};
 
@@ -9,7 +9,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::command::{Command, Limits};
 use super::confine::Confinement;
-use super::reaper::Group;
+use super::reaper::{self, Group};
 use super::scratch::bytes_under;
 use super::streams::Streams;
 use super::usage::{self, Activity, HAS_PROC, Meter};
@@ -86,7 +86,6 @@ pub struct Child {
     meter: Meter,
     confinement: Confinement,
     streams: Streams,
-    writable: Vec<PathBuf>,
     limits: Limits,
     is_shell: bool,
     checked: Instant,
@@ -132,12 +131,11 @@ impl Child {
             .stderr(errors);
         let confinement = Confinement::impose(command, &mut process)?;
         Ok(Self {
-            main: process.spawn()?,
+            main: reaper::spawn(&mut process)?,
             meter: Meter::new(group.id()),
             group,
             confinement,
             streams,
-            writable: command.writable.clone(),
             limits: command.limits,
             is_shell: command.is_shell,
             checked: Instant::now(),
@@ -292,7 +290,7 @@ impl Child {
     }
 
     fn overrun_of_disk(&self) -> Option<Limit> {
-        let written: u64 = self.writable.iter().map(|folder| bytes_under(folder)).sum();
+        let written: u64 = self.confinement.writable.iter().map(|it| bytes_under(it)).sum();
         (written >= self.limits.disk).then_some(Limit::Disk)
     }
 

@@ -6,38 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// What every program may read. `/usr/src`, `/opt` and the like are left out, since people keep
-/// their own files there.
-pub(super) const SYSTEM: &[&str] = &[
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/usr/bin",
-    "/usr/sbin",
-    "/usr/lib",
-    "/usr/lib32",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/include",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/lib",
-    "/usr/local/lib64",
-    "/usr/local/libexec",
-    "/usr/local/include",
-    "/nix/store",
-    "/proc",
-    "/sys/devices/system/cpu",
-    "/sys/fs/cgroup",
-    "/sys/kernel/mm",
-];
-
-/// Whether every confined program can read `path`, which must be absolute.
-fn is_system_path(path: &Path) -> bool {
-    SYSTEM.iter().any(|folder| path.starts_with(folder))
-}
+use super::grants::installation_of;
 
 /// What a program and all its children may spend together before they are killed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,7 +80,8 @@ impl Command {
     }
 
     /// Runs a line of `sh` in `folder`; further arguments reach it as `"$@"`. The installation of
-    /// each tool that the line names is made readable, wherever on the `PATH` it lies.
+    /// each tool that the line names is made readable, wherever on the `PATH` it lies. Where the
+    /// system allows, it gets a `/dev/shm` of its own, which C and Python need for semaphores.
     pub fn shell(line: &str, folder: &Path) -> Self {
         let tools = line
             .split(|c: char| c.is_whitespace() || ";&|()".contains(c))
@@ -120,7 +90,7 @@ impl Command {
             .flatten();
         let shell =
             Self { is_shell: true, ..Self::new("/bin/sh", folder) }.args(["-c", line, "sh"]);
-        tools.fold(shell, |shell, tool| shell.read(installation_of(&tool)))
+        tools.flat_map(|tool| installation_of(&tool)).fold(shell, Self::read)
     }
 
     /// Adds an argument.
@@ -179,26 +149,4 @@ pub fn find_on_path(name: &str) -> Option<PathBuf> {
             path.metadata()
                 .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
         })
-}
-
-/// `PREFIX` for a tool in `PREFIX/bin`, since its libraries lie beside it. A prefix that holds more
-/// than the tool, such as a home folder, is not given away: the answer is then the tool alone.
-fn installation_of(tool: &Path) -> &Path {
-    let prefix = tool
-        .parent()
-        .filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"))
-        .and_then(Path::parent);
-    let holds =
-        |prefix: &Path, other: Option<PathBuf>| other.is_some_and(|it| it.starts_with(prefix));
-    match prefix {
-        Some(prefix)
-            if !is_system_path(tool)
-                && !holds(prefix, env::home_dir())
-                && !holds(prefix, env::current_dir().ok())
-                && !holds(prefix, Some(env::temp_dir())) =>
-        {
-            prefix
-        }
-        _ => tool,
-    }
 }

@@ -11,6 +11,7 @@
 mod child;
 mod command;
 mod confine;
+mod grants;
 mod reaper;
 mod scratch;
 mod streams;
@@ -21,6 +22,7 @@ mod tests;
 
 pub use child::{Child, End, Limit};
 pub use command::{Command, Limits, find_on_path};
-pub use confine::Protections;
+pub use confine::{Protections, hindrances};
+pub use grants::keep_private;
 pub use scratch::{Scratch, check_executable, check_listable, check_room};
 pub use usage::Activity;

@@ -8,8 +8,17 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 
 use rustix::process::{Pid, Signal, kill_process_group};
+
+/// Starts processes one at a time. Until it executes, a new process holds every file that we have
+/// open, and while it holds one that another thread has just written, that file cannot be executed.
+pub fn spawn(process: &mut Command) -> io::Result<Child> {
+    static STARTING: Mutex<()> = Mutex::new(());
+    let _turn = STARTING.lock().unwrap_or_else(PoisonError::into_inner);
+    process.spawn()
+}
 
 /// A shell that runs `script` once its standard input closes. It has a process group of its own,
 /// so that Ctrl-C does not reach it.
@@ -36,7 +45,7 @@ pub struct Group {
 
 impl Group {
     pub fn new() -> io::Result<Self> {
-        let leader = upon_our_death("kill -s KILL 0").spawn()?;
+        let leader = spawn(&mut upon_our_death("kill -s KILL 0"))?;
         Ok(Self { leader })
     }
 
@@ -60,7 +69,6 @@ impl Drop for Group {
 /// Removes `folder` when cardring ends, provided that the result is kept until then. The second
 /// try is for files that a dying program was still writing, or had locked.
 pub fn remove_at_exit(folder: &Path) -> io::Result<Child> {
-    upon_our_death(r#"rm -rf -- "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf -- "$1"; }"#)
-        .arg(folder)
-        .spawn()
+    let script = r#"rm -rf -- "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf -- "$1"; }"#;
+    spawn(upon_our_death(script).arg(folder))
 }

@@ -78,10 +78,17 @@ fn open_up(path: &Path, mode: u32) -> io::Result<()> {
 fn add_mode(path: &Path, mode: u32) -> io::Result<()> {
     match path.symlink_metadata().map(|it| it.permissions().mode()) {
         Ok(old) if old & mode != mode => {
-            fs::set_permissions(path, Permissions::from_mode(old | mode))
+            unless_gone(fs::set_permissions(path, Permissions::from_mode(old | mode)))
         }
         _ => Ok(()),
     }
+}
+
+/// Excuses a change to a file that was removed after a walk had listed it.
+pub(super) fn unless_gone(result: io::Result<()>) -> io::Result<()> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    result
+        .or_else(|it| if matches!(it.kind(), NotFound | NotADirectory) { Ok(()) } else { Err(it) })
 }
 
 /// Fails if the scratch folders' disk is all but full, since a program's writes may then have failed

@@ -112,12 +112,34 @@ fn a_tool_in_a_private_folder_runs_and_is_still_confined() {
     let command = Command::shell(script, own.path()).args([private.path(), other.path()]);
     let outcome = command.read(private.path()).run().unwrap();
     assert_eq!(text(&outcome.stdout), "secretCapEff:\t0000000000000000");
+    let private = tempfile::tempdir().unwrap();
+    fs::set_permissions(private.path(), Permissions::from_mode(0o700)).unwrap();
+    Command::shell("true", own.path()).read(private.path()).run().unwrap();
+    assert!(!Protections::here().own_user, "the program kept our user, and that must be recorded");
 }
 
 #[test]
 fn under_root_a_program_is_another_user() {
-    let is_ours = text(&sh("id -u").stdout) == rustix::process::geteuid().as_raw().to_string();
-    assert_eq!(is_ours, !Protections::here().own_user);
+    let ours = rustix::process::geteuid();
+    let is_ours = text(&sh("id -u").stdout) == ours.as_raw().to_string();
+    assert!(if ours.is_root() { !is_ours || !Protections::here().own_user } else { is_ours });
+}
+
+#[test]
+fn a_folder_that_is_being_emptied_can_be_shared_and_handed_over() {
+    let (busy, own) = (Scratch::new().unwrap(), Scratch::new().unwrap());
+    let child = Command::shell("cat", own.path()).spawn().unwrap();
+    std::thread::scope(|scope| {
+        let churn = scope.spawn(|| {
+            for _ in 0..300 {
+                let part = Scratch::inside(busy.path()).unwrap();
+                (0..10).for_each(|n| fs::write(part.path().join(n.to_string()), "").unwrap());
+            }
+        });
+        while !churn.is_finished() {
+            busy.publish().and_then(|()| child.hand_over(busy.path())).unwrap();
+        }
+    });
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! Systems other than Linux, where the kernel enforces nothing for us, and the probes say so.
 
 use std::io;
+use std::path::PathBuf;
 
-use super::{Command, Protections};
+use super::Protections;
 
 pub struct Sandbox;
 
 impl Sandbox {
-    pub fn new(_: &Command, _: Protections) -> io::Result<Self> {
+    pub fn new(_: &[PathBuf], _: &[PathBuf], _: Protections) -> io::Result<Self> {
         Ok(Self)
     }
 }
@@ -18,4 +19,15 @@ pub fn probe_file_rules() -> (bool, bool) {
 
 pub fn probe_call_filter() -> bool {
     false
+}
+
+pub fn forbids_renames() -> bool {
+    false
+}
+
+#[derive(Debug)]
+pub enum Lease {}
+
+pub fn lease(_: &str) -> io::Result<Lease> {
+    Err(io::ErrorKind::Unsupported.into())
 }

@@ -3,7 +3,9 @@
 //! Neither needs root or user namespaces, which Ubuntu and Docker both restrict.
 
 use std::os::fd::OwnedFd;
-use std::path::PathBuf;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{fs, io, thread};
 
@@ -13,8 +15,8 @@ use landlock::{
 };
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-use super::{Command, Protections};
-use crate::sandbox::command::SYSTEM;
+use super::Protections;
+use crate::sandbox::grants::{SYSTEM, public_parts};
 
 /// The newest Landlock whose rights we ask for. An older kernel enforces those that it knows.
 const LANDLOCK: ABI = ABI::V6;
@@ -107,8 +109,12 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(command: &Command, protections: Protections) -> io::Result<Self> {
-        let file_rules = if protections.files { file_rules(command) } else { Ok(None) };
+    pub fn new(
+        readable: &[PathBuf],
+        writable: &[PathBuf],
+        protections: Protections,
+    ) -> io::Result<Self> {
+        let file_rules = if protections.files { file_rules(readable, writable) } else { Ok(None) };
         Ok(Self {
             file_rules: file_rules.map_err(io::Error::other)?,
             call_filters: if protections.network { &CALL_FILTERS } else { &[] },
@@ -116,7 +122,7 @@ impl Sandbox {
     }
 }
 
-fn file_rules(command: &Command) -> Result<Option<OwnedFd>, RulesetError> {
+fn file_rules(readable: &[PathBuf], writable: &[PathBuf]) -> Result<Option<OwnedFd>, RulesetError> {
     static SETTINGS_HERE: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         let entries = fs::read_dir("/etc").into_iter().flatten().flatten();
         entries
@@ -127,14 +133,15 @@ fn file_rules(command: &Command) -> Result<Option<OwnedFd>, RulesetError> {
             .collect()
     });
     let (read, all) = (AccessFs::from_read(LANDLOCK), AccessFs::from_all(LANDLOCK));
+    let readable = SETTINGS_HERE.iter().chain(readable).map(PathBuf::as_path);
+    let readable = SYSTEM.iter().map(Path::new).chain(readable).flat_map(public_parts);
     let rules = Ruleset::default()
         .handle_access(all)?
         .scope(Scope::from_all(LANDLOCK))?
         .create()?
-        .add_rules(path_beneath_rules(SYSTEM, read))?
-        .add_rules(path_beneath_rules(SETTINGS_HERE.iter().chain(&command.readable), read))?
+        .add_rules(path_beneath_rules(readable, read))?
         .add_rules(path_beneath_rules(DEVICES, all))?
-        .add_rules(path_beneath_rules(&command.writable, all))?;
+        .add_rules(path_beneath_rules(writable, all))?;
     Ok(rules.into())
 }
 
@@ -151,6 +158,20 @@ pub fn probe_file_rules() -> (bool, bool) {
         enforced(strict().handle_access(AccessFs::from_all(ABI::V1))),
         enforced(strict().scope(Scope::Signal)),
     )
+}
+
+/// The first Landlock refuses every move from one folder to another, whatever is granted.
+pub fn forbids_renames() -> bool {
+    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    Protections::here().files && strict.handle_access(AccessFs::Refer).is_err()
+}
+
+pub type Lease = UnixDatagram;
+
+/// Takes a name that nobody else can have until the lease is dropped or cardring dies. Nothing is
+/// ever sent to it, and it leaves no file.
+pub fn lease(name: &str) -> io::Result<Lease> {
+    UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(name)?)
 }
 
 /// Whether seccomp takes our filters.
