@@ -66,17 +66,19 @@ impl Deadline {
     /// When work is due from somebody with an extension. An extension of whole days ends at the
     /// same time of day, even if the clocks change in between.
     pub fn due(&self, extension: SignedDuration) -> ZonedDateTime {
-        let days = extension.as_hours() / 24;
-        let due =
-            self.due.to_zoned_datetime(self.zone()).saturating_add(jiff::Span::new().days(days));
-        due.saturating_add(extension - SignedDuration::from_hours(24 * days))
+        let due = self.on_clock(Time::Exact(self.due)).datetime();
+        self.on_clock(Time::Local(due.saturating_add(extension)))
     }
 
-    /// How long after it was due the work came, unless that is within the grace.
+    /// How long after it was due the work came, unless that is within the grace. A late day is a
+    /// day on the course's clocks, even if they change during it.
     pub fn delay(&self, time: Time, extension: SignedDuration) -> Option<SignedDuration> {
-        let delay = self.on_clock(time).duration_since(&self.due(extension));
+        let (came, due) = (self.on_clock(time), self.due(extension));
+        let elapsed = came.duration_since(&due);
+        let on_clocks = came.datetime().duration_since(due.datetime());
         // Work that is due at 23:59 is on time until that minute is over.
-        (delay.as_mins() > i64::from(self.grace_minutes)).then_some(delay)
+        let is_late = elapsed.as_mins() > i64::from(self.grace_minutes);
+        is_late.then_some(if self.per == Period::Day { on_clocks } else { elapsed })
     }
 
     /// The attempt that counts, of those at these times, earliest first.
@@ -183,6 +185,17 @@ mod tests {
         let deadline = read("'2026-03-28 12:00'", "grace_minutes = 5").unwrap();
         assert_eq!(deadline.delay(at("2026-03-30T12:05:00"), DAY * 2), None);
         assert!(deadline.delay(at("2026-03-30T12:06:00"), DAY * 2).is_some());
+    }
+
+    #[test]
+    fn a_late_day_is_a_day_on_the_clocks_and_a_late_hour_is_an_hour() {
+        let cost = |due, per: &str, time| {
+            let deadline = read(due, &format!("penalty = 1\nper = '{per}'")).unwrap();
+            deadline.cost(deadline.delay(at(time), NONE).unwrap()).to_f64()
+        };
+        assert_eq!(cost("'2026-10-24 20:00'", "day", "2026-10-25T19:30"), 1.0);
+        assert_eq!(cost("'2026-10-24 20:00'", "hour", "2026-10-25T19:30"), 25.0);
+        assert_eq!(cost("'2026-03-28 20:00'", "day", "2026-03-29T20:30"), 2.0);
     }
 
     #[test]

@@ -65,6 +65,7 @@ impl Explore {
                 .schedule
                 .map_or(Which::UpTo(self.schedules), |it| Which::Only(Schedule(it))),
         };
+        super::outputs::warn_if_unconfined();
         let exploration = explore(request, |schedule| self.command(schedule))?;
         if self.json {
             writeln!(out, "{}", report::json(&Document { schema: 1, exploration: &exploration })?)?;

@@ -1,18 +1,20 @@
 //! `cardring export`.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 
-use super::outputs::warn;
-use super::{AssignmentArg, Exit};
-use crate::grade::{Store, file_stem};
+use super::outputs::{entries, warn};
+use super::{AssignmentArg, Exit, gradebook};
+use crate::grade::Store;
 use crate::platform::gradescope::autograder;
-use crate::platform::{Recipient, Zip};
+use crate::platform::{Gradebook, Recipient, Zip};
+use crate::report::{self, Row};
 use crate::util::disk;
-use crate::util::text::count;
+use crate::util::text::{count, printable, shell_word};
 
 /// Pack students' feedback, or an autograder, for a platform
 #[derive(clap::Subcommand)]
@@ -23,17 +25,9 @@ pub enum Export {
     /// Pack the students' pages, named for the platform's re-upload
     #[command(after_help = "Example:
   cardring export feedback marks --for moodle --out feedback.zip")]
-    Feedback {
-        /// A folder that `grade` wrote from that platform's download
-        dir: PathBuf,
-        /// The platform
-        #[arg(long = "for", value_name = "PLATFORM")]
-        platform: Recipient,
-        /// The zip to write
-        #[arg(long, value_name = "FILE")]
-        out: PathBuf,
-    },
-    /// Pack the assignment and cardring itself as a Gradescope autograder
+    Feedback(Feedback),
+    /// Pack the assignment and cardring itself as a Gradescope autograder. The zip holds any
+    /// hidden decks, so it is for staff only
     #[command(after_help = "Example:
   cardring export gradescope -a coursework --out autograder.zip")]
     Gradescope {
@@ -48,10 +42,29 @@ pub enum Export {
     },
 }
 
+#[derive(clap::Args)]
+pub struct Feedback {
+    /// A folder that `grade` wrote from that platform's download
+    dir: PathBuf,
+    /// The platform
+    #[arg(long = "for", value_name = "PLATFORM")]
+    platform: Recipient,
+    /// The zip to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Also pack the pages whose marks are provisional
+    #[arg(long)]
+    accept_provisional: bool,
+    /// Your Moodle takes feedback files for groups, so pack a group's page even if a participant
+    /// has the same number
+    #[arg(long)]
+    groups: bool,
+}
+
 impl Export {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         match self {
-            Self::Feedback { dir, platform, out: zip } => feedback(&dir, platform, &zip, out),
+            Self::Feedback(feedback) => feedback.pack(out),
             Self::Gradescope { out: zip, binary, assignment } => {
                 gradescope(&assignment, binary, &zip, out)
             }
@@ -64,38 +77,73 @@ fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("{}: cannot be read", path.display()))
 }
 
-fn feedback(
-    dir: &Path,
-    platform: Recipient,
-    to: &Path,
-    out: &mut impl Write,
-) -> anyhow::Result<()> {
-    let store = Store::open(dir)?;
-    let (mut zip, mut pages, mut left_out) = (Zip::new(), 0, Vec::new());
-    for id in &store.header()?.students {
-        let student = store.record(id)?.student;
-        match platform.page_name(&student) {
-            Ok(name) => {
-                let page = dir.join("feedback").join(file_stem(id) + ".html");
-                zip.add(&name, 0o644, &read(&page)?)?;
-                pages += 1;
-            }
-            Err(why) => {
-                left_out.push(format!("the page of {} is left out: {why}", student.title()))
+impl Feedback {
+    /// Packs the pages as they are in the folder, once it is sure that they are up to date. The
+    /// gradebook beside them then has the same marks.
+    fn pack(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let Self { dir, out: to, .. } = self;
+        Store::open_whole(dir)?;
+        let store = Store::create(dir, false)?;
+        let mut header = store.header()?;
+        super::report::update(&mut header, None)?;
+        let (header, entries) = entries(dir, &store, &header, &BTreeMap::new())?;
+        let worksheet = gradebook::remembered(&store)?.map(|(book, _)| book);
+        let (mut zip, mut pages, mut left_out) = (Zip::new(), 0, Vec::new());
+        for page in report::pages(&store, &header, &entries, self.accept_provisional)? {
+            let (row, page) = page?;
+            let written = fs::read(dir.join("feedback").join(format!("{}.html", row.stem)));
+            ensure!(
+                written.is_ok_and(|written| written == page.as_bytes()),
+                "the page of {} is out of date; run `cardring report {}` first",
+                row.student.title(),
+                shell_word(&dir.to_string_lossy())
+            );
+            match self.name_of(&row, worksheet.as_ref()) {
+                Ok(name) => {
+                    zip.add(&name, 0o644, page.as_bytes())?;
+                    pages += 1;
+                }
+                Err(why) => {
+                    left_out
+                        .push(format!("the page of {} is left out: {why}", row.student.title()));
+                }
             }
         }
+        if pages == 0 {
+            bail!(
+                "{}: {}",
+                dir.display(),
+                left_out.first().map_or("has no students", String::as_str)
+            );
+        }
+        left_out.into_iter().for_each(warn);
+        disk::write(to, zip.finish()?)?;
+        let menu = match self.platform {
+            Recipient::Canvas => "Re-Upload Submissions",
+            Recipient::Moodle => "Upload multiple feedback files in a zip",
+        };
+        let pages = count(pages, "page");
+        Ok(writeln!(out, "Wrote {}, with {pages}. Upload it under {menu}.", to.display())?)
     }
-    if pages == 0 {
-        bail!("{}: {}", dir.display(), left_out.first().map_or("has no students", String::as_str));
+
+    /// What a student's page is called in the zip, or why it must not go out.
+    fn name_of(&self, row: &Row, worksheet: Option<&Gradebook>) -> Result<String, String> {
+        let name = self.platform.page_name(&row.student)?;
+        let worksheet = worksheet.filter(|_| self.platform == Recipient::Moodle && !self.groups);
+        match worksheet.and_then(|it| it.outsider_with_number_of(&row.student)) {
+            _ if row.percent.is_none() && row.provisional.is_none() => {
+                Err("the work could not be graded".into())
+            }
+            _ if row.percent.is_none() => {
+                Err("the mark is provisional; settle it, or add --accept-provisional".into())
+            }
+            Some(outsider) => Err(format!(
+                "Moodle 4.1.2 would give it to {outsider}; if yours takes feedback files for \
+                 groups, add --groups"
+            )),
+            None => Ok(name),
+        }
     }
-    left_out.into_iter().for_each(warn);
-    disk::write(to, zip.finish()?)?;
-    let menu = match platform {
-        Recipient::Canvas => "Re-Upload Submissions",
-        Recipient::Moodle => "Upload multiple feedback files in a zip",
-    };
-    let pages = count(pages, "page");
-    Ok(writeln!(out, "Wrote {}, with {pages}. Upload it under {menu}.", to.display())?)
 }
 
 fn gradescope(
@@ -115,6 +163,8 @@ fn gradescope(
         )
     })?;
     disk::write(to, autograder::pack(&binary, &assignment.files()?)?)?;
-    let next = "Upload it under Configure Autograder, and set the autograder's points to 100.";
-    Ok(writeln!(out, "Wrote {}. {next}", to.display())?)
+    let next = "Upload it under Configure Autograder, and set the autograder's points to 100. \
+                It holds the whole assignment, so do not give it to students.";
+    let title = assignment.scheme().title;
+    Ok(writeln!(out, "Wrote {}, for \"{}\". {next}", to.display(), printable(&title))?)
 }

@@ -10,14 +10,14 @@ use std::thread;
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::Exit;
 use super::outputs::{Outputs, warn};
-use super::{AssignmentArg, Exit};
 use crate::assignment::Assignment;
 use crate::games::ring::Fixture;
-use crate::grade::{Options, Shard, Store, grade_class};
+use crate::grade::{Options, Shard, Store, grade_class, may_run};
 use crate::marks::Entries;
 use crate::platform::open_class;
-use crate::sandbox::Limits;
+use crate::sandbox::{self, Limits, Protections};
 use crate::schedule::Schedules;
 use crate::submission::{Class, Identity};
 use crate::util::disk;
@@ -55,8 +55,14 @@ pub struct Grade {
     /// Run no more copies of one student's program at once than fit in this much memory
     #[arg(long, value_name = "MB")]
     memory: Option<u32>,
-    #[command(flatten)]
-    assignment: AssignmentArg,
+    /// Run a class's programs even if this machine cannot keep them from the other work, the
+    /// assignment and the marks
+    #[arg(long)]
+    accept_unconfined: bool,
+    /// The assignment: `classic`, `n-player`, `wing`, `buffer`, or a folder made by `init`
+    /// [default: the one that --out was graded with, or else `classic`]
+    #[arg(short, long, value_name = "NAME|DIR")]
+    assignment: Option<PathBuf>,
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -67,7 +73,7 @@ impl Grade {
     }
 
     fn grade(&self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let mut assignment = self.assignment.open()?;
+        let mut assignment = self.open_assignment()?;
         assignment.schedules.count = self.schedules.unwrap_or(assignment.schedules.count);
         let dir = match &self.out {
             Some(dir) => dir.clone(),
@@ -103,9 +109,15 @@ impl Grade {
         self.outputs.check(&dir, options.shard.students(&class).count())?;
         refuse_crowded_decks(&assignment)?;
         if !self.single {
+            self.refuse_unconfined(&assignment, &class)?;
             warn_of_doubtful_settings(&assignment, &class);
         }
+        entries.assign(&Vec::from_iter(class.students().iter().map(|it| it.identity.clone())))?;
         let store = Store::create(&dir, self.fresh)?;
+        sandbox::keep_private(&[&self.path, &dir]);
+        if !assignment.folder.is_built_in() {
+            sandbox::keep_private(&[assignment.folder.path()]);
+        }
         if let Ok(before) = store.header() {
             ensure!(
                 !self.single || !before.is_a_class(),
@@ -115,10 +127,34 @@ impl Grade {
             );
             // Marks that were entered since the last command were given to the old work, so tie
             // them to it before it is replaced.
-            entries.attach(&store, &before.students, &BTreeMap::new())?;
+            entries.attach(&store, &before, &BTreeMap::new())?;
         }
         grade(&assignment, &class, options, &store)?;
         self.outputs.write(&dir, &store, &store.header()?, self.single, out)
+    }
+
+    fn open_assignment(&self) -> anyhow::Result<Assignment> {
+        let graded = self.out.as_ref().and_then(|dir| Store::open(dir).ok());
+        match (&self.assignment, graded) {
+            (Some(named), _) => Ok(Assignment::open(named)?),
+            (None, None) => Ok(Assignment::open("classic")?),
+            (None, Some(store)) => (store.header().and_then(|it| Assignment::open(it.assignment)))
+                .context("the assignment that --out was graded with cannot be opened; give -a"),
+        }
+    }
+
+    /// Work that is only output files needs no confinement.
+    fn refuse_unconfined(&self, assignment: &Assignment, class: &Class) -> anyhow::Result<()> {
+        let here = Protections::here();
+        ensure!(
+            here.guard_the_course()
+                || self.accept_unconfined
+                || !class.students().iter().any(|student| may_run(assignment, class, student)),
+            "this machine cannot keep a student's program from the class, the assignment and the \
+             marks:\n  {}\nGrade on Linux 5.13 or later, or add --accept-unconfined",
+            here.missing().join("\n  ")
+        );
+        Ok(())
     }
 }
 

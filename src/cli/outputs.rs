@@ -2,6 +2,7 @@
 //! that options ask for.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,12 +10,14 @@ use anyhow::ensure;
 use serde_json::Value;
 
 use super::{Exit, gradebook};
+use crate::assignment::Points;
 use crate::finding::Status;
 use crate::grade::{Header, Shard, Store};
 use crate::marks::Entries;
 use crate::platform::{Gradebook, autolab, gradescope, prairielearn};
 use crate::report::{self, Feedback, Junit, Row};
-use crate::submission::{FILLED_GRADEBOOK, MANUAL_MARKS};
+use crate::sandbox::Protections;
+use crate::submission::{FILLED_GRADEBOOK, MANUAL_MARKS, Time};
 use crate::util::disk;
 use crate::util::text::{self, count, printable, printable_lines};
 
@@ -28,7 +31,7 @@ pub struct Outputs {
     /// The gradebook's column for the marks, if it has several
     #[arg(long, value_name = "HEADING", requires = "gradebook")]
     column: Option<String>,
-    /// Treat provisional marks as final, and fill in the gradebook with the points earned so far
+    /// Treat provisional marks as final, and give out the points earned so far
     #[arg(long)]
     accept_provisional: bool,
     /// Write JUnit XML here
@@ -49,6 +52,12 @@ pub fn warn(warning: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "warning: {}", printable_lines(&warning.to_string()));
 }
 
+/// For a command that runs one person's work, and so goes on.
+pub fn warn_if_unconfined() {
+    let here = Protections::here();
+    here.missing().into_iter().filter(|_| !here.guard_the_course()).for_each(warn);
+}
+
 /// The outputs that exist only when one student was graded.
 struct OneStudent {
     text: String,
@@ -59,13 +68,16 @@ struct OneStudent {
 }
 
 impl OneStudent {
-    fn new(feedback: &Feedback<'_>) -> Self {
+    fn new(feedback: &Feedback<'_>, accepts_provisional: bool) -> Self {
+        let marked = feedback.marked;
+        let percent =
+            marked.out_of(Points::HUNDRED).filter(|_| accepts_provisional || !marked.provisional);
         Self {
             text: feedback.text(),
-            passes: feedback.marked.passes(),
-            gradescope: gradescope::results(feedback),
-            prairielearn: prairielearn::results(feedback),
-            autolab: autolab::last_lines(feedback),
+            passes: marked.passes(),
+            gradescope: gradescope::results(feedback, percent),
+            prairielearn: prairielearn::results(feedback, percent),
+            autolab: percent.map(|percent| autolab::last_lines(feedback, percent)),
         }
     }
 }
@@ -109,19 +121,26 @@ impl Outputs {
         single: bool,
         out: &mut impl Write,
     ) -> anyhow::Result<Exit> {
-        let gradebook = self.check(dir, header.students.len())?;
-        let entries = entries(dir, store, header, gradebook.as_ref())?;
-        let mut header = header.clone();
-        // A student's own check and an autograder cannot wait for a person's marks.
-        if !header.is_a_class() && entries.manual.is_empty() {
-            header.scheme.rubric.lines.retain(|line| line.manual.is_none());
-        }
-        let mut junit = self.junit.as_ref().map(|path| (path, Junit::new(&header.scheme.title)));
-        let mut only = None;
-        let rows = report::write(dir, store, &header, &entries, self.accept_provisional, |it| {
-            junit.iter_mut().for_each(|(_, junit)| junit.add(it));
-            only = (header.students.len() == 1).then(|| OneStudent::new(it));
-        })?;
+        let given = self.check(dir, header.students.len())?;
+        let times =
+            given.as_ref().map(|it| gradebook::times(it, store, header)).unwrap_or_default();
+        let (rows, junit, only) = loop {
+            let as_read = Entries::bytes(dir);
+            let (header, entries) = entries(dir, store, header, &times)?;
+            let mut junit = self.junit.as_ref().map(|it| (it, Junit::new(&header.scheme.title)));
+            let (accepts, mut only) = (self.accept_provisional, None);
+            let rows = report::write(dir, store, &header, &entries, accepts, |it| {
+                junit.iter_mut().for_each(|(_, junit)| junit.add(it));
+                only = (header.students.len() == 1).then(|| OneStudent::new(it, accepts));
+            })?;
+            // If a marker has saved meanwhile, all this is already out of date.
+            if Entries::bytes(dir) == as_read {
+                Entries::offer(dir, &header, rows.iter().map(|row| &row.student))?;
+                // An entry for a student who is not in this shard may belong to another shard.
+                entries.complaints().filter(|_| header.shard == Shard::WHOLE).for_each(warn);
+                break (rows, junit, only);
+            }
+        };
         if let Some((path, junit)) = junit {
             disk::write(path, junit.xml()?)?;
         }
@@ -142,16 +161,13 @@ impl Outputs {
                 .map(|()| "index.html".into()),
         }?;
         writeln!(out, "\nThe report is {}", printable(&dir.join(page).to_string_lossy()))?;
-        let filled = dir.join(FILLED_GRADEBOOK);
-        match gradebook {
-            Some(gradebook) => gradebook::fill(&gradebook, &rows, &filled, out)?,
-            None if filled.exists() => warn(format!(
-                "{} is from an earlier command; add --gradebook to bring it up to date",
-                filled.display()
-            )),
-            None => {}
-        }
-        warn_of_gaps(dir, &header, &rows);
+        self.fill_gradebook(given, &rows, dir, store, out)?;
+        let is_old = |row: &&Row| row.review.iter().any(|why| why == Entries::HANDED_IN_AGAIN);
+        let again = Vec::from_iter(
+            rows.iter().filter(is_old).map(|row| row.student.title() + " has handed in again"),
+        );
+        gradebook::write_list("The worksheet is newer than the download", &again, out)?;
+        warn_of_gaps(dir, header, &rows);
         let ungraded = rows.iter().filter(|row| row.status == Status::GraderError).count();
         ensure!(ungraded == 0 || !single, "this work could not be graded");
         ensure!(
@@ -173,25 +189,43 @@ impl Outputs {
         }
         Ok(Exit::passing(!single || only.is_some_and(|only| only.passes)))
     }
+
+    /// Without a new export the last one is filled in again, so that no old mark is left to import.
+    fn fill_gradebook(
+        &self,
+        given: Option<Gradebook>,
+        rows: &[Row],
+        dir: &Path,
+        store: &Store,
+        out: &mut impl Write,
+    ) -> anyhow::Result<()> {
+        if let Some(path) = &self.gradebook {
+            disk::write(&store.gradebook(), fs::read(path)?)?;
+        }
+        let book = match given {
+            Some(given) => Some((given, self.column.clone())),
+            None => gradebook::remembered(store)?,
+        };
+        gradebook::set_aside(dir, store, book.is_some())?;
+        book.map_or(Ok(()), |book| gradebook::fill(book, rows, dir, store, out))
+    }
 }
 
-/// What people have entered in `dir`, with the times of handing in that a gradebook gives.
-fn entries(
+/// What people have entered in `dir`, and the header to mark by.
+pub(super) fn entries(
     dir: &Path,
     store: &Store,
     header: &Header,
-    gradebook: Option<&Gradebook>,
-) -> anyhow::Result<Entries> {
-    let mut times = BTreeMap::new();
-    if let Some(gradebook) = gradebook.filter(|_| header.scheme.deadline.is_some()) {
-        let students = header.students.iter().map(|id| store.record(id).map(|it| it.student));
-        times = gradebook.times(&students.collect::<Result<Vec<_>, _>>()?);
-    }
+    times: &BTreeMap<String, Time>,
+) -> anyhow::Result<(Header, Entries)> {
     let mut entries = Entries::load(dir, &header.scheme.rubric)?;
-    let strangers = entries.attach(store, &header.students, &times)?;
-    // An entry for a student who is not in this shard may belong to another shard.
-    strangers.into_iter().filter(|_| header.shard == Shard::WHOLE).for_each(warn);
-    Ok(entries)
+    entries.attach(store, header, times)?;
+    let mut header = header.clone();
+    // A student's own check and an autograder cannot wait for a person's marks.
+    if !header.is_a_class() && entries.manual.is_empty() {
+        header.scheme.rubric.lines.retain(|line| line.manual.is_none());
+    }
+    Ok((header, entries))
 }
 
 /// What the marks lack, and how to supply it.
@@ -206,17 +240,17 @@ fn warn_of_gaps(dir: &Path, header: &Header, rows: &[Row]) {
     };
     if let Some(who) = who(|row| row.is_stale) {
         warn(format!(
-            "the work of {who} has changed since marks were entered for it. Those marks \
-             still apply. Review the new work, then change them or write a `note` in {manual}"
+            "the work of {who} has changed since marks were entered for it, so the mark is \
+             provisional. Review the new work, then change them or write a `note` in {manual}"
         ));
     }
     if let Some(who) = who(|row| row.awaits_a_person && row.provisional.is_some()) {
         warn(format!("{manual} lacks marks for {who}"));
     }
-    if let Some(who) = who(|row| row.is_undated).filter(|_| header.is_a_class()) {
+    if let Some(who) = who(|row| row.is_undated) {
         warn(format!(
-            "the download does not say when {who} handed in, so no late penalty was applied. \
-             Give Moodle's worksheet to --gradebook, or enter `days_late` in {manual}"
+            "it is not known when {who} handed in, so the mark is provisional. Give Moodle's \
+             latest worksheet to --gradebook, or enter `days_late` in {manual}"
         ));
     }
 }

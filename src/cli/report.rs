@@ -1,17 +1,20 @@
 //! `cardring report`.
 
+use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use super::Exit;
 use super::outputs::{Outputs, warn};
 use crate::assignment::Assignment;
 use crate::grade::{Header, Store};
 use crate::marks::Entries;
+use crate::submission::{MANUAL_MARKS, OVERRIDES};
 use crate::util::disk;
 use crate::util::folder::MANIFEST;
+use crate::util::text;
 
 /// Work out the marks again from stored results, or merge shards, without running anything
 #[derive(clap::Args)]
@@ -41,46 +44,68 @@ impl Report {
             .as_ref()
             .or(only)
             .context("to merge several folders, name the merged folder with --out")?;
-        self.dirs.iter().try_for_each(|dir| Store::open(dir).map(drop))?;
+        self.dirs.iter().try_for_each(|dir| Store::open_whole(dir).map(drop))?;
         let store = Store::create(dir, false)?;
         let merges = !only.is_some_and(|only| disk::same(only, dir));
         if merges {
             store.merge(&self.dirs)?;
         }
         let mut header = store.header()?;
-        self.update(&mut header)?;
+        update(&mut header, self.assignment.as_deref())?;
         store.save_header(&header)?;
         for shard in self.dirs.iter().filter(|shard| !disk::same(shard, dir)) {
-            if !Entries::load(shard, &header.scheme.rubric)?.is_empty() {
-                warn(format!(
-                    "the overrides and manual marks in {} apply only if they are in {} too",
-                    shard.display(),
-                    dir.display()
-                ));
-            }
+            carry_entries(shard, dir, &store, &header)?;
         }
         self.outputs.write(dir, &store, &header, false, out)
     }
+}
 
-    /// Takes the marking from the assignment as it now stands.
-    fn update(&self, header: &mut Header) -> anyhow::Result<()> {
-        let graded = Some(PathBuf::from(&header.assignment));
-        let gone = |path: &PathBuf| path.is_absolute() && !path.join(MANIFEST).exists();
-        let Some(path) = self.assignment.clone().or(graded.filter(|path| !gone(path))) else {
-            warn(
-                "the assignment's folder is gone, so the stored copy of its rubric is used; \
-                 give the folder's new place with -a",
-            );
-            return Ok(());
-        };
-        let assignment = Assignment::open(path)?;
-        if assignment.fingerprint()?.of_class() != header.fingerprint {
-            warn(
-                "more than the rubric has changed in the assignment since this work was graded; \
-                 run `grade` again to apply the other changes",
-            );
-        }
-        (header.scheme, header.assignment) = (assignment.scheme(), assignment.folder.locator());
-        Ok(())
+/// Copies the files of entries that `to` lacks. It fails if a student's entries would still be
+/// left behind.
+fn carry_entries(from: &Path, to: &Path, store: &Store, header: &Header) -> anyhow::Result<()> {
+    let class = Vec::from_iter(header.students.iter().map(|id| store.cover(id).student));
+    let entered = |dir: &Path| {
+        let mut entries = Entries::load(dir, &header.scheme.rubric)?;
+        entries.assign(&class).map(|()| entries)
+    };
+    let theirs = entered(from)?;
+    let files =
+        [(MANUAL_MARKS, theirs.manual.is_empty()), (OVERRIDES, theirs.overrides.is_empty())];
+    for (name, _) in files.into_iter().filter(|(_, is_empty)| !is_empty) {
+        disk::offer(&to.join(name), fs::read(from.join(name))?)?;
     }
+    let ours = entered(to)?;
+    let lost = text::list(
+        class.iter().filter(|it| theirs.has_more_than(&ours, &it.id)).map(|it| it.title()),
+    );
+    ensure!(
+        lost.is_empty(),
+        "{}: has entries for {lost}; copy them into {MANUAL_MARKS} or {OVERRIDES} in {}",
+        from.display(),
+        to.display()
+    );
+    Ok(())
+}
+
+/// Takes the marking from the assignment that is `named`, or else from the graded one as it now
+/// stands.
+pub(super) fn update(header: &mut Header, named: Option<&Path>) -> anyhow::Result<()> {
+    let graded = Some(PathBuf::from(&header.assignment));
+    let gone = |path: &PathBuf| path.is_absolute() && !path.join(MANIFEST).exists();
+    let Some(path) = named.map(Path::to_owned).or(graded.filter(|path| !gone(path))) else {
+        warn(
+            "the assignment's folder is gone, so the stored copy of its rubric is used; \
+                 give the folder's new place with -a",
+        );
+        return Ok(());
+    };
+    let assignment = Assignment::open(path)?;
+    if assignment.fingerprint()?.of_class() != header.fingerprint {
+        warn(
+            "more than the rubric has changed in the assignment since this work was graded; \
+                 run `grade` again to apply the other changes",
+        );
+    }
+    (header.scheme, header.assignment) = (assignment.scheme(), assignment.folder.locator());
+    Ok(())
 }

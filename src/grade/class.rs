@@ -5,12 +5,14 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, thread};
 
+use super::screening;
 use super::shard::Shard;
 use super::store::{Header, Record, Store};
 use super::student::Grader;
 use crate::assignment::{Assignment, Fingerprint};
 use crate::finding::Status;
 use crate::jvm::Jdk;
+use crate::sandbox::{self, Protections};
 use crate::submission::{Class, Student};
 use crate::util::text::{InputError, hex};
 
@@ -45,9 +47,12 @@ pub fn grade_class(
     let mut header = Header::new(assignment, fingerprint.of_class(), options.shard, ids);
     (header.entries, header.single, header.jdk) =
         (class.entries().to_vec(), Some(options.single), jdk);
+    header.downloaded = class.downloaded();
+    let before = store.header().ok();
     store.save_header(&header)?;
 
-    let setting = format!("{} {jdk:?} {newer_jdk:?}", env!("CARDRING_BUILD"));
+    let confinement = (header.protections.guard_the_course(), sandbox::hindrances());
+    let setting = format!("{} {jdk:?} {newer_jdk:?} {confinement:?}", env!("CARDRING_BUILD"));
     let job = Job {
         class,
         store,
@@ -73,7 +78,13 @@ pub fn grade_class(
         workers.into_iter().try_for_each(|worker| {
             worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
         })
-    })
+    })?;
+    // Results that were kept were made under the protections of their own day.
+    let earlier = before.filter(|_| !options.fresh).map(|before| before.protections);
+    header.protections = Protections::here();
+    header.protections.own_user &= earlier.is_none_or(|earlier| earlier.own_user);
+    header.unfinished = false;
+    store.save_header(&header)
 }
 
 struct Job<'a> {
@@ -93,9 +104,10 @@ impl Job<'_> {
         let key = work.map(|work| {
             self.fingerprint.of_student(&student.identity.id, &[&work, self.setting.as_bytes()])
         });
+        let doubts = [student.doubts.clone(), screening::doubts(self.class, student)].concat();
         let record_of = |result| {
             let mut record = Record::new(student.identity.clone(), key.clone(), result);
-            (record.work, record.doubts) = (work.map(|work| hex(&work)), student.doubts.clone());
+            (record.work, record.doubts) = (work.map(|work| hex(&work)), doubts.clone());
             record
         };
         let still_holds = |record: &Record| {
@@ -105,7 +117,7 @@ impl Job<'_> {
                 && record.result.status != Status::GraderError
         };
         if let Some(record) = self.store.record(&student.identity.id).ok().filter(still_holds) {
-            if (&record.student, &record.doubts) != (&student.identity, &student.doubts) {
+            if (&record.student, &record.doubts) != (&student.identity, &doubts) {
                 self.store.save_record(&record_of(record.result))?;
             }
             return Ok(true);

@@ -20,4 +20,28 @@ pub struct Memo {
     pub entered: BTreeMap<String, Dated<String>>,
     /// When the work came, by a gradebook.
     pub submitted: BTreeMap<String, Dated<Time>>,
+    /// Another time that a gradebook has given for the same work.
+    #[serde(default)]
+    pub disputed: BTreeMap<String, Dated<Time>>,
+    /// The gradebook that was last filled in.
+    pub gradebook: Option<Filling>,
+}
+
+/// How a gradebook was filled in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Filling {
+    pub column: Option<String>,
+    /// Of the file as we wrote it, to tell whether a person has changed it.
+    pub digest: String,
+}
+
+impl Memo {
+    /// Adds what a shard was told. Marks that were entered here stay tied to the work that they
+    /// were given to.
+    pub fn take_in(&mut self, mut shard: Self) {
+        shard.entered.append(&mut self.entered);
+        self.entered = shard.entered;
+        self.submitted.extend(shard.submitted);
+        self.disputed.extend(shard.disputed);
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -45,6 +46,11 @@ pub struct Header {
     pub single: Option<bool>,
     /// The version of the JDK, if there was one.
     pub jdk: Option<u32>,
+    /// When the download was saved, if it is an archive. No work in it came later.
+    pub downloaded: Option<Timestamp>,
+    /// Whether the command that was writing the results has yet to finish.
+    #[serde(default)]
+    pub unfinished: bool,
 }
 
 impl Header {
@@ -66,6 +72,8 @@ impl Header {
             entries: Vec::new(),
             single: None,
             jdk: None,
+            downloaded: None,
+            unfinished: true,
         }
     }
 
@@ -94,6 +102,13 @@ impl Record {
     pub fn new(student: Identity, key: Option<String>, result: StudentResult) -> Self {
         Self { format: FORMAT, student, key, work: None, doubts: Vec::new(), result }
     }
+}
+
+/// The part of a [`Record`] that says whose work it is, and which version.
+#[derive(Deserialize)]
+pub struct Cover {
+    pub student: Identity,
+    pub work: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -158,6 +173,17 @@ impl Store {
         Ok(Self { root, _lock: None })
     }
 
+    /// Opens results that marks may be given from: not a mixture of two gradings.
+    pub fn open_whole(out: &Path) -> Result<Self, InputError> {
+        let store = Self::open(out)?;
+        let cause = "the last grading here did not finish; run that command again to carry on";
+        if store.header()?.unfinished {
+            Err(InputError::of(out.display(), cause))
+        } else {
+            Ok(store)
+        }
+    }
+
     pub fn header(&self) -> Result<Header, InputError> {
         Ok(load(&self.root.join(HEADER))?)
     }
@@ -183,6 +209,11 @@ impl Store {
             .filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(".json")?.to_owned()))
     }
 
+    /// Where the export that was last given as a gradebook is kept.
+    pub fn gradebook(&self) -> PathBuf {
+        self.root.join("export.csv")
+    }
+
     fn record_path(&self, id: &str) -> PathBuf {
         self.root.join("students").join(file_stem(id) + ".json")
     }
@@ -203,6 +234,12 @@ impl Store {
         }
     }
 
+    /// A student who is not graded yet has only an id.
+    pub fn cover(&self, id: &str) -> Cover {
+        load(&self.record_path(id))
+            .unwrap_or_else(|_| Cover { student: Identity::labelled(id), work: None })
+    }
+
     pub fn save_record(&self, record: &Record) -> Result<(), InputError> {
         save(&self.record_path(&record.student.id), record)
     }
@@ -219,7 +256,7 @@ impl Store {
     /// Takes in every shard of one class.
     pub fn merge(&self, folders: &[PathBuf]) -> Result<(), InputError> {
         let shards = folders.iter().map(|folder| {
-            let store = Self::open(folder)?;
+            let store = Self::open_whole(folder)?;
             Ok((folder, store.header()?, store))
         });
         let shards: Vec<(&PathBuf, Header, Self)> = shards.collect::<Result<_, InputError>>()?;
@@ -262,27 +299,26 @@ impl Store {
             );
             return Err(InputError::of(first_folder.display(), cause));
         }
+        // The class is only as well protected as its least protected shard.
+        let all = shards.iter().map(|(_, header, _)| header.protections);
+        let protections = all.max_by_key(|held| held.missing().len()).unwrap_or(first.protections);
+        let students = ids.into_iter().collect();
+        let merged = Header { shard: Shard::WHOLE, students, protections, ..first.clone() };
+        self.save_header(&Header { unfinished: true, ..merged.clone() })?;
+        let mut memo = self.memo()?;
         for (_, header, store) in
             shards.iter().filter(|(_, _, store)| !disk::same(&store.root, &self.root))
         {
+            memo.take_in(store.memo()?);
             for id in &header.students {
                 self.save_record(&store.record(id)?)?;
+                let _ = fs::remove_dir_all(self.kept(id));
                 disk::copy_tree(&store.kept(id), &self.kept(id), |_| true)
                     .map_err(|error| disk::unwritable(&self.kept(id), &error))?;
             }
         }
-        // The class is only as well protected as its least protected shard.
-        let weakest = shards
-            .iter()
-            .map(|(_, header, _)| header.protections)
-            .max_by_key(|held| held.missing().len());
-        let protections = weakest.unwrap_or(first.protections);
-        self.save_header(&Header {
-            shard: Shard::WHOLE,
-            students: ids.into_iter().collect(),
-            protections,
-            ..first.clone()
-        })
+        self.save_memo(&memo)?;
+        self.save_header(&merged)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::util::text::{self, count};
 pub enum Timing {
     OnTime,
     Late(Lateness),
-    /// Nothing says when it came. It is not charged.
+    /// Nothing says when it came. It is not charged yet.
     Unknown,
 }
 
@@ -45,14 +45,15 @@ pub fn timing(
                 (Some(delay), format!("{} late, on {came}", spell(delay)))
             }
         },
-        (None, None) => return Timing::Unknown,
+        (None, Some(false)) => return Timing::OnTime,
+        (None, Some(true)) if !entry.extension.is_positive() => {
+            (None, "late, but the download does not say how late".to_owned())
+        }
         // The platform knows nothing of an extension that is entered here.
-        (None, Some(late)) if !late || entry.extension.is_positive() => return Timing::OnTime,
-        (None, Some(_)) => (None, "late, but the download does not say how late".to_owned()),
+        (None, _) => return Timing::Unknown,
     };
-    let points = |delay| deadline.cost(delay).rescale(Points::HUNDRED, max_score);
-    let penalty = points(delay.unwrap_or_default());
-    let at_risk = points(delay.unwrap_or(SignedDuration::from_hours(1 << 20))).less(penalty);
+    let penalty = deadline.cost(delay.unwrap_or_default()).rescale(Points::HUNDRED, max_score);
+    let at_risk = delay.map_or(worst(deadline, max_score).less(penalty), |_| Points::ZERO);
 
     let due = clock(&deadline.due(entry.extension));
     let extended = if entry.extension.is_positive() { ", with the extension" } else { "" };
@@ -69,6 +70,11 @@ pub fn timing(
         }
     }
     Timing::Late(Lateness { penalty, reason, at_risk })
+}
+
+/// The most that lateness can cost.
+pub fn worst(deadline: &Deadline, max_score: Points) -> Points {
+    deadline.cost(SignedDuration::from_hours(1 << 20)).rescale(Points::HUNDRED, max_score)
 }
 
 fn clock(time: &ZonedDateTime) -> String {

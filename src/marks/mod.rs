@@ -5,10 +5,11 @@
 //! |---|---|
 //! | `excuses` | decides which findings cost marks; no other module may excuse one |
 //! | `standing`, `line` | the result and the points of each check, and of each line of the rubric |
-//! | `entries`, `manual`, `overrides` | what people have entered in the output folder |
+//! | `entries`, `manual`, `overrides`, `addressee` | what people have entered in the output folder |
 //! | `lateness`, `total` | the late penalty, and the whole mark |
 //! | `review` | why a person should review the work |
 
+mod addressee;
 mod entries;
 mod excuses;
 mod lateness;
@@ -27,7 +28,7 @@ use serde::Serialize;
 pub use entries::Entries;
 pub use excuses::{apply as excuse, apply_to_run as excuse_run};
 pub use line::LineMark;
-pub use overrides::{Override, Overrides};
+pub use overrides::Override;
 pub use standing::{CheckMark, Standing, inputs};
 
 use self::lateness::{Lateness, Timing};
@@ -38,8 +39,6 @@ use crate::finding::{Check, Status, StudentResult};
 use crate::grade::Record;
 use crate::submission::Identity;
 use crate::util::text::InputError;
-
-const STALE: &str = "the work has changed since marks were entered for it";
 
 /// One student's marks, as in `results.json`.
 #[derive(Clone, Debug, Serialize)]
@@ -62,7 +61,10 @@ pub struct Marked {
     pub comment: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lateness: Option<Lateness>,
-    /// Whether there is a deadline, and nothing says when this work came.
+    /// Whether every lost point is undecided, those of failed checks too.
+    #[serde(skip)]
+    pub doubts_losses: bool,
+    /// Whether the mark waits for word of when the work came.
     #[serde(skip)]
     pub is_undated: bool,
     /// Whether the work has changed since a person entered marks for it.
@@ -125,10 +127,14 @@ impl Marked {
             (review, adjustment, lateness) = (Vec::new(), None, None);
         }
         let is_stale = entries.are_stale(&record);
-        review.extend(is_stale.then(|| STALE.to_owned()));
+        for doubt in entries.doubts(&record) {
+            total.undecided = max_score;
+            review.push(doubt);
+        }
         Ok(Self {
-            is_undated: scheme.deadline.is_some() && late.is_none(),
+            is_undated: total.is_undated && total.undecided > Points::ZERO,
             is_stale,
+            doubts_losses: total.doubts_losses && total.undecided > Points::ZERO,
             student: Identity { late, submitted: entries.time_of(&record), ..record.student },
             score: total.score,
             max_score,

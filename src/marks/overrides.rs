@@ -2,14 +2,16 @@
 //!
 //! It lives in the output folder, and nothing but a person ever changes it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::addressee::{Unapplied, addressee};
 use crate::assignment::{Points, Rubric};
 use crate::finding::Check;
-use crate::submission::OVERRIDES;
+use crate::submission::{Identity, OVERRIDES};
 use crate::util::disk;
 use crate::util::text::{self, InputError};
 use crate::util::toml_file::TomlFile;
@@ -73,15 +75,12 @@ impl Overrides {
                 "this cardring reads format 1; a later one needs a newer cardring",
             ));
         }
-        for (index, entry) in entries.iter().enumerate() {
-            let Override { student, check, reason, .. } = entry.get_ref();
-            let repeats = |other: &Spanned<Override>| {
-                (&other.get_ref().student, &other.get_ref().check) == (student, check)
-            };
+        for entry in &entries {
+            let Override { check, reason, .. } = entry.get_ref();
             let cause = match check {
                 _ if reason.trim().is_empty() => "this override needs a reason".to_owned(),
-                _ if entries[..index].iter().any(repeats) => {
-                    format!("an earlier override sets the same mark of `{student}`")
+                _ if reason.contains("[[override]]") => {
+                    "this reason's quotes are not closed before the next override".to_owned()
                 }
                 Some(check) if !rubric.prices(*check) => {
                     format!("the rubric has no check `{check}`")
@@ -95,8 +94,7 @@ impl Overrides {
 
     /// Leaves a file to fill in, unless there is one.
     pub fn offer(out: &Path) -> Result<(), InputError> {
-        let path = out.join(OVERRIDES);
-        if path.exists() { Ok(()) } else { disk::write(&path, TEMPLATE) }
+        disk::offer(&out.join(OVERRIDES), TEMPLATE)
     }
 
     /// The override of one check, or of the whole score, which may not be above `max`.
@@ -126,19 +124,22 @@ impl Overrides {
         self.entries.iter().map(Spanned::get_ref).filter(|set| set.student == id).cloned().collect()
     }
 
-    /// A complaint for each override of a student who is not among `ids`.
-    pub fn strangers(&self, ids: &[String]) -> Vec<InputError> {
-        let strangers = self.entries.iter().filter(|entry| !ids.contains(&entry.get_ref().student));
-        strangers
-            .map(|entry| {
-                self.source.error(
-                    entry.span(),
-                    format!(
-                        "the class has no `{}`, so this is not applied",
-                        entry.get_ref().student
-                    ),
-                )
-            })
-            .collect()
+    /// Gives each override the id that its student has in the class, and tells of the rest.
+    pub fn assign(&mut self, class: &[Identity]) -> Result<Vec<Unapplied>, InputError> {
+        let (mut unapplied, mut set) = (Vec::new(), BTreeSet::new());
+        for entry in &mut self.entries {
+            let (span, Override { student, check, .. }) = (entry.span(), entry.get_mut());
+            match addressee(student, "", class) {
+                Ok(found) if set.insert((&found.id, *check)) => student.clone_from(&found.id),
+                Ok(_) => {
+                    let cause = format!("an earlier override sets the same mark of `{student}`");
+                    return Err(self.source.error(span, cause));
+                }
+                Err((why, students)) => {
+                    unapplied.push(Unapplied { why: self.source.error(span, why), students });
+                }
+            }
+        }
+        Ok(unapplied)
     }
 }

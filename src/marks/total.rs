@@ -6,12 +6,17 @@ use super::line::LineMark;
 use super::manual::ManualEntry;
 use super::standing::Standing;
 use crate::assignment::{Deadline, Points};
+use crate::finding::Status;
 use crate::grade::Record;
 
 pub struct Total {
     pub score: Points,
     pub undecided: Points,
     pub timing: Timing,
+    /// Whether every lost point is undecided.
+    pub doubts_losses: bool,
+    /// Whether some points hang on when the work came.
+    pub is_undated: bool,
     /// Why a person should look, besides what the runs showed.
     pub review: Vec<String>,
 }
@@ -31,9 +36,11 @@ pub fn total(
     // If a file was not read, or the wrong version may have been graded, that could explain any
     // lost point. So all lost points are undecided.
     let mut review: Vec<String> = [&record.result.unread[..], &record.doubts].concat();
+    // What we cannot grade may be a link, a text entry or another language, and a person can tell.
+    let doubts_losses = !review.is_empty() || record.result.status == Status::NoWork;
     let is_open = |standing: Standing| match standing {
         Standing::Overridden => false,
-        standing => standing == Standing::Undecided || !review.is_empty(),
+        standing => standing == Standing::Undecided || doubts_losses,
     };
     let open = lines.iter().flat_map(|line| &line.checks).filter(|mark| is_open(mark.result));
     let mut undecided: Points = open.map(|mark| mark.max_score.less(mark.score)).sum();
@@ -41,15 +48,28 @@ pub fn total(
     let (student, time) = (&record.student, entries.time_of(record));
     let timing = deadline
         .map_or(Timing::Unknown, |it| lateness::timing(it, (student, time), entry, max_score));
-    let mut score = adjusted;
-    if let Timing::Late(Lateness { penalty, at_risk, .. }) = timing {
-        score = adjusted.less(penalty);
-        if at_risk.min(score) > Points::ZERO {
-            undecided = undecided + at_risk.min(score);
-            review.push(
-                "it is not known how late the work was: enter `days_late` in manual.csv".into(),
-            );
+    let (penalty, mut at_risk) = match (&timing, deadline) {
+        (Timing::Late(Lateness { penalty, at_risk, .. }), _) => (*penalty, *at_risk),
+        (Timing::Unknown, Some(deadline)) if entries.is_of_a_class => {
+            (Points::ZERO, lateness::worst(deadline, max_score))
         }
+        _ => Default::default(),
+    };
+    let score = adjusted.less(penalty);
+    at_risk = at_risk.min(score);
+    if let Some((deadline, other)) = deadline.zip(entries.disputed_time(record)) {
+        if time.is_none_or(|time| deadline.on_clock(time) < deadline.on_clock(other)) {
+            review.push(Entries::HANDED_IN_AGAIN.into());
+        } else if entry.delay.is_none() {
+            // Either time may be the one that is not this work's.
+            at_risk = penalty.min(adjusted);
+        }
+    }
+    let is_undated = at_risk > Points::ZERO && !entry.judgement.settled;
+    if is_undated {
+        undecided = undecided + at_risk;
+        review
+            .push("it is not known how late the work was: enter `days_late` in manual.csv".into());
     }
     let due_to_count = deadline.map_or(student.attempts.last().copied(), |deadline| {
         deadline.choose(&student.attempts, entry.extension)
@@ -61,5 +81,7 @@ pub fn total(
         (undecided, review) = (Points::ZERO, Vec::new());
     }
     let unmarked = lines.iter().filter(|line| line.awaits_a_person()).map(|line| line.max_score);
-    Total { score, undecided: (undecided + unmarked.sum()).min(max_score), timing, review }
+    let doubts_losses = doubts_losses && undecided > Points::ZERO;
+    let undecided = (undecided + unmarked.sum()).min(max_score);
+    Total { score, undecided, timing, doubts_losses, is_undated, review }
 }

@@ -13,15 +13,14 @@ fn share_out(total: Points, weights: &[Points]) -> Vec<Points> {
     (0..weights.len()).map(|at| part(at + 1).less(part(at))).collect()
 }
 
-/// The last lines of the output. Work that we failed to grade has none, which Autolab shows as a
+/// The last lines of the output. Work that has no mark yet has none, which Autolab shows as a
 /// failure of the autograder.
 ///
 /// Each line of the rubric is a problem, whose maximum follows from the rubric alone. Autolab adds
 /// the problems up itself, so their scores must sum to the student's percentage. Any difference,
 /// such as an override of the whole score, is shared among them all.
-pub fn last_lines(feedback: &Feedback<'_>) -> Option<String> {
+pub fn last_lines(feedback: &Feedback<'_>, percent: Points) -> String {
     let marked = feedback.marked;
-    let percent = marked.out_of(Points::HUNDRED)?;
     let priced = Vec::from_iter(feedback.scheme.rubric.lines.iter().map(|line| line.total()));
     let maxima = share_out(Points::HUNDRED, &priced);
     let lost = marked.marks.iter().map(|line| line.max_score.less(line.score));
@@ -47,5 +46,5 @@ pub fn last_lines(feedback: &Feedback<'_>) -> Option<String> {
         }
     }
     let scores = json!({"scores": Value::Object(problems)});
-    Some(format!("Autolab's problems and their maxima: {}\n{scores}", listed.join(", ")))
+    format!("Autolab's problems and their maxima: {}\n{scores}", listed.join(", "))
 }

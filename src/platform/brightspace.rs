@@ -6,9 +6,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use jiff::civil::{Date, DateTime};
+use jiff::civil::DateTime;
 
 use super::claim::{Claim, Role, is_number};
+use super::dates::named_date;
 use super::roster::{Layout, Person, login_system};
 use crate::submission::{Identity, Ids, Owner, System, Time, name_of};
 use crate::util::sheet::{Row, Sheet};
@@ -22,9 +23,7 @@ fn time(text: &str) -> Option<DateTime> {
     let text = text.replace([',', '_', ':'], " ");
     let words: Vec<&str> = text.split_whitespace().collect();
     let (day, clock) = words.split_at_checked(3)?;
-    let day = ["%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"]
-        .iter()
-        .find_map(|format| Date::strptime(format, day.join(" ")).ok())?;
+    let day = named_date(&day.join(" "))?;
     let clock = clock.concat();
     let (format, width) = if is_number(&clock) { ("%H%M", 4) } else { ("%I%M%p", 6) };
     Some(day.to_datetime(jiff::civil::Time::strptime(format, format!("{clock:0>width$}")).ok()?))
@@ -87,6 +86,11 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
     let details = ["OrgDefinedId", "Username", "Last Name", "First Name", "Email", "Sections"];
     let first_group = details.iter().filter_map(|it| header.find(it)).max().map_or(0, |at| at + 1);
     let groups = first_group..header.cells.iter().position(|it| it.contains(" Grade")).unwrap_or(0);
+    let end = header.find("End-of-Line Indicator");
+    let is_imported = |&at: &usize| {
+        at < groups.end || at == marks || Some(at) == end || details.contains(&header.get(at))
+    };
+    let imported = (0..header.cells.len()).filter(is_imported).collect();
     let person = |(row, cells): (usize, &Row)| {
         // The `#` before an id keeps spreadsheets from taking it for a number.
         let cell = |heading: &str| {
@@ -103,12 +107,12 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
             row,
             name: name.join(" "),
             alias: None,
-            submitted: None,
+            submitted: Vec::new(),
             id: cell("OrgDefinedId").or(cell("Username"))?.to_owned(),
             ids: ids.into_iter().flatten().map(|(system, id)| (system, id.to_owned())).collect(),
             groups: groups.clone().map(|at| cells.get(at).to_owned()).collect(),
         })
     };
     let people = sheet.body().filter_map(person).collect();
-    Ok(Layout { people, marks, maximum: (maximum.to_owned(), 0), comments: None })
+    Ok(Layout { people, marks, maximum: (maximum.to_owned(), 0), comments: None, imported })
 }

@@ -193,9 +193,14 @@ fn replace_resent(download: &Download, claims: &mut [Claim]) {
     }
 }
 
-/// Canvas finds the submission by the numbers in the name, as it was downloaded.
+/// Canvas takes the first two numbers between underscores for the user and the attachment, so a
+/// number in a group's name must not stand alone.
 pub fn feedback_name(prefix: &str) -> String {
-    format!("{prefix}_feedback.html")
+    let words: Vec<&str> = prefix.split('_').collect();
+    let (name, numbers) = words.split_at(words.len().saturating_sub(2));
+    let name =
+        name.iter().map(|word| format!("{}{word}_", if is_number(word) { "no" } else { "" }));
+    format!("{}{}_feedback.html", String::from_iter(name), numbers.join("_"))
 }
 
 pub fn is_gradebook(rows: &[sheet::Row]) -> bool {
@@ -234,7 +239,7 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
         })
     };
     let is_points_possible = |(_, row): &(usize, &sheet::Row)| {
-        row.get(id).is_empty() && sheet::number(row.get(marks)).is_some()
+        row.get(id).is_empty() && sheet::is_number(row.get(marks))
     };
     let (row, possible) = sheet.body().find(is_points_possible).ok_or_else(|| {
         sheet.error(
@@ -242,7 +247,12 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
             format!("no `Points Possible` row has a number under `{}`", header.get(marks)),
         )
     })?;
+    // Canvas imports every other assignment, note and override that it is given.
+    let details = ["SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section"];
+    let details = details.map(|heading| header.find(heading));
+    let is_imported = |&at: &usize| at <= id || at == marks || details.contains(&Some(at));
     Ok(Layout {
+        imported: (0..header.cells.len()).filter(is_imported).collect(),
         people: sheet.body().filter_map(person).collect(),
         marks,
         maximum: (possible.get(marks).to_owned(), row),

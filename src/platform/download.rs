@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::claim::{Claim, Role};
@@ -177,9 +178,14 @@ fn student(
         late: counted.clone().map(|claim| claim.identity.late).max().flatten(),
         ..counted.clone().next_back().unwrap_or(last).identity.clone()
     };
+    // Nor does an attempt with only a report in it, which adds to the one before.
+    let earlier = claims.iter().filter(|it| it.identity.submitted <= chosen).filter(is_kept);
+    let has_several = earlier.clone().any(|claim| claim.identity.submitted < chosen);
+    let since = earlier.rev().find(|it| has_several && !download.is_only_for_reading(&it.part));
+    let counted = since.map_or(chosen, |claim| claim.identity.submitted)..=chosen;
     let mut student = Student { identity, ..Student::default() };
     for claim in claims.iter().rev() {
-        let fate = fate(download, claim, &student);
+        let fate = fate(download, claim, &student, &counted);
         let name = name_of(&claim.part.path);
         if let Role::Rival(graded) = &claim.role {
             student.doubts.push(format!(
@@ -194,8 +200,14 @@ fn student(
     student
 }
 
-/// What becomes of a claim, given the later parts that `student` already has.
-fn fate(download: &Download, claim: &Claim, student: &Student) -> Fate {
+/// What becomes of a claim, given the later parts that `student` already has, and the times of
+/// the attempts that count.
+fn fate(
+    download: &Download,
+    claim: &Claim,
+    student: &Student,
+    counted: &RangeInclusive<Option<Time>>,
+) -> Fate {
     let id = student.identity.id.clone();
     let (time, chosen) = (claim.identity.submitted, student.identity.submitted);
     let is_renewed = || {
@@ -208,7 +220,7 @@ fn fate(download: &Download, claim: &Claim, student: &Student) -> Fate {
         }
         Role::Replaced(why) => why.clone(),
         Role::Rival(graded) => format!("it differs from {}, which was graded", name_of(graded)),
-        _ if time == chosen => return Fate::Graded { student: id },
+        _ if counted.contains(&time) => return Fate::Graded { student: id },
         Role::Upload if time < chosen && !is_renewed() => return Fate::Graded { student: id },
         _ if time < chosen => "a later attempt counts".to_owned(),
         _ => "an earlier attempt counts, by the deadline's `attempt` setting".to_owned(),

@@ -1,17 +1,20 @@
 //! An instructor's own export from Canvas, Moodle or Brightspace, filled in.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::roster::{Layout, Match, Person, Roster};
 use super::{brightspace, canvas, moodle};
 use crate::assignment::Points;
-use crate::submission::{Identity, Time};
+use crate::submission::{Identity, System, Time};
 use crate::util::sheet::{self, Row, Sheet, cell};
 use crate::util::text::InputError;
 
 /// Where our part of a comment starts, so that filling a worksheet again replaces only that.
 const COMMENT_START: &str = "Marked with cardring: ";
+
+const ANY: RangeInclusive<f64> = -1e6..=1e6;
 
 /// What goes into one student's row, or into the rows of a group's members.
 pub struct Mark<'a> {
@@ -35,6 +38,8 @@ pub struct Filled {
     pub csv: Vec<u8>,
     /// How many cells got a mark.
     pub filled: usize,
+    /// People whose cells held another mark, each with both marks.
+    pub changed: Vec<String>,
     /// Students who cannot be matched to a row beyond doubt, each with the reason.
     pub unmatched: Vec<String>,
     /// People whose cells were left alone, each with the reason.
@@ -65,12 +70,14 @@ impl Gradebook {
         let read = platform_of(&sheet.rows).ok_or_else(|| sheet.error(0, UNKNOWN))?;
         let layout = read(&sheet, wanted)?;
         let (maximum, row) = &layout.maximum;
-        let top = sheet::number(maximum).and_then(|top| Points::try_from(top).ok());
+        let top = sheet.number(maximum, &ANY).and_then(|top| Points::try_from(top).ok());
         let top = top.filter(|&top| top > Points::ZERO).ok_or_else(|| {
             let column = sheet.header().get(layout.marks);
             sheet.error(
                 *row,
-                format!("`{column}` is out of `{maximum}`, which is not a number of points"),
+                format!(
+                    "`{column}` is out of `{maximum}`, which is not plainly one number of points"
+                ),
             )
         })?;
         Ok(Self { sheet, layout, top })
@@ -94,13 +101,22 @@ impl Gradebook {
         matches.into_iter().map(|found| found.and_then(undisputed)).collect()
     }
 
-    /// When each student handed in, by their id, where the gradebook says. Moodle's download does
-    /// not.
-    pub fn times(&self, students: &[Identity]) -> BTreeMap<String, Time> {
+    /// When each student may have handed in, by their id, where the gradebook says. Moodle's
+    /// download does not.
+    pub fn times(&self, students: &[Identity]) -> BTreeMap<String, Vec<Time>> {
         let time = |(student, found): (&Identity, Match<'_>)| {
-            Some((student.id.clone(), found.ok()?.iter().filter_map(|it| it.submitted).max()?))
+            Some((student.id.clone(), found.ok()?.iter().map(|it| it.submitted.clone()).max()?))
         };
         students.iter().zip(self.matches(students.iter())).filter_map(time).collect()
+    }
+
+    /// Somebody who is not an author of this work, and has its Moodle number. The number is then a
+    /// group's.
+    pub fn outsider_with_number_of(&self, student: &Identity) -> Option<String> {
+        let authors = Roster::new(&self.layout.people).find(student).unwrap_or_default();
+        let has_number = |it: &&Person| it.ids.get(&System::Moodle) == student.platform_id.as_ref();
+        let holder = self.layout.people.iter().find(has_number)?;
+        authors.iter().all(|author| author.row != holder.row).then(|| holder.title())
     }
 
     pub fn fill(&self, class: &[Mark<'_>]) -> csv::Result<Filled> {
@@ -112,7 +128,12 @@ impl Gradebook {
                 Ok(people) => {
                     for person in people {
                         match self.enter(mark, &mut sheet.rows[person.row]) {
-                            Ok(()) => filled.filled += 1,
+                            Ok(change) => {
+                                filled.filled += 1;
+                                filled
+                                    .changed
+                                    .extend(change.map(|it| format!("{}: {it}", person.title())));
+                            }
                             Err(why) => filled.left.push(format!("{}: {why}", person.title())),
                         }
                     }
@@ -125,20 +146,38 @@ impl Gradebook {
             }
             tidy(person, &mut sheet.rows[person.row]);
         }
+        // Canvas imports the maximum too, and would take `1,500` for one and a half.
+        let (maximum, row) = &self.layout.maximum;
+        let cell = &mut sheet.rows[*row].cells[self.layout.marks];
+        let is_plain = maximum.replace(',', ".").parse() == Ok(self.top.to_f64());
+        if !is_plain && self.layout.people.iter().all(|person| person.row != *row) && *row > 0 {
+            *cell = self.spell(self.top);
+        }
+        sheet.keep_columns(&self.layout.imported);
         filled.csv = sheet.to_csv()?;
         Ok(filled)
     }
 
-    /// Puts a mark in a row, or says why not.
-    fn enter(&self, mark: &Mark<'_>, row: &mut Row) -> Result<(), String> {
+    /// Points with the decimal sign that the maximum has.
+    fn spell(&self, points: Points) -> String {
+        let has_point = sheet::number_with('.', &self.layout.maximum.0) == Some(self.top.to_f64());
+        points.to_string().replace('.', if has_point { "." } else { "," })
+    }
+
+    /// Puts a mark in a row and says what that changed, or says why it cannot.
+    fn enter(&self, mark: &Mark<'_>, row: &mut Row) -> Result<Option<String>, String> {
         // `EX` and the like are a person's decisions.
         let old = row.get(self.layout.marks);
         if old.contains(char::is_alphabetic) {
             return Err(format!("the cell says {old}"));
         }
-        let (score, max) = mark.score?;
-        let point = if self.layout.maximum.0.contains(',') { "," } else { "." };
-        row.cells[self.layout.marks] = score.rescale(max, self.top).to_string().replace('.', point);
+        let still =
+            if old.is_empty() { String::new() } else { format!(", and the cell still says {old}") };
+        let (score, max) = mark.score.map_err(|why| format!("{why}{still}"))?;
+        let new = score.rescale(max, self.top);
+        let is_same = old.is_empty() || self.sheet.number(old, &ANY) == Some(new.to_f64());
+        let change = (!is_same).then(|| format!("from {old} to {}", self.spell(new)));
+        row.cells[self.layout.marks] = self.spell(new);
         if let Some(column) = self.layout.comments {
             // Moodle takes a comment for HTML.
             let ours = mark.comment.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
@@ -146,7 +185,7 @@ impl Gradebook {
             row.cells[column] =
                 format!("{} {COMMENT_START}{ours}", theirs.trim()).trim().to_owned();
         }
-        Ok(())
+        Ok(change)
     }
 }
 

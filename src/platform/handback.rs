@@ -1,7 +1,7 @@
 //! What students' pages must be called for Canvas or Moodle to take them back.
 
 use super::{canvas, moodle};
-use crate::submission::{Identity, ReturnAddress};
+use crate::submission::{Identity, Owner, ReturnAddress};
 
 /// A platform that takes feedback as a zip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -14,6 +14,9 @@ impl Recipient {
     /// What a student's page must be called, or why the platform could not tell whose it is.
     pub fn page_name(self, student: &Identity) -> Result<String, &'static str> {
         match (self, &student.return_address) {
+            (Self::Canvas, _) if matches!(student.owner, Owner::EitherCanvasUser(_)) => {
+                Err("its name in the download could be that of either of two users")
+            }
             (Self::Canvas, Some(ReturnAddress::Canvas(prefix))) => {
                 Ok(canvas::feedback_name(prefix))
             }

@@ -9,6 +9,7 @@ mod brightspace;
 mod bundle;
 mod canvas;
 mod claim;
+mod dates;
 mod download;
 mod gradebook;
 pub mod gradescope;

@@ -5,11 +5,10 @@
 
 use std::path::{Path, PathBuf};
 
-use jiff::civil::DateTime;
-
 use super::claim::{Claim, is_number};
+use super::dates;
 use super::roster::{Layout, Person};
-use crate::submission::{Identity, Ids, Owner, ReturnAddress, System, Time, name_of};
+use crate::submission::{Identity, Ids, Owner, ReturnAddress, System, name_of};
 use crate::util::sheet::{self, Row, Sheet};
 use crate::util::text::InputError;
 
@@ -50,14 +49,6 @@ fn participant(cell: &str) -> Option<(&str, &str)> {
     (is_a_word && word.len() < cell.len()).then(|| (word.trim_end(), &cell[word.len()..]))
 }
 
-/// A time such as `Monday, 2 March 2026, 6:00 PM`, in either English order and on either clock.
-fn time(cell: &str) -> Option<Time> {
-    let days = ["%A, %d %B %Y", "%A, %B %d, %Y"];
-    let mut formats =
-        days.iter().flat_map(|day| ["%I:%M %p", "%H:%M"].map(|it| format!("{day}, {it}")));
-    formats.find_map(|format| DateTime::strptime(format, cell).ok()).map(Time::Local)
-}
-
 pub fn is_gradebook(rows: &[Row]) -> bool {
     let identifier = rows[0].find("Identifier").unwrap_or(0);
     let is_participant = |row: &Row| participant(row.get(identifier)).is_some();
@@ -76,9 +67,8 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
         sheet.body().filter(|(_, row)| participant(row.get(identifier)).is_some()).collect();
     let column = |column: usize| body.iter().map(move |(_, row)| row.get(column));
     let (first_row, first) = body[0];
-    let is_one_number = |at: usize| {
-        sheet::number(first.get(at)).is_some() && column(at).all(|it| it == first.get(at))
-    };
+    let is_one_number =
+        |at: usize| sheet::is_number(first.get(at)) && column(at).all(|it| it == first.get(at));
     let maximum =
         header.find("Maximum Grade").or_else(|| (2..width).rfind(|&at| is_one_number(at)));
     let maximum = maximum.ok_or_else(|| {
@@ -97,10 +87,10 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
     let groups: Vec<usize> =
         if is_english { named("Group").into_iter().collect() } else { (2..marks).collect() };
 
-    let person = |&(row, cells): &(usize, &Row)| {
+    let times = dates::read_column(column(named("Last modified (submission)").unwrap_or(width)));
+    let person = |(&(row, cells), submitted): (&(usize, &Row), _)| {
         let (word, number) = participant(cells.get(identifier))?;
         let email = named("Email address").or((1..marks).find(|&at| cells.get(at).contains('@')));
-        let submitted = named("Last modified (submission)").and_then(|at| time(cells.get(at)));
         let ids = [
             Some((System::Moodle, number)),
             email.map(|at| (System::Email, cells.get(at))),
@@ -123,6 +113,7 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
             groups: groups.iter().map(|&at| cells.get(at).to_owned()).collect(),
         })
     };
-    let people = body.iter().filter_map(person).collect();
-    Ok(Layout { people, marks, maximum: (first.get(maximum).to_owned(), first_row), comments })
+    let people = body.iter().zip(times).filter_map(person).collect();
+    let maximum = (first.get(maximum).to_owned(), first_row);
+    Ok(Layout { people, marks, maximum, comments, imported: (0..width).collect() })
 }

@@ -2,16 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::results::{Test, overview, tests};
+use super::results::{Test, overview, tests, without_a_mark};
 use crate::assignment::Points;
 use crate::finding::Status;
 use crate::report::Feedback;
 
-pub fn results(feedback: &Feedback<'_>) -> Value {
+pub fn results(feedback: &Feedback<'_>, percent: Option<Points>) -> Value {
     let marked = feedback.marked;
     let is_gradable = marked.result.status == Status::Graded || marked.total_override().is_some();
-    let Some(percent) = marked.out_of(Points::HUNDRED).filter(|_| is_gradable) else {
-        return not_gradable(&overview(feedback));
+    let percent = match percent {
+        Some(percent) if is_gradable => percent,
+        Some(_) => return not_gradable(&overview(feedback)),
+        None => return not_gradable(&without_a_mark(feedback)),
     };
     let test = |test: Test| {
         json!({

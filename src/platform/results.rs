@@ -1,7 +1,7 @@
 //! What the autograders' results have in common.
 //!
 //! Each platform has a fixed total for an assignment, and ours depends on which checks apply, so
-//! the marks are scaled to 100.
+//! the marks are scaled to 100. Each is given that `percent` only if it is a mark to give out.
 
 use crate::assignment::Points;
 use crate::finding::Check;
@@ -41,6 +41,14 @@ pub fn tests(feedback: &Feedback<'_>) -> Vec<Test> {
 
 fn is_priced_in(line: &LineMark, check: Check) -> bool {
     line.checks.iter().any(|mark| mark.check == check && mark.max_score > Points::ZERO)
+}
+
+/// All of the feedback, for work that has no mark yet.
+pub fn without_a_mark(feedback: &Feedback<'_>) -> String {
+    let tests = tests(feedback).into_iter().filter(|_| feedback.problem().is_none());
+    let lines = tests.map(|test| format!("\n\n{}\n{}", test.name, test.output));
+    let notice = "There is no mark yet. Please ask the course staff to look at this work.";
+    format!("{notice}\n\n{}{}", overview(feedback), String::from_iter(lines))
 }
 
 /// The feedback that belongs under none of the rubric's lines.

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::claim::is_number;
-use crate::submission::{Identity, Ids, Owner, System, Time};
+use crate::submission::{Identity, Ids, Owner, System, Time, name_words as words};
 use crate::util::sheet::id_key;
 
 /// One student's row.
@@ -24,8 +24,9 @@ pub struct Person {
     pub ids: Ids,
     /// The cells that may name a group of theirs.
     pub groups: Vec<String>,
-    /// When they handed their work in, where the gradebook says.
-    pub submitted: Option<Time>,
+    /// When they handed their work in, where the gradebook says. A date such as `2/3/26` may leave
+    /// two readings.
+    pub submitted: Vec<Time>,
 }
 
 impl Person {
@@ -44,18 +45,13 @@ pub struct Layout {
     pub maximum: (String, usize),
     /// The column for comments.
     pub comments: Option<usize>,
+    /// The columns to import, in order. Any other could undo a change made since the export.
+    pub imported: Vec<usize>,
 }
 
 /// A login's system. Some institutions log in by email address.
 pub fn login_system(login: &str) -> System {
     if login.contains('@') { System::Email } else { System::Login }
-}
-
-/// A name's words as they stand, in lower case and without accents or punctuation.
-fn words(name: &str) -> Vec<String> {
-    let fold = |word: &str| word.nfd().filter(|c| c.is_alphanumeric()).collect::<String>();
-    let words = name.split(|c: char| c.is_whitespace() || ",_-.".contains(c));
-    words.map(|word| fold(word).to_lowercase()).filter(|word| !word.is_empty()).collect()
 }
 
 /// A name's words, sorted, so that `Lovelace, Ada` is `Ada Lovelace`.

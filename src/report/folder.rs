@@ -11,7 +11,7 @@ use super::html::Pages;
 use super::summary::{self, Row};
 use super::{results, style};
 use crate::grade::{Header, Store};
-use crate::marks::{Entries, Marked, Overrides};
+use crate::marks::{Entries, Marked};
 use crate::util::disk;
 use crate::util::text::InputError;
 
@@ -49,12 +49,23 @@ pub fn write(
         &out.join("index.html"),
         pages.class(header, &rows).map_err(|error| failed(&error))?,
     )?;
-    Overrides::offer(out)?;
-    if header.is_a_class() {
-        entries.manual.offer(out, &scheme.rubric, rows.iter().map(|row| &row.student))?;
-    }
     results.commit()?;
     Ok(rows)
+}
+
+/// Each student's row and page, as [`write()`] would make them now.
+pub fn pages(
+    store: &Store,
+    header: &Header,
+    entries: &Entries,
+    accepts_provisional: bool,
+) -> anyhow::Result<impl Iterator<Item = anyhow::Result<(Row, String)>>> {
+    let pages = Pages::new()?;
+    Ok(header.students.iter().map(move |id| {
+        let marked = Marked::new(store.record(id)?, &header.scheme, entries)?;
+        let feedback = Feedback::new(&marked, &header.scheme);
+        Ok((Row::new(&feedback, accepts_provisional), pages.student(&feedback)?))
+    }))
 }
 
 /// Removes the pages of students who have left the class, so that nobody hands them out. Only

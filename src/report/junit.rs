@@ -34,12 +34,15 @@ impl Junit {
             case.system_out = (passes && !body.trim().is_empty()).then(|| shown(body).into());
             case
         };
-        let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
+        // CI shows an error as a failed test, so what is undecided is skipped.
+        let failure = || match feedback.marked.doubts_losses {
+            true => TestCaseStatus::skipped(),
+            false => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        };
         let mut suite = TestSuite::new(id.clone());
         if let Some((heading, details)) = feedback.problem() {
             let ours = feedback.marked.result.status == Status::GraderError;
-            let status =
-                if ours { TestCaseStatus::non_success(NonSuccessKind::Error) } else { failure() };
+            let status = if ours { TestCaseStatus::skipped() } else { failure() };
             suite.add_test_case(case("graded", status, heading, &format!("{heading}\n{details}")));
         }
         for mark in feedback.marked.checks().filter(|_| feedback.problem().is_none()) {
@@ -47,8 +50,9 @@ impl Junit {
                 Standing::Passed => TestCaseStatus::success(),
                 Standing::Overridden if mark.score == mark.max_score => TestCaseStatus::success(),
                 Standing::Failed | Standing::Overridden => failure(),
-                Standing::Blocked | Standing::NotApplicable => TestCaseStatus::skipped(),
-                Standing::Undecided => TestCaseStatus::non_success(NonSuccessKind::Error),
+                Standing::Blocked | Standing::NotApplicable | Standing::Undecided => {
+                    TestCaseStatus::skipped()
+                }
             };
             let why = mark.why.as_deref().unwrap_or_default();
             let body = format!("{why}\n{}", findings(&|check| check == mark.check));

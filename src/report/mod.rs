@@ -16,7 +16,7 @@ mod summary;
 pub use diagnostic::{finding, verdict};
 pub use exploration::exploration;
 pub use feedback::{Feedback, check_line};
-pub use folder::write;
+pub use folder::{pages, write};
 pub use junit::Junit;
 pub use replay::replay;
 pub use summary::{Row, table};

@@ -45,7 +45,7 @@ pub struct Row {
     pub penalty: Points,
     /// Whether a manual line of the rubric has no mark yet.
     pub awaits_a_person: bool,
-    /// Whether there is a deadline, and nothing says when the work was handed in.
+    /// Whether the mark waits for word of when the work was handed in.
     pub is_undated: bool,
     /// Whether the work has changed since a person entered marks for it.
     pub is_stale: bool,

@@ -55,6 +55,11 @@ impl Class {
         &self.entries
     }
 
+    /// When the download was saved, if it is an archive.
+    pub fn downloaded(&self) -> Option<jiff::Timestamp> {
+        self.download.saved
+    }
+
     /// A digest of the names and contents of a student's files, wherever the class lies.
     pub fn fingerprint(&self, student: &Student) -> io::Result<[u8; 32]> {
         self.download.fingerprint(&student.parts)

@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 
 use super::archive::{self, Kind, Member, Place, is_ours};
 use super::entry::{Entry, Fate};
-use super::names::{is_litter, is_result, name_of, suffix_of};
-use super::work::{MAX_BYTES, Refusal, Work};
+use super::names::{is_for_reading, is_litter, is_result, name_of, suffix_of};
+use super::work::{MAX_BYTES, MAX_READ, Refusal, Work};
 use crate::sandbox::Scratch;
 use crate::util::disk::files_under;
 
@@ -69,6 +69,8 @@ pub struct Download {
     /// The litter and links in that archive, which were not unpacked.
     omitted: BTreeSet<PathBuf>,
     flaws: Vec<(PathBuf, Flaw)>,
+    /// When that archive was last written.
+    pub(super) saved: Option<jiff::Timestamp>,
 }
 
 impl Download {
@@ -177,6 +179,16 @@ impl Download {
         }
     }
 
+    /// Whether a part is only a report, a picture or the like, and so is neither a program nor
+    /// its output.
+    pub fn is_only_for_reading(&self, part: &Part) -> bool {
+        let work = self.unpack(std::slice::from_ref(part));
+        work.is_ok_and(|work| {
+            work.unread.is_empty()
+                && files_under(work.path()).all(|it| is_for_reading(&name_of(&it)))
+        })
+    }
+
     /// The digests of a part's files. An output file is known by its whole path, since every deck's
     /// folder has the same names in it, and any other by its name, wherever it has been moved.
     fn contents(&self, part: &Part) -> Option<BTreeMap<PathBuf, Vec<[u8; 32]>>> {
@@ -224,6 +236,7 @@ impl Download {
     fn unpack_class(&mut self, kind: Kind) -> io::Result<()> {
         let root = self.unpacked.insert(Scratch::new()?).path().to_owned();
         let archive = std::mem::replace(&mut self.root, root);
+        self.saved = archive.metadata()?.modified().ok().and_then(|time| time.try_into().ok());
         let mut total = 0;
         archive::each_member(&archive, kind, |name, member| {
             total += self.unpack_member(name, member)?;
@@ -250,7 +263,7 @@ impl Download {
                 (0, path.parent().map_or(Ok(()), fs::create_dir_all))
             }
             (_, Member::Folder) => (0, fs::create_dir_all(&path)),
-            (_, Member::File(contents)) => archive::write_at_most(&path, contents, MAX_BYTES),
+            (_, Member::File(contents)) => archive::write_at_most(&path, contents, MAX_READ),
             // An empty file stands in for it, so that its owner is in the class.
             (_, Member::Unreadable(error)) => {
                 (0, archive::write_at_most(&path, &mut io::empty(), 0).1.and(Err(error)))
@@ -262,9 +275,10 @@ impl Download {
                 let why = format!("{} could not be unpacked: {error}", name_of(&path));
                 self.flaws.push((path, Flaw::Unreadable(why)));
             }
-            Ok(()) if size > MAX_BYTES => {
+            Ok(()) if size > MAX_READ => {
                 File::create(&path)?;
-                self.flaws.push((path, Flaw::Refused(Refusal::too_large())));
+                let why = Work::left_out(&name_of(&path));
+                self.flaws.push((path, Flaw::Unreadable(why)));
             }
             Ok(()) => {}
         }
@@ -283,9 +297,10 @@ fn digest_file(digest: &mut Sha256, path: &Path) -> io::Result<()> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     digest.update(size.to_le_bytes());
-    // Work with a larger file is refused whatever is in it.
+    // A larger file is left out whatever is in it, unless it is an archive.
+    let counts = size <= MAX_BYTES || archive::is_archive(path);
     let mut contents = BufReader::with_capacity(1 << 16, file);
-    while size <= MAX_BYTES && !contents.fill_buf()?.is_empty() {
+    while counts && !contents.fill_buf()?.is_empty() {
         digest.update(contents.buffer());
         contents.consume(contents.buffer().len());
     }

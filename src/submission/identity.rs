@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 /// A way of numbering people or groups. Equal ids of two systems have nothing to do with each
 /// other.
@@ -94,6 +95,27 @@ impl Identity {
         Self { name, platform_id: Some(id.to_owned()), owner, ..Self::labelled(id) }
     }
 
+    /// How well a name that somebody typed fits this student.
+    pub fn fit(&self, typed: &str) -> Fit {
+        let (typed, own) = (name_words(typed), name_words(self.name.as_ref().unwrap_or(&self.id)));
+        // Canvas runs the words together, surname first.
+        let whole = own.concat();
+        let mut orders = (0..typed.len()).map(|at| typed[at..].concat() + &typed[..at].concat());
+        let is_near = |order: String| similar::TextDiff::from_chars(&order, &whole).ratio() >= 0.8;
+        if typed.is_empty() || own.is_empty() {
+            Fit::Not
+        } else if orders.clone().any(|order| order == whole) || typed == name_words(&self.id) {
+            Fit::Wholly
+        } else if typed.iter().all(|word| whole.contains(word))
+            || own.iter().all(|word| typed.contains(word))
+            || orders.any(is_near)
+        {
+            Fit::Partly
+        } else {
+            Fit::Not
+        }
+    }
+
     /// "Ada Byron (101)", or the id alone.
     pub fn title(&self) -> String {
         match &self.name {
@@ -101,4 +123,19 @@ impl Identity {
             _ => self.id.clone(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Not,
+    /// It has words more or fewer, or a slip in its spelling.
+    Partly,
+    Wholly,
+}
+
+/// A name's words as they stand, in lower case and without accents or punctuation.
+pub fn name_words(name: &str) -> Vec<String> {
+    let fold = |word: &str| word.nfd().filter(|c| c.is_alphanumeric()).collect::<String>();
+    let words = name.split(|c: char| c.is_whitespace() || ",_-.".contains(c));
+    words.map(|word| fold(word).to_lowercase()).filter(|word| !word.is_empty()).collect()
 }

@@ -21,7 +21,7 @@ pub use archive::is_archive;
 pub use class::{Class, Student};
 pub use download::{Download, Likeness, Part};
 pub use entry::{Entry, Fate};
-pub use identity::{Identity, Ids, Owner, ReturnAddress, System, Time};
+pub use identity::{Fit, Identity, Ids, Owner, ReturnAddress, System, Time, name_words};
 pub use names::{
     FILLED_GRADEBOOK, MANUAL_MARKS, OVERRIDES, name_of, suffix_of, without_archive_suffix,
 };

@@ -26,6 +26,15 @@ pub fn is_litter(name: &str) -> bool {
         || ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
+/// Whether a file of this name is meant for a person to read or watch.
+pub fn is_for_reading(name: &str) -> bool {
+    const SUFFIXES: &[&str] = &[
+        "pdf", "doc", "docx", "odt", "rtf", "md", "html", "pptx", "png", "jpg", "jpeg", "mp4",
+        "mov",
+    ];
+    SUFFIXES.contains(&suffix_of(name).as_str()) || name.eq_ignore_ascii_case("readme.txt")
+}
+
 /// Whether cardring wrote this when it graded into the folder round it.
 pub fn is_result(path: &Path) -> bool {
     RESULT_FILES.contains(&name_of(path).as_str())

@@ -11,8 +11,10 @@ use crate::sandbox::Scratch;
 use crate::util::disk::files_under;
 use crate::util::text;
 
-/// The most that one student's work may unpack to.
+/// The most of one student's work that is unpacked. A file that does not fit is left out.
 pub const MAX_BYTES: u64 = 256 << 20;
+/// The most of it that is read, with what is left out.
+pub const MAX_READ: u64 = 4 * MAX_BYTES;
 const MAX_FILES: usize = 20_000;
 /// Archives inside archives are opened to this depth.
 const MAX_DEPTH: usize = 5;
@@ -56,13 +58,6 @@ impl Refusal {
             text::clip(entry, 120)
         )
     }
-
-    pub(super) fn too_large() -> String {
-        format!(
-            "the work unpacks to more than the limit of {} MiB or {MAX_FILES} files",
-            MAX_BYTES >> 20
-        )
-    }
 }
 
 /// A student's unpacked work, removed when dropped.
@@ -75,6 +70,7 @@ pub struct Work {
     /// Whatever could not be opened, and why.
     pub unread: Vec<String>,
     bytes: u64,
+    bytes_read: u64,
     files: usize,
 }
 
@@ -90,10 +86,20 @@ impl Work {
         files: impl Iterator<Item = io::Result<(PathBuf, PathBuf)>>,
         unread: Vec<String>,
     ) -> Result<Self, Refusal> {
-        let mut work = Self { folder: Scratch::new()?, unread, bytes: 0, files: 0 };
+        let mut work = Self { folder: Scratch::new()?, unread, bytes: 0, bytes_read: 0, files: 0 };
         for file in files {
             let (original, name) = file?;
-            work.add(&work.path().join(name), &mut File::open(original)?)?;
+            let (path, shown) = (work.path().join(&name), name.to_string_lossy());
+            if let Err(full) = work.check_room() {
+                work.unread.push(format!("{shown} and what follows it were left out: {full}"));
+                break;
+            } else if original.metadata()?.len() <= MAX_BYTES - work.bytes {
+                work.add(&path, &mut File::open(original)?)?;
+            } else if let Some(kind) = Kind::of(&original) {
+                work.extract(&shown, &original, kind, &path.with_extension(""))?;
+            } else {
+                work.unread.push(Self::left_out(&shown));
+            }
         }
         let root = work.path().to_owned();
         let opened = work.open_archives(&root, 0)?;
@@ -109,14 +115,35 @@ impl Work {
         }
     }
 
-    fn add(&mut self, path: &Path, contents: &mut dyn Read) -> Result<(), Refusal> {
-        let (size, written) = archive::write_at_most(path, contents, MAX_BYTES - self.bytes);
-        self.bytes += size;
-        self.files += 1;
-        if self.bytes > MAX_BYTES || self.files > MAX_FILES {
-            return Err(Refusal::Student(Refusal::too_large()));
+    pub(super) fn left_out(name: &str) -> String {
+        let (name, limit) = (text::clip(name, 120), MAX_BYTES >> 20);
+        format!("{name} was left out, as the work is more than the limit of {limit} MiB with it")
+    }
+
+    fn check_room(&self) -> io::Result<()> {
+        if self.bytes_read <= MAX_READ && self.files < MAX_FILES {
+            return Ok(());
         }
-        Ok(written?)
+        let limit = format!("{} MiB or {MAX_FILES} files", MAX_READ >> 20);
+        Err(io::Error::other(format!("the work is more than the limit of {limit}")))
+    }
+
+    fn add(&mut self, path: &Path, contents: &mut dyn Read) -> Result<(), Refusal> {
+        let room = MAX_BYTES - self.bytes;
+        let (size, written) = archive::write_at_most(path, contents, room);
+        (self.bytes_read, self.files) = (self.bytes_read + size, self.files + 1);
+        written?;
+        if size <= room {
+            self.bytes += size;
+            return Ok(());
+        }
+        fs::remove_file(path)?;
+        let name = path.strip_prefix(self.path()).unwrap_or(path).to_string_lossy();
+        self.unread.push(Self::left_out(&name));
+        // In most kinds of archive, the next member is reached only by reading to the end of this.
+        let rest = &mut contents.take((MAX_READ + 1).saturating_sub(self.bytes_read));
+        self.bytes_read += io::copy(rest, &mut io::sink())?;
+        Ok(())
     }
 
     /// Opens the archives under `folder` and those in them, and gives the folders of the former.
@@ -147,6 +174,8 @@ impl Work {
                 _ if plain.exists() => file,
                 _ => plain,
             };
+            // The archive gives up its room to what is in it.
+            self.bytes = self.bytes.saturating_sub(archive.metadata()?.len());
             self.extract(&name, &archive, kind, &folder)?;
             self.open_archives(&folder, depth + 1)?;
             opened.push(folder);
@@ -158,6 +187,7 @@ impl Work {
     fn extract(&mut self, name: &str, from: &Path, kind: Kind, to: &Path) -> Result<(), Refusal> {
         let mut lost: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let read = archive::each_member(from, kind, |member_name, member| {
+            self.check_room()?;
             let added = match (Place::of(member_name), member) {
                 (Place::Outside(_), _) => Err(Refusal::Student(Refusal::outside(member_name))),
                 (Place::Litter(_), _) | (_, Member::Folder | Member::Special) => Ok(()),

@@ -59,6 +59,17 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
     file.commit()
 }
 
+/// Writes a file for a person to edit, unless there is one by then.
+pub fn offer(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
+    let written = match File::create_new(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        file => file.and_then(|mut file| {
+            file.write_all(bytes.as_ref()).inspect_err(|_| drop(fs::remove_file(path)))
+        }),
+    };
+    written.map_err(|error| unwritable(path, &error))
+}
+
 pub fn unwritable(path: &Path, error: &dyn Display) -> InputError {
     InputError::of(path.display(), format!("cannot be written: {error}"))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
@@ -11,6 +12,8 @@ use crate::util::text::{self, InputError};
 const MAX_BYTES: u64 = 64 << 20;
 /// How many rows of titles and notes may stand above the header.
 const MAX_PREAMBLE: usize = 20;
+pub const OPEN_QUOTE: &str = "a quote opens here and is not closed where its cell ends; close it, \
+    and write a quote inside a cell twice";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Clone, Debug)]
@@ -18,6 +21,8 @@ pub struct Row {
     /// Its line in the file, from 1.
     pub line: usize,
     pub cells: Vec<String>,
+    /// The line on which a quote opens, and then takes in other cells because it is not closed.
+    open_quote: Option<usize>,
 }
 
 impl Row {
@@ -72,7 +77,12 @@ impl Sheet {
     /// Makes every row as long as the header. A longer one has had its cells shifted.
     fn square(&mut self) -> Result<(), InputError> {
         let used = |row: &Row| row.cells.iter().rposition(|it| !it.trim().is_empty());
-        let width = used(self.header()).map_or(0, |last| last + 1);
+        if let Some(line) = self.rows.iter().find_map(|row| row.open_quote) {
+            return Err(InputError::at(&self.file, line, OPEN_QUOTE));
+        }
+        // A spreadsheet pads the header over a column that has no heading.
+        let widest = self.rows.iter().filter_map(used).max().map_or(0, |last| last + 1);
+        let width = widest.min(self.header().cells.len());
         if let Some(row) = self.rows.iter().position(|row| used(row) >= Some(width)) {
             let cause = "this row has more cells than the header; put quotes round a cell that \
                          has the separator in it";
@@ -94,6 +104,38 @@ impl Sheet {
     /// An error at the row with this index.
     pub fn error(&self, row: usize, cause: impl Display) -> InputError {
         InputError::at(&self.file, self.rows[row].line, cause)
+    }
+
+    /// The lines inside a row's cells that could be rows themselves, each cut into cells.
+    pub fn rows_within(&self, row: &Row) -> Vec<Vec<String>> {
+        let cut =
+            |line: &str| Vec::from_iter(line.split(char::from(self.delimiter)).map(String::from));
+        let within = |(column, cell): (usize, &String)| {
+            Vec::from_iter(text::lines(cell).skip(1).map(cut).filter(|it| it.len() > column.max(1)))
+        };
+        row.cells.iter().enumerate().flat_map(within).collect()
+    }
+
+    /// The number in a cell, if it can be only one in `range`.
+    pub fn number(&self, cell: &str, range: &RangeInclusive<f64>) -> Option<f64> {
+        match ['.', ','].map(|point| number_with(point, cell).filter(|it| range.contains(it))) {
+            [Some(one), Some(other)] if one != other => {
+                let (small, large) =
+                    if one.abs() < other.abs() { (one, other) } else { (other, one) };
+                // Semicolons go with decimal commas. Nobody marks out of 1.500, but 100,000 may
+                // well be a hundred.
+                let is_decimal = cell.contains('.') && self.delimiter != b';';
+                if is_decimal { Some(small) } else { (small.abs() < 10.0).then_some(large) }
+            }
+            [one, other] => one.or(other),
+        }
+    }
+
+    /// Drops every column that is not `wanted`.
+    pub fn keep_columns(&mut self, wanted: &[usize]) {
+        for row in &mut self.rows {
+            row.cells = wanted.iter().map(|&at| std::mem::take(&mut row.cells[at])).collect();
+        }
     }
 
     /// Picks the column for the marks, among those in whose heading `title` finds a title. If there
@@ -136,18 +178,30 @@ impl Sheet {
 
 /// The rows that have anything in them, without the empty columns at their left.
 fn split(text: &str, delimiter: u8) -> Vec<Row> {
+    let text = &format!("{text}\n");
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.has_headers(false).flexible(true).delimiter(delimiter);
     let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
     // Text in memory, of any shape, is read without error.
-    for record in reader.from_reader(text.as_bytes()).records().flatten() {
+    let (mut reader, mut record) = (reader.from_reader(text.as_bytes()), csv::StringRecord::new());
+    while reader.read_record(&mut record).unwrap_or(false) {
         // The reader's own count is thrown by the empty lines that it skips.
         let after_last = record.position().map_or(0, |at| at.byte() as usize);
         let start = text.len() - text[after_last..].trim_start_matches(['\r', '\n']).len();
         line += text::lines(&text[counted..start]).count();
         counted = start;
+        // The reader forgives any use of quotes, so each cell that needs them is looked for as it
+        // should have been written.
+        let typed = &text[start..reader.position().byte() as usize];
+        let is_torn = |cell: &str| {
+            cell.contains([char::from(delimiter), '\n', '\r'])
+                && !typed.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+        };
+        let open_quote = record.iter().position(is_torn).map(|at| {
+            line + record.iter().take(at).map(|cell| cell.matches('\n').count()).sum::<usize>()
+        });
         if record.iter().any(|cell| !cell.trim().is_empty()) {
-            rows.push(Row { line, cells: record.iter().map(str::to_owned).collect() });
+            rows.push(Row { line, cells: record.iter().map(str::to_owned).collect(), open_quote });
         }
     }
     let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
@@ -156,10 +210,21 @@ fn split(text: &str, delimiter: u8) -> Vec<Row> {
     rows
 }
 
-/// A number with a decimal point or a decimal comma.
-pub fn number(cell: &str) -> Option<f64> {
-    let cell = cell.trim().replace(',', ".").replace('\u{2212}', "-");
-    cell.parse().ok().filter(|number: &f64| number.is_finite())
+/// The number that a cell is if `point` is its decimal sign. Its thousands may be set apart.
+pub fn number_with(point: char, cell: &str) -> Option<f64> {
+    let cell = cell.trim().replace('\u{2212}', "-");
+    let (whole, fraction) = cell.split_once(point).unwrap_or((&cell, "0"));
+    let groups = Vec::from_iter(whole.split(|c: char| c.is_whitespace() || ".,'’".contains(c)));
+    let first = groups[0].trim_start_matches(['-', '+']);
+    let is_grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3);
+    let number = format!("{}.{fraction}", groups.concat()).parse().ok();
+    number.filter(|_| (groups.len() == 1 || is_grouped) && cell.contains(char::is_numeric))
+}
+
+pub fn is_number(cell: &str) -> bool {
+    ['.', ','].into_iter().any(|point| number_with(point, cell).is_some())
 }
 
 /// The digits of an id that a spreadsheet may have made `101.0`, `101,00` or `="101"`.

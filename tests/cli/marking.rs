@@ -8,17 +8,17 @@ use serde_json::json;
 use crate::class::{GRADE, class, student};
 use crate::support::Desk;
 
-const DEADLINE: &str = r#"
+pub const DEADLINE: &str = r#"
 [deadline]
 due = "2026-03-02 17:00"
 zone = "Europe/London"
 penalty = 10
 "#;
-const REPORT: &str = "\n[[rubric]]\nname = \"Report\"\nmanual = 20\n";
+pub const REPORT: &str = "\n[[rubric]]\nname = \"Report\"\nmanual = 20\n";
 
 /// A class with no students yet. `right` and `wrong` are work for them to hand in, worth 80 and 74
 /// of 80 points.
-fn course(settings: &str) -> Desk {
+pub fn course(settings: &str) -> Desk {
     let desk = class("classic", &["right"]);
     fs::rename(desk.path("class/right"), desk.path("right")).unwrap();
     fs::rename(desk.path("class/early"), desk.path("wrong")).unwrap();
@@ -26,7 +26,7 @@ fn course(settings: &str) -> Desk {
     desk
 }
 
-fn pack(desk: &Desk, folder: &str, to: &str) {
+pub fn pack(desk: &Desk, folder: &str, to: &str) {
     let mut zip = zip::ZipWriter::new(File::create(desk.path(to)).unwrap());
     for entry in walkdir::WalkDir::new(desk.path(folder)).into_iter().map(Result::unwrap) {
         if entry.file_type().is_file() {
@@ -51,7 +51,7 @@ pub fn unpacked(desk: &Desk, zip: &str) -> Vec<(String, String)> {
 }
 
 /// One column of the filled gradebook.
-fn filled(desk: &Desk, column: usize) -> Vec<String> {
+pub fn filled(desk: &Desk, column: usize) -> Vec<String> {
     let rows = csv::Reader::from_path(desk.path("marks/gradebook.csv")).unwrap().into_records();
     rows.map(|row| row.unwrap()[column].to_owned()).collect()
 }
@@ -112,9 +112,10 @@ fn the_whole_job_of_marking_a_class_of_pairs() {
     worksheet("Monday, 2 March 2026, 11:00 AM");
     let changed = "the work of Wrens (1) has changed since marks were entered";
     desk.run(grade).exits(0).says("kept the stored results of 2 students").says(changed);
-    assert_eq!(filled(&desk, 3), ["87.5", "90", "87.5", "90", "84"]);
+    assert_eq!(filled(&desk, 3), ["87.5", "", "87.5", "", "84"]);
     desk.edit("marks/manual.csv", "<at all>,,,,", "<at all>,,,,read again");
     assert_eq!(desk.run(report).exits(0).stderr, "");
+    assert_eq!(filled(&desk, 3), ["87.5", "90", "87.5", "90", "84"]);
     let comment = "Marked with cardring: 90 / 100. Points were lost in Report (12 / 20). \
                    The marker took off 2 points: No tests &lt;at all&gt;.";
     assert_eq!(filled(&desk, 7)[1], comment);
@@ -122,7 +123,9 @@ fn the_whole_job_of_marking_a_class_of_pairs() {
     desk.run("export feedback marks --for canvas --out back.zip")
         .exits(2)
         .says("Canvas's download");
-    desk.run("export feedback marks --for moodle --out back.zip").exits(0).says("3 pages");
+    let export = "export feedback marks --for moodle --out back.zip";
+    desk.run(export).exits(2).says("Wrens (1) is left out: Moodle 4.1.2 would give it to Kay Orr");
+    desk.run(&format!("{export} --groups")).exits(0).says("3 pages");
     let pages = unpacked(&desk, "back.zip");
     for ((name, page), (group, id)) in pages.iter().zip([("Wrens", 1), ("Owls", 2), ("Larks", 3)]) {
         assert_eq!(*name, format!("{group}_{id}_assignsubmission_file_/feedback.html"));

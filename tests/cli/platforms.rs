@@ -14,25 +14,26 @@ use crate::support::{Desk, Ran, has_jdk, has_program};
 #[test]
 fn a_canvas_gradebook_is_filled_in_and_the_unmatched_are_listed() {
     let desk = class("classic", &["ab123", "stranger"]);
-    let book = |quiz: &str, marks: [&str; 2]| {
-        format!(
-            "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;\
-             Quiz (7);Ring game (8);Final Score\n\
-             \x20   Points Possible;;;;;10,00;50,00;(read only)\n\
-             One, A;101;9001;AB123;1;{quiz};{};80\n\
-             Two, B;102;early;cd456;1;;{};\n\
-             Three, C;103;9003;ef789;1;5;;\n",
-            marks[0], marks[1]
-        )
-    };
-    desk.write("canvas.csv", book("7,5", ["", "1"]).replace('\n', "\r\n"));
+    let export = "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;\
+                  Notes;Quiz (7);Ring game (8);Override Score\r\n\
+                  \x20   Points Possible;;;;;;10,00;50,00;\r\n\
+                  One, A;101;9001;AB123;1;ill;7,5;50,00;80\r\n\
+                  Two, B;102;early;cd456;1;;;1;\r\n\
+                  Three, C;103;9003;ef789;1;;5;;\r\n";
+    desk.write("canvas.csv", export);
     desk.run(&format!("{GRADE} --gradebook canvas.csv"))
         .exits(2)
         .says("canvas.csv:1: name one column")
         .says("`Ring game (8)`");
     let ran = desk.run(&format!("{GRADE} --gradebook canvas.csv --column ring")).exits(0);
+    let ran = ran.says("that the gradebook had:\n  Two, B (102): from 1 to 46,25\nGraded");
     ran.says("2 marks").says("gradebook:\n  stranger: no row").says("class:\n  Three, C (103)\n");
-    assert_eq!(desk.read("marks/gradebook.csv"), book("7,5", ["50", "46,25"]));
+    let import = "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;Ring game (8)\n\
+                  \x20   Points Possible;;;;;50,00\n\
+                  One, A;101;9001;AB123;1;50\n\
+                  Two, B;102;early;cd456;1;46,25\n\
+                  Three, C;103;9003;ef789;1;\n";
+    assert_eq!(desk.read("marks/gradebook.csv"), import);
 }
 
 #[test]
@@ -115,21 +116,20 @@ fn the_documented_entry_point_leaves_results_for_prairielearn() {
 fn the_documented_makefile_ends_with_scores_whose_maxima_are_the_same_for_everyone() {
     let desk = class("classic", &["right"]);
     desk.edit("work/assignment.toml", "name = \"Output\"", "name = \"Part 1: output\"");
-    desk.write("class/nothing/readme.txt", "");
     desk.copy("work", "coursework");
     shell(&desk, "tar -cf autograde.tar coursework && rm -r coursework").exits(0);
     // Make runs each line that starts with a tab, and adds a line of its own if one fails.
     let recipe = documented("make", "--autolab").lines().filter_map(|it| it.strip_prefix('\t'));
     let recipe = Vec::from_iter(recipe).join("\n");
-    let [right, early, nothing] = ["right", "early", "nothing"].map(|work| {
+    let [right, early] = ["right", "early"].map(|work| {
         let ran = shell(&desk, &format!("set -e; tar -cf handin.zip -C class/{work} .\n{recipe}"));
         let ran = ran.exits(0).says("maxima: Part 1  output 9.52, Dealing and piles 24.77, ");
         let last: Value = serde_json::from_str(ran.stdout.lines().last().unwrap()).unwrap();
         serde_json::from_value::<BTreeMap<String, f64>>(last["scores"].clone()).unwrap()
     });
-    let totals = [&right, &early, &nothing].map(|it| (it.values().sum::<f64>() * 100.0).round());
-    assert_eq!(totals, [10_000.0, 9250.0, 0.0]);
-    assert!(right.keys().eq(early.keys()) && right.keys().eq(nothing.keys()));
+    let totals = [&right, &early].map(|it| (it.values().sum::<f64>() * 100.0).round());
+    assert_eq!(totals, [10_000.0, 9250.0]);
+    assert!(right.keys().eq(early.keys()));
     let lost = right.keys().filter(|&problem| early[problem] != right[problem]);
     assert_eq!(Vec::from_iter(lost), ["Dealing and piles"]);
     desk.run(&format!("{GRADE} --autolab")).exits(2).says("grade with --single");

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::assignment::Points;
-use crate::platform::results::{Test, overview, tests};
+use crate::platform::results::{Test, overview, tests, without_a_mark};
 use crate::report::Feedback;
 
-pub fn results(feedback: &Feedback<'_>) -> Value {
+pub fn results(feedback: &Feedback<'_>, percent: Option<Points>) -> Value {
     let test = |test: Test| {
         json!({
             "name": test.name, "name_format": "text",
@@ -16,13 +16,14 @@ pub fn results(feedback: &Feedback<'_>) -> Value {
         })
     };
     let marked = feedback.marked;
-    let score = marked.out_of(Points::HUNDRED);
-    let tests: Vec<Value> =
-        tests(feedback).into_iter().filter(|_| score.is_some()).map(test).collect();
-    // The format has no way to say "no mark", so the text says it.
+    let extra = json!({"status": marked.result.status, "provisional": marked.provisional});
+    // The format has no word for "no mark", so such results have no score and no tests.
+    let Some(score) = percent else {
+        let output = without_a_mark(feedback);
+        return json!({"output": output, "output_format": "text", "extra_data": extra});
+    };
     json!({
-        "score": score.unwrap_or_default(), "tests": tests,
-        "output": overview(feedback), "output_format": "text",
-        "extra_data": {"status": marked.result.status, "provisional": marked.provisional},
+        "score": score, "tests": Vec::from_iter(tests(feedback).into_iter().map(test)),
+        "output": overview(feedback), "output_format": "text", "extra_data": extra,
     })
 }

@@ -13,7 +13,7 @@ chmod +x "$root/source/cardring"
 
 # This stands only if cardring does not finish, well within the default of ten minutes.
 cat >"$results" <<'JSON'
-{"score": 0, "output_format": "text", "tests": [], "extra_data": {"status": "grader-error"},
+{"output_format": "text", "extra_data": {"status": "grader-error"},
  "output": "cardring could not grade this work. That is not the student's fault, and there is no mark yet. Please tell the course staff."}
 JSON
 

@@ -5,6 +5,8 @@ set -eu
 if ! command -v javac >/dev/null; then
     export DEBIAN_FRONTEND=noninteractive
     apt-get update
-    apt-get install -y --no-install-recommends openjdk-21-jdk-headless ||
-        apt-get install -y --no-install-recommends openjdk-17-jdk-headless
+    for release in 25 21 17; do
+        apt-get install -y --no-install-recommends "openjdk-$release-jdk-headless" && break
+    done
+    command -v javac
 fi

@@ -41,8 +41,9 @@ fn each_output_has_the_steps_of_a_race_once_whatever_the_race_costs() {
             for output in [
                 feedback.text(),
                 junit.xml().unwrap(),
-                gradescope::results(&feedback).to_string(),
-                prairielearn::results(&feedback).to_string(),
+                gradescope::results(&feedback, Some(Points::HUNDRED)).to_string(),
+                gradescope::results(&feedback, None).to_string(),
+                prairielearn::results(&feedback, Some(Points::HUNDRED)).to_string(),
             ] {
                 let told = output.matches("wrote `winner` at Table.java:28  | winner = id;");
                 assert_eq!(told.count(), 1, "{severity} of {check}: {output}");

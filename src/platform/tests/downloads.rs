@@ -124,6 +124,17 @@ fn blackboard() {
 }
 
 #[test]
+fn an_attempt_with_only_a_report_adds_to_the_one_before() {
+    let class = listed(&[
+        ("CW_ab1_attempt_2024-11-01-09-00-00_A.java", b"old"),
+        ("CW_ab1_attempt_2024-11-02-09-00-00_A.java", b"new"),
+        ("CW_ab1_attempt_2024-11-02-09-00-00_report.pdf", b"old"),
+        ("CW_ab1_attempt_2024-11-03-09-00-00_report.pdf", b"new"),
+    ]);
+    assert_eq!(class[0], "ab1, 2024-11-03-09-00-00: A.java=new report.pdf=new");
+}
+
+#[test]
 fn gradescope() {
     let metadata = b"---
 submission_11:
@@ -169,7 +180,7 @@ fn a_bad_archive_is_refused_and_the_class_goes_on() {
         "ann: A.java=1",
         "bob: the archive's entry `../../evil` points outside its folder",
         "cy: the archive's entry `cy/../../evil` points outside its folder",
-        "di: the work unpacks to more than the limit of 256 MiB",
+        "di: di was left out, as the work is more than the limit of 256 MiB",
         "ed: ed.zip could not be opened: ",
         "flo: flo.rar could not be opened: it is a RAR archive",
         "gus: no files were handed in",

@@ -176,3 +176,29 @@ fn a_row_whose_cells_have_shifted_is_refused_at_its_line() {
     let error = Gradebook::load(&file.path().join("book.csv"), None).err().unwrap();
     assert_eq!(error.line, Some(10), "{error}");
 }
+
+#[test]
+fn a_maximum_with_thousands_is_read_and_written_plainly() {
+    for (maximum, plain) in [
+        ("1,500", ["1500", "157.5"]),
+        ("1,500.00", ["1500", "157.5"]),
+        ("1.500,00", ["1500", "157,5"]),
+        ("1\u{a0}500,00", ["1500", "157,5"]),
+        ("100.000", ["100.000", "10.5"]),
+    ] {
+        let book = CANVAS.replace("100.00", &format!("\"{maximum}\""));
+        assert_eq!(column(&fill(&[("orrkay_41_800_a", b"10.5")], &book), 5)[..2], plain);
+    }
+    let file = folder(&[("book.csv", CANVAS.replace("100.00", "\"100,000\"").as_bytes())]);
+    let error = Gradebook::load(&file.path().join("book.csv"), None).err().unwrap();
+    assert!(error.cause.contains("`100,000`, which is not plainly one number"), "{error}");
+}
+
+#[test]
+fn brightspace_gets_back_no_other_grade_item() {
+    let book = "Username,Last Name,First Name,Quiz Text Grade <Text>,\
+                Ring Points Grade <Numeric MaxPoints:50>,Adjusted Final Grade Numerator,\
+                End-of-Line Indicator\n#ko1,Orr,Kay,Good,,3,#";
+    let filled = String::from_utf8(fill(&[("ko1/a", b"10")], book).csv).unwrap();
+    assert_eq!(filled.lines().nth(1), Some("#ko1,Orr,Kay,5,#"));
+}

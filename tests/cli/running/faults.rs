@@ -150,7 +150,7 @@ fn work_is_graded_alike_however_it_is_saved_packed_or_named() {
         marks.of(id).has_full_marks(85);
     }
     marks.of("climbs").has_status("no-work").is_told("points outside its folder");
-    marks.of("huge").has_status("no-work").is_told("more than the limit");
+    marks.of("huge").has_status("no-work").is_provisional(true).is_told("more than the limit");
     for (name, text) in reports(&course) {
         assert!(
             !(name.ends_with(".html") && text.contains("<b>x")),
