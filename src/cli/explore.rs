@@ -7,7 +7,7 @@ use anyhow::ensure;
 use serde::Serialize;
 
 use super::Exit;
-use crate::explore::{Conclusion, Exploration, Request, Which, explore};
+use crate::explore::{Answer, Exploration, Request, Which, explore};
 use crate::report;
 use crate::run::MAX_TYPED_LINES;
 use crate::schedule::{Schedule, Schedules};
@@ -17,7 +17,7 @@ use crate::util::text::shell_word;
 /// Look for deadlocks, races and crashes in any Java program, under seeded schedules
 #[derive(clap::Args)]
 #[command(after_help = "A schedule is one numbered, repeatable order of the program's threads. \
-The exit status is 1 if any schedule shows an error.
+The exit status is 1 if any schedule shows an error, and 3 if cardring cannot tell.
 
 Examples:
   cardring explore Dining.java
@@ -72,7 +72,11 @@ impl Explore {
         } else {
             write!(out, "{}", report::exploration(&exploration))?;
         }
-        Ok(Exit::passing(exploration.verdict != Conclusion::Fail))
+        Ok(match exploration.verdict {
+            Answer::Pass => Exit::Clean,
+            Answer::Fail => Exit::Faulty,
+            Answer::Undecided => Exit::Undecided,
+        })
     }
 
     fn input(&self) -> anyhow::Result<Option<Vec<String>>> {

@@ -80,6 +80,8 @@ enum Exit {
     Clean,
     /// Status 1: the thing judged has errors.
     Faulty,
+    /// Status 3: we could not tell.
+    Undecided,
 }
 
 impl Exit {
@@ -118,6 +120,7 @@ pub fn main() -> ExitCode {
     match Cli::parse().command.run(&mut out) {
         Ok(Exit::Clean) => ExitCode::SUCCESS,
         Ok(Exit::Faulty) => ExitCode::from(1),
+        Ok(Exit::Undecided) => ExitCode::from(3),
         Err(error) => {
             if !broken_pipe(&error) {
                 let _ = writeln!(io::stderr(), "error: {}", printable_lines(&format!("{error:#}")));

@@ -8,12 +8,14 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::assignment::Assignment;
+use crate::finding::{Counterexample, Verdict};
 use crate::grade::{Grader, ReplayBundle, Store};
+use crate::marks::Fold;
+use crate::report::{self, RunJson};
 use crate::schedule::Schedule;
 use crate::submission::Class;
 use crate::util::disk;
 use crate::util::folder::Folder;
-use crate::{marks, report, run};
 
 /// Run a program again under one schedule, and show the steps that lead to each fault
 #[derive(clap::Args)]
@@ -54,7 +56,8 @@ pub struct Replay {
 struct Document<'a> {
     schema: u32,
     #[serde(flatten)]
-    replay: &'a run::Replay,
+    run: RunJson<'a>,
+    accounts: &'a [Counterexample],
 }
 
 const WHICH: &str =
@@ -79,22 +82,25 @@ impl Replay {
         let schedule = (self.deck.as_str(), Schedule(self.schedule));
         let mut replay =
             Grader::new(&assignment).replay(id, work.path(), schedule, !self.no_shrink)?;
-        marks::excuse_run(&mut replay.run);
-        let findings = &replay.run.verdict.findings;
+        let runs = [replay.run.clone()];
+        let mistakes = Fold::new(&runs, |_| true).mistakes.into_iter();
+        let told =
+            Verdict { findings: mistakes.map(|it| it.finding).collect(), ..runs[0].verdict() };
         replay
             .counterexamples
-            .retain(|it| findings.iter().any(|finding| finding.check == it.check));
+            .retain(|it| told.findings.iter().any(|found| found.check == it.check));
         if let Some(folder) = &self.out {
             for (name, bytes) in &replay.files {
                 disk::write(&folder.join(name), bytes)?;
             }
         }
         if self.json {
-            writeln!(out, "{}", report::json(&Document { schema: 1, replay: &replay })?)?;
+            let (run, accounts) = (RunJson::from(&replay.run), &replay.counterexamples);
+            writeln!(out, "{}", report::json(&Document { schema: 1, run, accounts })?)?;
         } else {
-            write!(out, "{}", report::replay(&replay))?;
+            write!(out, "{}", report::replay(&replay.run, &told, &replay.counterexamples))?;
         }
-        Ok(Exit::passing(replay.run.verdict.passes()))
+        Ok(Exit::passing(told.passes()))
     }
 
     fn stored(&self, store: &Store) -> anyhow::Result<Subject> {
@@ -111,7 +117,7 @@ impl Replay {
             "no schedule found a fault in the work of `{id}`, so a copy was not kept; give the \
              path of the work itself in place of this folder"
         );
-        let copy = Some(kept.assignment()).filter(|it| it.is_dir());
+        let copy = [store.assignment(), kept.old_assignment()].into_iter().find(|it| it.is_dir());
         // The command in a report names the assignment as it was typed somewhere else.
         let named = self.assignment.clone().filter(|it| copy.is_none() || Folder::find(it).is_ok());
         let name = named.or(copy).unwrap_or_else(|| header.assignment.into());

@@ -106,6 +106,9 @@ pub(super) fn update(header: &mut Header, named: Option<&Path>) -> anyhow::Resul
                  run `grade` again to apply the other changes",
         );
     }
-    (header.scheme, header.assignment) = (assignment.scheme(), assignment.folder.locator());
+    let mut scheme = assignment.scheme();
+    // Results of formats 1 and 2 have only this to say what was hidden when they were made.
+    scheme.hidden.append(&mut header.scheme.hidden);
+    (header.scheme, header.assignment) = (scheme, assignment.folder.locator());
     Ok(())
 }

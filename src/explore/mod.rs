@@ -1,29 +1,35 @@
 //! Looking for concurrency faults in any Java program, with no assignment.
 
-use std::io;
+mod judge;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 
 use anyhow::{Context, bail};
 use serde::Serialize;
 
-use crate::finding::{
-    Check, Ending, Finding, RareCondition, Run, Severity, StudentResult, Verdict,
-};
-use crate::marks;
+use self::judge::Explorer;
+use crate::finding::{Check, Counterexample, Ending, Finding, Run};
+use crate::marks::{Charge, Conclusion, Fold, Mistake};
 use crate::run::{
-    Builder, Case, Counterexample, Execution, Input, Judge, Judgement, Launch, Machine, Native,
-    Patience, Scheduler, Stop,
+    Builder, Case, DataFile, Input, Launch, Machine, Native, Patience, Scheduler, Stop,
 };
 use crate::sandbox::End;
 use crate::schedule::{Schedule, Schedules};
 use crate::submission::Class;
 use crate::util::folder::Folder;
-use crate::util::text::count;
+use crate::util::text::{count, list};
 
 /// How many steps of each schedule are looked at, of a program that does not end on real threads.
 const SAMPLE_STEPS: u64 = 150_000;
 /// Each explanation takes many runs to shrink.
 const MAX_EXPLAINED: usize = 4;
+
+/// The checks that must pass.
+const CHECKS: [Check; 2] = [Check::Finishes, Check::DataRace];
+const NO_THREAD: &str = "the program started no thread, so there was nothing to interleave; if it \
+                         wants arguments, they go after `--`, and `--input FILE` gives it input";
 
 /// What to explore.
 #[derive(Debug)]
@@ -45,7 +51,7 @@ pub enum Which {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Conclusion {
+pub enum Answer {
     Pass,
     Fail,
     Undecided,
@@ -53,7 +59,7 @@ pub enum Conclusion {
 
 #[derive(Debug, Serialize)]
 pub struct Exploration {
-    pub verdict: Conclusion,
+    pub verdict: Answer,
     /// How many were run.
     pub schedules: usize,
     /// One for each fault, errors first.
@@ -92,6 +98,7 @@ pub fn explore(
     let ends = request.input.is_some();
     let mut input = Input {
         ends,
+        files: program.data_files.iter().flat_map(DataFile::copies).collect(),
         ..Input::test(request.arguments.to_vec(), request.input.unwrap_or_default())
     };
     let native = Native { program: &program, machine: &Machine::default(), proves_each_hang: true };
@@ -105,141 +112,77 @@ pub fn explore(
         Which::Only(_) => Schedules::default(),
     };
     let scheduler = Scheduler::new(&settings).without_steps();
+    let mut notes = program.notes.clone();
+    let others =
+        program.java().into_iter().flat_map(|it| &it.other_mains).map(|it| format!("`{it}`"));
+    let others = Some(list(others)).filter(|others| !others.is_empty());
+    notes.extend(
+        others.map(|it| format!("it has other main classes, which `--main` chooses: {it}")),
+    );
+    let unscheduled = |why: String| {
+        Run::not_made(CHECKS, format!("the program cannot be scheduled, because {why}"))
+    };
     let stage = match scheduler.stage(&builder, native)? {
         Ok(stage) => stage,
-        Err(why) => {
-            return Ok(conclude(&[], Vec::new(), Some(why.to_string()), program.notes.clone()));
-        }
+        Err(why) => return Ok(conclude(&[unscheduled(why.to_string())], notes, &replay)),
     };
     let again = |schedule, explains| scheduler.replay(&stage, (&case, schedule), &judge, explains);
-    let (runs, unsupported) = match request.schedules {
+    let runs = match request.schedules {
         Which::UpTo(_) => {
             let all = scheduler.examine(&stage, std::slice::from_ref(&case), &judge)?;
-            (all.runs, all.unsupported)
+            all.runs.into_iter().chain(all.unsupported.map(unscheduled)).collect()
         }
         Which::Only(schedule) => match again(schedule, false) {
-            Ok(replay) => (vec![replay.run], None),
-            Err(crate::jvm::Error::Unsupported(why)) => (Vec::new(), Some(why.to_string())),
+            Ok(replay) => vec![replay.run],
+            Err(crate::jvm::Error::Unsupported(why)) => vec![unscheduled(why.to_string())],
             Err(ours) => return Err(ours.into()),
         },
     };
-    let mut result = StudentResult { runs, ..StudentResult::default() };
-    // A sleep makes a deadlock rare, but the deadlock is no less the program's.
-    for run in result.runs.iter_mut().filter(|run| run.ending == Some(Ending::Stuck)) {
-        run.rare.remove(&RareCondition::LongPause);
+    let mut exploration = conclude(&runs, notes, &replay);
+    let mut explained: BTreeMap<u64, Vec<Counterexample>> = BTreeMap::new();
+    for found in exploration.findings.iter_mut().take(MAX_EXPLAINED) {
+        let all = match explained.entry(found.schedule) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(again(Schedule(found.schedule), true)?.counterexamples)
+            }
+        };
+        found.counterexample = all.iter().find(|it| it.result.is_like(&found.finding)).cloned();
     }
-    marks::excuse(&mut result);
-
-    let mut findings = discoveries(&result.runs, replay);
-    let mut explained: Vec<(u64, Vec<Counterexample>)> = Vec::new();
-    for found in findings.iter_mut().take(MAX_EXPLAINED) {
-        if explained.iter().all(|(schedule, _)| *schedule != found.schedule) {
-            explained
-                .push((found.schedule, again(Schedule(found.schedule), true)?.counterexamples));
-        }
-        let mut all = explained.iter().filter(|it| it.0 == found.schedule).flat_map(|it| &it.1);
-        found.counterexample = all
-            .find(|it| {
-                it.result.identity().2 == found.finding.identity().2
-                    && it.check == found.finding.check
-            })
-            .cloned();
-    }
-    Ok(conclude(&result.runs, findings, unsupported, program.notes.clone()))
+    Ok(exploration)
 }
 
-/// Each fault once, as the first schedule to show it has it.
-fn discoveries(runs: &[Run], replay: impl Fn(u64) -> String) -> Vec<Discovery> {
-    let mut all: Vec<Discovery> = Vec::new();
-    for (run, finding) in
-        runs.iter().flat_map(|run| run.verdict.findings.iter().map(move |it| (run, it)))
-    {
-        let schedule = run.schedule.unwrap_or_default();
-        match all.iter_mut().find(|it| it.finding.identity() == finding.identity()) {
-            Some(known) => known.seen_in += 1,
-            None => all.push(Discovery {
-                finding: finding.clone(),
-                schedule,
-                seen_in: 1,
-                counterexample: None,
-                replay: replay(schedule),
-            }),
-        }
-    }
-    all.sort_by_key(|found| !found.finding.is_error());
-    all
-}
-
-fn conclude(
-    runs: &[Run],
-    findings: Vec<Discovery>,
-    unsupported: Option<String>,
-    mut notes: Vec<String>,
-) -> Exploration {
-    let unsupported =
-        unsupported.map(|why| format!("the program cannot be scheduled, because {why}"));
-    let doubts = runs.iter().flat_map(|run| run.undecided.values()).cloned();
-    let mut undecided: Vec<String> = unsupported.into_iter().chain(doubts).collect();
-    undecided.sort();
+fn conclude(runs: &[Run], mut notes: Vec<String>, replay: impl Fn(u64) -> String) -> Exploration {
+    let fold = Fold::new(runs, |_| true);
+    let has_error = fold.mistakes.iter().any(|it| matches!(it.charge, Charge::Under(_)));
+    let mut undecided =
+        Vec::from_iter(CHECKS.iter().filter_map(|&check| match fold.conclusion(check) {
+            Conclusion::Untested
+                if has_error || fold.conclusion(Check::Finishes).doubt().is_some() =>
+            {
+                None
+            }
+            Conclusion::Untested => Some(NO_THREAD.to_owned()),
+            conclusion => conclusion.doubt().map(str::to_owned),
+        }));
     undecided.dedup();
-    let has_error = findings.iter().any(|found| found.finding.is_error());
-    let had_threads = runs.iter().any(|run| run.verdict.checked.contains(&Check::DataRace));
-    if !had_threads && !has_error && undecided.is_empty() {
-        undecided
-            .push("the program started no thread, so there was nothing to interleave".to_owned());
-    }
-    let goes_on = |run: &&Run| run.ending == Some(Ending::Endless) && run.undecided.is_empty();
+    let goes_on =
+        |run: &&Run| run.ending == Some(Ending::Endless) && run.outcomes.passes(Check::Finishes);
     if let going @ 1.. = runs.iter().filter(goes_on).count() {
-        notes.push(format!(
-            "in {} it was still making progress when it was stopped",
-            count(going, "schedule")
-        ));
+        let schedules = count(going, "schedule");
+        notes.push(format!("in {schedules} it was still making progress when it was stopped"));
     }
     let verdict = match (has_error, undecided.is_empty()) {
-        (true, _) => Conclusion::Fail,
-        (false, true) => Conclusion::Pass,
-        (false, false) => Conclusion::Undecided,
+        (true, _) => Answer::Fail,
+        (false, true) => Answer::Pass,
+        (false, false) => Answer::Undecided,
     };
-    Exploration { verdict, schedules: runs.len(), findings, undecided, notes }
-}
-
-/// Judges only how a program ends. It need not end at all, so long as it gets somewhere.
-struct Explorer {
-    /// Whether it ended on real threads.
-    ends: bool,
-}
-
-impl Judge for Explorer {
-    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Judgement> {
-        let mut run = Run::new(&case.name, Some(execution.ending()), Verdict::default());
-        let is_cut_off = execution.crashes.is_empty()
-            && match execution.stop {
-                Stop::PlaysOn | Stop::OutOfTime | Stop::Spins | Stop::Asks => true,
-                Stop::BusyWaits => {
-                    !self.ends && (execution.is_lively || execution.has_contention())
-                }
-                _ => false,
-            };
-        let doubt = match execution.stop {
-            _ if !is_cut_off => None,
-            Stop::Asks => Some("the program waits for input, which `--input FILE` gives it"),
-            _ if self.ends => Some("the program takes too many steps to be followed to its end"),
-            Stop::Spins | Stop::BusyWaits if !execution.is_lively => Some(
-                "its threads go round their loops and show no progress, which may be a livelock",
-            ),
-            _ => None,
-        };
-        run.undecided.extend(doubt.map(|why| (Check::Finishes, why.to_owned())));
-        if is_cut_off {
-            run.ending = Some(Ending::Endless);
-        }
-        let mut fault = execution.fault(Check::Finishes).filter(|_| !is_cut_off);
-        // With no handout to go by, a program may end with whatever status it likes.
-        fault
-            .iter_mut()
-            .filter(|_| execution.exit_status().is_some())
-            .for_each(|it| it.severity = Severity::Warning);
-        run.verdict.record(Check::Finishes, fault);
-        Ok(Judgement { run, actors: 0 })
-    }
+    let discovery = |Mistake { finding, run, seen_in, .. }| {
+        let schedule = runs[run].schedule().unwrap_or_default();
+        let (seen_in, replay) = (seen_in.len(), replay(schedule));
+        Discovery { finding, schedule, seen_in, counterexample: None, replay }
+    };
+    let findings = fold.mistakes.into_iter().map(discovery).collect();
+    let schedules = runs.iter().filter_map(Run::schedule).count();
+    Exploration { verdict, schedules, findings, undecided, notes }
 }

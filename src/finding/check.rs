@@ -54,7 +54,7 @@ pub struct Row {
     /// Among the findings of one game, lower ranks are likelier root causes, and are told first.
     pub rank: u8,
     /// The checks that can fail merely because this one has.
-    pub causes: &'static [Check],
+    causes: &'static [Check],
     /// Whether a rare interleaving can fail it. For Java, native runs alone cannot pass it.
     pub racy: bool,
     /// Whether errors that read differently are different mistakes, and so are each reported.
@@ -158,6 +158,12 @@ checks! {
 }
 
 impl Check {
+    /// Whether `other` can fail merely because this has. A race can spoil any result at all.
+    pub(crate) fn can_cause(self, other: Self) -> bool {
+        let is_a_result = other.row().needs != Evidence::Schedules;
+        self.row().causes.contains(&other) || self == Self::DataRace && is_a_result
+    }
+
     /// The checks that are made from any of `evidence`, likeliest root cause first.
     pub(crate) fn made_from(evidence: &[Evidence]) -> Vec<Self> {
         let mut checks: Vec<Self> =

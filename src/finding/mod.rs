@@ -1,16 +1,22 @@
-//! What is wrong with a piece of work, with its proof, as plain data. `report` draws it.
+//! What is wrong with a piece of work, with its proof, as plain data. Judges state it, `marks`
+//! prices it, and `report` draws it.
 
+mod cause;
 mod check;
+mod outcome;
 mod result;
+mod verdict;
 
-use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::cause::Cause;
 pub use self::check::{Check, Evidence, OwnCheck};
-pub use self::result::{Doubt, Ending, Gap, RareCondition, Run, Status, StudentResult};
+pub use self::outcome::{Doubt, Outcome, Outcomes};
+pub use self::result::{Ending, Origin, RareCondition, Run, Status, StudentResult};
+pub use self::verdict::{Blocked, Verdict};
 
 /// Whether a finding fails its check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -66,16 +72,12 @@ pub struct Finding {
     /// Whether a person should look, because we could not decide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub review: bool,
-    /// Whether it may be a mere consequence of another check's error in the same run.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) symptom: bool,
-    /// What tells this mistake from others of its check, where the message does not.
+    /// What tells it from other mistakes, where its check and message do not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) kind: Option<String>,
-    /// The mistake behind it, where that is one which shows under several checks. Errors that name
-    /// the same one are charged once, even if they come from different runs.
+    pub(crate) cause: Option<Cause>,
+    /// The earlier fault that it follows from in this run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) mistake: Option<String>,
+    pub(crate) follows: Option<Cause>,
 }
 
 impl Finding {
@@ -92,9 +94,8 @@ impl Finding {
             notes: Vec::new(),
             help: None,
             review: false,
-            symptom: false,
-            kind: None,
-            mistake: None,
+            cause: None,
+            follows: None,
         }
     }
 
@@ -145,24 +146,38 @@ impl Finding {
         self
     }
 
-    pub(crate) fn kind(mut self, kind: impl Into<String>) -> Self {
-        self.kind = Some(kind.into());
-        self
+    /// Names the kind of breach that this is, among those of its check.
+    pub(crate) fn kind(self, kind: impl Into<String>) -> Self {
+        let cause = Cause::Breach(self.check, kind.into());
+        self.caused_by(cause)
     }
 
-    /// A key that is equal for two findings when they report the same mistake.
-    pub(crate) fn identity(&self) -> (Check, Severity, String) {
-        let kind = match &self.kind {
-            Some(kind) => kind.clone(),
-            None if self.is_error() && !self.check.row().several => String::new(),
-            None => self.message.chars().filter(|c| c.is_alphabetic()).collect(),
-        };
-        (self.check, self.severity, kind)
+    pub(crate) fn caused_by(self, cause: Cause) -> Self {
+        Self { cause: Some(cause), ..self }
     }
 
-    /// Whether `other`, from the same run, is only what this error led to.
-    pub(crate) fn accounts_for(&self, other: &Self) -> bool {
-        other.symptom && self.is_error() && self.check.row().causes.contains(&other.check)
+    pub(crate) fn following(self, earlier: Cause) -> Self {
+        Self { follows: Some(earlier), ..self }
+    }
+
+    /// The same finding, at no cost.
+    pub(crate) fn as_a_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    /// Equal for two findings that report the same thing, whatever their numbers.
+    pub(crate) fn cause(&self) -> Cause {
+        match &self.cause {
+            Some(cause) => cause.clone(),
+            None if self.is_error() && !self.check.row().several => Cause::breach_of(self.check),
+            None => Cause::Breach(self.check, self.message.matches(char::is_alphabetic).collect()),
+        }
+    }
+
+    /// Whether `other` reports the same thing, under the same check and as gravely.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.check, self.severity) == (other.check, other.severity)
+            && self.cause() == other.cause()
     }
 
     /// Whether this fails its check.
@@ -215,63 +230,14 @@ pub(crate) struct Step {
     pub source: Option<String>,
 }
 
-/// Checks that could not be made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Blocked {
-    /// The checks, which this game neither passes nor fails.
-    pub checks: BTreeSet<Check>,
-    /// The student's fault that stood in the way.
-    pub why: String,
-}
-
-/// All that was found in one game or run.
-///
-/// A check that is in neither `checked` nor `blocked` was not exercised by this game.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// The number of the one player who rightly claimed the win.
-    pub winner: Option<usize>,
-    /// Root cause first.
-    pub findings: Vec<Finding>,
-    /// The checks that were made, whether they passed or not.
-    pub checked: BTreeSet<Check>,
-    /// The checks that a fault kept from being made.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub blocked: Vec<Blocked>,
-}
-
-impl Verdict {
-    /// Whether no finding is an error.
-    pub fn passes(&self) -> bool {
-        !self.findings.iter().any(Finding::is_error)
-    }
-
-    pub(crate) fn errors(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.is_error())
-    }
-
-    pub(crate) fn fails(&self, check: Check) -> bool {
-        self.errors().any(|finding| finding.check == check)
-    }
-
-    /// Records that `check` was made, and what it found.
-    pub(crate) fn record(&mut self, check: Check, found: impl IntoIterator<Item = Finding>) {
-        self.checked.insert(check);
-        self.findings.extend(found);
-    }
-
-    /// Records that the student's own fault kept `checks` from being made. One that has already
-    /// failed, or is already blocked, stays as it is.
-    pub(crate) fn block(&mut self, checks: impl IntoIterator<Item = Check>, why: impl Display) {
-        let settled = |check: &Check| {
-            self.fails(*check) || self.blocked.iter().any(|blocked| blocked.checks.contains(check))
-        };
-        let checks: BTreeSet<Check> = checks.into_iter().filter(|check| !settled(check)).collect();
-        if !checks.is_empty() {
-            self.checked.retain(|check| !checks.contains(check));
-            self.blocked.push(Blocked { checks, why: why.to_string() });
-        }
-    }
+/// How one check comes to fail.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Counterexample {
+    pub check: Check,
+    /// How many delays the schedule forced, and how many of them the fault needs.
+    pub forced: usize,
+    pub needed: usize,
+    pub steps: Vec<Step>,
+    /// What is found in the run with only those delays. Its details may differ from the first.
+    pub result: Finding,
 }

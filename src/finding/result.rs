@@ -2,12 +2,12 @@
 //!
 //! Nothing here is excused, folded or withheld. `marks` does that, afresh each time.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::finding::{Check, Evidence, Finding, Verdict};
+use super::{Check, Doubt, Evidence, Outcome, Outcomes, Verdict};
 
 /// How a run of a student's program ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -36,31 +36,6 @@ impl Ending {
 impl Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
-    }
-}
-
-/// Why a run that had to be stopped may not be the program's fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Doubt {
-    /// The deck is not proved to end, so legal play may go on for ever.
-    EndlessDeck,
-    /// It was still getting on when its time, or its steps, ran out.
-    OutOfTime,
-    /// It seemed to hang, and was not run again alone to make sure.
-    Unconfirmed,
-    /// Every schedule hung where the native run finished. Only marking can tell this.
-    FinishesNatively,
-}
-
-impl Display for Doubt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::EndlessDeck => "the deck is not proved to end, so legal play may go on for ever",
-            Self::OutOfTime => "the program may only be slow",
-            Self::Unconfirmed => "the run was not repeated to make sure",
-            Self::FinishesNatively => "every schedule hangs where a run on real threads finishes",
-        })
     }
 }
 
@@ -100,26 +75,36 @@ impl Display for RareCondition {
     }
 }
 
-/// One game, played by a student's program or handed in, and what was found in it.
+/// How a run came to be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// Nothing was run: the student handed in its files, or it only says what could not be run.
+    Files,
+    /// On real threads, or as a short trial.
+    Native,
+    /// Under the schedule of this number.
+    Scheduled(u64),
+    /// On real threads, only to check the scheduled runs. It can dispute them, but costs nothing.
+    CrossCheck,
+}
+
+/// One run of a student's program, or one game that they handed in, and what it shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
-    /// The deck's name or, for a run that plays no deck, the trial's.
-    pub deck: String,
-    /// The number of a scheduled run.
-    pub schedule: Option<u64>,
-    /// `None` where the student handed in the files.
+    /// What reports call it: the name of its case, or of its trial.
+    pub name: String,
+    /// The assignment's deck or case from which its input was made. `None` if that may be any.
+    pub case: Option<String>,
+    /// Whether that case was hidden when the run was made.
+    pub was_hidden: bool,
+    pub origin: Origin,
+    /// `None` where nothing was run.
     pub ending: Option<Ending>,
-    #[serde(flatten)]
-    pub verdict: Verdict,
-    /// False for a native run that only cross-checks the scheduled ones.
-    pub counts: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub doubt: Option<Doubt>,
+    pub winner: Option<usize>,
+    pub outcomes: Outcomes,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub rare: BTreeSet<RareCondition>,
-    /// The checks that it could neither pass nor fail, through no fault of the student's, and why.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub undecided: BTreeMap<Check, String>,
     /// The command that shows it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
@@ -129,20 +114,49 @@ pub struct Run {
 }
 
 impl Run {
-    /// A native or handed-in run that counts.
-    pub fn new(deck: impl Into<String>, ending: Option<Ending>, verdict: Verdict) -> Self {
+    pub fn new(name: &str, ending: Option<Ending>, outcomes: Outcomes) -> Self {
         Self {
-            deck: deck.into(),
-            schedule: None,
+            name: name.to_owned(),
+            case: Some(name.to_owned()),
+            was_hidden: false,
+            origin: ending.map_or(Origin::Files, |_| Origin::Native),
             ending,
-            verdict,
-            counts: true,
-            doubt: None,
+            winner: None,
+            outcomes,
             rare: BTreeSet::new(),
-            undecided: BTreeMap::new(),
             replay: None,
             picture: None,
         }
+    }
+
+    /// Stands for the runs that `checks` need, and that we could not make.
+    pub fn not_made(checks: impl IntoIterator<Item = Check>, why: impl Display) -> Self {
+        let unknown = Outcome::unknown(Doubt::Grave, why);
+        Self::new("not run", None, Outcomes::default().with(checks, &unknown))
+    }
+
+    pub fn schedule(&self) -> Option<u64> {
+        if let Origin::Scheduled(number) = self.origin { Some(number) } else { None }
+    }
+
+    /// Whether marks come from it.
+    pub fn counts(&self) -> bool {
+        self.origin != Origin::CrossCheck
+    }
+
+    /// Whether it proves a fault of a kind after which real threads may do anything.
+    pub fn shows_a_race(&self) -> bool {
+        self.counts() && self.outcomes.errors().any(|error| error.check.row().racy)
+    }
+
+    /// Whether it had to be stopped, and no other fault accounts for that.
+    pub fn hangs(&self) -> bool {
+        self.ending.is_some_and(Ending::is_a_hang)
+            && self.outcomes.errors().any(|it| it.check == Check::Finishes && it.follows.is_none())
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        Verdict::new(&self.outcomes, self.winner)
     }
 }
 
@@ -161,25 +175,6 @@ pub enum Status {
 impl Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
-    }
-}
-
-/// What kept us from examining a program as its assignment asks, with the reason.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Gap {
-    /// We could not get it to begin its job, as a person perhaps could.
-    NotStarted(String),
-    /// It left the scheduler's reach.
-    Unscheduled(String),
-}
-
-impl Display for Gap {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotStarted(why) => f.write_str(why),
-            Self::Unscheduled(why) => write!(f, "the program cannot be scheduled, because {why}"),
-        }
     }
 }
 
@@ -202,11 +197,10 @@ pub struct StudentResult {
     /// What work of this kind can show under this assignment, and so which checks apply.
     #[serde(default)]
     pub evidence: BTreeSet<Evidence>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub gap: Option<Gap>,
     /// The release of the JDK that built and ran the work, such as 17.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub jdk: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<Run>,
 }
 
@@ -221,26 +215,12 @@ impl StudentResult {
     pub fn trim(&mut self) {
         let (mut proved, mut pictured) = (HashSet::new(), HashSet::new());
         for run in &mut self.runs {
-            let errors = run.verdict.findings.iter().filter(|finding| finding.is_error());
-            let checks = errors.map(|finding| Some(finding.check)).chain([None]);
-            let news = checks
-                .filter(|&check| pictured.insert((run.deck.clone(), run.counts, check)))
-                .count();
-            let has_steps = run.verdict.findings.iter().any(|finding| !finding.steps.is_empty());
+            let (name, counts) = (&run.name, run.counts());
+            let checks = run.outcomes.errors().map(|error| Some(error.check)).chain([None]);
+            let news = checks.filter(|&it| pictured.insert((name.clone(), counts, it))).count();
+            let has_steps = run.outcomes.findings().iter().any(|it| !it.steps.is_empty());
             run.picture.take_if(|_| news == 0 && !has_steps);
-            for finding in run.verdict.findings.iter_mut().filter(|finding| !finding.is_error()) {
-                if !proved.insert((run.deck.clone(), run.counts, finding.identity()))
-                    && finding.steps.is_empty()
-                {
-                    (finding.labels, finding.notes, finding.help, finding.expected) =
-                        Default::default();
-                }
-            }
+            run.outcomes.abridge(|it| !proved.insert((name.clone(), counts, it.cause())));
         }
-    }
-
-    /// Every finding that marks may come from.
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.runs.iter().filter(|run| run.counts).flat_map(|run| &run.verdict.findings)
     }
 }

@@ -49,13 +49,9 @@ pub trait Game: Sync {
 
 /// One game's examination of one program.
 pub trait Examination {
-    /// The inputs on which every back end runs the program, and their judge, if the game has any.
+    /// The inputs on which every back end runs the program, and their judge. There are none if the
+    /// game has none, or if the program could not be started.
     fn cases(&self) -> Option<(Vec<Case>, &dyn Judge)> {
-        None
-    }
-
-    /// Why we could not get the program to begin its job, if we could not.
-    fn not_started(&self) -> Option<String> {
         None
     }
 

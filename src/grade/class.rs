@@ -50,6 +50,7 @@ pub fn grade_class(
     header.downloaded = class.downloaded();
     let before = store.header().ok();
     store.save_header(&header)?;
+    store.keep_assignment(assignment)?;
 
     let confinement = (header.protections.guard_the_course(), sandbox::hindrances());
     let setting = format!("{} {jdk:?} {newer_jdk:?} {confinement:?}", env!("CARDRING_BUILD"));

@@ -2,8 +2,8 @@
 
 mod class;
 mod cross_check;
-mod format_1;
 mod memo;
+mod migrate;
 mod out_folder;
 mod replay_bundle;
 mod screening;

@@ -1,9 +1,8 @@
-//! What an output folder keeps of a student, so that `replay` needs nothing else.
+//! What an output folder keeps of a student, for `replay`. It holds only their own work.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::assignment::Assignment;
 use crate::run::DataFile;
 use crate::util::disk::{files_under, put};
 
@@ -16,25 +15,20 @@ impl ReplayBundle {
         self.0.join("work")
     }
 
-    /// It is there only if the assignment is not built in.
-    pub fn assignment(&self) -> PathBuf {
+    /// Where formats 1 and 2 kept the assignment.
+    pub fn old_assignment(&self) -> PathBuf {
         self.0.join("assignment")
     }
 
     /// Keeps the Java of `work`, and its `data`. Its other files are kept empty, since their places
     /// alone tell which folders the program expects.
-    pub fn save(&self, assignment: &Assignment, work: &Path, data: &[DataFile]) -> io::Result<()> {
+    pub fn save(&self, work: &Path, data: &[DataFile]) -> io::Result<()> {
         for file in files_under(work) {
             let suffix = file.extension().unwrap_or_default().to_ascii_lowercase();
             let is_java = ["java", "class", "jar", "mf"].iter().any(|it| suffix == *it);
             let path = file.strip_prefix(work).map_err(io::Error::other)?;
             let is_read = is_java || data.iter().any(|data| data.path == path);
             put(&self.work().join(path), if is_read { fs::read(&file)? } else { Vec::new() })?;
-        }
-        if !assignment.folder.is_built_in() {
-            for (name, bytes) in assignment.files()? {
-                put(&self.assignment().join(name), bytes)?;
-            }
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::memo::Memo;
 use super::shard::Shard;
-use super::{format_1, out_folder};
+use super::{migrate, out_folder};
 use crate::assignment::{Assignment, Scheme};
 use crate::finding::StudentResult;
 use crate::sandbox::Protections;
@@ -20,7 +20,7 @@ use crate::submission::{Entry, Identity};
 use crate::util::disk::{self, AtomicFile};
 use crate::util::text::{self, InputError};
 
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const HEADER: &str = "class.json";
 const MEMO: &str = "memo.json";
 
@@ -84,7 +84,7 @@ impl Header {
 
 /// What is stored about one student.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct Record<R = StudentResult> {
     format: u32,
     pub student: Identity,
     /// A digest of all that the result depends on.
@@ -95,7 +95,7 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<String>,
     #[serde(rename = "outcome")]
-    pub result: StudentResult,
+    pub result: R,
 }
 
 impl Record {
@@ -220,13 +220,8 @@ impl Store {
 
     pub fn record(&self, id: &str) -> Result<Record, InputError> {
         let path = self.record_path(id);
-        match path.exists().then(|| load::<Record>(&path)).transpose()? {
-            Some(mut record) if record.student.id == id => {
-                if record.format == 1 {
-                    format_1::migrate(&mut record.result);
-                }
-                Ok(Record { format: FORMAT, ..record })
-            }
+        match path.exists().then(|| load_record(&path)).transpose()? {
+            Some(record) if record.student.id == id => Ok(record),
             _ => Err(InputError::of(
                 path.display(),
                 format!("`{id}` is not graded yet; run the same `grade` command again to carry on"),
@@ -251,6 +246,20 @@ impl Store {
     /// The folder for what later commands need of one student's work.
     pub fn kept(&self, id: &str) -> PathBuf {
         self.root.join("kept").join(file_stem(id))
+    }
+
+    /// The copy of the assignment that `replay` uses, unless that is built in. It has the hidden
+    /// cases, and so is kept apart from any student's folder.
+    pub fn assignment(&self) -> PathBuf {
+        self.root.join("assignment")
+    }
+
+    pub fn keep_assignment(&self, assignment: &Assignment) -> Result<(), InputError> {
+        let copy = self.assignment();
+        let files = assignment.files().map_err(|error| disk::unwritable(&copy, &error))?;
+        let _ = fs::remove_dir_all(&copy);
+        let mut files = files.into_iter().filter(|_| !assignment.folder.is_built_in());
+        files.try_for_each(|(name, bytes)| disk::write(&copy.join(name), bytes))
     }
 
     /// Takes in every shard of one class.
@@ -310,6 +319,8 @@ impl Store {
             shards.iter().filter(|(_, _, store)| !disk::same(&store.root, &self.root))
         {
             memo.take_in(store.memo()?);
+            disk::copy_tree(&store.assignment(), &self.assignment(), |_| true)
+                .map_err(|error| disk::unwritable(&self.assignment(), &error))?;
             for id in &header.students {
                 self.save_record(&store.record(id)?)?;
                 let _ = fs::remove_dir_all(self.kept(id));
@@ -342,6 +353,25 @@ impl From<Unreadable> for InputError {
 }
 
 fn load<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
+    load_with(path, |bytes, _| serde_json::from_slice(bytes))
+}
+
+fn load_record(path: &Path) -> Result<Record, Unreadable> {
+    load_with(path, |bytes, format| {
+        if format == FORMAT {
+            return serde_json::from_slice(bytes);
+        }
+        let Record { student, key, work, doubts, result, .. } = serde_json::from_slice(bytes)?;
+        let result = migrate::result(result, format)?;
+        Ok(Record { format: FORMAT, student, key, work, doubts, result })
+    })
+}
+
+/// `parse` is given the file and its format, which is not newer than ours.
+fn load_with<T>(
+    path: &Path,
+    parse: impl FnOnce(&[u8], u32) -> serde_json::Result<T>,
+) -> Result<T, Unreadable> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
@@ -356,5 +386,5 @@ fn load<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
     if format > FORMAT {
         return Err(other(format!("has format {format}, which needs a newer cardring")));
     }
-    serde_json::from_slice(&bytes).map_err(damaged)
+    parse(&bytes, format).map_err(damaged)
 }

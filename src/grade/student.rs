@@ -9,11 +9,12 @@ use anyhow::{Context, bail};
 use super::cross_check;
 use super::replay_bundle::ReplayBundle;
 use crate::assignment::Assignment;
-use crate::finding::{Evidence, Gap, Run, Status, StudentResult};
+use crate::finding::{Evidence, Run, Status, StudentResult};
 use crate::games::{Examination, Work};
 use crate::jvm::{self, Unsupported};
 use crate::run::{
-    BuildFailure, Builder, Machine, Native, Prober, Program, Replay, Scheduled, Scheduler, Stage,
+    BuildFailure, Builder, HiddenFailure, Machine, Native, Prober, Program, Replay, Scheduled,
+    Scheduler, Stage,
 };
 use crate::sandbox;
 use crate::schedule::Schedule;
@@ -27,6 +28,8 @@ const NOT_SCHEDULED: &str = "the program was not scheduled, so its marks come fr
 pub struct Grader<'a> {
     assignment: &'a Assignment,
     assignment_name: String,
+    /// The names of the hidden cases.
+    hidden: BTreeSet<String>,
     builder: Builder<'a>,
     scheduler: Scheduler<'a>,
     machine: Machine,
@@ -37,6 +40,7 @@ impl<'a> Grader<'a> {
         Self {
             assignment,
             assignment_name: assignment.folder.shareable_name(),
+            hidden: assignment.scheme().hidden,
             builder: Builder::new(&assignment.folder, &assignment.launch),
             scheduler: Scheduler::new(&assignment.schedules),
             machine: Machine::default(),
@@ -53,6 +57,9 @@ impl<'a> Grader<'a> {
         let id = &student.identity.id;
         let result = match class.unpack(student) {
             Ok(work) => self.grade_work(id, work.path(), keep).map(|mut result| {
+                for run in &mut result.runs {
+                    run.was_hidden = run.case.as_ref().is_some_and(|it| self.hidden.contains(it));
+                }
                 result.notes.splice(..0, work.unread.iter().cloned());
                 result.unread.clone_from(&work.unread);
                 result
@@ -67,7 +74,11 @@ impl<'a> Grader<'a> {
             }),
             Err(ours) => Err(io::Error::other(ours)),
         };
-        result.unwrap_or_else(|error| self.failed(id, Status::GraderError, error))
+        result.unwrap_or_else(|error| {
+            let hidden = error.get_ref().and_then(|it| it.downcast_ref::<HiddenFailure>());
+            let review = Vec::from_iter(hidden.map(|HiddenFailure(details)| details.clone()));
+            StudentResult { review, ..self.failed(id, Status::GraderError, error) }
+        })
     }
 
     /// The result of work that was not examined. It is held to all that a program would be.
@@ -115,9 +126,10 @@ impl<'a> Grader<'a> {
             }
             Err(BuildFailure::Rejected(why)) => return Ok(self.failed(id, Status::NoBuild, why)),
             Err(BuildFailure::OutOfReach(why)) => {
-                let gap = why.lines().next().map(|reason| Gap::NotStarted(reason.to_owned()));
+                let runs =
+                    vec![Run::not_made(game.checks(), why.lines().next().unwrap_or_default())];
                 let (evidence, notes) = (self.program_evidence(id), vec![why]);
-                return Ok(StudentResult { gap, evidence, notes, ..StudentResult::default() });
+                return Ok(StudentResult { runs, evidence, notes, ..StudentResult::default() });
             }
             Err(BuildFailure::Ours(error)) => return Err(error),
         };
@@ -136,15 +148,13 @@ impl<'a> Grader<'a> {
         self.run_cases(native, stage.as_ref(), &*examination, &mut result)?;
         examination.conclude(work, &mut result)?;
 
-        for run in result.runs.iter_mut().filter(|run| !run.verdict.findings.is_empty()) {
+        for run in result.runs.iter_mut().filter(|run| !run.outcomes.findings().is_empty()) {
             run.replay = self.replay_command(id, run);
         }
         if result.runs.iter().any(|run| run.replay.is_some()) {
-            ReplayBundle(keep.to_owned())
-                .save(self.assignment, work, &program.data_files)
-                .map_err(|error| {
-                    io::Error::other(format!("cannot keep the work for replays: {}", error.kind()))
-                })?;
+            ReplayBundle(keep.to_owned()).save(work, &program.data_files).map_err(|error| {
+                io::Error::other(format!("cannot keep the work for replays: {}", error.kind()))
+            })?;
         }
         Ok(result)
     }
@@ -161,27 +171,37 @@ impl<'a> Grader<'a> {
         let Some((cases, judge)) = examination.cases() else {
             return Ok(());
         };
-        result.gap = examination.not_started().map(Gap::NotStarted);
-        match stage {
-            None => result.notes.push(NOT_SCHEDULED.to_owned()),
-            Some(Err(why)) => {
-                result.gap.get_or_insert(Gap::Unscheduled(why.to_string()));
+        let unscheduled = match stage {
+            None => {
+                result.notes.push(NOT_SCHEDULED.to_owned());
+                None
             }
-            Some(Ok(stage)) if result.gap.is_some() => stage.rest(),
+            Some(Err(why)) => Some(why.to_string()),
             Some(Ok(stage)) => {
                 let only_checks = !self.assignment.schedules.charge_native;
                 let (scheduled, first) = cross_check::beside(native, &cases, only_checks, || {
                     self.scheduler.examine(stage, &cases, judge)
                 });
                 let Scheduled { runs, unsupported } = scheduled?;
-                (result.runs, result.gap) = (runs, unsupported.map(Gap::Unscheduled));
+                result.runs = runs;
                 if !native.has_room_for_two() {
                     stage.rest();
                 }
-                if only_checks && result.gap.is_none() {
-                    return cross_check::finish(native, &cases, first, judge, &mut result.runs);
+                if only_checks && unsupported.is_none() {
+                    let checks = cross_check::runs(native, (&cases, judge), first, &result.runs)?;
+                    result.runs.extend(checks);
+                    return Ok(());
                 }
+                unsupported
             }
+        };
+        if let Some(why) = unscheduled {
+            let why = format!("the program cannot be scheduled, because {why}");
+            let checks = self.assignment.game().checks().into_iter();
+            let need_schedules =
+                checks.filter(|it| it.row().racy || it.row().needs == Evidence::Schedules);
+            result.runs.push(Run::not_made(need_schedules, &why));
+            result.notes.push(why);
         }
         result.runs.extend(native.examine(&cases, judge)?);
         Ok(())
@@ -208,8 +228,8 @@ impl<'a> Grader<'a> {
     /// It may be typed in the output folder, which keeps a copy of an instructor's own assignment,
     /// or in the student's folder.
     fn replay_command(&self, id: &str, run: &Run) -> Option<String> {
-        let number = run.schedule?;
-        let [assignment, id, case] = [&self.assignment_name, id, &run.deck].map(text::shell_word);
+        let number = run.schedule()?;
+        let [assignment, id, case] = [&self.assignment_name, id, &run.name].map(text::shell_word);
         let flag = self.assignment.game().case_noun();
         Some(format!(
             "cardring replay -a {assignment} --student={id} --{flag}={case} --schedule={number}"

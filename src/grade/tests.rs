@@ -10,6 +10,13 @@ use crate::submission::Class;
 #[path = "../../tests/gallery/mod.rs"]
 mod gallery;
 
+/// All that a run shows, but for the proofs, which only some runs keep in full.
+fn facts(run: &Run) -> impl PartialEq + std::fmt::Debug {
+    let findings = run.outcomes.findings().iter();
+    let findings = findings.map(|it| (&it.message, &it.file, it.line, it.cause(), &it.follows));
+    (run.ending, run.outcomes.all(), &run.rare, &run.picture, Vec::from_iter(findings))
+}
+
 #[test]
 #[ignore = "it starts a JVM for each of 100 replays"]
 fn a_hundred_failing_schedules_replay_just_as_they_were_graded() {
@@ -34,14 +41,13 @@ fn a_hundred_failing_schedules_replay_just_as_they_were_graded() {
             let class = Class::single(&work, &[]).unwrap();
             let result = grader.grade(&class, &class.students()[0], &folder.path().join("kept"));
             let shows_it = |run: &Run| {
-                run.verdict.findings.iter().any(|it| it.check.name() == races[name].check)
+                run.outcomes.findings().iter().any(|it| it.check.name() == races[name].check)
             };
-            let failing = result.runs.into_iter().filter(|run| run.counts && shows_it(run));
-            for mut run in failing.take(EACH) {
-                run.verdict.findings.iter_mut().for_each(|finding| finding.steps.clear());
-                let schedule = (run.deck.as_str(), Schedule(run.schedule.unwrap()));
-                let again = grader.replay(name, &work, schedule, false).unwrap();
-                assert_eq!(again.run, Run { replay: None, ..run });
+            let failing = result.runs.into_iter().filter(|run| run.counts() && shows_it(run));
+            for run in failing.take(EACH) {
+                let schedule = (run.name.as_str(), Schedule(run.schedule().unwrap()));
+                let again = grader.replay(name, &work, schedule, false).unwrap().run;
+                assert_eq!(facts(&again), facts(&run));
                 replayed += 1;
             }
         }

@@ -176,18 +176,6 @@ impl Sources {
         self.0.iter().any(|source| source.outline.words.contains(word))
     }
 
-    /// The first line, other than a comment, that holds `code`.
-    pub fn find(&self, code: &str, note: &str) -> Option<Label> {
-        self.0.iter().find_map(|source| {
-            let is_it = |(_, line): &(u32, &str)| {
-                let before = line.split_once(code).map(|(before, _)| before.trim_start());
-                before.is_some_and(|it| !it.contains("//") && !it.starts_with(['*', '/']))
-            };
-            let (number, line) = (1..).zip(text::lines(&source.text)).find(is_it)?;
-            Some(Label::new(&source.name, number, note).quoting(line))
-        })
-    }
-
     /// Whether the declaration of `class` extends a type that is not in these files.
     pub(super) fn extends_a_library_type(&self, class: &str) -> bool {
         let simple = class.rsplit('.').next().unwrap_or(class);

@@ -3,20 +3,23 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `excuses` | decides which findings cost marks; no other module may excuse one |
-//! | `standing`, `line` | the result and the points of each check, and of each line of the rubric |
+//! | `mistakes`, `fold` | which findings are one mistake, and how each check stands over all the runs |
+//! | `standing`, `line` | the points of each check, and of each line of the rubric |
+//! | `shown` | what of all this a student may see |
 //! | `entries`, `manual`, `overrides`, `addressee` | what people have entered in the output folder |
 //! | `lateness`, `total` | the late penalty, and the whole mark |
 //! | `review` | why a person should review the work |
 
 mod addressee;
 mod entries;
-mod excuses;
+mod fold;
 mod lateness;
 mod line;
 mod manual;
+mod mistakes;
 mod overrides;
 mod review;
+mod shown;
 mod standing;
 mod total;
 
@@ -26,9 +29,11 @@ mod tests;
 use serde::Serialize;
 
 pub use entries::Entries;
-pub use excuses::{apply as excuse, apply_to_run as excuse_run};
+pub use fold::{Conclusion, Fold};
 pub use line::LineMark;
+pub use mistakes::{Charge, Mistake};
 pub use overrides::Override;
+pub use shown::Shown;
 pub use standing::{CheckMark, Standing, inputs};
 
 use self::lateness::{Lateness, Timing};
@@ -40,7 +45,7 @@ use crate::grade::Record;
 use crate::submission::Identity;
 use crate::util::text::InputError;
 
-/// One student's marks, as in `results.json`.
+/// One student's marks, for the staff. Students get a [`Shown`].
 #[derive(Clone, Debug, Serialize)]
 pub struct Marked {
     #[serde(flatten)]
@@ -70,18 +75,17 @@ pub struct Marked {
     /// Whether the work has changed since a person entered marks for it.
     #[serde(skip)]
     pub is_stale: bool,
-    /// The runs, with their findings as the student is told them.
+    #[serde(skip)]
+    pub mistakes: Vec<Mistake>,
     #[serde(flatten)]
     pub result: StudentResult,
 }
 
 impl Marked {
-    pub fn new(mut record: Record, scheme: &Scheme, entries: &Entries) -> Result<Self, InputError> {
+    pub fn new(record: Record, scheme: &Scheme, entries: &Entries) -> Result<Self, InputError> {
         let id = record.student.id.clone();
         let entry = entries.manual.of(&id).cloned().unwrap_or_default();
-        let disputes = excuses::apply(&mut record.result);
-        let per_deck = scheme.rubric.per_deck;
-        let tally = Tally { result: &record.result, disputes: &disputes, per_deck };
+        let tally = Tally::new(&record.result, &scheme.rubric);
 
         let mut overrides = Vec::new();
         let mut override_of = |check: Option<Check>, was: Points, max: Points| {
@@ -117,8 +121,9 @@ impl Marked {
         let Judgement { mut adjustment, comment, settled, .. } = entry.judgement;
         let mut lateness = if let Timing::Late(it) = total.timing { Some(it) } else { None };
         let checks: Vec<&CheckMark> = marks.iter().flat_map(|line| &line.checks).collect();
+        let mistakes = tally.mistakes(checks.iter().copied());
         let mut review =
-            if settled { Vec::new() } else { review::reasons(&record.result, &checks) };
+            if settled { Vec::new() } else { review::reasons(&record.result, &checks, &mistakes) };
         total.review.retain(|reason| !review.iter().any(|told| told.ends_with(reason)));
         review.append(&mut total.review);
         // A person who has set the whole mark has looked, and has the last word.
@@ -145,6 +150,7 @@ impl Marked {
             adjustment,
             comment,
             lateness,
+            mistakes,
             result: StudentResult { review, ..record.result },
         })
     }
@@ -170,7 +176,7 @@ impl Marked {
 
     /// Whether the work was graded in full, and has no error.
     pub fn passes(&self) -> bool {
-        let has_errors = self.result.findings().any(|finding| finding.is_error());
+        let has_errors = self.mistakes.iter().any(|it| matches!(it.charge, Charge::Under(_)));
         self.result.status == Status::Graded && !self.provisional && !has_errors
     }
 }

@@ -1,12 +1,14 @@
 //! Why a person should look at some work before its mark is given out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use super::mistakes::{Charge, Mistake};
 use super::standing::{CheckMark, Standing};
+use crate::assignment::Points;
 use crate::finding::{Check, Status, StudentResult};
 use crate::util::text;
 
-pub fn reasons(result: &StudentResult, marks: &[&CheckMark]) -> Vec<String> {
+pub fn reasons(result: &StudentResult, marks: &[&CheckMark], mistakes: &[Mistake]) -> Vec<String> {
     if result.status != Status::Graded {
         let first_line = result.problem.as_deref().and_then(|problem| problem.lines().next());
         let status = format!("{}: {}", result.status, first_line.unwrap_or_default());
@@ -20,23 +22,20 @@ pub fn reasons(result: &StudentResult, marks: &[&CheckMark]) -> Vec<String> {
         undecided.iter().map(|(why, checks)| format!("{why} (undecided: {})", text::list(checks)));
     let mut reasons: Vec<String> = undecided.chain(result.review.iter().cloned()).collect();
 
-    // A person has nothing to add to a check that has failed anyway, or that they have set.
-    let standing = |check| marks.iter().find(|mark| mark.check == check).map(|mark| mark.result);
-    let mut seen = BTreeSet::new();
-    for run in &result.runs {
-        for finding in &run.verdict.findings {
-            let is_open = match standing(finding.check) {
-                Some(Standing::Overridden) => false,
-                Some(Standing::Failed) => finding.review && finding.is_error(),
-                _ => finding.review || finding.is_error() && !run.counts,
-            };
-            if is_open && seen.insert(finding.check) {
-                let only = if run.counts { "" } else { "only a native run shows that " };
-                reasons.push(format!(
-                    "{only}{} ({}, on {})",
-                    finding.message, finding.check, run.deck
-                ));
-            }
+    for Mistake { finding, run, charge, blocks, .. } in mistakes {
+        let (message, check, run) = (&finding.message, finding.check, &result.runs[*run]);
+        // A person has nothing to add to a check that has failed anyway, or that they have set.
+        let is_open = match marks.iter().find(|mark| mark.check == check).map(|mark| mark.result) {
+            Some(Standing::Overridden) => false,
+            Some(Standing::Failed) => finding.review && matches!(charge, Charge::Under(_)),
+            _ => finding.review || !run.counts(),
+        };
+        if *blocks > Points::ZERO {
+            reasons
+                .push(format!("{blocks} untested points hang on one fault: {message} ({check})"));
+        } else if is_open {
+            let only = if run.counts() { "" } else { "only a native run shows that " };
+            reasons.push(format!("{only}{message} ({check}, on {})", run.name));
         }
     }
     reasons

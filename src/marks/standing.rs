@@ -1,21 +1,20 @@
-//! How one check stands over all of a student's runs, and what it earns.
-
-use std::collections::BTreeMap;
+//! What each check of the rubric earns, and so what each mistake costs.
 
 use serde::Serialize;
 
-use super::excuses::{Disputes, is_of_the_ending};
-use crate::assignment::Points;
-use crate::finding::{Check, Doubt, Evidence, Gap, Run, Status, StudentResult};
+use super::fold::{Conclusion, Fold};
+use super::mistakes::{Charge, Mistake};
+use crate::assignment::{Points, Rubric};
+use crate::finding::{Check, Evidence, Status, StudentResult};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
-    /// Runs exercised it, and none failed it.
+    /// A run that could expose it passed, and no run failed it or looked like failing it.
     Passed,
     /// It has an error of its own.
     Failed,
-    /// The student's own fault kept it from being made on some deck.
+    /// The student's own fault stopped every run that could have exposed it.
     Blocked,
     /// Work of this kind cannot show it, so it is in neither sum.
     #[serde(rename = "left-out")]
@@ -32,148 +31,85 @@ pub struct CheckMark {
     pub result: Standing,
     pub score: Points,
     pub max_score: Points,
-    /// What lies behind a result other than `passed`. It names no deck.
+    /// What lies behind a result other than `passed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
 }
 
-/// What one run shows about a check. A deck takes whichever of its runs' values comes last here,
-/// so one schedule that hangs does not block a check that the other schedules made.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Showing {
-    /// This deck could not decide the check for any program.
-    Excused(String),
-    /// We could not finish the run, or read it.
-    Unknown(String),
-    Blocked(String),
-    /// The student handed in no game, and could gain by leaving out those that fail.
-    Missing(String),
-    Passed,
-    Failed,
-}
-
-/// The student's excused result, and how the rubric treats a failure.
+/// A student's runs, folded, and the rubric that prices them.
 pub struct Tally<'a> {
-    pub result: &'a StudentResult,
-    pub disputes: &'a Disputes,
-    pub per_deck: bool,
+    result: &'a StudentResult,
+    per_deck: bool,
+    fold: Fold<'a>,
 }
 
-impl Tally<'_> {
+impl<'a> Tally<'a> {
+    pub fn new(result: &'a StudentResult, rubric: &Rubric) -> Self {
+        let is_priced = |check: Check| {
+            let mut points = rubric.lines.iter().filter_map(|line| line.points.get(&check));
+            points.any(|&points| points > Points::ZERO)
+        };
+        Self { result, per_deck: rubric.per_deck, fold: Fold::new(&result.runs, is_priced) }
+    }
+
     /// The mark for a check that is worth `points`.
     pub fn mark(&self, check: Check, points: Points) -> CheckMark {
-        let (result, score, why) = self.standing(check, points);
-        let max_score = if result == Standing::NotApplicable { Points::ZERO } else { points };
-        CheckMark { check, result, score, max_score, why }
-    }
-
-    fn standing(&self, check: Check, points: Points) -> (Standing, Points, Option<String>) {
-        let nothing = |standing, why: &str| (standing, Points::ZERO, Some(why.to_owned()));
+        let nothing = |result, why: &str| CheckMark {
+            check,
+            result,
+            score: Points::ZERO,
+            max_score: if result == Standing::NotApplicable { Points::ZERO } else { points },
+            why: Some(why.to_owned()),
+        };
+        let blocked = |why: &str| nothing(Standing::Blocked, &format!("not checked, as {why}"));
         let needs = check.row().needs;
-        match self.result.status {
+        match (self.result.status, self.fold.conclusion(check)) {
             _ if !self.result.evidence.contains(&needs) => {
-                return nothing(Standing::NotApplicable, needs.lack());
+                nothing(Standing::NotApplicable, needs.lack())
             }
-            Status::NoBuild => {
-                return nothing(Standing::Blocked, "not checked, as the work does not build");
+            (Status::NoBuild, _) => blocked("the work does not build"),
+            (Status::NoWork, _) => blocked("there is no work to grade"),
+            (Status::GraderError, _) => {
+                nothing(Standing::Undecided, "cardring could not grade this work")
             }
-            Status::NoWork => {
-                return nothing(Standing::Blocked, "not checked, as there is no work to grade");
+            (_, Conclusion::Passed) => {
+                CheckMark { score: points, why: None, ..nothing(Standing::Passed, "") }
             }
-            Status::GraderError => {
-                return nothing(Standing::Undecided, "cardring could not grade this work");
+            (_, Conclusion::Failed) => {
+                let [failed, passed, all] = self.fold.cases(check);
+                let noun = if needs == Evidence::BadInput { "trials" } else { inputs(self.result) };
+                let on =
+                    if all == 1 { String::new() } else { format!(" on {failed} of {all} {noun}") };
+                let score = points.share(if self.per_deck { passed } else { 0 }, passed + failed);
+                CheckMark { score, ..nothing(Standing::Failed, &format!("failed{on}")) }
             }
-            Status::Graded => {}
-        }
-        let decks = self.decks(check);
-        let count =
-            |wanted: fn(&Showing) -> bool| decks.iter().filter(|it| wanted(it)).count() as u64;
-        let all = count(|it| !matches!(it, Showing::Excused(_)));
-        let (passed, failed) =
-            (count(|it| *it == Showing::Passed), count(|it| *it == Showing::Failed));
-        let blocked = count(|it| matches!(it, Showing::Blocked(_) | Showing::Missing(_)));
-        let noun = if needs == Evidence::BadInput { "trials" } else { inputs(self.result) };
-        let on = |n: u64| if all == 1 { String::new() } else { format!(" on {n} of {all} {noun}") };
-        let share = points.share(passed, all);
-        let is_half_or_more = |part: u64| part > 0 && 2 * part >= all;
-
-        if failed > 0 {
-            let score = if self.per_deck { share } else { Points::ZERO };
-            return (Standing::Failed, score, Some(format!("failed{}", on(failed))));
-        }
-        if let Some(why) = self.withheld(check) {
-            return nothing(Standing::Undecided, &why);
-        }
-        // The check is decided if it passed on half of the decks, or if the student's own faults
-        // blocked so many that the undecided decks could not bring it up to half.
-        let is_decided = is_half_or_more(passed) || blocked > 0 && !is_half_or_more(all - blocked);
-        match decks.iter().filter(|&it| *it != Showing::Passed).max() {
-            Some(worst @ (Showing::Blocked(why) | Showing::Missing(why))) if is_decided => {
-                let is_whole = is_half_or_more(passed) && matches!(worst, Showing::Blocked(_));
-                let score = if is_whole && !self.per_deck { points } else { share };
-                (Standing::Blocked, score, Some(format!("not checked{}, as {why}", on(blocked))))
+            (_, Conclusion::Blocked { mistake, why }) => {
+                let fault = self.fold.mistakes[mistake].finding.check;
+                blocked(&format!("{why}; see the error in `{fault}`"))
             }
-            _ if is_decided => (Standing::Passed, points, None),
-            _ => {
-                let why = decks.iter().find_map(|it| match it {
-                    Showing::Unknown(why) | Showing::Excused(why) => Some(why.as_str()),
-                    _ => None,
-                });
-                nothing(Standing::Undecided, why.unwrap_or("no run tested it"))
-            }
+            (_, open) => nothing(Standing::Undecided, open.doubt().unwrap_or_default()),
         }
     }
 
-    /// Why a check that has not failed cannot pass, whatever the runs show.
-    fn withheld(&self, check: Check) -> Option<String> {
-        let row = check.row();
-        match &self.result.gap {
-            Some(gap @ Gap::NotStarted(_)) if row.needs != Evidence::RiggedDeck => {
-                Some(gap.to_string())
+    /// The mistakes, each with the points that these `marks` lose by it.
+    pub fn mistakes<'m>(self, marks: impl Iterator<Item = &'m CheckMark>) -> Vec<Mistake> {
+        let mut mistakes = self.fold.mistakes.clone();
+        for mark in marks {
+            let lost = mark.max_score.less(mark.score);
+            let charged = mistakes.iter_mut().find(|it| it.charge == Charge::Under(mark.check));
+            match (charged, self.fold.conclusion(mark.check)) {
+                (Some(first), _) => first.cost = lost,
+                (None, Conclusion::Blocked { mistake, .. }) if mark.result == Standing::Blocked => {
+                    mistakes[mistake].blocks = mistakes[mistake].blocks + lost;
+                }
+                _ => {}
             }
-            Some(gap @ Gap::Unscheduled(_)) if row.racy => Some(gap.to_string()),
-            _ => self.disputes.get(&check).cloned(),
         }
-    }
-
-    /// What each deck that bears on `check` says of it.
-    fn decks(&self, check: Check) -> Vec<Showing> {
-        let mut decks: BTreeMap<&str, Option<Showing>> = BTreeMap::new();
-        for run in self.result.runs.iter().filter(|run| run.counts) {
-            let best = decks.entry(&run.deck).or_default();
-            *best = best.take().max(showing(run, check));
-        }
-        decks.into_values().flatten().collect()
+        mistakes
     }
 }
 
 /// What messages call the inputs that the work was tried on.
 pub fn inputs(result: &StudentResult) -> &'static str {
     if result.evidence.contains(&Evidence::Transcript) { "decks" } else { "cases" }
-}
-
-fn showing(run: &Run, check: Check) -> Option<Showing> {
-    let verdict = &run.verdict;
-    let blocked = verdict.blocked.iter().find(|blocked| blocked.checks.contains(&check));
-    let is_checked = verdict.checked.contains(&check);
-    let is_cut_short = blocked.is_some() || is_checked && is_of_the_ending(check);
-    match (run.doubt, blocked) {
-        _ if verdict.fails(check) => Some(Showing::Failed),
-        _ if run.undecided.contains_key(&check) => {
-            Some(Showing::Unknown(run.undecided[&check].clone()))
-        }
-        (Some(doubt @ Doubt::EndlessDeck), _) if is_cut_short => {
-            Some(Showing::Excused(doubt.to_string()))
-        }
-        (Some(doubt), _) if is_cut_short => Some(Showing::Unknown(doubt.to_string())),
-        _ if is_checked => Some(Showing::Passed),
-        // An error that asks for a person is one of output that we could not read.
-        (_, Some(blocked)) if verdict.errors().any(|it| it.review) => {
-            Some(Showing::Unknown(blocked.why.clone()))
-        }
-        (_, Some(blocked)) if run.ending.is_none() && verdict.checked.len() <= 1 => {
-            Some(Showing::Missing(blocked.why.clone()))
-        }
-        (_, blocked) => blocked.map(|it| Showing::Blocked(it.why.clone())),
-    }
 }

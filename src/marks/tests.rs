@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, TestRng, TestRunner};
+
 use super::*;
 use crate::assignment::Assignment;
-use crate::finding::{Doubt, Ending, Evidence, Finding, Gap, RareCondition, Run, Verdict};
+use crate::finding::{
+    Cause, Doubt, Ending, Evidence, Finding, Origin, Outcome, Outcomes, RareCondition, Run,
+};
 
-use Check::{DataRace, Deal, FinalPile, Finishes, Hoarding, OneWinner, Threads};
+use Check::{DataRace, Deal, DrawOrder, FinalPile, Finishes, Hoarding, OneWinner, Threads, Turn};
 use Standing::{Blocked, Failed, NotApplicable, Passed, Undecided};
 
 const OF_A_GAME: [Evidence; 5] = [
@@ -17,44 +22,63 @@ const OF_A_GAME: [Evidence; 5] = [
     Evidence::Schedules,
 ];
 
-/// A scheduled run on `deck` that passes every check of a game.
-fn sound(deck: &str) -> Run {
-    let checked = Check::made_from(&OF_A_GAME).into_iter().collect();
-    let verdict = Verdict { checked, ..Verdict::default() };
-    Run { schedule: Some(1), ..Run::new(deck, Some(Ending::Finished), verdict) }
+fn error(check: Check) -> Finding {
+    Finding::error(check, format!("`{check}` fails"))
 }
 
-fn failing(check: Check, mut run: Run) -> Run {
-    run.verdict.record(check, [Finding::error(check, "it fails")]);
-    run
+fn race(variable: &str) -> Finding {
+    error(DataRace).caused_by(Cause::Race(variable.into()))
+}
+
+/// A scheduled run on `deck` that passes whatever `outcomes` leaves open.
+fn run(deck: &str, ending: Ending, outcomes: Outcomes) -> Run {
+    let run = Run::new(deck, Some(ending), outcomes.passing(Check::made_from(&OF_A_GAME)));
+    Run { origin: Origin::Scheduled(1), ..run }
+}
+
+fn showing<const N: usize>(deck: &str, findings: [Finding; N]) -> Run {
+    run(deck, Ending::Finished, Outcomes::new(findings))
+}
+
+fn sound(deck: &str) -> Run {
+    showing(deck, [])
 }
 
 /// A run that was stopped with no winner.
-fn stopped(deck: &str, ending: Ending) -> Run {
-    let mut run = Run { ending: Some(ending), ..sound(deck) };
-    let symptom = ending == Ending::Endless;
-    run.verdict.findings.push(Finding { symptom, ..Finding::error(Finishes, "it never ends") });
-    run.verdict.block([OneWinner, FinalPile], "the game has no ending");
-    run
+fn stopped(deck: &str, outcomes: Outcomes) -> Run {
+    let blocked = Outcome::blocked(Finishes, "the game has no ending");
+    run(deck, Ending::Stuck, outcomes.with([OneWinner, FinalPile], &blocked))
 }
 
-fn doubted(doubt: Doubt, deck: &str) -> Run {
-    Run { doubt: Some(doubt), ..stopped(deck, Ending::Endless) }
+fn stuck(deck: &str) -> Run {
+    stopped(deck, Outcomes::new([error(Finishes)]))
+}
+
+fn doubted(deck: &str, doubt: Doubt) -> Run {
+    stopped(deck, Outcomes::default().with([Finishes], &Outcome::unknown(doubt, "who knows")))
 }
 
 fn cross_check(run: Run) -> Run {
-    Run { schedule: None, counts: false, ..run }
+    Run { origin: Origin::CrossCheck, ..run }
 }
 
 fn of(runs: impl Into<Vec<Run>>) -> StudentResult {
     StudentResult { evidence: OF_A_GAME.into(), runs: runs.into(), ..StudentResult::default() }
 }
 
-/// The marks under the `n-player` rubric, which gives the checks of a game 95 points.
-fn mark(result: StudentResult) -> Marked {
-    let scheme = Assignment::open("n-player").unwrap().scheme();
+/// The `n-player` rubric, which gives the checks of a game 95 points.
+fn scheme() -> Scheme {
+    static SCHEME: std::sync::OnceLock<Scheme> = std::sync::OnceLock::new();
+    SCHEME.get_or_init(|| Assignment::open("n-player").unwrap().scheme()).clone()
+}
+
+fn mark_by(scheme: &Scheme, result: StudentResult) -> Marked {
     let entries = Entries::load(Path::new("no such folder"), &scheme.rubric).unwrap();
-    Marked::new(Record::new(Identity::default(), None, result), &scheme, &entries).unwrap()
+    Marked::new(Record::new(Identity::default(), None, result), scheme, &entries).unwrap()
+}
+
+fn mark(runs: impl Into<Vec<Run>>) -> Marked {
+    mark_by(&scheme(), of(runs))
 }
 
 impl Marked {
@@ -64,37 +88,46 @@ impl Marked {
         [self.score, self.undecided, self.max_score].map(Points::to_f64)
     }
 
-    fn of(&self, check: Check) -> (Standing, f64) {
-        let mark = self.checks().find(|mark| mark.check == check).unwrap();
-        (mark.result, mark.score.to_f64())
+    fn of(&self, check: Check) -> Standing {
+        self.checks().find(|mark| mark.check == check).unwrap().result
+    }
+
+    fn lost(&self) -> Vec<Check> {
+        self.checks().filter(|it| it.score < it.max_score).map(|it| it.check).collect()
     }
 }
 
 #[test]
-fn a_check_passes_only_if_a_run_exercised_it() {
-    let marked = mark(of([sound("a")]));
-    assert_eq!((marked.sums(), marked.of(Threads)), ([95.0, 0.0, 95.0], (Passed, 5.0)));
-    assert!(marked.passes() && marked.result.review.is_empty());
+fn a_check_passes_only_if_a_run_exposed_it() {
+    let marked = mark([sound("a")]);
+    assert!(
+        marked.sums() == [95.0, 0.0, 95.0] && marked.passes() && marked.result.review.is_empty()
+    );
 
-    let mut unexercised = sound("a");
-    unexercised.verdict.checked.remove(&Threads);
-    let marked = mark(of([unexercised]));
-    assert_eq!((marked.sums(), marked.of(Threads)), ([90.0, 5.0, 95.0], (Undecided, 0.0)));
+    let others = Check::made_from(&OF_A_GAME).into_iter().filter(|&check| check != Threads);
+    let marked = mark([Run::new("a", None, Outcomes::default().passing(others))]);
+    assert_eq!((marked.sums(), marked.of(Threads)), ([90.0, 5.0, 95.0], Undecided));
     assert!(!marked.passes());
 }
 
 #[test]
-fn one_error_fails_a_check_on_every_deck() {
-    let marked = mark(of([sound("a"), sound("b"), failing(Deal, sound("b"))]));
-    assert_eq!((marked.sums(), marked.of(Deal)), ([88.0, 0.0, 95.0], (Failed, 0.0)));
+fn one_error_fails_a_check_on_every_deck_unless_the_rubric_shares_it_out() {
+    let runs = [sound("a"), sound("b"), showing("b", [error(Deal)]), stuck("c")];
+    let marked = mark(runs.clone());
+    assert_eq!((marked.of(Deal), marked.mistakes[0].cost.to_f64()), (Failed, 7.0));
+
+    let mut shared = scheme();
+    shared.rubric.per_deck = true;
+    assert_eq!(mark_by(&shared, of(runs)).mistakes[0].cost.to_f64(), 2.33);
 }
 
 #[test]
 fn the_maximum_follows_from_the_kind_of_work_alone() {
+    let mark = |result| mark_by(&scheme(), result);
     let mut own_deck = of([sound("a")]);
     own_deck.evidence.remove(&Evidence::KnownDeck);
     let marked = mark(own_deck);
-    assert_eq!((marked.sums(), marked.of(Deal)), ([88.0, 0.0, 88.0], (NotApplicable, 0.0)));
+    assert_eq!((marked.sums(), marked.of(Deal)), ([88.0, 0.0, 88.0], NotApplicable));
     assert_eq!(mark(of([])).sums(), [0.0, 95.0, 95.0]);
     assert_eq!(mark(StudentResult { status: Status::NoBuild, ..of([]) }).sums(), [0.0, 0.0, 95.0]);
     let ours = mark(StudentResult { status: Status::GraderError, ..of([]) });
@@ -102,138 +135,160 @@ fn the_maximum_follows_from_the_kind_of_work_alone() {
 }
 
 #[test]
-fn a_blocked_check_earns_its_points_only_if_a_fair_part_of_the_decks_showed_it() {
-    let stuck = |deck| stopped(deck, Ending::Stuck);
-    assert_eq!(mark(of([sound("a"), stuck("b")])).of(OneWinner), (Blocked, 8.0));
-    let mostly_stuck = of([sound("a"), stuck("b"), stuck("c"), stuck("d")]);
-    assert_eq!(mark(mostly_stuck).of(OneWinner), (Blocked, 2.0));
-    assert_eq!(mark(of([stuck("a")])).of(OneWinner), (Blocked, 0.0));
-    assert_eq!(mark(of([sound("a"), stuck("a")])).of(OneWinner), (Passed, 8.0));
+fn a_fault_costs_the_same_on_however_many_decks_until_it_leaves_a_check_untested() {
+    for decks in 1..14 {
+        let runs = (0..decks).map(|deck| stuck(&deck.to_string())).chain([sound("a")]);
+        assert_eq!(mark(Vec::from_iter(runs)).sums(), [87.0, 0.0, 95.0]);
+    }
+    let marked = mark([stuck("a")]);
+    assert_eq!((marked.sums(), marked.of(OneWinner)), ([73.0, 0.0, 95.0], Blocked));
+    let hanging = "14 untested points hang on one fault: `finishes` fails (finishes)";
+    assert_eq!(marked.result.review, [hanging]);
 }
 
 #[test]
-fn a_symptom_is_listed_under_its_cause_and_not_charged() {
-    let marked = mark(of([sound("a"), failing(Hoarding, stopped("b", Ending::Endless))]));
-    assert_eq!((marked.failed().collect(), marked.sums()), (vec![Hoarding], [89.0, 0.0, 95.0]));
-    assert_eq!(marked.result.findings().next().unwrap().notes, ["as a result, it never ends"]);
-    let deadlock = mark(of([failing(Hoarding, stopped("b", Ending::Stuck))]));
-    assert_eq!(Vec::from_iter(deadlock.failed()), [Hoarding, Finishes]);
+fn what_follows_from_a_fault_is_listed_under_it_and_not_charged() {
+    let endless = error(Finishes).following(Cause::breach_of(Hoarding));
+    let marked = mark([sound("a"), stopped("b", Outcomes::new([error(Hoarding), endless]))]);
+    assert_eq!(marked.lost(), [Hoarding]);
+    assert_eq!(marked.mistakes[0].finding.notes, ["as a result, `finishes` fails"]);
+    let unrelated = stopped("b", Outcomes::new([error(Hoarding), error(Finishes)]));
+    assert_eq!(mark([sound("a"), unrelated]).lost(), [Hoarding, Finishes]);
 }
 
 #[test]
-fn a_deck_that_may_not_end_excuses_an_endless_game() {
-    let endless = |deck| doubted(Doubt::EndlessDeck, deck);
-    let marked = mark(of([sound("a"), endless("b"), endless("c")]));
-    assert!(marked.passes() && marked.sums() == [95.0, 0.0, 95.0]);
-    let marked = mark(of([endless("a")]));
-    assert_eq!((marked.sums(), marked.of(Finishes)), ([73.0, 22.0, 95.0], (Undecided, 0.0)));
+fn one_mistake_that_shows_under_several_checks_in_several_runs_costs_one() {
+    let unjoined = |finding: Finding| showing("a", [finding.following(Cause::Unjoined)]);
+    let struck = error(Finishes).following(Cause::Race("pile".into()));
+    let mut runs = vec![
+        unjoined(error(Turn)),
+        unjoined(error(FinalPile)),
+        showing("a", [race("pile").following(Cause::Unjoined), struck]),
+    ];
+    let marked = mark(runs.clone());
+    assert_eq!((marked.lost(), marked.mistakes.len()), (vec![FinalPile], 1));
+    assert_eq!(marked.mistakes[0].finding.notes[0], "as a result, in some runs `turn` fails");
+
+    // A fault that also shows by itself is a mistake of its own.
+    runs.extend([showing("b", [error(Turn)]), showing("b", [race("pile")])]);
+    assert_eq!(mark(runs).lost(), [FinalPile, Turn, DataRace]);
 }
 
 #[test]
-fn a_program_that_we_mostly_could_not_wait_for_is_undecided() {
-    let slow = |deck| doubted(Doubt::OutOfTime, deck);
-    let marked = mark(of([sound("a"), slow("b"), slow("c")]));
-    assert_eq!((marked.of(Finishes), marked.failed().count()), ((Undecided, 0.0), 0));
-    assert!(mark(of([sound("a"), cross_check(slow("a"))])).result.review.is_empty());
+fn a_race_is_charged_for_what_it_spoils_under_a_check_that_has_points() {
+    let spoilt = error(DrawOrder).following(Cause::Race("pile".into()));
+    let harmless = race("pile").as_a_warning();
+    let runs = [showing("a", [race("pile"), spoilt]), showing("a", [harmless])];
+    let marked = mark(runs.clone());
+    assert_eq!((marked.lost(), marked.mistakes.len()), (vec![DataRace], 1));
+
+    let mut free = scheme();
+    free.rubric.lines.iter_mut().for_each(|line| line.points.retain(|&it, _| it != DataRace));
+    assert_eq!(mark_by(&free, of(runs)).lost(), [DrawOrder]);
 }
 
 #[test]
-fn output_that_we_cannot_read_leaves_the_play_undecided() {
-    let mut run = sound("a");
-    run.verdict.record(Check::Format, [Finding::error(Check::Format, "").for_review()]);
-    run.verdict.block([Deal], "the moves cannot be read");
-    assert_eq!(mark(of([run])).of(Deal), (Undecided, 0.0));
+fn a_pass_outranks_a_run_that_says_nothing_but_not_one_that_looks_like_a_failure() {
+    assert!(mark([sound("a"), doubted("b", Doubt::Slight), doubted("c", Doubt::Slight)]).passes());
+    let marked = mark([doubted("a", Doubt::Slight)]);
+    assert_eq!((marked.sums(), marked.of(OneWinner)), ([73.0, 22.0, 95.0], Undecided));
+
+    let marked = mark([sound("a"), sound("b"), doubted("b", Doubt::Grave)]);
+    assert_eq!((marked.sums(), marked.of(Finishes)), ([87.0, 8.0, 95.0], Undecided));
+    assert!(mark([sound("a"), cross_check(doubted("a", Doubt::Grave))]).passes());
 }
 
 #[test]
 fn leaving_the_schedulers_reach_keeps_its_findings_and_gains_nothing() {
-    let native = Run { schedule: None, ..sound("b") };
-    let gap = Some(Gap::Unscheduled("it uses reflection".to_owned()));
-    let marked = mark(StudentResult { gap, ..of([failing(OneWinner, sound("a")), native]) });
-    let standings = [OneWinner, DataRace, Finishes, Deal].map(|check| marked.of(check).0);
-    assert_eq!(standings, [Failed, Undecided, Undecided, Passed]);
+    let native = Run { origin: Origin::Native, ..sound("b") };
+    let lost = Run::not_made([OneWinner, Finishes], "it uses reflection");
+    let marked = mark([showing("a", [error(OneWinner)]), native, lost]);
+    assert_eq!([OneWinner, Finishes, Deal].map(|it| marked.of(it)), [Failed, Undecided, Passed]);
     assert!(marked.result.review[0].contains("it uses reflection"));
 }
 
 #[test]
-fn work_that_we_could_not_start_is_accused_of_nothing() {
-    let gap = Some(Gap::NotStarted("it never began".to_owned()));
-    let marked = mark(StudentResult { gap, ..of([stopped("a", Ending::Asking)]) });
-    assert_eq!((marked.sums(), marked.failed().count()), ([0.0, 95.0, 95.0], 0));
-}
-
-#[test]
 fn a_hang_that_only_the_scheduler_sees_is_undecided_unless_it_comes_and_goes() {
-    let stuck = |deck| stopped(deck, Ending::Stuck);
-    let marked = mark(of([sound("a"), stuck("b"), stuck("b"), cross_check(sound("b"))]));
-    assert_eq!((marked.of(Finishes), marked.failed().count()), ((Undecided, 0.0), 0));
-    let race = of([sound("b"), stuck("b"), cross_check(sound("b"))]);
-    assert_eq!(mark(race).of(Finishes).0, Failed);
-    assert_eq!(mark(of([stuck("b"), cross_check(stuck("b"))])).of(Finishes).0, Failed);
+    let marked = mark([stuck("b"), stuck("b"), cross_check(sound("b"))]);
+    assert_eq!([Finishes, OneWinner].map(|it| marked.of(it)), [Undecided; 2]);
+    assert!(!marked.mistakes[0].finding.is_error());
+    assert_eq!(mark([sound("b"), stuck("b"), cross_check(sound("b"))]).of(Finishes), Failed);
+    assert_eq!(mark([stuck("b"), cross_check(stuck("b"))]).of(Finishes), Failed);
 }
 
 #[test]
 fn an_error_that_only_a_native_run_shows_is_undecided_unless_a_race_explains_it() {
-    let native = || cross_check(failing(FinalPile, sound("a")));
-    assert_eq!(mark(of([sound("a"), native()])).of(FinalPile), (Undecided, 0.0));
-    let racy = mark(of([failing(DataRace, sound("a")), native()]));
+    let native = || cross_check(showing("a", [error(FinalPile)]));
+    assert_eq!(mark([sound("a"), native()]).of(FinalPile), Undecided);
+    let racy = mark([showing("a", [race("pile")]), native()]);
     assert_eq!(racy.sums(), [90.0, 0.0, 95.0]);
     assert!(racy.result.review[0].starts_with("only a native run shows"));
 }
 
 #[test]
-fn what_only_a_long_pause_shows_is_a_warning() {
-    let paused = |run| Run { rare: [RareCondition::LongPause].into(), ..run };
-    let [finishes, deal] = [Finishes, Deal].map(|check| failing(check, sound("a")));
-    let marked = mark(of([paused(finishes), paused(deal.clone()), deal]));
-    assert_eq!(Vec::from_iter(marked.failed()), [Deal]);
-    assert_eq!(
-        Vec::from_iter(marked.result.findings().map(Finding::is_error)),
-        [false, true, true]
-    );
-}
-
-#[test]
-fn a_race_that_shows_harm_somewhere_is_not_also_a_warning() {
-    let racing = |finding: Finding, variable| {
-        let mut run = sound("a");
-        run.verdict.findings.push(finding.kind(variable));
-        run
-    };
-    let [warning, error] = [Finding::warning(DataRace, "races"), Finding::error(DataRace, "harms")];
-    let marked = mark(of([racing(warning.clone(), "x"), racing(warning, "y"), racing(error, "x")]));
-    let kinds = marked.result.findings().map(|it| (it.kind.as_deref(), it.is_error()));
-    assert_eq!(Vec::from_iter(kinds), [(Some("y"), false), (Some("x"), true)]);
-}
-
-#[test]
 fn a_finding_that_only_rare_conditions_show_says_so() {
     let rare = |run| Run { rare: [RareCondition::SpuriousWakeUp].into(), ..run };
-    let [finishes, deal] = [Finishes, Deal].map(|check| failing(check, sound("a")));
-    let marked = mark(of([rare(finishes), rare(deal.clone()), deal]));
-    assert_eq!(Vec::from_iter(marked.result.findings().map(|it| it.notes.len())), [1, 0, 0]);
+    let [finishes, deal] = [Finishes, Deal].map(|check| showing("a", [error(check)]));
+    let marked = mark([rare(finishes), rare(deal.clone()), deal]);
+    assert_eq!(Vec::from_iter(marked.mistakes.iter().map(|it| it.finding.notes.len())), [1, 0]);
 }
 
 #[test]
-fn one_mistake_that_shows_under_several_checks_costs_one() {
-    let showing = |check, mistake: Option<&str>, line, deck| {
-        let label = crate::finding::Label::new("Pile.java", line, "");
-        let finding = Finding::error(check, format!("`{check}` fails")).label(label);
-        let mut run = sound(deck);
-        run.verdict.findings.push(Finding { mistake: mistake.map(str::to_owned), ..finding });
-        run
+fn a_student_is_shown_the_points_of_a_hidden_run_and_none_of_its_words() {
+    let spoilt = Finding::error(Turn, "secret").following(Cause::breach_of(Deal));
+    let outcomes = Outcomes::new([error(Deal), spoilt, Finding::error(Hoarding, "secret")])
+        .with([Finishes], &Outcome::unknown(Doubt::Grave, "secret"));
+    let hidden = Run { was_hidden: true, ..run("z", Ending::Finished, outcomes) };
+    let whole = mark([showing("a", [error(Deal)]), hidden]);
+    let shown = Shown::new(&whole, &scheme());
+    assert_eq!(shown.sums(), whole.sums());
+    assert_eq!(Vec::from_iter(shown.hidden_failures()), [&Hoarding]);
+    assert!(format!("{whole:?}").contains("secret") && !format!("{shown:?}").contains("secret"));
+}
+
+/// A run with any of the things that a judge can state.
+fn any_run() -> impl Strategy<Value = Run> {
+    let check =
+        || prop::sample::select(vec![Turn, DrawOrder, Hoarding, FinalPile, Finishes, DataRace]);
+    let causes = [Cause::Unjoined, Cause::Race("x".into()), Cause::breach_of(Hoarding)];
+    let follows = prop::option::of(prop::sample::select(causes.to_vec()));
+    let finding = (check(), follows).prop_map(|(check, follows)| Finding {
+        follows,
+        ..if check == DataRace { race("x") } else { error(check) }
+    });
+    let unmade = (check(), check(), 0..4).prop_map(|(check, by, kind)| match kind {
+        0 => (check, Outcome::unknown(Doubt::Grave, "grave")),
+        1 => (check, Outcome::unknown(Doubt::Slight, "slight")),
+        _ => (check, Outcome::blocked(by, "blocked")),
+    });
+    let (findings, unmade) =
+        (prop::collection::vec(finding, 0..3), prop::collection::vec(unmade, 0..4));
+    ("[abc]", findings, unmade, 0..5).prop_map(|(deck, findings, unmade, kind)| {
+        let outcomes =
+            unmade.iter().fold(Outcomes::new(findings), |all, (check, it)| all.with([*check], it));
+        let run =
+            run(&deck, if kind % 2 == 0 { Ending::Stuck } else { Ending::Finished }, outcomes);
+        if kind == 4 { cross_check(run) } else { run }
+    })
+}
+
+#[test]
+fn the_order_of_runs_never_changes_a_mark_and_a_passing_run_never_lowers_one() {
+    let runs = prop::collection::vec(any_run(), 0..6);
+    let orders = runs.prop_flat_map(|runs| (Just(runs.clone()), Just(runs).prop_shuffle()));
+    let config = Config { cases: 1000, failure_persistence: None, ..Config::default() };
+    let rng = TestRng::deterministic_rng(config.rng_algorithm);
+    let property = |((runs, shuffled), deck, per_deck): ((Vec<Run>, Vec<Run>), String, bool)| {
+        let mut scheme = scheme();
+        scheme.rubric.per_deck = per_deck;
+        let mark = |runs: &[Run]| mark_by(&scheme, of(runs));
+        let standings = |it: Marked| Vec::from_iter(it.checks().map(|it| (it.result, it.score)));
+        prop_assert_eq!(standings(mark(&runs)), standings(mark(&shuffled)));
+        let more = mark(&[&runs[..], &[sound(&deck)]].concat());
+        prop_assert!(more.score >= mark(&runs).score);
+        Ok(())
     };
-    let early = showing(FinalPile, Some("no-join"), 1, "a");
-    let crash = showing(Finishes, Some("no-join"), 2, "b");
-    let marked = mark(of([early.clone(), crash.clone(), showing(DataRace, None, 2, "c")]));
-    assert_eq!(Vec::from_iter(marked.failed()), [FinalPile]);
-    assert_eq!(
-        marked.result.runs[0].verdict.findings[0].notes,
-        [
-            "as a result, in some games `finishes` fails",
-            "as a result, in some games `data-race` fails"
-        ]
-    );
-    let elsewhere = mark(of([early, crash, showing(DataRace, None, 3, "c")]));
-    assert_eq!(Vec::from_iter(elsewhere.failed()), [FinalPile, DataRace]);
+    let outcome =
+        TestRunner::new_with_rng(config, rng).run(&(orders, "[abd]", any::<bool>()), property);
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }

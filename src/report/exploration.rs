@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::style::{BOLD, GREEN, RED, YELLOW};
 use super::{diagnostic, replay};
-use crate::explore::{Conclusion, Discovery, Exploration};
+use crate::explore::{Answer, Discovery, Exploration};
 use crate::util::text::{count, printable};
 
 /// The whole of `cardring explore`'s output, in colour.
@@ -24,9 +24,9 @@ pub fn exploration(exploration: &Exploration) -> impl Display {
                 .try_for_each(|line| writeln!(f, "{BOLD}{kind}{BOLD:#}: {}", printable(line)))?;
         }
         let (style, word) = match verdict {
-            Conclusion::Pass => (GREEN.bold(), "pass"),
-            Conclusion::Fail => (RED.bold(), "fail"),
-            Conclusion::Undecided => (YELLOW.bold(), "undecided"),
+            Answer::Pass => (GREEN.bold(), "pass"),
+            Answer::Fail => (RED.bold(), "fail"),
+            Answer::Undecided => (YELLOW.bold(), "undecided"),
         };
         let errors = findings.iter().filter(|found| found.finding.is_error()).count();
         let warnings = count(findings.len() - errors, "warning");

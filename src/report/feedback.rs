@@ -1,54 +1,43 @@
 //! What one student is told, and its plain text.
 
-use std::collections::BTreeSet;
 use std::fmt::Write as _;
 
 use super::diagnostic;
-use super::group::{self, FindingGroup};
+use super::mistake::{self, Told, points};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
 use crate::finding::{Check, Status};
-use crate::marks::{self, CheckMark, LineMark, Marked, Override, Standing};
+use crate::marks::{self, CheckMark, LineMark, Marked, Override, Shown, Standing};
 use crate::util::text::{self, printable, printable_lines};
 
-/// All that a student may see. Hidden decks' games are already left out.
+/// All that a student is told.
 pub struct Feedback<'a> {
-    pub marked: &'a Marked,
+    pub marked: &'a Shown,
     pub scheme: &'a Scheme,
-    pub mistakes: Vec<FindingGroup<'a>>,
+    pub mistakes: Vec<Told<'a>>,
     /// What a person or the deadline did to the mark, each a sentence.
     pub changes: Vec<String>,
-    /// The checks that fail on hidden decks and on no other.
-    pub hidden_failures: BTreeSet<Check>,
-    /// How the work was run, each a sentence.
-    pub notes: Vec<String>,
 }
 
 impl<'a> Feedback<'a> {
-    pub fn new(marked: &'a Marked, scheme: &'a Scheme) -> Self {
-        let result = &marked.result;
-        let gap = result.gap.as_ref().map(ToString::to_string);
-        let gap = gap.filter(|gap| !result.notes.iter().any(|it| it.starts_with(gap)));
-        Self {
-            marked,
-            scheme,
-            mistakes: group::of(result, &scheme.hidden),
-            changes: changes(marked),
-            hidden_failures: group::hidden_failures(result, &scheme.hidden),
-            notes: result.notes.iter().cloned().chain(gap).collect(),
-        }
+    pub fn new(marked: &'a Shown, scheme: &'a Scheme) -> Self {
+        let mistakes = mistake::all(marked, &marked.result.runs);
+        Self { marked, scheme, mistakes, changes: changes(marked) }
     }
 
     /// The changes, the hidden failures and the notes, for plain text.
     pub fn remarks(&self) -> Vec<String> {
         let changes = self.changes.iter().cloned();
-        changes.chain(self.hidden_notice()).chain(self.notes.iter().cloned()).collect()
+        changes
+            .chain(self.hidden_notice())
+            .chain(self.marked.result.notes.iter().cloned())
+            .collect()
     }
 
     /// Names the checks that fail only on hidden decks, if any do.
     pub fn hidden_notice(&self) -> Option<String> {
         let (inputs, checks) =
-            (marks::inputs(&self.marked.result), text::list(&self.hidden_failures));
+            (marks::inputs(&self.marked.result), text::list(self.marked.hidden_failures()));
         (!checks.is_empty()).then(|| {
             format!("on hidden {inputs}, whose runs are not shown, these checks fail: {checks}")
         })
@@ -91,7 +80,7 @@ impl<'a> Feedback<'a> {
 
     /// The whole feedback, in colour.
     pub fn text(&self) -> String {
-        let Marked { student, score, max_score, .. } = self.marked;
+        let Marked { student, score, max_score, .. } = &**self.marked;
         let who = student.title();
         let mut text =
             format!("{BOLD}{}{BOLD:#}\n{}\n\n", printable(&self.scheme.title), printable(&who));
@@ -128,7 +117,7 @@ impl<'a> Feedback<'a> {
 
     /// What must be said wherever a provisional mark is shown.
     pub fn provisional(&self) -> Option<String> {
-        let Marked { provisional, undecided, max_score, .. } = self.marked;
+        let Marked { provisional, undecided, max_score, .. } = &**self.marked;
         (*provisional && self.marked.result.status != Status::GraderError).then(|| {
             format!(
                 "This mark is provisional: {undecided} of its {max_score} points are undecided \
@@ -139,23 +128,20 @@ impl<'a> Feedback<'a> {
 
     /// The mistakes about the checks that are `wanted`, in colour.
     pub fn findings(&self, wanted: impl Fn(Check) -> bool) -> String {
-        let draw = |mistake: &FindingGroup<'_>| {
+        let draw = |mistake: &Told<'_>| {
             let mut finding = mistake.finding.clone().note(format!("seen in {}", mistake.seen));
-            finding
-                .notes
-                .extend((!mistake.charged && finding.is_error()).then(|| UNCHARGED.to_owned()));
+            finding.message.extend(mistake.price.iter().map(|price| format!("; this {price}")));
             finding
                 .notes
                 .extend(mistake.replay.map(|command| format!("to see it again: {command}")));
             diagnostic::finding(&finding) + "\n\n"
         };
-        self.mistakes.iter().filter(|mistake| wanted(mistake.finding.check)).map(draw).collect()
+        self.mistakes.iter().filter(|mistake| wanted(mistake.under)).map(draw).collect()
     }
 }
 
 /// What a person or the deadline did to the mark, and why.
 fn changes(marked: &Marked) -> Vec<String> {
-    let points = |points: f64| format!("{points} point{}", if points == 1.0 { "" } else { "s" });
     let set = marked.overrides.iter().map(|Override { check, was, score, reason, .. }| {
         let what = check.map_or("the score".to_owned(), |check| format!("`{check}`"));
         format!("the instructor changed {what} from {was} to {score}: {reason}")
@@ -171,8 +157,6 @@ fn changes(marked: &Marked) -> Vec<String> {
     });
     set.chain(comment).chain(late).collect()
 }
-
-pub const UNCHARGED: &str = "this costs no marks, because only a native run shows it";
 
 fn fraction(score: Points, max: Points) -> String {
     if max == Points::ZERO { "-".to_owned() } else { format!("{score} / {max}") }

@@ -11,7 +11,7 @@ use super::html::Pages;
 use super::summary::{self, Row};
 use super::{results, style};
 use crate::grade::{Header, Store};
-use crate::marks::{Entries, Marked};
+use crate::marks::{Entries, Marked, Shown};
 use crate::util::disk;
 use crate::util::text::InputError;
 
@@ -29,8 +29,9 @@ pub fn write(
     let mut rows: Vec<Row> = Vec::new();
     let mark = |id: &String| {
         let marked = Marked::new(store.record(id)?, scheme, entries)?;
-        let feedback = Feedback::new(&marked, scheme);
-        let row = Row::new(&feedback, accepts_provisional);
+        let shown = Shown::new(&marked, scheme);
+        let feedback = Feedback::new(&shown, scheme);
+        let row = Row::new(&marked, &feedback, accepts_provisional);
         let file = |suffix: &str| out.join("feedback").join(format!("{}.{suffix}", row.stem));
         disk::write(&file("txt"), style::plain(&feedback.text()))?;
         disk::write(&file("html"), pages.student(&feedback).map_err(|error| failed(&error))?)?;
@@ -63,8 +64,9 @@ pub fn pages(
     let pages = Pages::new()?;
     Ok(header.students.iter().map(move |id| {
         let marked = Marked::new(store.record(id)?, &header.scheme, entries)?;
-        let feedback = Feedback::new(&marked, &header.scheme);
-        Ok((Row::new(&feedback, accepts_provisional), pages.student(&feedback)?))
+        let shown = Shown::new(&marked, &header.scheme);
+        let feedback = Feedback::new(&shown, &header.scheme);
+        Ok((Row::new(&marked, &feedback, accepts_provisional), pages.student(&feedback)?))
     }))
 }
 

@@ -5,9 +5,9 @@ mod diagnostic;
 mod exploration;
 mod feedback;
 mod folder;
-mod group;
 mod html;
 mod junit;
+mod mistake;
 mod replay;
 mod results;
 pub mod style;
@@ -19,6 +19,7 @@ pub use feedback::{Feedback, check_line};
 pub use folder::{pages, write};
 pub use junit::Junit;
 pub use replay::replay;
+pub use results::RunJson;
 pub use summary::{Row, table};
 
 /// `value` as indented JSON that is safe to show on a terminal.

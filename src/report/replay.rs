@@ -4,21 +4,20 @@ use std::fmt::{self, Display};
 
 use super::diagnostic::verdict;
 use super::style::{BOLD, DIM};
-use crate::run::{Counterexample, Replay};
+use crate::finding::{Counterexample, Run, Verdict};
 use crate::util::text::{count, printable};
 
 /// Of a longer counterexample, only the last steps are shown.
 const MAX_STEPS: usize = 16;
 
 /// The whole of `cardring replay`'s output, in colour.
-pub fn replay(replay: &Replay) -> impl Display {
+pub fn replay(run: &Run, told: &Verdict, counterexamples: &[Counterexample]) -> impl Display {
     fmt::from_fn(move |f| {
-        let run = &replay.run;
-        let (deck, number) = (printable(&run.deck), run.schedule.unwrap_or_default());
-        write!(f, "{BOLD}deck {deck}, schedule {number}{BOLD:#}")?;
+        let (case, number) = (printable(&run.name), run.schedule().unwrap_or_default());
+        write!(f, "{BOLD}{case}, schedule {number}{BOLD:#}")?;
         run.ending.iter().try_for_each(|ending| write!(f, ": {ending}"))?;
-        write!(f, "\n\n{}", verdict(&run.verdict))?;
-        replay.counterexamples.iter().try_for_each(|it| counterexample(f, it))
+        write!(f, "\n\n{}", verdict(told))?;
+        counterexamples.iter().try_for_each(|it| counterexample(f, it))
     })
 }
 

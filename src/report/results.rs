@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::group::{self, FindingGroup};
+use super::mistake::{self, Told};
+use crate::finding::{Ending, Run, Verdict};
 use crate::grade::Header;
 use crate::marks::Marked;
 use crate::sandbox::Protections;
@@ -27,8 +28,35 @@ struct Results<'a, S> {
 struct Student<'a> {
     #[serde(flatten)]
     marked: &'a Marked,
+    runs: Vec<RunJson<'a>>,
     /// One finding for each mistake, hidden decks included.
-    summary: Vec<FindingGroup<'a>>,
+    summary: Vec<Told<'a>>,
+}
+
+/// A run, as scripts are given it.
+#[derive(Serialize)]
+pub struct RunJson<'a> {
+    deck: &'a str,
+    schedule: Option<u64>,
+    ending: Option<Ending>,
+    #[serde(flatten)]
+    verdict: Verdict,
+    counts: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replay: Option<&'a str>,
+}
+
+impl<'a> From<&'a Run> for RunJson<'a> {
+    fn from(run: &'a Run) -> Self {
+        Self {
+            deck: &run.name,
+            schedule: run.schedule(),
+            ending: run.ending,
+            verdict: run.verdict(),
+            counts: run.counts(),
+            replay: run.replay.as_deref(),
+        }
+    }
 }
 
 /// Students who are marked only as they are written.
@@ -44,9 +72,10 @@ impl<I: Iterator<Item = Result<Marked, InputError>>> Serialize for Stream<I> {
         for marked in &mut *self.students.borrow_mut() {
             let mut marked = marked
                 .map_err(|error| S::Error::custom(self.failure.borrow_mut().insert(error)))?;
-            marked.result.runs.iter_mut().for_each(|run| run.picture = None);
-            let summary = group::of(&marked.result, &Default::default());
-            list.serialize_element(&Student { marked: &marked, summary })?;
+            let runs = std::mem::take(&mut marked.result.runs);
+            let summary = mistake::all(&marked, &runs);
+            let runs = runs.iter().map(RunJson::from).collect();
+            list.serialize_element(&Student { marked: &marked, runs, summary })?;
         }
         list.end()
     }

@@ -11,7 +11,7 @@ use super::style::{BOLD, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
 use crate::finding::{Check, Status};
 use crate::grade::file_stem;
-use crate::marks::Standing;
+use crate::marks::{Marked, Standing};
 use crate::submission::{Entry, Identity};
 use crate::util::sheet::cell;
 use crate::util::text::{self, clip, count, printable};
@@ -54,8 +54,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(feedback: &Feedback<'_>, accepts_provisional: bool) -> Self {
-        let marked = feedback.marked;
+    pub fn new(marked: &Marked, feedback: &Feedback<'_>, accepts_provisional: bool) -> Self {
         let percent = marked.out_of(Points::HUNDRED);
         Self {
             student: marked.student.clone(),

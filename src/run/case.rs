@@ -3,10 +3,11 @@
 use std::io;
 
 use super::execution::Execution;
+use super::threading::{Moment, Threading};
 use super::work_dir::Input;
-use crate::finding::{Check, Run, Severity};
+use crate::finding::{Cause, Check, Run, Severity};
 
-/// One input on which every back end runs the program, such as a deck.
+/// One input on which every back end runs the program.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,
@@ -17,26 +18,36 @@ pub struct Case {
     pub salt: Vec<u64>,
 }
 
-/// What a game makes of one execution.
-#[derive(Debug)]
-pub struct Judgement {
-    pub run: Run,
-    /// How many parties acted that should each be a thread of their own, such as players.
-    pub actors: usize,
+/// Our failure on a hidden case. Its details may quote the case, so only the staff are told them.
+#[derive(Debug, thiserror::Error)]
+#[error("cardring failed on a hidden case; the staff's report says why")]
+pub struct HiddenFailure(pub String);
+
+impl Case {
+    pub(super) fn judged_by(&self, judge: &dyn Judge, execution: &Execution) -> io::Result<Run> {
+        judge.judge(self, execution).map_err(|error| match self.is_hidden {
+            true => io::Error::other(HiddenFailure(error.to_string())),
+            false => error,
+        })
+    }
 }
 
-/// A game's verdict on executions, whichever back end they come from.
+/// States what executions show, whichever back end they come from.
 pub trait Judge {
-    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Judgement>;
+    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run>;
 
-    /// For each line of output, the actor whose turn it tells, such as "player 2". Threads are
-    /// named after them. A game with no turns gives nothing.
-    fn turn_takers(&self, _lines: &[&str]) -> Vec<Option<String>> {
+    /// For each line of output, whose work it tells of, if anyone's. Threads are named after them.
+    fn roles(&self, _lines: &[&str]) -> Vec<Option<String>> {
         Vec::new()
     }
 
-    /// How grave a finding of `busy-wait` or `lock-step` is.
+    /// How grave a finding of `busy-wait` is.
     fn severity(&self, _check: Check) -> Severity {
         Severity::Warning
+    }
+
+    /// The earlier fault that a data race follows from, given the moment of its reading side.
+    fn cause_of_race(&self, _threading: &Threading, _read: Moment) -> Option<Cause> {
+        None
     }
 }

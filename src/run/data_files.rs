@@ -24,6 +24,11 @@ pub struct DataFile {
 }
 
 impl DataFile {
+    /// Each of its places with its text, as an input's files.
+    pub fn copies(&self) -> impl Iterator<Item = (String, Option<String>)> {
+        self.places.iter().map(|place| (place.clone(), Some(self.text.clone())))
+    }
+
     /// Each text file of `work` that is in a `resources` folder, or that one of `literals` names.
     pub fn all_in(work: &Path, literals: &[String]) -> Vec<Self> {
         let literals: Vec<String> = literals.iter().map(|it| it.replace('\\', "/")).collect();

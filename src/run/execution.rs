@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use super::threading::Threading;
 use crate::finding::{Ending, Finding, Label};
 use crate::sandbox::{End, Limit, Scratch};
 use crate::util::text;
@@ -14,10 +15,12 @@ pub struct Execution {
     pub stop: Stop,
     /// The errors that nothing caught, the earliest first.
     pub crashes: Vec<Crash>,
+    /// The errors that a `Future` kept, where nobody need ever look.
+    pub kept: Vec<Crash>,
     /// Where its threads were when it was stopped, or the one that made it exit.
     pub threads: Vec<ThreadState>,
-    /// Whether the scheduler saw it go on printing, or moving data, until it was stopped.
-    pub is_lively: bool,
+    /// `None` unless the run was scheduled.
+    pub threading: Option<Threading>,
     pub stdout: String,
     pub stderr: String,
     /// The end of what it printed after its last answer.
@@ -130,13 +133,15 @@ impl Crash {
     }
 }
 
-/// A place in the student's source.
+/// A place in the program's source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame {
     /// Such as `Player.java:41`.
     pub place: String,
     /// The line there, unless the work came as classes.
     pub label: Option<Label>,
+    /// Whether it is in the instructor's code.
+    pub is_supplied: bool,
 }
 
 impl Frame {
@@ -155,7 +160,8 @@ pub struct ThreadState {
     /// Such as "player 2" or "the main thread".
     pub name: String,
     pub doing: Doing,
-    pub frame: Option<Frame>,
+    /// Its calls in the program, innermost first.
+    pub frames: Vec<Frame>,
 }
 
 /// What a thread is doing, the likeliest causes of a hang first.
@@ -198,6 +204,11 @@ impl Execution {
         }
     }
 
+    /// Whether the scheduler saw it go on printing, or moving data, until it was stopped.
+    pub fn is_lively(&self) -> bool {
+        self.threading.as_ref().is_some_and(|it| it.history.lively)
+    }
+
     /// Whether, when it was stopped, a thread was waiting for a lock that another held.
     pub fn has_contention(&self) -> bool {
         self.threads.iter().any(|thread| matches!(thread.doing, Doing::Locking(Some(_))))
@@ -205,7 +216,7 @@ impl Execution {
 
     /// Where the program called for its own exit, if the back end saw that.
     pub fn exit_frame(&self) -> Option<&Frame> {
-        self.threads.iter().find(|thread| thread.doing == Doing::Exiting)?.frame.as_ref()
+        self.threads.iter().find(|thread| thread.doing == Doing::Exiting)?.frames.first()
     }
 
     /// A note of the last few lines that the program printed, if there are any.

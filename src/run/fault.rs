@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::execution::{Crash, Doing, Execution, Stop, ThreadState};
-use crate::finding::{Check, Ending, Finding};
+use crate::finding::{Cause, Check, Ending, Finding};
 use crate::util::text;
 
 /// The most places that one finding shows.
@@ -13,9 +13,13 @@ impl Execution {
     /// The error of `check` that explains the ending, unless the program finished.
     pub fn fault(&self, check: Check) -> Option<Finding> {
         if let Some(crash) = self.crashes.first() {
-            return Some(self.crash(crash, check));
+            return Some(self.crash(crash, check, "a thread"));
         }
         let ending = Some(self.ending()).filter(|&ending| ending != Ending::Finished)?;
+        if let Some(kept) = self.kept.first().filter(|_| ending.is_a_hang()) {
+            let finding = self.crash(kept, check, "a task");
+            return Some(finding.note("its `Future` kept the exception, so nothing printed it"));
+        }
         let mut finding = Finding::error(check, format!("the program {}", self.stop));
         if matches!(ending, Ending::Crashed | Ending::Asking) || self.stop == Stop::Floods {
             finding.notes.extend(self.tail_note());
@@ -48,11 +52,11 @@ impl Execution {
         })
     }
 
-    fn crash(&self, crash: &Crash, check: Check) -> Finding {
+    fn crash(&self, crash: &Crash, check: Check, who: &str) -> Finding {
         let class = crash.class();
         let place = crash.frames.first().map_or("", |frame| &frame.place);
-        let mut finding = Finding::error(check, format!("a thread died of {class}"))
-            .kind(format!("{class} {place}").trim_end());
+        let mut finding = Finding::error(check, format!("{who} died of {class}"))
+            .caused_by(Cause::Statement(format!("{class} {place}")));
         let thrown = crash.thread.as_ref().map_or(String::new(), |name| format!(", in {name}"));
         let notes = [format!("thrown here{thrown}"), "called from here".to_owned()];
         for (frame, note) in crash.frames.iter().zip(notes) {
@@ -71,8 +75,9 @@ impl Execution {
 pub(super) fn show_threads(mut finding: Finding, threads: &[ThreadState]) -> Finding {
     let mut places = BTreeMap::new();
     for thread in threads {
-        let key = (&thread.doing, thread.frame.as_ref().map(|frame| &frame.place));
-        let (_, names) = places.entry(key).or_insert((&thread.frame, BTreeSet::new()));
+        let frame = thread.frames.first();
+        let key = (&thread.doing, frame.map(|frame| &frame.place));
+        let (_, names) = places.entry(key).or_insert((frame, BTreeSet::new()));
         names.insert(&thread.name);
     }
     for ((doing, _), (frame, names)) in places.into_iter().take(MAX_PLACES) {

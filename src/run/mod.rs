@@ -3,7 +3,7 @@
 //! A [`Builder`] turns work into a [`Program`]. A game says what to give it as an [`Input`]. Two
 //! back ends run it, [`Native`] on real threads and [`Scheduler`] under seeded schedules, and both
 //! return an [`Execution`]. A [`Prober`] makes short runs with whichever of them will do. `fault`
-//! is the one account of how an execution went wrong.
+//! is the one account of how an execution went wrong, and `outcomes` of what that means.
 
 mod builder;
 mod case;
@@ -12,6 +12,7 @@ mod execution;
 mod fault;
 mod hints;
 mod native;
+mod outcomes;
 mod prober;
 mod program;
 mod prompts;
@@ -19,17 +20,19 @@ mod scheduled;
 mod settings;
 mod shell;
 mod tail;
+mod threading;
 mod work_dir;
 
 pub use builder::{BuildFailure, Builder};
-pub use case::{Case, Judge, Judgement};
+pub use case::{Case, HiddenFailure, Judge};
 pub use data_files::DataFile;
-pub use execution::{Crash, Doing, Execution, Stop};
+pub use execution::{Crash, Execution, Stop};
 pub use hints::{MAX_FOLDERS, PathHints};
-pub use native::{CrossCheck, Machine, Native, Patience};
+pub use native::{Machine, Native, Patience};
 pub use prober::Prober;
 pub use program::Program;
 pub use prompts::{Answers, Fact};
-pub use scheduled::{Counterexample, Replay, Scheduled, Scheduler, Stage};
+pub use scheduled::{Replay, Scheduled, Scheduler, Stage};
 pub use settings::{Launch, Pattern};
+pub use threading::{Deed, Moment, Threading};
 pub use work_dir::{FOLDER, Input, Length, MAX_TYPED_LINES, WORK};

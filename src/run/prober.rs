@@ -6,6 +6,7 @@ use super::execution::Execution;
 use super::native::{Native, Patience};
 use super::scheduled::Stage;
 use super::work_dir::Input;
+use crate::schedule::Plan;
 
 /// Makes each run under the scheduler if it can, where it costs little and never waits for a
 /// sleep. If that run is not enough for the caller, it is made again on real threads.
@@ -44,8 +45,19 @@ impl<'a> Prober<'a> {
         Ok(scheduled.into_iter().filter_map(|it| it.or_else(|| native.next())).collect())
     }
 
+    /// Scheduled runs that between them hold each thread up for long, after one that holds none
+    /// up. There are none if the program cannot be scheduled.
+    pub fn held_up<'i>(
+        &self,
+        input: &'i Input,
+    ) -> impl Iterator<Item = io::Result<Execution>> + use<'a, 'i> {
+        let (stage, plans) =
+            (self.stage, [Plan::Script(Vec::new())].into_iter().chain(Plan::long_pauses()));
+        (0..).zip(plans).map_while(move |(seed, plan)| stage?.probe(input, seed, &plan).transpose())
+    }
+
     fn scheduled(&self, input: &Input) -> io::Result<Option<Execution>> {
-        self.stage.map_or(Ok(None), |stage| stage.probe(input))
+        self.stage.map_or(Ok(None), |stage| stage.probe(input, 0, &Plan::Script(Vec::new())))
     }
 
     fn on_real_threads(&self) -> Native<'a> {

@@ -95,7 +95,8 @@ impl Program {
         let source = self.java().zip(place.file.as_ref());
         let label =
             source.and_then(|(it, file)| it.sources.label(&place.class, file, place.line, ""));
-        Frame { place: place.to_string(), label }
+        let is_supplied = self.java().is_some_and(|it| it.sources.is_supplied(place));
+        Frame { place: place.to_string(), label, is_supplied }
     }
 }
 

@@ -18,6 +18,8 @@ pub struct History {
     pub waiting: Vec<Waiting>,
     /// The first few uncaught exceptions.
     pub crashes: Vec<Crash>,
+    /// The first few unchecked exceptions that ended a task, and that its `Future` kept.
+    pub kept: Vec<Crash>,
     /// The call of `System.exit` that ended it, if one did.
     pub exit: Option<Exit>,
     /// The first time-out that ended what would otherwise have been a hang.
@@ -145,6 +147,8 @@ pub struct Race {
     /// In the order in which they were made.
     pub accesses: [Access; 2],
     pub harm: Harm,
+    /// How many of the run's lines came before it.
+    pub lines: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -184,6 +188,8 @@ pub struct Line {
     pub thread: usize,
     pub site: usize,
     pub text: String,
+    /// How many events of the trace came before it.
+    pub event: usize,
 }
 
 /// One departure from the plain schedule, in which each thread in turn runs until it blocks.

@@ -13,7 +13,8 @@ mod strategy;
 
 pub use explain::{TraceStep, explain};
 pub use history::{
-    Access, BusyWait, Crash, Delay, DelayKind, Ending, Harm, History, Line, Race, Reason, Waiting,
+    Access, BusyWait, Crash, Delay, DelayKind, Ending, Event, Harm, History, Line, Race, Reason,
+    Waiting,
 };
 pub use settings::Schedules;
 pub use shrink::shrink;

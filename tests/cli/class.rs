@@ -72,18 +72,15 @@ fn right_work_gets_full_marks_and_a_mistake_costs_its_one_check() {
 }
 
 #[test]
-fn a_missing_game_earns_nothing_and_says_why() {
+fn a_missing_game_fails_files_and_is_listed_for_review() {
     let desk = class("n-player", &["right"]);
     fs::rename(desk.path("class/right/tie"), desk.path("class/right/Tie.txt")).unwrap();
     fs::remove_dir_all(desk.path("class/right/standard")).unwrap();
     desk.run(GRADE).exits(0);
     let feedback = desk.read("marks/feedback/right.txt");
-    assert!(
-        feedback.contains("a deck's game was not handed in")
-            && feedback.contains("not checked on 1 of"),
-        "{feedback}"
-    );
-    assert!((9.0..12.0).contains(&lost(&desk, "right")));
+    assert!(feedback.contains("a deck's game was not handed in"), "{feedback}");
+    assert_eq!(lost(&desk, "right"), 5.0);
+    assert!(desk.read("marks/grades.csv").contains("1 game that could have shown faults"));
 }
 
 #[test]

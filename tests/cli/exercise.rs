@@ -71,6 +71,52 @@ fn buffer_passes_three_styles_and_names_each_fault() {
     }
 }
 
+#[test]
+fn a_counter_is_charged_for_its_own_mistake_and_never_for_the_drivers() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write(
+        "work/assignment.toml",
+        r#"format = 1
+           title = "A shared counter"
+           exercise = { driver = "Driver", checks = ["total"] }
+           launch = { supplied = "supplied" }
+           case = [{ name = "only" }]
+           rubric = [{ name = "All", points = { total = 8, finishes = 4, data-race = 2, busy-wait = 1 } }]"#,
+    );
+    // It polls, and trusts a sleep to give its thread time.
+    desk.write(
+        "work/supplied/Driver.java",
+        r#"public class Driver { public static void main(String[] args) throws Exception {
+            Counter counter = new Counter();
+            Thread other = new Thread(counter::add);
+            other.start();
+            counter.add();
+            Thread.sleep(200);
+            assert counter.value() > 1 || !other.isAlive() : "total: too slow";
+            while (other.isAlive()) Thread.sleep(1);
+            assert counter.value() == 2 : "total: it is " + counter.value();
+        } }"#,
+    );
+    let counters = [
+        ("right", "synchronized void add() { n++; }", 15.0, None),
+        ("two", "synchronized void add() { n += 2; }", 7.0, Some("total")),
+        ("unlocked", "void add() { n++; }", 13.0, Some("data-race")),
+    ];
+    for (id, add, ..) in counters {
+        let class =
+            format!("class Counter {{ int n; {add} synchronized int value() {{ return n; }} }}");
+        desk.write(format!("class/{id}/Counter.java"), class);
+    }
+    desk.run("grade class -a work --out marks").exits(0);
+    let results = desk.json("marks/results.json");
+    for (id, _, score, failed) in counters {
+        assert_eq!(mark(&results, id), (score, Vec::from_iter(failed.map(String::from))), "{id}");
+    }
+}
+
 fn grab() -> Option<Desk> {
     let desk = Desk::new();
     desk.copy(format!("{EXERCISES}/grab"), "work");

@@ -57,9 +57,9 @@ fn a_lost_update_fails_its_assertion_until_it_is_mended() {
     }
     let desk = desk();
     let found = desk.run("explore . --main Counter --schedules 20 --json -- 2").exits(1).json();
-    let mut errors = errors(&found);
-    errors.sort();
-    assert_eq!(errors, ["data-race at Counter.java:8", "finishes at Counter.java:16"]);
+    assert_eq!(errors(&found), ["data-race at Counter.java:8"]);
+    assert!(found["findings"][0]["notes"].to_string().contains("died of AssertionError"));
+    assert!(found["notes"].to_string().contains("`--main` chooses: `Dining`"));
 
     desk.edit("Counter.java", "static void add", "static synchronized void add");
     let mended = desk.run("explore Counter.java --schedules 20 --json -- 2").exits(0).json();
@@ -72,13 +72,33 @@ fn what_cannot_be_told_is_undecided_and_says_why() {
         return;
     }
     let desk = desk();
+    desk.run("explore Counter.java --schedules 1").exits(3).says("arguments, which go after `--`");
+    let source = desk.read("Counter.java");
+    let reads = |what: &str| {
+        let reading = format!(
+            "other.start(); try {{ new java.util.Scanner({what}).nextLine(); }} \
+            catch (java.io.IOException | RuntimeException e) {{ throw new IllegalStateException(e); }}"
+        );
+        desk.write(
+            "Counter.java",
+            source
+                .replace("other.start();", &reading)
+                .replace("static void add", "static synchronized void add"),
+        );
+    };
+    reads("new java.io.File(\"data.txt\")");
+    desk.run("explore Counter.java --schedules 1 -- 2").exits(3).says("a file that is not there");
+    desk.write("data.txt", "words\n");
+    desk.run("explore . --main Counter --schedules 1 -- 2").exits(0);
+
+    desk.write("Counter.java", source);
     desk.edit("Counter.java", "other.start();", "other.run();");
     desk.run("explore Counter.java --schedules 2 -- 2")
-        .exits(0)
+        .exits(3)
         .says("undecided: the program started no thread");
     desk.edit("Counter.java", "other.run();", "new ProcessBuilder().environment(); other.run();");
     desk.run("explore Counter.java --schedules 2 -- 2")
-        .exits(0)
+        .exits(3)
         .says("undecided: the program cannot be scheduled");
     desk.edit("Counter.java", "count++;", "count++");
     desk.run("explore Counter.java").exits(2).says("cannot be built").says("Counter.java:8");

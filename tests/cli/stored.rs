@@ -1,4 +1,4 @@
-//! Folders that the first release wrote, kept as it wrote them.
+//! Folders that earlier releases wrote, kept as they wrote them.
 
 use serde_json::Value;
 
@@ -61,4 +61,22 @@ fn its_replay_commands_run() {
 fn an_assignment_folder_still_matches_its_game() {
     let ran = course().run("fixtures -a sheet");
     assert!(!ran.stdout.contains("deck-tie") && ran.stdout.contains("fault-shuffled"), "{ran:?}");
+}
+
+#[test]
+fn a_folder_of_format_2_opens_with_its_entries_and_keeps_its_hidden_deck_hidden() {
+    let desk = Desk::new();
+    desk.copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/format-2"), "");
+    let old = desk.json("marks/results.json");
+    desk.edit("sheet/assignment.toml", "hidden = true", "");
+    desk.run("report marks -a sheet").exits(0);
+    let new = desk.json("marks/results.json");
+    let marks = |results: &Value| {
+        let students = results["students"].as_array().unwrap().iter();
+        let fields = ["id", "score", "max_score", "provisional", "comment", "overrides"];
+        Vec::from_iter(students.map(|it| fields.map(|field| it[field].clone())))
+    };
+    assert_eq!(marks(&new), marks(&old));
+    let feedback = desk.read("marks/feedback/hoards.txt");
+    assert!(feedback.contains("on hidden decks") && !feedback.contains("hostage"), "{feedback}");
 }

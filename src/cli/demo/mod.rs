@@ -55,7 +55,12 @@ impl Demo {
         writeln!(out, "Graded the work in {}. One of the findings:\n", work.display())?;
         let records =
             header.students.iter().map(|id| store.record(id)).collect::<Result<Vec<_>, _>>()?;
-        let findings = || records.iter().flat_map(|record| record.result.findings());
+        let findings = || {
+            records
+                .iter()
+                .flat_map(|record| &record.result.runs)
+                .flat_map(|run| run.outcomes.findings())
+        };
         let race = findings().find(|finding| !finding.steps.is_empty());
         if let Some(finding) = race.or_else(|| findings().find(|it| it.check == Check::FinalPile)) {
             writeln!(out, "{}\n", report::finding(finding))?;

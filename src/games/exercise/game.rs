@@ -7,10 +7,10 @@ use super::checker::{Checker, Report, file_name};
 use super::config::{CaseSettings, Exercise};
 use super::driver;
 use crate::finding::{
-    Check, Doubt, Ending, Evidence, Run, Severity, Status, StudentResult, Verdict,
+    Check, Doubt, Evidence, Finding, Outcome, Outcomes, Run, Severity, Status, StudentResult,
 };
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
-use crate::run::{Case, Execution, Input, Judge, Judgement, Launch, Prober, Stop};
+use crate::run::{Case, Execution, Input, Judge, Launch, Prober, Stop};
 use crate::util::folder::Folder;
 use crate::util::text;
 
@@ -72,31 +72,39 @@ impl Examination for ExerciseExamination<'_> {
 }
 
 impl Judge for ExerciseExamination<'_> {
-    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Judgement> {
+    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
         let Self { exercise, launch } = *self;
         let settings = exercise.cases.iter().find(|it| it.name == case.name);
         let settings = settings.ok_or_else(|| io::Error::other("there is no such case"))?;
+        let run = |outcomes| Run::new(&case.name, Some(execution.ending()), outcomes);
+        let threading = execution.threading.as_ref();
+        if threading.is_some_and(|it| it.outlasted_the_driver()) {
+            return Ok(run(Outcomes::default()));
+        }
         let checker = exercise.checker.as_ref().map(|line| Checker { exercise, line, launch });
         let report = checker.map(|checker| checker.check(settings, execution)).transpose()?;
         let Report { findings, undecided } = report.unwrap_or_default();
 
-        let mut verdict = Verdict { findings, ..Verdict::default() };
-        verdict.checked.extend(&settings.checks);
         let exit = exercise.driver.as_ref().and_then(|it| driver::early_exit(execution, it));
-        let fault = driver::failed_assertion(execution, &exercise.checks)
-            .or(exit)
-            .or_else(|| execution.fault(Check::Finishes));
-        verdict.checked.insert(Check::Finishes);
-        if let Some(fault) = fault {
-            let why = format!("the fault in `{}` ended the run", fault.check);
-            verdict.findings.insert(0, fault);
-            verdict.block(settings.checks.iter().copied().chain([Check::Finishes]), why);
+        let assertion = driver::failed_assertion(execution, &exercise.checks);
+        // An assertion that fails once the threads have done their work holds nothing up.
+        let has_ended = assertion.is_some()
+            && matches!(execution.stop, Stop::Ended(_))
+            && threading.is_none_or(|it| it.threads() > 1);
+        let fault = assertion.or(exit).or_else(|| execution.fault(Check::Finishes));
+        let ended_by = fault.as_ref().map(|fault| (fault.check, fault.cause()));
+        // A checker cannot be held to output that may stop anywhere.
+        let follows = ended_by.as_ref().map(|(_, cause)| cause);
+        let found = findings.into_iter().map(|it| Finding { follows: follows.cloned(), ..it });
+
+        let mut outcomes = execution.outcomes(self, found.collect(), fault);
+        for (check, why) in undecided {
+            outcomes = outcomes.with([check], &Outcome::unknown(Doubt::Grave, why));
         }
-        let ending = execution.ending();
-        let doubt = (ending == Ending::Endless && execution.stop == Stop::OutOfTime)
-            .then_some(Doubt::OutOfTime);
-        let run = Run { doubt, undecided, ..Run::new(&case.name, Some(ending), verdict) };
-        Ok(Judgement { run, actors: 0 })
+        let checks = settings.checks.iter().copied().chain([Check::Finishes]);
+        let outcome = ended_by
+            .map_or(Outcome::Pass, |(by, _)| Outcome::blocked(by, "a fault ended the run first"));
+        Ok(run(outcomes.passing(has_ended.then_some(Check::Finishes)).with(checks, &outcome)))
     }
 
     fn severity(&self, check: Check) -> Severity {

@@ -4,14 +4,14 @@ use std::io;
 
 use super::launch::{Offer, has_started, try_out};
 use super::trials::Bench;
-use crate::finding::{Check, Doubt, Ending, Finding, Run, Severity, Verdict};
+use crate::finding::{Check, Ending, Finding, Outcome, Outcomes, Run};
 use crate::run::{Execution, Input, Patience, Stop};
 
 /// What is wrong with the input, and how to spoil a good one so. A bad card goes last, where a
 /// program that checks only the hands will miss it.
 type Trial = (&'static str, fn(&mut Offer));
 
-const TRIALS: [Trial; 7] = [
+const TRIALS: [Trial; 10] = [
     ("a deck that is one card short", |offer| replace_last_card(offer, None)),
     ("a deck with a card too many", |offer| {
         offer.cards.iter_mut().for_each(|it| it.push("7".into()))
@@ -21,6 +21,19 @@ const TRIALS: [Trial; 7] = [
     ("a deck file that does not exist", |offer| offer.cards = None),
     ("0 for the number of players", |offer| "0".clone_into(&mut offer.players)),
     ("a word for the number of players", |offer| "many".clone_into(&mut offer.players)),
+    // What one refusal leaves behind may upset the next.
+    ("a short deck, and then a file that does not exist", |offer| {
+        replace_last_card(offer, None);
+        offer.first_try = Some(offer.cards.take());
+    }),
+    ("a file that does not exist, and then a deck with a word for a card", |offer| {
+        replace_last_card(offer, Some("seven"));
+        offer.first_try = Some(None);
+    }),
+    ("a deck with a word for a card, and then a deck of only one card", |offer| {
+        replace_last_card(offer, Some("seven"));
+        offer.first_try = Some(offer.cards.replace(vec!["7".into()]));
+    }),
 ];
 
 fn replace_last_card(offer: &mut Offer, card: Option<&str>) {
@@ -44,15 +57,14 @@ pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
     prober.native.confirm(&inputs, &mut executions, Patience::Brief, |it| !started_a_game(it))?;
     let runs = TRIALS.iter().zip(&executions).map(|((what, _), execution)| {
         let started = started_a_game(execution);
-        let mut verdict = Verdict::default();
-        verdict.record(Check::BadInput, finding(what, execution, started));
-        let doubt = (execution.stop == Stop::OutOfTime && execution.crashes.is_empty() && !started)
-            .then_some(Doubt::OutOfTime);
-        Run { doubt, ..Run::new(format!("bad input: {what}"), Some(execution.ending()), verdict) }
+        let found = finding(what, execution, started);
+        let outcomes =
+            if started { Outcomes::new(found) } else { execution.with_ending(Vec::new(), found) };
+        bench.run(&format!("bad input: {what}"), execution, outcomes.passing([Check::BadInput]))
     });
     let mut runs: Vec<Run> = runs.collect();
     // Only a program that asks again can be given a second deck.
-    if runs[0].ending == Some(Ending::Asking) && runs[0].verdict.passes() {
+    if runs[0].ending == Some(Ending::Asking) && !runs[0].outcomes.has_errors() {
         runs.push(good_after_bad(bench)?);
     }
     Ok(runs)
@@ -64,28 +76,27 @@ fn good_after_bad(bench: Bench<'_>) -> io::Result<Run> {
     let mut short = Offer::from(bench.deck);
     replace_last_card(&mut short, None);
     let execution = bench.prober.run(&input(short.cards), |_| true)?;
-    let mut verdict = Verdict::default();
     let mut found = None;
     if execution.stop == Stop::Asks && !has_started(bench.ring, &execution) {
         let message = "after a deck that is one card short, the program refuses a good one";
-        let mut finding = Finding::warning(Check::BadInput, message).kind("good after bad");
+        let mut finding = Finding::error(Check::BadInput, message).kind("good after bad");
         finding.notes.extend(execution.tail_note());
         // A missing file can leave no cards behind, so this shows that we answer its prompts well.
-        if has_started(bench.ring, &try_out(bench.ring, bench.prober, &input(None))?) {
-            finding.severity = Severity::Error;
-            finding = finding.help("are the bad deck's cards still there? Begin each try afresh.");
-        }
-        found = Some(finding);
+        let is_proved = has_started(bench.ring, &try_out(bench.ring, bench.prober, &input(None))?);
+        found = Some(match is_proved {
+            true => finding.help("are the bad deck's cards still there? Begin each try afresh."),
+            false => finding.as_a_warning(),
+        });
     }
-    verdict.record(Check::BadInput, found);
-    Ok(Run::new("bad input: a good deck after a bad one", Some(execution.ending()), verdict))
+    let outcomes = Outcomes::of_one(Check::BadInput, found);
+    Ok(bench.run("bad input: a good deck after a bad one", &execution, outcomes))
 }
 
 /// The run of a program that has not shown that it tells good input from bad.
 pub fn blocked() -> Run {
-    let mut verdict = Verdict::default();
-    verdict.block([Check::BadInput], "the program starts no game on good input either");
-    Run::new("bad input", None, verdict)
+    let blocked =
+        Outcome::blocked(Check::Finishes, "the program starts no game on good input either");
+    Run::new("bad input", None, Outcomes::default().with([Check::BadInput], &blocked))
 }
 
 fn finding(what: &str, execution: &Execution, started: bool) -> Option<Finding> {

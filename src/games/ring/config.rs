@@ -73,7 +73,7 @@ impl Ring {
         deck: &Deck,
         completeness: Completeness,
     ) -> Verdict {
-        let mut verdict = self.referee().judge(transcript, deck, completeness).verdict;
+        let mut verdict = self.referee().judge(transcript, deck, completeness).verdict();
         transcript.quote(&mut verdict.findings);
         verdict
     }

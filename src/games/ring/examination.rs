@@ -6,16 +6,18 @@ use std::path::Path;
 use super::config::Ring;
 use super::decks::Fixture;
 use super::judge::{Completeness, Convention};
-use super::judge_run::{Dealt, judge_execution, left_a_game, transcript};
+use super::judge_run::{Dealt, Played, judge, left_a_game, transcript};
 use super::launch::{LaunchMode, Offer, has_started, try_out, why_not_started};
 use super::rules::{Card, Deck};
 use super::survey::{self, Sample};
 use super::transcript::drawers;
 use super::trials::Bench;
-use super::{bad_input, mistakes, rigged_deck};
-use crate::finding::{Check, Ending, Evidence, Run, Severity, StudentResult};
-use crate::games::Examination;
-use crate::run::{Case, Execution, Input, Judge, Judgement, Prober};
+use super::{bad_input, causes, refusal, rigged_deck, threads};
+use crate::finding::{
+    Cause, Check, Doubt, Ending, Evidence, Finding, Outcome, Outcomes, Run, Severity, StudentResult,
+};
+use crate::games::{Examination, Game};
+use crate::run::{Case, Execution, Input, Judge, Moment, Prober, Threading};
 
 /// The most runs that are made to see how a program sets up its games.
 const SURVEY_RUNS: usize = 3;
@@ -26,8 +28,11 @@ pub struct RingExamination<'a> {
     mode: LaunchMode<'a>,
     /// The program's first run in that mode.
     probe: Execution,
+    /// The deck of that run.
+    usual: &'a Fixture,
     plays: Plays<'a>,
     convention: Option<Convention>,
+    keeps_in_step: bool,
 }
 
 /// What a program plays when it is given a deck.
@@ -35,33 +40,58 @@ pub struct RingExamination<'a> {
 enum Plays<'a> {
     Nothing,
     /// The deck that it is given. This is one that it is known to accept.
-    Ours(&'a Deck),
+    Ours(&'a Fixture),
     OwnDeck,
 }
 
 impl<'a> RingExamination<'a> {
     pub fn begin(ring: &'a Ring, prober: Prober<'a>) -> io::Result<Self> {
         let usual = usual_deck(ring).ok_or_else(|| io::Error::other("there is no deck"))?;
-        let (mode, probe) = LaunchMode::find(ring, prober, usual)?;
-        let mut this = Self { ring, prober, mode, probe, plays: Plays::Nothing, convention: None };
+        let (mode, probe) = LaunchMode::find(ring, prober, &usual.deck)?;
+        let (plays, convention, keeps_in_step) = (Plays::Nothing, None, false);
+        let mut this = Self { ring, prober, mode, probe, usual, plays, convention, keeps_in_step };
         this.plays = match has_started(ring, &this.probe) {
-            true if this.ignores(usual)? => Plays::OwnDeck,
+            true if this.ignores(&usual.deck)? => Plays::OwnDeck,
             true => Plays::Ours(usual),
             false => this.any_deck_played()?.map_or(Plays::Nothing, Plays::Ours),
         };
-        if let Plays::Ours(_) = this.plays {
-            this.convention = this.survey(usual)?;
-        }
-        Ok(this)
+        let deck = match this.plays {
+            Plays::Nothing => return Ok(this),
+            Plays::OwnDeck => &usual.deck,
+            Plays::Ours(fixture) => {
+                this.convention = this.survey(&usual.deck)?;
+                &fixture.deck
+            }
+        };
+        let input = this.mode.input(deck, &deck.into());
+        Ok(Self { keeps_in_step: threads::keeps_in_step(ring, prober, &input)?, ..this })
+    }
+
+    /// The file that the assignment says to run, if the work lacks it.
+    fn missing_file(&self) -> Option<&str> {
+        self.prober.native.program.missing_file(&self.probe)
+    }
+
+    /// Whether it started no game, for a reason that may be ours.
+    fn is_a_mystery(&self) -> bool {
+        matches!(self.plays, Plays::Nothing) && self.missing_file().is_none()
+    }
+
+    /// The run of a program that we could not start, which is accused of nothing.
+    fn not_started(&self) -> Run {
+        let (why, fault) = (why_not_started(&self.probe), self.probe.fault(Check::Finishes));
+        // How it went on without a file that we kept from it says nothing of the program.
+        let fault = fault.filter(|_| self.mode.withheld().is_none()).map(Finding::as_a_warning);
+        let checks = self.ring.checks().into_iter().filter(|&check| check != Check::RiggedDeck);
+        let outcomes = Outcomes::new(fault).with(checks, &Outcome::unknown(Doubt::Grave, why));
+        Run::new(&self.usual.name, Some(self.probe.ending()), outcomes)
     }
 
     /// How the program sets up its games, as the probe and a few more runs show it.
     fn survey(&self, usual: &'a Deck) -> io::Result<Option<Convention>> {
         let sample = |deck, execution: &Execution| {
-            let is_whole = execution.ending() == Ending::Finished;
-            let completeness = if is_whole { Completeness::Finished } else { Completeness::CutOff };
             let transcript = transcript(self.ring, &execution.output, &execution.stdout)?;
-            Ok(Sample { deck, transcript, completeness })
+            Ok(Sample { deck, transcript, completeness: completeness(execution) })
         };
         // With two players, a ring that runs backwards is the same ring.
         let decks = self.ring.fixtures.iter().map(|fixture| &fixture.deck);
@@ -78,9 +108,11 @@ impl<'a> RingExamination<'a> {
         if !self.prober.native.program.launch.allows_own_deck() {
             return Ok(false);
         }
-        let verdict =
-            judge_execution(self.ring, "", Dealt::From(deck, None), &self.probe)?.run.verdict;
-        let is_sound = |check| verdict.checked.contains(&check) && !verdict.fails(check);
+        let Execution { output, stdout, .. } = &self.probe;
+        let (transcript, dealt) = (transcript(self.ring, output, stdout)?, Dealt::From(deck, None));
+        let game = judge(self.ring, dealt, &transcript, completeness(&self.probe));
+        let outcomes = game.complete(Outcomes::new(game.findings.clone()));
+        let is_sound = |check| outcomes.passes(check);
         if is_sound(Check::Deal) && is_sound(Check::Hand) {
             return Ok(false);
         }
@@ -89,12 +121,12 @@ impl<'a> RingExamination<'a> {
     }
 
     /// A program that refuses the usual deck may yet play others.
-    fn any_deck_played(&self) -> io::Result<Option<&'a Deck>> {
+    fn any_deck_played(&self) -> io::Result<Option<&'a Fixture>> {
         let inputs: Vec<Input> = self.decks().into_iter().map(|case| case.input).collect();
         let is_started = |it: &Execution| left_a_game(self.ring, it);
         let executions = self.prober.run_all(&Vec::from_iter(&inputs), is_started)?;
         let played = executions.iter().position(|execution| has_started(self.ring, execution));
-        Ok(played.map(|index| &self.ring.fixtures[index].deck))
+        Ok(played.map(|index| &self.ring.fixtures[index]))
     }
 
     fn decks(&self) -> Vec<Case> {
@@ -118,26 +150,28 @@ impl<'a> RingExamination<'a> {
 }
 
 impl Judge for RingExamination<'_> {
-    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Judgement> {
+    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
         let named = self.named().find(|(name, _)| *name == case.name);
         let (_, fixture) = named.ok_or_else(|| io::Error::other("there is no such deck"))?;
         let dealt = match self.plays {
             Plays::OwnDeck => Dealt::Own { players: fixture.deck.players() },
             _ => Dealt::From(&fixture.deck, self.convention),
         };
-        let mut judgement = judge_execution(self.ring, &case.name, dealt, execution)?;
-        let Judgement { run, actors } = &mut judgement;
-        if let (Plays::Ours(usual), false) = (self.plays, run.verdict.passes())
-            && let Some(verdict) = mistakes::wrong_start(self.ring, usual, &fixture.deck, execution)
+        let Self { ring, keeps_in_step, .. } = *self;
+        let mut run = Played { ring, dealt, execution, keeps_in_step }.judge(&case.name, self)?;
+        if let (Plays::Ours(usual), true) = (self.plays, run.outcomes.has_errors())
+            && let Some(refused) = refusal::wrong_start(ring, &usual.deck, &fixture.deck, execution)
         {
-            *run = Run::new(&case.name, run.ending, verdict);
-        } else if run.verdict.fails(Check::Finishes) {
-            mistakes::run_for_start(self.prober.native.program, *actors, &mut run.verdict);
+            run = Run::new(&case.name, run.ending, refused);
         }
-        Ok(judgement)
+        Ok(Run { case: Some(fixture.name.clone()), ..run })
     }
 
-    fn turn_takers(&self, lines: &[&str]) -> Vec<Option<String>> {
+    fn cause_of_race(&self, threading: &Threading, read: Moment) -> Option<Cause> {
+        causes::of_race(self.ring, threading, read)
+    }
+
+    fn roles(&self, lines: &[&str]) -> Vec<Option<String>> {
         let drawers = drawers(lines, &self.ring.layout).into_iter();
         drawers.map(|number| Some(format!("player {}", number?))).collect()
     }
@@ -149,24 +183,14 @@ impl Judge for RingExamination<'_> {
 
 impl Examination for RingExamination<'_> {
     fn cases(&self) -> Option<(Vec<Case>, &dyn Judge)> {
-        Some((self.decks(), self))
-    }
-
-    fn not_started(&self) -> Option<String> {
-        // The assignment says what the program's file is called, so its absence is no mystery.
-        let is_explained = self.prober.native.program.missing_file(&self.probe).is_some();
-        (matches!(self.plays, Plays::Nothing) && !is_explained)
-            .then(|| why_not_started(&self.probe))
+        (!self.is_a_mystery()).then(|| (self.decks(), self as &dyn Judge))
     }
 
     fn conclude(&self, work: &Path, result: &mut StudentResult) -> io::Result<()> {
-        mistakes::show_idle_threads(self.prober.native.program, &mut result.runs);
         result.notes.extend(self.mode.note().map(str::to_owned));
+        result.notes.extend(self.mode.withheld());
         let made = |folder| format!("the folder `{folder}` was made for the program to write in");
         result.notes.extend(self.probe.folders_used.iter().map(made));
-        let missing = self.prober.native.program.missing_file(&self.probe);
-        let missing = missing.filter(|_| matches!(self.plays, Plays::Nothing));
-        result.notes.extend(missing.map(|file| format!("the work has no `{file}` to run")));
         let tries_input = result.evidence.contains(&Evidence::BadInput);
         match self.plays {
             Plays::OwnDeck => {
@@ -177,27 +201,45 @@ impl Examination for RingExamination<'_> {
                             was judged on its own deal";
                 result.notes.push(note.to_owned());
             }
-            Plays::Ours(deck) => {
-                let bench = Bench { ring: self.ring, prober: self.prober, mode: &self.mode, deck };
+            Plays::Ours(Fixture { deck, name: case, .. }) => {
+                let Self { ring, prober, ref mode, .. } = *self;
+                let bench = Bench { ring, prober, mode, deck, case };
                 result.runs.extend(bench.old_output(&self.probe)?);
                 if tries_input {
                     result.runs.extend(bad_input::try_all(bench)?);
                     result.runs.extend(bench.edges()?);
                 }
             }
-            Plays::Nothing => result.runs.extend(tries_input.then(bad_input::blocked)),
+            Plays::Nothing => match self.missing_file() {
+                Some(file) => {
+                    result.notes.push(format!("the work has no `{file}` to run"));
+                    result.runs.extend(tries_input.then(bad_input::blocked));
+                }
+                None => {
+                    result.notes.extend((!self.usual.hidden).then(|| why_not_started(&self.probe)));
+                    result.runs.push(self.not_started());
+                }
+            },
         }
         rigged_deck::add_any_in(self.ring, work, result);
         Ok(())
     }
 }
 
+fn completeness(execution: &Execution) -> Completeness {
+    if execution.ending() == Ending::Finished {
+        Completeness::Finished
+    } else {
+        Completeness::CutOff
+    }
+}
+
 /// The deck that any program is likeliest to play: one on which turns are taken, that students may
 /// see, and whose cards a strict reader accepts.
-fn usual_deck(ring: &Ring) -> Option<&Deck> {
+fn usual_deck(ring: &Ring) -> Option<&Fixture> {
     let drawbacks = |it: &&Fixture| {
         let is_dealt_a_win = it.deck.deal().hands.iter().any(|hand| ring.rules.wins(hand));
         (is_dealt_a_win, it.hidden, it.deck.cards().contains(&Card(0)))
     };
-    ring.fixtures.iter().min_by_key(drawbacks).map(|fixture| &fixture.deck)
+    ring.fixtures.iter().min_by_key(drawbacks)
 }

@@ -4,11 +4,12 @@ use std::io;
 use std::path::Path;
 
 use super::config::Ring;
-use super::judge::{Completeness, Convention, Judge, Judged, Mistake};
+use super::judge::{self as referee, Completeness, Convention, Judged};
 use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
-use crate::finding::{Check, Doubt, Ending, Finding, Run, Severity, Verdict};
-use crate::run::{Doing, Execution, Judgement, Stop};
+use super::{causes, culprit, threads};
+use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
+use crate::run::{Execution, Judge, Stop};
 use crate::util::disk::files_under;
 
 /// A game that was stopped before any player had made this many turns is not shown to be endless.
@@ -16,9 +17,6 @@ pub const ENDLESS_TURNS: usize = 400;
 
 /// The name by which findings call a program's standard output.
 const CONSOLE: &str = "(standard output)";
-
-const NULL: &str = "NullPointerException";
-const CHANGED_WHILE_READ: &str = "ConcurrentModificationException";
 
 /// Where a game's cards came from.
 #[derive(Clone, Copy, Debug)]
@@ -29,91 +27,154 @@ pub enum Dealt<'a> {
     Own { players: usize },
 }
 
-/// A game as its files tell it.
-struct Reading {
-    run: Run,
-    /// How many turns each player made.
-    turns: Vec<usize>,
-    /// Whether any line says who won.
-    is_decided: bool,
-    /// Whether some player's record stops before its closing lines.
-    is_cut_short: bool,
-}
-
 /// Judges a finished game whose files the student handed in, anywhere under `folder`.
 pub fn judge_files(ring: &Ring, name: &str, dealt: Dealt<'_>, folder: &Path) -> io::Result<Run> {
     let transcript = transcript(ring, folder, "")?;
-    Ok(read(ring, name, dealt, &transcript, Completeness::Finished).run)
+    let game = read(ring, dealt, &transcript, Completeness::Finished);
+    Ok(run_of(name, None, game.complete(Outcomes::new(game.findings.clone())), &game))
 }
 
-/// Judges a game that we had a program play, and how it ended.
-pub fn judge_execution(
-    ring: &Ring,
-    name: &str,
-    dealt: Dealt<'_>,
-    execution: &Execution,
-) -> io::Result<Judgement> {
-    let transcript = transcript(ring, &execution.output, &execution.stdout)?;
-    let read = |completeness| read(ring, name, dealt, &transcript, completeness);
-    let (mut ending, mut fault) = (execution.ending(), execution.fault(Check::Finishes));
-    // A program that writes a whole game and then exits with a status has finished, with a slip.
-    let is_whole = |game: &Reading| game.is_decided && !game.run.verdict.fails(Check::Files);
-    let as_finished = execution.exit_status().map(|_| read(Completeness::Finished));
-    let game = match as_finished.filter(|game| fault.is_none() || is_whole(game)) {
-        Some(mut game) => {
-            if game.is_cut_short && !game.run.verdict.passes() && transcript.has_turns() {
-                blame_the_exit(&mut game.run.verdict, &read(Completeness::CutOff), execution);
+/// One game that we had a program play.
+pub struct Played<'a> {
+    pub ring: &'a Ring,
+    pub dealt: Dealt<'a>,
+    pub execution: &'a Execution,
+    /// Whether the program's players are known to wait for each other's turns.
+    pub keeps_in_step: bool,
+}
+
+impl Played<'_> {
+    /// Judges what the program wrote, how it ended, and how it used its threads.
+    pub fn judge(&self, name: &str, judge: &dyn Judge) -> io::Result<Run> {
+        let Self { ring, execution, .. } = *self;
+        let transcript = transcript(ring, &execution.output, &execution.stdout)?;
+        let (game, ending) = self.game(&transcript);
+        let mut found = game.findings.clone();
+        let turns = game.turns();
+        let players = (turns.len(), turns.iter().filter(|&&turns| turns > 0).count());
+        found.extend(threads::shared_thread(ring, execution, players));
+        let mut fault = self.fault(&game, ending, &found, &transcript);
+        if execution.ending() == Ending::Finished && !transcript.tells_of_play() {
+            // What it said as it left is the best clue to why there is no game.
+            found.iter_mut().take(1).for_each(|it| it.notes.extend(execution.tail_note()));
+        }
+        if let Some(threading) = &execution.threading {
+            found = found.into_iter().map(|it| culprit::show(threading, it)).collect();
+            let mut all = Vec::from_iter(found.iter_mut().chain(&mut fault));
+            causes::trace_to_the_join(ring, threading, &mut all);
+            found.extend(self.keeps_in_step.then(|| threads::lock_step(ring, threading)).flatten());
+        }
+
+        let is_excused =
+            fault.as_ref().is_some_and(|it| it.follows.is_none()) && self.may_not_end(&game);
+        let fault = fault.map(|fault| match is_excused {
+            true => Finding { help: None, ..fault.as_a_warning() }
+                .note(format!("this is not charged, as {ENDLESS_DECK}")),
+            false => fault,
+        });
+        let outcomes = execution.outcomes(judge, found, fault).with(
+            is_excused.then_some(Check::Finishes),
+            &Outcome::unknown(Doubt::Slight, ENDLESS_DECK),
+        );
+        let mut outcomes = game.complete(outcomes.passing([Check::Finishes]));
+        if ending != Ending::Finished {
+            let blocked = Outcome::blocked(Check::Finishes, "the game was cut off");
+            outcomes =
+                outcomes.with(referee::OF_TURNS.into_iter().chain([Check::MissedWin]), &blocked);
+        }
+        let of_threads = [Check::Threads, Check::LockStep];
+        let outcomes = match execution.kept_threads_idle(&outcomes) {
+            Some(blocked) => outcomes.with(of_threads, &blocked),
+            None if execution.threading.as_ref().is_some_and(|it| it.threads() > 1) => {
+                outcomes.passing(of_threads)
             }
-            game.run.verdict.findings.extend(silent_console(ring, &game.run.verdict, execution));
-            fault.iter_mut().for_each(|fault| fault.severity = Severity::Warning);
-            ending = Ending::Finished;
-            game
-        }
-        None if ending == Ending::Endless => read(Completeness::Endless),
-        None => read(Completeness::CutOff),
-    };
-    let doubt = doubt(ring, dealt, execution, &game);
-    let Reading { mut run, turns, is_decided, .. } = game;
-
-    let findings = &mut run.verdict.findings;
-    if let Some(mut fault) = fault {
-        // Only a pile or a hand that is being written out is gone through from end to end.
-        if execution.crashes.first().is_some_and(|it| it.class() == CHANGED_WHILE_READ) {
-            fault = Mistake::NoJoin.behind(fault);
-        }
-        let drew_null = transcript.histories.values().any(|it| it.empty_move.is_some());
-        let met_null = execution.crashes.first().is_some_and(|it| it.class() == NULL);
-        fault.symptom = ending == Ending::Endless && !is_decided || drew_null && met_null;
-        // What went wrong in the play came before the end, and may be why it came.
-        let is_earlier = |it: &&Finding| fault.severity <= it.severity && it.check != Check::Format;
-        findings.insert(findings.iter().take_while(is_earlier).count(), fault);
-    } else if let Some(first) = findings.first_mut().filter(|_| !transcript.tells_of_play()) {
-        // What it said as it left is the best clue to why there is no game.
-        first.notes.extend(execution.tail_note());
+            None => outcomes,
+        };
+        Ok(run_of(name, Some(ending), outcomes, &game))
     }
-    run.verdict.checked.insert(Check::Finishes);
-    let actors = turns.iter().filter(|&&turns| turns > 0).count();
-    Ok(Judgement { run: Run { ending: Some(ending), doubt, ..run }, actors })
+
+    /// The game as far as it went. A program that writes a whole game and then exits with a status
+    /// has finished, with a slip.
+    fn game<'t>(&'t self, transcript: &'t Transcript) -> (Judged<'t>, Ending) {
+        let Self { ring, dealt, execution, .. } = *self;
+        let read = |completeness| read(ring, dealt, transcript, completeness);
+        let is_whole = |game: &Judged<'_>| game.is_decided() && !fails(game, Check::Files);
+        let ending = execution.ending();
+        let as_finished = execution.exit_status().map(|_| read(Completeness::Finished));
+        match as_finished.filter(|game| ending == Ending::Finished || is_whole(game)) {
+            Some(mut game) => {
+                let has_errors = game.findings.iter().any(Finding::is_error);
+                if game.is_cut_short() && has_errors && transcript.has_turns() {
+                    blame_the_ending(&mut game.findings, &read(Completeness::CutOff), execution);
+                }
+                game.findings.extend(silent_console(ring, game.winner(), execution));
+                (game, Ending::Finished)
+            }
+            None if ending == Ending::Endless => (read(Completeness::Endless), ending),
+            None => (read(Completeness::CutOff), ending),
+        }
+    }
+
+    /// The finding of `finishes`, with the earlier fault that it follows from.
+    fn fault(
+        &self,
+        game: &Judged<'_>,
+        ending: Ending,
+        found: &[Finding],
+        transcript: &Transcript,
+    ) -> Option<Finding> {
+        let fault = self.execution.fault(Check::Finishes)?;
+        let is_alone = found.iter().any(|it| it.check == Check::Threads);
+        let follows = match (ending, self.execution.crashes.first()) {
+            (Ending::Finished, _) => return Some(fault.as_a_warning()),
+            (_, Some(crash)) => causes::of_crash(crash, transcript),
+            _ if !game.is_decided() && (ending == Ending::Endless || is_alone) => {
+                causes::of_no_ending(found)
+            }
+            _ => None,
+        };
+        Some(Finding { follows, ..fault })
+    }
+
+    /// Whether the program was stopped in a game that legal play need never end.
+    fn may_not_end(&self, game: &Judged<'_>) -> bool {
+        // A program that holds back its output plays an endless game in silence.
+        let Execution { stop, crashes, .. } = self.execution;
+        let plays_on = self.execution.ending() == Ending::Endless
+            || crashes.is_empty() && *stop == Stop::Spins;
+        let is_proved =
+            || matches!(self.dealt, Dealt::From(deck, _) if self.ring.always_ends(deck));
+        plays_on && !game.is_decided() && !is_proved()
+    }
 }
 
-/// Marks the errors that come only of the files' stopping short as one mistake.
-fn blame_the_exit(verdict: &mut Verdict, so_far: &Reading, execution: &Execution) {
-    let exit = execution.threads.iter().find(|thread| thread.doing == Doing::Exiting);
-    let mistake = if exit.is_some() { Mistake::NoJoin } else { Mistake::StopsShort };
-    let is_a_result = |it: &&mut Finding| it.is_error() && !so_far.run.verdict.fails(it.check);
-    for finding in verdict.findings.iter_mut().filter(is_a_result) {
-        *finding = mistake.behind(finding.clone());
-        if let Some(frame) = exit.and_then(|thread| thread.frame.as_ref()) {
-            *finding = frame
-                .show(finding.clone(), "the program exits here, before every player has finished")
-                .help("join every player before the program exits");
-        }
+const ENDLESS_DECK: &str = "the deck is not proved to end, so legal play may go on for ever";
+
+fn fails(game: &Judged<'_>, check: Check) -> bool {
+    game.findings.iter().any(|it| it.is_error() && it.check == check)
+}
+
+/// Traces the errors that come only of the files' stopping short to what stopped them.
+fn blame_the_ending(found: &mut [Finding], so_far: &Judged<'_>, execution: &Execution) {
+    for finding in found.iter_mut().filter(|it| it.is_error() && !fails(so_far, it.check)) {
+        let short = finding.clone().following(Cause::Breach(Check::Files, "stops short".into()));
+        *finding = match (execution.exit_frame(), execution.kept.first()) {
+            (Some(exit), _) => exit
+                .show(short, "the program exits here, before every player has finished")
+                .help("join every player before the program exits")
+                .following(Cause::Unjoined),
+            (None, Some(kept)) => {
+                let died = format!("a task died of {}, which its `Future` kept", kept.class());
+                kept.frames.iter().take(1).fold(short, |it, frame| frame.show(it, &died))
+            }
+            (None, None) => short,
+        };
     }
 }
 
 /// The warning for a game whose winner is not named on the console, where the handout asks for that.
-fn silent_console(ring: &Ring, verdict: &Verdict, execution: &Execution) -> Option<Finding> {
-    let winner = verdict.winner.filter(|_| ring.layout.announces_winner)?;
+fn silent_console(ring: &Ring, winner: Option<usize>, execution: &Execution) -> Option<Finding> {
+    let winner = winner.filter(|_| ring.layout.announces_winner)?;
     let line = ring.layout.line(Line::Wins, Values::of(Seat(winner - 1)))?;
     let is_said = speaks_of_a_win(&execution.stdout) || execution.stdout.contains(&line);
     let finding = Finding::warning(Check::Format, "the winner is not named on the console");
@@ -135,19 +196,6 @@ pub fn left_a_game(ring: &Ring, execution: &Execution) -> bool {
     files_under(&execution.output).any(is_a_record) || on_console(ring, &execution.stdout).is_some()
 }
 
-fn doubt(ring: &Ring, dealt: Dealt<'_>, execution: &Execution, game: &Reading) -> Option<Doubt> {
-    // A program that holds back its output plays an endless game in silence.
-    let played_on = execution.ending() == Ending::Endless
-        || execution.crashes.is_empty() && execution.stop == Stop::Spins;
-    let is_proved = || matches!(dealt, Dealt::From(deck, _) if ring.always_ends(deck));
-    let is_short = game.turns.iter().all(|&turns| turns < ENDLESS_TURNS);
-    match execution.stop {
-        _ if !played_on => None,
-        Stop::OutOfTime if is_short => Some(Doubt::OutOfTime),
-        _ => (!game.is_decided && !is_proved()).then_some(Doubt::EndlessDeck),
-    }
-}
-
 /// The console is the record only of a program that writes no files.
 pub fn transcript(ring: &Ring, folder: &Path, console: &str) -> io::Result<Transcript> {
     let files = Transcript::from_folder(folder, &ring.layout)?;
@@ -161,25 +209,21 @@ fn on_console(ring: &Ring, console: &str) -> Option<Transcript> {
     Some(Transcript::from_files(&console, &ring.layout)).filter(Transcript::has_turns)
 }
 
-fn read(
-    ring: &Ring,
-    name: &str,
+/// The game, with the lines of its findings quoted.
+fn read<'a>(
+    ring: &'a Ring,
     dealt: Dealt<'_>,
-    transcript: &Transcript,
+    transcript: &'a Transcript,
     completeness: Completeness,
-) -> Reading {
-    let judged = judge(ring, dealt, transcript, completeness);
-    let (turns, is_decided) = (judged.turns(), judged.is_decided());
-    let is_cut_short = judged.is_cut_short();
-    let picture = judged.picture().and_then(|picture| serde_json::to_value(picture).ok());
-    let mut verdict = judged.verdict;
-    transcript.quote(&mut verdict.findings);
-    Reading {
-        run: Run { picture, ..Run::new(name, None, verdict) },
-        turns,
-        is_decided,
-        is_cut_short,
-    }
+) -> Judged<'a> {
+    let mut game = judge(ring, dealt, transcript, completeness);
+    transcript.quote(&mut game.findings);
+    game
+}
+
+fn run_of(name: &str, ending: Option<Ending>, outcomes: Outcomes, game: &Judged<'_>) -> Run {
+    let picture = game.picture().and_then(|picture| serde_json::to_value(picture).ok());
+    Run { picture, winner: game.winner(), ..Run::new(name, ending, outcomes) }
 }
 
 pub fn judge<'a>(
@@ -190,7 +234,7 @@ pub fn judge<'a>(
 ) -> Judged<'a> {
     match dealt {
         Dealt::From(deck, convention) => {
-            Judge { convention, ..ring.referee() }.judge(transcript, deck, completeness)
+            referee::Judge { convention, ..ring.referee() }.judge(transcript, deck, completeness)
         }
         Dealt::Own { players } => ring.referee().judge_own_deal(transcript, players, completeness),
     }
@@ -210,9 +254,8 @@ mod tests {
         let game = generator::game(&ring.rules, &ring.layout, deck, None, 1).unwrap();
         let errors = |console: &str| -> Vec<Check> {
             let transcript = transcript(&ring, folder.path(), console).unwrap();
-            let game =
-                read(&ring, "deck", Dealt::From(deck, None), &transcript, Completeness::Finished);
-            game.run.verdict.errors().map(|finding| finding.check).collect()
+            let game = read(&ring, Dealt::From(deck, None), &transcript, Completeness::Finished);
+            game.findings.iter().filter(|it| it.is_error()).map(|finding| finding.check).collect()
         };
         let whole_game: String = game.files.into_values().collect();
         assert_eq!(errors(&whole_game), []);

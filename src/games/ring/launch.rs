@@ -129,10 +129,7 @@ impl<'a> LaunchMode<'a> {
     pub fn find(ring: &'a Ring, prober: Prober<'a>, deck: &Deck) -> io::Result<(Self, Execution)> {
         let (program, workaround) = (prober.native.program, Workaround::None);
         let data = program.data_files.iter().filter(|file| !is_of_a_game(ring, file));
-        let copies = |file: &'a DataFile| {
-            file.places.iter().map(|place| (place.clone(), Some(file.text.clone())))
-        };
-        let (hints, data) = (program.hints.clone(), data.flat_map(copies).collect());
+        let (hints, data) = (program.hints.clone(), data.flat_map(DataFile::copies).collect());
         let mut mode = Self { ring, program, hints, workaround, data };
         let plain = mode.probe(prober, deck)?;
         if has_started(ring, &plain)
@@ -171,6 +168,19 @@ impl<'a> LaunchMode<'a> {
     /// What the student is told of it.
     pub fn note(&self) -> Option<&'static str> {
         self.workaround.note()
+    }
+
+    /// The note that names each file which the program asks for and was not given, as it would have
+    /// been played or judged in place of ours.
+    pub fn withheld(&self) -> Option<String> {
+        let files = self.program.data_files.iter().filter(|file| is_of_a_game(self.ring, file));
+        let files = crate::util::text::list(files.map(|file| format!("`{}`", file.path.display())));
+        (!files.is_empty()).then(|| {
+            format!(
+                "{files} came with the work and was not given to the program, as it looks like a \
+                 deck or an old game; the program must play the deck that it is told to"
+            )
+        })
     }
 
     /// The input that makes `offer`, which is `deck` or was made from it.

@@ -8,13 +8,16 @@
 //! | `reference`, `generator`, `snapshots` | our own games, right ones and faulty ones |
 //! | `launch`, `survey` | starting a student's program, and seeing how it sets up a game |
 //! | `examination`, `bad_input`, `trials` | what the program is tried on |
-//! | `judge_run`, `mistakes` | judging what it wrote, and how it ended |
+//! | `judge_run`, `refusal`, `threads` | judging what it wrote, how it ended, and how it used its threads |
+//! | `causes`, `culprit` | which faults follow from others, and the line of source behind each |
 //! | `submitted_output`, `rigged_deck` | judging files that were handed in |
 //! | `public` | what the library offers of all this, as `cardring::ring` |
 //! | `game`, `handout` | the `Game` that ties these together, and the rules as text for students |
 
 mod bad_input;
+mod causes;
 pub mod config;
+mod culprit;
 pub mod decks;
 mod examination;
 mod game;
@@ -23,14 +26,15 @@ mod handout;
 pub mod judge;
 mod judge_run;
 mod launch;
-mod mistakes;
 pub mod public;
 pub mod reference;
+mod refusal;
 mod rigged_deck;
 pub mod rules;
 mod snapshots;
 mod submitted_output;
 mod survey;
+mod threads;
 pub mod transcript;
 mod trials;
 

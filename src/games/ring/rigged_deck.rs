@@ -5,7 +5,7 @@ use std::path::Path;
 use super::config::Ring;
 use super::rules::Deck;
 use super::rules::analysis::rigged_recipe;
-use crate::finding::{Check, Evidence, Finding, Run, StudentResult, Verdict};
+use crate::finding::{Check, Evidence, Finding, Outcomes, Run, StudentResult};
 use crate::util::disk::files_under;
 
 /// What is wrong with the rigged deck in `file`, if anything is.
@@ -30,9 +30,8 @@ pub fn add_any_in(ring: &Ring, work: &Path, result: &mut StudentResult) {
         (is_offered && !is_ours).then_some((name, finding))
     });
     if let Some((name, finding)) = judged.min_by_key(|(_, finding)| finding.is_some()) {
-        let mut verdict = Verdict::default();
-        verdict.record(Check::RiggedDeck, finding);
-        result.runs.push(Run::new(format!("own: {name}"), None, verdict));
+        let outcomes = Outcomes::of_one(Check::RiggedDeck, finding);
+        result.runs.push(Run::new(&format!("own: {name}"), None, outcomes));
         result.evidence.insert(Evidence::RiggedDeck);
     }
 }

@@ -14,7 +14,7 @@ use super::rigged_deck;
 use super::rules::{Deck, Seat};
 use super::survey::{self, Sample};
 use super::transcript::{self, Role, Transcript};
-use crate::finding::{Check, Evidence, Finding, Run, Status, StudentResult, Verdict};
+use crate::finding::{Check, Evidence, Finding, Outcome, Outcomes, Run, Status, StudentResult};
 use crate::util::text::{self, InputError};
 
 /// More games than this on a student's own decks are not judged.
@@ -63,24 +63,29 @@ pub fn judge<'a>(ring: &'a Ring, work: &Path) -> io::Result<StudentResult> {
             ),
         });
     }
+    if let missing @ 1.. = ring.decks_for_files().count() - found.fixtures.len() {
+        let games = text::count(missing, "game");
+        result
+            .review
+            .push(format!("{games} that could have shown faults did not come with the work"));
+    }
     if found.own.len() > MAX_OWN_GAMES {
         let note = format!("only the first {MAX_OWN_GAMES} games on your own decks were judged");
         result.notes.push(note);
     }
     for game in found.own.iter().take(MAX_OWN_GAMES) {
-        let run = found.judge_own(game, convention)?;
-        let is_rigged = run.verdict.checked.contains(&Check::RiggedDeck);
-        result.evidence.extend(is_rigged.then_some(Evidence::RiggedDeck));
-        result.runs.push(run);
+        result.runs.push(found.judge_own(game, convention)?);
+        if let Some(run) = found.judge_rigging(game) {
+            result.evidence.insert(Evidence::RiggedDeck);
+            result.runs.push(run);
+        }
     }
     Ok(result)
 }
 
 fn unplayed(name: &str, finding: Finding) -> Run {
-    let mut verdict = Verdict::default();
-    verdict.record(Check::Files, [finding]);
-    verdict.block(judge::checks(), "there is no game to judge");
-    Run::new(name, None, verdict)
+    let blocked = Outcome::blocked(Check::Files, "there is no game to judge");
+    Run::new(name, None, Outcomes::new([finding]).with(judge::checks(), &blocked))
 }
 
 /// A game on a deck of the student's own.
@@ -194,13 +199,17 @@ impl Found<'_> {
                 return Ok(unplayed(&name, finding));
             }
         };
-        let mut run = judge_files(self.ring, &name, Dealt::From(deck, convention), &game.folder)?;
-        let rules = &self.ring.rules;
-        let unwanted = |&card| !Seat::all(deck.players()).any(|seat| rules.prefers(seat, card));
-        let rigged = file.to_lowercase().contains("rigged") || deck.cards().iter().any(unwanted);
-        if rigged && self.ring.asks_for_rigged_deck {
-            run.verdict.record(Check::RiggedDeck, rigged_deck::check(self.ring, &file, deck));
-        }
-        Ok(run)
+        judge_files(self.ring, &name, Dealt::From(deck, convention), &game.folder)
+    }
+
+    /// Judges the deck of a game of the student's own, if it is meant to be rigged.
+    fn judge_rigging(&self, game: &OwnGame) -> Option<Run> {
+        let (ring, file) = (self.ring, self.name(&game.deck_file));
+        let deck = game.deck.as_ref().ok().filter(|_| ring.asks_for_rigged_deck)?;
+        let unwanted =
+            |&card| !Seat::all(deck.players()).any(|seat| ring.rules.prefers(seat, card));
+        let is_rigged = file.to_lowercase().contains("rigged") || deck.cards().iter().any(unwanted);
+        let outcomes = Outcomes::of_one(Check::RiggedDeck, rigged_deck::check(ring, &file, deck));
+        is_rigged.then(|| Run::new(&format!("own: {}", self.name(&game.folder)), None, outcomes))
     }
 }

@@ -64,8 +64,11 @@ mod tests {
         for (deck, seed) in decks().flat_map(|deck| (0..4).map(move |seed| (deck, seed))) {
             let Sample { transcript, completeness, .. } = sample(deck, seed);
             let judged = judge(&ring, Dealt::From(deck, convention), &transcript, completeness);
-            let others: Vec<_> =
-                judged.verdict.errors().filter(|it| it.check != Check::Deal).collect();
+            let others: Vec<_> = judged
+                .findings
+                .iter()
+                .filter(|it| it.is_error() && it.check != Check::Deal)
+                .collect();
             assert!(others.is_empty(), "{others:?}");
         }
     }

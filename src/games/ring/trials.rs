@@ -8,7 +8,7 @@ use super::judge_run::transcript;
 use super::launch::{LaunchMode, Offer, has_started};
 use super::rules::analysis::{DeckKind, Recipe};
 use super::rules::{Card, Deck};
-use crate::finding::{Check, Finding, Run, Verdict};
+use crate::finding::{Check, Finding, Outcomes, Run};
 use crate::run::{Execution, Input, Prober};
 use crate::util::disk::files_under;
 
@@ -22,6 +22,8 @@ pub struct Bench<'a> {
     pub prober: Prober<'a>,
     pub mode: &'a LaunchMode<'a>,
     pub deck: &'a Deck,
+    /// That deck's name.
+    pub case: &'a str,
 }
 
 impl Bench<'_> {
@@ -30,6 +32,16 @@ impl Bench<'_> {
         let mut input = self.mode.input(self.deck, offer);
         input.length.turns = self.deck.cards().len();
         input
+    }
+
+    /// A run on some input that was made from the deck.
+    pub fn run(&self, name: &str, execution: &Execution, outcomes: Outcomes) -> Run {
+        let run = Run::new(name, Some(execution.ending()), outcomes);
+        Run { case: Some(self.case.to_owned()), ..run }
+    }
+
+    fn warn(&self, what: &str, execution: &Execution, finding: Finding) -> Run {
+        self.run(&format!("trial: {what}"), execution, Outcomes::new([finding]))
     }
 
     pub fn has_turns(&self, execution: &Execution) -> bool {
@@ -42,7 +54,7 @@ impl Bench<'_> {
         let message = format!("the program refuses {what}, which the handout allows");
         let mut finding = Finding::warning(Check::BadInput, message);
         finding.notes.extend(execution.tail_note());
-        Ok((!has_started(self.ring, &execution)).then(|| warn(what, &execution, finding)))
+        Ok((!has_started(self.ring, &execution)).then(|| self.warn(what, &execution, finding)))
     }
 
     /// A run for each edge of the valid input that the program refuses.
@@ -78,12 +90,7 @@ impl Bench<'_> {
         Ok(names.iter().find(is_added_to).map(|name| {
             let message = "the program appends to the output of an earlier game";
             let finding = Finding::warning(Check::Format, message).in_file(name);
-            warn("old output", &execution, finding.help("empty each file when a game starts"))
+            self.warn("old output", &execution, finding.help("empty each file when a game starts"))
         }))
     }
-}
-
-fn warn(what: &str, execution: &Execution, finding: Finding) -> Run {
-    let verdict = Verdict { findings: vec![finding], ..Verdict::default() };
-    Run::new(format!("trial: {what}"), Some(execution.ending()), verdict)
 }

@@ -25,6 +25,9 @@ pub fn instrument(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
         if let Some(monitor) = method.monitor.clone() {
             prologue = vec![monitor, emitter.call(BORROWED, "enterMethod", TAKES_OBJECT)?];
         }
+        if ["setException", "completeThrowable"].contains(&method.member.name.as_str()) {
+            prologue.extend([Instruction::Aload_1, emitter.call(BORROWED, "kept", TAKES_OBJECT)?]);
+        }
         let patches = method.body.code.iter().map(|it| patch(it, index, emitter));
         Ok(Rewrite { prologue, patches: patches.collect::<Result<_>>()? })
     })

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use crate::assignment::{Assignment, Points};
 use crate::finding::{
-    Check, Ending, Evidence, Finding, Run, Severity, Step, StudentResult, Verdict,
+    Check, Ending, Evidence, Finding, Outcomes, Run, Severity, Step, StudentResult,
 };
 use crate::grade::Record;
-use crate::marks::{Entries, Marked};
+use crate::marks::{Entries, Marked, Shown};
 use crate::platform::{gradescope, prairielearn};
 use crate::report::{Feedback, Junit};
 use crate::submission::Identity;
@@ -28,14 +28,13 @@ fn each_output_has_the_steps_of_a_race_once_whatever_the_race_costs() {
                 place: Some("Table.java:28".into()),
                 source: Some("winner = id;".into()),
             };
-            let checked = Check::made_from(&evidence).into_iter().collect();
             let race = Finding { steps: vec![step], ..Finding::new(check, severity, "a race") };
-            let verdict = Verdict { checked, findings: vec![race], ..Verdict::default() };
-            let run = Run { schedule: Some(1), ..Run::new("tie", Some(Ending::Finished), verdict) };
+            let outcomes = Outcomes::new([race]).passing(Check::made_from(&evidence));
+            let run = Run::new("tie", Some(Ending::Finished), outcomes);
             let result =
                 StudentResult { evidence: evidence.into(), runs: vec![run], ..Default::default() };
             let record = Record::new(Identity::default(), None, result);
-            let marked = Marked::new(record, &scheme, &entries).unwrap();
+            let marked = Shown::new(&Marked::new(record, &scheme, &entries).unwrap(), &scheme);
             let (feedback, mut junit) = (Feedback::new(&marked, &scheme), Junit::new("title"));
             junit.add(&feedback);
             for output in [

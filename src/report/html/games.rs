@@ -32,9 +32,7 @@ pub fn of<'a>(feedback: &Feedback<'a>) -> (Vec<Game<'a>>, Vec<Option<usize>>) {
     if games.is_empty() {
         let runs = feedback.marked.result.runs.iter();
         // Where a check was blocked, the picture may lack moves that could not be read.
-        let may_show = |run: &&Run| {
-            !feedback.scheme.hidden.contains(&run.deck) && run.verdict.blocked.is_empty()
-        };
+        let may_show = |run: &&Run| run.verdict().blocked.is_empty();
         games.extend(runs.filter(may_show).find_map(whole));
     }
     (games, places)
@@ -43,11 +41,10 @@ pub fn of<'a>(feedback: &Feedback<'a>) -> (Vec<Game<'a>>, Vec<Option<usize>>) {
 fn whole<'a>(run: &Run) -> Option<Game<'a>> {
     let mut picture = run.picture.as_ref()?.as_object()?.clone();
     picture.remove("scenes");
-    let winner =
-        || json!(Vec::from_iter(run.verdict.winner.map(|number| number.saturating_sub(1))));
-    let schedule = run.schedule.map(|it| format!(", schedule {it}")).unwrap_or_default();
+    let winner = || json!(Vec::from_iter(run.winner.map(|number| number.saturating_sub(1))));
+    let schedule = run.schedule().map(|it| format!(", schedule {it}")).unwrap_or_default();
     Some(Game {
-        name: format!("deck {}{schedule}", run.deck),
+        name: format!("deck {}{schedule}", run.name),
         claims: picture.remove("claims").unwrap_or_else(winner),
         is_over: picture.get("stops_at_fault") != Some(&Value::Bool(true)),
         picture: picture.into(),
@@ -66,12 +63,12 @@ fn at_finding<'a>(run: &Run, finding: &'a Finding) -> Option<Game<'a>> {
     let Some(scenes) = run.picture.as_ref()?["scenes"].as_array() else {
         // A picture that was stored in format 1 has no scenes, and goes only as far as its first
         // error.
-        let first = run.verdict.errors().find(|error| error.check != Check::Format);
+        let first = run.outcomes.errors().find(|error| error.check != Check::Format);
         if !game.is_over {
             game.player = game.picture["turns"].as_array()?.last()?[0].clone();
             game.claims = json!([]);
         }
-        return first.is_some_and(|first| std::ptr::eq(first, finding)).then_some(game);
+        return first.is_some_and(|first| first.is_like(finding)).then_some(game);
     };
     let place = json!([finding.check, finding.file, finding.line]);
     let Some(scene) =

@@ -10,8 +10,8 @@ use minijinja::{Environment, Error, HtmlEscape, UndefinedBehavior};
 use serde_json::{Value, json};
 
 use super::diagnostic::{difference, underlined};
-use super::feedback::{Feedback, UNCHARGED, remark, sentence};
-use super::group::FindingGroup;
+use super::feedback::{Feedback, remark, sentence};
+use super::mistake::Told;
 use super::summary::{self, Row};
 use crate::assignment::Points;
 use crate::finding::{Check, Label};
@@ -86,9 +86,9 @@ impl Pages {
             "problem": feedback.problem(),
             "provisional": feedback.provisional(),
             "changes": feedback.changes,
-            "hidden": feedback.hidden_failures,
+            "hidden": marked.hidden_failures(),
             "hidden_notice": feedback.hidden_notice(),
-            "notes": feedback.notes,
+            "notes": marked.result.notes,
             "marks": Vec::from_iter(feedback.lines()),
             "remarks": Value::from_iter(remarks),
             "mistakes": Vec::from_iter(mistakes),
@@ -99,7 +99,7 @@ impl Pages {
     }
 }
 
-fn mistake(mistake: &FindingGroup<'_>, game: Option<usize>) -> Value {
+fn mistake(mistake: &Told<'_>, game: Option<usize>) -> Value {
     let finding = mistake.finding;
     // Each thread has a column, in the order in which they first act.
     let mut threads: Vec<&str> = Vec::new();
@@ -114,7 +114,7 @@ fn mistake(mistake: &FindingGroup<'_>, game: Option<usize>) -> Value {
         "file": finding.file, "labels": Vec::from_iter(finding.labels.iter().map(label)),
         "difference": difference(finding), "notes": finding.notes, "help": finding.help,
         "seen": mistake.seen, "replay": mistake.replay, "game": game,
-        "uncharged": (!mistake.charged && finding.is_error()).then_some(UNCHARGED),
+        "price": mistake.price,
     })
 }
 

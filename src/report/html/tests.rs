@@ -14,13 +14,13 @@ use serde_json::{Value, json};
 use self::chromium::Tab;
 use super::{Pages, prose};
 use crate::assignment::Assignment;
-use crate::finding::{Check, Ending, Finding, Run, StudentResult, Verdict};
+use crate::finding::{Check, Ending, Finding, Outcomes, Run, StudentResult};
 use crate::games::ring::generator::{self, Fault};
 use crate::games::ring::transcript::Files;
 use crate::games::ring::{Fixture, Ring};
 use crate::games::{Game, Work};
 use crate::grade::Record;
-use crate::marks::{Entries, Marked};
+use crate::marks::{Entries, Marked, Shown};
 use crate::report::Feedback;
 use crate::submission::Identity;
 use crate::util::disk;
@@ -30,7 +30,7 @@ fn page(assignment: &Assignment, result: StudentResult) -> (String, Vec<Finding>
     let scheme = assignment.scheme();
     let entries = Entries::load(Path::new("no such folder"), &scheme.rubric).unwrap();
     let record = Record::new(Identity::default(), None, result);
-    let marked = Marked::new(record, &scheme, &entries).unwrap();
+    let marked = Shown::new(&Marked::new(record, &scheme, &entries).unwrap(), &scheme);
     let feedback = Feedback::new(&marked, &scheme);
     let findings = feedback.mistakes.iter().map(|it| it.finding.clone()).collect();
     (Pages::new().unwrap().student(&feedback).unwrap(), findings)
@@ -47,7 +47,11 @@ fn planted(ring: &Ring, fault: Fault, check: Check) -> Option<(Files, StudentRes
         let ring = Ring { fixtures: vec![fixture.clone()], ..ring.clone() };
         let mut result = ring.judge_files(work.path()).unwrap();
         result.evidence.extend(ring.evidence(Work::Files));
-        let is_caught = result.findings().any(|finding| finding.check == check);
+        let is_caught = result
+            .runs
+            .iter()
+            .flat_map(|run| run.outcomes.findings())
+            .any(|finding| finding.check == check);
         is_caught.then_some((game.files, result))
     };
     ring.decks_for_files().find_map(|fixture| (0..12).find_map(|seed| judge(fixture, seed)))
@@ -61,9 +65,8 @@ fn words_in_backticks_are_set_as_code_and_all_of_it_stays_text() {
 #[test]
 fn a_check_that_an_exercise_names_is_given_no_meaning() {
     let own: Check = serde_json::from_value(json!("fifo")).unwrap();
-    let mut verdict = Verdict::default();
-    verdict.record(own, [Finding::error(own, "the items came out of order")]);
-    let runs = vec![Run::new("pair", Some(Ending::Finished), verdict)];
+    let outcomes = Outcomes::new([Finding::error(own, "the items came out of order")]);
+    let runs = vec![Run::new("pair", Some(Ending::Finished), outcomes)];
     let result = StudentResult { runs, ..StudentResult::default() };
     let (html, _) = page(&Assignment::open("buffer").unwrap(), result);
     assert!(html.contains("<small><code>fifo</code></small>"), "{html}");

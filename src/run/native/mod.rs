@@ -16,7 +16,7 @@ use super::case::{Case, Judge};
 use super::execution::Execution;
 use super::program::Program;
 use super::work_dir::Input;
-use crate::finding::{Doubt, Run};
+use crate::finding::{Origin, Run};
 use watchdog::Budget;
 
 /// The most runs of one program that may be asleep at once.
@@ -57,23 +57,6 @@ pub struct Native<'a> {
     pub proves_each_hang: bool,
 }
 
-/// A native run that is yet to be judged.
-#[derive(Debug)]
-pub struct CrossCheck<'a> {
-    case: &'a Case,
-    execution: Execution,
-}
-
-impl CrossCheck<'_> {
-    pub fn judged_by(self, judge: &dyn Judge) -> io::Result<Run> {
-        let Self { case, execution } = self;
-        let run = judge.judge(case, &execution)?.run;
-        let is_unsure = execution.stop.is_a_time_out() && execution.crashes.is_empty();
-        let doubt = run.doubt.or(is_unsure.then_some(Doubt::Unconfirmed));
-        Ok(Run { counts: false, doubt, ..run })
-    }
-}
-
 impl Native<'_> {
     /// A run on each case, from which marks come.
     pub fn examine(&self, cases: &[Case], judge: &dyn Judge) -> io::Result<Vec<Run>> {
@@ -81,13 +64,20 @@ impl Native<'_> {
         let mut executions = self.run_all(&inputs, Patience::Full)?;
         self.confirm(&inputs, &mut executions, Patience::Full, |_| true)?;
         let judged = cases.iter().zip(&executions);
-        judged.map(|(case, execution)| Ok(judge.judge(case, execution)?.run)).collect()
+        judged.map(|(case, execution)| case.judged_by(judge, execution)).collect()
     }
 
-    /// A run that only checks the scheduled ones. A sleepy program is not waited for, and nothing
-    /// is repeated.
-    pub fn cross_check<'c>(&self, case: &'c Case) -> io::Result<CrossCheck<'c>> {
-        Ok(CrossCheck { case, execution: self.run(&case.input, Patience::Brief)? })
+    /// Judges a brief `execution` of `case` that only checks the scheduled runs. A time-out that
+    /// `could_dispute` them is first made sure of.
+    pub fn cross_check(
+        &self,
+        (case, execution): (&Case, Execution),
+        judge: &dyn Judge,
+        could_dispute: bool,
+    ) -> io::Result<Run> {
+        let mut executions = [execution];
+        self.confirm(&[&case.input], &mut executions, Patience::Brief, |_| could_dispute)?;
+        Ok(Run { origin: Origin::CrossCheck, ..case.judged_by(judge, &executions[0])? })
     }
 
     /// Whether a native run may go on beside the program's scheduled ones.

@@ -31,7 +31,7 @@ pub fn threads(program: &Program, dump: &ThreadDump) -> Vec<ThreadState> {
     let state = |thread: &Thread| ThreadState {
         name: name(&thread.name),
         doing: doing(thread),
-        frame: own_frames(program, &thread.frames).next(),
+        frames: own_frames(program, &thread.frames).take(1).collect(),
     };
     dump.threads.iter().map(state).collect()
 }

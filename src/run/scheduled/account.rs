@@ -1,20 +1,20 @@
 //! A scheduled run's history, in the terms of an execution.
 
 use std::io;
+use std::sync::Arc;
 
+use super::races;
+use super::stage::Stage;
+use crate::finding::{Cause, Check, Finding};
 use crate::run::execution::{Crash, Doing, Execution, Stop, ThreadState};
-use crate::run::program::Program;
+use crate::run::fault::show_threads;
+use crate::run::threading::Threading;
 use crate::run::work_dir::WorkDir;
 use crate::sandbox::End;
-use crate::schedule::{self, History, Reason, Sites, Waiting};
+use crate::schedule::{self, BusyWait, History, Reason, Waiting};
 
-/// Moves the console out of `history`.
-pub fn execution(
-    program: &Program,
-    sites: &Sites,
-    history: &mut History,
-    dir: &WorkDir,
-) -> io::Result<Execution> {
+pub fn execution(stage: &Stage<'_>, mut history: History, dir: &WorkDir) -> io::Result<Execution> {
+    let (program, sites) = (stage.program, stage.sites());
     let stdout = dir.scrub(&std::mem::take(&mut history.console));
     let crash = |crash: &schedule::Crash| Crash {
         thread: Some(history.name(crash.thread)),
@@ -23,19 +23,29 @@ pub fn execution(
         message: crash.message.as_deref().map(|message| dir.scrub(message)),
         frames: crash.frames.iter().take(2).map(|place| program.frame(place)).collect(),
     };
-    let mut threads = threads(program, sites, history, &history.waiting);
+    // An assertion that fails has failed, whether or not anyone asks its task how it went.
+    let (failed, kept): (Vec<_>, _) =
+        history.kept.iter().map(crash).partition(Crash::is_an_assertion);
+    let mut threads = threads(stage, &history, &history.waiting);
     threads.extend(history.exit.map(|exit| ThreadState {
         name: history.name(exit.thread),
         doing: Doing::Exiting,
-        frame: Some(program.frame(&sites[exit.site].place)),
+        frames: vec![program.frame(&sites[exit.site].place)],
     }));
     let tail = stdout.lines().rev().take(8).collect::<Vec<_>>().into_iter().rev();
     Ok(Execution {
-        stop: stop(history),
-        crashes: history.crashes.iter().map(crash).collect(),
+        stop: stop(&history),
+        crashes: failed.into_iter().chain(history.crashes.iter().map(crash)).collect(),
+        kept,
         threads,
         tail: tail.collect::<Vec<_>>().join("\n"),
-        is_lively: history.lively,
+        threading: Some(Threading {
+            races: races::of(program, sites, &history),
+            busy_waits: busy_waits(stage, &history),
+            hidden_hang: hidden_hang(stage, &history),
+            history,
+            sites: Arc::clone(&stage.frames),
+        }),
         stdout,
         stderr: String::new(),
         output: dir.output()?.to_owned(),
@@ -44,18 +54,41 @@ pub fn execution(
     })
 }
 
-pub fn threads(
-    program: &Program,
-    sites: &Sites,
-    history: &History,
-    waiting: &[Waiting],
-) -> Vec<ThreadState> {
+fn threads(stage: &Stage<'_>, history: &History, waiting: &[Waiting]) -> Vec<ThreadState> {
     let state = |it: &Waiting| {
-        let place = it.site.map(|site| &sites[site].place).or(it.frames.first());
-        let frame = place.map(|place| program.frame(place));
-        ThreadState { name: history.name(it.thread), doing: doing(history, it), frame }
+        let places = it.site.map(|site| &stage.sites()[site].place).into_iter().chain(&it.frames);
+        let frames = places.map(|place| stage.program.frame(place)).collect();
+        ThreadState { name: history.name(it.thread), doing: doing(history, it), frames }
     };
     waiting.iter().map(state).collect()
+}
+
+fn busy_waits(stage: &Stage<'_>, history: &History) -> Vec<Finding> {
+    let finding = |wait: &BusyWait| {
+        let (_, frame) = stage.frames.get(wait.site).filter(|(_, frame)| !frame.is_supplied)?;
+        let message = match wait.sleeps {
+            true => "a thread waits by sleeping and looking again",
+            false => "a thread waits by going round a loop, which keeps a processor busy",
+        };
+        let name = history.name(wait.thread);
+        let note = format!("{name} went round this loop, changing nothing, until another acted");
+        let finding = Finding::warning(Check::BusyWait, message)
+            .caused_by(Cause::Statement(frame.place.clone()))
+            .help("block until there is something to do: with `wait`, `join` or a blocking queue");
+        Some(frame.show(finding, note))
+    };
+    history.busy_waits.iter().filter_map(finding).collect()
+}
+
+fn hidden_hang(stage: &Stage<'_>, history: &History) -> Option<Finding> {
+    let time_out = history.time_out.as_ref()?;
+    let finding = Finding::warning(Check::Finishes, "the program hangs until a time-out ends it");
+    let (name, millis) = (history.name(time_out.thread), time_out.millis);
+    Some(
+        show_threads(finding, &threads(stage, history, &time_out.waiting))
+            .note(format!("nothing could happen until {name} gave up waiting, after {millis} ms"))
+            .help("when the work is over, wake every thread that waits, and shut pools down"),
+    )
 }
 
 fn stop(history: &History) -> Stop {

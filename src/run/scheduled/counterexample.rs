@@ -3,10 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use serde::Serialize;
-
 use super::runner::{Attempt, Judged, Runner};
-use crate::finding::{Check, Finding, Run, Step};
+use crate::finding::{Check, Counterexample, Finding, Run, Step};
 use crate::jvm::Error;
 use crate::run::case::Case;
 use crate::schedule::{Delay, Plan, Schedule, TraceStep, explain, shrink};
@@ -16,28 +14,13 @@ use crate::util::disk::files_under;
 const MAX_COUNTEREXAMPLES: usize = 3;
 const MAX_TRIALS: usize = 600;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Replay {
     /// The run, just as it was stored.
-    #[serde(flatten)]
     pub run: Run,
-    #[serde(rename = "accounts")]
     pub counterexamples: Vec<Counterexample>,
     /// What the program wrote, by path within its folder.
-    #[serde(skip)]
     pub files: Vec<(PathBuf, Vec<u8>)>,
-}
-
-/// How one check comes to fail.
-#[derive(Clone, Debug, Serialize)]
-pub struct Counterexample {
-    pub check: Check,
-    /// How many delays the schedule forced, and how many of them the fault needs.
-    pub forced: usize,
-    pub needed: usize,
-    pub steps: Vec<Step>,
-    /// What is found in the run with only those delays. Its details may differ from the first.
-    pub result: Finding,
 }
 
 /// A failing run, and how long to look for a simpler one.
@@ -54,16 +37,15 @@ pub fn replay(
     schedule: Schedule,
     explains: bool,
 ) -> Result<Replay, Error> {
-    let base =
-        schedule.base_schedule().map(|it| runner.run_schedule(case, it, None)).transpose()?;
-    let first = runner.run_schedule(case, schedule, base.as_ref().map(|it| &it.history))?;
+    let base = schedule.base_schedule().map(|it| runner.run_traced(case, it, None)).transpose()?;
+    let first = runner.run_traced(case, schedule, base.as_ref().map(|it| &it.history))?;
     let mut files = Vec::new();
     for path in files_under(&first.execution.output) {
         let name = path.strip_prefix(&first.execution.output).unwrap_or(&path).to_owned();
         files.push((name, fs::read(&path)?));
     }
     let mut faults: Vec<&Finding> = Vec::new();
-    for finding in first.run.verdict.findings.iter().filter(|_| explains) {
+    for finding in first.run.outcomes.findings().iter().filter(|_| explains) {
         if finding.check != Check::Format && faults.iter().all(|it| it.check != finding.check) {
             faults.push(finding);
         }
@@ -72,8 +54,7 @@ pub fn replay(
     for fault in faults.into_iter().take(MAX_COUNTEREXAMPLES) {
         let search =
             Search { case, schedule, delays: first.history.script(), max_trials: MAX_TRIALS };
-        counterexamples
-            .extend(counterexample(runner, search, |it| it.identity() == fault.identity())?);
+        counterexamples.extend(counterexample(runner, search, |it| it.is_like(fault))?);
     }
     Ok(Replay { run: first.run, counterexamples, files })
 }
@@ -88,9 +69,13 @@ pub fn counterexample(
     let mut attempt = |delays: &[Delay], traced| {
         let plan = &Plan::Script(delays.to_vec());
         match runner.run(Attempt { case, schedule, plan, traced }) {
-            Ok(Judged { run, history, .. }) => {
-                Ok(run.verdict.findings.into_iter().find(&is_alike).zip(Some(history)))
-            }
+            Ok(Judged { run, history, .. }) => Ok(run
+                .outcomes
+                .findings()
+                .iter()
+                .find(|it| is_alike(it))
+                .cloned()
+                .zip(Some(history))),
             Err(Error::Unsupported(_)) => Ok(None),
             Err(error) => Err(error),
         }

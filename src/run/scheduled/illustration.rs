@@ -2,7 +2,7 @@
 
 use super::counterexample::{Search, counterexample};
 use super::runner::Runner;
-use crate::finding::{Check, Finding, Run};
+use crate::finding::{Cause, Check, Finding, Run};
 use crate::jvm::Error;
 use crate::run::case::Case;
 use crate::schedule::{Delay, Schedule};
@@ -28,10 +28,16 @@ struct Candidate<'a> {
 impl<'a> Candidates<'a> {
     /// Considers the findings of the program's run number `index`, which these delays gave.
     pub fn offer(&mut self, case: &'a Case, index: usize, run: &Run, delays: &[Delay]) {
-        // A data race already shows its two accesses.
-        let wants_steps = |it: &&Finding| it.check.row().racy && it.check != Check::DataRace;
-        for finding in run.verdict.findings.iter().filter(wants_steps).filter(|_| !case.is_hidden) {
-            let known = self.0.iter().position(|it| it.finding.identity() == finding.identity());
+        // A data race already shows its two accesses, and what follows from it is only listed.
+        let wants_steps = |it: &&Finding| {
+            it.check.row().racy
+                && it.check != Check::DataRace
+                && !matches!(it.follows, Some(Cause::Race(_)))
+        };
+        for finding in
+            run.outcomes.findings().iter().filter(wants_steps).filter(|_| !case.is_hidden)
+        {
+            let known = self.0.iter().position(|it| it.finding.is_like(finding));
             let new = || Candidate {
                 case,
                 run: index,
@@ -49,23 +55,20 @@ impl<'a> Candidates<'a> {
     /// Adds steps to the findings in `runs` that other schedules of the same case do not show.
     pub fn illustrate(mut self, runner: &mut Runner<'_>, runs: &mut [Run]) -> Result<(), Error> {
         self.0.retain(|it| {
-            let shows = |run: &Run| {
-                run.verdict.findings.iter().any(|f| f.identity() == it.finding.identity())
-            };
-            !it.delays.is_empty() && runs.iter().any(|run| run.deck == it.case.name && !shows(run))
+            let shows =
+                |run: &Run| run.outcomes.findings().iter().any(|found| found.is_like(&it.finding));
+            !it.delays.is_empty() && runs.iter().any(|run| run.name == it.case.name && !shows(run))
         });
         self.0.sort_by_key(|it| (!it.finding.is_error(), it.finding.check.row().rank));
         for Candidate { case, run, finding, delays } in self.0.into_iter().take(MAX_RACES) {
             let run = &mut runs[run];
-            let schedule = Schedule(run.schedule.unwrap_or(1));
+            let schedule = Schedule(run.schedule().unwrap_or(1));
             // The steps stand under this finding, so they must be of the same players.
-            let is_alike =
-                |it: &Finding| it.identity() == finding.identity() && it.message == finding.message;
+            let is_alike = |it: &Finding| it.is_like(&finding) && it.message == finding.message;
             let search = Search { case, schedule, delays, max_trials: MAX_TRIALS };
             let steps = counterexample(runner, search, is_alike)?.map(|it| it.steps);
-            if let Some(found) = run.verdict.findings.iter_mut().find(|it| **it == finding) {
-                found.steps = steps.filter(|it| it.len() <= MAX_STEPS).unwrap_or_default();
-            }
+            run.outcomes
+                .illustrate(&finding, steps.filter(|it| it.len() <= MAX_STEPS).unwrap_or_default());
         }
         Ok(())
     }

@@ -1,24 +1,21 @@
 //! The back end that runs a Java program under seeded schedules, so that its marks are not luck.
 //!
 //! `stage` makes run after run in one JVM, `account` turns each history into an execution, and
-//! `runner` has it judged. `concurrency` makes the checks that only a history can show, with
-//! `races` and `turns`. `counterexample` finds the few delays that a fault needs, and
-//! `illustration` adds those to the findings of a race.
+//! `runner` has it judged. `races` tells its data races on the source. `counterexample` finds the
+//! few delays that a fault needs, and `illustration` adds those to the findings of a race.
 
 mod account;
-mod concurrency;
 mod counterexample;
 mod illustration;
 mod races;
 mod runner;
 mod stage;
-mod turns;
 
 use std::io;
 
 use once_cell::sync::OnceCell;
 
-pub use counterexample::{Counterexample, Replay};
+pub use counterexample::Replay;
 pub use stage::Stage;
 
 use self::illustration::Candidates;
@@ -27,7 +24,7 @@ use super::builder::Builder;
 use super::case::{Case, Judge};
 use super::execution::Stop;
 use super::native::Native;
-use crate::finding::{Doubt, Run};
+use crate::finding::{Check, Doubt, Outcome, Run};
 use crate::jvm::{Error, Runtime, Unsupported};
 use crate::schedule::{Schedule, Schedules};
 
@@ -98,7 +95,10 @@ impl<'a> Scheduler<'a> {
                 scheduled.note(error)?;
                 lost += 1;
             }
-            let overran = |run: &Run| run.doubt == Some(Doubt::OutOfTime);
+            let overran = |run: &Run| {
+                let ending = run.outcomes.of(Check::Finishes);
+                matches!(ending, Some(Outcome::Unknown { doubt: Doubt::Grave, .. }))
+            };
             too_long += usize::from(scheduled.runs[first..].iter().all(overran));
             if lost >= MAX_COSTLY_RUNS {
                 break;

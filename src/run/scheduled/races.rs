@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::finding::{Check, Finding, Severity};
+use crate::finding::{Cause, Check, Finding, Severity};
 use crate::run::program::Program;
+use crate::run::threading::{DataRace, Moment};
 use crate::schedule::{Access, Action, Harm, History, Race, Sites};
 
 /// The most variables that one run reports. Mending these usually mends the rest.
@@ -12,18 +13,26 @@ const MAX_VARIABLES: usize = 4;
 /// Calls whose racy answer is merely stale. A program that looks again under a lock is sound.
 const GLANCES: &[&str] = &["size", "isEmpty"];
 
-/// The worst race on each variable, the worst variable first.
-pub fn findings(program: &Program, sites: &Sites, history: &History) -> Vec<Finding> {
+/// The worst race on each variable, the worst variable first. One that lies wholly in the
+/// instructor's code is left out.
+pub fn of(program: &Program, sites: &Sites, history: &History) -> Vec<DataRace> {
     let mut races: Vec<Told<'_>> = history.races.iter().map(|it| Told::new(it, sites)).collect();
-    races.sort_by_cached_key(|it| (Reverse(it.harm), it.variable()));
-    let mut findings: Vec<Finding> = Vec::new();
-    for race in races {
-        let kind = Some(race.variable());
-        if findings.len() < MAX_VARIABLES && findings.iter().all(|it| it.kind != kind) {
-            findings.push(race.finding(program, history));
+    races.sort_by_cached_key(|it| (Reverse((it.has_struck(), it.harm)), it.variable()));
+    let is_supplied = |it: &Access| program.frame(&sites[it.site].place).is_supplied;
+    let mut worst: Vec<DataRace> = Vec::new();
+    for told in races {
+        let (cause, Race { accesses, lines, .. }) = (Cause::Race(told.variable()), told.race);
+        let is_new = worst.iter().all(|it| it.finding.cause() != cause);
+        if worst.len() < MAX_VARIABLES && is_new && !accesses.iter().all(is_supplied) {
+            let reader = accesses.iter().find(|it| !it.writes && told.harm == Harm::Overlap);
+            worst.push(DataRace {
+                finding: told.finding(program, history).caused_by(cause),
+                has_struck: told.has_struck(),
+                read: reader.map(|it| Moment { thread: it.thread, lines: *lines }),
+            });
         }
     }
-    findings
+    worst
 }
 
 struct Told<'a> {
@@ -38,6 +47,11 @@ impl<'a> Told<'a> {
             |it: &Access| sites[it.site].action.method().is_some_and(|it| GLANCES.contains(&it));
         let is_harmless = race.harm == Harm::Overlap && race.accesses.iter().any(is_a_glance);
         Self { race, sites, harm: if is_harmless { Harm::None } else { race.harm } }
+    }
+
+    /// A loop that waits on a field sees its change here, whatever a real machine may do.
+    fn has_struck(&self) -> bool {
+        matches!(self.harm, Harm::Overlap | Harm::LostUpdate)
     }
 
     /// What is raced on, in words that are the same wherever the race shows.
@@ -63,7 +77,7 @@ impl<'a> Told<'a> {
             Harm::LostUpdate => format!("two threads update {variable} at once, and one is lost"),
         };
         let severity = if self.harm == Harm::None { Severity::Warning } else { Severity::Error };
-        let finding = Finding::new(Check::DataRace, severity, message).kind(variable);
+        let finding = Finding::new(Check::DataRace, severity, message);
         let [first, second] = self.race.accesses.map(|it| (it.thread, &self.sites[it.site]));
         let (earlier, later) = (history.name(first.0), history.name(second.0));
         let (one, other) = (&first.1.action, &second.1.action);

@@ -1,17 +1,19 @@
 //! Making and judging run after run of one program.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::account;
-use super::concurrency::Diagnosis;
 use super::stage::{BRIEF_STEPS, Direction, Stage};
-use super::turns::{Pace, Turns};
-use crate::finding::{RareCondition, Run};
+use crate::finding::{Cause, Origin, RareCondition, Run};
 use crate::jvm::Error;
-use crate::run::case::{Case, Judge, Judgement};
+use crate::run::case::{Case, Judge};
 use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
-use crate::schedule::{DelayKind, Ending, History, Plan, Schedule, Schedules};
+use crate::schedule::{DelayKind, Ending, History, Line, Plan, Schedule, Schedules};
 use crate::util::disk::files_under;
 
+/// How many lines of each thread are read to find its name.
+const LINES_A_THREAD: usize = 60;
 /// The room that a program gets if it may only be wordy.
 const WORDY_BYTES: u64 = 8 << 20;
 /// Once this many runs have ended in a livelock, a run that is in one after [`BRIEF_STEPS`] is taken
@@ -39,15 +41,15 @@ pub struct Runner<'a> {
     pub stage: &'a Stage<'a>,
     settings: &'a Schedules,
     judge: &'a dyn Judge,
-    /// Whether its actors can only move in step, once a run has given cause to find out.
-    is_lock_step: Option<bool>,
+    /// The errors that a traced run has shown.
+    traced: BTreeSet<Cause>,
     /// How many runs have used up their steps in a livelock.
     livelocks: usize,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(stage: &'a Stage<'a>, settings: &'a Schedules, judge: &'a dyn Judge) -> Self {
-        Self { stage, settings, judge, is_lock_step: None, livelocks: 0 }
+        Self { stage, settings, judge, traced: BTreeSet::new(), livelocks: 0 }
     }
 
     /// Runs a numbered schedule. `before` is the history of its base schedule, if it has one.
@@ -58,39 +60,45 @@ impl<'a> Runner<'a> {
         before: Option<&History>,
     ) -> Result<Judged, Error> {
         let plan = &schedule.plan(self.settings, before);
-        self.run(Attempt { case, schedule, plan, traced: false })
+        let attempt = Attempt { case, schedule, plan, traced: false };
+        let judged = self.run(attempt)?;
+        // A judge can point at the line to change only in a traced run, which costs more.
+        let known = self.traced.len();
+        if !case.is_hidden {
+            self.traced.extend(judged.run.outcomes.errors().map(|error| error.cause()));
+        }
+        if self.traced.len() == known {
+            Ok(judged)
+        } else {
+            self.run(Attempt { traced: true, ..attempt })
+        }
+    }
+
+    /// The same, but traced whatever it shows.
+    pub fn run_traced(
+        &mut self,
+        case: &Case,
+        schedule: Schedule,
+        before: Option<&History>,
+    ) -> Result<Judged, Error> {
+        let plan = &schedule.plan(self.settings, before);
+        self.run(Attempt { case, schedule, plan, traced: true })
     }
 
     pub fn run(&mut self, attempt: Attempt<'_>) -> Result<Judged, Error> {
         let length = &attempt.case.input.length;
-        let (mut history, mut execution, mut pace) = self.execute(attempt, length.bytes)?;
-        if pace == Pace::Free {
-            self.is_lock_step.get_or_insert(false);
-        } else if pace == Pace::InStep && self.is_lock_step.is_none() {
-            self.is_lock_step = Some(self.stays_in_step(attempt.case)?);
-            // Those runs have replaced this one's files.
-            return self.run(attempt);
-        }
+        let mut execution = self.execute(attempt, length.bytes)?;
         if execution.stop == Stop::PlaysOn {
             let mut written = Written::default();
             written.update(files_under(&execution.output), &length.turn_words);
             written.count_turns(&execution.stdout, &length.turn_words);
             if written.turns < length.wordy_below {
-                (history, execution, pace) =
-                    self.execute(attempt, WORDY_BYTES.max(length.bytes))?;
+                execution = self.execute(attempt, WORDY_BYTES.max(length.bytes))?;
             }
         }
-        let Judgement { mut run, actors } = self.judge.judge(attempt.case, &execution)?;
-        Diagnosis {
-            program: self.stage.program,
-            sites: self.stage.sites(),
-            history: &history,
-            judge: self.judge,
-            actors,
-            is_lock_step: pace == Pace::InStep && self.is_lock_step == Some(true),
-        }
-        .add_to(&mut run.verdict);
-        run.schedule = Some(attempt.schedule.0);
+        let mut run = attempt.case.judged_by(self.judge, &execution)?;
+        let history = execution.threading.take().expect("the run was scheduled").history;
+        run.origin = Origin::Scheduled(attempt.schedule.0);
         let conditions = [
             (RareCondition::LongPause, history.outlasted_sleeps),
             (RareCondition::SpuriousWakeUp, history.had(DelayKind::SpuriousWakeUp)),
@@ -101,22 +109,11 @@ impl<'a> Runner<'a> {
         Ok(Judged { run, history, execution })
     }
 
-    /// Sleeps or a fair lock keep actors in step too, but not once one of them is held up for long.
-    fn stays_in_step(&mut self, case: &Case) -> Result<bool, Error> {
-        for (schedule, plan) in (1..).map(Schedule).zip(&Plan::long_pauses()) {
-            let attempt = Attempt { case, schedule, plan, traced: false };
-            if self.execute(attempt, case.input.length.bytes)?.2 == Pace::Free {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
     fn execute(
         &mut self,
         Attempt { case, schedule, plan, traced }: Attempt<'_>,
         max_output: u64,
-    ) -> Result<(History, Execution, Pace), Error> {
+    ) -> Result<Execution, Error> {
         let (stage, max_steps) = (self.stage, case.input.length.sample_steps);
         let seed = schedule.seed(case.salt.iter().copied());
         let direction = Direction { seed, plan, traced, max_output, max_steps };
@@ -130,9 +127,23 @@ impl<'a> Runner<'a> {
             (history, dir) = stage.run(&case.input, direction)?;
         }
         self.livelocks += usize::from(history.ending == Ending::Livelock);
-        let turns = Turns::of(&history, self.judge);
-        turns.name_threads(&mut history);
-        let execution = account::execution(stage.program, stage.sites(), &mut history, &dir)?;
-        Ok((history, execution, turns.pace()))
+        self.name_threads(&mut history);
+        Ok(account::execution(stage, history, &dir)?)
+    }
+
+    /// Gives each thread whose lines tell of only one role the name of that role.
+    fn name_threads(&self, history: &mut History) {
+        let lines = history.lines.iter().filter(|line| line.thread > 0);
+        let lines: Vec<&Line> = lines.take(LINES_A_THREAD * history.threads.len()).collect();
+        let told = self.judge.roles(&Vec::from_iter(lines.iter().map(|it| it.text.as_str())));
+        let mut roles: BTreeMap<usize, BTreeSet<String>> = BTreeMap::new();
+        for (line, role) in lines.iter().zip(told) {
+            roles.entry(line.thread).or_default().extend(role);
+        }
+        for (thread, roles) in roles.into_iter().filter(|(_, roles)| roles.len() == 1) {
+            if let Some(thread) = history.threads.get_mut(thread) {
+                thread.role = roles.into_iter().next();
+            }
+        }
     }
 }

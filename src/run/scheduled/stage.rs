@@ -2,16 +2,17 @@
 
 use std::cell::{Cell, RefCell};
 use std::path::Path;
+use std::sync::Arc;
 use std::{fs, io};
 
 use super::account;
 use crate::jvm::{Error, RunRequest, Schedulable, Session};
-use crate::run::execution::Execution;
+use crate::run::execution::{Execution, Frame};
 use crate::run::native::Native;
 use crate::run::program::Program;
 use crate::run::work_dir::{Input, WorkDir};
 use crate::sandbox::{self, Scratch};
-use crate::schedule::{History, Plan, Sites};
+use crate::schedule::{Action, History, Plan, Sites};
 use crate::util::disk::copy_tree;
 
 /// Enough for a game of some hundreds of turns.
@@ -26,6 +27,8 @@ pub struct Stage<'a> {
     /// Started for the first run. It comes before the folders so that it is stopped first.
     session: RefCell<Option<Session>>,
     schedulable: Schedulable<'a>,
+    /// What is done at each site, and where in the source that is.
+    pub(super) frames: Arc<[(Action, Frame)]>,
     root: Scratch,
     /// Whether a probe has left the scheduler's reach, as the next very likely would.
     refuses_probes: Cell<bool>,
@@ -43,7 +46,9 @@ pub struct Direction<'a> {
 
 impl<'a> Stage<'a> {
     pub(super) fn new(native: Native<'a>, schedulable: Schedulable<'a>) -> io::Result<Self> {
+        let sites = (0..schedulable.sites.count()).map(|site| &schedulable.sites[site]);
         Ok(Self {
+            frames: sites.map(|it| (it.action.clone(), native.program.frame(&it.place))).collect(),
             program: native.program,
             proves_each_hang: native.proves_each_hang,
             session: RefCell::new(None),
@@ -62,20 +67,19 @@ impl<'a> Stage<'a> {
         self.session.take();
     }
 
-    /// A short run in which no thread is held up, unless the program leaves the scheduler's reach.
-    /// It keeps its files.
-    pub fn probe(&self, input: &Input) -> io::Result<Option<Execution>> {
+    /// A short run, unless the program leaves the scheduler's reach. It keeps its files.
+    pub fn probe(&self, input: &Input, seed: u64, plan: &Plan) -> io::Result<Option<Execution>> {
         if self.refuses_probes.get() {
             return Ok(None);
         }
         let direction = Direction {
-            seed: 0,
-            plan: &Plan::Script(Vec::new()),
+            seed,
+            plan,
             traced: false,
             max_output: input.length.bytes,
             max_steps: Some(BRIEF_STEPS),
         };
-        let (mut history, dir) = match self.run(input, direction) {
+        let (history, dir) = match self.run(input, direction) {
             Ok(run) => run,
             Err(Error::Io(ours)) => return Err(ours),
             Err(Error::Unsupported(_)) => {
@@ -83,7 +87,7 @@ impl<'a> Stage<'a> {
                 return Ok(None);
             }
         };
-        let execution = account::execution(self.program, self.sites(), &mut history, &dir)?;
+        let execution = account::execution(self, history, &dir)?;
         let kept = Scratch::new()?;
         copy_tree(&execution.output, kept.path(), |_| true)?;
         Ok(Some(Execution { output: kept.path().to_owned(), _scratch: Some(kept), ..execution }))

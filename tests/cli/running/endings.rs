@@ -120,6 +120,6 @@ fn time_outs_are_told_apart_and_repeated_before_they_cost_a_mark() {
     marks.of("silent").ends("stuck", "finishes").is_told("is asleep");
     marks.of("thinks").has_full_marks(85);
     marks.of("wasteful").has_full_marks(85);
-    let crawls = &marks.of("crawls").ends("endless", "finishes").0["runs"][0]["findings"][0];
-    assert_eq!((&crawls["severity"], &crawls["review"]), (&"warning".into(), &true.into()));
+    let crawls = marks.of("crawls").ends("endless", "finishes").is_provisional(true);
+    assert!(crawls.with("failed").is_empty() && crawls.with("undecided").contains(&"finishes"));
 }

@@ -92,10 +92,11 @@ fn a_game_that_never_gets_going_is_named_for_what_stopped_it() {
         "deck = new ArrayList<>(deck); while (deck.size() < 32) deck.add(99); int count = 4;";
     course.enrol("fixed", &[("CardGame", "int count = deck.size() / 8;", four)]);
     course.enrol("run", &[("Crew", "threads.forEach(Thread::start);", "threads.get(0).run();")]);
-    let marks = course.grade();
+    let marks = course.grade_scheduled(1);
     marks.of("refuses").is_told("refuses a valid deck").is_told("this deck is for 3 players");
     marks.of("fixed").is_told("the program seats 4 players, not 3");
-    marks.of("run").is_told("calls `run()`, and never `start()`");
+    let run = marks.of("run").is_told("the program starts no thread");
+    assert_eq!(run.is_shown("src/CardGame.java", "Crew.runAll").with("failed"), ["threads"]);
 }
 
 #[test]

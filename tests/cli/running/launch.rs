@@ -172,7 +172,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
             ),
         ],
     );
-    for (marks, full, runs) in [(course.grade(), 90, 9), (course.grade_scheduled(1), 100, 10)] {
+    for (marks, full, runs) in [(course.grade(), 90, 12), (course.grade_scheduled(1), 100, 13)] {
         assert_eq!(
             marks.of("right").has_full_marks(full).0["runs"].as_array().unwrap().len(),
             runs
@@ -199,6 +199,12 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
              did not ask again",
                 "warning bad-input given a word for the number of players, the program stopped \
              and did not ask again",
+                "error bad-input given a short deck, and then a file that does not exist, a thread \
+             died of IllegalArgumentException",
+                "error bad-input given a file that does not exist, and then a deck with a word for \
+             a card, a thread died of NumberFormatException",
+                "error bad-input given a deck with a word for a card, and then a deck of only one \
+             card, a thread died of NumberFormatException",
             ]
         );
     }

@@ -132,7 +132,7 @@ fn a_program_that_makes_its_own_deck_is_judged_on_its_own_deal() {
 
 #[test]
 #[ignore = "it grades on every built-in deck"]
-fn a_hoarder_loses_hoarding_alone_and_refusing_most_decks_costs_most_marks() {
+fn a_hoarder_loses_hoarding_alone_and_refusing_most_decks_costs_one_check() {
     if !has_jdk() {
         return;
     }
@@ -142,5 +142,5 @@ fn a_hoarder_loses_hoarding_alone_and_refusing_most_decks_costs_most_marks() {
     course.desk.run("grade class -a n-player --out marks --schedules 4").exits(0);
     let marks = course.marks();
     assert_eq!(marks.of("hoards").scores(94, 100).with("failed"), ["hoarding"]);
-    assert!(marks.of("refuses").share() < 0.6);
+    assert_eq!(marks.of("refuses").scores(92, 100).with("failed"), ["finishes"]);
 }

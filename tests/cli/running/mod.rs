@@ -4,10 +4,12 @@ mod confinement;
 mod endings;
 mod fairness;
 mod faults;
+mod hidden;
 mod languages;
 mod launch;
 mod machine;
 mod marks;
+mod mistakes;
 
 use std::fs;
 use std::path::Path;

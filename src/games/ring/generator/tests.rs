@@ -64,7 +64,9 @@ fn legal_games_pass(cases: u32) {
         let verdict = judge(ring, deck, &generated.files, completeness);
         prop_assert_eq!(&verdict.findings, &[]);
         prop_assert_eq!(verdict.winner.is_some(), generated.finished);
-        prop_assert_eq!(verdict.checked.len() == checks().len(), generated.finished);
+        prop_assert_eq!(verdict.blocked.is_empty(), generated.finished);
+        let has_turns = generated.files.values().any(|file| file.contains(" draws "));
+        prop_assert_eq!(verdict.checked.len() == checks().len(), generated.finished && has_turns);
         Ok(())
     });
 }
@@ -112,7 +114,7 @@ fn faults_are_named(cases: u32, enough: u32) {
 fn own_deals_are_judged(cases: u32) {
     let judge = |ring: &Ring, deck: &Deck, files: &Files, completeness| {
         let transcript = Transcript::from_files(files, &ring.layout);
-        ring.referee().judge_own_deal(&transcript, deck.players(), completeness).verdict
+        ring.referee().judge_own_deal(&transcript, deck.players(), completeness).verdict()
     };
     for_all(4 * cases, |ring, deck, seed| {
         let mut legal = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
@@ -120,7 +122,7 @@ fn own_deals_are_judged(cases: u32) {
         let verdict = judge(ring, deck, &legal.files, ending);
         prop_assert_eq!(&verdict.findings, &[]);
         prop_assert!(!verdict.checked.contains(&Check::Deal));
-        prop_assert_eq!(verdict.checked.len() == checks().len() - 1, legal.finished);
+        prop_assert_eq!(verdict.blocked.is_empty(), legal.finished);
         let mut random = Random::new(seed);
         for text in legal.files.values_mut() {
             text.truncate(random.below(text.len() * 3 / 2 + 1));
@@ -160,8 +162,9 @@ fn piles_written_a_whole_turn_early_are_no_stack_on_an_unknown_deck() {
     let files = [("player1_output.txt", &*game), ("deck1_output.txt", "deck1 contents: 5 2 3 7")];
     let files = files.map(|(name, text)| (name.to_owned(), text.to_owned())).into();
     let transcript = Transcript::from_files(&files, &ring.layout);
-    let verdict = ring.referee().judge_own_deal(&transcript, 1, Completeness::Finished).verdict;
-    assert!(verdict.fails(Check::FinalPile) && !verdict.fails(Check::DrawOrder), "{verdict:?}");
+    let verdict = ring.referee().judge_own_deal(&transcript, 1, Completeness::Finished).verdict();
+    let named = Vec::from_iter(verdict.findings.iter().map(|finding| finding.check));
+    assert!(named.contains(&Check::FinalPile) && !named.contains(&Check::DrawOrder), "{verdict:?}");
 }
 
 #[test]

@@ -8,14 +8,14 @@
 //! 3. Under that set-up, [`piles`] follows each pile between its two players, and the
 //!    [`mod@checks`] follow each hand, weigh the claims, and say what is missing or worded
 //!    otherwise.
-//! 4. [`play`] folds each consequence into its cause.
+//! 4. [`play`] reports each wrong line once, and [`coverage`] says what the game could not show.
 //! 5. If that accuses the student, [`readings`] tries again without the lines that may be
 //!    *chatter*: debug output that only looks like part of the game.
 //!
 //! It does not call the reference game, so each tests the other.
 
 mod checks;
-mod mistake;
+mod coverage;
 mod piles;
 mod play;
 mod playback;
@@ -26,7 +26,7 @@ mod scenes;
 mod setup;
 mod table;
 
-pub use mistake::Mistake;
+pub use coverage::OF_TURNS;
 pub use policy::{Leniency, Policy};
 pub use scenes::Picture;
 pub use setup::convention::Convention;
@@ -35,11 +35,12 @@ pub use table::Completeness;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use crate::finding::{Check, Evidence, Finding, Verdict};
+use crate::finding::{Check, Doubt, Evidence, Finding, Outcome, Outcomes, Verdict};
 use crate::games::ring::rules::{Deck, Rules};
-use crate::games::ring::transcript::{Chatter, Layout, Line, Transcript};
+use crate::games::ring::transcript::{Chatter, Layout, Transcript};
 use checks::format::Format;
-use checks::readability::{self, Missing};
+use checks::readability::{self, Missing, Unread};
+use coverage::{Coverage, play_checks};
 use play::Play;
 use setup::fit::Setup;
 use setup::search;
@@ -60,10 +61,14 @@ pub struct Judge<'a> {
     pub convention: Option<Convention>,
 }
 
-/// A verdict, and the reading of the game on which it rests.
+/// What a game shows, and the reading of it on which that rests.
 pub struct Judged<'a> {
-    /// Its findings point at lines, and [`Transcript::quote`] fetches their text.
-    pub verdict: Verdict,
+    /// They point at lines, and [`Transcript::quote`] fetches their text.
+    pub findings: Vec<Finding>,
+    /// The checks that could not be made, and why.
+    unmade: Vec<(Vec<Check>, Outcome)>,
+    /// The checks that a game like this could fail.
+    exposed: Vec<Check>,
     rules: &'a Rules,
     transcript: Cow<'a, Transcript>,
     completeness: Completeness,
@@ -72,6 +77,25 @@ pub struct Judged<'a> {
 }
 
 impl Judged<'_> {
+    pub fn verdict(&self) -> Verdict {
+        Verdict::new(&self.complete(Outcomes::new(self.findings.clone())), self.winner())
+    }
+
+    /// Adds to the `outcomes` of its findings those of the other checks.
+    pub fn complete(&self, outcomes: Outcomes) -> Outcomes {
+        let unmade = self.unmade.iter();
+        let outcomes = unmade.fold(outcomes, |all, (checks, it)| all.with(checks.clone(), it));
+        outcomes.passing(self.exposed.clone())
+    }
+
+    /// The number of the one player who rightly claimed the win.
+    pub fn winner(&self) -> Option<usize> {
+        self.play
+            .winner
+            .filter(|_| self.exposed.contains(&Check::OneWinner))
+            .map(|seat| seat.number())
+    }
+
     /// How many turns each player made.
     pub fn turns(&self) -> Vec<usize> {
         self.play.played.iter().map(|played| played.turns).collect()
@@ -94,7 +118,7 @@ impl Judged<'_> {
     }
 
     pub fn picture(&self) -> Option<Picture> {
-        scenes::picture(&self.table(), &self.play, &self.verdict.findings)
+        scenes::picture(&self.table(), &self.play, &self.findings)
     }
 
     fn table(&self) -> Table<'_> {
@@ -104,7 +128,7 @@ impl Judged<'_> {
 
     /// The findings, but for slips of wording that are no obstacle to reading.
     fn charges(&self) -> impl Iterator<Item = &Finding> {
-        self.verdict.findings.iter().filter(|it| it.check != Check::Format || it.is_error())
+        self.findings.iter().filter(|it| it.check != Check::Format || it.is_error())
     }
 
     fn is_unread(&self) -> bool {
@@ -118,7 +142,7 @@ impl Judged<'_> {
         let accuses =
             errors().any(|finding| !matches!(finding.check, Check::Files | Check::Format));
         let followed: usize = self.play.played.iter().map(|played| played.followed).sum();
-        let blocked: usize = self.verdict.blocked.iter().map(|it| it.checks.len()).sum();
+        let blocked: usize = self.verdict().blocked.iter().map(|it| it.checks.len()).sum();
         let paired = self.play.played.iter().filter(|played| played.paired).count();
         let followed = Reverse(accuses.then_some((followed, paired)));
         (self.is_unread(), accuses, followed, errors().count(), self.charges().count(), blocked)
@@ -145,12 +169,9 @@ impl<'a> Judge<'a> {
         completeness: Completeness,
     ) -> Judged<'a> {
         let mut judged = self.judge_from(transcript, Start::OwnDeal { players }, completeness);
-        let Verdict { checked, blocked, .. } = &mut judged.verdict;
-        checked.remove(&Check::Deal);
-        blocked.retain_mut(|blocked| {
-            blocked.checks.remove(&Check::Deal);
-            !blocked.checks.is_empty()
-        });
+        for checks in judged.unmade.iter_mut().map(|it| &mut it.0).chain([&mut judged.exposed]) {
+            checks.retain(|&check| check != Check::Deal);
+        }
         judged
     }
 
@@ -169,7 +190,7 @@ impl<'a> Judge<'a> {
         // An empty file may be all that a player had to write, if the other files bear that out.
         if let Some(game) = transcript.with_idle_losers(self.layout) {
             let judged = self.judge_reading(Cow::Owned(game), start, completeness);
-            if judged.verdict.passes() {
+            if !judged.findings.iter().any(Finding::is_error) {
                 return judged;
             }
         }
@@ -204,92 +225,38 @@ impl<'a> Judge<'a> {
         let uncounted = (any_late && counted.1.errors() > 0).then(|| read(false));
         let (table, play, late_turns) =
             uncounted.filter(|(_, play, _)| play.errors() == 0).unwrap_or(counted);
-        let verdict = self.verdict(&transcript, &table, &play);
-        Judged { verdict, rules: self.rules, transcript, completeness, late_turns, play }
+        let missing = Missing::new(&table, self.layout, &play);
+        let unread = readability::unreadable(&table, self.layout, &play);
+        let mut findings = Vec::from_iter(missing.finding(&table, self.layout));
+        let (unmade, exposed) = match unread {
+            Some(Unread { finding, hides_play: true }) => {
+                findings.push(finding);
+                let unknown = Outcome::unknown(Doubt::Slight, "the moves cannot be read");
+                (vec![(play_checks(), unknown)], vec![Check::Files])
+            }
+            unread => {
+                findings.extend(unread.map(|unread| unread.finding));
+                findings.extend(self.format(&transcript, &table, &play));
+                findings.extend(play.findings.iter().cloned());
+                let coverage = Coverage { table: &table, play: &play, missing: &missing };
+                // A game that stops with no ending has one fault, however much is missing for it.
+                findings.retain(|it| {
+                    !(coverage.stops_dead() && it.check == Check::Files && it.line.is_none())
+                });
+                (coverage.unmade(&findings), coverage.exposed(self.layout))
+            }
+        };
+        let rules = self.rules;
+        Judged { findings, unmade, exposed, rules, transcript, completeness, late_turns, play }
     }
 
-    fn verdict(self, transcript: &Transcript, table: &Table<'_>, play: &Play) -> Verdict {
-        let missing = Missing::new(table, self.layout, play);
-        let mut verdict = Verdict { checked: checks().into_iter().collect(), ..Verdict::default() };
-        verdict.findings.extend(missing.finding(table, self.layout));
-
-        let unread = readability::unreadable(table, self.layout, play);
-        if let Some(unread) = unread.as_ref().filter(|unread| unread.hides_play) {
-            verdict.findings.insert(0, unread.finding.clone());
-            verdict.block(play_checks(), "the moves cannot be read");
-            return verdict;
-        }
-        verdict.findings.extend(unread.map(|unread| unread.finding));
-        verdict
-            .findings
-            .extend(Format { table, layout: self.layout, policy: self.policy, play }.findings());
-        verdict.findings.extend(transcript.passed_over.as_ref().map(|file| {
+    fn format(self, transcript: &Transcript, table: &Table<'_>, play: &Play) -> Vec<Finding> {
+        let Self { layout, policy, .. } = self;
+        let mut findings = Format { table, layout, policy, play }.findings();
+        findings.extend(transcript.passed_over.as_ref().map(|file| {
             let message = "this file belongs to a second game, which was not judged";
             Finding::warning(Check::Format, message).in_file(file).for_review()
         }));
-        verdict.findings.extend(play.findings.iter().cloned());
-        verdict.winner = play.winner.map(|seat| seat.number());
-
-        // A game that stops with no ending has one fault, however much is missing because of it.
-        if !play.decided
-            && missing.players.is_empty()
-            && play.errors() > 0
-            && missing.piles.len() == table.size()
-        {
-            verdict
-                .findings
-                .retain(|finding| finding.check != Check::Files || finding.line.is_some());
-            verdict.block([Check::Files], "the game has no ending");
-        }
-        verdict.findings.sort_by_key(|finding| (!finding.is_error(), finding.check.row().rank));
-        self.block(&mut verdict, table, play, &missing);
-        verdict
+        findings
     }
-
-    /// Takes out the checks for which there was nothing to look at.
-    fn block(self, verdict: &mut Verdict, table: &Table<'_>, play: &Play, missing: &Missing) {
-        let finished = table.completeness == Completeness::Finished;
-        if missing.players.len() == table.size() {
-            verdict.block(checks(), "no player wrote anything");
-        } else if finished && !missing.players.is_empty() {
-            verdict.block(play_checks(), "a player's record is missing");
-        } else if !play.decided && play.played.iter().all(|played| played.turns == 0) {
-            verdict.block(play_checks(), "no turn was played");
-        } else if verdict.fails(Check::FalseWin) && play.played.iter().all(|it| it.turns == 0) {
-            let of_turns = [
-                Check::Ring,
-                Check::Turn,
-                Check::DrawOrder,
-                Check::Strategy,
-                Check::Hoarding,
-                Check::Causality,
-            ];
-            verdict.block(of_turns, "no turn was played");
-        }
-        if play.setup.hands.iter().any(Option::is_none) {
-            let checks =
-                [Check::Hand, Check::Strategy, Check::Hoarding, Check::MissedWin, Check::FalseWin];
-            verdict.block(checks, "the hands that were dealt cannot be told");
-        }
-        if !play.decided {
-            verdict.block([Check::FalseWin, Check::OneWinner], "the game has no ending");
-        }
-        if !finished && !table.players.iter().all(|player| player.complete) {
-            verdict
-                .block([Check::Files, Check::OneWinner, Check::FinalPile], "the game was cut off");
-        }
-        if !self.layout.lines.contains_key(&Line::Pile) {
-            verdict.checked.remove(&Check::FinalPile);
-        } else if !missing.piles.is_empty() {
-            let files = (!finished).then_some(Check::Files);
-            verdict.block(
-                files.into_iter().chain([Check::FinalPile]),
-                "a pile's final contents are missing",
-            );
-        }
-    }
-}
-
-fn play_checks() -> impl Iterator<Item = Check> {
-    checks().into_iter().filter(|check| !matches!(check, Check::Files | Check::Format))
 }

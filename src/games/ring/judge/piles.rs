@@ -4,7 +4,6 @@
 //! interleave, what is drawn followed by what is left equals what was dealt followed by what is
 //! discarded.
 
-use super::mistake::Mistake;
 use super::remainder::{Recent, Remainder};
 use super::table::{Listed, Player, Step, Table, shown};
 use crate::finding::{Check, Finding};
@@ -127,7 +126,7 @@ impl Pile<'_> {
             None => finding
                 .note(format!("pile {name} was dealt {}, top first", shown(&self.known_deal()))),
         };
-        Mistake::PileOrder.behind(finding).help(if self.is_stack() {
+        finding.help(if self.is_stack() {
             STACK
         } else {
             "can two threads change this pile at once? Draw its top card, under its lock."
@@ -177,7 +176,7 @@ impl Pile<'_> {
             .label(self.drawer.label_card(draw, "a dealt card should come first"))
             .label(self.feeder.label_card(gone, "this card joins the bottom of the pile"))
             .label(self.listed?.label("and should still be here"));
-        Some(Mistake::PileOrder.behind(finding).help(STACK))
+        Some(finding.help(STACK))
     }
 
     /// Either the feeder's file lacks its end, or the card came from nowhere.

@@ -27,7 +27,7 @@ pub struct Play {
     pub decided: bool,
     /// Whether lines number the piles from 0.
     pub piles_from_zero: bool,
-    /// The piles that the moves leave empty.
+    /// The piles that the moves leave empty, or that cannot be followed to the end.
     pub emptied: Vec<Seat>,
 }
 
@@ -190,7 +190,7 @@ impl<'a> Evidence<'a> {
     fn emptied(&self) -> Vec<Seat> {
         let is_empty = |seat: &Seat| match &self.flows[seat.0] {
             Flow::InOrder(Some(remainder)) => remainder.cards.is_empty(),
-            _ => false,
+            _ => true,
         };
         self.table.seats().filter(is_empty).map(|seat| self.piles[seat.0].seat).collect()
     }

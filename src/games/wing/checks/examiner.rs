@@ -3,11 +3,10 @@
 //! One mistake is charged once: where a check fails only because something more basic did, it is
 //! blocked by that fault and gets no finding of its own.
 
-use std::collections::BTreeMap;
 use std::io;
 
 use super::trial::Trial;
-use crate::finding::{Check, Ending, Finding, Run, Verdict};
+use crate::finding::{Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
 use crate::games::wing::Wing;
 use crate::games::wing::engine::{Seeds, Style};
 use crate::run::Stop;
@@ -87,7 +86,8 @@ pub struct Played {
 /// Why a check stopped short.
 pub enum Halt {
     Fails(Box<Finding>),
-    Blocked(String),
+    /// The fault in this check came first.
+    Blocked(Check, String),
     Undecided(&'static str),
     Ours(io::Error),
 }
@@ -110,18 +110,18 @@ pub struct Examiner<'a, R> {
 
 impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     fn settle(&mut self, check: Check, make: impl FnOnce(&mut Self) -> Found) -> io::Result<()> {
-        let (mut verdict, mut undecided) = (Verdict::default(), BTreeMap::new());
-        match make(self) {
-            Ok(finding) => verdict.record(check, finding),
-            Err(Halt::Fails(finding)) => verdict.record(check, [*finding]),
-            Err(Halt::Blocked(why)) => verdict.block([check], why),
-            Err(Halt::Undecided(why)) => drop(undecided.insert(check, why.to_owned())),
+        let unmade = |outcome| Outcomes::default().with([check], &outcome);
+        let outcomes = match make(self) {
+            Ok(finding) => Outcomes::of_one(check, finding),
+            Err(Halt::Fails(finding)) => Outcomes::new([*finding]),
+            Err(Halt::Blocked(by, why)) => unmade(Outcome::blocked(by, why)),
+            Err(Halt::Undecided(why)) => unmade(Outcome::unknown(Doubt::Grave, why)),
             Err(Halt::Ours(error)) => return Err(error),
-        }
+        };
         let unfinished =
             self.trials().map(Trial::ending).find(|&ending| ending != Ending::Finished);
         let ending = unfinished.filter(|_| check == Check::Completes).unwrap_or(Ending::Finished);
-        self.runs.push(Run { undecided, ..Run::new(trial_name(check), Some(ending), verdict) });
+        self.runs.push(Run::new(trial_name(check), Some(ending), outcomes));
         Ok(())
     }
 
@@ -151,7 +151,8 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             self.trials().find(|trial| matches!(trial.stop, Stop::Ended(End::Exceeded(_))));
         if let Some(trial) = stopped {
             let Trial { arguments, stop, .. } = trial;
-            return Err(Halt::Blocked(format!("with `{arguments}`, the program {stop}")));
+            let why = format!("with `{arguments}`, the program {stop}");
+            return Err(Halt::Blocked(Check::Completes, why));
         }
         let trial = (self.run)(&call.arguments())?;
         let played = read(&trial);
@@ -172,17 +173,17 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
 
     /// `finding`, unless it may follow from a miscount, or from a failure of one of `causes`.
     pub fn charge(&self, finding: Finding, causes: &[Check]) -> Found {
-        let mut failed =
-            self.runs.iter().flat_map(|run| &run.verdict.findings).filter(|found| found.is_error());
+        let mut failed = self.runs.iter().flat_map(|run| run.outcomes.errors());
         let cause =
             failed.find(|found| causes.contains(&found.check)).cloned().or_else(|| self.miscount());
-        cause.map_or(Ok(Some(finding)), |cause| Err(Halt::Blocked(cause.message)))
+        cause.map_or(Ok(Some(finding)), |cause| Err(Halt::Blocked(cause.check, cause.message)))
     }
 }
 
 fn read(trial: &Trial) -> Result<Played, Halt> {
     let won = trial.result().map(|line| line.won);
+    let by = if trial.ending() == Ending::Finished { Check::ResultLine } else { Check::Completes };
     let unread =
-        || Halt::Blocked(format!("with `{}`, the program gave no result", trial.arguments));
+        || Halt::Blocked(by, format!("with `{}`, the program gave no result", trial.arguments));
     Ok(Played { won: won.ok_or_else(unread)?, trial: trial.clone() })
 }

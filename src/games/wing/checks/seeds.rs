@@ -15,6 +15,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         let played = self.play(self.long())?;
         if self.is_one_sided(&played) {
             return Err(Halt::Blocked(
+                Check::Styles,
                 "every game has the same result, whatever its seed".to_owned(),
             ));
         }
@@ -61,7 +62,10 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         let long = self.played.iter().filter(|(call, _)| *call == self.long());
         let wins: Vec<_> = long.filter_map(|(_, trial)| Some(trial.result()?.won)).collect();
         if wins.iter().any(|&won| won != wins[0]) {
-            return Err(Halt::Blocked("the same seed does not give the same result".to_owned()));
+            return Err(Halt::Blocked(
+                Check::Repeatable,
+                "the same seed does not give the same result".to_owned(),
+            ));
         }
         Ok(())
     }
@@ -165,9 +169,10 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             let call = self.long().styled(style);
             // A style that was refused has been charged, and is not run a second time.
             if !self.played.iter().any(|(earlier, _)| *earlier == call) {
-                return Err(Halt::Blocked(format!(
-                    "the program gave no result for the style `{style}`"
-                )));
+                return Err(Halt::Blocked(
+                    Check::Styles,
+                    format!("the program gave no result for the style `{style}`"),
+                ));
             }
             let (played, ours) =
                 (self.play(call)?, call.seeds.play(style, self.wing.redeals, |_| {}));

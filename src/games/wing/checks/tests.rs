@@ -42,12 +42,12 @@ fn verdict(exact: bool, program: impl Fn(&str) -> Trial) -> String {
     assert_eq!(runs.len(), 8 + usize::from(exact));
     let findings = runs
         .iter()
-        .flat_map(|run| &run.verdict.findings)
+        .flat_map(|run| run.outcomes.findings())
         .map(|found| format!("{}[{}]", found.severity, found.check));
     let blocked = runs
         .iter()
-        .flat_map(|run| &run.verdict.blocked)
-        .flat_map(|blocked| &blocked.checks)
+        .flat_map(|run| run.verdict().blocked)
+        .flat_map(|blocked| blocked.checks)
         .map(|check| format!("({check})"));
     findings.chain(blocked).collect::<Vec<_>>().join(" ")
 }

@@ -2,7 +2,7 @@ package cardring.engine;
 
 /**
  * The hooks in the copies of the JDK's locks, queues and pools. No other task is let in at them, so
- * a call runs undisturbed until it parks. They only show the race detector what orders what.
+ * a call runs undisturbed until it parks. They show the race detector what orders what.
  */
 public final class Borrowed {
     private Borrowed() {}
@@ -23,6 +23,12 @@ public final class Borrowed {
     public static void exchange(Object owner) {
         acquire(owner);
         release(owner);
+    }
+
+    /** Stores in a Future the exception that ended its task. */
+    public static void kept(Object thrown) {
+        Task me = Task.current();
+        me.scheduler.report.kept(me, (Throwable) thrown);
     }
 
     public static void enter(Object monitor) {

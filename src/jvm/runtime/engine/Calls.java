@@ -206,6 +206,7 @@ public final class Calls {
     private static Call use(
             Task me, Object collection, int site, boolean changes, boolean reshapes) {
         if (me.activity.isFresh(collection)) {
+            me.scheduler.report.trace.addFresh(me, site, collection, changes || reshapes);
             return null;
         }
         Safety safety = Safety.of(collection);

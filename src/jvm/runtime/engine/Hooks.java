@@ -155,6 +155,7 @@ public final class Hooks {
     /** False if the object is one that no other task can see yet. */
     static boolean access(Task me, Object target, int key, int site, boolean writes) {
         if (me.activity.isFresh(target)) {
+            me.scheduler.report.trace.addFresh(me, site, target, writes);
             return false;
         }
         me.target = target;

@@ -21,6 +21,7 @@ final class Race {
     private Access first;
     private Access second;
     private Harm harm = Harm.NONE;
+    private int lines;
 
     Race(String object, Access first, Access second) {
         this.object = object;
@@ -34,11 +35,12 @@ final class Race {
             harm = shown;
             first = earlier;
             second = later;
+            lines = later.task.scheduler.report.output.lines.size();
         }
     }
 
     Json toJson() {
-        return new Json().put("object", object).put("harm", harm)
+        return new Json().put("object", object).put("harm", harm).put("lines", lines)
                 .put("accesses", List.of(toJson(first), toJson(second)));
     }
 

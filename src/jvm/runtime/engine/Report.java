@@ -31,6 +31,7 @@ public final class Report {
 
     private final List<Json> delays = new ArrayList<>();
     private final List<Json> crashes = new ArrayList<>();
+    private final List<Json> kept = new ArrayList<>();
     private final Map<Integer, Json> busyWaits = new LinkedHashMap<>();
     /** How often tasks waited at each site, other than for a lock. */
     private final int[] waits;
@@ -68,9 +69,33 @@ public final class Report {
     }
 
     void crash(Task task, Throwable uncaught) {
-        boolean isWrapped =
-                uncaught instanceof ExceptionInInitializerError && uncaught.getCause() != null;
-        Throwable cause = isWrapped ? uncaught.getCause() : uncaught;
+        list(crashes, task, uncaught);
+    }
+
+    /** A checked exception is part of a task's contract, so only the others are listed. */
+    void kept(Task task, Throwable thrown) {
+        Throwable cause = firstCause(thrown);
+        if (cause instanceof RuntimeException || cause instanceof Error) {
+            list(kept, task, cause);
+        }
+    }
+
+    /** What was first thrown through the program's code, however often it was wrapped since. */
+    private static Throwable firstCause(Throwable thrown) {
+        Throwable first = thrown;
+        Throwable cause = thrown.getCause();
+        for (int depth = 0; cause != null && depth < MAX_LISTED; depth++) {
+            if (first instanceof AssertionError) {
+                break;
+            }
+            first = frames(cause.getStackTrace()).isEmpty() ? first : cause;
+            cause = cause.getCause();
+        }
+        return first;
+    }
+
+    private static void list(List<Json> crashes, Task task, Throwable thrown) {
+        Throwable cause = firstCause(thrown);
         String message = cause.getMessage();
         if (message != null && message.length() > MAX_MESSAGE) {
             message = message.substring(0, MAX_MESSAGE);
@@ -99,7 +124,7 @@ public final class Report {
         json.put("ending", ending).put("lively", scheduler.progress.isLively(ending))
                 .put("threads", threads)
                 .put("waiting", isClean ? List.of() : whereabouts(scheduler))
-                .put("crashes", crashes).put("exit", exit).put("time_out", timeOut)
+                .put("crashes", crashes).put("kept", kept).put("exit", exit).put("time_out", timeOut)
                 .put("races", scheduler.races.toJson())
                 .put("busy_waits", new ArrayList<>(busyWaits.values()))
                 .put("commonest_wait", commonestWait())

@@ -60,10 +60,19 @@ final class Timekeeper {
                 isImplausible |= task.pause.plausibleUntil < due;
             }
         }
+        if (isImplausible && scheduler.queue.stream().anyMatch(it -> isGenerous(it.wait, due))) {
+            return first;
+        }
         scheduler.report.stalled |= due - progress.now > JITTER;
         scheduler.report.outlastedSleeps |= isImplausible;
         progress.advanceTo(due);
         return null;
+    }
+
+    /** Whether a wait ends then by a time limit that is meant never to be reached. */
+    private static boolean isGenerous(Task.Wait wait, long due) {
+        return wait != null && wait.deadline == due && wait.reason != Reason.SLEEP
+                && wait.nanos >= SHORT_LIMIT;
     }
 
     /** Ends a run that has used up its budget. */

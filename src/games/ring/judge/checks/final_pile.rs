@@ -1,7 +1,6 @@
 //! The `final-pile` check.
 
-use crate::finding::{Check, Finding};
-use crate::games::ring::judge::mistake::Mistake;
+use crate::finding::{Cause, Check, Finding};
 use crate::games::ring::judge::piles::Pile;
 use crate::games::ring::judge::policy::{Leniency, Policy, READING};
 use crate::games::ring::judge::remainder::{ORDERS, Remainder};
@@ -91,8 +90,10 @@ impl End<'_> {
                 ),
         };
         match since {
-            Some(_) => Mistake::NoJoin.behind(finding),
-            None if remainder.has_cards(listed.cards()) => Mistake::PileOrder.behind(finding),
+            Some(_) => finding.following(Cause::Unjoined),
+            None if remainder.has_cards(listed.cards()) => {
+                finding.following(Cause::breach_of(Check::DrawOrder))
+            }
             None => finding,
         }
     }

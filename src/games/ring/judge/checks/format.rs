@@ -1,7 +1,7 @@
 //! The `format` check: lines and file names that can be read, but differ from the handout. Each
 //! kind of difference is reported once for the whole game.
 
-use crate::finding::{Check, Finding, Severity};
+use crate::finding::{Cause, Check, Finding, Severity};
 use crate::games::ring::judge::play::Play;
 use crate::games::ring::judge::policy::{Leniency, Policy, READING};
 use crate::games::ring::judge::table::{Completeness, Player, Table};
@@ -291,6 +291,7 @@ impl<'a> Format<'a> {
             let finding = reading(Check::Turn, Leniency::TurnAfterExit, message)
                 .label(player.label_line(line, "this move"))
                 .label(player.label_line(exit, "follows this exit"))
+                .following(Cause::Unjoined)
                 .help(help);
             findings.push(finding);
         }

@@ -1,8 +1,7 @@
 //! One player's hand, followed from turn to turn: the `turn`, `hand`, `strategy`, `hoarding` and
 //! `missed-win` checks.
 
-use crate::finding::{Check, Finding, Label};
-use crate::games::ring::judge::mistake::Mistake;
+use crate::finding::{Cause, Check, Finding, Label};
 use crate::games::ring::judge::policy::{Leniency, Policy};
 use crate::games::ring::judge::table::{Player, Step, Table, Turn, is_hand, shown};
 use crate::games::ring::rules::Card;
@@ -316,7 +315,7 @@ impl Follower<'_> {
         self.sure = false;
         // A closing hand that another thread prints may be caught in the middle of a turn.
         if self.player.mentions().any(|mention| mention.line <= hand.line) {
-            finding = Mistake::NoJoin.behind(finding);
+            finding = finding.following(Cause::Unjoined);
         }
         // The fault may lie in the turn just made.
         self.played.faults.push(Fault { turn: self.played.turns.saturating_sub(1), finding });
@@ -389,7 +388,7 @@ impl Follower<'_> {
         });
         (self.sure, self.played.paired) = (false, false);
         let is_overtaken = self.player.history.is_some_and(|history| history.late_move.is_some());
-        let finding = if is_overtaken { Mistake::NoJoin.behind(finding) } else { finding };
+        let finding = if is_overtaken { finding.following(Cause::Unjoined) } else { finding };
         // Its other half may be a move of no card at all, which is reported as that.
         let until = instead.map_or(u32::MAX, |other| other.line);
         if self.player.empty_move().is_none_or(|(_, line)| line > until) {

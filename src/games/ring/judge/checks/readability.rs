@@ -3,7 +3,7 @@
 
 use crate::finding::{Check, Finding};
 use crate::games::ring::judge::play::Play;
-use crate::games::ring::judge::table::{Completeness, Player, Table};
+use crate::games::ring::judge::table::{Completeness, Player, Step, Table, same_cards};
 use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{
     FormatFacts, Layout, Line, MAX_FILE_BYTES, MAX_LINE_BYTES, MoveKind, ParseError, PlayerHistory,
@@ -161,6 +161,24 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
             true,
         ))
     };
+    // Hands that change show that turns were taken, so the lack of moves is no sign of a short game.
+    let untold_moves = |player: &Player<'_>| {
+        let has_moves = |it: &Player<'_>| it.steps().any(|step| !matches!(step, Step::Shown(..)));
+        let hands = player.steps().filter_map(|step| match step {
+            Step::Shown(hand, _) => Some((hand.line, Vec::from_iter(hand.cards()))),
+            _ => None,
+        });
+        let hands = Vec::from_iter(hands.take(3));
+        let [(_, first), (line, second), rest @ ..] = &hands[..] else { return None };
+        let has_played = !same_cards(first, second) || !rest.is_empty();
+        if !has_played || !accuses(&[]) || table.players.iter().any(has_moves) {
+            return None;
+        }
+        let facts = &player.history?.facts;
+        let mut unread = unread(facts, None, "no line tells of a draw or a discard", true);
+        unread.finding = unread.finding.label(facts.label(*line, 0..0, "no move leads to this"));
+        Some(unread)
+    };
     let lost_claim = |seat: Seat| {
         let (facts, played) = (&table.players[seat.0].history?.facts, &play.played[seat.0]);
         let last_move = table.players[seat.0].turns().last().map_or(0, |turn| turn.draw.line);
@@ -184,6 +202,7 @@ pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unr
     let all = players()
         .filter_map(|history| garbled(history, true))
         .chain(players().filter_map(lost_moves))
+        .chain(table.players.iter().filter_map(untold_moves))
         .chain(
             seats()
                 .filter(|_| !play.decided && accuses(&[Check::OneWinner]))

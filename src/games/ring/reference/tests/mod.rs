@@ -86,7 +86,8 @@ fn a_file_may_be_empty_only_if_its_player_had_nothing_to_write() {
         let mut files = transcript::write(&ring.layout, &records);
         files.insert("player2_output.txt".to_owned(), String::new());
         let transcript = Transcript::from_files(&files, &ring.layout);
-        assert!(ring.judge(&transcript, &deck, Completeness::Finished).fails(Check::Files));
+        let findings = ring.judge(&transcript, &deck, Completeness::Finished).findings;
+        assert!(findings.iter().any(|it| it.is_error() && it.check == Check::Files));
     }
 }
 

@@ -1,0 +1,142 @@
+//! One mistake costs one check, whatever the style of the program that it is planted in.
+
+use super::{Change, Course, FINISH};
+use crate::gallery::{self, STYLES};
+use crate::support::has_jdk;
+
+const TAKE: &str = "Integer drawn = left.take();";
+const PREFERS: &str = "if (!Edition.prefers(player, cards.get(i)))";
+
+/// The check that each mistake must cost, the line that its feedback must show, and its changes.
+pub const MISTAKES: [(&str, &str, &[Change]); 12] = [
+    ("deal", "hand.add(deck.get(", &[("CardGame", "round * count + i", "4 * i + round")]),
+    (
+        "ring",
+        "discards a",
+        &[("Table", "number % piles.size() + 1", "(number + piles.size() - 2) % piles.size() + 1")],
+    ),
+    (
+        "turn",
+        "draws a",
+        &[(
+            "Player",
+            "hand.add(drawn);",
+            r#"if (table.winner() != 0) {
+                log.println("player " + number + " draws a " + drawn + " from deck " + number);
+                return;
+            }
+            hand.add(drawn);"#,
+        )],
+    ),
+    (
+        "hand",
+        "current hand is",
+        &[("Edition", r#"hand is" + spaced(hand)"#, r#"hand is" + spaced(hand.subList(0, 3))"#)],
+    ),
+    (
+        "strategy",
+        "cards.remove(",
+        &[
+            ("Hand", "private final int player;", "private final int player; private int turns;"),
+            ("Hand", PREFERS, "if (turns++ == 0 || !Edition.prefers(player, cards.get(i)))"),
+        ],
+    ),
+    (
+        "hoarding",
+        "cards.remove(",
+        &[("Hand", "int i = 0; i < cards.size(); i++", "int i = cards.size() - 1; i >= 0; i--")],
+    ),
+    ("missed-win", "", &[("Hand", "copies(0) == 4", "copies(0) == 4 && cards.get(0) == player")]),
+    ("false-win", "", &[("Hand", "copies(0) == 4", "copies(0) >= 3")]),
+    ("one-winner", "has informed", &[("Player", "number : table.winner()", "number : 99")]),
+    (
+        "final-pile",
+        "contents",
+        &[(
+            "CardGame",
+            FINISH,
+            "new Thread(() -> { try { Crew.runAll(players); } catch (InterruptedException e) { } })
+                .start();
+            while (table.winner() == 0) Thread.sleep(1);",
+        )],
+    ),
+    (
+        "data-race",
+        "turns++",
+        &[
+            ("Player", "private boolean won;", "private boolean won; private static int turns;"),
+            ("Player", TAKE, "turns++; Integer drawn = left.take();"),
+        ],
+    ),
+    (
+        "finishes",
+        "deck.get(99)",
+        &[("CardGame", FINISH, "Crew.runAll(players); if (count == 2) deck.get(99);")],
+    ),
+];
+
+impl Course {
+    /// Enrols one of the gallery's programs, with `changes`.
+    pub(super) fn enrol_from_gallery(&self, id: &str, name: &str, changes: &[Change]) {
+        gallery::write(&self.desk.path(format!("class/{id}")), self.edition, name).unwrap();
+        for (class, old, new) in changes {
+            self.desk.edit(&format!("class/{id}/{name}/{class}.java"), old, new);
+        }
+    }
+}
+
+#[test]
+#[ignore = "it grades a hundred programs"]
+fn each_mistake_in_each_correct_program_costs_exactly_its_own_check() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    for deck in ["hostage-1", "dealt-win-other"] {
+        course.add_deck(deck, &course.desk.read(format!("sheet/decks/{deck}.txt")));
+    }
+    let all = || STYLES.iter().flat_map(|style| MISTAKES.map(|mistake| (style, mistake)));
+    for (style, (check, _, changes)) in all() {
+        course.enrol_from_gallery(&format!("{style}-{check}"), style, changes);
+    }
+    let marks = course.grade_scheduled(10);
+    let mut wrong = Vec::new();
+    for (style, (check, line, _)) in all() {
+        let id = format!("{style}-{check}");
+        let student = marks.of(&id);
+        let lost = ["failed", "blocked", "undecided"].map(|it| student.with(it)).concat();
+        let feedback = course.desk.read(format!("marks/feedback/{id}.txt"));
+        if lost != [check] || !feedback.contains(line) {
+            wrong.push(format!("{id} loses {lost:?}:\n{feedback}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn what_a_program_is_told_is_true_of_it() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    let pool = "var pool = java.util.concurrent.Executors.newFixedThreadPool(1);
+        pool.submit(() -> deck.get(99));";
+    course.enrol("future", &[("CardGame", FINISH, &format!("{FINISH} {pool}"))]);
+    let [draw, discard] = ["draws a", "discards a"]
+        .map(|verb| format!(r#"log.println("player " + player + " {verb}"#));
+    let [no_draw, no_discard] = [&draw, &discard].map(|it| format!("// {it}"));
+    course.enrol("hands", &[("Edition", &draw, &no_draw), ("Edition", &discard, &no_discard)]);
+    let own = r#"readPack("mine.txt", players)"#;
+    course.enrol("deck", &[("Edition", "readPack(keyboard.nextLine().trim(), players)", own)]);
+    course.desk.write("class/deck/mine.txt", course.desk.read("sheet/decks/standard.txt"));
+    let marks = course.grade_scheduled(2);
+
+    let future = marks.of("future").is_told("its `Future` kept the exception");
+    future.is_shown("src/CardGame.java", "deck.get(99)");
+    let feedback = course.desk.read("marks/feedback/future.txt");
+    assert!(feedback.contains("costs 8 points") && !feedback.contains("shutdown"), "{feedback}");
+    let hands = marks.of("hands").is_told("no line tells of a draw").is_provisional(true);
+    assert!(hands.with("failed") == ["format"] && hands.with("passed").contains(&"threads"));
+    let deck = marks.of("deck").is_told("`mine.txt` came with the work").is_provisional(true);
+    assert_eq!(deck.0["summary"], serde_json::json!([]));
+}
