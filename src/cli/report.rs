@@ -101,6 +101,8 @@ pub(super) fn update(header: &mut Header, named: Option<&Path>) -> anyhow::Resul
     };
     let assignment = Assignment::open(path)?;
     if assignment.fingerprint()?.of_class() != header.fingerprint {
+        // A built-in assignment changes with cardring, and that unsettles nobody's marks.
+        header.is_outdated = !assignment.folder.is_built_in();
         warn(
             "more than the rubric has changed in the assignment since this work was graded; \
                  run `grade` again to apply the other changes",

@@ -12,7 +12,7 @@ use super::student::Grader;
 use crate::assignment::{Assignment, Fingerprint};
 use crate::finding::Status;
 use crate::jvm::Jdk;
-use crate::sandbox::{self, Protections};
+use crate::sandbox::Protections;
 use crate::submission::{Class, Student};
 use crate::util::text::{InputError, hex};
 
@@ -52,9 +52,10 @@ pub fn grade_class(
     store.save_header(&header)?;
     store.keep_assignment(assignment)?;
 
-    let confinement = (header.protections.guard_the_course(), sandbox::hindrances());
-    let setting = format!("{} {jdk:?} {newer_jdk:?} {confinement:?}", env!("CARDRING_BUILD"));
+    let is_confined = header.protections.guard_the_course();
+    let setting = format!("{} {jdk:?} {newer_jdk:?} {is_confined}", env!("CARDRING_BUILD"));
     let job = Job {
+        assignment,
         class,
         store,
         grader: Grader::new(assignment).within(options.memory),
@@ -89,6 +90,7 @@ pub fn grade_class(
 }
 
 struct Job<'a> {
+    assignment: &'a Assignment,
     class: &'a Class,
     store: &'a Store,
     grader: Grader<'a>,
@@ -102,10 +104,12 @@ impl Job<'_> {
     /// Whether the stored result was kept.
     fn grade(&self, student: &Student) -> Result<bool, InputError> {
         let work = self.class.fingerprint(student).ok();
+        let hindrances = screening::doubts(self.assignment, self.class, student);
+        let setting = self.setting.clone() + &hindrances.concat();
         let key = work.map(|work| {
-            self.fingerprint.of_student(&student.identity.id, &[&work, self.setting.as_bytes()])
+            self.fingerprint.of_student(&student.identity.id, &[&work, setting.as_bytes()])
         });
-        let doubts = [student.doubts.clone(), screening::doubts(self.class, student)].concat();
+        let doubts = [student.doubts.clone(), hindrances].concat();
         let record_of = |result| {
             let mut record = Record::new(student.identity.clone(), key.clone(), result);
             (record.work, record.doubts) = (work.map(|work| hex(&work)), doubts.clone());

@@ -14,8 +14,8 @@ pub fn may_run(assignment: &Assignment, class: &Class, student: &Student) -> boo
 }
 
 /// Why points that the work loses may be this machine's doing.
-pub fn doubts(class: &Class, student: &Student) -> Vec<String> {
-    let hindrances = hindrances();
+pub fn doubts(assignment: &Assignment, class: &Class, student: &Student) -> Vec<String> {
+    let hindrances = hindrances(assignment.launch.of(&student.identity.id).run.is_some());
     let work = (!hindrances.is_empty()).then(|| class.unpack(student).ok()).flatten();
     let files = work.iter().flat_map(|work| files_under(work.path()));
     let texts: Vec<String> = files.filter_map(|file| text::read(&file, 1 << 18).ok()).collect();

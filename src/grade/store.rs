@@ -51,6 +51,9 @@ pub struct Header {
     /// Whether the command that was writing the results has yet to finish.
     #[serde(default)]
     pub unfinished: bool,
+    /// Whether the assignment's rules or decks are no longer those that the work was run on.
+    #[serde(skip)]
+    pub is_outdated: bool,
 }
 
 impl Header {
@@ -74,6 +77,7 @@ impl Header {
             jdk: None,
             downloaded: None,
             unfinished: true,
+            is_outdated: false,
         }
     }
 

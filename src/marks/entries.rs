@@ -19,6 +19,7 @@ pub struct Entries {
     pub manual: Manual,
     /// Whether lateness is ours to charge. For one student's work it is the platform's.
     pub(super) is_of_a_class: bool,
+    is_outdated: bool,
     unapplied: Vec<Unapplied>,
     memo: Memo,
 }
@@ -31,7 +32,7 @@ impl Entries {
     pub fn load(out: &Path, rubric: &Rubric) -> Result<Self, InputError> {
         let (overrides, manual) = (Overrides::load(out, rubric)?, Manual::load(out, rubric)?);
         let (unapplied, memo) = Default::default();
-        Ok(Self { overrides, manual, is_of_a_class: false, unapplied, memo })
+        Ok(Self { overrides, manual, is_of_a_class: false, is_outdated: false, unapplied, memo })
     }
 
     /// The files as they now stand, to tell whether one is saved meanwhile.
@@ -75,6 +76,7 @@ impl Entries {
     ) -> Result<(), InputError> {
         let before = store.memo()?;
         (self.memo, self.is_of_a_class) = (before.clone(), header.is_a_class());
+        self.is_outdated = header.is_outdated;
         let covers = header.students.iter().map(|id| store.cover(id));
         let (class, works): (Vec<_>, Vec<_>) =
             covers.map(|Cover { student, work }| (student, work)).unzip();
@@ -139,15 +141,19 @@ impl Entries {
         entered.zip(record.work.as_ref()).is_some_and(|(entered, work)| entered.work != *work)
     }
 
-    /// Why what was entered for a student cannot be trusted. No part of their mark is then final.
+    /// Why a student's entries or results may not be the ones meant. No part of their mark is then
+    /// final.
     pub fn doubts(&self, record: &Record) -> Vec<String> {
         let is_theirs = |it: &&Unapplied| it.students.contains(&record.student.id);
         let astray = self.unapplied.iter().filter(is_theirs).map(|Unapplied { why, .. }| {
             let file = name_of(Path::new(&why.file));
             InputError { file, ..why.clone() }.to_string().replace('\n', " ")
         });
-        let stale = "the work has changed since marks were entered for it";
-        astray.chain(self.are_stale(record).then(|| stale.to_owned())).collect()
+        let changes = [
+            (self.are_stale(record), "the work has changed since marks were entered for it"),
+            (self.is_outdated, "the assignment has changed since this was run: run `grade` again"),
+        ];
+        astray.chain(changes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned())).collect()
     }
 
     /// When the work came, by the download or else by a gradebook.

@@ -70,7 +70,12 @@ pub fn claims(entries: &[PathBuf]) -> Vec<Claim> {
 
 /// `Ring game` for the heading `Ring game Points Grade <Numeric MaxPoints:20>`.
 fn item_title(heading: &str) -> Option<&str> {
-    Some(heading.split_once(" Points Grade")?.0.trim())
+    Some(heading[..find(heading, " points grade")?].trim())
+}
+
+/// Where `words` begin in a heading, whatever its capitals.
+fn find(heading: &str, words: &str) -> Option<usize> {
+    heading.to_ascii_lowercase().find(words)
 }
 
 pub fn is_gradebook(rows: &[Row]) -> bool {
@@ -80,15 +85,19 @@ pub fn is_gradebook(rows: &[Row]) -> bool {
 pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError> {
     let header = sheet.header();
     let marks = sheet.choose_column(item_title, wanted)?;
-    let maximum = header.get(marks).split_once("MaxPoints:").map_or("", |(_, rest)| rest);
-    let maximum = maximum.split([' ', '>']).next().unwrap_or_default();
+    let maximum = find(header.get(marks), "maxpoints:").map_or("", |at| &header.get(marks)[at..]);
+    let maximum = maximum.split([':', ' ', '>']).nth(1).unwrap_or_default();
     // Each category of groups is a column between the people's details and the grades.
     let details = ["OrgDefinedId", "Username", "Last Name", "First Name", "Email", "Sections"];
     let first_group = details.iter().filter_map(|it| header.find(it)).max().map_or(0, |at| at + 1);
-    let groups = first_group..header.cells.iter().position(|it| it.contains(" Grade")).unwrap_or(0);
+    let groups =
+        first_group..header.cells.iter().position(|it| find(it, " grade").is_some()).unwrap_or(0);
     let end = header.find("End-of-Line Indicator");
     let is_imported = |&at: &usize| {
-        at < groups.end || at == marks || Some(at) == end || details.contains(&header.get(at))
+        at < groups.end
+            || at == marks
+            || Some(at) == end
+            || at < first_group && find(header.get(at), " grade").is_none()
     };
     let imported = (0..header.cells.len()).filter(is_imported).collect();
     let person = |(row, cells): (usize, &Row)| {
@@ -113,6 +122,8 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
             groups: groups.clone().map(|at| cells.get(at).to_owned()).collect(),
         })
     };
-    let people = sheet.body().filter_map(person).collect();
+    // A row of totals has no mark for the end of its line.
+    let rows = sheet.body().filter(|(_, row)| end.is_some_and(|end| !row.get(end).is_empty()));
+    let people = rows.filter_map(person).collect();
     Ok(Layout { people, marks, maximum: (maximum.to_owned(), 0), comments: None, imported })
 }

@@ -220,6 +220,8 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
     let header = sheet.header();
     let marks = sheet.choose_column(assignment_title, wanted)?;
     let id = header.find("ID").unwrap_or(1);
+    let names = ["Student", "LastName", "FirstName"].iter().filter_map(|it| header.find(it));
+    let names = Some(Vec::from_iter(names)).filter(|it| !it.is_empty()).unwrap_or(vec![0]);
     let person = |(row, cells): (usize, &sheet::Row)| {
         let cell =
             |heading: &str| Some(cells.get(header.find(heading)?)).filter(|it| !it.is_empty());
@@ -232,7 +234,7 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
         let number = sheet::whole_number(cell("ID")?)?;
         Some(Person {
             row,
-            name: cells.cells[..id].join(" ").trim().to_owned(),
+            name: Vec::from_iter(names.iter().map(|&at| cells.get(at))).join(" "),
             id: number,
             ids: ids.into_iter().flatten().map(|(system, id)| (system, id.to_owned())).collect(),
             ..Person::default()
@@ -249,10 +251,9 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
     })?;
     // Canvas imports every other assignment, note and override that it is given.
     let details = ["SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section"];
-    let details = details.map(|heading| header.find(heading));
-    let is_imported = |&at: &usize| at <= id || at == marks || details.contains(&Some(at));
+    let details = details.iter().filter_map(|heading| header.find(heading));
     Ok(Layout {
-        imported: (0..header.cells.len()).filter(is_imported).collect(),
+        imported: names.iter().copied().chain([id]).chain(details).chain([marks]).collect(),
         people: sheet.body().filter_map(person).collect(),
         marks,
         maximum: (possible.get(marks).to_owned(), row),

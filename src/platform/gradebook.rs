@@ -168,7 +168,7 @@ impl Gradebook {
     fn enter(&self, mark: &Mark<'_>, row: &mut Row) -> Result<Option<String>, String> {
         // `EX` and the like are a person's decisions.
         let old = row.get(self.layout.marks);
-        if old.contains(char::is_alphabetic) {
+        if old.contains(char::is_alphabetic) && !sheet::is_number(old) {
             return Err(format!("the cell says {old}"));
         }
         let still =

@@ -213,14 +213,14 @@ fn split(text: &str, delimiter: u8) -> Vec<Row> {
 /// The number that a cell is if `point` is its decimal sign. Its thousands may be set apart.
 pub fn number_with(point: char, cell: &str) -> Option<f64> {
     let cell = cell.trim().replace('\u{2212}', "-");
-    let (whole, fraction) = cell.split_once(point).unwrap_or((&cell, "0"));
+    let (whole, fraction) = cell.split_at(cell.find(point).unwrap_or(cell.len()));
     let groups = Vec::from_iter(whole.split(|c: char| c.is_whitespace() || ".,'’".contains(c)));
     let first = groups[0].trim_start_matches(['-', '+']);
     let is_grouped = (1..=3).contains(&first.len())
         && !first.starts_with('0')
         && groups[1..].iter().all(|group| group.len() == 3);
-    let number = format!("{}.{fraction}", groups.concat()).parse().ok();
-    number.filter(|_| (groups.len() == 1 || is_grouped) && cell.contains(char::is_numeric))
+    let number = (groups.concat() + &fraction.replacen(point, ".", 1)).parse().ok();
+    number.filter(|number: &f64| number.is_finite() && (groups.len() == 1 || is_grouped))
 }
 
 pub fn is_number(cell: &str) -> bool {

@@ -130,7 +130,10 @@ fn a_regrade_runs_only_what_changed() {
     desk.run(GRADE).says("kept the stored results of 2 students");
     assert_eq!(lost(&desk, "right"), 9.0);
     desk.edit("work/assignment.toml", "hoarding_turns = 100", "hoarding_turns = 90");
-    desk.run("report marks").exits(0).says("more than the rubric has changed");
+    desk.run("report marks")
+        .exits(0)
+        .says("more than the rubric has changed")
+        .says("3 provisional");
     assert!(!desk.run(GRADE).exits(0).stderr.contains("kept"));
 }
 

@@ -162,6 +162,7 @@ fn a_gradebook_that_a_spreadsheet_saved_gives_the_same_result() {
         format!("Marks, spring term,,,,\n,,,,,\n{CANVAS},,,,,\n"),
         CANVAS.replace(",41,7001,", ",41.0,7001.0,"),
         CANVAS.replace('\n', ",,\r\n"),
+        CANVAS.replace("ko1,S,", "ko1,S,1.5E+01"),
     ] {
         assert_eq!(str::from_utf8(&fill(download, &saved).csv), str::from_utf8(&clean), "{saved}");
     }
@@ -201,4 +202,6 @@ fn brightspace_gets_back_no_other_grade_item() {
                 End-of-Line Indicator\n#ko1,Orr,Kay,Good,,3,#";
     let filled = String::from_utf8(fill(&[("ko1/a", b"10")], book).csv).unwrap();
     assert_eq!(filled.lines().nth(1), Some("#ko1,Orr,Kay,5,#"));
+    let saved = fill(&[("ko1/a", b"10")], &(book.to_uppercase() + "\nTotal,,,,5,,"));
+    assert_eq!((column(&saved, 3), saved.without_work.len()), (vec!["5".to_owned(); 2], 0));
 }

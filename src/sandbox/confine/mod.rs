@@ -91,9 +91,9 @@ impl Protections {
     }
 }
 
-/// What confinement on this machine denies to a correct program: the words by which source asks
-/// for it, and why it fails.
-pub fn hindrances() -> Vec<(&'static [&'static str], &'static str)> {
+/// What confinement on this machine denies to a correct program, run by a shell or not: the words
+/// by which source asks for it, and why it fails.
+pub fn hindrances(is_shell: bool) -> Vec<(&'static [&'static str], &'static str)> {
     let memory: (&[&str], _) = (
         &["sem_open", "shm_open", "multiprocessing"],
         "this machine cannot give a program a /dev/shm, which named semaphores and shared memory \
@@ -103,7 +103,7 @@ pub fn hindrances() -> Vec<(&'static [&'static str], &'static str)> {
         &["rename(", "renameTo(", "os.replace(", "ATOMIC_MOVE"],
         "before Linux 5.19, a confined program cannot move a file to another folder",
     );
-    let lacks_memory = Protections::here().files && !*HAS_PRIVATE_MEMORY;
+    let lacks_memory = is_shell && Protections::here().files && !*HAS_PRIVATE_MEMORY;
     let all = [(lacks_memory, memory), (kernel::forbids_renames(), renames)];
     all.into_iter().filter_map(|(holds, hindrance)| holds.then_some(hindrance)).collect()
 }
