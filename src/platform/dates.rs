@@ -1,9 +1,10 @@
 //! The times in a gradebook, as a platform writes them or a spreadsheet saves them again.
 
-use jiff::Timestamp;
 use jiff::civil::{self, Date, DateTime};
+use jiff::{SignedDuration, Timestamp};
 
 use crate::submission::Time;
+use crate::util::sheet::number_with;
 
 /// Each cell's possible times: none if it cannot be read, and two if it is like `2/3/26` and no
 /// other cell shows whether days or months come first.
@@ -23,6 +24,12 @@ pub fn read_column<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<Vec<Time>> {
 }
 
 fn time(cell: &str, day_first: bool) -> Option<Time> {
+    // A cell that has lost its format holds a spreadsheet's count of days.
+    if let Some(days) = number_with('.', &cell.replace(',', ".")).filter(|days| days.abs() < 1e6) {
+        let since = SignedDuration::from_mins((days * 24.0 * 60.0).round() as i64);
+        let time = civil::date(1899, 12, 30).at(0, 0, 0, 0).saturating_add(since);
+        return (2000..2100).contains(&time.year()).then_some(Time::Local(time));
+    }
     let words = Vec::from_iter(
         cell.split(|c: char| c.is_whitespace() || c == ',').filter(|it| !it.is_empty()),
     );

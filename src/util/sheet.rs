@@ -32,7 +32,8 @@ impl Row {
     }
 
     pub fn find(&self, heading: &str) -> Option<usize> {
-        self.cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(heading))
+        let plain = |text: &str| text.trim().nfkc().collect::<String>().to_ascii_lowercase();
+        self.cells.iter().position(|cell| plain(cell) == plain(heading))
     }
 }
 

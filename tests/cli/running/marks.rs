@@ -87,7 +87,7 @@ fn a_provisional_mark_says_so_everywhere_and_fills_no_cell_until_it_is_accepted(
     for file in ["g.json", "p.json", "marks/index.html", "marks/feedback/ann.html"] {
         assert!(course.desk.read(file).contains("provisional"), "{file}");
     }
-    assert_eq!(course.desk.json("g.json")["score"], 0);
+    assert_eq!(course.desk.json("g.json").get("score"), None);
     assert!(course.desk.read("marks/grades.csv").trim_end().ends_with(",yes"));
 
     let report = "report marks --gradebook canvas.csv";
