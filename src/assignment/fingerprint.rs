@@ -38,7 +38,7 @@ impl Assignment {
         for fixture in self.fixtures() {
             shared.update(format!("{}\n{}", fixture.name, fixture.deck));
         }
-        if let Some(supplied) = self.launch.supplied() {
+        if let Some(supplied) = self.launch.supplied.clone() {
             for (path, bytes) in self.folder.files_under(&supplied).map_err(|it| unreadable(&it))? {
                 shared.update(format!("{} {}", path.display(), bytes.len()));
                 shared.update(bytes);

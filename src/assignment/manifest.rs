@@ -16,6 +16,7 @@ use crate::games::exercise::config::{CaseEntry, ExerciseTable};
 use crate::games::ring::config::{self as ring, FileNames, LinesTable, RulesTable};
 use crate::games::ring::decks::{self, DeckEntry};
 use crate::games::ring::judge::{Completeness, Policy};
+use crate::games::ring::launch::USUAL_MAIN;
 use crate::games::ring::{Fixture, Ring, StaleDeck};
 use crate::games::wing::config::{self as wing, WingTable};
 use crate::games::wing::{Library, Wing};
@@ -51,7 +52,7 @@ struct Manifest {
     #[serde(default)]
     deck: Vec<DeckEntry>,
     #[serde(default)]
-    launch: Launch,
+    launch: super::launch::LaunchTable,
     #[serde(default)]
     schedules: Schedules,
     #[serde(default)]
@@ -150,7 +151,7 @@ impl Assignment {
         let of_exercise = self.exercise().into_iter().flat_map(Exercise::files);
         let mut files =
             Vec::from_iter(of_exercise.map(|(path, bytes)| (path.into(), bytes.into())));
-        for part in decks.chain([MANIFEST.into()]).chain(self.launch.supplied()) {
+        for part in decks.chain([MANIFEST.into()]).chain(self.launch.supplied.clone()) {
             files.extend(self.folder.files_under(&part)?);
         }
         files.sort();
@@ -195,7 +196,7 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
         ("[[deck]]", !manifest.deck.is_empty()),
     ];
     let of_the_ring = of_the_ring.into_iter().find_map(|(name, is_there)| is_there.then_some(name));
-    let mut launch = manifest.launch.checked(&source, &folder)?;
+    let (mut launch, handovers) = manifest.launch.read(&source, &folder)?;
     let prices = |check| manifest.rubric.get_ref().iter().any(|line| line.prices(check));
     let clash = |span, one: &str, other: &str| {
         Err(source.error(span, format!("an assignment has `{one}` or `{other}`, not both")))
@@ -208,7 +209,7 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
             return Err(source.error(0..0, "`[[case]]` needs the table `[exercise]`"));
         }
         (Some(table), None, None) => {
-            let library = launch.supplied().and_then(|it| Library::find(&folder, &it));
+            let library = launch.supplied.clone().and_then(|it| Library::find(&folder, &it));
             AnyGame::Wing(wing::wing(&source, table.into_inner(), library)?)
         }
         (None, Some(table), None) => {
@@ -220,14 +221,16 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
                 manifest.case,
                 prices(Check::BusyWait),
             )?;
-            launch.entry.clone_from(&exercise.driver);
+            exercise.driver.iter().for_each(|driver| launch.drive_with(driver));
             AnyGame::Exercise(exercise)
         }
         (None, None, _) => {
             let rules = ring::rules(&source, source.table("rules", manifest.rules)?)?;
             let files = source.table("files", manifest.files)?;
             let lines = source.table("lines", manifest.lines)?;
+            launch.usual_main.get_or_insert_with(|| USUAL_MAIN.to_owned());
             AnyGame::Ring(Ring {
+                handovers,
                 layout: ring::layout(&source, files, lines)?,
                 policy: manifest.severity.unwrap_or_default(),
                 fixtures: decks::fixtures(&source, &folder, &rules, manifest.deck)?,

@@ -4,6 +4,7 @@
 
 mod deadline;
 mod fingerprint;
+mod launch;
 mod manifest;
 mod rubric;
 mod scheme;

@@ -223,7 +223,9 @@ fn warn_of_doubtful_settings(assignment: &Assignment, class: &Class) {
     }
     for id in assignment
         .launch
-        .overridden()
+        .students
+        .keys()
+        .map(String::as_str)
         .filter(|&id| class.students().iter().all(|student| student.identity.id != id))
     {
         warn(format!("the assignment has launch settings for `{id}`, who is not in the class"));

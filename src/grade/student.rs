@@ -216,7 +216,7 @@ impl<'a> Grader<'a> {
     }
 
     fn program_evidence(&self, id: &str) -> BTreeSet<Evidence> {
-        let launch = &self.assignment.launch.of(id);
+        let launch = self.assignment.launch.of(id);
         let is_scheduled = launch.run.is_none() && self.assignment.schedules.count > 0;
         self.assignment
             .game()

@@ -97,7 +97,7 @@ impl Jdk {
             .args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:CICompilerCount=1"])
             .arg("-XX:-UsePerfData")
             .args(["-Dfile.encoding=UTF-8", "-Duser.language=en", "-Djava.awt.headless=true"])
-            // A pool that is sized by the cores must have a thread for each player everywhere.
+            // A pool that is sized by the cores must have as many threads on every machine.
             .arg("-XX:ActiveProcessorCount=16")
             .arg(format!("-Xmx{}k", limits.memory / 2048))
             .arg(format!("-Djava.io.tmpdir={}", folder.display()))

@@ -124,12 +124,13 @@ pub fn main_class_rank(
     let simple = class.rsplit(['.', '$']).next().unwrap_or(class).to_lowercase();
     let name = name.to_lowercase();
     let words = || name.split(|c: char| !c.is_alphabetic());
+    let usual_noun = usual_name[usual_name.rfind(char::is_uppercase).unwrap_or(0)..].to_lowercase();
     let is_aside = words().any(|word| ASIDES.contains(&word));
     (
         !simple.contains("test"),
         simple.eq_ignore_ascii_case(usual_name),
         starts_threads,
-        ["game", "main", "app"].iter().any(|word| simple.contains(word)),
+        [&usual_noun, "main", "app"].iter().any(|word| simple.contains(word)),
         !is_aside,
         !name.contains("test"),
         !name.contains(".jar/"),

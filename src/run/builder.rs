@@ -7,7 +7,6 @@ use std::{fs, io};
 use once_cell::sync::OnceCell;
 
 use super::data_files::DataFile;
-use super::hints::PathHints;
 use super::program::{Language, Program, is_document};
 use super::settings::Launch;
 use super::shell;
@@ -51,33 +50,33 @@ impl<'a> Builder<'a> {
     /// Builds a student's unpacked `work`. `None` means that it holds no program.
     pub fn build(&self, id: &str, work: &Path) -> Result<Option<Program>, BuildFailure> {
         let launch = self.launch.of(id);
-        let (language, mut notes, hints) = match &launch.run {
+        let (language, mut notes) = match &launch.run {
             Some(line) if files_under(work).any(|path| !is_document(&path)) => {
-                let (line, built) =
-                    (shell::taking_arguments(line)?, self.build_any(&launch, work)?);
-                (Language::Shell { line, built }, Vec::new(), PathHints::of(&[], work))
+                let (line, built) = (shell::taking_arguments(line)?, self.build_any(launch, work)?);
+                (Language::Shell { line, built }, Vec::new())
             }
             None if jvm::Build::is_possible(work) => {
-                let build = self.build_java(&launch, work)?;
-                let (mut notes, hints) =
-                    (build.notes.clone(), PathHints::of(&build.literals, work));
+                let build = self.build_java(launch, work)?;
+                let mut notes = build.notes.clone();
                 if launch.terminal.unwrap_or(build.uses_console) {
                     let note = "the program was given a terminal, without which \
                             `System.console()` is null";
                     notes.push(note.to_owned());
                 }
-                (Language::Java(build), notes, hints)
+                (Language::Java(build), notes)
             }
             _ => return Ok(None),
         };
-        if self.launch.overridden().any(|other| other == id) {
+        if launch.student.is_some() {
             notes.push("the instructor set how this program is launched".to_owned());
         }
         let data_files = match &language {
             Language::Java(build) => DataFile::all_in(work, &build.literals),
             Language::Shell { built, .. } => DataFile::all_in(built.path(), &quoted_in(work)),
         };
-        Ok(Some(Program { language, launch, notes, hints, data_files }))
+        let folder = |file: PathBuf| Some(file.parent()?.strip_prefix(work).ok()?.to_owned());
+        let folders = files_under(work).filter_map(folder).collect();
+        Ok(Some(Program { language, launch: launch.clone(), notes, folders, data_files }))
     }
 
     /// The compiler that the class shares.
@@ -96,8 +95,9 @@ impl<'a> Builder<'a> {
             }
             Ok(folder)
         };
-        let supplied =
-            self.supplied.get_or_try_init(|| self.launch.supplied().map(write).transpose())?;
+        let supplied = self
+            .supplied
+            .get_or_try_init(|| self.launch.supplied.clone().map(write).transpose())?;
         Ok(supplied.as_ref().map(Scratch::path))
     }
 
@@ -105,13 +105,13 @@ impl<'a> Builder<'a> {
         let request = Request {
             work,
             supplied: self.supplied()?,
-            usual_main: self.launch.main.as_deref().unwrap_or("CardGame"),
+            usual_main: self.launch.usual_main.as_deref().unwrap_or("Main"),
             main: launch.main.as_deref(),
         };
         let compiler = self.compiler()?;
         let built = compiler.build(request).or_else(|error| match error {
             // The work may have classes of its own with the same names.
-            BuildError::Rejected(_) if launch.may_leave_out_supplied() => {
+            BuildError::Rejected(_) if launch.supplied_is_optional => {
                 compiler.build(Request { supplied: None, ..request }).or(Err(error))
             }
             error => Err(error),
@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
             copy_tree(folder, built.path(), |_| true)?;
         }
         built.publish()?;
-        let Some(line) = launch.build.as_ref().map(|line| line.get_ref()) else {
+        let Some(line) = &launch.build else {
             return Ok(built);
         };
         let limits = Limits {
@@ -155,7 +155,7 @@ impl<'a> Builder<'a> {
             ..Limits::default()
         };
         let command = Command::shell(line, built.path()).limits(limits);
-        let ran = launch.readable().iter().fold(command, Command::read).run()?;
+        let ran = launch.readable.iter().fold(command, Command::read).run()?;
         if ran.end == End::Exited(0) {
             built.publish()?;
             return Ok(built);
@@ -185,7 +185,7 @@ fn quoted_in(work: &Path) -> Vec<String> {
 /// and nothing else only wraps it, unless a command names that one. If it holds documents too, it
 /// may be either, since `CMakeLists.txt` looks like one.
 fn tops(work: &Path, launch: &Launch) -> Vec<PathBuf> {
-    let lines = launch.run.iter().chain(launch.build.as_ref().map(|line| line.get_ref()));
+    let lines = launch.run.iter().chain(&launch.build);
     let words: Vec<&str> = lines.flat_map(|line| line.split([' ', '/', ';', '&'])).collect();
     let is_named = |folder: &Path| words.iter().any(|it| !it.is_empty() && folder.ends_with(it));
     let (mut tops, mut top) = (Vec::new(), work.to_owned());

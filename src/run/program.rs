@@ -1,11 +1,11 @@
 //! A student's program, built and ready to be started, whatever its language.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::data_files::DataFile;
 use super::execution::{Execution, Frame};
-use super::hints::PathHints;
 use super::settings::Launch;
 use super::shell;
 use crate::jvm;
@@ -24,7 +24,8 @@ pub struct Program {
     pub launch: Launch,
     /// For the student: what was built, and each repair that it took.
     pub notes: Vec<String>,
-    pub hints: PathHints,
+    /// The folders of the work that hold files.
+    pub folders: BTreeSet<PathBuf>,
     pub data_files: Vec<DataFile>,
 }
 
@@ -66,10 +67,10 @@ impl Program {
     /// The assignment's limits on one run.
     pub(super) fn limits(&self) -> Limits {
         Limits {
-            cpu: self.launch.cpu(),
+            cpu: self.launch.cpu,
             // Waiting for a processor is not the program's fault, so this is only a backstop.
-            wall: 2 * self.launch.wall() + 20 * self.launch.cpu(),
-            memory: self.launch.memory(),
+            wall: 2 * self.launch.wall + 20 * self.launch.cpu,
+            memory: self.launch.memory,
             ..Limits::default()
         }
     }
@@ -88,7 +89,7 @@ impl Program {
             Language::Java(build) => build.command(folder, limits, jvm_options),
             Language::Shell { line, .. } => Command::shell(line, folder).limits(limits),
         };
-        self.launch.readable().iter().fold(command, Command::read)
+        self.launch.readable.iter().fold(command, Command::read)
     }
 
     pub(super) fn frame(&self, place: &Place) -> Frame {

@@ -1,11 +1,12 @@
 //! What a program is given for one run, and the fresh folder in which it gets it.
 
+use std::fmt::Debug;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 use std::{fs, io};
 
 use super::program::Program;
-use super::prompts::Answers;
 use crate::util::disk::{files_under, put};
 
 /// The name of the program's working folder. It may write beside it too: `../logs` lands there,
@@ -17,11 +18,32 @@ pub const FOLDER: &str = "{folder}";
 /// Each line is typed when the program waits for it, which takes a moment. More belongs in a file.
 pub const MAX_TYPED_LINES: usize = 200;
 
+/// What is still to be typed for a program.
+pub trait Answers: Debug + Send + Sync {
+    /// Whether there is something that the program has not yet been told.
+    fn are_owed(&self) -> bool;
+
+    /// The line to type, now that the program waits after printing `console` since the last answer,
+    /// and what is left after it. `None` means that it has had every answer and asks on.
+    fn next(&self, console: &str) -> Option<(String, Arc<dyn Answers>)>;
+}
+
+/// Lines that are typed in order, whatever is asked.
+impl Answers for Vec<String> {
+    fn are_owed(&self) -> bool {
+        !self.is_empty()
+    }
+
+    fn next(&self, _: &str) -> Option<(String, Arc<dyn Answers>)> {
+        Some((self.first()?.clone(), Arc::new(self[1..].to_vec())))
+    }
+}
+
 /// All that a program is given for one run. Paths are relative to its working folder.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub arguments: Vec<String>,
-    pub answers: Answers,
+    pub answers: Arc<dyn Answers>,
     /// Folders to make for it to write in.
     pub folders: Vec<String>,
     /// Files and their text. One without text is left out, though its folder is made.
@@ -43,7 +65,7 @@ impl Input {
             wordy_below: 0,
             sample_steps: None,
         };
-        let (answers, folders, files) = (Answers::scripted(lines), Vec::new(), Vec::new());
+        let (answers, folders, files) = (Arc::new(lines), Vec::new(), Vec::new());
         Self { arguments, answers, folders, files, length, is_a_test: true, ends: true }
     }
 }
@@ -69,7 +91,7 @@ pub struct WorkDir {
     /// The program's working folder, inside `root`.
     pub folder: PathBuf,
     pub arguments: Vec<String>,
-    pub answers: Answers,
+    pub answers: Arc<dyn Answers>,
     /// The files that we put there, as they were.
     given: Vec<(PathBuf, Option<Stamp>)>,
     /// The folders that we made, by their names in the program.
@@ -111,9 +133,8 @@ impl WorkDir {
 
     /// The line to type after `prompt`, unless the program has had every answer.
     pub fn answer(&mut self, prompt: &str) -> Option<String> {
-        let mut answers = self.answers.clone();
-        let line = answers.next(prompt)?;
-        self.answers = answers;
+        let line;
+        (line, self.answers) = self.answers.next(prompt)?;
         Some(line.replace(FOLDER, &self.folder.to_string_lossy()))
     }
 

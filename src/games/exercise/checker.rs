@@ -114,10 +114,9 @@ impl Checker<'_> {
             put(&folder.path().join(path), bytes)?;
         }
         folder.publish()?;
-        let limits =
-            Limits { cpu: self.launch.cpu(), wall: self.launch.wall(), ..Limits::default() };
+        let limits = Limits { cpu: self.launch.cpu, wall: self.launch.wall, ..Limits::default() };
         let command = Command::shell(self.line, folder.path()).limits(limits);
-        let mut child = self.launch.readable().iter().fold(command, Command::read).spawn()?;
+        let mut child = self.launch.readable.iter().fold(command, Command::read).spawn()?;
         child.send(request);
         child.close_input();
         let ran = child.wait()?;

@@ -163,7 +163,7 @@ fn is_ours(check: Check) -> bool {
 
 /// A driver that is not supplied would fail every student's build.
 fn find_driver(class: &str, folder: &Folder, launch: &Launch) -> Result<(), String> {
-    let supplied = launch.supplied().filter(|_| launch.run.is_none());
+    let supplied = launch.supplied.clone().filter(|_| launch.run.is_none());
     let supplied = supplied
         .ok_or("a driver is for Java, and needs `supplied` in `[launch]` to name its folder")?;
     let file = format!("{}.java", class.rsplit('.').next().unwrap_or(class));

@@ -9,11 +9,13 @@ use serde::de::IntoDeserializer;
 use toml::Spanned;
 
 use super::decks::Fixture;
+use super::launch::{Handover, Handovers};
 use crate::finding::{Severity, Verdict};
 use crate::games::ring::judge::{Completeness, Judge, Leniency, Policy};
 use crate::games::ring::rules::analysis::{self, DealtWin};
 use crate::games::ring::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
 use crate::games::ring::transcript::{Field, Layout, Line, Template, Transcript};
+use crate::run::Launch;
 use crate::util::text::InputError;
 use crate::util::toml_file::TomlFile;
 
@@ -23,12 +25,18 @@ pub struct Ring {
     pub rules: Rules,
     pub layout: Layout,
     pub policy: Policy,
+    pub handovers: Handovers,
     pub fixtures: Vec<Fixture>,
     /// Whether students are to hand in a rigged deck of their own.
     pub asks_for_rigged_deck: bool,
 }
 
 impl Ring {
+    /// How a program with this `launch` gets its deck.
+    pub fn handover(&self, launch: &Launch) -> &Handover {
+        &self.handovers[&launch.student]
+    }
+
     /// The decks whose games a student hands in, where the work is output files.
     pub fn decks_for_files(&self) -> impl Iterator<Item = &Fixture> {
         self.fixtures.iter().filter(|fixture| !fixture.programs_only)

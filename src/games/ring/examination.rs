@@ -105,7 +105,7 @@ impl<'a> RingExamination<'a> {
     /// Whether the program deals a deck of its own, as the handout may let it: its game was not dealt
     /// from ours, and it plays just as well when there is no deck at all.
     fn ignores(&self, deck: &Deck) -> io::Result<bool> {
-        if !self.prober.native.program.launch.allows_own_deck() {
+        if !self.ring.handover(&self.prober.native.program.launch).allows_own_deck {
             return Ok(false);
         }
         let Execution { output, stdout, .. } = &self.probe;

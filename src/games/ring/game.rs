@@ -38,7 +38,7 @@ impl Game for Ring {
             .extend(self.layout.lines.contains_key(&Line::Pile).then_some(Evidence::PileListings));
         if let Work::Program { launch, is_scheduled } = work {
             evidence.push(Evidence::Runs);
-            evidence.extend(launch.tries_bad_input().then_some(Evidence::BadInput));
+            evidence.extend(self.handover(launch).tries_bad_input.then_some(Evidence::BadInput));
             evidence.extend(is_scheduled.then_some(Evidence::Schedules));
         }
         evidence

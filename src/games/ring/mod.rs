@@ -25,7 +25,7 @@ pub mod generator;
 mod handout;
 pub mod judge;
 mod judge_run;
-mod launch;
+pub mod launch;
 pub mod public;
 pub mod reference;
 mod refusal;

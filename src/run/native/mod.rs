@@ -86,7 +86,7 @@ impl Native<'_> {
     }
 
     fn at_once(&self) -> usize {
-        let fit = self.machine.memory.map(|all| (all / self.program.launch.memory()) as usize);
+        let fit = self.machine.memory.map(|all| (all / self.program.launch.memory) as usize);
         fit.unwrap_or(MAX_AT_ONCE).clamp(1, MAX_AT_ONCE)
     }
 
@@ -160,8 +160,8 @@ impl Native<'_> {
         let launch = &self.program.launch;
         let budget = Budget {
             scale,
-            cpu: launch.cpu(),
-            wall: launch.wall(),
+            cpu: launch.cpu,
+            wall: launch.wall,
             cut_short: (patience == Patience::Brief).then_some(BRIEF * scale),
             turns: input.length.turns,
         };

@@ -107,7 +107,7 @@ impl<'a> Stage<'a> {
         let mut session = match session {
             Some(session) => session,
             None => {
-                let (limits, readable) = (program.limits(), program.launch.readable());
+                let (limits, readable) = (program.limits(), &program.launch.readable);
                 Session::start(&self.schedulable, root, &dir.folder, limits, readable)?
             }
         };

@@ -1,17 +1,25 @@
 //! Giving a program its deck, in the way that its author would.
 
+mod handover;
+mod hints;
+mod prompts;
+
 use std::collections::BTreeSet;
 use std::io;
+use std::sync::Arc;
+
+pub use handover::{Handover, Handovers, Pattern, USUAL_MAIN};
 
 use super::config::Ring;
 use super::judge_run::{ENDLESS_TURNS, left_a_game};
 use super::rules::Deck;
 use super::transcript::{self, Files, Line, Transcript, Values, base_name};
 use crate::run::{
-    Answers, DataFile, Execution, FOLDER, Fact, Input, Length, MAX_FOLDERS, PathHints, Pattern,
-    Prober, Program, Stop, WORK,
+    Answers, DataFile, Execution, FOLDER, Input, Length, Prober, Program, Stop, WORK,
 };
 use crate::sandbox::End;
+use hints::{MAX_FOLDERS, PathHints};
+use prompts::{Dialogue, Fact};
 
 /// What the deck's file is called.
 const DECK: &str = "pack.txt";
@@ -129,7 +137,9 @@ impl<'a> LaunchMode<'a> {
     pub fn find(ring: &'a Ring, prober: Prober<'a>, deck: &Deck) -> io::Result<(Self, Execution)> {
         let (program, workaround) = (prober.native.program, Workaround::None);
         let data = program.data_files.iter().filter(|file| !is_of_a_game(ring, file));
-        let (hints, data) = (program.hints.clone(), data.flat_map(DataFile::copies).collect());
+        let data = data.flat_map(DataFile::copies).collect();
+        let literals = program.java().map_or(&[][..], |build| &build.literals);
+        let hints = PathHints::of(literals, &program.folders);
         let mut mode = Self { ring, program, hints, workaround, data };
         let plain = mode.probe(prober, deck)?;
         if has_started(ring, &plain)
@@ -185,33 +195,33 @@ impl<'a> LaunchMode<'a> {
 
     /// The input that makes `offer`, which is `deck` or was made from it.
     pub fn input(&self, deck: &Deck, offer: &Offer) -> Input {
-        let (launch, workaround) = (&self.program.launch, self.workaround);
+        let (handover, workaround) = (self.ring.handover(&self.program.launch), self.workaround);
         let path_of = |file: &str| match workaround {
             Workaround::NoSuffix => file.replace(".txt", ""),
             Workaround::WholePath => format!("{FOLDER}/{file}"),
             _ => file.to_owned(),
         };
         let path = path_of(DECK);
-        let fill = |patterns: &[Pattern]| {
+        let fill = |patterns: &[Pattern]| -> Vec<String> {
             patterns.iter().map(|it| it.fill(&offer.players, &path)).collect()
         };
         let arguments = match workaround {
             Workaround::Arguments => vec![offer.players.clone(), path.clone()],
             Workaround::ArgumentsReversed => vec![path.clone(), offer.players.clone()],
             Workaround::DeckArgument => vec![path.clone()],
-            _ => fill(launch.arguments()),
+            _ => fill(&handover.arguments),
         };
         let mut the_deck = Fact::new(ABOUT_THE_DECK, &path);
         if offer.first_try.is_some() {
             the_deck = the_deck.after(&path_of(FIRST_TRY));
         }
         let mut facts = vec![Fact::new(ABOUT_PLAYERS, &offer.players), the_deck];
-        facts.rotate_left((workaround == Workaround::DeckFirst || launch.allows_own_deck()).into());
-        let answers = match (&launch.answers, workaround) {
-            (Some(script), _) => Answers::scripted(fill(script)),
-            (None, Workaround::InOrder) => Answers::scripted(vec![offer.players.clone(), path]),
-            (None, Workaround::Consent(word)) => Answers::prompted(facts).consenting(word),
-            (None, _) => Answers::prompted(facts),
+        facts.rotate_left((workaround == Workaround::DeckFirst || handover.allows_own_deck).into());
+        let answers: Arc<dyn Answers> = match (&handover.answers, workaround) {
+            (Some(script), _) => Arc::new(fill(script)),
+            (None, Workaround::InOrder) => Arc::new(vec![offer.players.clone(), path]),
+            (None, Workaround::Consent(word)) => Arc::new(Dialogue::new(facts, Some(word))),
+            (None, _) => Arc::new(Dialogue::new(facts, None)),
         };
 
         // Some Java readers take a final newline for an empty card; elsewhere it is the custom.
@@ -245,7 +255,7 @@ impl<'a> LaunchMode<'a> {
             places.extend([file, &format!("{players}.txt")].map(|name| format!("{prefix}{name}")));
             places.extend(prefix.starts_with('\\').then(|| format!("../{WORK}{prefix}{file}")));
         }
-        if self.program.launch.allows_own_deck() {
+        if self.ring.handover(&self.program.launch).allows_own_deck {
             let is_a_deck = |file: &&String| {
                 let name = base_name(file).to_lowercase();
                 ["pack", "deck", "card", "input"].iter().any(|word| name.contains(word))

@@ -1,6 +1,8 @@
 //! What to type when a program waits for input, chosen from the words of its prompt.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::run::Answers;
 
 /// How often one question is answered. Some programs ask twice; a third time is a refusal.
 const TIMES: usize = 2;
@@ -17,20 +19,13 @@ const DIVERSIONS: &[&str] = &[
 ];
 const WAYS_ON: &[&str] = &["load", "existing", "play", "start", "run", "file"];
 
-/// One run's side of the dialogue. It needs no process: give it what was printed, and type what
-/// it says.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answers(Dialogue);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Dialogue {
-    Scripted(VecDeque<String>),
-    Prompted {
-        facts: Vec<Fact>,
-        asides: u8,
-        /// What to say, once, where we would otherwise decline or have nothing to say.
-        consent: Option<&'static str>,
-    },
+/// Tells each fact when it is asked for. Unclear prompts are taken to want them in order.
+#[derive(Clone, Debug)]
+pub struct Dialogue {
+    facts: Vec<Fact>,
+    asides: u8,
+    /// What to say, once, where we would otherwise decline or have nothing to say.
+    consent: Option<&'static str>,
 }
 
 /// Something that a program must be told, and the words that a prompt for it may hold.
@@ -67,40 +62,24 @@ impl Fact {
     }
 }
 
-impl Answers {
-    /// Tells each fact when it is asked for. Unclear prompts are taken to want them in this order.
-    pub fn prompted(facts: Vec<Fact>) -> Self {
-        Self(Dialogue::Prompted { facts, asides: 0, consent: None })
+impl Answers for Dialogue {
+    fn are_owed(&self) -> bool {
+        self.facts.iter().any(|fact| fact.given == 0)
     }
 
-    /// The same answers, for a program that will not begin without this `word` of consent.
-    pub fn consenting(mut self, word: &'static str) -> Self {
-        if let Dialogue::Prompted { consent, .. } = &mut self.0 {
-            *consent = Some(word);
-        }
-        self
+    fn next(&self, console: &str) -> Option<(String, Arc<dyn Answers>)> {
+        let mut rest = self.clone();
+        Some((rest.answer(console)?, Arc::new(rest)))
+    }
+}
+
+impl Dialogue {
+    pub fn new(facts: Vec<Fact>, consent: Option<&'static str>) -> Self {
+        Self { facts, asides: 0, consent }
     }
 
-    /// Types these lines in order, whatever is asked.
-    pub fn scripted(lines: Vec<String>) -> Self {
-        Self(Dialogue::Scripted(lines.into()))
-    }
-
-    /// Whether there is something that the program has not yet been told.
-    pub(super) fn are_owed(&self) -> bool {
-        match &self.0 {
-            Dialogue::Scripted(lines) => !lines.is_empty(),
-            Dialogue::Prompted { facts, .. } => facts.iter().any(|fact| fact.given == 0),
-        }
-    }
-
-    /// The line to type, without its end, now that the program waits after printing `console`
-    /// since the last answer. `None` means that it has had every answer and asks on.
-    pub fn next(&mut self, console: &str) -> Option<String> {
-        let (facts, asides, consent) = match &mut self.0 {
-            Dialogue::Scripted(lines) => return lines.pop_front(),
-            Dialogue::Prompted { facts, asides, consent } => (facts, asides, consent),
-        };
+    fn answer(&mut self, console: &str) -> Option<String> {
+        let Self { facts, asides, consent } = self;
         let lines = console
             .lines()
             .rev()
@@ -172,12 +151,12 @@ mod tests {
     use super::*;
 
     fn dialogue(prompts: &[&str]) -> String {
-        let mut answers = Answers::prompted(vec![
-            Fact::new(&["of player", "how many"], "4"),
-            Fact::new(&["pack"], "pack.txt"),
-        ]);
+        let mut answers = Dialogue::new(
+            vec![Fact::new(&["of player", "how many"], "4"), Fact::new(&["pack"], "pack.txt")],
+            None,
+        );
         let typed =
-            prompts.iter().map(|prompt| answers.next(prompt).unwrap_or_else(|| "-".to_owned()));
+            prompts.iter().map(|prompt| answers.answer(prompt).unwrap_or_else(|| "-".to_owned()));
         typed.collect::<Vec<_>>().join("|")
     }
 
@@ -220,10 +199,10 @@ mod tests {
     fn consent_is_given_once_and_a_wrong_answer_is_followed_by_the_right_one() {
         let facts =
             || vec![Fact::new(&["players"], "4"), Fact::new(&["pack"], "good").after("bad")];
-        let mut answers = Answers::prompted(facts()).consenting("y");
+        let mut answers = Dialogue::new(facts(), Some("y"));
         let prompts = ["n:", "where?", "No good.\nn:", "where?", "New game? y/n", "New game? y/n"];
         assert_eq!(
-            prompts.map(|it| answers.next(it).unwrap()),
+            prompts.map(|it| answers.answer(it).unwrap()),
             ["4", "bad", "4", "good", "y", "n"]
         );
     }

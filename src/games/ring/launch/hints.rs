@@ -4,8 +4,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::util::disk::files_under;
-
 /// The most folders that are made for one program.
 pub const MAX_FOLDERS: usize = 48;
 
@@ -26,7 +24,7 @@ pub struct PathHints {
 }
 
 impl PathHints {
-    pub fn of(literals: &[String], work: &Path) -> Self {
+    pub fn of(literals: &[String], folders: &BTreeSet<PathBuf>) -> Self {
         let is_path = |text: &&String| {
             // To other systems a Windows drive is an ordinary name.
             let text = text.strip_prefix("C:").unwrap_or(text);
@@ -58,9 +56,6 @@ impl PathHints {
             words.extend(literal.split(['/', '\\']));
         }
         // A path that is put together from its parts shows as a folder of the project.
-        let folders: BTreeSet<PathBuf> = files_under(work)
-            .filter_map(|file| Some(file.parent()?.strip_prefix(work).ok()?.to_owned()))
-            .collect();
         for folder in folders.iter().flat_map(|folder| folder.ancestors()).filter_map(Path::to_str)
         {
             let mut parts: Vec<&str> = folder
@@ -104,7 +99,6 @@ fn missing_file(line: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::util::disk::put;
 
     #[test]
     fn complaints_tell_the_folders_once() {
@@ -119,8 +113,6 @@ mod tests {
 
     #[test]
     fn literals_tell_the_folders_and_prose_does_not() {
-        let work = tempfile::tempdir().unwrap();
-        put(&work.path().join("game/src/main/four.txt"), "").unwrap();
         let literals = [
             "./out/player1.txt",
             "packs\\",
@@ -133,7 +125,7 @@ mod tests {
             "Play again? (y/n)",
             "/",
         ];
-        let hints = PathHints::of(&literals.map(str::to_owned), work.path());
+        let hints = PathHints::of(&literals.map(str::to_owned), &["game/src/main".into()].into());
         assert_eq!(Vec::from_iter(hints.folders), ["./out", "logs"]);
         assert_eq!(
             Vec::from_iter(hints.prefixes),
