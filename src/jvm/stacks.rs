@@ -1,7 +1,5 @@
 //! Reading what a JVM says about its threads: stack traces and thread dumps.
 
-use std::fmt;
-
 /// One frame of a stack.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Frame {
@@ -36,13 +34,6 @@ impl Frame {
     }
 }
 
-impl fmt::Display for Frame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.class, self.method)?;
-        self.place.iter().try_for_each(|(file, line)| write!(f, " ({file}:{line})"))
-    }
-}
-
 /// An exception that ended a thread.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exception {
@@ -57,11 +48,11 @@ impl Exception {
     /// How the JVM begins its report of one.
     pub const HEADING: &str = "Exception in thread \"";
 
-    /// The first uncaught exception on a JVM's standard error, and how many there are.
+    /// The first uncaught exception on a JVM's standard error.
     ///
     /// The JVM prints the heading apart from the trace, so when threads die together their
     /// headings share a line and their traces follow in any order.
-    pub fn first_in(stderr: &str) -> Option<(Self, usize)> {
+    pub fn first_in(stderr: &str) -> Option<Self> {
         let (thread, mut rest) = stderr.split_once(Self::HEADING)?.1.split_once("\" ")?;
         while let Some(other) = rest.strip_prefix(Self::HEADING) {
             rest = other.split_once("\" ")?.1;
@@ -73,10 +64,7 @@ impl Exception {
             lines.next_if(|line| Frame::parse(line).is_none() && !line.contains(Self::HEADING));
         }
         let frames = lines.map_while(Frame::parse).collect();
-        Some((
-            Self { thread: thread.to_owned(), what, frames },
-            stderr.matches(Self::HEADING).count(),
-        ))
+        Some(Self { thread: thread.to_owned(), what, frames })
     }
 
     /// The name of its class, without the package.
@@ -102,8 +90,6 @@ pub enum ThreadState {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Thread {
     pub name: String,
-    /// The system's number for it.
-    pub id: u32,
     pub state: ThreadState,
     /// Innermost first.
     pub frames: Vec<Frame>,
@@ -144,6 +130,11 @@ impl Thread {
         self.frames.first().is_some_and(|frame| frame.is("java.io.FileInputStream", "read"))
     }
 
+    /// Whether it can get further with no help from another thread or from the keyboard.
+    pub fn may_go_on(&self) -> bool {
+        matches!(self.state, ThreadState::Running | ThreadState::Sleeping) && !self.reads_input()
+    }
+
     fn parse(entry: &str) -> Option<Self> {
         let (name, details) = entry.lines().next()?.rsplit_once("\" #")?;
         let state = match entry.split_once("Thread.State: ")?.1.split_whitespace().next()? {
@@ -153,11 +144,6 @@ impl Thread {
             _ => ThreadState::Running,
         };
         let frames: Vec<Frame> = entry.lines().filter_map(Frame::parse).collect();
-        let id = details.split_once(" nid=")?.1.split(' ').next()?;
-        let id = id
-            .strip_prefix("0x")
-            .map_or_else(|| id.parse(), |hex| u32::from_str_radix(hex, 16))
-            .ok()?;
         let is_the_programs = if details.contains(" daemon ") {
             // A timer that is counting down may yet wake the program.
             let is_a_timer =
@@ -168,7 +154,7 @@ impl Thread {
         } else {
             !frames.is_empty()
         };
-        is_the_programs.then(|| Self { name: name.to_owned(), id, state, frames })
+        is_the_programs.then(|| Self { name: name.to_owned(), state, frames })
     }
 }
 
@@ -181,8 +167,8 @@ mod tests {
         let stderr = "Exception in thread \"a\" Exception in thread \"b\" java.lang.IllegalStateException: no\n\
             more\n\tat java.base/java.util.ArrayDeque.pop(ArrayDeque.java:5)\n\tat cards.Pile$1.take(Pile.java:12)\n\
             java.lang.IllegalStateException: no\n\tat cards.Other.take(Other.java:3)\n";
-        let (exception, count) = Exception::first_in(stderr).unwrap();
-        assert_eq!((exception.class(), count), ("IllegalStateException", 2));
+        let exception = Exception::first_in(stderr).unwrap();
+        assert_eq!(exception.class(), "IllegalStateException");
         let frames: Vec<_> =
             exception.frames.iter().map(|it| (it.is_jdk(), it.place.clone().unwrap().1)).collect();
         assert_eq!(frames, [(true, 5), (false, 12)]);
@@ -206,7 +192,7 @@ mod tests {
         let frame =
             Frame { class: "P".into(), method: "<init>".into(), place: Some(("P.java".into(), 4)) };
         let thread =
-            Thread { name: "one".into(), id: 31, state: ThreadState::Blocked, frames: vec![frame] };
+            Thread { name: "one".into(), state: ThreadState::Blocked, frames: vec![frame] };
         assert_eq!(
             ThreadDump::parse(&format!("{log}JNI global refs: 6")).unwrap().threads,
             [thread]

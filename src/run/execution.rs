@@ -44,8 +44,6 @@ pub enum Stop {
     Deadlock,
     /// Its threads wait in loops for a change that none of them will make.
     BusyWaits,
-    /// Its threads sleep and wake, and write nothing.
-    Polls,
     /// It computes and writes nothing.
     Spins,
     /// It slept or waited for a long time, and wrote nothing.
@@ -69,10 +67,9 @@ impl Stop {
             | Self::PlaysOn
             | Self::Floods
             | Self::OutOfTime => Ending::Endless,
-            Self::Ended(End::Exceeded(Limit::Wall))
-            | Self::Deadlock
-            | Self::Polls
-            | Self::Silent => Ending::Stuck,
+            Self::Ended(End::Exceeded(Limit::Wall)) | Self::Deadlock | Self::Silent => {
+                Ending::Stuck
+            }
             Self::Ended(End::Exceeded(Limit::Cpu)) | Self::BusyWaits | Self::Spins => {
                 Ending::Spinning
             }
@@ -84,8 +81,7 @@ impl Stop {
     /// Whether more patience or a quieter machine might have seen a native run finish.
     pub fn is_a_time_out(self) -> bool {
         let limits = [Limit::Wall, Limit::Output, Limit::Disk].map(End::Exceeded);
-        matches!(self, Self::Polls | Self::Spins | Self::Floods)
-            || limits.map(Self::Ended).contains(&self)
+        matches!(self, Self::Spins | Self::Floods) || limits.map(Self::Ended).contains(&self)
     }
 }
 
@@ -99,7 +95,6 @@ impl Display for Stop {
             Self::BusyWaits => {
                 "is spinning: its threads wait in loops for a change that none of them will make"
             }
-            Self::Polls => "is stuck: its threads sleep and wake, over and over, and write nothing",
             Self::Spins => "is spinning: it keeps a processor busy and writes nothing",
             Self::Silent => "waited for a long time without writing anything, and was stopped",
             Self::PlaysOn => "was still going long after it should have finished",

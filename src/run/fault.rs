@@ -45,9 +45,7 @@ impl Execution {
                 "when the work is over, is every waiting thread woken, even one that is only just \
                  about to wait?"
             }
-            (Stop::BusyWaits | Stop::Polls, _) => {
-                "does each waiting loop also check whether the work is over?"
-            }
+            (Stop::BusyWaits, _) => "does each waiting loop also check whether the work is over?",
             _ => return None,
         })
     }

@@ -256,11 +256,6 @@ impl Child {
         self.meter.is_deadlocked()
     }
 
-    /// How often one of its threads has gone to sleep and woken, where the system shows that.
-    pub fn wake_ups(&self, thread: u32) -> Option<u64> {
-        usage::wake_ups(self.main.id(), thread)
-    }
-
     /// Sends `SIGQUIT` to the first process, which makes a JVM describe its threads, and says
     /// whether it did. A process that has no handler yet is spared, since it would die.
     pub fn send_quit(&self) -> bool {

@@ -138,10 +138,6 @@ impl Meter {
     }
 }
 
-pub fn wake_ups(process: u32, thread: u32) -> Option<u64> {
-    status(&format!("{process}/task/{thread}"), "voluntary_ctxt_switches:")?.parse().ok()
-}
-
 /// Whether a process has a handler for `signal`.
 pub fn handles(process: u32, signal: i32) -> Option<bool> {
     let caught = u64::from_str_radix(&status(&process.to_string(), "SigCgt:")?, 16).ok()?;

@@ -4,8 +4,8 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::stacks;
-use super::watchdog::{Action, Budget, Inspection, MAX_OUTPUT, Sample, ThreadSample, Watchdog};
-use crate::jvm::{Exception, Thread, ThreadDump};
+use super::watchdog::{Action, Budget, Inspection, MAX_OUTPUT, Sample, Watchdog};
+use crate::jvm::{Exception, Thread, ThreadDump, ThreadState};
 use crate::run::execution::{Execution, Stop};
 use crate::run::program::{Language, Program};
 use crate::run::shell;
@@ -84,10 +84,12 @@ fn account(
     // However much came before it, a thread's death must be among what is kept.
     let stderr =
         &stderr[memchr::memmem::find(stderr, Exception::HEADING.as_bytes()).unwrap_or(0)..];
-    let excerpt = |bytes: &[u8]| dir.scrub(&text::decode(&bytes[..bytes.len().min(MAX_EXCERPT)]));
+    let excerpt =
+        |bytes: &[u8]| dir.scrub(&String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_EXCERPT)]));
     // Standard output may be the record of a game, and is then wanted whole.
     let is_a_flood = stdout.len() as u64 > MAX_OUTPUT && stop != Stop::Ended(End::Exited(0));
-    let stdout = if is_a_flood { excerpt(stdout) } else { dir.scrub(&text::decode(stdout)) };
+    let stdout =
+        if is_a_flood { excerpt(stdout) } else { dir.scrub(&String::from_utf8_lossy(stdout)) };
     let stderr = excerpt(stderr);
     let failure = match stop {
         Stop::Ended(end) if end != End::Exited(0) => Some(end),
@@ -170,7 +172,7 @@ impl Process {
                     watchdog.answered(self.answer());
                     None
                 }
-                Action::Inspect => watchdog.inspected(&self.inspect()?),
+                Action::Inspect => watchdog.inspected(self.inspect()?),
                 Action::Stop(stop) => self.inspect().map(|_| Some(stop))?,
             };
             // It may have ended by itself while we were making up our mind.
@@ -207,20 +209,20 @@ impl Process {
     fn inspect(&mut self) -> io::Result<Inspection> {
         let dump = self.log.as_mut().map_or(Ok(None), |log| log.ask(&mut self.child))?;
         let Some(dump) = dump else {
-            return Ok(Inspection::Opaque { is_deadlocked: self.child.is_deadlocked() });
+            return Ok(Inspection {
+                is_stuck: self.child.is_deadlocked(),
+                ..Inspection::default()
+            });
         };
-        let sample = |thread: &Thread| ThreadSample {
-            id: thread.id,
-            is_main: thread.name == "main",
-            state: thread.state,
-            reads_input: thread.reads_input(),
-            wake_ups: self.child.wake_ups(thread.id).unwrap_or(0),
-        };
-        let threads = dump.threads.iter().map(sample).collect();
+        let any = |is: fn(&Thread) -> bool| dump.threads.iter().any(is);
+        let reads_input = any(Thread::reads_input);
+        let has_sleeper = any(|it| it.state == ThreadState::Sleeping && it.name != "main");
         let is_unchanged =
             self.dump.as_ref() == Some(&dump) && self.child.activity() != Activity::Busy;
+        let is_stuck =
+            !dump.threads.is_empty() && !any(Thread::may_go_on) && (reads_input || is_unchanged);
         self.dump = Some(dump);
-        Ok(Inspection::Threads { threads, is_unchanged })
+        Ok(Inspection { reads_input, is_stuck, has_sleeper })
     }
 
     /// Types the next line, and says whether there was one.
@@ -240,7 +242,8 @@ impl Process {
     /// The end of what was printed since the last answer, on standard error and on standard output.
     fn unanswered(&self) -> [String; 2] {
         let since = |bytes: &[u8], from: usize| {
-            text::decode(&bytes[from.max(bytes.len().saturating_sub(PROMPT_BYTES))..]).into_owned()
+            String::from_utf8_lossy(&bytes[from.max(bytes.len().saturating_sub(PROMPT_BYTES))..])
+                .into_owned()
         };
         [since(self.child.stderr(), self.answered[0]), since(self.child.stdout(), self.answered[1])]
     }

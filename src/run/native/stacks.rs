@@ -13,7 +13,7 @@ const TRACEBACK: &str = "Traceback (most recent call last)";
 
 /// The first error that nothing caught, in a program that `has_failed` as a whole or has not.
 pub fn crash(program: &Program, stderr: &str, has_failed: bool) -> Option<Crash> {
-    let Some((exception, _)) = program.java().and_then(|_| Exception::first_in(stderr)) else {
+    let Some(exception) = program.java().and_then(|_| Exception::first_in(stderr)) else {
         let thread_died = THREAD_DEATHS.iter().any(|words| stderr.contains(words));
         let is_main = has_failed && (thread_died || stderr.contains(TRACEBACK));
         return (thread_died || is_main).then(|| Crash { is_main, ..Crash::default() });

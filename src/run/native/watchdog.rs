@@ -1,15 +1,14 @@
 //! Telling early that a native run will never end. It is a pure function of its samples.
 //!
 //! Nothing is measured on the clock alone, since a loaded machine must give the same answer. Work
-//! is counted in processor time, and waiting only while no thread wants a processor.
+//! is counted in processor time, and waiting only while no thread wants a processor. A program whose
+//! threads sleep may yet get on, so only its limits stop it.
 
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::jvm::ThreadState;
 use crate::run::execution::Stop;
 use crate::sandbox::Activity;
 
@@ -19,10 +18,6 @@ pub const MAX_OUTPUT: u64 = 4 << 20;
 const IDLE_THRESHOLD: Duration = Duration::from_millis(40);
 /// How long a program is still before we ask its threads why, and between such questions at first.
 const STILL: Duration = Duration::from_millis(100);
-/// So many wake-ups of every sleeper, without a byte written, are more than a game has turns.
-const MAX_WAKE_UPS: u64 = 80;
-/// So many wake-ups of a thread, while nothing else stirs, show that it polls.
-const POLLING_WAKE_UPS: u64 = 8;
 
 /// How much a run is given before we say that it will never end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,30 +56,14 @@ pub struct Sample {
     pub shows_threads: bool,
 }
 
-/// A closer and costlier look.
-#[derive(Clone, Debug)]
-pub enum Inspection {
-    /// `is_unchanged` if every thread is where the last inspection found it, and none is running.
-    Threads { threads: Vec<ThreadSample>, is_unchanged: bool },
-    /// All that the system shows of a program that does not describe its threads.
-    Opaque { is_deadlocked: bool },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ThreadSample {
-    pub id: u32,
-    pub is_main: bool,
-    pub state: ThreadState,
+/// A closer and costlier look, at what its threads are doing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Inspection {
     pub reads_input: bool,
-    /// How often it has gone to sleep and woken.
-    pub wake_ups: u64,
-}
-
-impl ThreadSample {
-    /// Whether it can get further with no help from another thread or from the keyboard.
-    fn may_go_on(&self) -> bool {
-        matches!(self.state, ThreadState::Running | ThreadState::Sleeping) && !self.reads_input
-    }
+    /// Whether no thread can get further without help, and none has moved since the last look.
+    pub is_stuck: bool,
+    /// Whether a thread other than the main one is asleep.
+    pub has_sleeper: bool,
 }
 
 /// What to do after a sample.
@@ -120,10 +99,8 @@ struct IdlePeriod {
     waited: Duration,
     /// The value of `waited` at the last inspection, if there was one.
     inspected: Option<Duration>,
-    /// How often each thread had woken when it was first seen.
-    wake_ups: BTreeMap<u32, u64>,
-    /// Whether an inspection showed that it reads its input, or polls for it.
-    wants_input: bool,
+    /// Whether an inspection showed that it reads its input.
+    reads_input: bool,
     /// Whether it asked for input and got none.
     refused: bool,
 }
@@ -171,7 +148,7 @@ impl Watchdog {
         }
     }
 
-    pub fn inspected(&mut self, inspection: &Inspection) -> Option<Stop> {
+    pub fn inspected(&mut self, inspection: Inspection) -> Option<Stop> {
         let sample = self.last?;
         let stop = match sample.activity {
             Activity::Busy => self.why_busy(&sample, inspection),
@@ -196,7 +173,10 @@ impl Watchdog {
             Activity::Busy => is_prompting(sample) && self.is_spinning(sample),
             // A terminal passes a line on a moment later, so the last one may still be on its way.
             Activity::Reading => sample.has_prompted || self.idle.waited >= STILL / 2,
-            _ if sample.shows_threads => self.idle.wants_input,
+            // A JVM that does not read may be asleep before it asks, or may poll for its input.
+            _ if sample.shows_threads => {
+                self.idle.reads_input || is_prompting(sample) && self.idle.waited >= 30 * STILL
+            }
             // An event loop waits for input without reading.
             _ => {
                 let enough = if sample.has_prompted { STILL } else { 10 * STILL };
@@ -238,14 +218,9 @@ impl Watchdog {
 
     /// Asks a program that has used up its processor time what for. Threads that spin while another
     /// sleeps are only waiting, wastefully, so that time is counted as waiting.
-    fn why_busy(&mut self, sample: &Sample, inspection: &Inspection) -> Option<Stop> {
+    fn why_busy(&mut self, sample: &Sample, inspection: Inspection) -> Option<Stop> {
         let stop = if self.is_spinning(sample) { Stop::Spins } else { Stop::Floods };
-        let Inspection::Threads { threads, .. } = inspection else {
-            return Some(stop);
-        };
-        let sleepers = threads.iter().filter(|it| it.state == ThreadState::Sleeping && !it.is_main);
-        let fewest = sleepers.map(|it| self.wake_ups(it)).min();
-        if fewest.is_none_or(|it| it >= MAX_WAKE_UPS * u64::from(self.budget.scale)) {
+        if !inspection.has_sleeper {
             return Some(stop);
         }
         let passed = sample.wall - self.epoch.1;
@@ -258,55 +233,19 @@ impl Watchdog {
 
     /// Asks a still program whether anything can wake it. The system cannot tell a sleep from a
     /// deadlock, but a JVM's thread dump can.
-    fn why_still(&mut self, sample: &Sample, inspection: &Inspection) -> Option<Stop> {
+    fn why_still(&mut self, sample: &Sample, inspection: Inspection) -> Option<Stop> {
         let was_inspected = self.idle.inspected.replace(self.idle.waited).is_some();
-        let (threads, is_unchanged) = match inspection {
-            Inspection::Threads { threads, is_unchanged } => (threads, *is_unchanged),
-            Inspection::Opaque { is_deadlocked } => {
-                // Other threads may be at work, so a program that reads gets a moment to write or end.
-                let is_over =
-                    self.idle.waited >= 3 * STILL && (self.idle.refused || *is_deadlocked);
-                return is_over.then_some(Stop::Deadlock);
-            }
-        };
-        // Some systems do not show a read, but a JVM does.
-        self.idle.wants_input = threads.iter().any(|it| it.reads_input);
-        if threads.iter().any(ThreadSample::may_go_on) {
-            self.polls_in_vain(sample, threads).then_some(Stop::Polls)
-        } else if self.idle.wants_input {
-            self.idle.refused.then_some(Stop::Asks)
-        } else {
+        let Inspection { reads_input, is_stuck, .. } = inspection;
+        self.idle.reads_input = reads_input;
+        let is_over = match (sample.shows_threads, reads_input) {
+            (true, true) => is_stuck && self.idle.refused,
             // A thread that has been woken but has not yet run still shows as waiting, so one
             // inspection proves nothing.
-            (was_inspected && is_unchanged && !threads.is_empty()).then_some(Stop::Deadlock)
-        }
-    }
-
-    /// Whether the sleepers have woken too often, with nothing written, to be getting anywhere.
-    fn polls_in_vain(&mut self, sample: &Sample, threads: &[ThreadSample]) -> bool {
-        let counted = threads.iter().map(|it| (it, self.wake_ups(it)));
-        let (sleepers, waiters): (Vec<_>, Vec<_>) = counted.partition(|(it, _)| it.may_go_on());
-        let fewest = sleepers.iter().map(|&(_, wake_ups)| wake_ups).min().unwrap_or(0);
-        if is_prompting(sample) && fewest >= POLLING_WAKE_UPS {
-            self.idle.wants_input = true;
-            return false;
-        }
-        // A lone thread that has made nothing yet waits for nobody. It is only slow to start.
-        if threads.len() == 1 && !sample.has_files {
-            return false;
-        }
-        let only_main_stirs = sleepers.iter().all(|(it, _)| it.is_main)
-            && !waiters.is_empty()
-            && waiters.iter().all(|&(_, wake_ups)| wake_ups == 0);
-        let enough = if only_main_stirs { POLLING_WAKE_UPS } else { MAX_WAKE_UPS };
-        let scale = self.budget.scale;
-        fewest >= enough * u64::from(scale) && self.idle.waited >= 8 * STILL * scale
-    }
-
-    /// How often a thread has woken since it was first seen in this idle period.
-    fn wake_ups(&mut self, thread: &ThreadSample) -> u64 {
-        let first = *self.idle.wake_ups.entry(thread.id).or_insert(thread.wake_ups);
-        thread.wake_ups.saturating_sub(first)
+            (true, false) => is_stuck && was_inspected,
+            // Other threads may be at work, so a program that reads gets a moment to write or end.
+            (false, _) => self.idle.waited >= 3 * STILL && (self.idle.refused || is_stuck),
+        };
+        is_over.then_some(Stop::Deadlock)
     }
 }
 

@@ -116,7 +116,7 @@ fn time_outs_are_told_apart_and_repeated_before_they_cost_a_mark() {
     course.enrol("crawls", &[("Player", TAKE, &format!("Thread.sleep(2500); {TAKE}"))]);
     let marks = course.grade();
     marks.of("spins").ends("spinning", "finishes").is_shown("src/CardGame.java", "deck.size() > 0");
-    marks.of("polls").ends("stuck", "finishes").is_told("sleep and wake");
+    marks.of("polls").ends("stuck", "finishes").is_told("is asleep");
     marks.of("silent").ends("stuck", "finishes").is_told("is asleep");
     marks.of("thinks").has_full_marks(85);
     marks.of("wasteful").has_full_marks(85);

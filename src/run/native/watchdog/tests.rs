@@ -27,24 +27,17 @@ const WAITING: Sample = Sample {
 const STARTING: Sample = Sample { has_files: false, is_owed_answers: true, ..WAITING };
 
 /// What the watchdog first does besides looking, and after how many whole seconds. `program` gives
-/// the sample of each look. Its first thread is main, and each sleeper wakes at every look.
+/// the sample of each look, and every inspection finds its `threads` the same.
 fn first_action(
     budget: Budget,
-    states: &[ThreadState],
+    threads: Inspection,
     program: impl Fn(u32) -> Sample,
 ) -> (Action, u64) {
     let mut watchdog = Watchdog::new(budget);
     let act = |look: u32| {
-        let thread = |(id, &state)| {
-            let wake_ups = if state == ThreadState::Sleeping { look.into() } else { 0 };
-            ThreadSample { id, is_main: id == 0, state, reads_input: false, wake_ups }
-        };
-        let threads = (0..).zip(states).map(thread).collect();
         let action = match watchdog.sample(Sample { wall: GAP * look, ..program(look) }) {
             Action::Wait => return None,
-            Action::Inspect => Action::Stop(
-                watchdog.inspected(&Inspection::Threads { threads, is_unchanged: true })?,
-            ),
+            Action::Inspect => Action::Stop(watchdog.inspected(threads)?),
             action => action,
         };
         Some((action, (GAP * look).as_secs()))
@@ -56,20 +49,21 @@ fn busy(look: u32) -> Sample {
     Sample { activity: Activity::Busy, cpu: GAP * look, ..WAITING }
 }
 
-use ThreadState::{Running, Sleeping, Waiting};
+const RUNNING: Inspection = Inspection { reads_input: false, is_stuck: false, has_sleeper: false };
+const SLEEPING: Inspection = Inspection { has_sleeper: true, ..RUNNING };
+const STUCK: Inspection = Inspection { is_stuck: true, ..RUNNING };
 
 #[test]
-fn a_deadlock_is_told_at_once_and_polling_soon() {
-    let stop = |states| first_action(BUDGET, states, |_| WAITING);
-    assert_eq!(stop(&[Waiting, Waiting]), (Action::Stop(Stop::Deadlock), 0));
-    assert_eq!(stop(&[Waiting, Sleeping]), (Action::Stop(Stop::Polls), 2));
-    assert_eq!(stop(&[Sleeping, Waiting]), (Action::Stop(Stop::Polls), 1));
+fn a_deadlock_is_told_at_once_and_sleepers_are_waited_for() {
+    assert_eq!(first_action(BUDGET, STUCK, |_| WAITING), (Action::Stop(Stop::Deadlock), 0));
+    assert_eq!(first_action(BUDGET, SLEEPING, |_| WAITING), (Action::Stop(Stop::Silent), 60));
+    assert_eq!(first_action(BUDGET, SLEEPING, busy), (Action::Stop(Stop::Silent), 60));
 }
 
 #[test]
 fn a_sleepy_game_gets_all_its_time_unless_that_is_cut_short() {
     let sleepy = |look: u32| Sample { written: (look / 40).into(), ..WAITING };
-    let stop = |budget| first_action(budget, &[Waiting, Sleeping], sleepy);
+    let stop = |budget| first_action(budget, SLEEPING, sleepy);
     assert_eq!(stop(BUDGET), (Action::Stop(Stop::OutOfTime), 120));
     let brief = Budget { cut_short: Some(Duration::from_secs(3)), ..BUDGET };
     assert_eq!(stop(brief), (Action::Stop(Stop::OutOfTime), 3));
@@ -82,29 +76,29 @@ fn a_slow_start_is_no_hang() {
         0..800 => STARTING,
         _ => Sample { activity: Activity::Reading, has_prompted: true, ..STARTING },
     };
-    assert_eq!(first_action(brief, &[Sleeping], late), (Action::Answer, 20));
+    assert_eq!(first_action(brief, RUNNING, late), (Action::Answer, 20));
 }
 
 #[test]
 fn a_program_that_polls_for_input_is_answered() {
     let prompted = Sample { has_prompted: true, ..STARTING };
-    assert_eq!(first_action(BUDGET, &[Sleeping], |_| prompted), (Action::Answer, 0));
+    assert_eq!(first_action(BUDGET, RUNNING, |_| prompted), (Action::Answer, 3));
     let spinning = |look| Sample { activity: Activity::Busy, cpu: GAP * look, ..prompted };
-    assert_eq!(first_action(BUDGET, &[Running], spinning), (Action::Answer, 1));
+    assert_eq!(first_action(BUDGET, RUNNING, spinning), (Action::Answer, 1));
 }
 
 #[test]
 fn spinning_is_counted_in_processor_time_whatever_the_load() {
-    assert_eq!(first_action(BUDGET, &[Running], busy), (Action::Stop(Stop::Spins), 1));
+    assert_eq!(first_action(BUDGET, RUNNING, busy), (Action::Stop(Stop::Spins), 1));
     let starved = |look| busy(look / 50);
-    assert_eq!(first_action(BUDGET, &[Running], starved), (Action::Stop(Stop::Spins), 51));
+    assert_eq!(first_action(BUDGET, RUNNING, starved), (Action::Stop(Stop::Spins), 51));
     let full = Budget { scale: Budget::FULL_SCALE, ..BUDGET };
-    assert_eq!(first_action(full, &[Running], busy), (Action::Stop(Stop::Spins), 4));
+    assert_eq!(first_action(full, RUNNING, busy), (Action::Stop(Stop::Spins), 4));
 }
 
 #[test]
 fn too_many_turns_or_bytes_end_a_run() {
-    let stop = |program: fn(u32) -> Sample| first_action(BUDGET, &[Running], program).0;
+    let stop = |program: fn(u32) -> Sample| first_action(BUDGET, RUNNING, program).0;
     let playing = |look| Sample { written: look as u64, turns: 100 * look as usize, ..busy(look) };
     assert_eq!(stop(playing), Action::Stop(Stop::PlaysOn));
     assert_eq!(
@@ -120,8 +114,5 @@ fn a_program_that_asks_on_after_its_answers_is_asking() {
     assert_eq!(watchdog.sample(reading), Action::Answer);
     watchdog.answered(false);
     assert_eq!(watchdog.sample(reading), Action::Inspect);
-    let main =
-        ThreadSample { id: 0, is_main: true, state: Running, reads_input: true, wake_ups: 0 };
-    let inspection = Inspection::Threads { threads: vec![main], is_unchanged: false };
-    assert_eq!(watchdog.inspected(&inspection), Some(Stop::Asks));
+    assert_eq!(watchdog.inspected(Inspection { reads_input: true, ..STUCK }), Some(Stop::Asks));
 }
