@@ -242,8 +242,6 @@ impl Attempt<'_> {
     fn compile(self, main_class: &str, sources: Sources) -> Result<Build, BuildError> {
         let Self { compiler, request, .. } = self;
         let mut build = self.begin(main_class)?;
-        build.literals = sources.0.iter().flat_map(|it| it.outline.literals.clone()).collect();
-        build.uses_console = sources.mention("console");
         build
             .notes
             .push(format!("the program is the class {main_class}, in {}", sources.0[0].name));
@@ -277,6 +275,7 @@ impl Attempt<'_> {
         if !errors.is_empty() {
             return Err(build.refusal(&errors));
         }
+        ClassFile::all_under(&build.class_path[0])?.iter().for_each(|class| build.learn(class));
         Ok(build)
     }
 
@@ -330,8 +329,7 @@ impl Attempt<'_> {
                 fs::read(request.work.join(&class.file))?,
             )?;
             if package(class) == package(&main) {
-                build.literals.extend(class.literals.iter().cloned());
-                build.uses_console |= class.mentions("java/io/Console");
+                build.learn(class);
             }
         }
         for jar in jars_under(request.work) {
@@ -350,6 +348,11 @@ impl Attempt<'_> {
 }
 
 impl Build {
+    fn learn(&mut self, class: &ClassFile) {
+        self.literals.extend(class.literals.iter().cloned());
+        self.uses_console |= class.mentions("()Ljava/io/Console;");
+    }
+
     fn note_mains<'a>(&mut self, mains: impl Iterator<Item = &'a String>) {
         let mut seen = BTreeSet::from([&self.main_class]);
         self.other_mains = mains.filter(|it| seen.insert(it)).cloned().collect();

@@ -5,7 +5,6 @@ use std::process::Stdio;
 use std::{env, fs};
 
 use crate::sandbox::{Command, Limits, find_on_path};
-use crate::util::text;
 
 /// The first release that runs a source file directly, as our compile server needs.
 const OLDEST: u32 = 11;
@@ -114,7 +113,7 @@ fn property(java: &Path, name: &str) -> Option<String> {
     let mut ask = std::process::Command::new(java);
     let said =
         ask.args(["-XshowSettings:properties", "-version"]).stdin(Stdio::null()).output().ok()?;
-    value(&text::decode(&said.stderr), name).map(str::to_owned)
+    value(&String::from_utf8_lossy(&said.stderr), name).map(str::to_owned)
 }
 
 /// The value in a line `name = value`, without quotes.

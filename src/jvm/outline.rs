@@ -21,8 +21,6 @@ pub struct Outline {
     pub mains: Vec<String>,
     /// Every identifier and keyword.
     pub words: BTreeSet<String>,
-    /// The values of its string literals.
-    pub literals: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +33,7 @@ impl Outline {
     pub fn of(source: &str) -> Self {
         use Token::{Mark, Word};
         let mut outline = Self::default();
-        let (tokens, ends) = tokens(source, &mut outline.literals);
+        let (tokens, ends) = tokens(source);
         // For each open brace, the type whose body it opens, if any.
         let mut open: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut is_public) = (None, false);
@@ -104,9 +102,8 @@ fn takes_arguments(parameters: &[Token]) -> bool {
             && list().all(|&token| token != Token::Mark(','))
 }
 
-/// The words and marks of `source`, and where each ends. Comments are dropped, and strings go to
-/// `literals`.
-fn tokens<'a>(source: &'a str, literals: &mut Vec<String>) -> (Vec<Token<'a>>, Vec<usize>) {
+/// The words and marks of `source`, and where each ends. Comments and strings are dropped.
+fn tokens<'a>(source: &'a str) -> (Vec<Token<'a>>, Vec<usize>) {
     let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let past = |text: &'a str, end: &str| text.split_once(end).map_or("", |(_, rest)| rest);
     let (mut tokens, mut ends, mut rest) = (Vec::new(), Vec::new(), source.trim_start());
@@ -118,9 +115,13 @@ fn tokens<'a>(source: &'a str, literals: &mut Vec<String>) -> (Vec<Token<'a>>, V
         } else if let Some(block) = rest.strip_prefix(r#"""""#) {
             past(block, r#"""""#)
         } else if first == '"' || first == '\'' {
-            let (value, rest) = quoted(&rest[1..], first);
-            literals.extend((first == '"').then_some(value));
-            rest
+            let mut chars = rest[1..].chars();
+            while let Some(c) = chars.next().filter(|&c| c != first && c != '\n') {
+                if c == '\\' {
+                    chars.next();
+                }
+            }
+            chars.as_str()
         } else if in_word(first) {
             let (word, rest) = rest.split_at(rest.find(|c| !in_word(c)).unwrap_or(rest.len()));
             tokens.push(Token::Word(word));
@@ -133,18 +134,6 @@ fn tokens<'a>(source: &'a str, literals: &mut Vec<String>) -> (Vec<Token<'a>>, V
         rest = rest.trim_start();
     }
     (tokens, ends)
-}
-
-/// The value of a literal whose opening `quote` has been read, and the text after it.
-fn quoted(text: &str, quote: char) -> (String, &str) {
-    let (mut value, mut chars) = (String::new(), text.chars());
-    while let Some(c) = chars.next().filter(|&c| c != quote && c != '\n') {
-        value.push(match c {
-            '\\' => chars.next().filter(|escaped| "\\\"'".contains(*escaped)).unwrap_or('\n'),
-            c => c,
-        });
-    }
-    (value, chars.as_str())
 }
 
 #[cfg(test)]
@@ -165,7 +154,6 @@ mod tests {
         assert_eq!(outline.types, ["Suit", "Game", "Pair"]);
         assert_eq!(outline.public.as_deref(), Some("Game"));
         assert_eq!(outline.mains, ["Game$Cli"]);
-        assert_eq!(outline.literals, ["x", r#"out\ " class No {"#]);
         assert!(!outline.words.contains("Old"));
     }
 

@@ -255,7 +255,7 @@ fn start_jvm(command: &Command) -> io::Result<Child> {
         Ok(_) => Ok(jvm),
         Err(Error::Io(error)) => Err(error),
         Err(Error::Unsupported(end)) => {
-            let said = text::decode(jvm.stderr());
+            let said = String::from_utf8_lossy(jvm.stderr());
             let said = said.lines().rfind(|line| !line.starts_with(char::is_whitespace));
             let cause = said.map_or(String::new(), |line| format!(": {}", text::clip(line, 200)));
             Err(io::Error::other(format!("the scheduler could not start, as {end}{cause}")))

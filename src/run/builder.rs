@@ -163,7 +163,8 @@ impl<'a> Builder<'a> {
         // A build tool hides the status of what it runs, which may be a file that it has just made.
         sandbox::check_executable()?;
         shell::rule_out_machine(line, ran.end)?;
-        let said = text::decode(if ran.stderr.is_empty() { &ran.stdout } else { &ran.stderr });
+        let said =
+            String::from_utf8_lossy(if ran.stderr.is_empty() { &ran.stdout } else { &ran.stderr });
         let said = said.replace(&format!("{}/", built.path().display()), "");
         let said: Vec<_> = said.lines().take(20).map(|line| text::clip(line, 200)).collect();
         let why = format!("`{line}` {}\n{}", ran.end, said.join("\n"));

@@ -10,7 +10,6 @@ use rustix::fs::{Mode, OFlags};
 
 use crate::jvm::ThreadDump;
 use crate::sandbox::Child;
-use crate::util::text;
 
 /// The most that is read of one file at one look.
 const MAX_READ: u64 = 4 << 20;
@@ -35,7 +34,7 @@ impl Written {
             if size > *read {
                 let bytes = read_from(&file, *read).unwrap_or_default();
                 *read += bytes.len() as u64;
-                self.count_turns(&text::decode(&bytes), turn_words);
+                self.count_turns(&String::from_utf8_lossy(&bytes), turn_words);
             }
         }
     }
@@ -70,7 +69,7 @@ impl DumpLog {
         let (asked, was_sent) = (Instant::now(), jvm.send_quit());
         while was_sent && asked.elapsed() < LONGEST && jvm.poll(PAUSE)?.is_none() {
             let bytes = read_from(&self.path, self.read).unwrap_or_default();
-            if let Some(dump) = ThreadDump::parse(&text::decode(&bytes)) {
+            if let Some(dump) = ThreadDump::parse(&String::from_utf8_lossy(&bytes)) {
                 self.read += bytes.len() as u64;
                 return Ok(Some(dump));
             }

@@ -52,11 +52,17 @@ pub fn read(path: &Path, limit: u64) -> Result<String, InputError> {
     Ok(decode(&bytes).into_owned())
 }
 
-/// The text in `bytes`, whether in UTF-8, marked with a byte order, or in a Windows code page.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+/// The text of a file that was handed in, whether in UTF-8, marked with a byte order, or in a
+/// Windows code page. What a process prints is UTF-8, and needs no such guess.
+pub fn decode(file: &[u8]) -> Cow<'_, str> {
+    encoding(file, true).decode(file).0
+}
+
+/// The encoding of a file that begins with these bytes, or `is_whole` with them.
+pub fn encoding(bytes: &[u8], is_whole: bool) -> &'static encoding_rs::Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+    detector.feed(bytes, is_whole);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// The lines of `text`, whether they end in LF, CRLF or a lone CR.
@@ -106,12 +112,8 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
 
 /// `word` as one argument of a POSIX shell command.
 pub fn shell_word(word: &str) -> String {
-    let plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,+@=".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    // Quoting fails only on a NUL, which is allowed here.
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
 }
 
 /// Bytes as hexadecimal digits.
@@ -167,7 +169,8 @@ mod tests {
     #[test]
     fn a_shell_word_stays_one_word() {
         assert_eq!(shell_word("rigged-1"), "rigged-1");
-        assert_eq!(shell_word("o'neil; $(x)"), r"'o'\''neil; $(x)'");
+        let word = "o'neil; $(x)";
+        assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
     }
 
     #[test]

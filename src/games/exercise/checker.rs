@@ -120,7 +120,8 @@ impl Checker<'_> {
         child.send(request);
         child.close_input();
         let ran = child.wait()?;
-        let said = text::decode(&ran.stderr).replace(&format!("{}/", folder.path().display()), "");
+        let said = String::from_utf8_lossy(&ran.stderr)
+            .replace(&format!("{}/", folder.path().display()), "");
         let said = said.lines().next_back().map(|line| format!(" ({})", text::clip(line, 200)));
         Ok(match ran.end {
             End::Exited(0) => Ok(ran.stdout),
@@ -158,7 +159,7 @@ fn written(folder: &Path) -> io::Result<Option<BTreeMap<String, String>>> {
         };
         room = left;
         let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
-        files.insert(name, text::decode(&fs::read(&path)?).into_owned());
+        files.insert(name, String::from_utf8_lossy(&fs::read(&path)?).into_owned());
     }
     Ok(Some(files))
 }

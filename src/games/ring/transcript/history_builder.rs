@@ -13,7 +13,6 @@ use super::log::Move;
 use super::shape::{self, Slot};
 use super::source::{RawLine, Source};
 use crate::games::ring::rules::{Card, MAX_PLAYERS};
-use crate::util::text;
 
 /// A line and what it says.
 pub struct ParsedLine<'a> {
@@ -33,7 +32,7 @@ impl ParsedLine<'_> {
     /// punctuation.
     fn player(&self, slot: Option<Slot>) -> Option<(i128, Slot)> {
         let (number, slot) = self.number(slot)?;
-        let line = text::decode(self.line.bytes).to_ascii_lowercase();
+        let line = String::from_utf8_lossy(self.line.bytes).to_ascii_lowercase();
         let is_negative = shape::span(&line, &(slot..slot + 1))
             .is_some_and(|span| line[..span.start].ends_with("player -"));
         Some((if is_negative { -i128::from(number) } else { number.into() }, slot))

@@ -124,20 +124,15 @@ fn word(text: &str) -> Term {
     let known = |matches: &dyn Fn(&str) -> bool| {
         WORDS.iter().find(|(_, words)| words.split(' ').any(matches)).map(|&(term, _)| term)
     };
-    let misspelt =
-        |known: &str| known.len() >= LONG_WORD && one_slip_apart(known.as_bytes(), text.as_bytes());
+    let misspelt = |known: &str| {
+        known.len() >= LONG_WORD
+            && known.len().abs_diff(text.len()) <= 1
+            && strsim::osa_distance(known, text) <= 1
+    };
     known(&|known| known == text)
         .or_else(|| text.starts_with("draw").then_some(TAKE))
         .or_else(|| known(&misspelt).filter(|term| !matches!(term, Term::Player(_))))
         .unwrap_or(Term::Other)
-}
-
-fn one_slip_apart(a: &[u8], b: &[u8]) -> bool {
-    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[same..], &b[same..]);
-    let swapped = matches!((a, b), ([p, q, ..], [r, s, ..]) if p == s && q == r);
-    let skips = |&(i, j): &(usize, usize)| a.get(i..).is_some() && a.get(i..) == b.get(j..);
-    [(1, 0), (0, 1), (1, 1)].iter().any(skips) || swapped && a[2..] == b[2..]
 }
 
 /// Parts `currentHand`, and the `exitsplayer` of two lines glued together.

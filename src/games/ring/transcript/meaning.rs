@@ -10,7 +10,6 @@ use super::clause::{Clause, Meaning, MoveKind, Statement};
 use super::grammar;
 use super::layout::{Field, Layout, Line, Piece, Template};
 use super::shape::{self, Shape, Slot, Token};
-use crate::util::text;
 
 /// Reads lines, and remembers each shape.
 pub struct Interpreter<'a> {
@@ -32,7 +31,7 @@ impl<'a> Interpreter<'a> {
     /// The line's meaning, and the numbers to which that refers.
     pub fn read(&mut self, line: &[u8]) -> (Rc<Meaning>, &[u64]) {
         let meaning = self.look_up(line).or_else(|| {
-            let respelt = shape::respell(&text::decode(line))?;
+            let respelt = shape::respell(&String::from_utf8_lossy(line))?;
             self.look_up(respelt.as_bytes())
         });
         (meaning.unwrap_or_default(), &self.shape.numbers)
@@ -46,7 +45,7 @@ impl<'a> Interpreter<'a> {
         if let Some(meaning) = self.known.get(&self.shape.key) {
             return meaning.clone();
         }
-        let meaning = self.interpret(&text::decode(&self.shape.key)).map(Rc::new);
+        let meaning = self.interpret(&String::from_utf8_lossy(&self.shape.key)).map(Rc::new);
         if self.known.len() < Self::REMEMBERED && self.shape.key.len() < 512 {
             self.known.insert(self.shape.key.clone(), meaning.clone());
         }

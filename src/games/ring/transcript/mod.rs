@@ -38,7 +38,6 @@ pub use source::{MAX_FILE_BYTES, MAX_LINE_BYTES};
 pub use write::{Files, Record, Turn, write, write_seat};
 
 use crate::finding::{Finding, Label};
-use crate::util::text;
 use meaning::Interpreter;
 use source::Source;
 
@@ -168,7 +167,7 @@ impl Transcript {
             let mut labels = labels.iter_mut().peekable();
             let _ = source.lines(|line| {
                 while let Some(label) = labels.next_if(|label| label.line <= line.number) {
-                    let text = text::decode(line.bytes);
+                    let text = String::from_utf8_lossy(line.bytes);
                     **label = label.clone().quoting(&text);
                     // In a respelt line, the numbers are not where the judge counted them.
                     let in_place = shape::respell(&label.text).is_none();

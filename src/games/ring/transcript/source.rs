@@ -6,7 +6,10 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::util::text;
 
 /// A longer line is reported and not read.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -32,7 +35,7 @@ enum Content {
 #[derive(Clone, Copy, Debug)]
 pub struct RawLine<'a> {
     pub number: u32,
-    /// In UTF-8, or whatever narrow encoding the file has. Cut just past [`MAX_LINE_BYTES`].
+    /// In UTF-8. Cut just past [`MAX_LINE_BYTES`].
     pub bytes: &'a [u8],
     /// False for a last line that no line break ends.
     pub ended: bool,
@@ -55,10 +58,15 @@ impl Source {
             Content::Memory(text) => split(&mut text.as_bytes(), visit),
             Content::Disk(path) => {
                 let file = File::open(path).map_err(named)?.take(MAX_FILE_BYTES);
-                // Lines can be split only once UTF-16 has been made narrow.
-                let narrow =
-                    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-                split(&mut BufReader::with_capacity(1 << 16, narrow), visit).map_err(named)
+                let mut file = BufReader::with_capacity(1 << 16, file);
+                let encoding = text::encoding(file.fill_buf().map_err(named)?, false);
+                let decoded = DecodeReaderBytesBuilder::new()
+                    .encoding(Some(encoding).filter(|&it| it != UTF_8))
+                    .bom_override(true)
+                    .utf8_passthru(true)
+                    .strip_bom(true)
+                    .build(file);
+                split(&mut BufReader::with_capacity(1 << 16, decoded), visit).map_err(named)
             }
         }
     }

@@ -28,7 +28,7 @@ use super::{Deck, Rules, Seat};
 use crate::util::random::Random;
 use budget::Budget;
 use census::Census;
-use playout::{Aim, Ending, Steering};
+use playout::{Aim, Playout, Steering};
 use proof::{Prover, Reach};
 
 /// Whether fair, legal play ends.
@@ -83,8 +83,8 @@ pub fn oldest_first_ends(deck: &Deck, rules: &Rules) -> Result<(), String> {
         return Err(explain::never(&census));
     }
     match playout::play(&census, None, &mut Budget::new(40 * Search::STEPS)) {
-        Some(Ending::Won(_)) => Ok(()),
-        Some(Ending::Trapped(trap)) => Err(explain::trap(&census, &trap)),
+        Some(Playout::Won(_)) => Ok(()),
+        Some(Playout::Trapped(trap)) => Err(explain::trap(&census, &trap)),
         None => Err("Nobody had won after millions of turns.".to_owned()),
     }
 }
@@ -183,13 +183,13 @@ impl<'a> Search<'a> {
     fn play(&mut self, steering: Option<Steering<'_>>) -> Option<()> {
         self.plays += 1;
         match playout::play(self.census, steering, &mut self.budget)? {
-            Ending::Won(seats) => {
+            Playout::Won(seats) => {
                 for seat in seats {
                     self.undecided.remove(&seat);
                     self.winners.insert(seat);
                 }
             }
-            Ending::Trapped(trap) => {
+            Playout::Trapped(trap) => {
                 let length = |trap: &Trap| trap.discards[0].len();
                 self.trap = self.trap.take().into_iter().chain([trap]).min_by_key(length);
             }

@@ -20,7 +20,7 @@ pub struct Trap {
     pub hands: Vec<Vec<Card>>,
 }
 
-pub enum Ending {
+pub enum Playout {
     /// Each of these can be the winner, given the right timing.
     Won(Vec<Seat>),
     Trapped(Trap),
@@ -103,7 +103,7 @@ pub fn play(
     census: &Census<'_>,
     mut steering: Option<Steering<'_>>,
     budget: &mut Budget,
-) -> Option<Ending> {
+) -> Option<Playout> {
     let rules = census.rules;
     let mut table = Table {
         hands: census.deal.hands.clone(),
@@ -128,14 +128,14 @@ pub fn play(
             break;
         }
         if saved.as_ref() == Some(&table) {
-            return Some(Ending::Trapped(Trap { discards, hands: table.hands }));
+            return Some(Playout::Trapped(Trap { discards, hands: table.hands }));
         }
         if round >= steered && (round - steered + 1).is_power_of_two() {
             saved = Some(table.clone());
         }
     }
     let winners = table.winners(rules);
-    (!winners.is_empty()).then_some(Ending::Won(winners))
+    (!winners.is_empty()).then_some(Playout::Won(winners))
 }
 
 impl Rules {
