@@ -1,79 +1,43 @@
-//! The ways in which students deal a deck, right and wrong.
+//! The few ways of dealing that have a name. Any other is shown by its first wrong card.
 
 use crate::games::ring::judge::policy::Leniency;
-use crate::games::ring::rules::{Card, Deal, Deck, Rules};
+use crate::games::ring::rules::{Deal, Deck, Rules};
 
-/// One way to deal.
+/// One way to deal: a set of departures from the handout's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dealing {
-    from_bottom: bool,
-    pub face_down: bool,
-    pattern: Pattern,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Pattern {
-    /// One half of the deck to the hands and one to the piles, each round the table or in blocks.
-    Halves {
-        piles_first: bool,
-        hand_blocks: bool,
-        pile_blocks: bool,
-    },
-    /// Each round gives a card to every player, then one to every pile.
-    RoundsInTurn,
-    /// Each round gives a card to a player, then to its pile, then to the next player.
-    SeatsInTurn,
-    /// A player's hand and pile, whole, then the next player's.
-    WholeSeats,
-    PilesCopyHands,
-    /// The hands come from one end of the deck, and the piles from the other.
-    BothEnds,
-}
+pub struct Dealing(u8);
 
 impl Dealing {
-    pub const RIGHT: Self = Self {
-        from_bottom: false,
-        face_down: false,
-        pattern: Pattern::Halves { piles_first: false, hand_blocks: false, pile_blocks: false },
-    };
+    pub const RIGHT: Self = Self(0);
+    const FACE_DOWN: u8 = 1;
+    const FROM_BOTTOM: u8 = 2;
+    const PILE_BLOCKS: u8 = 4;
+    const HAND_BLOCKS: u8 = 8;
+    const PILES_FIRST: u8 = 16;
+    const PILES_COPY_HANDS: u8 = 32;
 
     /// The right way first, then the other readings of the handout, then the mistakes.
     pub fn all() -> impl Iterator<Item = Self> {
-        let halves = (0..8).map(|bits: u8| Pattern::Halves {
-            piles_first: bits & 4 != 0,
-            hand_blocks: bits & 2 != 0,
-            pile_blocks: bits & 1 != 0,
-        });
-        let others = [
-            Pattern::RoundsInTurn,
-            Pattern::SeatsInTurn,
-            Pattern::WholeSeats,
-            Pattern::PilesCopyHands,
-            Pattern::BothEnds,
-        ];
-        halves.chain(others).flat_map(|pattern| {
-            [(false, false), (false, true), (true, false), (true, true)]
-                .map(|(from_bottom, face_down)| Self { from_bottom, face_down, pattern })
-        })
+        (0..Self::PILES_COPY_HANDS + Self::PILE_BLOCKS).map(Self)
+    }
+
+    fn has(self, departure: u8) -> bool {
+        self.0 & departure != 0
+    }
+
+    pub fn is_face_down(self) -> bool {
+        self.has(Self::FACE_DOWN)
     }
 
     /// What is wrong with it, if it is no reading of the handout.
     pub fn mistake(self) -> Option<&'static str> {
-        Some(match self.pattern {
-            Pattern::Halves { piles_first: true, .. } => "the piles are dealt before the hands",
-            Pattern::Halves { hand_blocks: true, .. } | Pattern::WholeSeats => {
-                "the deck is dealt in blocks, not one card at a time"
-            }
-            Pattern::Halves { pile_blocks: true, .. } => {
-                "the piles are dealt in blocks, not one card at a time"
-            }
-            Pattern::Halves { .. } => return None,
-            Pattern::RoundsInTurn | Pattern::SeatsInTurn => {
-                "the piles are dealt along with the hands"
-            }
-            Pattern::PilesCopyHands => "each pile is dealt a copy of its player's hand",
-            Pattern::BothEnds => "the piles are dealt from the other end of the deck",
-        })
+        let mistakes = [
+            (Self::PILES_COPY_HANDS, "each pile is dealt a copy of its player's hand"),
+            (Self::PILES_FIRST, "the piles are dealt before the hands"),
+            (Self::HAND_BLOCKS, "the deck is dealt in blocks, not one card at a time"),
+            (Self::PILE_BLOCKS, "the piles are dealt in blocks, not one card at a time"),
+        ];
+        mistakes.into_iter().find_map(|(departure, words)| self.has(departure).then_some(words))
     }
 
     /// The other readings of the handout that it takes.
@@ -81,41 +45,29 @@ impl Dealing {
         let from_bottom = (Leniency::DeckFromBottom, "the deck is dealt from its last card");
         let face_down =
             (Leniency::PilesFaceDown, "the piles are dealt face down, so the last card is on top");
-        self.from_bottom
-            .then_some(from_bottom)
-            .into_iter()
-            .chain(self.face_down.then_some(face_down))
+        let from_bottom = self.has(Self::FROM_BOTTOM).then_some(from_bottom);
+        from_bottom.into_iter().chain(self.is_face_down().then_some(face_down))
     }
 
     pub fn deal(self, deck: &Deck, rules: &Rules) -> Deal {
-        let (n, hand, pile, cards) =
-            (deck.players(), rules.hand_size, rules.pile_size, deck.cards());
-        // The place in the deck of the `k`th card dealt to a seat's hand, or to its pile.
-        let place = |to_pile: bool, seat: usize, k: usize| match self.pattern {
-            Pattern::Halves { piles_first, hand_blocks, pile_blocks } => {
-                let (size, other, blocks) =
-                    if to_pile { (pile, hand, pile_blocks) } else { (hand, pile, hand_blocks) };
-                let start = if to_pile == piles_first { 0 } else { n * other };
-                start + if blocks { seat * size + k } else { k * n + seat }
-            }
-            Pattern::RoundsInTurn => (2 * k + usize::from(to_pile)) * n + seat,
-            Pattern::SeatsInTurn => 2 * (k * n + seat) + usize::from(to_pile),
-            Pattern::WholeSeats => seat * (hand + pile) + if to_pile { hand + k } else { k },
-            Pattern::BothEnds if to_pile => cards.len() - 1 - (k * n + seat),
-            Pattern::PilesCopyHands | Pattern::BothEnds => k * n + seat,
+        let (players, mut cards) = (deck.players(), deck.cards().to_vec());
+        if self.has(Self::FROM_BOTTOM) {
+            cards.reverse();
+        }
+        // What each seat gets of `size` cards each, after `before` each have been dealt.
+        let share = |before: usize, size: usize, blocks: u8| -> Vec<Vec<_>> {
+            let place =
+                |seat, k| if self.has(blocks) { seat * size + k } else { k * players + seat };
+            let card = |seat, k| cards[before * players + place(seat, k)];
+            (0..players).map(|seat| (0..size).map(|k| card(seat, k)).collect()).collect()
         };
-        let card = |place: usize| -> Card {
-            let place = place % cards.len();
-            cards[if self.from_bottom { cards.len() - 1 - place } else { place }]
-        };
-        let share = |to_pile: bool, size: usize| {
-            let kth = |k: usize| {
-                if to_pile && self.face_down { size - 1 - k } else { k }
-            };
-            (0..n)
-                .map(|seat| (0..size).map(|k| card(place(to_pile, seat, kth(k)))).collect())
-                .collect()
-        };
-        Deal { hands: share(false, hand), piles: share(true, pile) }
+        let before_hands = if self.has(Self::PILES_FIRST) { rules.pile_size } else { 0 };
+        let piles_begin = self.has(Self::PILES_FIRST | Self::PILES_COPY_HANDS);
+        let before_piles = if piles_begin { 0 } else { rules.hand_size };
+        let mut piles = share(before_piles, rules.pile_size, Self::PILE_BLOCKS);
+        if self.is_face_down() {
+            piles.iter_mut().for_each(|pile| pile.reverse());
+        }
+        Deal { hands: share(before_hands, rules.hand_size, Self::HAND_BLOCKS), piles }
     }
 }

@@ -13,8 +13,8 @@ use super::fit::{Fit, Setup};
 use super::initial_hand::{self, Opening};
 use super::pile_names::is_misnamed;
 use crate::games::ring::judge::piles::Flow;
-use crate::games::ring::judge::table::{Player, Table, same_cards};
-use crate::games::ring::rules::{Card, Deck, Seat};
+use crate::games::ring::judge::table::{Player, Table};
+use crate::games::ring::rules::{Deck, Seat};
 
 /// The set-up that best explains the files, and the flow through each player's pile under it.
 pub fn find(table: &Table<'_>, deck: &Deck, known: Option<Convention>) -> (Setup, Vec<Flow>) {
@@ -26,25 +26,10 @@ pub fn find(table: &Table<'_>, deck: &Deck, known: Option<Convention>) -> (Setup
     }
     let misdrawn = flows.iter().filter(|flow| flow.is_misdrawn()).count();
     let search = Search { table, deck, right: &right, misfits, misdrawn };
-    let setup = match known.and_then(|convention| search.usual(convention)) {
-        Some(usual) if usual.fit(table) <= Fit::Reordered => Some(usual),
-        // A program may set up some table sizes differently, but only proof overrules the usual.
-        Some(usual) => {
-            let is_proved = |found: &Setup| {
-                found.wiring != usual.wiring && is_misnamed(table)
-                    || is_telling(table) && found.fit(table) == Fit::Exact
-            };
-            search.run().filter(is_proved).or(Some(usual))
-        }
-        None => search.run(),
-    };
-    match setup {
-        Some(setup) => {
-            let flows = setup.flows(table);
-            (setup, flows)
-        }
-        None => (right, flows),
-    }
+    let usual = known.and_then(|convention| search.usual(convention));
+    let setup = usual.or_else(|| search.run()).unwrap_or(right);
+    let flows = setup.flows(table);
+    (setup, flows)
 }
 
 /// Whether a game is long enough to show its set-up: half the players have drawn through their
@@ -163,28 +148,7 @@ impl Search<'_> {
         let enough = if self.misfits.is_empty() { Fit::Reordered } else { Fit::Draws };
         let piles_differ =
             || 2 * self.misdrawn > table.size() && is_telling(table) && told.fit(table) <= enough;
-        let differs = hands_differ || piles_differ() || self.is_rearranged(&told);
-        (stated || consistent && differs).then_some(told)
-    }
-
-    /// Whether the files start from exactly the deck's cards, with some in another hand or pile.
-    fn is_rearranged(&self, told: &Setup) -> bool {
-        let piles: Vec<Vec<Card>> = self.table.seats().map(|seat| self.told_pile(seat)).collect();
-        let cards: Vec<Card> =
-            told.hands.iter().flatten().chain(&piles).flatten().copied().collect();
-        let piles_differ = || {
-            piles.iter().zip(&self.deck.deal().piles).any(|(told, dealt)| !same_cards(told, dealt))
-        };
-        same_cards(&cards, self.deck.cards())
-            && (!self.misfits.is_empty() || piles_differ() && told.fit(self.table) == Fit::Exact)
-    }
-
-    /// The cards that a pile must have been dealt, by its player's draws and its final listing.
-    fn told_pile(&self, seat: Seat) -> Vec<Card> {
-        let drawn = self.table.players[seat.0].turns().map(|turn| turn.draw.card);
-        let left =
-            self.table.listed[seat.0].into_iter().flat_map(|listed| listed.cards().iter().copied());
-        drawn.chain(left).take(self.table.rules.pile_size).collect()
+        (stated || consistent && (hands_differ || piles_differ())).then_some(told)
     }
 }
 
@@ -200,7 +164,7 @@ fn best(table: &Table<'_>, deals: &[Setup], enough: Fit) -> Option<Setup> {
     let past_the_deal =
         table.players.iter().any(|player| player.turns().nth(table.rules.pile_size).is_some());
     let may_be_a_stack =
-        |setup: &Setup| !past_the_deal && setup.dealing.is_some_and(|dealing| dealing.face_down);
+        |setup: &Setup| !past_the_deal && setup.dealing.is_some_and(Dealing::is_face_down);
 
     let mut best: Option<(Fit, Setup)> = None;
     for setup in candidates {
