@@ -7,6 +7,7 @@
 //! a build into a [`Schedulable`] program, whose classes `instrument` has hooked into the scheduler.
 //! A [`Session`] is one confined JVM that runs that program again and again.
 
+mod attempt;
 mod build;
 mod classes;
 mod compiler;
