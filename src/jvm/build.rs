@@ -61,7 +61,6 @@ pub struct Build {
     /// The full name of the main class.
     pub main_class: String,
     /// The full names of the other classes with a `main`, the likeliest first.
-    #[allow(dead_code)]
     pub other_mains: Vec<String>,
     /// Empty if the work came as classes.
     pub sources: Sources,

@@ -207,17 +207,9 @@ impl Sources {
     }
 
     /// Whether `place` is in a file that the instructor supplied.
-    #[allow(dead_code)]
     pub fn is_supplied(&self, place: &Place) -> bool {
         let source = place.file.as_ref().and_then(|file| self.holding(&place.class, file));
         source.is_some_and(|it| it.supplied)
-    }
-
-    /// Whether `label` points into a file that the instructor supplied, and that alone has its name.
-    #[allow(dead_code)]
-    pub fn supplies(&self, label: &Label) -> bool {
-        let mut named = self.0.iter().filter(|it| it.name == label.file).peekable();
-        named.peek().is_some() && named.all(|it| it.supplied)
     }
 
     fn holding(&self, class: &str, file: &str) -> Option<&Source> {

@@ -294,7 +294,6 @@ impl<'a> Player<'a> {
 }
 
 /// Whether two lists have the same cards, in any order.
-#[allow(dead_code)]
 pub fn same_cards(one: &[Card], other: &[Card]) -> bool {
     let sorted = |cards: &[Card]| {
         let mut cards = cards.to_vec();
