@@ -13,8 +13,8 @@ use super::fit::{Fit, Setup};
 use super::initial_hand::{self, Opening};
 use super::pile_names::is_misnamed;
 use crate::games::ring::judge::piles::Flow;
-use crate::games::ring::judge::table::{Player, Table};
-use crate::games::ring::rules::{Deck, Seat};
+use crate::games::ring::judge::table::{Player, Table, same_cards};
+use crate::games::ring::rules::{Card, Deck, Seat};
 
 /// The set-up that best explains the files, and the flow through each player's pile under it.
 pub fn find(table: &Table<'_>, deck: &Deck, known: Option<Convention>) -> (Setup, Vec<Flow>) {
@@ -148,7 +148,28 @@ impl Search<'_> {
         let enough = if self.misfits.is_empty() { Fit::Reordered } else { Fit::Draws };
         let piles_differ =
             || 2 * self.misdrawn > table.size() && is_telling(table) && told.fit(table) <= enough;
-        (stated || consistent && (hands_differ || piles_differ())).then_some(told)
+        let differs = hands_differ || piles_differ() || self.is_rearranged(&told);
+        (stated || consistent && differs).then_some(told)
+    }
+
+    /// Whether the files start from exactly the deck's cards, with some in another hand or pile.
+    fn is_rearranged(&self, told: &Setup) -> bool {
+        let piles: Vec<Vec<Card>> = self.table.seats().map(|seat| self.told_pile(seat)).collect();
+        let cards: Vec<Card> =
+            told.hands.iter().flatten().chain(&piles).flatten().copied().collect();
+        let piles_differ = || {
+            piles.iter().zip(&self.deck.deal().piles).any(|(told, dealt)| !same_cards(told, dealt))
+        };
+        same_cards(&cards, self.deck.cards())
+            && (!self.misfits.is_empty() || piles_differ() && told.fit(self.table) == Fit::Exact)
+    }
+
+    /// The cards that a pile must have been dealt, by its player's draws and its final listing.
+    fn told_pile(&self, seat: Seat) -> Vec<Card> {
+        let drawn = self.table.players[seat.0].turns().map(|turn| turn.draw.card);
+        let left =
+            self.table.listed[seat.0].into_iter().flat_map(|listed| listed.cards().iter().copied());
+        drawn.chain(left).take(self.table.rules.pile_size).collect()
     }
 }
 
