@@ -60,7 +60,11 @@ pub struct Outcomes {
 impl Outcomes {
     pub fn new(findings: impl IntoIterator<Item = Finding>) -> Self {
         let mut findings = Vec::from_iter(findings);
-        findings.sort_by_key(|finding| (!finding.is_error(), finding.check.row().rank));
+        let causes = Vec::from_iter(findings.iter().map(Finding::cause));
+        findings.sort_by_key(|it| {
+            let is_a_result = it.follows.as_ref().is_some_and(|cause| causes.contains(cause));
+            (!it.is_error(), is_a_result, it.check.row().rank)
+        });
         let failed = Vec::from_iter(findings.iter().filter(|it| it.is_error()).map(|it| it.check));
         Self { findings, checks: Vec::new() }.with(failed, &Outcome::Fail)
     }

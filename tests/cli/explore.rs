@@ -59,7 +59,6 @@ fn a_lost_update_fails_its_assertion_until_it_is_mended() {
     let found = desk.run("explore . --main Counter --schedules 20 --json -- 2").exits(1).json();
     assert_eq!(errors(&found), ["data-race at Counter.java:8"]);
     assert!(found["findings"][0]["notes"].to_string().contains("died of AssertionError"));
-    assert!(found["notes"].to_string().contains("`--main` chooses: `Dining`"));
 
     desk.edit("Counter.java", "static void add", "static synchronized void add");
     let mended = desk.run("explore Counter.java --schedules 20 --json -- 2").exits(0).json();
@@ -90,6 +89,8 @@ fn what_cannot_be_told_is_undecided_and_says_why() {
     desk.run("explore Counter.java --schedules 1 -- 2").exits(3).says("a file that is not there");
     desk.write("data.txt", "words\n");
     desk.run("explore . --main Counter --schedules 1 -- 2").exits(0);
+    desk.write("Main.java", "class Main { public static void main(String[] args) { } }");
+    desk.run("explore . --schedules 1").exits(3).says("`--main` chooses: `Counter` and `Dining`");
 
     desk.write("Counter.java", source);
     desk.edit("Counter.java", "other.start();", "other.run();");
