@@ -11,6 +11,8 @@ pub enum Cause {
     Race(String),
     /// Results are written, or the program exits, while threads are still at work.
     Unjoined,
+    /// The record stops before the work does, and the run does not show why.
+    CutShort,
     /// The statement at this place throws, or fails its assertion.
     Statement(String),
     /// A breach of this check's rule. The text tells one kind of breach from another.
@@ -28,6 +30,7 @@ impl Cause {
         match self {
             Self::Race(_) => Some(Check::DataRace),
             Self::Unjoined => Some(Check::FinalPile),
+            Self::CutShort => Some(Check::Files),
             Self::Statement(_) => None,
             Self::Breach(check, _) => Some(*check),
         }

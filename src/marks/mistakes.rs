@@ -43,12 +43,21 @@ pub struct Roots(BTreeMap<Cause, Option<Cause>>);
 impl Roots {
     pub fn of(runs: &[Run]) -> Self {
         let mut leads: BTreeMap<Cause, Option<Cause>> = BTreeMap::new();
-        for error in runs.iter().filter(|run| run.counts()).flat_map(|run| run.outcomes.errors()) {
+        let errors = || runs.iter().filter(|it| it.counts()).flat_map(|it| it.outcomes.errors());
+        for error in errors() {
             // `None` is least, so a fault that ever shows by itself leads nowhere.
             let lead = leads.entry(error.cause()).or_insert_with(|| error.follows.clone());
             *lead = lead.take().min(error.follows.clone());
         }
+        if errors().any(|it| it.follows == Some(Cause::Unjoined)) {
+            leads.insert(Cause::CutShort, Some(Cause::Unjoined));
+        }
         Self(leads)
+    }
+
+    /// Whether some run shows this fault with nothing that it follows from.
+    fn stands_alone(&self, error: &Finding) -> bool {
+        self.0.get(&error.cause()) == Some(&None)
     }
 
     pub fn of_error(&self, error: &Finding) -> Cause {
@@ -104,7 +113,9 @@ pub fn gather(runs: &[Run], roots: &Roots, is_priced: impl Fn(Check) -> bool) ->
             }
             (true, true) => Charge::Under(priced),
         };
-        let (own, results): (Vec<_>, Vec<_>) = group.iter().partition(|it| it.1.check == named);
+        let (own, mut results): (Vec<Showing<'_>>, Vec<_>) =
+            group.iter().partition(|it| it.1.check == named);
+        results.retain(|(_, it)| it.cause() == cause || !roots.stands_alone(it));
         tell(runs, cause, charge, &own, &results)
     };
     let mut mistakes: Vec<Mistake> = groups.into_iter().filter_map(mistake).collect();

@@ -147,6 +147,23 @@ fn a_fault_costs_the_same_on_however_many_decks_until_it_leaves_a_check_untested
 }
 
 #[test]
+fn a_record_that_is_cut_short_is_put_down_to_a_missing_join_if_any_run_shows_one() {
+    let short = || showing("a", [error(Turn).following(Cause::CutShort)]);
+    let unjoined = showing("b", [error(FinalPile).following(Cause::Unjoined)]);
+    assert_eq!(mark([short(), sound("c")]).lost(), [Turn]);
+    assert_eq!(mark([short(), unjoined, sound("c")]).lost(), [FinalPile]);
+}
+
+#[test]
+fn a_fault_that_shows_without_a_race_is_not_called_its_result() {
+    let raced = showing("a", [race("x"), error(Deal).following(Cause::Race("x".into()))]);
+    let notes =
+        |marked: Marked| marked.mistakes.into_iter().flat_map(|it| it.finding.notes).count();
+    assert_eq!(notes(mark([raced.clone(), sound("b")])), 1);
+    assert_eq!(notes(mark([raced, showing("b", [error(Deal)])])), 0);
+}
+
+#[test]
 fn what_follows_from_a_fault_is_listed_under_it_and_not_charged() {
     let endless = error(Finishes).following(Cause::breach_of(Hoarding));
     let marked = mark([sound("a"), stopped("b", Outcomes::new([error(Hoarding), endless]))]);

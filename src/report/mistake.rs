@@ -87,6 +87,7 @@ fn seen(mistake: &Mistake, runs: &[Run], inputs: &str) -> String {
         Origin::CrossCheck => format!("a native run on {}", shown.name),
         Origin::Files => format!("the game on {}", shown.name),
     };
+    let inputs = if shown.case.as_ref() == Some(&shown.name) { inputs } else { "inputs" };
     match others.len() {
         0 => here,
         1..=4 => format!("{here}, and also on {}", text::list(others)),

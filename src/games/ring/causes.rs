@@ -1,8 +1,10 @@
 //! Which of a run's faults follow from another, so that each mistake is charged once.
 
+use std::collections::BTreeSet;
+
 use super::config::Ring;
 use super::transcript::{Event, Files, PlayerHistory, Transcript, drawers};
-use crate::finding::{Cause, Check, Finding};
+use crate::finding::{Cause, Check, Ending, Finding};
 use crate::run::{Crash, Moment, Threading};
 
 /// The checks that a game's last lines can fail, if they are written while it is still going on.
@@ -10,38 +12,55 @@ const OF_THE_RECORD: [Check; 6] =
     [Check::Files, Check::Format, Check::Turn, Check::Hand, Check::Causality, Check::FinalPile];
 
 /// Traces the faults of the record to a missing join, if the run wrote its ending too soon.
-pub fn trace_to_the_join(ring: &Ring, threading: &Threading, found: &mut [&mut Finding]) {
+pub fn trace_to_the_join(
+    ring: &Ring,
+    threading: &Threading,
+    ending: Ending,
+    found: &mut [&mut Finding],
+) {
     let may_follow = |it: &Finding| {
         let is_a_crash = matches!(it.cause, Some(Cause::Statement(_)));
         it.is_error() && (OF_THE_RECORD.contains(&it.check) || is_a_crash)
     };
-    if found.iter().any(|it| may_follow(it)) && ends_too_soon(ring, threading) {
+    if found.iter().any(|it| may_follow(it)) && ends_too_soon(ring, threading, ending) {
         for error in found.iter_mut().filter(|it| may_follow(it)) {
             error.follows = Some(Cause::Unjoined);
         }
     }
 }
 
-/// Whether, in the order in which the threads made their lines, a move comes after its player's
-/// exit or after the listing of a pile. The files cannot show this, as each has its own order and
-/// loses what is written once it is closed.
-fn ends_too_soon(ring: &Ring, threading: &Threading) -> bool {
-    let lines = threading.lines().iter().flat_map(|line| [line.text.as_str(), "\n"]).collect();
+/// Whether, in the order in which the threads made their lines, play goes on after the ending has
+/// begun: with the player's own exit, with a listing, or with an exit that another thread tells. The
+/// files cannot show this, as each has its own order and loses what is written once it is closed.
+fn ends_too_soon(ring: &Ring, threading: &Threading, ending: Ending) -> bool {
+    let made = threading.lines();
+    let lines = made.iter().flat_map(|line| [line.text.as_str(), "\n"]).collect();
     let game = Transcript::from_files(&Files::from([("lines".to_owned(), lines)]), &ring.layout);
     let histories = || game.histories.values();
     let last_move = |it: &PlayerHistory| {
         it.log.events().filter(|it| matches!(it, Event::Move(_))).map(|it| it.line()).max()
     };
-    let listings = histories().flat_map(|it| it.listings.values());
-    let first_listing = listings.map(|listing| listing.line).min().unwrap_or(u32::MAX);
-    histories().any(|it| it.late_move.is_some() || last_move(it) > Some(first_listing))
+    let maker = |line: u32| Some(made.get((line as usize).checked_sub(1)?)?.thread);
+    let dismissal = |it: &PlayerHistory| {
+        let player = maker(last_move(it)?);
+        it.exit.filter(|&exit| maker(exit) != player)
+    };
+    let dismissals = Vec::from_iter(histories().filter_map(dismissal));
+    let listings = histories().flat_map(|it| it.listings.values()).map(|listing| listing.line);
+    let begins = listings.chain(dismissals.iter().copied()).min().unwrap_or(u32::MAX);
+    // A player that hangs has not left, whatever is told of it.
+    ending.is_a_hang() && !dismissals.is_empty()
+        || histories().any(|it| it.late_move.is_some() || last_move(it) > Some(begins))
 }
 
 /// A thread that reads a collection while a player changes it, and takes no turn after that, is
-/// writing the ending too soon.
+/// writing the ending too soon. To copy out a player's line is not to take a turn.
 pub fn of_race(ring: &Ring, threading: &Threading, read: Moment) -> Option<Cause> {
-    let later = threading.lines().iter().skip(read.lines).filter(|it| it.thread == read.thread);
-    let later = Vec::from_iter(later.map(|line| line.text.as_str()));
+    let (earlier, later) = threading.lines().split_at_checked(read.lines)?;
+    let of_others = earlier.iter().filter(|line| line.thread != read.thread);
+    let of_others = BTreeSet::from_iter(of_others.map(|line| line.text.as_str()));
+    let later = later.iter().filter(|it| it.thread == read.thread).map(|it| it.text.as_str());
+    let later = Vec::from_iter(later.filter(|text| !of_others.contains(text)));
     drawers(&later, &ring.layout).iter().all(Option::is_none).then_some(Cause::Unjoined)
 }
 

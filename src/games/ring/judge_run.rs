@@ -61,7 +61,7 @@ impl Played<'_> {
         if let Some(threading) = &execution.threading {
             found = found.into_iter().map(|it| culprit::show(threading, it)).collect();
             let mut all = Vec::from_iter(found.iter_mut().chain(&mut fault));
-            causes::trace_to_the_join(ring, threading, &mut all);
+            causes::trace_to_the_join(ring, threading, ending, &mut all);
             found.extend(self.keeps_in_step.then(|| threads::lock_step(ring, threading)).flatten());
         }
 
@@ -157,7 +157,7 @@ fn fails(game: &Judged<'_>, check: Check) -> bool {
 /// Traces the errors that come only of the files' stopping short to what stopped them.
 fn blame_the_ending(found: &mut [Finding], so_far: &Judged<'_>, execution: &Execution) {
     for finding in found.iter_mut().filter(|it| it.is_error() && !fails(so_far, it.check)) {
-        let short = finding.clone().following(Cause::Breach(Check::Files, "stops short".into()));
+        let short = finding.clone().following(Cause::CutShort);
         *finding = match (execution.exit_frame(), execution.kept.first()) {
             (Some(exit), _) => exit
                 .show(short, "the program exits here, before every player has finished")
