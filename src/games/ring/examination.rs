@@ -93,7 +93,6 @@ impl<'a> RingExamination<'a> {
             let transcript = transcript(self.ring, &execution.output, &execution.stdout)?;
             Ok(Sample { deck, transcript, completeness: completeness(execution) })
         };
-        // With two players, a ring that runs backwards is the same ring.
         let decks = self.ring.fixtures.iter().map(|fixture| &fixture.deck);
         let others = decks.filter(|&deck| deck != usual && deck.players() > 2).take(SURVEY_RUNS);
         let run = |deck: &'a Deck| {

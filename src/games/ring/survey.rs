@@ -25,17 +25,19 @@ pub fn settle<'a>(
     ring: &Ring,
     samples: impl IntoIterator<Item = io::Result<Sample<'a>>>,
 ) -> io::Result<Option<Convention>> {
-    let mut seen = Vec::new();
+    let (mut seen, mut of_two) = (Vec::new(), None);
     for sample in samples {
         let Sample { deck, transcript, completeness } = sample?;
         match judge(ring, Dealt::From(deck, None), &transcript, completeness).convention() {
+            // With two players, a ring that runs backwards is the same ring.
+            shown if deck.players() <= 2 => of_two = of_two.or(shown),
             Some(shown) if shown == Convention::RIGHT || seen.contains(&shown) => {
                 return Ok(Some(shown));
             }
             shown => seen.extend(shown),
         }
     }
-    Ok(seen.first().copied())
+    Ok(seen.first().copied().or(of_two))
 }
 
 #[cfg(test)]

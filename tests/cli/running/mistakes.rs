@@ -20,12 +20,12 @@ pub const MISTAKES: [(&str, &str, &[Change]); 12] = [
         "draws a",
         &[(
             "Player",
-            "hand.add(drawn);",
-            r#"if (table.winner() != 0) {
+            "right.put(discarded);",
+            r#"right.put(discarded);
+            if (table.winner() != 0) {
                 log.println("player " + number + " draws a " + drawn + " from deck " + number);
                 return;
-            }
-            hand.add(drawn);"#,
+            }"#,
         )],
     ),
     (
