@@ -48,9 +48,7 @@ impl Assignment {
             shared.update(format!("{} {}", path.display(), bytes.len()));
             shared.update(bytes);
         }
-        shared.update(
-            self.exercise().map_or("", |it| if it.charges_busy_wait { "busy" } else { "" }),
-        );
+        shared.update(self.exercise().map_or(String::new(), |it| format!("{:?}", it.charges)));
         let Scheme { hidden, rubric, .. } = self.scheme();
         let steering = format!("{hidden:?} {} {}", rubric.per_deck, self.schedules.count);
         Ok(Fingerprint { shared, students, steering })

@@ -188,11 +188,13 @@ pub fn stale_decks(name_or_path: &Path) -> Result<Vec<StaleDeck>, InputError> {
 
 fn load(folder: Folder) -> Result<Assignment, InputError> {
     let (source, manifest) = read(&folder)?;
+    let policy = manifest.severity.as_ref();
+    let suits_the_exercise = |it: &Policy| manifest.exercise.is_some() && it.is_only_of_races();
     let of_the_ring = [
         ("[rules]", manifest.rules.is_some()),
         ("[files]", manifest.files.is_some()),
         ("[lines]", manifest.lines.is_some()),
-        ("[severity]", manifest.severity.is_some()),
+        ("[severity]", policy.is_some_and(|it| !suits_the_exercise(it))),
         ("[[deck]]", !manifest.deck.is_empty()),
     ];
     let of_the_ring = of_the_ring.into_iter().find_map(|(name, is_there)| is_there.then_some(name));
@@ -213,14 +215,11 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
             AnyGame::Wing(wing::wing(&source, table.into_inner(), library)?)
         }
         (None, Some(table), None) => {
-            let exercise = Exercise::new(
-                &source,
-                &folder,
-                &launch,
-                table,
-                manifest.case,
-                prices(Check::BusyWait),
-            )?;
+            let charges_races = policy.is_some_and(Policy::charges_every_race);
+            let charges =
+                [(Check::BusyWait, prices(Check::BusyWait)), (Check::DataRace, charges_races)];
+            let charges = charges.into_iter().filter_map(|(it, is)| is.then_some(it)).collect();
+            let exercise = Exercise::new(&source, &folder, &launch, table, manifest.case, charges)?;
             exercise.driver.iter().for_each(|driver| launch.drive_with(driver));
             AnyGame::Exercise(exercise)
         }

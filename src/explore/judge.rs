@@ -11,6 +11,7 @@ const LACKS_A_FILE: &str = "the program wants a file that is not there; put it b
                             and explore the whole folder, or give its text with `--input FILE`";
 const DIES_EARLY: &str = "the program died before it started a thread; if it wants arguments, they \
                           go after `--`, and `--input FILE` gives it input";
+const ONLY_IDLE: &str = "all the work was done, and these threads only wait for more";
 
 /// Judges only how a program ends. It need not end at all, so long as it gets somewhere.
 pub struct Explorer {
@@ -33,6 +34,7 @@ impl Judge for Explorer {
             },
             // With no handout to go by, a program may end with whatever status it likes.
             _ if execution.exit_status().is_some() => fault.map(Finding::as_a_warning),
+            _ if execution.is_idle() => fault.map(|it| it.as_a_warning().note(ONLY_IDLE)),
             (None, Stop::Asks) => {
                 stated = grave(LACKS_INPUT);
                 None

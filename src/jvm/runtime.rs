@@ -4,16 +4,15 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
 
-use super::instrument::{self, Classes, Rewritten};
+use super::instrument::{self, Classes, Rewritten, Shelf};
 use super::{Error, Unsupported};
-use crate::finding::Label;
 use crate::jvm::{Build, Compiler, Jdk};
 use crate::sandbox::{End, Limits, Scratch};
-use crate::schedule::{Place, Sites};
+use crate::schedule::{Action, Place, Sites};
 use crate::util::disk::files_under;
 
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/jvm/runtime");
@@ -25,16 +24,16 @@ const MAX_CLASS_BYTES: u64 = 4 << 20;
 #[derive(Debug)]
 pub struct Runtime {
     folder: Scratch,
-    models: Classes,
+    pub(super) models: Classes,
     /// The copies of each release's classes, made for the first program that needs them.
-    borrowed: Mutex<BTreeMap<u32, Classes>>,
+    borrowed: Mutex<BTreeMap<(u32, Shelf), Classes>>,
 }
 
 /// A program whose classes have been rewritten.
 #[derive(Debug)]
 pub struct Schedulable<'a> {
     pub(super) build: &'a Build,
-    pub sites: Sites,
+    pub sites: Arc<Sites>,
     pub(super) runtime: &'a Runtime,
     /// Whether it has copies of the JDK's classes among its own.
     pub(super) borrows: bool,
@@ -76,31 +75,33 @@ impl Runtime {
             read_classes(entry, &mut classes)?;
         }
         let rewritten = instrument::rewrite(&classes, &build.main_class, &self.models);
-        let mut rewritten = rewritten.map_err(Unsupported::because)?;
-        rewritten.sites.place_locks(|place| {
-            label(build, place, "").is_some_and(|it| it.text.contains("synchronized"))
-        });
-        if rewritten.borrows {
+        let Rewritten { mut classes, mut sites, fields, shelves, keeps_state } =
+            rewritten.map_err(Unsupported::because)?;
+        set_in_source(&mut sites, build);
+        for &shelf in &shelves {
             let mut borrowed = self.borrowed.lock().unwrap_or_else(PoisonError::into_inner);
-            rewritten.classes.extend(match borrowed.entry(build.jdk.version()) {
+            classes.extend(match borrowed.entry((build.jdk.version(), shelf)) {
                 Entry::Occupied(known) => known.get().clone(),
-                Entry::Vacant(new) => new.insert(self.borrow(&build.jdk)?).clone(),
+                Entry::Vacant(new) => new.insert(self.borrow(&build.jdk, shelf)?).clone(),
             });
         }
-        let Rewritten { classes, sites, borrows, keeps_state } = rewritten;
+        // No class can have these names.
+        classes
+            .extend([("/sites".to_owned(), flags(&sites)), ("/fields".to_owned(), fields.into())]);
+        let (sites, borrows) = (Arc::new(sites), !shelves.is_empty());
         let folder = Scratch::new()?;
         let program = Schedulable { build, sites, runtime: self, borrows, keeps_state, folder };
         fs::write(program.bundle(), bundle(&classes))?;
         Ok(program)
     }
 
-    fn borrow(&self, jdk: &Jdk) -> io::Result<Classes> {
+    fn borrow(&self, jdk: &Jdk, shelf: Shelf) -> io::Result<Classes> {
         let folder = Scratch::new()?;
         let lender = (jdk.java(folder.path(), Limits::default()).read(self.class_path()))
             .arg("-cp")
             .arg(self.class_path())
             .arg("cardring.host.Lender")
-            .args(instrument::borrowed_classes())
+            .args(shelf.classes())
             .run()?;
         if lender.end != End::Exited(0) {
             let end = lender.end;
@@ -108,7 +109,7 @@ impl Runtime {
         }
         let mut originals = Classes::new();
         read_classes(folder.path(), &mut originals)?;
-        instrument::borrow(&originals, &self.models).map_err(|error| {
+        instrument::borrow(shelf, originals, &self.models).map_err(|error| {
             io::Error::other(format!("the scheduler cannot use this JDK: {error}"))
         })
     }
@@ -125,8 +126,34 @@ impl Schedulable<'_> {
     }
 }
 
-fn label(build: &Build, place: &Place, note: &str) -> Option<Label> {
-    build.sources.label(&place.class, place.file.as_ref()?, place.line, note)
+/// Notes whose source each site is in. Class files put a synchronized method's lock on its first
+/// statement, so this also moves each lock up to the nearest line that says `synchronized`.
+fn set_in_source(sites: &mut Sites, build: &Build) {
+    const REACH: u32 = 12;
+    let is_synchronized = |place: &Place| {
+        let label = |file: &String| build.sources.label(&place.class, file, place.line, "");
+        place.file.as_ref().and_then(label).is_some_and(|it| it.text.contains("synchronized"))
+    };
+    for number in 1..sites.count() {
+        let site = &mut sites[number];
+        site.is_supplied = build.sources.is_supplied(&site.place);
+        if site.action == instrument::LOCK {
+            let lines = (site.place.line.saturating_sub(REACH)..=site.place.line).rev();
+            let mut above = lines.map(|line| Place { line, ..site.place.clone() });
+            if let Some(found) = above.find(is_synchronized) {
+                site.place = found;
+            }
+        }
+    }
+}
+
+/// A byte for each site, as the runtime's `Layout` reads them.
+fn flags(sites: &Sites) -> Vec<u8> {
+    let flags = (0..sites.count()).map(|number| &sites[number]).map(|site| {
+        let is_endless = site.action == Action::Loop { is_endless: true };
+        u8::from(site.steers) | u8::from(site.is_supplied) << 1 | u8::from(is_endless) << 2
+    });
+    flags.collect()
 }
 
 /// In the form that the runtime's `ProgramLoader` reads.

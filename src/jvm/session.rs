@@ -1,18 +1,21 @@
 //! One confined JVM that runs a program many times, and the talk with its `Host`.
 
 use std::fmt::{self, Display};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
 
 use serde::Deserialize;
 
 use super::Schedulable;
-use crate::sandbox::{Child, Command, Limits};
-use crate::schedule::{Delay, DelayKind, History, Place, Plan, Priorities, Sites, Style};
+use crate::sandbox::{Child, Command, Limits, Scratch};
+use crate::schedule::{Delay, DelayKind, History, Place, Plan, Priorities, Rule, Sites, Style};
 use crate::util::text;
 
 /// What sets the host's lines apart from the JVM's own.
 const MARK: &str = "cardring:";
+
+const LOG: &str = "history";
 
 const OPTIONS: &[&str] = &[
     "-XX:+IgnoreUnrecognizedVMOptions",
@@ -70,10 +73,7 @@ pub enum Error {
 #[derive(Clone, Copy, Debug)]
 pub struct RunRequest<'a> {
     pub arguments: &'a [String],
-    /// Decides the schedule, and the program's own random numbers.
-    pub seed: u64,
     pub plan: &'a Plan,
-    pub traced: bool,
     /// A program whose files grow by more bytes than this is endless, and so is one that prints
     /// more and writes no file.
     pub max_output: u64,
@@ -90,8 +90,8 @@ impl Display for RunRequest<'_> {
         for argument in self.arguments {
             writeln!(f, "argument {}", argument.replace(['\n', '\r'], " "))?;
         }
-        match self.plan {
-            Plan::Explore { style, spurious_wake_ups, stall_millis, outlasts_sleeps } => {
+        match &self.plan.rule {
+            Rule::Explore { style, spurious_wake_ups, stall_millis, outlasts_sleeps } => {
                 let style = match style {
                     Style::FirstVisit => "FIRST_VISIT",
                     Style::Sync => "SYNC",
@@ -103,14 +103,14 @@ impl Display for RunRequest<'_> {
                 let stall = format!("{stall_millis} {outlasts_sleeps}");
                 writeln!(f, "explore {style} {spurious_wake_ups} {stall}")?;
             }
-            Plan::Prioritise { priorities, spurious_wake_ups } => {
+            Rule::Prioritise { priorities, spurious_wake_ups } => {
                 let style = match priorities {
                     Priorities::Pct => "PCT",
                     Priorities::Pos => "POS",
                 };
                 writeln!(f, "prioritise {style} {spurious_wake_ups}")?;
             }
-            Plan::Script(delays) => {
+            Rule::Script(delays) => {
                 for Delay { kind, thread, site, visit, amount, millis } in delays {
                     let kind = match kind {
                         DelayKind::Pause => "PAUSE",
@@ -123,10 +123,9 @@ impl Display for RunRequest<'_> {
                 }
             }
         }
-        if self.traced {
-            writeln!(f, "trace")?;
-        }
-        Ok(())
+        write!(f, "prefix")?;
+        self.plan.prefix.iter().try_for_each(|choice| write!(f, " {choice}"))?;
+        writeln!(f)
     }
 }
 
@@ -143,8 +142,9 @@ enum Reply {
         clean: bool,
     },
     Unsupported {
-        why: String,
-        site: Option<usize>,
+        /// `None` if it is the use of what the site names.
+        why: Option<String>,
+        site: usize,
     },
 }
 
@@ -152,10 +152,12 @@ enum Reply {
 /// is of no further use.
 #[derive(Debug)]
 pub struct Session {
-    sites: Sites,
+    pub(super) sites: Arc<Sites>,
     folder: PathBuf,
     command: Command,
     jvm: Child,
+    /// Holds the log of the last run's events, which is too large for a pipe.
+    logs: Scratch,
 }
 
 impl Session {
@@ -169,7 +171,8 @@ impl Session {
         readable: &[PathBuf],
     ) -> io::Result<Self> {
         let (build, runtime) = (program.build, program.runtime.class_path());
-        let java = build.java(folder, limits).write(stage);
+        let logs = Scratch::for_churn()?;
+        let java = build.java(folder, limits).write(stage).write(logs.path());
         let exports = if program.borrows { EXPORTS } else { &[] };
         let export = |it| format!("--add-exports=java.base/jdk.internal.{it}=ALL-UNNAMED");
         let command = (build.class_path.iter().chain(readable))
@@ -182,14 +185,14 @@ impl Session {
             .arg(runtime)
             .arg("cardring.host.Host")
             .arg(program.bundle())
-            .arg(program.sites.count().to_string())
+            .arg(logs.path().join(LOG))
             .arg(limits.threads.saturating_sub(JVM_THREADS).max(1).to_string())
             .arg(program.keeps_state.to_string())
             .arg(&build.main_class)
             .args(&build.class_path)
             .arg(folder);
         let (folder, jvm) = (folder.to_owned(), start_jvm(&command)?);
-        Ok(Self { sites: program.sites.clone(), folder, command, jvm })
+        Ok(Self { sites: Arc::clone(&program.sites), folder, command, jvm, logs })
     }
 
     /// The program's working folder.
@@ -210,7 +213,7 @@ impl Session {
         mut answer: impl FnMut(&str) -> Option<String>,
     ) -> Result<History, Error> {
         self.jvm.renew();
-        let RunRequest { seed, max_output, .. } = request;
+        let (seed, max_output) = (request.plan.seed, request.max_output);
         let test = if request.is_a_test { "test\n" } else { "" };
         let steps = request.max_steps.unwrap_or(MAX_STEPS);
         self.jvm.send(format!("{request}{test}run {seed} {max_output} {steps}\n"));
@@ -233,14 +236,17 @@ impl Session {
                         self.jvm = start_jvm(&self.command)?;
                     }
                     history.console.insert_str(0, &printed);
-                    return Ok(*history);
+                    // The program could have put a link in its place.
+                    let path = Some(self.logs.path().join(LOG)).filter(|it| !it.is_symlink());
+                    let log = path.and_then(|path| fs::read(path).ok());
+                    return log.and_then(|log| history.with_log(&log)).ok_or_else(garbled);
                 }
-                Reply::Unsupported { why, site: None } => return Err(Unsupported::because(why)),
-                Reply::Unsupported { site: Some(site), .. } => {
-                    let site = &self.sites[site];
+                Reply::Unsupported { why, site } => {
+                    let place = (site > 0).then(|| self.sites[site].place.clone());
+                    let uses = || format!("it uses {}", self.sites[site].action.subject());
                     return Err(Error::Unsupported(Unsupported {
-                        why: format!("it uses {}", site.action.subject()),
-                        place: Some(site.place.clone()),
+                        why: why.unwrap_or_else(uses),
+                        place,
                     }));
                 }
             }
@@ -263,13 +269,16 @@ fn start_jvm(command: &Command) -> io::Result<Child> {
     }
 }
 
+fn garbled() -> Error {
+    Unsupported::because("its JVM's report was garbled")
+}
+
 fn reply(jvm: &mut Child) -> Result<Reply, Error> {
     loop {
         let line = jvm.read_line()?;
         let line = line.map_err(|end| Unsupported::because(format!("its JVM {end}")))?;
         if let Some(json) = line.strip_prefix(MARK) {
-            return serde_json::from_str(json)
-                .map_err(|_| Unsupported::because("its JVM's report was garbled"));
+            return serde_json::from_str(json).map_err(|_| garbled());
         }
     }
 }

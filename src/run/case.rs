@@ -41,9 +41,14 @@ pub trait Judge {
         Vec::new()
     }
 
-    /// How grave a finding of `busy-wait` is.
+    /// How grave a finding of `busy-wait` is, or a data race that cannot change the result.
     fn severity(&self, _check: Check) -> Severity {
         Severity::Warning
+    }
+
+    /// Whether it has a check of its own for two threads that both pass a test and then set it.
+    fn judges_ties(&self) -> bool {
+        false
     }
 
     /// The earlier fault that a data race follows from, given the moment of its reading side.

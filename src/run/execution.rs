@@ -166,6 +166,8 @@ pub enum Doing {
     Running,
     /// It waits for a lock that this thread ended without giving up.
     LockedOut(String),
+    /// It waits to use a class that this thread is initialising.
+    Initialising(String),
     /// It waits for a lock, which this thread holds if that is known.
     Locking(Option<String>),
     /// It waits for another thread to act. The words follow "waiting".
@@ -201,7 +203,12 @@ impl Execution {
 
     /// Whether the scheduler saw it go on printing, or moving data, until it was stopped.
     pub fn is_lively(&self) -> bool {
-        self.threading.as_ref().is_some_and(|it| it.history.lively)
+        self.threading.as_ref().is_some_and(|it| it.analysis.is_lively)
+    }
+
+    /// Whether the scheduler saw it hang with all its work done, as workers waited for more.
+    pub fn is_idle(&self) -> bool {
+        self.threading.as_ref().is_some_and(|it| it.analysis.is_idle)
     }
 
     /// Whether, when it was stopped, a thread was waiting for a lock that another held.

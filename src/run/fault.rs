@@ -38,6 +38,9 @@ impl Execution {
             (Stop::Deadlock, Some(Doing::Locking(_))) => {
                 "is a lock held while its thread waits, or are two locks taken in different orders?"
             }
+            (Stop::Deadlock, Some(Doing::Initialising(_))) => {
+                "a static initialiser must not wait for a thread or a class that needs its own class"
+            }
             (Stop::Deadlock, Some(Doing::Pooled)) => {
                 "call `shutdown()` on the executor once its tasks have been submitted"
             }
@@ -94,6 +97,7 @@ fn in_words(doing: &Doing) -> String {
         Doing::Reading => "waiting for input".to_owned(),
         Doing::Running => "running".to_owned(),
         Doing::LockedOut(holder) => format!("waiting for a lock that {holder} held when it ended"),
+        Doing::Initialising(other) => format!("waiting for a class that {other} is initialising"),
         Doing::Locking(Some(holder)) => format!("waiting for a lock that {holder} holds"),
         Doing::Locking(None) => "waiting for a lock".to_owned(),
         Doing::Waiting(what) => format!("waiting {what}"),

@@ -2,9 +2,11 @@
 
 use super::case::Judge;
 use super::execution::{Execution, Stop};
-use crate::finding::{Check, Doubt, Finding, Outcome, Outcomes};
+use crate::finding::{Check, Doubt, Finding, Outcome, Outcomes, Severity};
 
 const MAY_BE_SLOW: &str = "the program was still going when its time ran out, and may only be slow";
+const NEEDS_A_TIME_OUT: &str =
+    "this is not charged, as a thread was held up until a time limit of the program's had run out";
 
 impl Execution {
     /// The outcomes of a run in which `judge` has `found` these things, and has made this of the
@@ -16,14 +18,21 @@ impl Execution {
         fault: Option<Finding>,
     ) -> Outcomes {
         let Some(threading) = &self.threading else { return self.with_ending(found, fault) };
-        let struck = threading.races.iter().find(|race| race.has_struck);
+        let races = threading.races(!judge.judges_ties());
+        let struck = races.iter().find(|race| race.has_struck);
         let mut fault = fault.or_else(|| threading.hidden_hang.clone());
         for error in found.iter_mut().chain(&mut fault).filter(|it| it.is_error()) {
-            if let Some(race) = struck.filter(|_| Check::DataRace.can_cause(error.check)) {
+            if threading.analysis.outlasted_limit {
+                *error = error.clone().as_a_warning().note(NEEDS_A_TIME_OUT);
+            } else if let Some(race) = struck.filter(|_| Check::DataRace.can_cause(error.check)) {
                 error.follows = Some(race.finding.cause());
             }
         }
-        found.extend(threading.races.iter().map(|race| Finding {
+        found.extend(races.iter().map(|race| Finding {
+            severity: match race.finding.is_error() {
+                true => Severity::Error,
+                false => judge.severity(Check::DataRace),
+            },
             follows: race.read.and_then(|read| judge.cause_of_race(threading, read)),
             ..race.finding.clone()
         }));

@@ -6,7 +6,7 @@ use super::execution::Execution;
 use super::native::{Native, Patience};
 use super::scheduled::Stage;
 use super::work_dir::Input;
-use crate::schedule::Plan;
+use crate::schedule::{Plan, Rule};
 
 /// Makes each run under the scheduler if it can, where it costs little and never waits for a
 /// sleep. If that run is not enough for the caller, it is made again on real threads.
@@ -51,13 +51,13 @@ impl<'a> Prober<'a> {
         &self,
         input: &'i Input,
     ) -> impl Iterator<Item = io::Result<Execution>> + use<'a, 'i> {
-        let (stage, plans) =
-            (self.stage, [Plan::Script(Vec::new())].into_iter().chain(Plan::long_pauses()));
-        (0..).zip(plans).map_while(move |(seed, plan)| stage?.probe(input, seed, &plan).transpose())
+        let (stage, rules) = (self.stage, [Rule::PLAIN].into_iter().chain(Rule::long_pauses()));
+        let plans = (0..).zip(rules).map(|(seed, rule)| Plan::new(seed, rule));
+        plans.map_while(move |plan| stage?.probe(input, &plan).transpose())
     }
 
     fn scheduled(&self, input: &Input) -> io::Result<Option<Execution>> {
-        self.stage.map_or(Ok(None), |stage| stage.probe(input, 0, &Plan::Script(Vec::new())))
+        self.stage.map_or(Ok(None), |stage| stage.probe(input, &Plan::new(0, Rule::PLAIN)))
     }
 
     fn on_real_threads(&self) -> Native<'a> {

@@ -1,11 +1,14 @@
 //! What a scheduled run shows of its threads, in terms that any judge can use.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::execution::Frame;
 use crate::finding::Finding;
-use crate::schedule::{Action, Event, History, Line};
+use crate::schedule::{Action, Analysis, History, Line, Sites, Touch};
+
+/// The most variables that one run reports. Mending these usually mends the rest.
+const MAX_VARIABLES: usize = 4;
 
 #[derive(Debug)]
 pub struct Threading {
@@ -15,16 +18,22 @@ pub struct Threading {
     /// The warning of a hang that only a time-out of the program's own ended.
     pub(super) hidden_hang: Option<Finding>,
     pub(super) history: History,
-    /// What is done at each site, and where in the source that is.
-    pub(super) sites: Arc<[(Action, Frame)]>,
+    pub(super) analysis: Analysis,
+    pub(super) sites: Arc<Sites>,
+    /// Worked out only for a run that has a fault to point at.
+    pub(super) touches: OnceLock<Vec<Touch>>,
+    /// Where in the source each site is.
+    pub(super) frames: Arc<[Frame]>,
 }
 
-/// The worst race on one variable.
+/// The worst race on one variable, or its worst stale test.
 #[derive(Debug)]
 pub struct DataRace {
     pub finding: Finding,
     /// Whether the accesses really came between each other, so that anything after may be wrong.
     pub has_struck: bool,
+    /// Whether all that it shows is that two threads passed one test before either set it.
+    pub is_a_stale_test: bool,
     /// When the side that only reads did so, if there is such a side.
     pub read: Option<Moment>,
 }
@@ -40,7 +49,7 @@ pub struct Moment {
 /// One thing that a thread did to a variable or a collection.
 #[derive(Clone, Copy, Debug)]
 pub struct Deed<'a> {
-    /// Its place among the deeds of all threads.
+    /// Its place among the events of all threads.
     pub at: usize,
     pub action: &'a Action,
     pub frame: &'a Frame,
@@ -51,6 +60,13 @@ pub struct Deed<'a> {
 }
 
 impl Threading {
+    /// The worst race on each of the first few variables, the worst first.
+    pub(super) fn races(&self, with_stale_tests: bool) -> Vec<&DataRace> {
+        let mut causes = BTreeSet::new();
+        let races = self.races.iter().filter(|it| with_stale_tests || !it.is_a_stale_test);
+        races.filter(|it| causes.insert(it.finding.cause())).take(MAX_VARIABLES).collect()
+    }
+
     /// How many threads there were, the main one included.
     pub fn threads(&self) -> usize {
         self.history.threads.len()
@@ -58,7 +74,7 @@ impl Threading {
 
     /// How many of them changed something while others were about.
     pub fn workers(&self) -> usize {
-        self.history.threads.iter().filter(|thread| thread.worked).count()
+        self.analysis.worked.iter().filter(|&&worked| worked).count()
     }
 
     pub fn name(&self, thread: usize) -> String {
@@ -76,35 +92,35 @@ impl Threading {
     }
 
     pub fn frame(&self, site: usize) -> Option<&Frame> {
-        self.sites.get(site).map(|(_, frame)| frame)
+        self.frames.get(site)
     }
 
     /// Where threads most often waited for each other, other than for a lock.
     pub fn commonest_wait(&self) -> Option<&Frame> {
-        self.frame(self.history.commonest_wait?)
+        self.frame(self.analysis.commonest_wait?)
     }
 
-    /// Whether a thread may have been held up past a sleep by which the instructor's code gives it
-    /// time. No student can guard against that.
-    pub fn outlasted_the_driver(&self) -> bool {
-        let sleeps = |(action, frame): &(Action, Frame)| {
-            frame.is_supplied && action.method() == Some("sleep")
-        };
-        self.history.outlasted_sleeps && self.sites.iter().any(sleeps)
-    }
-
-    /// All that a thread did, in order. It is known only of a run that was traced.
+    /// All that a thread did, in order.
     pub fn deeds(&self, thread: usize) -> Vec<Deed<'_>> {
-        let mut users: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
-        for event in self.history.trace.iter().filter(|event| event.thread > 0) {
-            event.object.map(|object| users.entry(object).or_default().insert(event.thread));
-        }
-        let deed = |(at, &Event { site, object, .. }): (usize, &Event)| {
-            let (action, frame) = self.sites.get(site)?;
-            let is_shared = object.is_none_or(|it| users.get(&it).is_some_and(|it| it.len() > 1));
-            Some(Deed { at, action, frame, object, is_shared })
+        let touches = self.touches.get_or_init(|| self.history.touches(&self.sites));
+        let object = |touch: &Touch| {
+            Some(self.history.variables[touch.variable?].object as usize).filter(|&it| it > 0)
         };
-        let events = self.history.trace.iter().enumerate();
-        events.filter(|(_, event)| event.thread == thread).filter_map(deed).collect()
+        let mut users: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
+        for touch in touches.iter().filter(|touch| touch.thread > 0) {
+            object(touch).map(|object| users.entry(object).or_default().insert(touch.thread));
+        }
+        let deed = |touch: &Touch| {
+            let (action, object) = (&self.sites[touch.site].action, object(touch));
+            let is_shared = object.is_none_or(|it| users.get(&it).is_some_and(|it| it.len() > 1));
+            Some(Deed {
+                at: touch.event,
+                action,
+                frame: self.frame(touch.site)?,
+                object,
+                is_shared,
+            })
+        };
+        touches.iter().filter(|touch| touch.thread == thread).filter_map(deed).collect()
     }
 }

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::history::{AppliedDelay, Event};
+use super::event::Op;
+use super::history::{AppliedDelay, Touch};
 use super::site::Action;
 use super::{DelayKind, History, Place, Sites};
 
@@ -26,11 +27,12 @@ pub struct TraceStep {
     pub place: Option<Place>,
 }
 
-/// The steps of a traced run. If they are too many to take in, the last delay is told in full, as
+/// The steps of a run. If they are too many to take in, the last delay is told in full, as
 /// it is the one that brings the fault about, and each earlier delay in one step.
 pub fn explain(history: &History, sites: &Sites) -> Vec<TraceStep> {
+    let trace = &history.touches(sites);
     let tell = |in_full_from: usize| {
-        let mut explainer = Explainer { history, sites, steps: BTreeMap::new() };
+        let mut explainer = Explainer { history, sites, trace, steps: BTreeMap::new() };
         for (number, applied) in history.delays.iter().enumerate() {
             explainer.tell_delay(number, applied);
             if number >= in_full_from {
@@ -48,23 +50,29 @@ pub fn explain(history: &History, sites: &Sites) -> Vec<TraceStep> {
 struct Explainer<'a> {
     history: &'a History,
     sites: &'a Sites,
-    /// By place in the trace. The delays made just before an event come before it.
+    trace: &'a [Touch],
+    /// By place in the trace. Before an event come the delays made just before it, and the
+    /// call that led to it.
     steps: BTreeMap<(usize, usize), TraceStep>,
 }
 
+const CALLER: usize = usize::MAX - 1;
 const AFTER_DELAYS: usize = usize::MAX;
 
 impl Explainer<'_> {
-    fn tell_delay(&mut self, number: usize, &AppliedDelay { delay, event: start }: &AppliedDelay) {
-        let trace = &self.history.trace;
-        let start = start.min(trace.len());
+    fn tell_delay(&mut self, number: usize, &AppliedDelay { delay, event }: &AppliedDelay) {
+        let trace = self.trace;
+        let start = trace.partition_point(|it| it.event < event);
         let (name, action) = (self.history.name(delay.thread), &self.sites[delay.site].action);
-        let last = (0..start).rfind(|&at| trace[at].thread == delay.thread);
-        let was_waiting = last.is_some_and(|at| trace[at].site == delay.site && self.is_wait(at));
+        let earlier = self.history.events.iter().take(event).rev();
+        let mut own = earlier.filter(|it| it.thread() == delay.thread && !it.op.is_about_others());
+        let was_waiting = matches!(action, Action::Call { locks: false, .. })
+            && own.next().is_some_and(|it| it.op == Op::Resume && it.site() == delay.site);
+        let language = self.sites.language;
         let what = if delay.kind == DelayKind::SpuriousWakeUp {
-            format!("{name} woke with nobody having notified it, as Java allows")
+            format!("{name} woke with nobody having notified it, as {language} allows")
         } else if delay.kind == DelayKind::PassOver {
-            format!("{name} woke a thread that had not waited longest, as Java allows")
+            format!("{name} woke a thread that had not waited longest, as {language} allows")
         } else if was_waiting {
             format!("{name} was held up after it woke, before it had its lock back")
         } else {
@@ -73,13 +81,9 @@ impl Explainer<'_> {
         self.steps.insert((start, number), self.step(delay.thread, what, delay.site));
     }
 
-    fn tell_effects(
-        &mut self,
-        number: usize,
-        &AppliedDelay { delay, event: start }: &AppliedDelay,
-    ) {
-        let trace = &self.history.trace;
-        let start = start.min(trace.len());
+    fn tell_effects(&mut self, number: usize, &AppliedDelay { delay, event }: &AppliedDelay) {
+        let trace = self.trace;
+        let start = trace.partition_point(|it| it.event < event);
         let is_own = |at: &usize| trace[*at].thread == delay.thread;
         let before: Vec<usize> = (0..start).rev().filter(is_own).take(REACH).collect();
         let after: Vec<usize> = (start..trace.len()).filter(is_own).take(REACH).collect();
@@ -122,6 +126,7 @@ impl Explainer<'_> {
             self.add(theirs, "");
         }
         if let Some(&at) = future.first().map(|(own, _)| own).or(after.first()) {
+            self.steps.remove(&(at, CALLER));
             self.steps.remove(&(at, AFTER_DELAYS));
             self.add(at, " went on and");
         }
@@ -130,7 +135,7 @@ impl Explainer<'_> {
     /// The event among `others` that best shows a conflict with the one at `at`: the last write to
     /// the same thing, or else the last read. Taking a lock is routine, and is passed over.
     fn rival(&self, at: usize, others: &[usize]) -> Option<usize> {
-        let trace = &self.history.trace;
+        let trace = self.trace;
         let (own, subject) = (&trace[at], self.subject(&trace[at])?);
         let conflicts = |other: &usize| {
             let theirs = &trace[*other];
@@ -140,21 +145,17 @@ impl Explainer<'_> {
         rivals.max_by_key(|&other| trace[other].writes)
     }
 
-    /// The object that an event touches and the field, if it is something that threads share.
-    fn subject(&self, event: &Event) -> Option<(Option<usize>, &str)> {
-        match &self.sites[event.site].action {
-            Action::Read(field) | Action::Write(field) => Some((event.object, field)),
-            Action::Lock => None,
-            action if matches!(action.method(), Some("lock" | "lockInterruptibly" | "unlock")) => {
-                None
-            }
-            _ => Some((Some(event.object?), "")),
-        }
+    /// The variable that is touched, unless it is a lock.
+    fn subject(&self, touch: &Touch) -> Option<usize> {
+        let action = &self.sites[touch.site].action;
+        touch
+            .variable
+            .filter(|_| !matches!(action, Action::Lock(_) | Action::Call { locks: true, .. }))
     }
 
     /// The last thing that each of a few threads did, a change or a lock if there was one.
     fn bystanders(&self, events: &[usize]) -> Vec<usize> {
-        let trace = &self.history.trace;
+        let trace = self.trace;
         let mut last = BTreeMap::new();
         for &at in events {
             let best = last.entry(trace[at].thread).or_insert(at);
@@ -168,13 +169,15 @@ impl Explainer<'_> {
         last
     }
 
-    fn is_wait(&self, at: usize) -> bool {
-        let method = self.sites[self.history.trace[at].site].action.method();
-        method.is_some_and(|it| it == "wait" || it.starts_with("await"))
-    }
-
     fn add(&mut self, at: usize, link: &str) {
-        let Event { thread, site, .. } = self.history.trace[at];
+        let Touch { event, thread, site, .. } = self.trace[at];
+        // A call that came before a delay is told by the step that follows it.
+        let is_undelayed = link.is_empty();
+        if let Some(caller) = self.history.caller(event, self.sites).filter(|_| is_undelayed) {
+            let what =
+                format!("{} {}", self.history.name(thread), self.sites[caller].action.past());
+            self.steps.insert((at, CALLER), self.step(thread, what, caller));
+        }
         let what =
             format!("{}{link} {}", self.history.name(thread), self.sites[site].action.past());
         let step = self.step(thread, what, site);

@@ -1,22 +1,48 @@
-//! Choosing, shrinking and explaining the interleavings of a threaded program.
+//! The engine: all that is true of threads in any language.
 //!
-//! A [`Schedule`]'s number picks a strategy, which gives a [`Plan`] for one run. The run comes back
-//! as a [`History`]. If it fails, [`shrink()`] cuts its delays down and [`explain()`] tells what is
-//! left. Nothing here knows of Java or of any game.
+//! A [`Target`] obeys a [`Plan`] and writes a [`History`]. A [`Schedule`]'s number picks the plan.
+//! [`Analysis`] derives races and hangs from the history. If a run fails, [`shrink()`] cuts its
+//! delays down and [`explain()`] tells what is left. Nothing here knows of Java or of any game.
 
+mod analysis;
+mod clocks;
+mod event;
 mod explain;
 mod history;
+mod idle;
+mod livelock;
+mod log;
+mod loops;
+mod plan;
+mod races;
 mod settings;
 mod shrink;
 mod site;
-mod strategy;
+mod waits;
+mod windows;
 
+#[cfg(test)]
+mod tests;
+
+pub use analysis::{Analysis, Ending};
+pub use event::Reason;
 pub use explain::{TraceStep, explain};
-pub use history::{
-    Access, BusyWait, Crash, Delay, DelayKind, Ending, Event, Harm, History, Line, Race, Reason,
-    Waiting,
-};
+pub use history::{Crash, History, Line, Touch};
+pub use loops::BusyWait;
+pub use plan::{Delay, DelayKind, Plan, Priorities, Rule, Schedule, Style};
+pub use races::{Access, Harm, Race};
 pub use settings::Schedules;
 pub use shrink::shrink;
-pub use site::{Action, Place, Site, Sites};
-pub use strategy::{Plan, Priorities, Schedule, Style};
+pub use site::{Action, Link, Place, Site, Sites};
+pub use waits::Waiting;
+
+/// A program and its input, ready to be run again and again. The same plan gives the same run.
+pub trait Target {
+    /// A history, with whatever else the caller needs to judge the run.
+    type Run: AsRef<History>;
+    type Error;
+
+    fn sites(&self) -> &Sites;
+
+    fn run(&mut self, plan: &Plan) -> Result<Self::Run, Self::Error>;
+}

@@ -1,8 +1,28 @@
 //! Cutting a failing schedule down to the delays that the failure needs.
 
+use super::{Delay, Plan, Rule, Target};
+
+/// The run with the fewest of these delays that still `fails`, or `None` if none does. A run whose
+/// error `is_aside` is taken not to fail, and any other error ends the search.
+pub fn shrink<T: Target>(
+    target: &mut T,
+    (seed, delays): (u64, Vec<Delay>),
+    max_trials: usize,
+    fails: impl Fn(&T::Run) -> bool,
+    is_aside: impl Fn(&T::Error) -> bool,
+) -> Result<Option<T::Run>, T::Error> {
+    let mut attempt =
+        |delays: &[Delay]| match target.run(&Plan::new(seed, Rule::Script(delays.to_vec()))) {
+            Err(error) if is_aside(&error) => Ok(None),
+            run => run.map(|run| Some(run).filter(&fails)),
+        };
+    let needed = reduce(delays, max_trials, |delays| attempt(delays).map(|it| it.is_some()))?;
+    attempt(&needed)
+}
+
 /// A sublist of `items` that still `fails`, and from which no one item can be left out, unless the
 /// trials ran out first. This is Zeller and Hildebrandt's delta debugging.
-pub fn shrink<T: Clone, E>(
+fn reduce<T: Clone, E>(
     mut items: Vec<T>,
     max_trials: usize,
     mut fails: impl FnMut(&[T]) -> Result<bool, E>,
@@ -37,7 +57,7 @@ mod tests {
 
     fn needing(needed: &[u32], of: u32) -> Vec<u32> {
         let fails = |items: &[u32]| Ok::<_, Infallible>(needed.iter().all(|it| items.contains(it)));
-        shrink((0..of).collect(), 600, fails).unwrap()
+        reduce((0..of).collect(), 600, fails).unwrap()
     }
 
     #[test]

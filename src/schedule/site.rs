@@ -1,11 +1,11 @@
 //! The places in a program where the scheduler gets a say. The runtime knows them only by number.
 
 use std::fmt::{self, Display};
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 use serde::Deserialize;
 
-/// A line of a program's source, as far as its class files record it.
+/// A line of a program's source, as far as its build records it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub struct Place {
     /// The class's full name, with dots or slashes.
@@ -25,36 +25,35 @@ impl Display for Place {
 }
 
 /// What a thread does at a site.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Action {
+    #[default]
     Begin,
     /// Reads or writes the field of this name.
     Read(String),
     Write(String),
     ReadElement,
     WriteElement,
-    /// Enters a synchronized method or block.
-    Lock,
-    /// Calls into the library. The class's name is its simple one.
+    /// Takes a lock of the language's own, which these words describe.
+    Lock(&'static str),
     Call {
-        class: String,
-        method: String,
+        /// The simple name of the class, where that says anything.
+        owner: Option<String>,
+        name: String,
+        /// Whether all that it does is to take a lock or give one up.
+        locks: bool,
     },
-    Loop,
+    Loop {
+        /// Whether only an exception or an interrupt can end it.
+        is_endless: bool,
+    },
 }
 
 impl Action {
-    pub fn call(class: &str, method: &str) -> Self {
-        Self::Call {
-            class: class.rsplit(['/', '$']).next().unwrap_or(class).to_owned(),
-            method: method.to_owned(),
-        }
-    }
-
     /// The method that is called, if one is.
     pub fn method(&self) -> Option<&str> {
         match self {
-            Self::Call { method, .. } => Some(method),
+            Self::Call { name, .. } => Some(name),
             _ => None,
         }
     }
@@ -63,13 +62,13 @@ impl Action {
     pub fn subject(&self) -> String {
         match self {
             Self::Begin => "running".to_owned(),
-            Self::Read(field) | Self::Write(field) => format!("`{field}`"),
+            Self::Call { owner: Some(owner), name, .. } => format!("`{owner}.{name}`"),
+            Self::Read(name) | Self::Write(name) | Self::Call { name, .. } => {
+                format!("`{name}`")
+            }
             Self::ReadElement | Self::WriteElement => "an array element".to_owned(),
-            Self::Lock => "a `synchronized` lock".to_owned(),
-            Self::Call { class, method } if method == "<init>" => format!("`new {class}`"),
-            Self::Call { class, method } if class == "Object" => format!("`{method}`"),
-            Self::Call { class, method } => format!("`{class}.{method}`"),
-            Self::Loop => "round a loop".to_owned(),
+            Self::Lock(words) => (*words).to_owned(),
+            Self::Loop { .. } => "round a loop".to_owned(),
         }
     }
 
@@ -88,58 +87,80 @@ impl Action {
             Self::Begin => ("begin", "began"),
             Self::Read(_) | Self::ReadElement => ("read", "read"),
             Self::Write(_) | Self::WriteElement => ("write", "wrote"),
-            Self::Lock => ("take", "took"),
+            Self::Lock(_) => ("take", "took"),
             Self::Call { .. } => ("call", "called"),
-            Self::Loop => ("go", "went"),
+            Self::Loop { .. } => ("go", "went"),
         }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How a write, or the end of a loop, follows from a read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Link {
+    /// What is written is worked out from what was read.
+    Computed,
+    /// What was read decides whether it happens, and whether something else does.
+    Decided,
+    /// What was read decides that and nothing more.
+    DecidedAlone,
+}
+
+/// A place, and what a target can tell of it without running the program.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Site {
     pub place: Place,
     pub action: Action,
+    /// Whether what is read here can decide what the thread does. A mere tally cannot.
+    pub steers: bool,
+    /// For a write, the reads of the same variable from which it may follow. For a loop, all from
+    /// which its end may.
+    pub sources: Vec<(usize, Link)>,
+    /// Whether it is in a getter or a setter, so that the line which called that says more.
+    pub is_in_accessor: bool,
+    /// Whether it is in the instructor's code.
+    pub is_supplied: bool,
+}
+
+impl Site {
+    pub(super) fn link(&self, read: usize) -> Option<Link> {
+        self.sources.iter().filter(|it| it.0 == read).map(|it| it.1).min()
+    }
 }
 
 /// Every site of one program. Number 0 is where each thread begins.
 #[derive(Clone, Debug)]
-pub struct Sites(Vec<Site>);
-
-impl Default for Sites {
-    fn default() -> Self {
-        Self(vec![Site { place: Place::default(), action: Action::Begin }])
-    }
+pub struct Sites {
+    all: Vec<Site>,
+    /// The name of the program's language.
+    pub language: &'static str,
 }
 
 impl Sites {
-    pub fn add(&mut self, site: Site) -> usize {
-        self.0.push(site);
-        self.0.len() - 1
+    pub fn new(language: &'static str) -> Self {
+        Self { all: vec![Site::default()], language }
     }
 
-    /// Class files put a synchronized method's lock on its first statement. This moves each lock up
-    /// to the nearest line that `is_synchronized`.
-    pub fn place_locks(&mut self, is_synchronized: impl Fn(&Place) -> bool) {
-        const REACH: u32 = 12;
-        for Site { place, .. } in self.0.iter_mut().filter(|it| it.action == Action::Lock) {
-            let lines = (place.line.saturating_sub(REACH)..=place.line).rev();
-            let mut above = lines.map(|line| Place { line, ..place.clone() });
-            if let Some(found) = above.find(&is_synchronized) {
-                *place = found;
-            }
-        }
+    pub fn add(&mut self, site: Site) -> usize {
+        self.all.push(site);
+        self.all.len() - 1
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.all.len()
     }
 }
 
-/// The numbers come from the program's JVM, so one that is out of range gives site 0, not a panic.
+/// The numbers come from the program's own process, so one that is out of range gives site 0.
 impl Index<usize> for Sites {
     type Output = Site;
 
     fn index(&self, number: usize) -> &Site {
-        self.0.get(number).unwrap_or(&self.0[0])
+        if number < self.all.len() { &self.all[number] } else { &self.all[0] }
+    }
+}
+
+impl IndexMut<usize> for Sites {
+    fn index_mut(&mut self, number: usize) -> &mut Site {
+        &mut self.all[number]
     }
 }

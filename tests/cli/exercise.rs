@@ -117,6 +117,35 @@ fn a_counter_is_charged_for_its_own_mistake_and_never_for_the_drivers() {
     }
 }
 
+#[test]
+fn a_race_that_cannot_change_the_result_costs_marks_only_if_the_assignment_says_so() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    let manifest = "format = 1\ntitle = 'A gauge'\nexercise = { driver = 'Driver' }\n\
+        launch = { supplied = 'supplied' }\nschedules = { count = 2 }\ncase = [{ name = 'only' }]\n\
+        rubric = [{ name = 'All', points = { finishes = 4, data-race = 2 } }]\n";
+    desk.write(
+        "work/supplied/Driver.java",
+        "class Driver { public static void main(String[] a) { new Thread(Gauge::set).start(); Gauge.show(); } }",
+    );
+    desk.write(
+        "class/ada/Gauge.java",
+        "class Gauge { static int n; static void set() { n = 1; } static void show() { System.out.println(n); } }",
+    );
+    for (severity, score) in [("warning", 6.0), ("error", 4.0)] {
+        desk.write(
+            "work/assignment.toml",
+            format!("{manifest}[severity]\ndata-race = '{severity}'"),
+        );
+        desk.run("grade class -a work --out marks").exits(0);
+        assert_eq!(mark(&desk.json("marks/results.json"), "ada").0, score);
+    }
+    desk.edit("work/assignment.toml", "data-race = 'error'", "tie = 'error'");
+    desk.run("grade class -a work --out marks").exits(2).says("[severity]");
+}
+
 fn grab() -> Option<Desk> {
     let desk = Desk::new();
     desk.copy(format!("{EXERCISES}/grab"), "work");

@@ -71,6 +71,7 @@ fn what_cannot_be_told_is_undecided_and_says_why() {
         return;
     }
     let desk = desk();
+    desk.edit("Counter.java", "static void add", "static synchronized void add");
     desk.run("explore Counter.java --schedules 1").exits(3).says("arguments, which go after `--`");
     let source = desk.read("Counter.java");
     let reads = |what: &str| {
@@ -78,12 +79,7 @@ fn what_cannot_be_told_is_undecided_and_says_why() {
             "other.start(); try {{ new java.util.Scanner({what}).nextLine(); }} \
             catch (java.io.IOException | RuntimeException e) {{ throw new IllegalStateException(e); }}"
         );
-        desk.write(
-            "Counter.java",
-            source
-                .replace("other.start();", &reading)
-                .replace("static void add", "static synchronized void add"),
-        );
+        desk.write("Counter.java", source.replace("other.start();", &reading));
     };
     reads("new java.io.File(\"data.txt\")");
     desk.run("explore Counter.java --schedules 1 -- 2").exits(3).says("a file that is not there");

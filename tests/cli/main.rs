@@ -23,6 +23,7 @@ mod running;
 mod scheduled;
 mod stored;
 mod support;
+mod textbook;
 
 #[path = "../gallery/mod.rs"]
 mod gallery;

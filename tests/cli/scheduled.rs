@@ -90,8 +90,8 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
     }
     let desk = sheet_with_one_deck("tie");
     enrol(&desk, "classic", ["monitors", "check-then-set", "locks"]);
-    let parallel = "java.util.List.of(1).parallelStream(); int count";
-    desk.edit("class/locks/CardGame.java", "int count", parallel);
+    let process = "new ProcessBuilder(); int count";
+    desk.edit("class/locks/CardGame.java", "int count", process);
 
     desk.run("grade class -a sheet --out marks").exits(0);
     let results = desk.json("marks/results.json");
@@ -107,7 +107,7 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
     assert!(
         unmodelled["review"]
             .to_string()
-            .contains("it uses `List.parallelStream` at CardGame.java:11")
+            .contains("it uses `new ProcessBuilder` at CardGame.java:11")
     );
 
     // The output folder is enough by itself.

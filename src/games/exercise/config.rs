@@ -20,8 +20,8 @@ pub struct Exercise {
     /// The checks that the driver and the checker make.
     pub checks: Vec<Check>,
     pub cases: Vec<CaseSettings>,
-    /// Whether a busy-wait is an error, as it is if the rubric gives that check points.
-    pub charges_busy_wait: bool,
+    /// The checks whose every finding is an error, though it would otherwise be a warning.
+    pub charges: Vec<Check>,
     /// The checker's files, by their paths within the assignment's folder.
     pub checker_files: Vec<(PathBuf, Vec<u8>)>,
 }
@@ -70,7 +70,7 @@ impl Exercise {
         launch: &Launch,
         table: Spanned<ExerciseTable>,
         entries: Vec<CaseEntry>,
-        charges_busy_wait: bool,
+        charges: Vec<Check>,
     ) -> Result<Self, InputError> {
         let whole = table.span();
         let ExerciseTable { driver, checker, checks } = table.into_inner();
@@ -103,7 +103,7 @@ impl Exercise {
             checker: checker.map(Spanned::into_inner),
             checks,
             cases,
-            charges_busy_wait,
+            charges,
         })
     }
 

@@ -7,7 +7,7 @@ use super::checker::{Checker, Report, file_name};
 use super::config::{CaseSettings, Exercise};
 use super::driver;
 use crate::finding::{
-    Check, Doubt, Evidence, Finding, Outcome, Outcomes, Run, Severity, Status, StudentResult,
+    Check, Doubt, Evidence, Finding, Outcome, Run, Severity, Status, StudentResult,
 };
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::run::{Case, Execution, Input, Judge, Launch, Prober, Stop};
@@ -78,9 +78,6 @@ impl Judge for ExerciseExamination<'_> {
         let settings = settings.ok_or_else(|| io::Error::other("there is no such case"))?;
         let run = |outcomes| Run::new(&case.name, Some(execution.ending()), outcomes);
         let threading = execution.threading.as_ref();
-        if threading.is_some_and(|it| it.outlasted_the_driver()) {
-            return Ok(run(Outcomes::default()));
-        }
         let checker = exercise.checker.as_ref().map(|line| Checker { exercise, line, launch });
         let report = checker.map(|checker| checker.check(settings, execution)).transpose()?;
         let Report { findings, undecided } = report.unwrap_or_default();
@@ -108,7 +105,6 @@ impl Judge for ExerciseExamination<'_> {
     }
 
     fn severity(&self, check: Check) -> Severity {
-        let is_charged = check == Check::BusyWait && self.exercise.charges_busy_wait;
-        if is_charged { Severity::Error } else { Severity::Warning }
+        if self.exercise.charges.contains(&check) { Severity::Error } else { Severity::Warning }
     }
 }

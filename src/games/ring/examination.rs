@@ -166,6 +166,10 @@ impl Judge for RingExamination<'_> {
         Ok(Run { case: Some(fixture.name.clone()), ..run })
     }
 
+    fn judges_ties(&self) -> bool {
+        true
+    }
+
     fn cause_of_race(&self, threading: &Threading, read: Moment) -> Option<Cause> {
         causes::of_race(self.ring, threading, read)
     }

@@ -1,4 +1,5 @@
 import java.io.*;
+import java.lang.invoke.*;
 import java.nio.file.*;
 import java.security.SecureRandom;
 import java.util.*;
@@ -6,6 +7,7 @@ import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.*;
 import java.util.function.*;
+import java.util.stream.*;
 
 /**
  * One case for each modelled primitive. A case prints the same in every legal schedule, so the
@@ -43,6 +45,10 @@ public final class Conformance {
         cases.put("pending interrupts", Conformance::pendingInterrupts);
         cases.put("timers", Conformance::timers);
         cases.put("futures", Conformance::futures);
+        cases.put("fork and join", Conformance::forkAndJoin);
+        cases.put("parallel streams", Conformance::parallelStreams);
+        cases.put("handles", Conformance::handles);
+        cases.put("reflection", Conformance::reflection);
         cases.put("parking", Conformance::parking);
         cases.put("immutable collections", Conformance::immutables);
         cases.put("logging", Conformance::logging);
@@ -236,6 +242,15 @@ public final class Conformance {
         see(member.isAlive());
         group.interrupt();
         member.join();
+        ThreadGroup careful = new ThreadGroup("careful") {
+            @Override
+            public void uncaughtException(Thread thread, Throwable thrown) {
+                see("handled " + thrown.getClass().getSimpleName());
+            }
+        };
+        Thread failing = new Thread(careful, () -> bump(true));
+        failing.start();
+        failing.join();
     }
 
     static void clocks() throws Exception {
@@ -403,9 +418,80 @@ public final class Conformance {
         see(CompletableFuture.supplyAsync(() -> 2).thenApplyAsync(it -> it * 3).join());
         attempt(CompletableFuture.runAsync(() -> bump(true))::get);
         attempt(() -> new CompletableFuture<>().get(1, MS));
+        see(new CompletableFuture<>().completeOnTimeout(7, 1, MS).join());
         Phaser phaser = new Phaser(3);
         together(3, phaser::arriveAndAwaitAdvance);
         see(phaser.getPhase());
+    }
+
+    static final class Sum extends RecursiveTask<Integer> {
+        final int from;
+        final int to;
+
+        Sum(int from, int to) {
+            this.from = from;
+            this.to = to;
+        }
+
+        @Override
+        protected Integer compute() {
+            if (to - from == 1) {
+                return 60 / from;
+            }
+            ForkJoinTask<Integer> left = new Sum(from, (from + to) / 2).fork();
+            return new Sum((from + to) / 2, to).compute() + left.join();
+        }
+    }
+
+    static void forkAndJoin() throws Exception {
+        ForkJoinPool pool = new ForkJoinPool(2);
+        see(pool.invoke(new Sum(1, 7)) + " " + new Sum(1, 4).invoke());
+        attempt(() -> pool.invoke(new Sum(0, 4)));
+        pool.shutdown();
+        see(pool.awaitTermination(1, TimeUnit.MINUTES));
+        see(Executors.newWorkStealingPool(2).submit(() -> ForkJoinTask.inForkJoinPool()).get());
+    }
+
+    static void parallelStreams() {
+        see(IntStream.range(0, 12).parallel().map(it -> it * it).sum());
+        see(Stream.of("b", "a", "c").map(String::toUpperCase).parallel().sorted().collect(Collectors.joining()));
+        see(List.of(1, 2, 3, 4).parallelStream().collect(Collectors.groupingBy(it -> it % 2)));
+        see(Stream.iterate(1, it -> it + 1).limit(9).parallel().filter(it -> it > 4).findFirst());
+    }
+
+    static final class Cell {
+        static int shared;
+        volatile int own;
+
+        private int twice(int number) {
+            return 2 * number;
+        }
+    }
+
+    static void handles() throws Exception {
+        Cell cell = new Cell();
+        int[] slots = new int[2];
+        VarHandle shared = MethodHandles.lookup().findStaticVarHandle(Cell.class, "shared", int.class);
+        VarHandle element = MethodHandles.arrayElementVarHandle(int[].class);
+        AtomicIntegerFieldUpdater<Cell> own = AtomicIntegerFieldUpdater.newUpdater(Cell.class, "own");
+        together(3, () -> {
+            shared.getAndAdd(2);
+            element.getAndAdd(slots, 1, 3);
+            own.incrementAndGet(cell);
+        });
+        see(Cell.shared + " " + slots[1] + " " + cell.own);
+    }
+
+    static void reflection() throws Exception {
+        Class<?> type = Class.forName("Conformance$Cell");
+        Object cell = type.getDeclaredConstructor().newInstance();
+        see(type.getDeclaredMethod("twice", int.class).invoke(cell, 4));
+        type.getDeclaredField("own").setInt(cell, 5);
+        see(((Cell) cell).own + " " + type.getSuperclass() + " " + type.getDeclaredMethods().length);
+        Thread thread = new Thread(() -> see("ran"));
+        Thread.class.getMethod("start").invoke(thread);
+        thread.join();
+        attempt(() -> Class.forName("Missing"));
     }
 
     static void parking() throws Exception {
@@ -482,6 +568,14 @@ public final class Conformance {
         }
         adder.join();
         see(list);
+        Map<Integer, Integer> map = Collections.synchronizedMap(new HashMap<>(Map.of(1, 1)));
+        Set<Integer> keys = map.keySet();
+        synchronized (map) {
+            adder = spawn(() -> keys.remove(1));
+            until(adder, Thread.State.BLOCKED);
+            see(map);
+        }
+        adder.join();
     }
 
     static final class Lazy {
@@ -560,6 +654,7 @@ public final class Conformance {
         see(secure.nextInt(1) + " " + SecureRandom.getInstanceStrong().nextInt(1));
         Object one = new Object();
         see(one.hashCode() == System.identityHashCode(one) && one.hashCode() != new Object().hashCode());
+        see(one.toString().startsWith("java.lang.Object@") + " " + new Cell().toString().equals(new Cell().toString()));
         see(Objects.hashCode(one) == one.hashCode() && Objects.hash(one) != Objects.hash(secure));
     }
 

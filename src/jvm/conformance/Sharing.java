@@ -15,6 +15,31 @@ public final class Sharing {
         boolean plain;
         volatile boolean ready;
         volatile int count;
+
+        int get() {
+            return value;
+        }
+
+        void set(int wanted) {
+            value = wanted;
+        }
+    }
+
+    enum Suit { HEARTS }
+
+    static final class Settings {
+        int size = 4;
+    }
+
+    static Settings settings;
+
+    static final class Pile extends ArrayDeque<Integer> {}
+
+    static final class LockedPile extends ArrayDeque<Integer> {
+        @Override
+        public synchronized boolean add(Integer card) {
+            return super.add(card);
+        }
     }
 
     static final class Holder {
@@ -70,6 +95,66 @@ public final class Sharing {
                     Thread.sleep(50);
                     box.plain = true;
                 });
+                break;
+            case "same value":
+                both(() -> box.plain = true, () -> box.plain = true);
+                break;
+            case "copied array":
+                both(() -> System.arraycopy(new int[] {7}, 0, slots, 1, 1), () -> System.out.print(slots[1]));
+                break;
+            case "size":
+                both(() -> list.add(1), () -> System.out.print(list.size()));
+                break;
+            case "entry":
+                map.put(1, 0);
+                both(() -> map.merge(1, 1, Integer::sum), () -> map.merge(1, 1, Integer::sum));
+                break;
+            case "published":
+                both(() -> settings = new Settings(), () -> System.out.print(settings == null ? 0 : settings.size));
+                break;
+            case "view":
+                Set<Integer> keys = Collections.unmodifiableSet(map.keySet());
+                both(() -> map.put(1, 1), () -> keys.contains(1));
+                break;
+            case "subclass":
+                Deque<Integer> pile = new Pile();
+                both(() -> pile.add(1), () -> pile.add(2));
+                break;
+            case "parallel":
+                CyclicBarrier meeting = new CyclicBarrier(2);
+                List.of(1, 2).stream().peek(it -> meet(meeting)).parallel().forEach(list::add);
+                break;
+            case "volatile seat":
+                Body sit = () -> {
+                    if (!box.ready) {
+                        box.ready = true;
+                        System.out.print("mine");
+                    }
+                };
+                both(sit, sit);
+                break;
+            case "enum":
+                both(() -> {
+                    while (!box.plain) {
+                        Thread.yield();
+                    }
+                }, () -> {
+                    Thread.sleep(50);
+                    box.plain = true;
+                    System.out.print(Suit.HEARTS);
+                });
+                break;
+            case "listener":
+                List<Runnable> listeners = new CopyOnWriteArrayList<>(List.<Runnable>of(() -> box.value *= 3));
+                box.value = 1;
+                both(() -> listeners.forEach(Runnable::run), () -> listeners.forEach(Runnable::run));
+                break;
+            case "accessors":
+                both(() -> box.set((box.get() + 1) % 5), () -> box.set((box.get() + 1) % 5));
+                break;
+            case "volatile atomic":
+                AtomicInteger total = new AtomicInteger();
+                both(() -> total.set(total.get() + 1), total::incrementAndGet);
                 break;
             case "counter":
                 both(() -> box.value++, () -> box.value++);
@@ -129,6 +214,19 @@ public final class Sharing {
         both(() -> slots[0]++, () -> slots[1]++);
         Map<Integer, Integer> filled = new HashMap<>(Map.of(1, 0, 2, 0));
         both(() -> filled.put(1, 1), () -> filled.put(2, 1));
+        int[] halves = new int[200];
+        both(() -> Arrays.fill(halves, 0, 100, 1), () -> Arrays.sort(halves, 100, 200));
+        Deque<Integer> pile = new LockedPile();
+        both(() -> pile.add(1), () -> pile.add(2));
+        Map<Integer, Box> boxes = new ConcurrentHashMap<>(Map.of(1, new Box()));
+        both(() -> {
+            Box later = new Box();
+            later.value = 1;
+            boxes.put(2, later);
+        }, () -> boxes.values().stream().forEach(it -> it.value++));
+        List<Box> many = List.of(new Box(), new Box(), new Box());
+        many.parallelStream().forEach(it -> it.value++);
+        many.forEach(it -> it.value++);
         ExecutorService pool = Executors.newFixedThreadPool(2);
         pool.submit(() -> box.value++).get();
         pool.execute(() -> box.value++);
@@ -155,6 +253,14 @@ public final class Sharing {
     static void spin(Callable<Boolean> isDone) throws Exception {
         while (!isDone.call()) {
             Thread.yield();
+        }
+    }
+
+    static void meet(CyclicBarrier barrier) {
+        try {
+            barrier.await();
+        } catch (InterruptedException | BrokenBarrierException broken) {
+            throw new IllegalStateException(broken);
         }
     }
 

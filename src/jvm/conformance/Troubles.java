@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Scanner;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
@@ -15,6 +16,14 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class Troubles {
     private static boolean done;
     private static int runs;
+
+    static final class North {
+        static final int TOLL = nap() + South.TOLL;
+    }
+
+    static final class South {
+        static final int TOLL = nap() + North.TOLL;
+    }
 
     public static void main(String[] args) throws Exception {
         Object lock = new Object();
@@ -92,7 +101,7 @@ public final class Troubles {
                 break;
             case "dithers":
                 start(() -> {
-                    while (runs == 0) {
+                    while (done || runs == 0) {
                         done = !done;
                     }
                 }).join();
@@ -142,12 +151,88 @@ public final class Troubles {
                     }
                 }).join();
                 break;
+            case "tallies":
+                start(() -> {
+                    for (int mine = 0; !done; mine++) {
+                        if (++runs % 1_000 == 0) {
+                            System.out.printf("%d looks%n", mine);
+                        }
+                    }
+                }).join();
+                break;
+            case "computes":
+                start(() -> {
+                    long n = 27;
+                    for (int i = 0; i < 20_000; i++) {
+                        for (n = i + 1; n != 1; ) {
+                            n = n % 2 == 0 ? n / 2 : 3 * n + 1;
+                        }
+                    }
+                }).join();
+                break;
+            case "interleaves":
+                for (String name : List.of("a", "b", "c")) {
+                    start(() -> {
+                        System.out.print(name);
+                        synchronized (lock) {
+                            lock.notify();
+                            await(lock, ++runs < 3 ? 5 : 1);
+                        }
+                        System.out.print(name);
+                    });
+                }
+                break;
+            case "initialisers":
+                start(() -> runs = South.TOLL);
+                runs = North.TOLL;
+                break;
+            case "serves":
+            case "is not woken":
+                start(() -> {
+                    while (true) {
+                        synchronized (list) {
+                            while (list.isEmpty()) {
+                                await(list, 0);
+                            }
+                            list.remove(0);
+                        }
+                    }
+                });
+                nap();
+                synchronized (list) {
+                    list.add(1);
+                    if (args[0].equals("serves")) {
+                        list.notify();
+                    }
+                }
+                break;
+            case "crowd":
+                for (int i = 0; i < 600; i++) {
+                    start(() -> runs++);
+                }
+                break;
+            case "reflects":
+                Object.class.getMethod("notify").invoke(lock);
+                break;
             default:
                 try {
-                    list.parallelStream(); // is not modelled
+                    new ConcurrentHashMap<>().forEach(1, (key, value) -> runs++); // is not modelled
                 } catch (Throwable anything) {
                     System.out.print("caught");
                 }
+        }
+    }
+
+    private static int nap() {
+        LockSupport.parkNanos(1_000_000);
+        return 1;
+    }
+
+    private static void await(Object monitor, long millis) {
+        try {
+            monitor.wait(millis);
+        } catch (InterruptedException never) {
+            throw new AssertionError(never);
         }
     }
 

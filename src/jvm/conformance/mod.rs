@@ -1,5 +1,7 @@
 //! The scheduler against the real JVM, and against programs whose fate is known.
 
+mod sweep;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::sync::OnceLock;
@@ -14,16 +16,28 @@ const HEIR: &str = "class Heir {
     static final ThreadLocal<Integer> GIFT = new InheritableThreadLocal<>();
     public static void main(String[] a) {
         GIFT.set(0);
-        new Thread(() -> System.out.println(GIFT.get())).start();
+        Thread heir = new Thread(() -> System.out.println(GIFT.get()));
+        GIFT.set(1);
+        heir.start();
     }
 }";
 
+/// A run, and what the engine makes of it.
+#[derive(Debug, PartialEq)]
+struct Ran {
+    history: History,
+    found: Analysis,
+}
+
 struct Kit {
+    compiler: Compiler,
     runtime: Runtime,
     conformance: Build,
     outcomes: Build,
     sharing: Build,
     troubles: Build,
+    /// It needs JDK 21 or later.
+    newer: Option<Build>,
     /// Programs that leave state behind in their classes or their threads.
     stateful: [Build; 4],
 }
@@ -32,14 +46,9 @@ fn kit() -> Option<&'static Kit> {
     static KIT: OnceLock<Kit> = OnceLock::new();
     let jdk = Jdk::for_a_test()?;
     Some(KIT.get_or_init(|| {
+        let version = jdk.version();
         let compiler = Compiler::new(jdk);
-        let build = |main: &str, source: &str| {
-            let work = Scratch::new().unwrap();
-            fs::write(work.path().join(format!("{main}.java")), source).unwrap();
-            let request =
-                Request { work: work.path(), supplied: None, usual_main: main, main: None };
-            compiler.build(request).unwrap()
-        };
+        let build = |main: &str, source: &str| build(&compiler, &[(main, source)]);
         Kit {
             runtime: Runtime::compile_with(
                 &compiler,
@@ -50,6 +59,7 @@ fn kit() -> Option<&'static Kit> {
             outcomes: build("Outcomes", include_str!("Outcomes.java")),
             sharing: build("Sharing", include_str!("Sharing.java")),
             troubles: build("Troubles", TROUBLES),
+            newer: (version >= 21).then(|| build("Newer", include_str!("Newer.java"))),
             stateful: [
                 build("Heir", HEIR),
                 build("Initialising", include_str!("Initialising.java")),
@@ -59,8 +69,20 @@ fn kit() -> Option<&'static Kit> {
                 ),
                 build("Table", &counting_in("interface Table { int[] N = {0};", "N[0]")),
             ],
+            compiler,
         }
     }))
+}
+
+/// Builds these classes, of which the first is the main one.
+fn build(compiler: &Compiler, sources: &[(&str, &str)]) -> Build {
+    let work = Scratch::new().unwrap();
+    for (class, source) in sources {
+        fs::write(work.path().join(format!("{class}.java")), source).unwrap();
+    }
+    let request =
+        Request { work: work.path(), supplied: None, usual_main: sources[0].0, main: None };
+    compiler.build(request).unwrap()
 }
 
 /// The type that begins with `head`, with a main method that prints `counter` and adds to it.
@@ -72,15 +94,16 @@ fn counting_in(head: &str, counter: &str) -> String {
 fn plan(seed: u64) -> Plan {
     let styles = [Style::FirstVisit, Style::Sync, Style::Gather, Style::Jitter];
     let spurious_wake_ups = true;
-    match styles.get(seed as usize % 6) {
+    let rule = match styles.get(seed as usize % 6) {
         Some(&style) => {
-            Plan::Explore { style, spurious_wake_ups, stall_millis: 20, outlasts_sleeps: false }
+            Rule::Explore { style, spurious_wake_ups, stall_millis: 20, outlasts_sleeps: false }
         }
         None if seed % 6 == 4 => {
-            Plan::Prioritise { priorities: Priorities::Pct, spurious_wake_ups }
+            Rule::Prioritise { priorities: Priorities::Pct, spurious_wake_ups }
         }
-        None => Plan::Prioritise { priorities: Priorities::Pos, spurious_wake_ups },
-    }
+        None => Rule::Prioritise { priorities: Priorities::Pos, spurious_wake_ups },
+    };
+    Plan::new(seed, rule)
 }
 
 /// Runs a program on each of `seeds` in one JVM. Only its first prompt is answered.
@@ -89,9 +112,9 @@ fn runs(
     build: &Build,
     argument: &str,
     seeds: impl IntoIterator<Item = u64>,
-) -> Result<Vec<History>, Error> {
+) -> Result<Vec<Ran>, Error> {
     with_session(kit, build, |session| {
-        seeds.into_iter().map(|seed| run(session, argument, seed, &plan(seed))).collect()
+        seeds.into_iter().map(|seed| run(session, argument, &plan(seed))).collect()
     })
 }
 
@@ -102,19 +125,19 @@ fn with_session<T>(kit: &Kit, build: &Build, act: impl FnOnce(&mut Session) -> T
     act(&mut Session::start(&program, stage.path(), &folder, Limits::default(), &[]).unwrap())
 }
 
-fn run(session: &mut Session, argument: &str, seed: u64, plan: &Plan) -> Result<History, Error> {
-    let arguments = &[argument.to_owned()];
-    session.run(request(arguments, seed, plan), |prompt| {
-        (prompt == "name? ").then(|| "Ada".to_owned())
-    })
+fn run(session: &mut Session, argument: &str, plan: &Plan) -> Result<Ran, Error> {
+    make(session, request(&[argument.to_owned()], plan))
 }
 
-fn request<'a>(arguments: &'a [String], seed: u64, plan: &'a Plan) -> RunRequest<'a> {
+fn make(session: &mut Session, request: RunRequest<'_>) -> Result<Ran, Error> {
+    let history = session.run(request, |prompt| (prompt == "name? ").then(|| "Ada".to_owned()))?;
+    Ok(Ran { found: Analysis::of(&history, &session.sites), history })
+}
+
+fn request<'a>(arguments: &'a [String], plan: &'a Plan) -> RunRequest<'a> {
     RunRequest {
         arguments,
-        seed,
         plan,
-        traced: false,
         max_output: 1 << 20,
         max_steps: None,
         is_a_test: false,
@@ -128,8 +151,13 @@ fn native(build: &Build, argument: &str) -> String {
     String::from_utf8(command.run().unwrap().stdout).unwrap()
 }
 
-fn trouble(kit: &Kit, name: &str) -> Vec<History> {
+fn trouble(kit: &Kit, name: &str) -> Vec<Ran> {
     runs(kit, &kit.troubles, name, 1..=6).unwrap()
+}
+
+fn run_plainly(kit: &Kit, name: &str) -> Ran {
+    with_session(kit, &kit.troubles, |session| run(session, name, &Plan::new(1, Rule::PLAIN)))
+        .unwrap()
 }
 
 /// The line of `Troubles.java` that has this comment.
@@ -143,18 +171,18 @@ fn every_primitive_does_what_the_real_one_does() {
     let native = native(&kit.conformance, "");
     let hook_lines = 1;
     assert_eq!(native.lines().count(), CONFORMANCE.matches("cases.put(").count() + hook_lines);
-    for history in runs(kit, &kit.conformance, "", 1..=24).unwrap() {
+    for ran in runs(kit, &kit.conformance, "", 1..=24).unwrap() {
         assert_eq!(
-            (history.ending, &history.crashes),
+            (ran.found.ending, &ran.history.crashes),
             (Ending::Finished, &vec![]),
             "{}",
-            history.console
+            ran.history.console
         );
-        assert_eq!(history.races, []);
-        for (scheduled, native) in history.console.lines().zip(native.lines()) {
+        assert_eq!(ran.found.races, []);
+        for (scheduled, native) in ran.history.console.lines().zip(native.lines()) {
             assert_eq!(scheduled, native);
         }
-        assert_eq!(history.console.len(), native.len());
+        assert_eq!(ran.history.console.len(), native.len());
     }
 }
 
@@ -164,8 +192,8 @@ fn every_run_begins_as_it_would_in_a_new_jvm() {
     for build in &kit.stateful {
         let native = native(build, "");
         assert!(native.starts_with('0'), "{native}");
-        for history in runs(kit, build, "", 1..=3).unwrap() {
-            assert_eq!((&history.console, history.crashes), (&native, vec![]));
+        for ran in runs(kit, build, "", 1..=3).unwrap() {
+            assert_eq!((&ran.history.console, ran.history.crashes), (&native, vec![]));
         }
     }
 }
@@ -185,9 +213,11 @@ fn the_schedules_reach_every_outcome_that_java_allows_and_no_other() {
     for [name, outcomes, _] in cases(&native) {
         allowed.extend(outcomes.split(' ').map(|it| (name.clone(), it.to_owned())));
     }
-    let histories = runs(kit, &kit.outcomes, "1", 1..=60).unwrap();
-    assert!(histories.iter().all(|it| it.ending == Ending::Finished && it.crashes.is_empty()));
-    let scheduled = seen(&histories.into_iter().map(|it| it.console).collect::<String>());
+    let all = runs(kit, &kit.outcomes, "1", 1..=60).unwrap();
+    assert!(
+        all.iter().all(|it| it.found.ending == Ending::Finished && it.history.crashes.is_empty())
+    );
+    let scheduled = seen(&all.into_iter().map(|it| it.history.console).collect::<String>());
     assert!(seen(&native).is_subset(&scheduled), "{:?}", seen(&native));
     assert_eq!(scheduled, allowed);
 }
@@ -195,35 +225,35 @@ fn the_schedules_reach_every_outcome_that_java_allows_and_no_other() {
 #[test]
 fn a_deadlock_names_the_line_and_the_holder() {
     let Some(kit) = kit() else { return };
-    for history in trouble(kit, "deadlock") {
-        let [main, other] = &history.waiting[..] else { panic!("{history:?}") };
-        assert_eq!((history.ending, main.reason), (Ending::Stuck, Some(Reason::Join)));
+    for ran in trouble(kit, "deadlock") {
+        let [main, other] = &ran.found.waiting[..] else { panic!("{ran:?}") };
+        assert_eq!((ran.found.ending, main.reason), (Ending::Stuck, Some(Reason::Join)));
         assert_eq!((other.reason, other.holder), (Some(Reason::Monitor), Some(0)));
-        assert_eq!(other.frames[0].line, line("// wants the lock"));
+        assert_eq!(ran.history.threads[1].frames[0].line, line("// wants the lock"));
     }
 }
 
 #[test]
 fn an_endless_busy_wait_is_told_from_a_long_wait() {
     let Some(kit) = kit() else { return };
-    for history in trouble(kit, "busy-waits") {
-        assert_eq!(history.ending, Ending::BusyWaiting);
+    for ran in trouble(kit, "busy-waits") {
+        assert_eq!(ran.found.ending, Ending::BusyWaiting);
         let sites = kit.runtime.prepare(&kit.troubles).unwrap().sites;
-        assert_eq!(sites[history.waiting[1].site.unwrap()].place.line, line("// spins"));
+        assert_eq!(sites[ran.found.waiting[1].site.unwrap()].place.line, line("// spins"));
     }
-    assert!(trouble(kit, "slow").iter().all(|it| it.ending == Ending::Finished));
+    assert!(trouble(kit, "slow").iter().all(|it| it.found.ending == Ending::Finished));
 }
 
 #[test]
 fn a_thread_that_catches_everything_does_not_outlive_its_run() {
     let Some(kit) = kit() else { return };
-    assert!(trouble(kit, "swallows").iter().all(|it| it.ending == Ending::Finished));
+    assert!(trouble(kit, "swallows").iter().all(|it| it.found.ending == Ending::Finished));
 }
 
 #[test]
 fn a_crash_in_any_thread_is_reported_with_its_line() {
     let Some(kit) = kit() else { return };
-    let crash = &trouble(kit, "crash")[0].crashes[0];
+    let crash = &trouble(kit, "crash")[0].history.crashes[0];
     assert_eq!(
         (crash.thread, crash.exception.as_str()),
         (1, "java.lang.IndexOutOfBoundsException")
@@ -237,24 +267,37 @@ fn each_unordered_use_is_a_race_with_the_harm_that_it_can_do() {
     with_session(kit, &kit.sharing, |session| {
         for (name, worst) in [
             ("field", Harm::None),
-            ("element", Harm::None),
-            ("printed list", Harm::None),
-            ("builder", Harm::None),
-            ("sleep", Harm::None),
-            ("two locks", Harm::None),
-            ("map", Harm::None),
-            ("list", Harm::Overlap),
+            ("element", Harm::Overwrite),
+            ("same value", Harm::None),
+            ("copied array", Harm::None),
+            ("size", Harm::None),
+            ("builder", Harm::Overwrite),
+            ("sleep", Harm::Overwrite),
+            ("two locks", Harm::Overwrite),
+            ("entry", Harm::Overwrite),
+            ("published", Harm::Published),
+            ("printed list", Harm::Restructured),
+            ("map", Harm::Restructured),
+            ("view", Harm::Restructured),
+            ("subclass", Harm::Restructured),
+            ("list", Harm::Restructured),
+            ("parallel", Harm::Restructured),
+            ("volatile seat", Harm::StaleTest),
+            ("enum", Harm::Awaited),
+            ("listener", Harm::LostUpdate),
+            ("accessors", Harm::LostUpdate),
+            ("volatile atomic", Harm::LostUpdate),
             ("flag", Harm::Awaited),
             ("counter", Harm::LostUpdate),
             ("volatile counter", Harm::LostUpdate),
         ] {
             let harm = |seed| {
-                let history = run(session, name, seed, &plan(seed)).unwrap();
-                history.races.iter().map(|race| race.harm).max()
+                let ran = run(session, name, &plan(seed)).unwrap();
+                ran.found.races.iter().map(|race| race.harm).max()
             };
             let harms: BTreeSet<_> = (1..=48).map(harm).collect();
             assert_eq!(harms.last(), Some(&Some(worst)), "{name}");
-            assert_eq!(harms.contains(&None), name == "volatile counter", "{name}");
+            assert_eq!(harms.contains(&None), name.starts_with("volatile"), "{name}");
         }
     });
 }
@@ -262,9 +305,9 @@ fn each_unordered_use_is_a_race_with_the_harm_that_it_can_do() {
 #[test]
 fn safe_publication_is_never_a_race() {
     let Some(kit) = kit() else { return };
-    for history in runs(kit, &kit.sharing, "safe", 1..=18).unwrap() {
-        assert_eq!((history.ending, history.crashes), (Ending::Finished, vec![]));
-        assert_eq!(history.races, []);
+    for ran in runs(kit, &kit.sharing, "safe", 1..=18).unwrap() {
+        assert_eq!((ran.found.ending, ran.history.crashes), (Ending::Finished, vec![]));
+        assert_eq!(ran.found.races, []);
     }
 }
 
@@ -272,16 +315,20 @@ fn safe_publication_is_never_a_race() {
 fn a_wait_in_the_jdks_own_classes_says_what_it_is_for() {
     let Some(kit) = kit() else { return };
     let [abandons, starves] = ["abandons", "starves"].map(|name| trouble(kit, name).remove(0));
-    let Waiting { reason, holder, has_holder_ended, .. } = abandons.waiting[0];
+    let Waiting { reason, holder, has_holder_ended, .. } = abandons.found.waiting[0];
     assert_eq!((reason, holder, has_holder_ended), (Some(Reason::Lock), Some(1), true));
-    assert_eq!((starves.ending, starves.waiting[0].reason), (Ending::Stuck, Some(Reason::Element)));
+    assert_eq!(
+        (starves.found.ending, starves.found.waiting[0].reason),
+        (Ending::Stuck, Some(Reason::Element))
+    );
 }
 
 #[test]
 fn a_time_out_is_reported_only_if_it_ends_a_hang() {
     let Some(kit) = kit() else { return };
     with_session(kit, &kit.troubles, |session| {
-        let mut time_out = |name| run(session, name, 1, &Plan::Script(vec![])).unwrap().time_out;
+        let mut time_out =
+            |name| run(session, name, &Plan::new(1, Rule::PLAIN)).unwrap().found.time_out;
         assert_eq!(time_out("gives up").map(|it| (it.thread, it.millis)), Some((0, 500)));
         assert_eq!(time_out("is patient"), None);
     });
@@ -290,8 +337,8 @@ fn a_time_out_is_reported_only_if_it_ends_a_hang() {
 #[test]
 fn a_loop_that_ends_neither_spins_nor_busy_waits() {
     let Some(kit) = kit() else { return };
-    for history in trouble(kit, "ends") {
-        assert_eq!((history.ending, history.busy_waits), (Ending::Finished, vec![]));
+    for ran in trouble(kit, "ends") {
+        assert_eq!((ran.found.ending, ran.found.busy_waits), (Ending::Finished, vec![]));
     }
 }
 
@@ -301,14 +348,16 @@ fn a_run_that_uses_up_its_steps_says_whether_it_was_getting_anywhere() {
     with_session(kit, &kit.troubles, |session| {
         let mut fate = |name: &str| {
             let (arguments, plan) = ([name.to_owned()], plan(1));
-            let brief = RunRequest { max_steps: Some(100_000), ..request(&arguments, 1, &plan) };
-            let history = session.run(brief, |_| None).unwrap();
-            (history.ending, history.lively)
+            let brief = RunRequest { max_steps: Some(100_000), ..request(&arguments, &plan) };
+            let ran = make(session, brief).unwrap();
+            (ran.found.ending, ran.found.is_lively)
         };
         assert_eq!(fate("counts").0, Ending::Overrun);
         assert_eq!(fate("copies").0, Ending::Overrun);
         assert_eq!(fate("dithers"), (Ending::Livelock, false));
         assert!(fate("dines").1);
+        assert_eq!(fate("tallies").0, Ending::BusyWaiting);
+        assert_eq!(fate("computes").0, Ending::Finished);
     });
 }
 
@@ -316,9 +365,9 @@ fn a_run_that_uses_up_its_steps_says_whether_it_was_getting_anywhere() {
 fn assertions_count_only_once_they_are_enabled() {
     let Some(kit) = kit() else { return };
     with_session(kit, &kit.troubles, |session| {
-        assert_eq!(run(session, "asserts", 1, &plan(1)).unwrap().crashes, []);
+        assert_eq!(run(session, "asserts", &plan(1)).unwrap().history.crashes, []);
         let (arguments, plan) = (["asserts".to_owned()], plan(1));
-        let test = RunRequest { is_a_test: true, ..request(&arguments, 1, &plan) };
+        let test = RunRequest { is_a_test: true, ..request(&arguments, &plan) };
         let crashes = session.run(test, |_| None).unwrap().crashes;
         assert_eq!(crashes[0].exception, "java.lang.AssertionError");
     });
@@ -328,9 +377,9 @@ fn assertions_count_only_once_they_are_enabled() {
 fn a_line_of_output_is_traced_to_the_thread_and_the_source_line_that_made_it() {
     let Some(kit) = kit() else { return };
     let sites = kit.runtime.prepare(&kit.troubles).unwrap().sites;
-    let history = trouble(kit, "logs").remove(0);
-    let origin = |text| history.origin(text).map(|it| (it.thread, sites[it.site].place.line));
-    let origins: Vec<_> = history.console.lines().map(origin).collect();
+    let ran = trouble(kit, "logs").remove(0);
+    let origin = |text| ran.history.origin(text).map(|it| (it.thread, sites[it.site].place.line));
+    let origins: Vec<_> = ran.history.console.lines().map(origin).collect();
     assert_eq!(origins, [Some((1, line("// composes"))), Some((0, line("// formats")))]);
 }
 
@@ -338,14 +387,16 @@ fn a_line_of_output_is_traced_to_the_thread_and_the_source_line_that_made_it() {
 fn a_read_that_gets_no_answer_ends_the_run_as_asking() {
     let Some(kit) = kit() else { return };
     assert!(
-        trouble(kit, "asks").iter().all(|it| it.ending == Ending::Asking && it.console == "name? ")
+        trouble(kit, "asks")
+            .iter()
+            .all(|it| it.found.ending == Ending::Asking && it.history.console == "name? ")
     );
 }
 
 #[test]
 fn a_program_that_polls_its_input_is_answered() {
     let Some(kit) = kit() else { return };
-    assert!(trouble(kit, "polls").iter().all(|it| it.console == "name? Ada"));
+    assert!(trouble(kit, "polls").iter().all(|it| it.history.console == "name? Ada"));
 }
 
 #[test]
@@ -353,8 +404,14 @@ fn the_console_is_kept_whole_until_it_is_endless() {
     let Some(kit) = kit() else { return };
     let run = |name| runs(kit, &kit.troubles, name, [1]).unwrap().remove(0);
     let (wordy, endless) = (run("wordy"), run("babbles"));
-    assert_eq!((wordy.ending, wordy.console.lines().count()), (Ending::Finished, 20_000));
-    assert_eq!((endless.ending, endless.console.lines().next()), (Ending::Endless, Some("line 0")));
+    assert_eq!(
+        (wordy.found.ending, wordy.history.console.lines().count()),
+        (Ending::Finished, 20_000)
+    );
+    assert_eq!(
+        (endless.found.ending, endless.history.console.lines().next()),
+        (Ending::Endless, Some("line 0"))
+    );
 }
 
 #[test]
@@ -372,7 +429,7 @@ fn a_seed_gives_the_same_run_whatever_ran_before() {
     let first = runs(kit, &kit.troubles, "varies", [1, 2]).unwrap();
     let second = runs(kit, &kit.troubles, "varies", [2, 1]).unwrap();
     assert_eq!((&first[0], &first[1]), (&second[1], &second[0]));
-    assert_ne!(first[0].console, first[1].console);
+    assert_ne!(first[0].history.console, first[1].history.console);
 }
 
 #[test]
@@ -380,5 +437,69 @@ fn what_cannot_be_vouched_for_gets_no_verdict() {
     let Some(kit) = kit() else { return };
     let why = |name| runs(kit, &kit.troubles, name, [1]).unwrap_err().to_string();
     let place = format!("Troubles.java:{}", line("// is not modelled"));
-    assert!(why("parallel").ends_with(&format!("it uses `List.parallelStream` at {place}")));
+    assert!(why("bulk").ends_with(&format!("it uses `ConcurrentHashMap.forEach` at {place}")));
+    assert!(why("reflects").contains("it calls the library by reflection at Troubles.java:"));
+}
+
+#[test]
+fn the_choices_of_a_run_are_a_prefix_that_gives_it_again_under_another_rule() {
+    let Some(kit) = kit() else { return };
+    with_session(kit, &kit.troubles, |session| {
+        let mut consoles = BTreeSet::new();
+        for seed in 1..=12 {
+            let first = run(session, "interleaves", &plan(seed)).unwrap().history;
+            let choices =
+                |it: &History| Vec::from_iter(it.events.iter().flat_map(|it| it.choices()));
+            let plan = Plan { prefix: choices(&first), seed, rule: Rule::PLAIN };
+            let again = run(session, "interleaves", &plan).unwrap().history;
+            assert_eq!((&again.console, choices(&again)), (&first.console, plan.prefix));
+            consoles.insert(first.console);
+        }
+        assert!(consoles.len() > 3, "{consoles:?}");
+        let astray = Plan { prefix: vec![9], ..plan(1) };
+        assert!(run(session, "interleaves", &astray).is_err());
+    });
+}
+
+#[test]
+fn initialisers_that_need_each_other_deadlock() {
+    let Some(kit) = kit() else { return };
+    let stuck = run_plainly(kit, "initialisers").found;
+    let holders = Vec::from_iter(stuck.waiting.iter().map(|it| (it.reason, it.holder)));
+    assert_eq!(holders, [1, 0].map(|it| (Some(Reason::Initialiser), Some(it))));
+}
+
+#[test]
+fn a_worker_that_waits_for_more_is_idle_and_one_that_missed_some_is_not() {
+    let Some(kit) = kit() else { return };
+    let is_idle = |name| run_plainly(kit, name).found.is_idle;
+    assert_eq!((is_idle("serves"), is_idle("is not woken")), (true, false));
+}
+
+#[test]
+fn more_threads_than_the_sandbox_has_room_for_may_come_and_go() {
+    let Some(kit) = kit() else { return };
+    let ran = run_plainly(kit, "crowd");
+    assert_eq!((ran.found.ending, ran.history.threads.len()), (Ending::Finished, 601));
+}
+
+#[test]
+fn a_race_in_a_getter_names_the_line_that_called_it() {
+    let Some(kit) = kit() else { return };
+    with_session(kit, &kit.sharing, |session| {
+        let races = run(session, "accessors", &Plan::new(1, Rule::PLAIN)).unwrap().found.races;
+        let called = |it: &Access| session.sites[it.caller.unwrap()].action.subject();
+        let called = BTreeSet::from_iter(races.iter().flat_map(|it| &it.accesses).map(called));
+        assert_eq!(Vec::from_iter(called), ["`Box.get`", "`Box.set`"]);
+    });
+}
+
+#[test]
+fn what_newer_releases_add_does_what_it_does_on_real_threads() {
+    let Some((kit, build)) = kit().and_then(|kit| Some((kit, kit.newer.as_ref()?))) else { return };
+    let native = native(build, "");
+    assert!(native.ends_with("done\n"), "{native}");
+    for ran in runs(kit, build, "", 1..=12).unwrap() {
+        assert_eq!((&ran.history.console, ran.found.races), (&native, vec![]));
+    }
 }

@@ -1,8 +1,8 @@
 //! Chooses the hooks for the JDK's own locks, queues and pools.
 //!
 //! A program is given copies of these classes, so they behave just as its JDK's do. The copies
-//! park, start threads and tell the time through the models, and show the race detector each
-//! volatile or atomic access. The scheduler is not let in between those accesses.
+//! park, start threads and tell the time through the models, and put each volatile or atomic
+//! access into the history. The scheduler is not let in between those accesses.
 
 use ristretto_classfile::ClassFile;
 use ristretto_classfile::attributes::Instruction;
@@ -17,7 +17,21 @@ use super::splice::Patch;
 const BORROWED: &str = "cardring/engine/Borrowed";
 
 /// The models whose stand-ins the JDK's classes get. The others are for programs.
-const STAND_INS: &[&str] = &["Threads", "ManagedThread", "Monitors", "Clocks"];
+const STAND_INS: &[&str] = &["Threads", "ManagedThread", "Identified", "Monitors", "Clocks"];
+
+/// The private methods for which `Internals` stands in, with the descriptor that each has there.
+const INTERNALS: &[(&str, &str, &str)] = &[
+    ("/Unsafe", "park", "(Ljava/lang/Object;ZJ)V"),
+    ("/Unsafe", "unpark", "(Ljava/lang/Object;Ljava/lang/Object;)V"),
+    ("/JavaLangAccess", "currentCarrierThread", "(Ljava/lang/Object;)Ljava/lang/Thread;"),
+    ("/SharedSecrets", "setJavaUtilConcurrentFJPAccess", TAKES_OBJECT),
+    ("/ThreadLocalRandom", "eraseThreadLocals", TAKES_OBJECT),
+    (
+        "/ThreadLocalRandom",
+        "setInheritedAccessControlContext",
+        "(Ljava/lang/Object;Ljava/lang/Object;)V",
+    ),
+];
 
 pub fn instrument(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
     emit::rewrite_methods(class, |method, emitter| {
@@ -27,6 +41,9 @@ pub fn instrument(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
         }
         if ["setException", "completeThrowable"].contains(&method.member.name.as_str()) {
             prologue.extend([Instruction::Aload_1, emitter.call(BORROWED, "kept", TAKES_OBJECT)?]);
+        }
+        if method.member.name == "doExec" {
+            prologue.push(emitter.call(BORROWED, "begin", "()V")?);
         }
         let patches = method.body.code.iter().map(|it| patch(it, index, emitter));
         Ok(Rewrite { prologue, patches: patches.collect::<Result<_>>()? })
@@ -52,8 +69,18 @@ fn patch(instruction: &Instruction, index: &Index, emitter: &mut Emitter<'_, '_>
         Monitorenter => patch.instruction = emitter.call(BORROWED, "enter", TAKES_OBJECT)?,
         Monitorexit => patch.instruction = emitter.call(HOOKS, "exit", TAKES_OBJECT)?,
         New(class) => patch.instruction = emitter.new_object(class)?,
-        Invokevirtual(method) | Invokespecial(method) | Invokestatic(method) => {
+        Invokevirtual(method)
+        | Invokespecial(method)
+        | Invokestatic(method)
+        | Invokeinterface(method, _) => {
             let method = Member::at(emitter.pool(), method)?;
+            let is_it =
+                |it: &&(&str, &str, &str)| method.owner.ends_with(it.0) && method.name == it.1;
+            if let Some((_, name, descriptor)) = INTERNALS.iter().find(is_it) {
+                patch.instruction =
+                    emitter.call(&format!("{MODELS}Internals"), name, descriptor)?;
+                return Ok(patch);
+            }
             let treatment = index.treatment(&method, matches!(instruction, Invokestatic(_)));
             let is_wanted = |it: &Member| {
                 it.owner.strip_prefix(MODELS).is_some_and(|model| STAND_INS.contains(&model))
@@ -80,6 +107,8 @@ fn exchange(method: &Member, emitter: &mut Emitter<'_, '_>) -> Result<Vec<Instru
     }
     let Spill { stores, loads } = emitter.spill(kinds)?;
     let object = if is_on_receiver { Instruction::Dup } else { loads[0].clone() };
-    let hook = vec![object, emitter.call(BORROWED, "exchange", TAKES_OBJECT)?];
+    let only_reads = method.name.starts_with("get") && !method.name.starts_with("getAnd");
+    let hook = if only_reads { "acquire" } else { "exchange" };
+    let hook = vec![object, emitter.call(BORROWED, hook, TAKES_OBJECT)?];
     Ok([stores, hook, loads].concat())
 }

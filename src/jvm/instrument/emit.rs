@@ -1,10 +1,11 @@
 //! Walks a class's methods, and makes the instructions that call hooks.
 
 use ristretto_classfile::attributes::{Attribute, Instruction};
-use ristretto_classfile::{ClassFile, ConstantPool, MethodAccessFlags};
+use ristretto_classfile::{ClassAccessFlags, ClassFile, ConstantPool, MethodAccessFlags};
 
 use super::library;
 use super::pool::{self, Adder, Kind, Member};
+use super::shelf::Shelf;
 use super::splice::{Body, Patch};
 use super::{Error, Result};
 
@@ -17,8 +18,6 @@ const HOOK_STACK: u16 = 8;
 /// A method that is being rewritten.
 pub struct Method<'a> {
     pub member: Member,
-    /// The superclass of its class, as the source names it.
-    pub parent: &'a str,
     pub file: Option<&'a str>,
     pub body: Body<'a>,
     /// Loads the object that it is synchronized on, if it is.
@@ -46,23 +45,20 @@ pub struct Emitter<'a, 'pool> {
 }
 
 /// Rewrites each method as `choose` says. What every rewritten class needs is added here: a model
-/// for a superclass, the release of a method's monitor, and a look at each `Throwable` caught.
+/// for a superclass, the release of a method's monitor, and a look at what is caught.
 pub fn rewrite_methods(
     class: &mut ClassFile<'static>,
     mut choose: impl FnMut(&Method<'_>, &mut Emitter<'_, '_>) -> Result<Rewrite>,
 ) -> Result<()> {
+    let file = source_file(class);
     let pool = &mut class.constant_pool;
     let name = pool::class_name(pool, class.this_class)?;
     let parent = pool::class_name(pool, class.super_class)?;
-    if let Some(model) = library::subclass_of(&parent) {
+    if let Some(model) = library::subclass_of(&parent)
+        && !class.access_flags.contains(ClassAccessFlags::INTERFACE)
+    {
         class.super_class = pool.add_class(model)?;
     }
-    let file = class.attributes.iter().find_map(|it| match it {
-        Attribute::SourceFile { source_file_index, .. } => {
-            pool::text(pool, *source_file_index).ok()
-        }
-        _ => None,
-    });
     let mut constants = Adder::new(pool);
     for method in &mut class.methods {
         let flags = method.access_flags;
@@ -82,7 +78,6 @@ pub fn rewrite_methods(
                 name: pool::text(constants.pool, method.name_index)?,
                 descriptor: pool::text(constants.pool, method.descriptor_index)?,
             },
-            parent: &parent,
             file: file.as_deref(),
             body: Body { code, handlers: exception_table, attributes },
             monitor: flags.contains(MethodAccessFlags::SYNCHRONIZED).then_some(monitor),
@@ -98,12 +93,21 @@ pub fn rewrite_methods(
     Ok(())
 }
 
+fn source_file(class: &ClassFile<'_>) -> Option<String> {
+    class.attributes.iter().find_map(|it| match it {
+        Attribute::SourceFile { source_file_index, .. } => {
+            pool::text(&class.constant_pool, *source_file_index).ok()
+        }
+        _ => None,
+    })
+}
+
 impl Emitter<'_, '_> {
     fn apply(&mut self, mut method: Method<'_>, mut rewrite: Rewrite) -> Result<()> {
         for handler in method.body.handlers.iter().filter(|it| it.catch_type != 0) {
             let caught = pool::class_name(self.pool(), handler.catch_type)?;
             if let Some(patch) = rewrite.patches.get_mut(usize::from(handler.handler_pc))
-                && (caught == "java/lang/Throwable" || caught.ends_with("Error"))
+                && library::may_catch_ours(&caught)
             {
                 let look = [Instruction::Dup, self.call(HOOKS, "caught", CAUGHT)?];
                 patch.before.splice(..0, look);
@@ -130,6 +134,21 @@ impl Emitter<'_, '_> {
     pub fn call(&mut self, class: &str, name: &str, descriptor: &str) -> Result<Instruction> {
         let constant = self.constants.method(Member::new(class, name, descriptor))?;
         Ok(Instruction::Invokestatic(constant))
+    }
+
+    pub fn text(&mut self, text: &str) -> Result<Instruction> {
+        Ok(Instruction::Ldc_w(self.constants.text(text)?))
+    }
+
+    pub fn largest_int(&mut self) -> Result<Instruction> {
+        Ok(Instruction::Ldc_w(self.constants.pool.add_integer(i32::MAX)?))
+    }
+
+    /// Moves the stream on the stack, which is of this class, onto the copy of the JDK's streams.
+    pub fn adopt(&mut self, stream: &str) -> Result<[Instruction; 2]> {
+        let descriptor = "(Ljava/util/stream/BaseStream;)Ljava/util/stream/BaseStream;";
+        let adopt = self.call(Shelf::Streams.model(), "adopt", descriptor)?;
+        Ok([adopt, Instruction::Checkcast(self.constants.pool.add_class(stream)?)])
     }
 
     /// A call to a model's method or constructor, in place of one to the library's.

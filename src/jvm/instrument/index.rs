@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::iter;
 
 use ristretto_classfile::attributes::{Attribute, Instruction};
-use ristretto_classfile::{ClassFile, Constant, Field, FieldAccessFlags};
+use ristretto_classfile::{ClassAccessFlags, ClassFile, Constant, FieldAccessFlags};
 
 use super::Result;
 use super::library::{self, OBJECT, THREAD, Use};
@@ -14,11 +14,21 @@ use super::pool::{self, Member};
 #[derive(Debug, Default)]
 pub struct Index {
     classes: HashMap<String, Outline>,
-    /// Fields that are volatile, or are written after their object or class has been set up. Each
-    /// has a number, which is odd if it is volatile.
-    variables: HashMap<Member, usize>,
+    /// The fields that hooks watch.
+    variables: HashMap<Member, Variable>,
+    /// Whether the program's streams may go parallel.
+    pub goes_parallel: bool,
     /// Names of the methods behind lambdas and method references.
     handled: HashSet<String>,
+}
+
+/// A field that is not final.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    /// Odd if it is volatile.
+    pub number: usize,
+    /// Whether only constructors write it.
+    pub is_settled: bool,
 }
 
 #[derive(Debug)]
@@ -43,8 +53,6 @@ pub struct Treatment {
     pub usage: Use,
     /// The runtime's method to call in its place.
     pub stand_in: Option<Member>,
-    /// The class that provides the method.
-    pub provider: String,
 }
 
 impl Index {
@@ -59,11 +67,14 @@ impl Index {
         for class in program.clone() {
             index.outline(class, false)?;
         }
+        let (mut written, mut texts) = (HashSet::new(), HashSet::new());
         for class in program.clone() {
-            index.note_volatiles(class)?;
+            index.survey(class, &mut written, &mut texts)?;
         }
+        // A field whose name is in a string may be written through a handle, or by reflection.
+        let changes = |field: &Member| written.contains(field) || texts.contains(&field.name);
         for class in program {
-            index.survey(class)?;
+            index.number_fields(class, changes)?;
         }
         Ok(index)
     }
@@ -88,21 +99,40 @@ impl Index {
         Ok(())
     }
 
-    fn note_volatiles(&mut self, class: &ClassFile<'_>) -> Result<()> {
+    fn number_fields(
+        &mut self,
+        class: &ClassFile<'_>,
+        changes: impl Fn(&Member) -> bool,
+    ) -> Result<()> {
         let pool = &class.constant_pool;
-        let is_volatile = |it: &&Field| it.access_flags.contains(FieldAccessFlags::VOLATILE);
-        for field in class.fields.iter().filter(is_volatile) {
+        for it in
+            class.fields.iter().filter(|it| !it.access_flags.contains(FieldAccessFlags::FINAL))
+        {
             let field = Member {
                 owner: pool::class_name(pool, class.this_class)?,
-                name: pool::text(pool, field.name_index)?,
-                descriptor: pool::text(pool, field.descriptor_index)?,
+                name: pool::text(pool, it.name_index)?,
+                descriptor: pool::text(pool, it.descriptor_index)?,
             };
-            self.variables.insert(field, 2 * self.variables.len() + 1);
+            let is_volatile = it.access_flags.contains(FieldAccessFlags::VOLATILE);
+            let is_settled = !is_volatile && !changes(&field);
+            // The initialisation of a class orders these before their use.
+            let is_of_the_class = it.access_flags.contains(FieldAccessFlags::STATIC)
+                || class.access_flags.contains(ClassAccessFlags::ENUM);
+            if !(is_settled && is_of_the_class) {
+                let number = 2 * self.variables.len() + usize::from(is_volatile);
+                self.variables.insert(field, Variable { number, is_settled });
+            }
         }
         Ok(())
     }
 
-    fn survey(&mut self, class: &ClassFile<'_>) -> Result<()> {
+    /// Notes the fields that are written after they have been set up, and the program's strings.
+    fn survey(
+        &mut self,
+        class: &ClassFile<'_>,
+        written: &mut HashSet<Member>,
+        texts: &mut HashSet<String>,
+    ) -> Result<()> {
         let pool = &class.constant_pool;
         let this = pool::class_name(pool, class.this_class)?;
         for method in &class.methods {
@@ -119,14 +149,17 @@ impl Index {
                 };
                 let field = self.declared(Member::at(pool, field)?);
                 if name != initialiser || field.owner != this {
-                    let number = 2 * self.variables.len();
-                    self.variables.entry(field).or_insert(number);
+                    written.insert(field);
                 }
             }
         }
         for constant in pool {
-            if let Constant::MethodHandle { reference_index, .. } = constant {
-                self.handled.insert(Member::at(pool, *reference_index)?.name);
+            match *constant {
+                Constant::MethodHandle { reference_index, .. } => {
+                    self.handled.insert(Member::at(pool, reference_index)?.name);
+                }
+                Constant::String(text) => drop(texts.insert(pool::text(pool, text)?)),
+                _ => {}
             }
         }
         Ok(())
@@ -174,13 +207,26 @@ impl Index {
         Member { owner, ..member }
     }
 
-    /// The number of a [`declared`](Self::declared) field that can change under a thread's feet.
-    pub fn variable(&self, field: &Member) -> Option<usize> {
+    /// A [`declared`](Self::declared) field, if hooks watch it.
+    pub fn variable(&self, field: &Member) -> Option<Variable> {
         self.variables.get(field).copied()
     }
 
+    /// A line for each such field, as the runtime's `Layout` reads them.
+    pub fn variables(&self) -> String {
+        let line = |(field, it): (&Member, &Variable)| {
+            format!("{}.{} {}\n", field.owner.replace('/', "."), field.name, it.number)
+        };
+        self.variables.iter().map(line).collect()
+    }
+
+    /// The nearest class of the library's that this one extends.
+    pub fn base<'a>(&'a self, class: &'a str) -> &'a str {
+        self.lineage(class).last().unwrap_or(class)
+    }
+
     pub fn is_volatile(&self, field: &Member) -> bool {
-        self.variable(field).is_some_and(|number| number % 2 == 1)
+        self.variable(field).is_some_and(|it| it.number % 2 == 1)
     }
 
     /// Whether library code could be what calls this method of the program.
@@ -213,16 +259,13 @@ impl Index {
 
     /// What to do about a call, or `None` if it is to the program's own code.
     pub fn treatment(&self, method: &Member, is_static: bool) -> Option<Treatment> {
-        let modelled = |usage| Treatment { usage, stand_in: None, provider: method.owner.clone() };
+        let modelled = |usage| Treatment { usage, stand_in: None };
         if let Some(class) = self.declarer(method) {
             let usage = library::use_of_model(class);
             return self.classes[class].is_model.then(|| modelled(usage));
         }
-        let provider = if library::is_objects_own(method) {
-            OBJECT
-        } else {
-            self.lineage(&method.owner).last()?
-        };
+        let provider =
+            if library::is_objects_own(method) { OBJECT } else { self.base(&method.owner) };
         let owner = self.classes.get(&method.owner);
         if owner.is_some() && method.is_constructor() {
             return Some(modelled(Use::Unmodelled));
@@ -240,6 +283,6 @@ impl Index {
     fn of_library(&self, method: &Member, is_static: bool) -> Treatment {
         let exists = |it: &Member| self.classes.get(&it.owner).is_some_and(|c| c.declares(it));
         let (usage, stand_in) = library::look_up(method, is_static, exists);
-        Treatment { usage, stand_in, provider: method.owner.clone() }
+        Treatment { usage, stand_in }
     }
 }

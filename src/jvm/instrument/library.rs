@@ -3,6 +3,7 @@
 use super::pool::{self, Member};
 pub use super::rules::Use;
 use super::rules::{RULES, matches};
+use crate::schedule::Action;
 
 pub const OBJECT: &str = "java/lang/Object";
 pub const THREAD: &str = "java/lang/Thread";
@@ -10,51 +11,13 @@ pub const MODELS: &str = "cardring/model/";
 /// What the name of a borrowed class's copy has in place of `java/`.
 pub const COPIES: &str = "cardring/java/";
 
-/// Classes that the model of the same simple name replaces outright, with their nested classes.
-const REPLACED: &[&str] = &[
-    "java/io/Console",
-    "java/lang/IO",
-    "java/security/SecureRandom",
-    "java/util/concurrent/ForkJoinPool",
-    "java/util/concurrent/ForkJoinWorkerThread",
-    "java/util/concurrent/ThreadLocalRandom",
-    "java/util/concurrent/locks/AbstractOwnableSynchronizer",
-    "java/util/concurrent/locks/LockSupport",
-    "jdk/internal/vm/SharedThreadContainer",
-];
-
-/// The classes that can block, and those that they need beside them, by package.
-const BORROWED: &[(&str, &str)] = &[
-    ("java/util/", "Timer TimerTask TimerThread TaskQueue"),
-    (
-        "java/util/concurrent/",
-        "ArrayBlockingQueue LinkedBlockingQueue LinkedBlockingDeque PriorityBlockingQueue \
-         DelayQueue SynchronousQueue LinkedTransferQueue Helpers \
-         Semaphore CountDownLatch CyclicBarrier Phaser Exchanger \
-         Executors AbstractExecutorService ThreadPoolExecutor ScheduledThreadPoolExecutor \
-         RejectedExecutionHandler ExecutorCompletionService \
-         FutureTask CompletableFuture CompletionStage",
-    ),
-    (
-        "java/util/concurrent/locks/",
-        "AbstractQueuedSynchronizer AbstractQueuedLongSynchronizer ReentrantLock \
-         ReentrantReadWriteLock StampedLock",
-    ),
-];
-
 /// Classes that the library's own signatures name, so that a model can only extend them.
 const EXTENDED: &[(&str, &str)] = &[
+    (OBJECT, "Identified"),
     (THREAD, "ManagedThread"),
     ("java/util/Random", "SeededRandom"),
     ("java/util/Date", "Clocks$Date"),
 ];
-
-/// The JDK's classes of which programs are given copies, with their nested classes.
-pub fn borrowed_classes() -> impl Iterator<Item = String> {
-    BORROWED.iter().flat_map(|(package, classes)| {
-        classes.split_whitespace().map(move |class| format!("{package}{class}"))
-    })
-}
 
 /// What a call into the library does, and what to call in its place. `exists` says whether a model
 /// has a method.
@@ -74,10 +37,19 @@ pub fn look_up(
         return (Use::Pure, None);
     }
     let original = Member { owner: method.owner.replace(COPIES, "java/"), ..method.clone() };
+    if (&*method.owner, &*method.name) == ("java/util/Arrays", "parallelSort") {
+        let descriptor = method.descriptor.replace("/Comparable;", "/Object;");
+        return (Use::Pure, Some(Member::new(&method.owner, "sort", &descriptor)));
+    }
+    // With a threshold for its first argument, a bulk operation would reach the real pool.
+    if original.owner.ends_with("/ConcurrentHashMap") && method.descriptor.starts_with("(J") {
+        return (Use::Unmodelled, None);
+    }
     for rule in RULES.iter().filter(|rule| rule.covers(&original)) {
         match rule.stand_in {
             // Through a file descriptor it could reach the real console.
             None if method.descriptor.contains("java/io/FileDescriptor") => break,
+            None if method.descriptor.contains("java/security/SecureRandom") => break,
             None => return (rule.usage, None),
             Some(model) => {
                 if let Some(stand_in) = stand_ins(model, method, is_static).find(&exists) {
@@ -95,7 +67,7 @@ fn stand_ins(model: &str, method: &Member, is_static: bool) -> impl Iterator<Ite
         true => method.descriptor.clone(),
         false => pool::with_receiver(&format!("L{};", method.owner), &method.descriptor),
     };
-    let result = method.descriptor.rsplit(')').next().unwrap_or_default();
+    let result = method.result();
     let packed = (method.name == "of").then(|| format!("([L{OBJECT};){result}"));
     let owner = format!("{MODELS}{model}");
     [descriptor].into_iter().chain(packed).map(move |it| Member::new(&owner, &method.name, &it))
@@ -110,7 +82,7 @@ pub fn packs(method: &Member, stand_in: &Member) -> bool {
 pub fn use_of_model(class: &str) -> Use {
     match class.strip_prefix(MODELS) {
         Some("Console" | "LockSupport") => Use::Sync,
-        Some("ForkJoinPool" | "ForkJoinWorkerThread") => Use::Unmodelled,
+        Some(builder) if builder.starts_with("Builder") => Use::Sync,
         _ => Use::Pure,
     }
 }
@@ -126,43 +98,126 @@ pub fn composes(method: &Member) -> bool {
 
 /// Whether the method reads what is in a collection that is passed for this parameter.
 pub fn reads_argument(method: &Member, parameter: &str) -> bool {
-    let is_named = |names: &str| names.split(' ').any(|it| matches(it, &method.name));
     let is_a = |types: &str| types.split(' ').any(|it| matches(it, parameter));
-    if is_named("valueOf append print println makeConcat*") {
+    if is_named(method, "valueOf append print println makeConcat*") {
         is_a("Ljava/lang/Object; Ljava/util/*")
     } else {
         is_a("*/Collection; */List; */Set; */Map; */Iterable;")
-            && !is_named("unmodifiable* synchronized* checked* drainTo")
+            && !is_named(method, "unmodifiable* synchronized* checked* drainTo")
     }
+}
+
+/// Which elements of an array a call uses, by the positions of the arguments that say so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Span {
+    Whole,
+    First(usize),
+    Between(usize, usize),
+    /// From one argument, for as many as the other says.
+    Counted(usize, usize),
+}
+
+/// If the argument of this number is an array that the call uses: where, and whether it writes.
+pub fn elements_used(method: &Member, parameters: &[&str], number: usize) -> Option<(Span, bool)> {
+    if method.name == "arraycopy" {
+        return [0, 2].contains(&number).then_some((Span::Counted(number + 1, 4), number == 2));
+    }
+    let is_arrays = method.owner == "java/util/Arrays";
+    // Outside `Arrays`, a last `Object[]` holds a variable number of arguments.
+    let is_varargs =
+        !is_arrays && method.name != "toArray" && parameters[number] == "[Ljava/lang/Object;";
+    let is_passed_on =
+        is_named(method, "asList wrap getChars") || method.owner.contains("/invoke/");
+    if !parameters[number].starts_with('[') || is_varargs || is_passed_on {
+        return None;
+    }
+    let span = match parameters[number + 1..] {
+        ["I", "I", ..] if is_arrays => Span::Between(number + 1, number + 2),
+        ["I", "I", ..] => Span::Counted(number + 1, number + 2),
+        ["I", ..] if method.name == "copyOf" => Span::First(number + 1),
+        _ => Span::Whole,
+    };
+    Some((span, is_named(method, "fill sort parallelSort setAll toArray copyInto read* nextBytes")))
+}
+
+fn is_named(method: &Member, patterns: &str) -> bool {
+    patterns.split(' ').any(|it| matches(it, &method.name))
+}
+
+/// Whether a collection's method is given the index or key of the one element that it uses.
+pub fn takes_a_key(method: &Member) -> bool {
+    is_named(method, "get getOrDefault set put replace merge compute computeIfPresent")
+}
+
+/// Whether a call on a handle orders nothing.
+pub fn is_plain(method: &Member) -> bool {
+    method.owner == "java/lang/invoke/VarHandle" && is_named(method, "get set")
+}
+
+pub fn is_text(parameter: &str) -> bool {
+    ["Ljava/lang/String;", "Ljava/lang/CharSequence;"].contains(&parameter)
+}
+
+pub fn prints(method: &Member) -> bool {
+    method.owner == "java/io/PrintStream" && is_named(method, "print* format flush")
+}
+
+/// Whether a call waits a while, for nothing.
+pub fn only_passes_time(method: &Member) -> bool {
+    method.result() == "V" && is_named(method, "sleep yield onSpinWait parkNanos")
+}
+
+pub fn asks_if_interrupted(method: &Member) -> bool {
+    is_named(method, "interrupted isInterrupted")
+}
+
+/// Whether a method belongs to a class of numbers or of text, which never call the program.
+pub fn is_on_values(method: &Member) -> bool {
+    let classes = ["Math", "String", "Integer", "Long", "Double", "Boolean", "Character"];
+    method.owner.strip_prefix("java/lang/").is_some_and(|it| classes.contains(&it))
+}
+
+/// Whether a call could lead to work on the real pool, if its streams were the real ones.
+pub fn goes_parallel(method: &Member) -> bool {
+    method.owner == "java/util/stream/StreamSupport"
+        || is_named(method, "mapConcurrent")
+        || is_named(method, "parallel parallelStream") && stream_made_by(method).is_some()
+}
+
+/// The class of the stream that a method gives, if it gives one.
+pub fn stream_made_by(method: &Member) -> Option<&str> {
+    let class = method.result().strip_prefix('L')?.strip_suffix(';')?;
+    (class.starts_with("java/util/stream/") && class.ends_with("Stream")).then_some(class)
+}
+
+/// Whether a handler for this class could catch the end of a run, or a failure of the runtime's.
+pub fn may_catch_ours(class: &str) -> bool {
+    let wide = ["Throwable", "Exception", "RuntimeException", "ClassCastException"];
+    class.ends_with("Error")
+        || class.strip_prefix("java/lang/").is_some_and(|it| wide.contains(&it))
+}
+
+/// Whether the library holds a lock when it calls this method of a subclass of `parent`.
+pub fn is_called_under_a_lock(parent: &str, method: &Member) -> bool {
+    (parent.starts_with("java/io/") || parent.starts_with("java/util/logging/"))
+        && is_named(method, "write flush format publish isLoggable")
+}
+
+/// A call, as the source has it.
+pub fn action(method: &Member) -> Action {
+    let class = method.owner.rsplit(['/', '$']).next().unwrap_or_default();
+    let owner = (class != "Object").then(|| class.to_owned());
+    let (owner, name) = match method.is_constructor() {
+        true => (None, format!("new {class}")),
+        false => (owner, method.name.clone()),
+    };
+    Action::Call { owner, name, locks: is_named(method, "lock lockInterruptibly unlock") }
 }
 
 /// The model to make, or to extend, in place of a class.
 pub fn subclass_of(class: &str) -> Option<String> {
     let (_, model) = EXTENDED.iter().find(|(extended, _)| *extended == class)?;
     Some(format!("{MODELS}{model}"))
-}
-
-/// A class name or descriptor with models and copies in it, or `None` if it needs none.
-pub fn replace_types(constant: &str) -> Option<String> {
-    let replace = |part: &str| {
-        let start = part.find("java/").or_else(|| part.find("jdk/"))?;
-        let (before, name) = part.split_at(start);
-        let (package, simple) = name.split_at(name.rfind('/')? + 1);
-        let outer = simple.split(['$', ';', '<']).next()?;
-        let is_it = |class: &&str| class.strip_prefix(package) == Some(outer);
-        if !before.is_empty() && !before.ends_with('L') {
-            None
-        } else if REPLACED.iter().any(is_it) {
-            Some(format!("{before}{MODELS}{simple}"))
-        } else {
-            let (_, classes) = BORROWED.iter().find(|(it, _)| *it == package)?;
-            let is_borrowed = classes.split_whitespace().any(|it| it == outer);
-            is_borrowed.then(|| format!("{before}{}", name.replacen("java/", COPIES, 1)))
-        }
-    };
-    let parts = constant.split_inclusive([';', '<']);
-    let replaced: String = parts.map(|it| replace(it).unwrap_or_else(|| it.to_owned())).collect();
-    (replaced != constant).then_some(replaced)
 }
 
 /// Whether the name is one that a program's class must not take.
@@ -205,39 +260,13 @@ mod tests {
     #[test]
     fn what_is_not_listed_is_unmodelled() {
         for (owner, name) in [
-            ("java/util/concurrent/ForkJoinTask", "fork"),
-            ("java/util/concurrent/Executors", "newWorkStealingPool"),
-            ("java/util/concurrent/SubmissionPublisher", "<init>"),
-            ("java/lang/reflect/Method", "invoke"),
-            ("java/lang/Thread", "ofVirtual"),
+            ("java/util/Arrays", "parallelSetAll"),
+            ("java/lang/invoke/MethodHandle", "invoke"),
+            ("java/lang/invoke/VarHandle", "fullFence"),
             ("java/net/Socket", "<init>"),
-            ("java/util/List", "parallelStream"),
             ("org/example/List", "size"),
         ] {
             assert_eq!(use_of(owner, name, "()V"), Use::Unmodelled, "{owner}");
         }
-    }
-
-    #[test]
-    fn every_replaced_class_has_its_model() {
-        let runtime = concat!(env!("CARGO_MANIFEST_DIR"), "/src/jvm/runtime");
-        for class in REPLACED {
-            let source = format!(
-                "{runtime}/{}.java",
-                replace_types(class).unwrap().replace("cardring/", "")
-            );
-            assert!(std::fs::exists(source).unwrap(), "{class}");
-        }
-    }
-
-    #[test]
-    fn replaced_types_change_in_descriptors_and_nested_names() {
-        let lock = "java/util/concurrent/locks/ReentrantReadWriteLock";
-        assert_eq!(
-            replace_types(&format!("(IL{lock};Ljava/io/Console;)L{lock}$ReadLock;")).unwrap(),
-            format!("(ILcardring/{lock};Lcardring/model/Console;)Lcardring/{lock}$ReadLock;")
-        );
-        assert_eq!(replace_types("java/io/IOException"), None);
-        assert_eq!(replace_types("java/util/concurrent/ExecutorService"), None);
     }
 }

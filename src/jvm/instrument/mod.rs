@@ -4,9 +4,16 @@
 //! What would block or vary is replaced by a model, or by a copy of the JDK's class that has been
 //! rewritten to use the models. Nothing inserted branches, so the stack map frames stay true and
 //! need only be moved. Last, `statics` lets every run initialise the classes afresh.
+//!
+//! Before any of that, `flow` and `dependence` work out which reads steer a thread, and which reads
+//! each write and each loop follows from. The engine gets that with the sites.
 
 mod borrowed;
+mod calls;
+mod code;
+mod dependence;
 mod emit;
+mod flow;
 mod index;
 mod library;
 mod loops;
@@ -14,15 +21,20 @@ mod method;
 mod pool;
 mod references;
 mod rules;
+mod shelf;
 mod splice;
 mod statics;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ristretto_classfile::{ClassFile, Constant};
+use ristretto_classfile::{ClassFile, Constant, MethodAccessFlags};
 
+use self::flow::Flow;
 use self::index::Index;
-pub use self::library::{MODELS, borrowed_classes};
+pub use self::library::MODELS;
+pub use self::method::LOCK;
+use self::pool::Member;
+pub use self::shelf::Shelf;
 use crate::schedule::Sites;
 
 /// Class files by internal name, such as `cards/Player`.
@@ -37,6 +49,8 @@ pub enum Error {
     TooLarge,
     #[error("it calls Thread.{0} through an interface of its own")]
     HiddenThreadCall(String),
+    #[error("its subtasks may inherit scoped values")]
+    ScopedValues,
 }
 
 impl From<std::num::TryFromIntError> for Error {
@@ -48,12 +62,14 @@ impl From<std::num::TryFromIntError> for Error {
 type Result<T> = std::result::Result<T, Error>;
 
 /// A program that is ready for the runtime.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Rewritten {
     pub classes: Classes,
     pub sites: Sites,
-    /// Whether it needs the classes that [`borrow`] gives.
-    pub borrows: bool,
+    /// The numbers of its fields.
+    pub fields: String,
+    /// What it needs [`borrow`] to give.
+    pub shelves: Vec<Shelf>,
     /// Whether each run needs newly loaded classes and new threads, to begin as the first did.
     pub keeps_state: bool,
 }
@@ -61,31 +77,58 @@ pub struct Rewritten {
 /// Rewrites those of `classes` that `main` can reach. `models` are the runtime's compiled models.
 pub fn rewrite(classes: &Classes, main: &str, models: &Classes) -> Result<Rewritten> {
     let mut program = reached_from(main, classes)?;
-    let index = replace_types(&mut program, models)?;
+    let members = Vec::from_iter(program.values().flat_map(|class| {
+        let pool = &class.constant_pool;
+        (1..=u16::MAX).take(pool.len()).filter_map(|it| Member::at(pool, it).ok())
+    }));
+    let uses = |class: &str| members.iter().any(|it| it.owner.starts_with(class));
+    if uses("java/lang/ScopedValue") && uses("java/util/concurrent/StructuredTaskScope") {
+        return Err(Error::ScopedValues);
+    }
+    let goes_parallel = members.iter().any(library::goes_parallel);
+    let shelf = if goes_parallel { Shelf::Streams } else { Shelf::Concurrent };
+    let mut index = replace_types(&mut program, models, shelf)?;
+    index.goes_parallel = goes_parallel;
     if let Some(method) = index.hidden_thread_call() {
         return Err(Error::HiddenThreadCall(method.to_owned()));
     }
-    let mut rewritten = Rewritten::default();
+    for (name, class) in &mut program {
+        references::bridge(class, &index)?;
+        show_library_locks(class, index.base(name))?;
+    }
+    let flow = Flow::of(program.values(), &index)?;
+    let mut table = method::Table::new(&flow);
+    let (mut rewritten, mut borrows, mut keeps_state) = (Classes::new(), goes_parallel, false);
     for (name, mut class) in program {
-        references::bridge(&mut class, &index)?;
-        method::instrument(&mut class, &index, &mut rewritten.sites)?;
+        method::instrument(&mut class, &index, &mut table)?;
         statics::take_over(&mut class, &index)?;
         let bytes = write(&class, &classes[name])?;
         let names = |name: &str| memchr::memmem::find(&bytes, name.as_bytes()).is_some();
-        rewritten.borrows |= names(library::COPIES);
+        borrows |= names(library::COPIES) || names(Shelf::Concurrent.model());
         // A thread inherits such a variable only as it is made.
-        rewritten.keeps_state |=
-            statics::keeps_state(&class) || names("java/lang/InheritableThreadLocal");
-        rewritten.classes.insert(name.to_owned(), bytes);
+        keeps_state |= statics::keeps_state(&class) || names("java/lang/InheritableThreadLocal");
+        rewritten.insert(name.to_owned(), bytes);
     }
-    Ok(rewritten)
+    let shelves = [(borrows, Shelf::Concurrent), (goes_parallel, Shelf::Streams)];
+    Ok(Rewritten {
+        classes: rewritten,
+        sites: table.finish(),
+        fields: index.variables(),
+        shelves: shelves
+            .into_iter()
+            .filter_map(|(is_needed, it)| is_needed.then_some(it))
+            .collect(),
+        keeps_state,
+    })
 }
 
-/// The copies that programs are given of `originals`, the JDK's [`borrowed_classes`].
-pub fn borrow(originals: &Classes, models: &Classes) -> Result<Classes> {
+/// The copies that programs are given of `originals`, the JDK's classes of this shelf.
+pub fn borrow(shelf: Shelf, mut originals: Classes, models: &Classes) -> Result<Classes> {
+    originals.retain(|name, _| shelf.replace_types(name).is_some());
+    originals.extend(models.get_key_value(shelf.model()).map(|(a, b)| (a.clone(), b.clone())));
     let parsed = originals.iter().map(|(name, bytes)| Ok((name.as_str(), parse(bytes)?)));
     let mut copies = parsed.collect::<Result<_>>()?;
-    let index = replace_types(&mut copies, models)?;
+    let index = replace_types(&mut copies, models, shelf)?;
     let copy = |(name, mut class): (&str, ClassFile<'static>)| {
         borrowed::instrument(&mut class, &index)?;
         statics::take_over(&mut class, &index)?;
@@ -95,16 +138,43 @@ pub fn borrow(originals: &Classes, models: &Classes) -> Result<Classes> {
     copies.into_iter().map(copy).collect()
 }
 
+/// Says whether a program may call the method of this class, name and descriptor.
+#[cfg(test)]
+pub fn lets_through(models: &Classes) -> impl Fn([&str; 3], bool) -> bool + use<> {
+    let index = replace_types(&mut BTreeMap::new(), models, Shelf::Streams).unwrap();
+    move |member, is_static| {
+        let [owner, name, descriptor] =
+            member.map(|it| Shelf::Streams.replace_types(it).unwrap_or_else(|| it.to_owned()));
+        let treatment = index.treatment(&Member { owner, name, descriptor }, is_static);
+        treatment.is_some_and(|it| it.usage != library::Use::Unmodelled)
+    }
+}
+
 /// Puts models and copies in place of the library's types, and indexes the result.
 fn replace_types(
     classes: &mut BTreeMap<&str, ClassFile<'static>>,
     models: &Classes,
+    shelf: Shelf,
 ) -> Result<Index> {
     for class in classes.values_mut() {
-        pool::replace_texts(&mut class.constant_pool, library::replace_types)?;
+        pool::replace_texts(&mut class.constant_pool, |text| shelf.replace_types(text))?;
     }
     let models = models.values().map(|bytes| parse(bytes));
     Index::new(classes.values(), &models.collect::<Result<Vec<_>>>()?)
+}
+
+/// Marks as synchronized the methods that the library calls only under a lock of its own.
+fn show_library_locks(class: &mut ClassFile<'static>, base: &str) -> Result<()> {
+    for method in &mut class.methods {
+        let member = Member::new(base, &pool::text(&class.constant_pool, method.name_index)?, "");
+        let flags = &mut method.access_flags;
+        if library::is_called_under_a_lock(base, &member)
+            && !flags.intersects(MethodAccessFlags::STATIC | MethodAccessFlags::ABSTRACT)
+        {
+            flags.insert(MethodAccessFlags::SYNCHRONIZED);
+        }
+    }
+    Ok(())
 }
 
 /// The class's bytes, with the version that its `original` has.
@@ -145,7 +215,10 @@ fn reached_from<'a>(
         let class = parse(bytes)?;
         for constant in &class.constant_pool {
             if let Constant::Utf8(text) = constant {
-                wanted.extend(pool::class_names_in(&text.to_str_lossy()).map(str::to_owned));
+                // A name with dots may be meant for `Class.forName`.
+                wanted.extend(
+                    pool::class_names_in(&text.to_str_lossy()).map(|it| it.replace('.', "/")),
+                );
             }
         }
         reached.insert(name.as_str(), class);

@@ -48,6 +48,11 @@ impl Member {
     pub fn is_constructor(&self) -> bool {
         self.name == "<init>"
     }
+
+    /// The descriptor of a method's result.
+    pub fn result(&self) -> &str {
+        self.descriptor.rsplit(')').next().unwrap_or_default()
+    }
 }
 
 pub fn text(pool: &ConstantPool<'_>, index: u16) -> Result<String> {
@@ -105,12 +110,19 @@ pub fn replace_texts(
 pub struct Adder<'a> {
     pub pool: &'a mut ConstantPool<'static>,
     methods: HashMap<Member, u16>,
+    texts: HashMap<String, u16>,
 }
 
 impl<'a> Adder<'a> {
     pub fn new(pool: &'a mut ConstantPool<'static>) -> Self {
-        let methods = HashMap::new();
-        Self { pool, methods }
+        Self { pool, methods: HashMap::new(), texts: HashMap::new() }
+    }
+
+    pub fn text(&mut self, text: &str) -> Result<u16> {
+        if !self.texts.contains_key(text) {
+            self.texts.insert(text.to_owned(), self.pool.add_string(text)?);
+        }
+        Ok(self.texts[text])
     }
 
     pub fn method(&mut self, method: Member) -> Result<u16> {

@@ -10,8 +10,8 @@ use ristretto_classfile::{
     ClassAccessFlags, ClassFile, Constant, ConstantPool, Method, MethodAccessFlags, ReferenceKind,
 };
 
-use super::index::Index;
-use super::library::Use;
+use super::index::{Index, Treatment};
+use super::library::{self, Use};
 use super::pool::{self, Kind, Member};
 use super::{Result, splice};
 
@@ -42,8 +42,12 @@ pub fn bridge(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
         let (kind, &target) = pool.try_get_method_handle(*handle)?;
         let kind = kind.clone();
         let is_static = kind == ReferenceKind::InvokeStatic;
-        let treatment = index.treatment(&Member::at(pool, target)?, is_static);
-        if treatment.is_none_or(|it| it.usage == Use::Pure && it.stand_in.is_none()) {
+        let member = Member::at(pool, target)?;
+        let needs_hooks = member.descriptor.contains('[')
+            || index.goes_parallel && library::stream_made_by(&member).is_some();
+        let is_inert =
+            |it: Treatment| it.usage == Use::Pure && it.stand_in.is_none() && !needs_hooks;
+        if index.treatment(&member, is_static).is_none_or(is_inert) {
             continue;
         }
         let method = caller(pool, &format!("reference${number}"), kind, target, capture)?;

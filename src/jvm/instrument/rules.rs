@@ -10,22 +10,21 @@ pub enum Use {
     Pure,
     /// Moves on an object that is seldom shared, such as a `Matcher`.
     Stateful,
-    /// Reads or writes its receiver, or for a static method its first argument.
-    Read,
-    Write,
-    /// Moves an iterator on.
-    Next,
+    /// Uses the variable that its receiver is.
+    Atomic(Access),
+    /// Uses the field or element that its receiver is a handle for.
+    Handle(Access),
+    /// Makes such a handle, for the field that it is told the name of.
+    Name,
+    /// Calls the method or constructor that its receiver stands for.
+    Reflect,
+    /// Uses a collection: its receiver, or for a static method its first argument.
+    Container(Touch),
+    /// Makes a wrapper, through which all calls reach its argument.
+    Wrap,
     /// Reads or changes an object that is not thread-safe, but too seldom shared to pause at.
     Consult,
     Alter,
-    /// Reads a collection.
-    Look,
-    /// Changes a collection, as a rule without adding or removing.
-    Update,
-    /// Adds to a collection or removes from it.
-    Reshape,
-    /// Removes from a queue unless it is empty.
-    Poll,
     /// Makes a collection or a builder.
     Make,
     Io,
@@ -35,10 +34,41 @@ pub enum Use {
     Take,
     /// Moves a synchroniser on for good.
     Signal,
+    /// Begins reads that a lock is to validate.
+    Speculate,
     Unmodelled,
 }
 
-/// The classes and methods that a rule covers: words, each of which may begin or end with `*`. A
+/// The runtime's `Handles` knows these by number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Get = 1,
+    Set = 2,
+    Update = 3,
+}
+
+/// The runtime's `Containers` knows these by position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Touch {
+    /// Asks only for its size, which at worst is out of date.
+    Glance,
+    Look,
+    /// Moves an iterator on.
+    Next,
+    /// Gives a view, an iterator or a stream.
+    View,
+    /// Puts an element in. Whether that adds or only replaces is seen when it is done.
+    Replace,
+    /// The same, with a value that it works out.
+    Merge,
+    /// May add or remove.
+    Reshape,
+    /// Removes from a queue unless it is empty.
+    Poll,
+    Reorder,
+}
+
+/// The classes and methods that a rule covers: words, in which `*` stands for any letters. A
 /// word that ends with `/` is the package of those after it.
 pub struct Rule {
     classes: &'static str,
@@ -71,7 +101,11 @@ const ATOMICS: &str = "java/util/concurrent/atomic/ AtomicBoolean AtomicInteger 
 const SYNCHRONISERS: &str = "java/util/concurrent/locks/ * java/util/concurrent/ Semaphore \
     CountDownLatch CyclicBarrier Phaser Exchanger";
 const TASKS: &str = "java/util/ Timer TimerTask java/util/concurrent/ Executor *ExecutorService \
-    *ThreadPoolExecutor* *Future FutureTask CompletionStage *CompletionService Delayed";
+    *ThreadPoolExecutor* *Future FutureTask CompletionStage *CompletionService Delayed \
+    ForkJoinPool ForkJoinTask Recursive* CountedCompleter SubmissionPublisher \
+    StructuredTaskScope*";
+const LISTENERS: &str = "java/util/ Observable java/beans/ PropertyChangeSupport";
+const HANDLES: &str = "java/lang/invoke/ VarHandle java/util/concurrent/atomic/ *FieldUpdater";
 
 /// The first rule that covers a call decides.
 #[rustfmt::skip]
@@ -79,38 +113,62 @@ pub const RULES: &[Rule] = &[
     rule(Use::Pure, "java/lang/ *Exception *Error Throwable ThreadDeath java/io/ *Exception *Error \
         java/util/ *Exception java/util/concurrent/ *Exception java/nio/file/ *Exception \
         java/text/ *Exception java/net/ *Exception java/security/ *Exception \
-        java/time/ *Exception", "*"),
-    rule(Use::Unmodelled, "java/util/ * java/util/stream/ * java/util/concurrent/ *", "parallel*"),
+        java/time/ *Exception java/lang/reflect/ *Exception", "*"),
+    rule(Use::Unmodelled, "java/util/ Arrays", "parallel*"),
 
     // Threads.
     model("Monitors", Use::Sync, "java/lang/ Object", "wait notify notifyAll"),
-    model("Threads", Use::Pure, "java/lang/ Thread", "currentThread holdsLock threadId setDaemon"),
+    model("Threads", Use::Pure, "java/lang/ Thread", "currentThread holdsLock threadId setDaemon \
+        isVirtual of*"),
     model("Threads", Use::Sync, "java/lang/ Thread ThreadGroup \
         java/util/concurrent/ TimeUnit", "*"),
     rule(Use::Sync, "java/lang/ Thread", "start interrupt isInterrupted getState"),
     rule(Use::Pure, "java/lang/ Thread", "run getName setName getId isDaemon getPriority \
         setPriority getThreadGroup getContextClassLoader *UncaughtExceptionHandler onSpinWait \
         toString equals"),
-    rule(Use::Pure, "java/lang/ ThreadGroup", "<init> getName"),
+    rule(Use::Pure, "java/lang/ ThreadGroup", "<init> getName getParent parentOf uncaughtException"),
     rule(Use::Pure, "java/util/concurrent/ TimeUnit", "to* convert"),
 
     // Synchronisers and pools, which are the JDK's own.
     model("Conditions", Use::Sync, "java/util/concurrent/locks/ Condition", "await"),
     rule(Use::Pure, SYNCHRONISERS, "<init> newCondition as*Lock"),
     rule(Use::Pure, "java/util/concurrent/locks/ *ReadWriteLock", "readLock writeLock"),
+    rule(Use::Speculate, SYNCHRONISERS, "tryOptimisticRead tryConvertToOptimisticRead"),
     rule(Use::Take, SYNCHRONISERS, "lock* tryLock acquire* tryAcquire* readLock* writeLock*"),
     rule(Use::Signal, SYNCHRONISERS, "countDown arrive* register bulkRegister exchange reset"),
     rule(Use::Signal, "java/util/concurrent/ CyclicBarrier", "await"),
     rule(Use::Sync, SYNCHRONISERS, "*"),
-    rule(Use::Unmodelled, "java/util/concurrent/ Executors", "newWorkStealingPool *PerTask* priv*"),
-    rule(Use::Pure, "java/util/concurrent/ Executors Callable ThreadFactory *Handler", "*"),
-    rule(Use::Pure, TASKS, "<init> run"),
+    model("Pools", Use::Pure, "java/util/concurrent/ Executors", "*PerTask*"),
+    rule(Use::Unmodelled, "java/util/concurrent/ Executors", "*PerTask* priv*"),
+    rule(Use::Pure, "java/util/concurrent/ Executors Callable ThreadFactory *Handler \
+        ForkJoinPool$* Flow*", "*"),
+    rule(Use::Pure, "java/util/concurrent/ ForkJoinWorkerThread", "<init> getPool*"),
+    rule(Use::Pure, TASKS, "<init> run commonPool"),
     rule(Use::Sync, TASKS, "get* is* join await* poll state *Now"),
     rule(Use::Signal, TASKS, "*"),
     rule(Use::Pure, ATOMICS, "<init>"),
-    rule(Use::Read, ATOMICS, "get getPlain getAcquire getOpaque getReference getStamp isMarked \
-        *Value sum length toString"),
-    rule(Use::Write, ATOMICS, "*"),
+    rule(Use::Atomic(Access::Update), ATOMICS, "getAnd* *ThenReset"),
+    rule(Use::Atomic(Access::Get), ATOMICS, "get* isMarked *Value sum length toString"),
+    rule(Use::Atomic(Access::Set), ATOMICS, "set* lazySet"),
+    rule(Use::Atomic(Access::Update), ATOMICS, "*"),
+
+    // Handles and reflection. A fence orders plain accesses in ways that are not followed.
+    rule(Use::Name, "java/lang/invoke/ MethodHandles$Lookup", "find*VarHandle"),
+    rule(Use::Pure, "java/lang/invoke/ MethodHandles*", "lookup in privateLookupIn \
+        arrayElementVarHandle"),
+    rule(Use::Name, HANDLES, "newUpdater"),
+    rule(Use::Handle(Access::Update), HANDLES, "getAnd* *AndGet *ompareAnd*"),
+    rule(Use::Handle(Access::Get), HANDLES, "get*"),
+    rule(Use::Handle(Access::Set), HANDLES, "set* lazySet"),
+    rule(Use::Pure, "java/lang/reflect/ Field Method Constructor Executable AccessibleObject", "getName \
+        getType get*Annotation* isAnnotationPresent getDeclaringClass getParameter* getReturnType \
+        setAccessible trySetAccessible isSynthetic toString equals"),
+    rule(Use::Handle(Access::Get), "java/lang/reflect/ Field", "get getInt getLong getBoolean getDouble"),
+    rule(Use::Handle(Access::Set), "java/lang/reflect/ Field", "set*"),
+    rule(Use::Reflect, "java/lang/reflect/ Method Constructor", "invoke newInstance"),
+    model("Reflection", Use::Pure, "java/lang/ Class", "*"),
+    rule(Use::Pure, "java/lang/ Class", "getMethod getConstructor getField* getDeclaredMethod \
+        getDeclaredConstructor getDeclaredField* getInterfaces get*Annotation* is* asSubclass"),
 
     // Collections. The contents of a weak map depend on the garbage collector.
     model("Immutables$OfSet", Use::Pure, "java/util/ Set", "of copyOf"),
@@ -123,18 +181,24 @@ pub const RULES: &[Rule] = &[
     rule(Use::Alter, "java/text/ DateFormat SimpleDateFormat", "format parse"),
     rule(Use::Make, COLLECTIONS, "<init>"),
     rule(Use::Pure, COLLECTIONS, "of copyOf entry noneOf allOf range newKeySet"),
-    rule(Use::Poll, COLLECTIONS, "poll* drainTo"),
-    rule(Use::Reshape, COLLECTIONS, "add* offer* push pop remove* retainAll clear sort \
-        insertElementAt take* *ransfer"),
-    rule(Use::Update, COLLECTIONS, "set* put* replace* compute* merge load"),
-    rule(Use::Look, COLLECTIONS, "*"),
-    rule(Use::Write, "java/util/ *Iterator Map$Entry", "remove add set*"),
-    rule(Use::Next, "java/util/ *Iterator Enumeration", "next* previous forEachRemaining"),
-    model("SeededRandom", Use::Write, "java/util/ Collections", "shuffle"),
-    rule(Use::Write, "java/util/ Collections Arrays", "shuffle sort swap reverse rotate fill copy \
-        addAll replaceAll setAll"),
-    rule(Use::Write, "java/lang/ System", "arraycopy"),
-    rule(Use::Read, "java/util/ Arrays", "toString copyOf* stream equals"),
+    rule(Use::Container(Touch::Glance), COLLECTIONS, "size isEmpty"),
+    rule(Use::Container(Touch::View), COLLECTIONS, "*terator *tream *Set values sub* head* tail* \
+        descending* reversed sequenced* elements keys"),
+    rule(Use::Container(Touch::Poll), COLLECTIONS, "poll* drainTo"),
+    rule(Use::Container(Touch::Reorder), COLLECTIONS, "sort"),
+    rule(Use::Container(Touch::Reshape), COLLECTIONS, "add* offer* push pop remove* retainAll clear \
+        insertElementAt take* *ransfer *IfAbsent"),
+    rule(Use::Container(Touch::Merge), COLLECTIONS, "compute* merge"),
+    rule(Use::Container(Touch::Replace), COLLECTIONS, "set* put* replace* load"),
+    rule(Use::Container(Touch::Look), COLLECTIONS, "*"),
+    rule(Use::Container(Touch::Reshape), "java/util/ *Iterator", "remove add"),
+    rule(Use::Container(Touch::Replace), "java/util/ *Iterator Map$Entry", "set*"),
+    rule(Use::Container(Touch::Next), "java/util/ *Iterator Enumeration", "next* previous \
+        forEachRemaining"),
+    model("SeededRandom", Use::Container(Touch::Reorder), "java/util/ Collections", "shuffle"),
+    rule(Use::Container(Touch::Reorder), "java/util/ Collections", "shuffle sort reverse rotate"),
+    rule(Use::Container(Touch::Replace), "java/util/ Collections", "swap fill copy addAll replaceAll"),
+    rule(Use::Wrap, "java/util/ Collections", "unmodifiable* checked* newSetFromMap asLifoQueue"),
 
     // Chance, time and the machine.
     model("SeededRandom", Use::Pure, "java/lang/ Math StrictMath", "random"),
@@ -149,12 +213,14 @@ pub const RULES: &[Rule] = &[
     model("Platform", Use::Sync, "java/lang/ System Runtime", "exit halt"),
     model("Platform", Use::Pure, "java/lang/ System Runtime Object java/util/ UUID", "*"),
     model("Platform$OfObjects", Use::Pure, "java/util/ Objects", "hash hashCode"),
-    rule(Use::Pure, "java/lang/ System", "lineSeparator *Property getenv gc setOut setErr setIn"),
+    rule(Use::Pure, "java/lang/ System", "arraycopy lineSeparator *Property getenv gc setOut setErr \
+        setIn"),
     // Every JVM that we start is told the same number of processors.
     rule(Use::Pure, "java/lang/ Runtime", "getRuntime availableProcessors"),
     rule(Use::Pure, "java/lang/ Class ClassLoader", "get*Name getName getSimpleName getPackage \
         getClassLoader getResource getResourceAsStream getComponentType getEnumConstants \
-        desiredAssertionStatus isInstance isAssignableFrom cast toString equals"),
+        desiredAssertionStatus isInstance isAssignableFrom cast toString equals getProtectionDomain"),
+    rule(Use::Pure, "java/security/ ProtectionDomain CodeSource", "getCodeSource getLocation"),
     rule(Use::Pure, "java/net/ URL URI", "getFile getPath toURI toString openStream"),
     rule(Use::Pure, "java/net/ URLDecoder java/lang/ Package", "decode getName"),
 
@@ -165,7 +231,7 @@ pub const RULES: &[Rule] = &[
         register newWatchService"),
     rule(Use::Pure, "java/io/ File", "<init> get* to*"),
     rule(Use::Unmodelled, "java/io/ Piped* Object*", "*"),
-    rule(Use::Read, "java/io/ *Reader *Stream", "available ready"),
+    rule(Use::Atomic(Access::Get), "java/io/ *Reader *Stream", "available ready"),
     rule(Use::Io, "java/io/ File RandomAccessFile *Reader *Writer *Stream Closeable Flushable \
         java/nio/file/ Files java/nio/channels/ FileChannel FileLock SeekableByteChannel \
         java/util/ Scanner Formatter java/lang/ AutoCloseable Appendable", "*"),
@@ -177,35 +243,34 @@ pub const RULES: &[Rule] = &[
     rule(Use::Pure, "java/util/logging/ *", "*"),
 
     // Listeners, which are called with no lock held.
-    rule(Use::Write, "java/util/ Observable java/beans/ PropertyChangeSupport", "add* delete* \
-        remove* setChanged"),
-    rule(Use::Read, "java/util/ Observable java/beans/ PropertyChangeSupport", "notifyObservers \
-        fire*"),
+    rule(Use::Container(Touch::Reshape), LISTENERS, "add* delete* remove* setChanged"),
+    rule(Use::Container(Touch::Look), LISTENERS, "notifyObservers fire*"),
     rule(Use::Pure, "java/util/ EventObject Observable Observer java/beans/ PropertyChange*", "*"),
 
     // Values.
+    rule(Use::Pure, "java/util/ Random", "next* ints longs doubles setSeed toString equals"),
     rule(Use::Pure, "java/lang/ Thread$State java/util/concurrent/ TimeUnit", "values valueOf \
         ordinal name equals toString"),
-    rule(Use::Stateful, "java/lang/ *ThreadLocal java/util/ StringTokenizer Calendar \
+    rule(Use::Stateful, "java/lang/ *ThreadLocal ScopedValue* java/util/ StringTokenizer Calendar \
         java/util/regex/ Matcher java/nio/ *Buffer", "*"),
     rule(Use::Pure, "java/lang/ Object String CharSequence Boolean Byte Character Short Integer \
         Long Float Double Number Math StrictMath Enum Record Comparable Runnable \
         StackTraceElement Thread$UncaughtExceptionHandler java/lang/reflect/ Array \
         java/util/ Arrays Collections Comparator Objects Optional* *Iterator Enumeration \
-        Map$Entry Locale TimeZone UUID *Statistics Random Date java/util/function/ * \
+        Spliterator* \
+        Map$Entry Locale TimeZone UUID *Statistics Date java/util/function/ * \
         java/util/stream/ * java/util/regex/ * java/math/ * java/nio/charset/ * \
         java/text/ *Format java/nio/file/ Path Paths FileSystem FileSystems DirectoryStream \
         java/time/ Duration Instant Local* Zone* java/time/format/ * java/time/temporal/ *", "*"),
 ];
 
+/// A pattern has at most two stars, and a second one is at its end.
 pub fn matches(pattern: &str, word: &str) -> bool {
-    let core = pattern.trim_matches('*');
-    match (pattern.starts_with('*'), pattern.ends_with('*')) {
-        (true, true) => word.contains(core),
-        (true, false) => word.ends_with(core),
-        (false, true) => word.starts_with(core),
-        (false, false) => word == core,
-    }
+    let Some((first, rest)) = pattern.split_once('*') else { return word == pattern };
+    word.strip_prefix(first).is_some_and(|word| match rest.strip_suffix('*') {
+        Some(middle) => word.contains(middle),
+        None => word.ends_with(rest),
+    })
 }
 
 impl Rule {

@@ -5,8 +5,6 @@
 //! fields. The runtime's `Statics` calls it at the run's first use of the class, as section 5.5 of
 //! the JVM specification defines that.
 
-use std::collections::HashMap;
-
 use ristretto_classfile::attributes::{Attribute, Instruction};
 use ristretto_classfile::{
     ClassAccessFlags, ClassFile, ConstantPool, Field, FieldAccessFlags, Method, MethodAccessFlags,
@@ -45,7 +43,7 @@ pub fn take_over(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
     let this = pool::class_name(&class.constant_pool, class.this_class)?;
     let parent = pool::class_name(&class.constant_pool, class.super_class)?;
     let mut start = if is_taken { clear_fields(class)? } else { Vec::new() };
-    let mut uses = Uses { index, constants: Adder::new(&mut class.constant_pool), made: [].into() };
+    let mut uses = Uses { index, constants: Adder::new(&mut class.constant_pool) };
     start.extend(uses.of(&parent)?);
 
     for (number, method) in class.methods.iter_mut().enumerate() {
@@ -53,7 +51,7 @@ pub fn take_over(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
         // A lambda or a method reference gets here with no instruction to put a hook before.
         let is_a_way_in =
             method.access_flags.contains(MethodAccessFlags::STATIC) || name == "<init>";
-        let prologue = match is_a_way_in && is_taken {
+        let prologue = match is_a_way_in && name != JVM_INITIALISER {
             true if ours == Some(number) => start.clone(),
             true => uses.of(&this)?,
             false => Vec::new(),
@@ -61,7 +59,8 @@ pub fn take_over(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
         for attribute in &mut method.attributes {
             if let Attribute::Code { max_stack, code, exception_table, attributes, .. } = attribute
             {
-                let patches = code.iter().map(|it| uses.patch(it, &this));
+                // The prologue has used this class, unless an object was handed out as it was set up.
+                let patches = code.iter().map(|it| uses.patch(it, is_a_way_in.then_some(&this)));
                 let patches = patches.collect::<Result<_>>()?;
                 Body { code, handlers: exception_table, attributes }
                     .splice(prologue.clone(), patches)?;
@@ -133,15 +132,13 @@ fn first_value(field: &Field, kind: Kind) -> Instruction {
 struct Uses<'a> {
     index: &'a Index,
     constants: Adder<'a>,
-    made: HashMap<String, Vec<Instruction>>,
 }
 
 impl Uses<'_> {
-    /// Code in `this` class runs only once that class has been used.
-    fn patch(&mut self, instruction: &Instruction, this: &str) -> Result<Patch> {
+    fn patch(&mut self, instruction: &Instruction, used: Option<&String>) -> Result<Patch> {
         let mut patch = Patch::keeping(instruction);
         if let Some(class) = used_by(instruction, self.constants.pool, self.index)?
-            && class != this
+            && Some(&class) != used
         {
             patch.before = self.of(&class)?;
         }
@@ -153,13 +150,10 @@ impl Uses<'_> {
         if !self.index.is_rewritten(class) && !class.starts_with(COPIES) {
             return Ok(Vec::new());
         }
-        if !self.made.contains_key(class) {
-            let name = self.constants.pool.add_string(class.replace('/', "."))?;
-            let hook = Member::new("cardring/engine/Statics", "use", "(Ljava/lang/String;)V");
-            let call = Instruction::Invokestatic(self.constants.method(hook)?);
-            self.made.insert(class.to_owned(), vec![Instruction::Ldc_w(name), call]);
-        }
-        Ok(self.made[class].clone())
+        let name = self.constants.text(&class.replace('/', "."))?;
+        let hook = Member::new("cardring/engine/Statics", "use", "(Ljava/lang/String;)V");
+        let call = Instruction::Invokestatic(self.constants.method(hook)?);
+        Ok(vec![Instruction::Ldc_w(name), call])
     }
 }
 

@@ -1,7 +1,7 @@
 //! A scheduled run's history, in the terms of an execution.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::races;
 use super::stage::Stage;
@@ -11,10 +11,11 @@ use crate::run::fault::show_threads;
 use crate::run::threading::Threading;
 use crate::run::work_dir::WorkDir;
 use crate::sandbox::End;
-use crate::schedule::{self, BusyWait, History, Reason, Waiting};
+use crate::schedule::{self, Analysis, BusyWait, History, Reason, Waiting};
 
 pub fn execution(stage: &Stage<'_>, mut history: History, dir: &WorkDir) -> io::Result<Execution> {
     let (program, sites) = (stage.program, stage.sites());
+    let analysis = Analysis::of(&history, sites);
     let stdout = dir.scrub(&std::mem::take(&mut history.console));
     let crash = |crash: &schedule::Crash| Crash {
         thread: Some(history.name(crash.thread)),
@@ -26,7 +27,14 @@ pub fn execution(stage: &Stage<'_>, mut history: History, dir: &WorkDir) -> io::
     // An assertion that fails has failed, whether or not anyone asks its task how it went.
     let (failed, kept): (Vec<_>, _) =
         history.kept.iter().map(crash).partition(Crash::is_an_assertion);
-    let mut threads = threads(stage, &history, &history.waiting);
+    let state = |it: &Waiting| {
+        // A stack shows a call that blocks, but neither a loop nor a method that is not yet entered.
+        let site = it.site.filter(|_| matches!(it.reason, None | Some(Reason::Monitor)));
+        let places = site.map(|site| &sites[site].place).into_iter();
+        let frames = places.chain(&history.threads[it.thread].frames).map(|it| program.frame(it));
+        ThreadState { frames: frames.collect(), ..thread(stage, &history, it) }
+    };
+    let mut threads = Vec::from_iter(analysis.waiting.iter().map(state));
     threads.extend(history.exit.map(|exit| ThreadState {
         name: history.name(exit.thread),
         doing: Doing::Exiting,
@@ -34,17 +42,20 @@ pub fn execution(stage: &Stage<'_>, mut history: History, dir: &WorkDir) -> io::
     }));
     let tail = stdout.lines().rev().take(8).collect::<Vec<_>>().into_iter().rev();
     Ok(Execution {
-        stop: stop(&history),
+        stop: stop(&history, &analysis),
         crashes: failed.into_iter().chain(history.crashes.iter().map(crash)).collect(),
         kept,
         threads,
         tail: tail.collect::<Vec<_>>().join("\n"),
         threading: Some(Threading {
-            races: races::of(program, sites, &history),
-            busy_waits: busy_waits(stage, &history),
-            hidden_hang: hidden_hang(stage, &history),
+            races: races::of(stage, &history, &analysis.races),
+            busy_waits: busy_waits(stage, &history, &analysis),
+            hidden_hang: hidden_hang(stage, &history, &analysis),
             history,
-            sites: Arc::clone(&stage.frames),
+            analysis,
+            sites: Arc::clone(sites),
+            touches: OnceLock::new(),
+            frames: Arc::clone(&stage.frames),
         }),
         stdout,
         stderr: String::new(),
@@ -54,18 +65,14 @@ pub fn execution(stage: &Stage<'_>, mut history: History, dir: &WorkDir) -> io::
     })
 }
 
-fn threads(stage: &Stage<'_>, history: &History, waiting: &[Waiting]) -> Vec<ThreadState> {
-    let state = |it: &Waiting| {
-        let places = it.site.map(|site| &stage.sites()[site].place).into_iter().chain(&it.frames);
-        let frames = places.map(|place| stage.program.frame(place)).collect();
-        ThreadState { name: history.name(it.thread), doing: doing(history, it), frames }
-    };
-    waiting.iter().map(state).collect()
+fn thread(stage: &Stage<'_>, history: &History, it: &Waiting) -> ThreadState {
+    let frames = Vec::from_iter(it.site.and_then(|site| stage.frames.get(site)).cloned());
+    ThreadState { name: history.name(it.thread), doing: doing(history, it), frames }
 }
 
-fn busy_waits(stage: &Stage<'_>, history: &History) -> Vec<Finding> {
+fn busy_waits(stage: &Stage<'_>, history: &History, analysis: &Analysis) -> Vec<Finding> {
     let finding = |wait: &BusyWait| {
-        let (_, frame) = stage.frames.get(wait.site).filter(|(_, frame)| !frame.is_supplied)?;
+        let frame = stage.frames.get(wait.site).filter(|frame| !frame.is_supplied)?;
         let message = match wait.sleeps {
             true => "a thread waits by sleeping and looking again",
             false => "a thread waits by going round a loop, which keeps a processor busy",
@@ -77,22 +84,23 @@ fn busy_waits(stage: &Stage<'_>, history: &History) -> Vec<Finding> {
             .help("block until there is something to do: with `wait`, `join` or a blocking queue");
         Some(frame.show(finding, note))
     };
-    history.busy_waits.iter().filter_map(finding).collect()
+    analysis.busy_waits.iter().filter_map(finding).collect()
 }
 
-fn hidden_hang(stage: &Stage<'_>, history: &History) -> Option<Finding> {
-    let time_out = history.time_out.as_ref()?;
+fn hidden_hang(stage: &Stage<'_>, history: &History, analysis: &Analysis) -> Option<Finding> {
+    let time_out = analysis.time_out.as_ref()?;
+    let threads = Vec::from_iter(time_out.waiting.iter().map(|it| thread(stage, history, it)));
     let finding = Finding::warning(Check::Finishes, "the program hangs until a time-out ends it");
     let (name, millis) = (history.name(time_out.thread), time_out.millis);
     Some(
-        show_threads(finding, &threads(stage, history, &time_out.waiting))
+        show_threads(finding, &threads)
             .note(format!("nothing could happen until {name} gave up waiting, after {millis} ms"))
             .help("when the work is over, wake every thread that waits, and shut pools down"),
     )
 }
 
-fn stop(history: &History) -> Stop {
-    match history.ending {
+fn stop(history: &History, analysis: &Analysis) -> Stop {
+    match analysis.ending {
         schedule::Ending::Finished => {
             Stop::Ended(End::Exited(history.exit.map_or(0, |it| it.status)))
         }
@@ -108,13 +116,16 @@ fn stop(history: &History) -> Stop {
 fn doing(history: &History, waiting: &Waiting) -> Doing {
     if let Some(holder) = waiting.holder {
         return match waiting.has_holder_ended {
+            _ if waiting.reason == Some(Reason::Initialiser) => {
+                Doing::Initialising(history.name(holder))
+            }
             true => Doing::LockedOut(history.name(holder)),
             false => Doing::Locking(Some(history.name(holder))),
         };
     }
     match waiting.reason {
         None => Doing::Running,
-        Some(Reason::Monitor | Reason::Lock) => Doing::Locking(None),
+        Some(Reason::Monitor | Reason::Lock | Reason::Initialiser) => Doing::Locking(None),
         Some(Reason::Notify) => Doing::Waiting("to be notified"),
         Some(Reason::Signal) => Doing::Waiting("to be signalled"),
         Some(Reason::Element) => Doing::Waiting("on an empty queue"),

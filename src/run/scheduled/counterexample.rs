@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::runner::{Attempt, Judged, Runner};
+use super::runner::{Judged, Runner, Trial};
 use crate::finding::{Check, Counterexample, Finding, Run, Step};
 use crate::jvm::Error;
 use crate::run::case::Case;
-use crate::schedule::{Delay, Plan, Schedule, TraceStep, explain, shrink};
+use crate::schedule::{Delay, Schedule, TraceStep, explain, shrink};
 use crate::util::disk::files_under;
 
 /// Later faults mostly follow from the first ones, and each takes many runs to shrink.
@@ -37,8 +37,9 @@ pub fn replay(
     schedule: Schedule,
     explains: bool,
 ) -> Result<Replay, Error> {
-    let base = schedule.base_schedule().map(|it| runner.run_traced(case, it, None)).transpose()?;
-    let first = runner.run_traced(case, schedule, base.as_ref().map(|it| &it.history))?;
+    let base =
+        schedule.base_schedule().map(|it| runner.run_schedule(case, it, None)).transpose()?;
+    let first = runner.run_schedule(case, schedule, base.as_ref().map(|it| &it.history))?;
     let mut files = Vec::new();
     for path in files_under(&first.execution.output) {
         let name = path.strip_prefix(&first.execution.output).unwrap_or(&path).to_owned();
@@ -66,33 +67,23 @@ pub fn counterexample(
     is_alike: impl Fn(&Finding) -> bool,
 ) -> Result<Option<Counterexample>, Error> {
     let (program, sites) = (runner.stage.program, runner.stage.sites());
-    let mut attempt = |delays: &[Delay], traced| {
-        let plan = &Plan::Script(delays.to_vec());
-        match runner.run(Attempt { case, schedule, plan, traced }) {
-            Ok(Judged { run, history, .. }) => Ok(run
-                .outcomes
-                .findings()
-                .iter()
-                .find(|it| is_alike(it))
-                .cloned()
-                .zip(Some(history))),
-            Err(Error::Unsupported(_)) => Ok(None),
-            Err(error) => Err(error),
-        }
-    };
-    let forced = delays.len();
-    let needed =
-        shrink(delays, max_trials, |delays| attempt(delays, false).map(|it| it.is_some()))?;
+    let found = |it: &Judged| it.run.outcomes.findings().iter().find(|it| is_alike(it)).cloned();
+    let (mut trial, forced) = (Trial { runner, case, schedule }, delays.len());
+    let failing = (trial.seed(), delays);
+    let is_aside = |error: &Error| matches!(error, Error::Unsupported(_));
+    let simplest = shrink(&mut trial, failing, max_trials, |it| found(it).is_some(), is_aside)?;
     let step = |TraceStep { thread, what, place }| {
         let (place, label) =
             place.map(|it| program.frame(&it)).map(|it| (it.place, it.label)).unzip();
         Step { thread, what, place, source: label.flatten().map(|it| it.text.trim().to_owned()) }
     };
-    Ok(attempt(&needed, true)?.map(|(result, history)| Counterexample {
-        check: result.check,
-        forced,
-        needed: history.delays.len(),
-        steps: explain(&history, sites).into_iter().map(step).collect(),
-        result,
+    Ok(simplest.and_then(|it| found(&it).zip(Some(it.history))).map(|(result, history)| {
+        Counterexample {
+            check: result.check,
+            forced,
+            needed: history.delays.len(),
+            steps: explain(&history, sites).into_iter().map(step).collect(),
+            result,
+        }
     }))
 }

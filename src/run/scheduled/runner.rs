@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::account;
 use super::stage::{BRIEF_STEPS, Direction, Stage};
-use crate::finding::{Cause, Origin, RareCondition, Run};
+use crate::finding::{Origin, RareCondition, Run};
 use crate::jvm::Error;
 use crate::run::case::{Case, Judge};
 use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
-use crate::schedule::{DelayKind, Ending, History, Line, Plan, Schedule, Schedules};
+use crate::run::threading::Threading;
+use crate::schedule::{DelayKind, History, Line, Plan, Schedule, Schedules, Sites, Target};
 use crate::util::disk::files_under;
 
 /// How many lines of each thread are read to find its name.
@@ -20,15 +21,6 @@ const WORDY_BYTES: u64 = 8 << 20;
 /// to be the same fault again.
 const PROVING_LIVELOCKS: usize = 2;
 
-/// One run to make.
-#[derive(Clone, Copy, Debug)]
-pub struct Attempt<'a> {
-    pub case: &'a Case,
-    pub schedule: Schedule,
-    pub plan: &'a Plan,
-    pub traced: bool,
-}
-
 /// A run that has been made and judged. Its files last until the next.
 #[derive(Debug)]
 pub struct Judged {
@@ -37,19 +29,51 @@ pub struct Judged {
     pub execution: Execution,
 }
 
+impl AsRef<History> for Judged {
+    fn as_ref(&self) -> &History {
+        &self.history
+    }
+}
+
+/// The program on one case, as the engine runs it. Its runs are put down to one numbered schedule.
+pub struct Trial<'r, 'a> {
+    pub runner: &'r mut Runner<'a>,
+    pub case: &'r Case,
+    pub schedule: Schedule,
+}
+
+impl Trial<'_, '_> {
+    pub fn seed(&self) -> u64 {
+        self.schedule.seed(self.case.salt.iter().copied())
+    }
+}
+
+impl Target for Trial<'_, '_> {
+    type Run = Judged;
+    type Error = Error;
+
+    fn sites(&self) -> &Sites {
+        self.runner.stage.sites()
+    }
+
+    fn run(&mut self, plan: &Plan) -> Result<Judged, Error> {
+        let mut judged = self.runner.run(self.case, plan)?;
+        judged.run.origin = Origin::Scheduled(self.schedule.0);
+        Ok(judged)
+    }
+}
+
 pub struct Runner<'a> {
     pub stage: &'a Stage<'a>,
     settings: &'a Schedules,
     judge: &'a dyn Judge,
-    /// The errors that a traced run has shown.
-    traced: BTreeSet<Cause>,
     /// How many runs have used up their steps in a livelock.
     livelocks: usize,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(stage: &'a Stage<'a>, settings: &'a Schedules, judge: &'a dyn Judge) -> Self {
-        Self { stage, settings, judge, traced: BTreeSet::new(), livelocks: 0 }
+        Self { stage, settings, judge, livelocks: 0 }
     }
 
     /// Runs a numbered schedule. `before` is the history of its base schedule, if it has one.
@@ -59,76 +83,53 @@ impl<'a> Runner<'a> {
         schedule: Schedule,
         before: Option<&History>,
     ) -> Result<Judged, Error> {
-        let plan = &schedule.plan(self.settings, before);
-        let attempt = Attempt { case, schedule, plan, traced: false };
-        let judged = self.run(attempt)?;
-        // A judge can point at the line to change only in a traced run, which costs more.
-        let known = self.traced.len();
-        if !case.is_hidden {
-            self.traced.extend(judged.run.outcomes.errors().map(|error| error.cause()));
-        }
-        if self.traced.len() == known {
-            Ok(judged)
-        } else {
-            self.run(Attempt { traced: true, ..attempt })
-        }
+        let settings = self.settings;
+        let mut trial = Trial { runner: self, case, schedule };
+        let seed = trial.seed();
+        schedule.run(&mut trial, seed, settings, before)
     }
 
-    /// The same, but traced whatever it shows.
-    pub fn run_traced(
-        &mut self,
-        case: &Case,
-        schedule: Schedule,
-        before: Option<&History>,
-    ) -> Result<Judged, Error> {
-        let plan = &schedule.plan(self.settings, before);
-        self.run(Attempt { case, schedule, plan, traced: true })
-    }
-
-    pub fn run(&mut self, attempt: Attempt<'_>) -> Result<Judged, Error> {
-        let length = &attempt.case.input.length;
-        let mut execution = self.execute(attempt, length.bytes)?;
+    fn run(&mut self, case: &Case, plan: &Plan) -> Result<Judged, Error> {
+        let length = &case.input.length;
+        let mut execution = self.execute(case, plan, length.bytes)?;
         if execution.stop == Stop::PlaysOn {
             let mut written = Written::default();
             written.update(files_under(&execution.output), &length.turn_words);
             written.count_turns(&execution.stdout, &length.turn_words);
             if written.turns < length.wordy_below {
-                execution = self.execute(attempt, WORDY_BYTES.max(length.bytes))?;
+                execution = self.execute(case, plan, WORDY_BYTES.max(length.bytes))?;
             }
         }
-        let mut run = attempt.case.judged_by(self.judge, &execution)?;
-        let history = execution.threading.take().expect("the run was scheduled").history;
-        run.origin = Origin::Scheduled(attempt.schedule.0);
+        let mut run = case.judged_by(self.judge, &execution)?;
+        let Threading { history, analysis, .. } =
+            execution.threading.take().expect("the run was scheduled");
         let conditions = [
-            (RareCondition::LongPause, history.outlasted_sleeps),
+            (RareCondition::LongPause, analysis.outlasted_sleep),
             (RareCondition::SpuriousWakeUp, history.had(DelayKind::SpuriousWakeUp)),
             (RareCondition::NotifyOutOfOrder, history.had(DelayKind::PassOver)),
-            (RareCondition::Stall(self.settings.stall_ms), history.stalled),
+            (RareCondition::Stall(self.settings.stall_ms), analysis.stalled),
         ];
         run.rare.extend(conditions.into_iter().filter_map(|(it, held)| held.then_some(it)));
         Ok(Judged { run, history, execution })
     }
 
-    fn execute(
-        &mut self,
-        Attempt { case, schedule, plan, traced }: Attempt<'_>,
-        max_output: u64,
-    ) -> Result<Execution, Error> {
+    fn execute(&mut self, case: &Case, plan: &Plan, max_output: u64) -> Result<Execution, Error> {
         let (stage, max_steps) = (self.stage, case.input.length.sample_steps);
-        let seed = schedule.seed(case.salt.iter().copied());
-        let direction = Direction { seed, plan, traced, max_output, max_steps };
         let is_brief = self.livelocks >= PROVING_LIVELOCKS
             && max_steps.is_none()
             && !self.stage.proves_each_hang;
-        let first =
-            Direction { max_steps: max_steps.or(is_brief.then_some(BRIEF_STEPS)), ..direction };
-        let (mut history, mut dir) = stage.run(&case.input, first)?;
-        if is_brief && history.ending == Ending::Overrun {
-            (history, dir) = stage.run(&case.input, direction)?;
+        let execute = |max_steps| -> Result<Execution, Error> {
+            let (mut history, dir) =
+                stage.run(&case.input, Direction { plan, max_output, max_steps })?;
+            self.name_threads(&mut history);
+            Ok(account::execution(stage, history, &dir)?)
+        };
+        let mut execution = execute(max_steps.or(is_brief.then_some(BRIEF_STEPS)))?;
+        if is_brief && execution.stop == Stop::OutOfTime {
+            execution = execute(max_steps)?;
         }
-        self.livelocks += usize::from(history.ending == Ending::Livelock);
-        self.name_threads(&mut history);
-        Ok(account::execution(stage, history, &dir)?)
+        self.livelocks += usize::from(execution.stop == Stop::Spins);
+        Ok(execution)
     }
 
     /// Gives each thread whose lines tell of only one role the name of that role.

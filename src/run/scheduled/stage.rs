@@ -12,7 +12,7 @@ use crate::run::native::Native;
 use crate::run::program::Program;
 use crate::run::work_dir::{Input, WorkDir};
 use crate::sandbox::{self, Scratch};
-use crate::schedule::{Action, History, Plan, Sites};
+use crate::schedule::{History, Plan, Sites};
 use crate::util::disk::copy_tree;
 
 /// Enough for a game of some hundreds of turns.
@@ -27,8 +27,8 @@ pub struct Stage<'a> {
     /// Started for the first run. It comes before the folders so that it is stopped first.
     session: RefCell<Option<Session>>,
     schedulable: Schedulable<'a>,
-    /// What is done at each site, and where in the source that is.
-    pub(super) frames: Arc<[(Action, Frame)]>,
+    /// Where in the source each site is.
+    pub(super) frames: Arc<[Frame]>,
     root: Scratch,
     /// Whether a probe has left the scheduler's reach, as the next very likely would.
     refuses_probes: Cell<bool>,
@@ -37,9 +37,7 @@ pub struct Stage<'a> {
 /// What decides a run, besides its input.
 #[derive(Clone, Copy, Debug)]
 pub struct Direction<'a> {
-    pub seed: u64,
     pub plan: &'a Plan,
-    pub traced: bool,
     pub max_output: u64,
     pub max_steps: Option<u64>,
 }
@@ -48,7 +46,7 @@ impl<'a> Stage<'a> {
     pub(super) fn new(native: Native<'a>, schedulable: Schedulable<'a>) -> io::Result<Self> {
         let sites = (0..schedulable.sites.count()).map(|site| &schedulable.sites[site]);
         Ok(Self {
-            frames: sites.map(|it| (it.action.clone(), native.program.frame(&it.place))).collect(),
+            frames: sites.map(|it| native.program.frame(&it.place)).collect(),
             program: native.program,
             proves_each_hang: native.proves_each_hang,
             session: RefCell::new(None),
@@ -58,7 +56,7 @@ impl<'a> Stage<'a> {
         })
     }
 
-    pub(super) fn sites(&self) -> &Sites {
+    pub(super) fn sites(&self) -> &Arc<Sites> {
         &self.schedulable.sites
     }
 
@@ -68,17 +66,12 @@ impl<'a> Stage<'a> {
     }
 
     /// A short run, unless the program leaves the scheduler's reach. It keeps its files.
-    pub fn probe(&self, input: &Input, seed: u64, plan: &Plan) -> io::Result<Option<Execution>> {
+    pub fn probe(&self, input: &Input, plan: &Plan) -> io::Result<Option<Execution>> {
         if self.refuses_probes.get() {
             return Ok(None);
         }
-        let direction = Direction {
-            seed,
-            plan,
-            traced: false,
-            max_output: input.length.bytes,
-            max_steps: Some(BRIEF_STEPS),
-        };
+        let direction =
+            Direction { plan, max_output: input.length.bytes, max_steps: Some(BRIEF_STEPS) };
         let (history, dir) = match self.run(input, direction) {
             Ok(run) => run,
             Err(Error::Io(ours)) => return Err(ours),
@@ -97,7 +90,7 @@ impl<'a> Stage<'a> {
     pub(super) fn run(
         &self,
         input: &Input,
-        Direction { seed, plan, traced, max_output, max_steps }: Direction<'_>,
+        Direction { plan, max_output, max_steps }: Direction<'_>,
     ) -> Result<(History, WorkDir), Error> {
         let (root, program) = (self.root.path(), self.program);
         // Out of its slot, a session that fails is dropped and not used again.
@@ -114,9 +107,7 @@ impl<'a> Stage<'a> {
         session.hand_over(root)?;
         let request = RunRequest {
             arguments: &dir.arguments.clone(),
-            seed,
             plan,
-            traced,
             max_output,
             max_steps,
             is_a_test: input.is_a_test,

@@ -29,6 +29,8 @@ pub enum Leniency {
     NumberedFromZero,
     DiscardFirst,
     TurnAfterExit,
+    /// A data race that cannot change the result.
+    DataRace,
     BusyWait,
     LockStep,
 }
@@ -42,9 +44,19 @@ impl Policy {
         self.0.get(&case).copied().unwrap_or(Severity::Warning)
     }
 
+    /// Whether it names nothing but `data-race`, which an exercise has too.
+    pub fn is_only_of_races(&self) -> bool {
+        self.0.keys().all(|&case| case == Leniency::DataRace)
+    }
+
+    pub fn charges_every_race(&self) -> bool {
+        self.severity(Leniency::DataRace) == Severity::Error
+    }
+
     /// For the checks that are a single case each.
     pub fn severity_of_check(&self, check: Check) -> Severity {
         match check {
+            Check::DataRace => self.severity(Leniency::DataRace),
             Check::BusyWait => self.severity(Leniency::BusyWait),
             Check::LockStep => self.severity(Leniency::LockStep),
             _ => Severity::Error,

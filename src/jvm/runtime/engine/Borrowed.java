@@ -2,7 +2,7 @@ package cardring.engine;
 
 /**
  * The hooks in the copies of the JDK's locks, queues and pools. No other task is let in at them, so
- * a call runs undisturbed until it parks. They show the race detector what orders what.
+ * a call runs undisturbed until it parks. They only put into the history what orders what.
  */
 public final class Borrowed {
     private Borrowed() {}
@@ -10,19 +10,34 @@ public final class Borrowed {
     /** Reads a volatile field. */
     public static void acquire(Object owner) {
         Task me = Task.current();
-        me.scheduler.races.acquire(me, owner, Races.STATE);
+        Shadow shadow = me.scheduler.shadows.known(owner);
+        if (shadow != null) {
+            me.history.acquire(me, shadow.state());
+        }
     }
 
     /** Writes one. */
     public static void release(Object owner) {
         Task me = Task.current();
-        me.scheduler.races.release(me, owner, Races.STATE);
+        if (me.history.hasCompany) {
+            Shadow shadow = me.scheduler.shadows.of(owner);
+            shadow.isKept = true;
+            me.history.release(me, shadow.state());
+        }
     }
 
-    /** Uses an atomic, a VarHandle or Unsafe, which may do both. */
+    /** Uses an atomic, a VarHandle or Unsafe in a way that may do both. */
     public static void exchange(Object owner) {
         acquire(owner);
         release(owner);
+    }
+
+    /** Is about to run a fork-join task. Here alone others are let in, as when a thread begins. */
+    public static void begin() {
+        Task me = Task.current();
+        int site = me.site;
+        me.scheduler.point(me, 0, Strategy.Point.SYNC);
+        me.site = site;
     }
 
     /** Stores in a Future the exception that ended its task. */

@@ -11,11 +11,15 @@ final class Carrier extends Thread {
     /** A program that swallows this many aborts is in a loop that catches everything. */
     private static final int MAX_ABORTS = 64;
 
-    /** Library code that may hold a real lock while it calls the program. */
+    /** Library classes that hold a real lock whenever they call the program. */
     private static final List<String> LOCKING = List.of(
-            "java.io.", "java.util.concurrent.", "java.util.logging.", "java.util.Vector",
-            "java.util.Collections$Synchronized", "java.util.Hashtable", "java.lang.StringBuffer",
-            "java.lang.Throwable");
+            "java.io.", "java.util.logging.", "java.util.Vector", "java.util.Hashtable",
+            "java.util.Collections$Synchronized", "java.lang.StringBuffer", "java.lang.Throwable");
+    /** Those that do so only in the methods that change them. */
+    private static final List<String> LOCKING_TO_WRITE = List.of(
+            "java.util.concurrent.ConcurrentHashMap", "java.util.concurrent.CopyOnWriteArrayList");
+    private static final List<String> READS =
+            List.of("forEach", "get", "containsKey", "contains", "indexOf", "indexOfRange");
     private static final ClassValue<Boolean> IS_LOCKING = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
@@ -43,8 +47,8 @@ final class Carrier extends Thread {
     private volatile int aborts;
 
     /** @param isKept whether it waits for another task once it has left this one */
-    Carrier(boolean isKept) {
-        super("carrier");
+    Carrier(boolean isKept, boolean inherits) {
+        super(Crash.GROUP, null, "carrier", 0, inherits);
         this.isKept = isKept;
         setDaemon(true);
     }
@@ -79,7 +83,7 @@ final class Carrier extends Thread {
             // Its run has been reported already.
         } catch (RuntimeException | Error fatal) {
             isKept = false;
-            throw fatal;
+            task.scheduler.unsupported("it met an error of ours (" + fatal + ")");
         } finally {
             task = null;
             left.countDown();
@@ -154,6 +158,7 @@ final class Carrier extends Thread {
     private static boolean isLocking(StackFrame frame) {
         Class<?> type = frame.getDeclaringClass();
         return IS_LOCKING.get(type)
+                || LOCKING_TO_WRITE.contains(type.getName()) && !READS.contains(frame.getMethodName())
                 || Statics.isLeftToTheJvm(type) && frame.getMethodName().equals("<clinit>");
     }
 }

@@ -14,16 +14,20 @@ public final class Carriers {
         kept = new Carrier[keepsAny ? KEPT : 0];
     }
 
-    Carrier assign(Task task) {
-        boolean isKept = task.index < kept.length;
-        Carrier carrier = isKept ? kept[task.index] : null;
-        if (carrier == null || !carrier.isReusable()) {
-            carrier = new Carrier(isKept);
+    /** A thread inherits locals as it is constructed, so a carrier that may have to is made then. */
+    Carrier reserve(boolean inherits) {
+        return kept.length == 0 ? new Carrier(false, inherits) : null;
+    }
+
+    void assign(Task task) {
+        if (task.index < kept.length) {
+            if (kept[task.index] == null || !kept[task.index].isReusable()) {
+                kept[task.index] = new Carrier(true, false);
+            }
+            task.carrier = kept[task.index];
+        } else if (task.carrier == null) {
+            task.carrier = new Carrier(false, false);
         }
-        if (isKept) {
-            kept[task.index] = carrier;
-        }
-        carrier.take(task);
-        return carrier;
+        task.carrier.take(task);
     }
 }

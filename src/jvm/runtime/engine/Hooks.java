@@ -1,7 +1,7 @@
 package cardring.engine;
 
-import cardring.engine.Activity.Deed;
 import cardring.engine.Strategy.Point;
+import java.lang.reflect.Array;
 import java.util.Objects;
 
 /**
@@ -12,52 +12,104 @@ import java.util.Objects;
  * <p>A field goes by a number, which is odd if it is volatile. A static field's owner is null.
  */
 public final class Hooks {
+    /** A longer run of elements than this is one variable. */
+    private static final int FEW_ELEMENTS = 64;
+
     private Hooks() {}
 
     public static void read(Object owner, int field, int site) {
         Task me = Task.current();
-        if (access(me, owner, field, site, false)) {
-            me.scheduler.races.read(me, owner, field, isVolatile(field));
+        if (Memory.approach(me, owner, field, site, Point.ACCESS)) {
+            Variable variable = me.scheduler.shadows.of(owner).field(field);
+            Memory.read(me, isVolatile(field) ? Op.READ_VOLATILE : Op.READ, variable);
         }
     }
 
-    /** The value about to be written is the result of arithmetic. */
-    public static void computed() {
-        Task.current().isComputed = true;
+    /** Reads a field that only constructors write. All that can be amiss is its publication. */
+    public static void readSettled(Object owner, int field, int site) {
+        Task me = Task.current();
+        Shadow shadow = me.history.hasCompany ? me.scheduler.shadows.known(owner) : null;
+        Variable variable = shadow == null ? null : shadow.known(field);
+        if (variable != null && variable.seenBy != me) {
+            me.site = site;
+            Memory.read(me, Op.READ, variable);
+            variable.seenBy = me;
+        }
     }
 
-    /** Writes a number or a boolean, which busy-waits often set to the value that it has. */
+    /** Writes a number or a boolean. Others may run first, so `old` holds only until a write. */
     public static void write(Object owner, long old, long value, int field, int site) {
         Task me = Task.current();
-        me.scheduler.progress.wrote(site, value);
-        store(me, owner, field, isVolatile(field), old != value, site);
+        if (Memory.approach(me, owner, field, site, Point.ACCESS)) {
+            Variable variable = me.scheduler.shadows.of(owner).field(field);
+            boolean changes = value != (variable.isWritten ? variable.bits : old);
+            variable.isWritten = true;
+            variable.bits = value;
+            Memory.write(me, writing(field, Op.WRITE), variable, value, changes);
+        }
     }
 
     public static void write(Object owner, Object old, Object value, int field, int site) {
-        store(Task.current(), owner, field, isVolatile(field), old != value, site);
+        Task me = Task.current();
+        if (Memory.approach(me, owner, field, site, Point.ACCESS)) {
+            Variable variable = me.scheduler.shadows.of(owner).field(field);
+            boolean changes = value != (variable.isWritten ? variable.reference : old);
+            variable.isWritten = true;
+            variable.reference = value;
+            Memory.write(me, writing(field, Op.WRITE), variable, value, changes);
+        }
     }
 
-    /** Writes a volatile field in a constructor, where other writes go unseen. */
-    public static void initialise(Object owner, int field) {
+    /** A constructor writes a field of its object. No other task is let in first. */
+    public static void initialise(Object owner, int field, int site) {
         Task me = Task.current();
-        me.scheduler.races.release(me, owner, field);
+        if (me.history.hasCompany) {
+            Variable variable = me.scheduler.shadows.of(owner).field(field);
+            variable.isWritten = false;
+            me.site = site;
+            me.history.add(me, writing(field, Op.WRITE_INITIAL), variable, 0, 0);
+        }
     }
 
     public static void readElement(Object array, int index, int site) {
         Task me = Task.current();
-        if (access(me, array, index, site, false) && array != null && index >= 0) {
-            me.scheduler.races.read(me, array, index, false);
+        if (has(array, index) && Memory.approach(me, array, index, site, Point.ACCESS)) {
+            Memory.read(me, Op.READ, me.scheduler.shadows.of(array).element(index));
         }
     }
 
-    /** The value is 0 unless the element is a number or a boolean. */
     public static void writeElement(Object array, int index, long value, int site) {
         Task me = Task.current();
-        if (array != null && index >= 0) {
-            me.scheduler.progress.wrote(site, value);
-            boolean changes = !holds(array, index, value);
-            if (store(me, array, index, false, changes, site) && !(array instanceof boolean[])) {
-                me.scheduler.progress.showedLife();
+        if (has(array, index) && Memory.approach(me, array, index, site, Point.ACCESS)) {
+            Variable variable = me.scheduler.shadows.of(array).element(index);
+            Memory.write(me, Op.WRITE, variable, value, bits(Array.get(array, index)) != value);
+        }
+    }
+
+    public static void writeElement(Object array, int index, Object value, int site) {
+        Task me = Task.current();
+        if (has(array, index) && Memory.approach(me, array, index, site, Point.ACCESS)) {
+            Variable variable = me.scheduler.shadows.of(array).element(index);
+            Memory.write(me, Op.WRITE, variable, value, ((Object[]) array)[index] != value);
+        }
+    }
+
+    /** The library is about to read or write these elements, as far as the array has them. */
+    public static void useElements(Object array, int from, int to, boolean writes, int site) {
+        Task me = Task.current();
+        int end = has(array, from) ? Math.min(to, Array.getLength(array)) : from;
+        if (from >= end || !Memory.approach(me, array, from, site, Point.ACCESS)) {
+            return;
+        }
+        Shadow shadow = me.scheduler.shadows.of(array);
+        boolean isLong = end - from > FEW_ELEMENTS;
+        for (int index = from; index < (isLong ? from + 1 : end); index++) {
+            Variable variable = isLong ? shadow.elements(from, end) : shadow.element(index);
+            if (writes) {
+                variable.isWatched = true;
+                Memory.write(me, Op.WRITE, variable, 0L, true);
+            } else {
+                Memory.read(me, Op.READ, variable);
             }
         }
     }
@@ -67,13 +119,11 @@ public final class Hooks {
         Locks locks = me.scheduler.locks;
         if (locks.holdCount(me, Objects.requireNonNull(monitor)) == 0) {
             me.target = monitor;
-            me.key = Races.MONITOR;
+            me.key = Task.MONITOR;
             me.scheduler.point(me, site, Point.SYNC);
-            me.scheduler.report.candidates.aboutToLock(me);
         }
-        locks.acquire(me, monitor);
         me.site = site;
-        me.scheduler.report.trace.add(me, monitor, true);
+        locks.acquire(me, monitor);
     }
 
     /** Never throws: javac's handler for a synchronized block covers its own exit. */
@@ -92,12 +142,20 @@ public final class Hooks {
         exit(me.methodMonitors.remove(me.methodMonitors.size() - 1));
     }
 
+    /** Calls one of the program's own getters or setters, whose line alone would say little. */
+    public static void callAccessor(int site) {
+        Task me = Task.current();
+        if (me.history.hasCompany) {
+            me.site = site;
+            me.history.add(me, Op.ENTER, 0);
+        }
+    }
+
     /** Goes round a loop that counts or iterates. */
     public static void count(int site) {
         Task me = Task.current();
-        me.site = site;
         me.activity.closing = 0;
-        me.scheduler.step(me);
+        me.scheduler.moveOn(me, site);
     }
 
     /** Is at the end of any other loop. */
@@ -108,15 +166,11 @@ public final class Hooks {
     /** Is at the head of such a loop, having shown each local variable that it carries. */
     public static void head(int site) {
         Task me = Task.current();
-        me.scheduler.visitLoop(me, site);
+        me.activity.visit(me, site);
     }
 
     public static void carry(long local) {
-        carry(Long.valueOf(local));
-    }
-
-    public static void carry(double local) {
-        carry(Double.valueOf(local));
+        Task.current().activity.carry(local);
     }
 
     public static void carry(Object local) {
@@ -136,15 +190,13 @@ public final class Hooks {
         }
     }
 
-    /** Enters a method that library code may have called. */
+    /** Enters a method that library code may have called, with what it took from a collection. */
     public static void callback() {
-        Task.current().calledBack = true;
-    }
-
-    /** Ends a class's initialiser, which happens before every use of the class. */
-    public static void initialised() {
         Task me = Task.current();
-        me.scheduler.races.broadcast(me);
+        me.calledBack = true;
+        if (me.source != null) {
+            me.history.acquire(me, me.source);
+        }
     }
 
     /** Has caught what may be the end of its run, or a failure of ours. */
@@ -152,49 +204,28 @@ public final class Hooks {
         Crash.disownIfOurs(Task.current(), thrown);
     }
 
-    /** False if the object is one that no other task can see yet. */
-    static boolean access(Task me, Object target, int key, int site, boolean writes) {
-        if (me.activity.isFresh(target)) {
-            me.scheduler.report.trace.addFresh(me, site, target, writes);
-            return false;
+    /** What the rewriter makes of a number, a character or a boolean. */
+    static long bits(Object box) {
+        if (box instanceof Boolean) {
+            return (Boolean) box ? 1 : 0;
+        } else if (box instanceof Character) {
+            return (Character) box;
         }
-        me.target = target;
-        me.key = key;
-        me.activity.did(Deed.READ);
-        me.scheduler.point(me, site, Point.ACCESS);
-        me.scheduler.report.trace.add(me, target, writes);
-        return true;
+        boolean isReal = box instanceof Double || box instanceof Float;
+        Number number = (Number) box;
+        return isReal ? Double.doubleToLongBits(number.doubleValue()) : number.longValue();
     }
 
-    /** Whether anything that others can see is changed. */
-    private static boolean store(
-            Task me, Object owner, int key, boolean isVolatile, boolean changes, int site) {
-        boolean isComputed = me.isComputed;
-        me.isComputed = false;
-        long epoch = me.scheduler.progress.epoch;
-        if (!access(me, owner, key, site, true)) {
-            return false;
-        }
-        me.scheduler.races.write(me, owner, key, isVolatile, isComputed);
-        me.wrote();
-        // If others ran meanwhile, the old value may be out of date.
-        if (!changes && epoch == me.scheduler.progress.epoch) {
-            return false;
-        }
-        me.scheduler.report.candidates.wrote(me);
-        me.worked();
-        return true;
+    static boolean has(Object array, int index) {
+        return array != null && array.getClass().isArray() && index >= 0
+                && index < Array.getLength(array);
     }
 
     private static boolean isVolatile(int field) {
         return field % 2 == 1;
     }
 
-    private static boolean holds(Object array, int index, long value) {
-        if (array instanceof int[]) {
-            return index < ((int[]) array).length && ((int[]) array)[index] == value;
-        }
-        return array instanceof boolean[] && index < ((boolean[]) array).length
-                && ((boolean[]) array)[index] == (value != 0);
+    private static Op writing(int field, Op plain) {
+        return isVolatile(field) ? Op.WRITE_VOLATILE : plain;
     }
 }

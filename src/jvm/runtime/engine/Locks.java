@@ -3,7 +3,7 @@ package cardring.engine;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Monitors: re-entrant mutual exclusion, and wait sets. */
+/** Monitors, which are re-entrant and have wait sets, and who owns the JDK's locks. */
 public final class Locks {
     private final Scheduler scheduler;
 
@@ -21,9 +21,10 @@ public final class Locks {
 
     public void acquire(Task me, Object monitor) {
         if (holdCount(me, monitor) == 0) {
+            Shadow shadow = scheduler.shadows.of(monitor);
             scheduler.block(me, new Task.Wait(
-                    Reason.MONITOR, monitor, () -> holder(monitor) == null, false, Task.NEVER));
-            scheduler.races.acquire(me, monitor, Races.MONITOR);
+                    Reason.MONITOR, shadow.lock(), () -> shadow.holder == null, false, Task.NEVER));
+            hold(me, shadow, true);
         }
         me.held.add(monitor);
     }
@@ -34,8 +35,8 @@ public final class Locks {
         for (int i = held.size() - 1; i >= 0; i--) {
             if (held.get(i) == monitor) {
                 held.remove(i);
-                if (!scheduler.isOver()) {
-                    scheduler.races.release(me, monitor, Races.MONITOR);
+                if (!scheduler.isOver() && holdCount(me, monitor) == 0) {
+                    hold(me, scheduler.shadows.of(monitor), false);
                 }
                 return true;
             }
@@ -72,7 +73,7 @@ public final class Locks {
     public void wakeOne(Task me, Object monitor) {
         List<Task> waiters = waiters(me, monitor);
         if (!waiters.isEmpty()) {
-            waiters.get(scheduler.passOver(me, waiters.size())).waitSet = null;
+            scheduler.waiterToWake(me, waiters).waitSet = null;
         }
     }
 
@@ -80,20 +81,18 @@ public final class Locks {
         waiters(me, monitor).forEach(task -> task.waitSet = null);
     }
 
-    /** The task that holds a monitor or a lock. It may have ended without giving the lock up. */
-    Task holder(Object lock) {
-        List<Task> tasks = scheduler.queue;
-        for (int i = 0; i < tasks.size(); i++) {
-            if (holdCount(tasks.get(i), lock) > 0) {
-                return tasks.get(i);
-            }
+    /** Notes that the task has taken one of the JDK's locks for itself, or given it up. */
+    public void own(Task me, Object lock, boolean owns) {
+        me.held.removeIf(it -> it == lock);
+        if (owns) {
+            me.held.add(lock);
         }
-        for (Task task : scheduler.endedHolding) {
-            if (holdCount(task, lock) > 0) {
-                return task;
-            }
-        }
-        return null;
+        hold(me, scheduler.shadows.of(lock), owns);
+    }
+
+    private void hold(Task me, Shadow lock, boolean holds) {
+        lock.holder = holds ? me : null;
+        me.history.add(me, holds ? Op.LOCK : Op.UNLOCK, lock.lock(), 0, 0);
     }
 
     private List<Task> waiters(Task me, Object monitor) {

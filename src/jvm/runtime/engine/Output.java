@@ -19,7 +19,7 @@ final class Output {
     /** Of a longer text only the end is looked at, since a log may be built up by appending. */
     private static final int MAX_TEXT = 2_048;
 
-    /** Each is a task, a site, a text and a place in the trace. Naming those would double a run's report. */
+    /** Each is a task, a site, a text and a place in the history. Names would double the report. */
     final List<List<Object>> lines = new ArrayList<>();
     private final Set<String> seen = new HashSet<>();
 
@@ -39,7 +39,7 @@ final class Output {
         }
         me.lastLine = line;
         if (seen.add(line) || lines.size() < MAX_IN_ORDER) {
-            lines.add(List.of(me.index, site, line, me.scheduler.report.trace.events.size()));
+            lines.add(List.of(me.index, site, line, me.history.events));
         }
     }
 

@@ -52,7 +52,7 @@ public final class Priorities extends RandomStrategy {
         }
         Task best = me;
         for (Task task : me.scheduler.queue) {
-            if (me.scheduler.isReady(task) && priority(task) > priority(best)) {
+            if (me.scheduler.rota.isReady(task) && priority(task) > priority(best)) {
                 best = task;
             }
         }

@@ -12,11 +12,10 @@ final class Progress {
     private static final int QUIET_ROUNDS = 50;
     /** Loops that consult chance get longer to come out right. */
     private static final int CHANCY_ROUNDS = 1_000;
-    private static final int LIVELOCK_LAPS = 5_000;
 
     long steps;
     long now;
-    /** Counts changes to variables, collections and files, and threads starting and ending. */
+    /** Counts changes that could steer a task, and threads starting and ending. */
     long epoch;
     /** Counts the times that idle tasks were given another go. */
     long round;
@@ -25,19 +24,8 @@ final class Progress {
     /** The longest that a task has slept, or waited with a short time limit. */
     long longestSleep;
 
-    /** The least and the greatest number written at each site. */
-    private final long[][] ranges;
     private long changedAt;
     private long changedInRound;
-    private long changedInStep;
-    private long advancedAt;
-    private long advancedInStep;
-    private long lapsSinceAdvance;
-    private long livelyInStep = -1;
-
-    Progress(int sites) {
-        ranges = new long[sites][];
-    }
 
     /** While a task is paused, steps take no time, so that no pause is longer than it says. */
     void step(boolean isAnyPaused) {
@@ -47,38 +35,15 @@ final class Progress {
 
     void change() {
         epoch++;
-        changedAt = now;
-        changedInRound = ++round;
-        changedInStep = steps;
+        round++;
         isChancy = false;
+        stir();
     }
 
-    /** The program has got somewhere that it has not been before. */
-    void advance() {
-        advancedAt = now;
-        advancedInStep = steps;
-        lapsSinceAdvance = 0;
-    }
-
-    /** A count that keeps reaching new values is an advance, as it may be nearing its limit. */
-    void wrote(int site, long number) {
-        long[] range = ranges[site];
-        if (range == null) {
-            ranges[site] = new long[] {number, number};
-        } else if (number < range[0] || number > range[1]) {
-            range[number < range[0] ? 0 : 1] = number;
-            advance();
-        }
-    }
-
-    /** The program printed, or moved data into or out of a collection or an array. */
-    void showedLife() {
-        livelyInStep = steps;
-    }
-
-    /** A task made one more lap of a long loop, with its local variables as they were. */
-    void circled() {
-        lapsSinceAdvance++;
+    /** A task has got somewhere, though in no way that another could notice. */
+    void stir() {
+        changedAt = now;
+        changedInRound = round;
     }
 
     void advanceTo(long time) {
@@ -91,16 +56,8 @@ final class Progress {
         return now + Math.min(Math.max(MILLISECOND, now - changedAt), MINUTE);
     }
 
-    long quietUntil(long time) {
-        return time - changedAt;
-    }
-
     boolean isWorthWaitingFor(long time) {
-        return quietUntil(time) <= PATIENCE;
-    }
-
-    boolean isSoon(long time) {
-        return time - now <= MINUTE;
+        return time - changedAt <= PATIENCE;
     }
 
     boolean hasSpunTooLong() {
@@ -108,14 +65,8 @@ final class Progress {
                 && round - changedInRound > (isChancy ? CHANCY_ROUNDS : QUIET_ROUNDS);
     }
 
-    /** Whether it has long gone round without an advance, and with no timer to excuse it. */
-    boolean hasCircledTooLong(boolean isTimerPending) {
-        return lapsSinceAdvance > LIVELOCK_LAPS && (!isTimerPending || now - advancedAt > MINUTE);
-    }
-
-    /** Whether it showed life in the later half of the stretch for which it is being stopped. */
-    boolean isLively(Ending ending) {
-        long since = ending == Ending.BUSY_WAITING ? changedInStep : advancedInStep;
-        return livelyInStep >= (since + steps) / 2;
+    /** As the history has times: the greatest number without a sign stands for all longer ones. */
+    static int millis(long nanos) {
+        return (int) Math.min(Math.max(nanos, 0) / MILLISECOND, 0xffff_ffffL);
     }
 }

@@ -1,24 +1,25 @@
 package cardring.engine;
 
-/** What a blocked thread waits for. The report names these in lower case. */
+/** What a blocked thread waits for. They go by position in the history. */
 public enum Reason {
     MONITOR,
     LOCK,
+    INITIALISER,
     NOTIFY,
     SIGNAL,
-    JOIN,
-    SLEEP,
     ELEMENT,
     ROOM,
     PERMIT,
-    LATCH,
     BARRIER,
+    LATCH,
     UNPARK,
+    INPUT,
+    SLEEP,
     TASK,
-    WORK,
-    INPUT;
+    JOIN,
+    WORK;
 
     boolean isForLock() {
-        return this == MONITOR || this == LOCK;
+        return compareTo(INITIALISER) <= 0;
     }
 }

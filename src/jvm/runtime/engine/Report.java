@@ -1,12 +1,10 @@
 package cardring.engine;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
-/** The facts of one run. Putting them into words is left to the other side of the pipe. */
+/** The facts of one run that are text, and so go beside its {@link History} and not in it. */
 public final class Report {
     /** The name of the program's class loader, by which its frames are told from the library's. */
     public static final String PROGRAM = "program";
@@ -18,54 +16,34 @@ public final class Report {
 
     /** Every task that was started, in that order. */
     final List<Task> tasks = new ArrayList<>();
-    final Trace trace;
     final Output output = new Output();
-    final DelayCandidates candidates = new DelayCandidates();
     final CountDownLatch published = new CountDownLatch(1);
-    String unsupported;
-    Integer unmodelledSite;
-    /** Whether others slept while a task was paused. */
-    boolean stalled;
-    /** Whether they slept for longer than a busy machine would plausibly hold it up. */
-    boolean outlastedSleeps;
 
+    private final History history;
     private final List<Json> delays = new ArrayList<>();
     private final List<Json> crashes = new ArrayList<>();
     private final List<Json> kept = new ArrayList<>();
-    private final Map<Integer, Json> busyWaits = new LinkedHashMap<>();
-    /** How often tasks waited at each site, other than for a lock. */
-    private final int[] waits;
-    private Json exit;
-    private Json timeOut;
     private final Json json = new Json();
+    private Json exit;
+    private Json refusal;
 
-    Report(boolean traced, int sites) {
-        trace = new Trace(traced);
-        waits = new int[sites];
+    Report(History history) {
+        this.history = history;
+    }
+
+    /** Whether the class is the program's, and neither the JDK's nor a copy of one of those. */
+    public static boolean isOwn(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return loader != null && PROGRAM.equals(loader.getName())
+                && !type.getName().startsWith("cardring.");
     }
 
     void delayed(Delay delay) {
-        delays.add(new Json().put("delay", delay.toJson()).put("event", trace.events.size()));
+        delays.add(new Json().put("delay", delay.toJson()).put("event", history.events));
     }
 
-    int delayCount() {
-        return delays.size();
-    }
-
-    void waitedAt(int site) {
-        waits[site]++;
-    }
-
-    void busyWaited(BusyWait wait) {
-        busyWaits.computeIfAbsent(wait.site, site -> wait.toJson());
-    }
-
-    void timedOut(Task task, Scheduler scheduler) {
-        if (timeOut == null) {
-            timeOut = new Json().put("thread", task.index)
-                    .put("millis", task.wait.nanos / Progress.MILLISECOND)
-                    .put("waiting", whereabouts(scheduler));
-        }
+    void refuse(String why, int site) {
+        refusal = new Json().put("why", why).put("site", site);
     }
 
     void crash(Task task, Throwable uncaught) {
@@ -114,33 +92,28 @@ public final class Report {
         }
     }
 
-    void close(Ending ending, Scheduler scheduler) {
+    void close(Ending ending) {
+        if (ending == Ending.UNSUPPORTED) {
+            return;
+        }
         List<Json> threads = new ArrayList<>();
         for (Task task : tasks) {
+            boolean isLeft = ending != Ending.FINISHED && task.hasBegun && !task.done;
             threads.add(new Json().put("name", task.thread.getName())
-                    .put("worked", task.activity.worked));
+                    .put("is_daemon", task.thread.isDaemon())
+                    .put("frames", isLeft ? frames(task.carrier.getStackTrace()) : List.of()));
         }
-        boolean isClean = ending == Ending.FINISHED || ending == Ending.UNSUPPORTED;
-        json.put("ending", ending).put("lively", scheduler.progress.isLively(ending))
-                .put("threads", threads)
-                .put("waiting", isClean ? List.of() : whereabouts(scheduler))
-                .put("crashes", crashes).put("kept", kept).put("exit", exit).put("time_out", timeOut)
-                .put("races", scheduler.races.toJson())
-                .put("busy_waits", new ArrayList<>(busyWaits.values()))
-                .put("commonest_wait", commonestWait())
-                .put("delays", delays).put("stalled", stalled)
-                .put("outlasted_sleeps", outlastedSleeps)
-                .put("trace", trace.events).put("candidates", candidates.toJson(tasks))
-                .put("lines", output.lines);
+        json.put("stop", ending).put("threads", threads).put("crashes", crashes).put("kept", kept)
+                .put("exit", exit).put("delays", delays).put("lines", output.lines)
+                .put("kinds", history.kinds);
     }
 
     /** Null if the run was supported. */
     public Json refusal() {
-        return unsupported == null ? null
-                : new Json().put("why", unsupported).put("site", unmodelledSite);
+        return refusal;
     }
 
-    public Json history() {
+    public Json facts() {
         return json;
     }
 
@@ -148,42 +121,11 @@ public final class Report {
         published.countDown();
     }
 
-    private Integer commonestWait() {
-        Integer commonest = null;
-        for (int site = 1; site < waits.length; site++) {
-            if (waits[site] > (commonest == null ? 0 : waits[commonest])) {
-                commonest = site;
-            }
-        }
-        return commonest;
-    }
-
-    private List<Json> whereabouts(Scheduler scheduler) {
-        List<Json> all = new ArrayList<>();
-        for (Task task : tasks) {
-            if (task.done) {
-                continue;
-            }
-            Task.Wait wait = scheduler.timekeeper.isPolling(task) ? null : task.wait;
-            boolean wantsLock = wait != null && wait.lock != null;
-            Task holder = wantsLock ? scheduler.locks.holder(wait.lock) : null;
-            int site = wait == null ? task.activity.loop
-                    : wait.reason == Reason.MONITOR ? task.site : 0;
-            all.add(new Json().put("thread", task.index)
-                    .put("reason", wait == null ? null : wait.reason)
-                    .put("holder", holder == null ? null : (Object) holder.index)
-                    .put("has_holder_ended", holder != null && holder.done)
-                    .put("site", site > 0 ? (Object) site : null)
-                    .put("frames", frames(task.carrier.getStackTrace())));
-        }
-        return all;
-    }
-
     private static List<Json> frames(StackTraceElement[] stack) {
         List<Json> frames = new ArrayList<>();
         for (StackTraceElement frame : stack) {
             boolean isOwn = PROGRAM.equals(frame.getClassLoaderName())
-                    && !frame.getClassName().startsWith(BORROWED);
+                    && !frame.getClassName().startsWith("cardring.");
             if (isOwn && frame.getLineNumber() > 0 && frames.size() < MAX_LISTED) {
                 frames.add(new Json().put("class", frame.getClassName())
                         .put("file", frame.getFileName()).put("line", frame.getLineNumber()));

@@ -1,5 +1,8 @@
 package cardring.engine;
 
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.HashSet;
 import java.util.Set;
 
 /** What a library object does to keep two threads apart. */
@@ -10,55 +13,74 @@ enum Safety {
     SYNCHRONIZED,
     /** What is put into it happens before it is taken out. */
     CONCURRENT,
-    /** It is a view or an iterator, and what lies behind it may be concurrent or synchronized. */
-    VIEW,
     /** It shows its ordering for itself, as a copy of the JDK's class with hooks in it. */
     BORROWED,
-    /** It is an array, an immutable collection or a part of a plain one, or there is no object. */
+    /** It is immutable, or the program's own code holds its state, or there is no object. */
     UNTRACKED;
 
-    /** A subclass may have synchronized its methods, so only the library's own classes count. */
     private static final Set<String> PLAIN_CLASSES = Set.of(
             "java.util.ArrayList", "java.util.LinkedList", "java.util.ArrayDeque",
             "java.util.PriorityQueue", "java.util.HashMap", "java.util.LinkedHashMap",
             "java.util.TreeMap", "java.util.EnumMap", "java.util.IdentityHashMap",
             "java.util.HashSet", "java.util.LinkedHashSet", "java.util.TreeSet", "java.util.BitSet",
-            "java.util.StringJoiner", "java.lang.StringBuilder", "java.text.SimpleDateFormat");
+            "java.util.RegularEnumSet", "java.util.StringJoiner", "java.lang.StringBuilder",
+            "java.text.SimpleDateFormat");
     private static final Set<String> SYNCHRONIZED_CLASSES = Set.of(
             "java.util.Vector", "java.util.Stack", "java.util.Hashtable", "java.util.Properties",
             "java.lang.StringBuffer");
+    private static final Set<String> OTHER_CONCURRENT_CLASSES = Set.of(
+            "java.util.Observable", "java.beans.PropertyChangeSupport");
 
-    private static final ClassValue<Safety> BY_CLASS = new ClassValue<>() {
+    /** What is known of a class, by the nearest class of the library's that it extends. */
+    static final class Traits {
+        final Safety safety;
+        /** The simple name of that class. */
+        final String kind;
+        /** The names of the methods that the program's own subclasses declare. */
+        final Set<String> overridden = new HashSet<>();
+
+        private Traits(Class<?> type) {
+            Class<?> base = type;
+            for (; Report.isOwn(base) && !base.isArray(); base = base.getSuperclass()) {
+                for (Method method : base.getDeclaredMethods()) {
+                    if (!Modifier.isStatic(method.getModifiers())) {
+                        overridden.add(method.getName());
+                    }
+                }
+            }
+            Safety inherited = classify(base.getName());
+            // Whether a call added or removed is told by the size.
+            safety = inherited == PLAIN && overridden.contains("size") ? UNTRACKED : inherited;
+            kind = base.getName().substring(base.getName().lastIndexOf('.') + 1);
+        }
+    }
+
+    private static final ClassValue<Traits> BY_CLASS = new ClassValue<>() {
         @Override
-        protected Safety computeValue(Class<?> type) {
-            return classify(type);
+        protected Traits computeValue(Class<?> type) {
+            return new Traits(type);
         }
     };
 
-    static Safety of(Object object) {
-        return object == null ? UNTRACKED : BY_CLASS.get(object.getClass());
+    static Traits traits(Object object) {
+        return BY_CLASS.get(object == null ? Object.class : object.getClass());
     }
 
-    private static Safety classify(Class<?> type) {
-        String name = type.getName();
+    static Safety of(Object object) {
+        return traits(object).safety;
+    }
+
+    private static Safety classify(String name) {
         if (PLAIN_CLASSES.contains(name)) {
             return PLAIN;
-        }
-        for (Class<?> it = type; it != null; it = it.getSuperclass()) {
-            if (SYNCHRONIZED_CLASSES.contains(it.getName())
-                    || it.getName().startsWith("java.util.Collections$Synchronized")) {
-                return SYNCHRONIZED;
-            }
-        }
-        if (name.startsWith(Report.BORROWED)) {
+        } else if (SYNCHRONIZED_CLASSES.contains(name)
+                || name.startsWith("java.util.Collections$Synchronized")) {
+            return SYNCHRONIZED;
+        } else if (name.startsWith(Report.BORROWED)) {
             return BORROWED;
         }
-        String outer = name.split("\\$")[0];
-        if (type.isArray() || PLAIN_CLASSES.contains(outer)
-                || outer.equals("java.util.ImmutableCollections")
-                || outer.equals("java.util.Arrays")) {
-            return UNTRACKED;
-        }
-        return name.startsWith("java.") && !outer.equals(name) ? VIEW : CONCURRENT;
+        boolean isConcurrent =
+                name.startsWith("java.util.concurrent.") || OTHER_CONCURRENT_CLASSES.contains(name);
+        return isConcurrent ? CONCURRENT : UNTRACKED;
     }
 }

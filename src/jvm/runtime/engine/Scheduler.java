@@ -6,58 +6,59 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Runs one task at a time, and decides which.
- *
- * <p>Left alone, tasks take turns: each runs until it blocks, busy-waits or has had a long slice.
- * The strategy departs from that by pausing one. Every choice follows from the seed, and time is
+ * Runs one task at a time, as a plan says. Every choice goes through {@link #choose}, and time is
  * virtual, so a run does not depend on the machine or its load.
  */
 public final class Scheduler {
-    private static final int SLICE_STEPS = 1_000;
     private static final int OUTPUT_CHECK_INTERVAL = 2_048;
+    /** So many laps that touch only local variables cost as much as one step. */
+    private static final int LOCAL_LAPS_A_STEP = 100;
+    private static final List<Integer> NO_OR_YES = List.of(0, 1);
+
+    /** The run that is going on, for a thread that is no part of it. */
+    static volatile Scheduler latest;
 
     public final Locks locks = new Locks(this);
-    public final Identities identities = new Identities();
+    public final Shadows shadows = new Shadows();
     /** Asked when the last thread that is no daemon ends. Gives a task to run then, or null. */
     public Supplier<Task> epilogue = () -> null;
 
+    final Plan plan;
+    final Layout layout;
+    final History history;
     final Report report;
-    final Races races;
     final Statics statics;
-    final Progress progress;
-    final Timekeeper timekeeper = new Timekeeper(this);
-    final long seed;
-    /** The live tasks, in the order in which they last stopped running. */
+    final Carriers carriers;
+    final Progress progress = new Progress();
+    /** The live tasks. */
     final List<Task> queue = new ArrayList<>();
-    /** The tasks that ended while they held a lock. */
-    final List<Task> endedHolding = new ArrayList<>();
+    final Timekeeper timekeeper = new Timekeeper(this);
+    final Rota rota;
 
-    private final Strategy strategy;
-    private final int sites;
     private final Budget budget;
-    private final Carriers carriers;
-    private final Rng slices;
+    /** The indices of the tasks that could take the next step, if need be once a timer has run. */
+    private final List<Integer> enabled = new ArrayList<>();
     private volatile boolean over;
     private volatile Task running;
-    private boolean isAnyPaused;
-    private boolean hasSwitched;
-    private long sliceEnd;
+    private int choices;
+    /** How many tasks have begun and not ended. Each of them takes up a real thread. */
+    private int carried;
+    private long lappedAt = -1;
+    private long localLaps;
     private long switches;
     private long outputs;
     private long characters;
 
-    public Scheduler(long seed, Strategy strategy, int sites, boolean traced, Budget budget,
-            Statics statics, Carriers carriers) {
+    public Scheduler(Plan plan, Layout layout, History history, Budget budget, Statics statics,
+            Carriers carriers) {
+        this.plan = plan;
+        this.layout = layout;
+        this.history = history;
+        this.budget = budget;
         this.statics = statics;
         this.carriers = carriers;
-        this.seed = seed;
-        this.strategy = strategy;
-        this.sites = sites;
-        this.budget = budget;
-        slices = new Rng(seed);
-        progress = new Progress(sites);
-        report = new Report(traced, sites);
-        races = new Races(report.tasks);
+        report = new Report(history);
+        rota = new Rota(this, plan);
     }
 
     public long now() {
@@ -76,51 +77,47 @@ public final class Scheduler {
     }
 
     public void start(Task task) {
-        if (queue.size() == budget.threads) {
+        if (report.tasks.size() == Budget.MAX_TASKS) {
             throw unsupported("it starts too many threads");
         }
         task.index = report.tasks.size();
-        task.visits = new int[sites];
-        task.carrier = carriers.assign(task);
-        task.clock.tick(task);
+        task.visits = new int[layout.siteCount()];
+        carriers.assign(task);
         report.tasks.add(task);
         queue.add(task);
         if (running == null) {
-            choose(task).carrier.giveTurn();
+            latest = this;
+            handOver(rota.begin(task));
         } else {
-            Races.release(running, task.clock);
+            history.hasCompany = true;
+            history.add(running, Op.RELEASE, task.life, 0, History.CHANGES);
             changed();
         }
     }
 
-    /** Notes that the running task altered something that another could see. */
-    public void changed() {
-        Activity activity = running.activity;
-        endSpin(running);
-        activity.did(Deed.CHANGE);
-        activity.forgetFresh();
+    /** Notes that the running task altered something that could steer another. */
+    void changed() {
+        running.activity.forgetFresh();
         progress.change();
     }
 
-    /** The task has left the loop that it was spinning in, if any, and gone on. */
-    void endSpin(Task me) {
-        BusyWait ended = me.activity.stopSpinning();
-        if (ended != null && ended.isProved(progress)) {
-            report.busyWaited(ended);
+    /** Notes that the task is getting on by itself, unless that is only part of an idle lap. */
+    void stirred(Task me) {
+        if (!me.activity.isIdle(progress)) {
+            progress.stir();
         }
     }
 
     /** Lets every other task that can run have a turn. */
     public void giveWay(Task me) {
-        if (me.mayLeave()) {
-            switchFrom(me);
-        }
+        me.yields = true;
+        turn(me);
     }
 
     /** Ends the run. The caller throws the result, to unwind. */
     public Error end(Ending ending) {
         if (!over) {
-            report.close(ending, this);
+            report.close(ending);
             over = true;
             report.publish();
         }
@@ -129,13 +126,13 @@ public final class Scheduler {
 
     /** Notes a call of System.exit. The run goes on while any shutdown hooks do. */
     public void exiting(int status) {
-        running.activity.stopSpinning();
         report.exit(running, status);
     }
 
+    /** @param why null if it is the use of whatever the running task's site names */
     public Error unsupported(String why) {
         if (!over) {
-            report.unsupported = why;
+            report.refuse(why, running.site);
         }
         return end(Ending.UNSUPPORTED);
     }
@@ -144,9 +141,12 @@ public final class Scheduler {
         return over;
     }
 
-    /** Whether the strategy may be keeping some task from running. */
-    boolean isHoldingBack() {
-        return isAnyPaused || hasSwitched;
+    boolean isHistoryFull() {
+        return history.events > budget.events;
+    }
+
+    boolean hasRoom() {
+        return carried < budget.threads;
     }
 
     Task running() {
@@ -156,6 +156,7 @@ public final class Scheduler {
     /** A task's whole life, on its carrier. */
     void live(Task me) {
         try {
+            history.acquire(me, me.life);
             point(me, 0, Strategy.Point.SYNC);
             me.thread.run();
         } catch (Throwable uncaught) {
@@ -164,17 +165,18 @@ public final class Scheduler {
             }
             Crash.handle(me, uncaught);
         }
-        me.activity.stopSpinning();
         // As in the JVM, a thread takes its own monitor to end, and wakes all who wait on it.
         me.pendingStop = null;
+        me.site = 0;
         locks.acquire(me, me.thread);
         locks.wakeAll(me, me.thread);
         locks.release(me, me.thread);
+        history.release(me, me.life);
+        history.add(me, Op.END, null, 0, History.CHANGES);
         me.done = true;
+        carried--;
         queue.remove(me);
-        if (!me.held.isEmpty()) {
-            endedHolding.add(me);
-        }
+        enabled.remove(Integer.valueOf(me.index));
         changed();
         if (queue.stream().allMatch(task -> task.thread.isDaemon())) {
             Task last = epilogue.get();
@@ -183,99 +185,69 @@ public final class Scheduler {
             }
             start(last);
         }
-        choose(next()).carrier.giveTurn();
+        turn(me);
     }
 
-    /** A place where the strategy may pause the task. */
+    /** A step before which the strategy may hold the task up. */
     void point(Task me, int site, Strategy.Point point) {
         me.site = site;
-        Delay delay;
-        do {
-            me.visits[site]++;
-            // An idle task that holds no lock is in nobody's way, so a pause would show nothing.
-            boolean matters = !me.held.isEmpty() || !me.activity.isIdle(progress);
-            delay = queue.size() > 1 && matters ? strategy.pause(me, point) : null;
-        } while (delay != null && me.mayLeave() && apply(me, delay));
+        me.visits[site]++;
+        me.point = point;
         step(me);
+        me.point = null;
+        history.mark(me, History.VISITS);
     }
 
-    /** Whether the strategy is to be asked again, now that the task is back. */
-    private boolean apply(Task me, Delay delay) {
-        boolean isSwitch = delay.kind == Delay.Kind.SWITCH;
-        if (isSwitch) {
-            Task other = delay.amount < report.tasks.size() ? report.tasks.get(delay.amount) : me;
-            if (other == me || other.done || !isReady(other)) {
-                return false;
-            }
-            queue.remove(other);
-            queue.add(0, other);
-            hasSwitched = true;
-        } else {
-            me.pause = new Pause(delay, progress);
-        }
-        report.delayed(delay);
-        switchFrom(me);
-        return isSwitch;
-    }
-
-    /** Counts a step, and ends the task's turn if its slice is up. */
-    void step(Task me) {
-        me.activity.steps++;
-        progress.step(isAnyPaused);
-        if (progress.steps > budget.steps) {
-            throw timekeeper.overrun();
-        }
-        if (progress.steps >= sliceEnd) {
-            giveWay(me);
-        }
-        me.deliverStop();
-    }
-
-    /** The head of a loop that may be a busy-wait. */
-    void visitLoop(Task me, int site) {
-        if (me.activity.visit(me, site)) {
+    /** The task has made a lap that took it somewhere new. */
+    void moveOn(Task me, int site) {
+        if (lappedAt != progress.steps || ++localLaps % LOCAL_LAPS_A_STEP == 0) {
             me.site = site;
-            if (me.activity.isIdle(progress)) {
-                me.activity.restingIn = progress.round;
-                report.waitedAt(site);
-                giveWay(me);
-            }
+            stirred(me);
             step(me);
+            lappedAt = progress.steps;
         }
+    }
+
+    /** The task has made a lap that left its local variables as they were. */
+    void goRound(Task me) {
+        if (me.activity.isIdle(progress)) {
+            me.activity.restingIn = progress.round;
+            me.yields = true;
+        }
+        step(me);
     }
 
     void composed(Task me, int site, String text) {
         report.output.add(me, site, text);
         characters += text.length();
         if (characters > budget.characters) {
-            throw timekeeper.overrun();
+            throw end(Ending.SPENT);
         }
     }
 
     void wroteToFile() {
         changed();
-        progress.advance();
         if (++outputs % OUTPUT_CHECK_INTERVAL == 0 && budget.wroteTooMuch.getAsBoolean()) {
             throw end(Ending.ENDLESS);
         }
     }
 
     boolean wakesSpuriously(Task me) {
-        Delay delay = strategy.wake(me);
-        if (delay != null) {
-            report.delayed(delay);
-        }
-        return delay != null;
+        Delay delay = plan.strategy.wake(me);
+        return decide(me, NO_OR_YES, delay == null ? 0 : 1, delay) == 1;
     }
 
-    /** Which of these waiters a notify wakes. */
-    int passOver(Task me, int waiters) {
-        Delay delay = waiters > 1 ? strategy.passOver(me, waiters) : null;
-        if (delay == null || delay.amount >= waiters) {
-            return 0;
+    /** Which of these waiters, who are in the order in which they came, a notify wakes. */
+    Task waiterToWake(Task me, List<Task> waiters) {
+        if (waiters.size() == 1) {
+            return waiters.get(0);
         }
-        report.delayed(delay);
-        return delay.amount;
+        List<Integer> options = new ArrayList<>();
+        waiters.forEach(task -> options.add(task.index));
+        Delay delay = plan.strategy.passOver(me, waiters.size());
+        boolean passes = delay != null && delay.amount < waiters.size();
+        int usual = options.get(passes ? delay.amount : 0);
+        return report.tasks.get(decide(me, options, usual, passes ? delay : null));
     }
 
     /** Blocks until the wait is over for any reason, and says whether its condition then holds. */
@@ -288,23 +260,18 @@ public final class Scheduler {
             me.activity.did(Deed.SLEEP);
         } else if (!wait.reason.isForLock() || wait.deadline != Task.NEVER) {
             me.activity.did(Deed.WAIT);
-            report.waitedAt(me.site);
         }
+        history.blocks(me, wait.reason, wait.lock, Progress.millis(wait.nanos));
         me.wait = wait;
-        switchFrom(me);
+        turn(me);
         me.wait = null;
+        history.add(me, Op.RESUME, 0);
         me.deliverStop();
         return wait.ready.getAsBoolean();
     }
 
-    /** Whether the task could be chosen now. */
-    boolean isReady(Task task) {
-        return task.pause == null && task.activity.restingIn != progress.round
-                && task.canRun(progress.now);
-    }
-
     /** Serving waiters in order keeps a task that spins on a monitor from starving the rest. */
-    private boolean isQueuedFor(Object lock) {
+    private boolean isQueuedFor(Variable lock) {
         for (int i = 0; lock != null && i < queue.size(); i++) {
             Task.Wait wait = queue.get(i).wait;
             if (wait != null && wait.lock == lock && wait.ready.getAsBoolean()) {
@@ -314,63 +281,89 @@ public final class Scheduler {
         return false;
     }
 
-    private void switchFrom(Task me) {
-        queue.remove(me);
-        queue.add(me);
-        me.activity.forgetFresh();
-        Task next = choose(next());
-        if (next != me) {
-            next.carrier.giveTurn();
-            me.carrier.awaitTurn();
+    private void step(Task me) {
+        progress.step(rota.isAnyPaused);
+        if (progress.steps > budget.steps) {
+            throw end(Ending.SPENT);
         }
+        turn(me);
+        me.deliverStop();
     }
 
-    private Task choose(Task next) {
-        if (next != running && ++switches > budget.switches) {
-            throw timekeeper.overrun();
-        }
-        running = next;
-        next.pause = null;
-        sliceEnd = progress.steps + SLICE_STEPS + slices.below(SLICE_STEPS);
-        Task paused = firstToResume();
-        isAnyPaused = paused != null;
-        if (isAnyPaused) {
-            sliceEnd = Math.min(sliceEnd, paused.pause.untilStep + 1);
-        }
-        return next;
-    }
-
-    /** The task to run next. Time passes if none can run yet, and the run ends if none will. */
-    private Task next() {
-        while (true) {
-            Task paused = firstToResume();
-            if (paused != null && paused.pause.untilStep < progress.steps) {
-                return paused;
+    /** Settles who takes the next step, and returns when that is this task or it has ended. */
+    private void turn(Task me) {
+        noteWhoIsEnabled(me);
+        Task usual = rota.next(me);
+        Task next = report.tasks.get(choose(enabled, usual.index));
+        if (next != usual) {
+            if (me.wait == null && !me.done && !me.mayLeave()) {
+                throw unsupported("its plan leaves a thread where it cannot be left");
+            } else if (!next.canRun(progress.now)) {
+                timekeeper.advanceTo(next.wait.deadline, Op.OUTLAST);
             }
-            for (Task task : queue) {
-                if (isReady(task)) {
-                    return task;
+            rota.begin(next);
+        }
+        if (enabled.size() > 1) {
+            history.mark(next, History.CHOSEN);
+        }
+        if (next != me) {
+            me.activity.forgetFresh();
+            handOver(next);
+            if (!me.done) {
+                me.carrier.awaitTurn();
+            }
+        }
+    }
+
+    /** A choice that is not of who runs next. The delay is the rule's reason for its answer. */
+    private int decide(Task me, List<Integer> options, int usual, Delay delay) {
+        int chosen = choose(options, usual);
+        if (delay != null && chosen == usual) {
+            report.delayed(delay);
+        }
+        history.add(me, Op.CHOOSE, chosen);
+        return chosen;
+    }
+
+    /**
+     * Makes every choice that a run has: who runs, whose timer ends, whom a notify wakes, and
+     * whether a wait ends unasked. The rule is consulted even while the prefix lasts, so that a run
+     * which shares a prefix with another has the same clock.
+     */
+    private int choose(List<Integer> options, int usual) {
+        if (options.size() < 2 || choices >= plan.prefix.size()) {
+            return usual;
+        }
+        Integer chosen = plan.prefix.get(choices++);
+        if (!options.contains(chosen)) {
+            throw unsupported("it did not repeat an earlier run");
+        }
+        return chosen;
+    }
+
+    private void noteWhoIsEnabled(Task me) {
+        for (int i = 0; i < queue.size(); i++) {
+            Task task = queue.get(i);
+            boolean isEnabled = task.canRun(Task.NEVER - 1);
+            if (isEnabled != task.isEnabled) {
+                task.isEnabled = isEnabled;
+                history.add(me, isEnabled ? Op.ENABLE : Op.DISABLE, task.index);
+                if (isEnabled) {
+                    enabled.add(task.index);
+                } else {
+                    enabled.remove(Integer.valueOf(task.index));
                 }
             }
-            if (paused == null) {
-                timekeeper.passTime();
-                continue;
-            }
-            Task resumed = timekeeper.passTimeOrResume(paused);
-            if (resumed != null) {
-                return resumed;
-            }
         }
     }
 
-    private Task firstToResume() {
-        Task first = null;
-        for (Task task : queue) {
-            if (task.pause != null
-                    && (first == null || task.pause.untilStep < first.pause.untilStep)) {
-                first = task;
-            }
+    private void handOver(Task next) {
+        if (++switches > budget.switches) {
+            throw end(Ending.SPENT);
         }
-        return first;
+        carried += next.hasBegun ? 0 : 1;
+        next.hasBegun = true;
+        running = next;
+        next.carrier.giveTurn();
     }
 }

@@ -1,72 +1,106 @@
 package cardring.engine;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * What the race detector remembers of each object.
+ * Finds each object's {@link Shadow}.
  *
- * <p>Objects cannot be hashed, as the JVM gives them all one identity hash. So the most recently
- * used of each class are searched, and the rest forgotten. A forgotten object's clock passes to
- * every later one of its class: that can hide a race, but never invents one.
+ * <p>The JVM is told to give every object one identity hash, so that hash tables keep one order.
+ * Arrays and the library's objects must therefore be searched for, and one that is plain data and
+ * has long gone unused gets a new shadow. That can hide a race, but never invents one.
  */
-final class Shadows {
-    private static final int KEPT = 512;
-    private static final int MAX_VARIABLES = 4_096;
+public final class Shadows {
+    /** How many objects of one class are sure to be remembered. */
+    private static final int RECENT = 1_024;
 
-    static final class Shadow {
-        private final Object object;
-        private final VectorClock inherited;
-        private final Map<Integer, Variable> variables = new HashMap<>();
-
-        private Shadow(Object object, VectorClock inherited) {
-            this.object = object;
-            this.inherited = inherited;
-        }
-
-        /** A field by its number, or an element by its index. */
-        Variable variable(int key) {
-            Variable variable = variables.get(key);
-            if (variable == null) {
-                variable = new Variable(inherited);
-                if (key < 0 || variables.size() < MAX_VARIABLES) {
-                    variables.put(key, variable);
-                }
-            }
-            return variable;
-        }
-    }
-
-    /** The shadows of one class, the most recently used first. */
+    /** The shadows of one class, the most recently used last. */
     private static final class Recent {
-        final Shadow[] shadows = new Shadow[KEPT];
-        final VectorClock forgotten = new VectorClock();
-        int size;
-
-        Shadow of(Object object) {
-            int at = 0;
-            while (at < size && shadows[at].object != object) {
-                at++;
-            }
-            Shadow shadow = at < size ? shadows[at] : new Shadow(object, forgotten);
-            if (at == KEPT) {
-                shadows[--at].variables.values().forEach(it -> it.passClockTo(forgotten));
-            }
-            size = Math.max(size, at + 1);
-            System.arraycopy(shadows, 0, shadows, 1, at);
-            shadows[0] = shadow;
-            return shadow;
-        }
+        final List<Shadow> shadows = new ArrayList<>();
+        int room = 2 * RECENT;
     }
 
     private final Map<String, Recent> classes = new HashMap<>();
-    private final Shadow statics = new Shadow(null, new VectorClock());
+    private final Shadow statics = new Shadow(null, this, 0);
+    private int objects;
+    private int hashes;
+
+    Shadows() {}
+
+    /** Numbers objects from 1, in the order in which they are first asked about. */
+    public int hash(Object object) {
+        Shadow shadow = of(object);
+        shadow.isKept = true;
+        if (shadow.hash == 0) {
+            shadow.hash = ++hashes;
+        }
+        return shadow.hash;
+    }
 
     /** Null stands for the owner of all static fields. */
     Shadow of(Object object) {
+        Shadow shadow = known(object);
+        return shadow != null ? shadow : add(object);
+    }
+
+    /** Null if the object has no shadow yet. */
+    Shadow known(Object object) {
         if (object == null) {
             return statics;
         }
-        return classes.computeIfAbsent(object.getClass().getName(), it -> new Recent()).of(object);
+        if (object instanceof Shadowed) {
+            // A clone begins with the shadow of its original.
+            Shadow shadow = ((Shadowed) object).shadow;
+            return shadow != null && shadow.object == object && shadow.run == this ? shadow : null;
+        }
+        List<Shadow> shadows = recent(object).shadows;
+        for (int last = shadows.size() - 1, at = last; at >= 0; at--) {
+            Shadow shadow = shadows.get(at);
+            if (shadow.object == object) {
+                if (at < last) {
+                    shadows.add(shadows.remove(at));
+                }
+                return shadow;
+            }
+        }
+        return null;
+    }
+
+    /** For an object that is known to be new. */
+    Shadow add(Object object) {
+        Shadow shadow = new Shadow(object, this, ++objects);
+        if (object instanceof Shadowed) {
+            ((Shadowed) object).shadow = shadow;
+            return shadow;
+        }
+        Recent recent = recent(object);
+        if (recent.shadows.size() == recent.room) {
+            recent.shadows.subList(0, recent.room - RECENT).removeIf(it -> !it.isKept);
+            recent.room = recent.shadows.size() + RECENT;
+        }
+        recent.shadows.add(shadow);
+        return shadow;
+    }
+
+    /** A number that tells a value from most others, found without running the program's code. */
+    int value(Object object) {
+        return object == null ? 0 : isValue(object) ? object.hashCode() : of(object).number;
+    }
+
+    /** Whether it is a string or a box, whose identity is of no account. */
+    static boolean isValue(Object object) {
+        return object instanceof String || object instanceof Integer || object instanceof Long
+                || object instanceof Boolean || object instanceof Character
+                || object instanceof Double;
+    }
+
+    static boolean isSame(Object one, Object other) {
+        return one == other || isValue(one) && one.equals(other);
+    }
+
+    private Recent recent(Object object) {
+        return classes.computeIfAbsent(object.getClass().getName(), name -> new Recent());
     }
 }

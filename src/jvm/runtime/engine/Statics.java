@@ -3,19 +3,18 @@ package cardring.engine;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Initialises the program's classes afresh in each run, as section 5.5 of the JVM specification
- * would once. The rewriter has made each initialiser an ordinary method, which clears its class's
- * static fields and then initialises the superclass.
+ * Initialises the program's classes afresh in each run, as section 12.4.2 of the Java language
+ * specification would once. The rewriter has made each initialiser an ordinary method, which clears
+ * its class's static fields and then initialises the superclass.
  */
 public final class Statics {
-    private static final String INITIALISER = "clinit$";
-
-    private static final Object DONE = new Object();
-    private static final Object FAILED = new Object();
+    /** The name of that method. */
+    public static final String INITIALISER = "clinit$";
 
     /** The initialisers of the classes that one loader has. They outlast a run. */
     public static final class Initialisers {
@@ -33,6 +32,8 @@ public final class Statics {
             MethodHandle initialiser = found.get(name);
             if (initialiser != null) {
                 initialiser.invokeExact();
+            } else {
+                Class.forName(name, true, loader);
             }
         }
 
@@ -51,9 +52,17 @@ public final class Statics {
         }
     }
 
+    /** A class that this run has used. */
+    private static final class State {
+        /** Held while the class is initialised, which orders that before each use and no more. */
+        final Variable lock = new Variable();
+        final BitSet users = new BitSet();
+        Task initialiser;
+        boolean hasFailed;
+    }
+
     private final Initialisers initialisers;
-    /** For each class that this run has used: DONE, FAILED, or the task that is initialising it. */
-    private final Map<String, Object> states = new HashMap<>();
+    private final Map<String, State> states = new HashMap<>();
 
     public Statics(Initialisers initialisers) {
         this.initialisers = initialisers;
@@ -67,31 +76,45 @@ public final class Statics {
     public static void use(String name) {
         Task me = Task.current();
         Statics statics = me.scheduler.statics;
-        Object state = statics.states.get(name);
+        State state = statics.states.get(name);
         if (state == null) {
             statics.initialise(me, name);
-        } else if (state == FAILED) {
-            throw new NoClassDefFoundError("Could not initialize class " + name);
-        } else if (state != DONE && state != me) {
-            throw me.scheduler.unsupported("a thread blocks while it initialises a class");
+        } else if (!state.users.get(me.index) || state.hasFailed) {
+            await(me, state, name);
         }
     }
 
+    private static void await(Task me, State state, String name) {
+        me.scheduler.block(me, new Task.Wait(
+                Reason.INITIALISER, state.lock, () -> state.initialiser == null, false, Task.NEVER));
+        if (state.hasFailed) {
+            throw new NoClassDefFoundError("Could not initialize class " + name);
+        }
+        state.users.set(me.index);
+        me.history.acquire(me, state.lock);
+    }
+
     private void initialise(Task me, String name) {
-        states.put(name, me);
-        me.initialisers++;
-        Object outcome = FAILED;
+        State state = new State();
+        states.put(name, state);
+        state.initialiser = me;
+        state.users.set(me.index);
+        me.history.add(me, Op.LOCK, state.lock, 0, 0);
+        int site = me.site;
+        boolean isDone = false;
         try {
             initialisers.call(name);
-            outcome = DONE;
+            isDone = true;
         } catch (Error error) {
             throw error;
         } catch (Throwable thrown) {
             throw new ExceptionInInitializerError(thrown);
         } finally {
-            me.initialisers--;
             if (!me.scheduler.isOver()) {
-                states.put(name, outcome);
+                state.hasFailed = !isDone;
+                state.initialiser = null;
+                me.site = site;
+                me.history.add(me, Op.UNLOCK, state.lock, 0, 0);
             }
         }
     }

@@ -15,15 +15,25 @@ public final class Task {
     /** A time limit, or a deadline, that is never reached. */
     public static final long NEVER = Long.MAX_VALUE;
 
+    /** The keys that stand for an object's monitor, and for its whole state. */
+    static final int MONITOR = -1;
+    static final int STATE = -2;
+
     public final Thread thread;
     public final Scheduler scheduler;
     /** Whether it has looked for input that nobody will give. */
     public boolean pollsInput;
+    /** What the JDK's pools keep in a thread, to find its queue. */
+    public int probe;
 
+    final History history;
     /** The order in which it was started, main being 0; or -1 until then. */
     int index = -1;
     Carrier carrier;
+    boolean hasBegun;
     boolean done;
+    /** Whether the history last said that it could take a step. */
+    boolean isEnabled;
     /** Thrown at its next step, for Thread.stop. */
     Error pendingStop;
 
@@ -33,6 +43,10 @@ public final class Task {
     /** The object that it is about to touch, and the key of the variable within it. */
     Object target;
     int key;
+    /** What it is about to do, until the strategy has been asked whether to hold it up. */
+    Strategy.Point point;
+    /** Whether it would let the others have a turn before its next step. */
+    boolean yields;
     /** Null unless it is blocked. */
     Wait wait;
     /** Null unless it is being held back. */
@@ -45,41 +59,41 @@ public final class Task {
     final List<Object> held = new ArrayList<>();
     /** The monitors of the synchronized methods that it is in, innermost last. */
     final List<Object> methodMonitors = new ArrayList<>();
-    /** Just before it took the outermost of the locks that it holds. */
-    DelayCandidates.DelayCandidate lastLock;
     /** The wait set that it is in, until it is notified. */
     Object waitSet;
     /** The task that it last unparked. */
     Task unparked;
-    /** The call on a plain collection, its target, that it is about to make. */
-    Variable.Access pendingCall;
-    /** Whether the value that it is about to write is the result of arithmetic. */
-    boolean isComputed;
+    /** Whether what it reads is to be validated by a StampedLock before it is used. */
+    boolean isOptimistic;
+    /** The thread-safe object whose contents the library may be handing to its callbacks. */
+    Variable source;
+    /** How often it has looked at a library object whose state cannot be seen. */
+    long glimpses;
     /** Whether library code may have called back into the program since this was last ruled out. */
     boolean calledBack;
-    /** How many class initialisers it is inside. */
-    int initialisers;
     String lastLine;
 
     final Activity activity = new Activity();
-    final VectorClock clock = new VectorClock();
-    private final VectorClock interrupters = new VectorClock();
-    private final VectorClock unparkers = new VectorClock();
+    /** Orders its start before it, and its end before whoever finds that it has ended. */
+    final Variable life = new Variable();
+    private final Variable interrupts = new Variable();
+    private final Variable permit = new Variable();
     private boolean interrupted;
     private boolean hasPermit;
     private long draws;
+    private int printedAt = -1;
 
     /** Why a task cannot go on, and what would let it. */
     static final class Wait {
         final Reason reason;
         /** The monitor or lock that it wants, if it wants one. */
-        final Object lock;
+        final Variable lock;
         final BooleanSupplier ready;
         final boolean interruptible;
         final long nanos;
         long deadline;
 
-        Wait(Reason reason, Object lock, BooleanSupplier ready, boolean interruptible, long nanos) {
+        Wait(Reason reason, Variable lock, BooleanSupplier ready, boolean interruptible, long nanos) {
             this.reason = reason;
             this.lock = lock;
             this.ready = ready;
@@ -88,9 +102,11 @@ public final class Task {
         }
     }
 
-    public Task(Scheduler scheduler, Thread thread) {
+    public Task(Scheduler scheduler, Thread thread, boolean inheritsLocals) {
         this.scheduler = scheduler;
         this.thread = thread;
+        history = scheduler.history;
+        carrier = scheduler.carriers.reserve(inheritsLocals);
     }
 
     /** The calling task. Throws if its run is over, so that nothing more can happen in it. */
@@ -98,19 +114,29 @@ public final class Task {
         Task me = calling();
         if (me.scheduler.isOver()) {
             throw me.carrier.abort();
+        } else if (me.scheduler.isHistoryFull()) {
+            throw me.scheduler.end(Ending.SPENT);
         }
         return me;
     }
 
     /** The calling task, for the few hooks that must not throw. */
     static Task calling() {
-        return ((Carrier) Thread.currentThread()).task;
+        Thread thread = Thread.currentThread();
+        if (thread instanceof Carrier) {
+            return ((Carrier) thread).task;
+        }
+        // Java does not promise to clear up after an object, so to fail there changes nothing.
+        if (!List.of("Finalizer", "Common-Cleaner").contains(thread.getName())) {
+            Scheduler.latest.unsupported("its code is run on a thread of the library's");
+        }
+        throw new IllegalStateException("this thread is not scheduled");
     }
 
     /** All that a task did happens before another finds that it has ended. */
     public boolean isAlive() {
         if (done) {
-            Races.acquire(calling(), clock);
+            history.acquire(calling(), life);
         }
         return index >= 0 && !done;
     }
@@ -121,17 +147,19 @@ public final class Task {
 
     /** Orders all that the calling task has done before this one, which has yet to start. */
     public void comesAfterCaller() {
-        Races.release(current(), clock);
+        history.release(current(), life);
     }
 
     public Thread.State state() {
         if (!isAlive()) {
             return done ? Thread.State.TERMINATED : Thread.State.NEW;
         }
-        if (canRun(scheduler.now())) {
+        if (wait == null || canRun(scheduler.now())) {
             return Thread.State.RUNNABLE;
         }
-        if (wait.reason == Reason.MONITOR) {
+        if (wait.reason == Reason.INITIALISER) {
+            return Thread.State.RUNNABLE;
+        } else if (wait.reason == Reason.MONITOR) {
             return Thread.State.BLOCKED;
         }
         return wait.deadline == NEVER ? Thread.State.WAITING : Thread.State.TIMED_WAITING;
@@ -139,13 +167,13 @@ public final class Task {
 
     public boolean isInterrupted() {
         if (interrupted) {
-            Races.acquire(calling(), interrupters);
+            history.acquire(calling(), interrupts);
         }
         return interrupted;
     }
 
     public void interrupt() {
-        Races.release(current(), interrupters);
+        history.add(current(), Op.RELEASE, interrupts, 0, interrupted ? 0 : History.CHANGES);
         if (!interrupted) {
             interrupted = true;
             scheduler.changed();
@@ -179,23 +207,34 @@ public final class Task {
         scheduler.block(this, new Wait(reason, null, ready, false, NEVER));
     }
 
+    /** False if the time ran out first. */
+    public boolean await(Reason reason, BooleanSupplier ready, long nanos)
+            throws InterruptedException {
+        boolean isReady = scheduler.block(this, new Wait(reason, null, ready, true, nanos));
+        if (!isReady) {
+            checkInterrupt();
+        }
+        return isReady;
+    }
+
     /** As LockSupport.park, on which the JDK builds all of its locks, queues and pools. */
     public void park(Reason reason, Object lock, long nanos) {
         if (!hasPermit && !interrupted && !(reason == Reason.UNPARK && wakesSpuriously())) {
-            scheduler.block(this, new Wait(reason, lock, () -> hasPermit, true, nanos));
+            Variable wanted = lock == null ? null : scheduler.shadows.of(lock).lock();
+            scheduler.block(this, new Wait(reason, wanted, () -> hasPermit, true, nanos));
             if (!reason.isForLock()) {
                 wokeUp();
             }
         }
         if (hasPermit) {
             hasPermit = false;
-            Races.acquire(this, unparkers);
+            history.acquire(this, permit);
         }
     }
 
     public void unpark() {
         Task me = current();
-        Races.release(me, unparkers);
+        history.release(me, permit);
         hasPermit = index >= 0;
         me.unparked = this;
     }
@@ -209,27 +248,19 @@ public final class Task {
         return wakes;
     }
 
-    /** Notes that it has taken one of the JDK's locks for itself, or given it up. */
-    public void holds(Object lock, boolean holds) {
-        held.removeIf(it -> it == lock);
-        if (holds) {
-            held.add(lock);
-        }
-    }
-
     /** The next of this task's random numbers, which depend on the seed and on no other task. */
     public long entropy() {
-        return Rng.mix(scheduler.seed + ((long) index << 40) + ++draws);
+        return Rng.mix(scheduler.plan.seed + ((long) index << 40) + ++draws);
     }
 
     /** Notes a random draw, or the like, which may let a loop end although nothing changed. */
     public void markNondeterministic() {
-        activity.did(Deed.CHANCE);
+        activity.consulted(this, Deed.CHANCE);
     }
 
     /** Asking takes time, so a loop that waits for a moment to come will see it come. */
     public long readClock() {
-        activity.did(Deed.CLOCK);
+        activity.consulted(this, Deed.CLOCK);
         return scheduler.progress.now += Progress.STEP_NANOS;
     }
 
@@ -239,7 +270,10 @@ public final class Task {
     }
 
     public void printed() {
-        scheduler.progress.showedLife();
+        if (printedAt != history.events) {
+            history.add(this, Op.PRINT, 0);
+            printedAt = history.events;
+        }
     }
 
     /** Notes a write at its site, whether or not that changes anything. */
@@ -249,30 +283,22 @@ public final class Task {
         }
     }
 
-    /** Notes that it changed a variable or a collection. */
-    void worked() {
-        activity.worked |= scheduler.report.tasks.size() > 1;
-        scheduler.changed();
-    }
-
     /** Another task may get in between a wake-up and what follows it. */
     void wokeUp() {
-        scheduler.report.candidates.wokeUp(this);
         scheduler.point(this, site, Strategy.Point.ACCESS);
     }
 
-    /** False while it may hold a real lock, or a class's, which no other task could then pass. */
+    /** False while it may hold a real lock, which no other task could then pass. */
     boolean mayLeave() {
-        if (initialisers > 0) {
-            return false;
-        }
         calledBack = calledBack && Carrier.mayHoldRealLock();
         return !calledBack;
     }
 
     boolean canRun(long now) {
-        return wait == null || wait.deadline <= now || wait.interruptible && interrupted
-                || wait.ready.getAsBoolean();
+        if (wait == null) {
+            return hasBegun || scheduler.hasRoom();
+        }
+        return wait.deadline <= now || wait.interruptible && interrupted || wait.ready.getAsBoolean();
     }
 
     void deliverStop() {

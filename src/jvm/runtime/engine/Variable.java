@@ -1,73 +1,34 @@
 package cardring.engine;
 
-import java.util.Arrays;
-
-/** The recent past of a field, an array element, a library object's state or a monitor. */
+/** A field, some elements of an array, a library object's state, or a lock. */
 final class Variable {
-    /** One read or write. */
-    static final class Access {
-        final Task task;
-        final int site;
-        final boolean writes;
-        /** How many steps of its own the task had taken. */
-        final long step;
-        /** The write whose value a read saw. */
-        Access saw;
-        private final int time;
+    final int object;
+    /** The elements that it covers, if it is part of an array. */
+    final int from;
+    final int to;
+    /** The simple name of the library object's class, or null. */
+    final String kind;
 
-        Access(Task task, int site, boolean writes) {
-            this.task = task;
-            this.site = site;
-            this.writes = writes;
-            step = task.activity.steps;
-            time = task.clock.of(task);
-        }
+    /** Its number in the history, or 0 until an event has named it. */
+    int number;
+    /** The task that has lately acquired it, or read it once and for all. */
+    Task seenBy;
+    /** Whether a read that steers its task has seen the value that it now has. */
+    boolean isWatched;
+    /** Whether it is a field that has been written, and if so with what. */
+    boolean isWritten;
+    long bits;
+    Object reference;
 
-        boolean happensBefore(Task other) {
-            return time <= other.clock.of(task);
-        }
+    /** One that belongs to no object of the program's. */
+    Variable() {
+        this(0, 0, 0, null);
     }
 
-    Access write;
-    /** Each task's last read, by its index. */
-    Access[] reads = {};
-
-    private final VectorClock inherited;
-    private VectorClock clock;
-
-    Variable(VectorClock inherited) {
-        this.inherited = inherited;
-    }
-
-    /** What has been released to it. */
-    VectorClock clock() {
-        if (clock == null) {
-            clock = inherited.copy();
-        }
-        return clock;
-    }
-
-    void passClockTo(VectorClock heir) {
-        if (clock != null) {
-            heir.join(clock);
-        }
-    }
-
-    Access lastRead(Task task) {
-        return task.index < reads.length ? reads[task.index] : null;
-    }
-
-    void add(Access access) {
-        int index = access.task.index;
-        if (reads.length <= index) {
-            reads = Arrays.copyOf(reads, index + 1);
-        }
-        if (access.writes) {
-            write = access;
-            reads[index] = null;
-        } else {
-            access.saw = write;
-            reads[index] = access;
-        }
+    Variable(int object, int from, int to, String kind) {
+        this.object = object;
+        this.from = from;
+        this.to = to;
+        this.kind = kind;
     }
 }

@@ -1,8 +1,12 @@
 package cardring.host;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import cardring.engine.Budget;
 import cardring.engine.Carriers;
+import cardring.engine.History;
 import cardring.engine.Json;
+import cardring.engine.Layout;
 import cardring.engine.Report;
 import cardring.engine.Scheduler;
 import cardring.engine.Statics;
@@ -10,6 +14,7 @@ import cardring.engine.Supervisor;
 import cardring.model.ManagedThread;
 import cardring.model.Process;
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.URL;
 import java.util.Map;
@@ -17,9 +22,9 @@ import java.util.Map;
 /**
  * Runs one program many times in one JVM, as cardring asks.
  *
- * <p>The arguments are the bundle of rewritten classes, the number of sites, how many threads the
- * program may have at once, whether each run needs new classes and threads, the main class and the
- * class path.
+ * <p>The arguments are the bundle of rewritten classes, the file for each run's history, how many
+ * threads the program may have at once, whether each run needs new classes and threads, the main
+ * class and the class path.
  */
 public final class Host {
     /** Files that the program left open are closed by a collection, once there are this many. */
@@ -29,7 +34,8 @@ public final class Host {
 
     private final Channel channel = new Channel();
     private final Map<String, byte[]> classes;
-    private final int sites;
+    private final Layout layout;
+    private final String historyFile;
     private final int maxThreads;
     private final boolean keepsState;
     private final Carriers carriers;
@@ -39,7 +45,8 @@ public final class Host {
 
     private Host(String[] args) throws IOException {
         classes = ProgramLoader.readBundle(args[0]);
-        sites = Integer.parseInt(args[1]);
+        layout = new Layout(classes.remove(".sites"), new String(classes.remove(".fields"), UTF_8));
+        historyFile = args[1];
         maxThreads = Integer.parseInt(args[2]);
         keepsState = Boolean.parseBoolean(args[3]);
         carriers = new Carriers(!keepsState);
@@ -71,14 +78,16 @@ public final class Host {
     private void run(Request request) throws IOException, InterruptedException {
         Allowance allowance = new Allowance(request.maxOutput);
         Budget budget = new Budget(request.maxSteps, maxThreads, allowance::areFilesTooLarge);
-        Scheduler scheduler = new Scheduler(request.seed, request.strategy(sites), sites,
-                request.isTraced, budget, new Statics(loader.initialisers), carriers);
+        History history = new History(new FileOutputStream(historyFile));
+        Scheduler scheduler = new Scheduler(request.plan(layout.siteCount()), layout, history, budget,
+                new Statics(loader.initialisers), carriers);
         Terminal terminal = new Terminal(channel, allowance, !request.isATest);
-        Process process = Process.open(scheduler);
+        Process process = Process.open(scheduler, loader);
         loader.setDefaultAssertionStatus(request.isATest);
         Launcher launcher = new Launcher(loader, mainClass, request.arguments.toArray(new String[0]));
         Report report = Supervisor.run(ManagedThread.main(scheduler, launcher, loader));
         boolean isClean = Supervisor.unwind(report);
+        history.close();
         if (keepsState) {
             loader.close();
             loader = new ProgramLoader(classes, classPath);
@@ -89,8 +98,8 @@ public final class Host {
         if (report.refusal() != null) {
             channel.send("unsupported", report.refusal());
         } else {
-            Json history = report.history().put("console", terminal.takeText());
-            channel.send("ran", new Json().put("history", history).put("clean", isClean));
+            Json facts = report.facts().put("console", terminal.takeText());
+            channel.send("ran", new Json().put("history", facts).put("clean", isClean));
         }
     }
 }

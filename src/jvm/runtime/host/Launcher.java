@@ -6,6 +6,9 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** Calls the program's main method, in any of the forms that the java launcher accepts. */
 final class Launcher implements Runnable {
@@ -36,15 +39,29 @@ final class Launcher implements Runnable {
         }
     }
 
+    /** The launcher prefers a main that takes arguments, and passes over one that is private. */
     private static Method findMain(Class<?> type) throws NoSuchMethodException {
+        Method main = find(type, String[].class);
+        main = main != null ? main : find(type);
+        if (main == null) {
+            throw new NoSuchMethodException("main");
+        }
+        return main;
+    }
+
+    private static Method find(Class<?> type, Class<?>... parameters) {
+        List<Method> methods = new ArrayList<>(List.of(type.getMethods()));
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            try {
-                return owner.getDeclaredMethod("main", String[].class);
-            } catch (NoSuchMethodException notHere) {
-                // It may be inherited.
+            methods.addAll(List.of(owner.getDeclaredMethods()));
+        }
+        for (Method it : methods) {
+            if (it.getName().equals("main") && Arrays.equals(it.getParameterTypes(), parameters)) {
+                boolean isValid =
+                        it.getReturnType() == void.class && !Modifier.isPrivate(it.getModifiers());
+                return isValid ? it : null;
             }
         }
-        return type.getDeclaredMethod("main");
+        return null;
     }
 
     private static Object instantiate(Class<?> type) throws ReflectiveOperationException {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /**
  * Copies classes of the running JDK into the working folder, with the classes nested in them. The
- * arguments are their names, such as {@code java/util/Timer}.
+ * arguments are their names, such as {@code java/util/Timer}, or those of whole packages.
  */
 public final class Lender {
     private Lender() {}
@@ -21,7 +21,8 @@ public final class Lender {
         try (Stream<Path> files = Files.walk(base.resolve("java/util"))) {
             for (Path file : (Iterable<Path>) files::iterator) {
                 String name = base.relativize(file).toString();
-                if (wanted.contains(name.split("[$.]")[0])) {
+                String inPackage = name.substring(0, name.lastIndexOf('/') + 1);
+                if (wanted.contains(name.split("[$.]")[0]) || wanted.contains(inPackage)) {
                     Files.createDirectories(Path.of(name).getParent());
                     Files.write(Path.of(name), Files.readAllBytes(file));
                 }

@@ -10,6 +10,8 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.security.CodeSigner;
+import java.security.CodeSource;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -18,11 +20,13 @@ final class ProgramLoader extends URLClassLoader {
     final Statics.Initialisers initialisers = new Statics.Initialisers(this);
 
     private final Map<String, byte[]> classes;
+    private final CodeSource source;
 
-    /** The class path is the program's own, and serves only for resources. */
+    /** The class path is the program's own, and serves for resources and as the classes' source. */
     ProgramLoader(Map<String, byte[]> classes, URL[] classPath) {
         super(Report.PROGRAM, classPath, ProgramLoader.class.getClassLoader());
         this.classes = classes;
+        source = new CodeSource(classPath[0], (CodeSigner[]) null);
         setPackageAssertionStatus("cardring", false);
     }
 
@@ -46,6 +50,6 @@ final class ProgramLoader extends URLClassLoader {
             return getParent().loadClass(name);
         }
         Class<?> loaded = findLoadedClass(name);
-        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length, source);
     }
 }

@@ -2,6 +2,7 @@ package cardring.host;
 
 import cardring.engine.Delay;
 import cardring.engine.Explorer;
+import cardring.engine.Plan;
 import cardring.engine.Priorities;
 import cardring.engine.Script;
 import cardring.engine.Strategy;
@@ -17,21 +18,21 @@ import java.util.List;
  * explore STYLE SPURIOUS STALL_MILLIS OUTLASTS_SLEEPS
  * prioritise STYLE SPURIOUS
  * delay KIND THREAD SITE VISIT AMOUNT MILLIS
- * trace
+ * prefix CHOICE...
  * test
  * run SEED MAX_OUTPUT_BYTES MAX_STEPS
  * </pre>
  */
 final class Request {
     final List<String> arguments = new ArrayList<>();
-    boolean isTraced;
     boolean isATest;
-    long seed;
     long maxOutput;
     long maxSteps;
 
     private final List<Delay> script = new ArrayList<>();
-    private String[] plan = {"script"};
+    private final List<Integer> prefix = new ArrayList<>();
+    private String[] rule = {"script"};
+    private long seed;
 
     /** Null if there are no more. */
     static Request receive(Channel channel) throws IOException {
@@ -52,15 +53,17 @@ final class Request {
                 return false;
             case "explore":
             case "prioritise":
-                plan = words;
+                rule = words;
                 return false;
             case "delay":
                 script.add(new Delay(Delay.Kind.valueOf(words[1]), Integer.parseInt(words[2]),
                         Integer.parseInt(words[3]), Integer.parseInt(words[4]),
                         Integer.parseInt(words[5]), Integer.parseInt(words[6])));
                 return false;
-            case "trace":
-                isTraced = true;
+            case "prefix":
+                for (int i = 1; i < words.length; i++) {
+                    prefix.add(Integer.valueOf(words[i]));
+                }
                 return false;
             case "test":
                 isATest = true;
@@ -75,15 +78,19 @@ final class Request {
         }
     }
 
-    Strategy strategy(int sites) {
-        switch (plan[0]) {
+    Plan plan(int sites) {
+        return new Plan(prefix, seed, strategy(sites));
+    }
+
+    private Strategy strategy(int sites) {
+        switch (rule[0]) {
             case "explore":
-                return new Explorer(Explorer.Style.valueOf(plan[1]), seed, sites,
-                        Boolean.parseBoolean(plan[2]), Integer.parseInt(plan[3]),
-                        Boolean.parseBoolean(plan[4]));
+                return new Explorer(Explorer.Style.valueOf(rule[1]), seed, sites,
+                        Boolean.parseBoolean(rule[2]), Integer.parseInt(rule[3]),
+                        Boolean.parseBoolean(rule[4]));
             case "prioritise":
                 return new Priorities(
-                        Priorities.Style.valueOf(plan[1]), seed, Boolean.parseBoolean(plan[2]));
+                        Priorities.Style.valueOf(rule[1]), seed, Boolean.parseBoolean(rule[2]));
             default:
                 return new Script(script);
         }

@@ -4,7 +4,7 @@ import cardring.engine.Task;
 import java.io.Serializable;
 
 /** Replaces the JDK's class, so that the scheduler knows who holds each lock. */
-public abstract class AbstractOwnableSynchronizer implements Serializable {
+public abstract class AbstractOwnableSynchronizer extends Identified implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private transient Thread owner;
@@ -13,7 +13,8 @@ public abstract class AbstractOwnableSynchronizer implements Serializable {
 
     protected final void setExclusiveOwnerThread(Thread thread) {
         owner = thread;
-        Task.current().holds(this, thread != null);
+        Task me = Task.current();
+        me.scheduler.locks.own(me, this, thread != null);
     }
 
     protected final Thread getExclusiveOwnerThread() {

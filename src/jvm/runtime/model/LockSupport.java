@@ -72,6 +72,8 @@ public final class LockSupport {
                 isDelayed |= isTimed && type.contains("Delay");
                 if (type.endsWith("PoolExecutor") && frame.getMethodName().equals("getTask")) {
                     return isDelayed ? Reason.SLEEP : Reason.WORK;
+                } else if (type.endsWith("Pool") && frame.getMethodName().equals("runWorker")) {
+                    return Reason.WORK;
                 }
             } else if (!type.startsWith("cardring.model.")) {
                 break;

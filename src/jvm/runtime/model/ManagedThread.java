@@ -1,5 +1,6 @@
 package cardring.model;
 
+import cardring.engine.Crash;
 import cardring.engine.Scheduler;
 import cardring.engine.Task;
 
@@ -7,10 +8,11 @@ import cardring.engine.Task;
 public class ManagedThread extends Thread {
     final Task task;
     final long id;
+    boolean isVirtual;
 
     private ManagedThread(Scheduler scheduler, Runnable body) {
-        super(body, "main");
-        task = new Task(scheduler, this);
+        super(Crash.GROUP, body, "main");
+        task = new Task(scheduler, this, false);
         id = 1;
     }
 
@@ -49,22 +51,23 @@ public class ManagedThread extends Thread {
         this(group, body, name, 0);
     }
 
-    @SuppressWarnings("this-escape")
     public ManagedThread(ThreadGroup group, Runnable body, String name, long stackSize) {
-        super(group != null ? group : Threads.currentThread().getThreadGroup(), body, name);
+        this(group, body, name, stackSize, true);
+    }
+
+    @SuppressWarnings("this-escape")
+    public ManagedThread(
+            ThreadGroup group, Runnable body, String name, long stackSize, boolean inherits) {
+        // It is the carrier that inherits locals, since the program's code runs there.
+        super(group != null ? group : Threads.currentThread().getThreadGroup(), body, name, 0, false);
         Task parent = Task.current();
-        task = new Task(parent.scheduler, this);
+        task = new Task(parent.scheduler, this, inherits);
         id = Process.current().nextNumber("id") + 2L;
         setDaemon(parent.thread.isDaemon());
     }
 
-    public ManagedThread(
-            ThreadGroup group, Runnable body, String name, long stackSize, boolean inherits) {
-        this(group, body, name, stackSize);
-    }
-
     /** As in the JDK, only threads that are given no name use up a number. */
-    private static String nextName() {
+    static String nextName() {
         return "Thread-" + Process.current().nextNumber("name");
     }
 

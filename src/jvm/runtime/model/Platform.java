@@ -45,7 +45,7 @@ public final class Platform {
 
     /** Programs order their locks by this, so it tells objects apart as the JVM's does not. */
     public static int identityHashCode(Object object) {
-        return object == null ? 0 : Task.current().scheduler.identities.number(object) + 1;
+        return object == null ? 0 : Task.current().scheduler.shadows.hash(object);
     }
 
     public static int hashCode(Object object) {

@@ -17,6 +17,7 @@ import java.util.TimeZone;
 public final class Process {
     private static volatile Process current;
 
+    final ClassLoader loader;
     final List<Thread> hooks = new ArrayList<>();
     final List<File> deletedOnExit = new ArrayList<>();
     /** Null until the program logs. */
@@ -28,11 +29,13 @@ public final class Process {
     private final TimeZone zone = TimeZone.getDefault();
     private final Properties properties = (Properties) System.getProperties().clone();
 
-    private Process() {}
+    private Process(ClassLoader loader) {
+        this.loader = loader;
+    }
 
     /** Begins a run, which lasts until this is closed. */
-    public static Process open(Scheduler scheduler) {
-        Process process = new Process();
+    public static Process open(Scheduler scheduler, ClassLoader loader) {
+        Process process = new Process(loader);
         scheduler.epilogue = process::epilogue;
         current = process;
         return process;

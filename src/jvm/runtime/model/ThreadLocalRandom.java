@@ -17,6 +17,21 @@ public final class ThreadLocalRandom extends SeededRandom {
         return (int) Task.current().entropy() | 1;
     }
 
+    /** A fork-join pool finds a thread's queue by this, which must not be 0. */
+    public static int getProbe() {
+        return Task.current().probe;
+    }
+
+    public static int advanceProbe(int probe) {
+        localInit();
+        return getProbe();
+    }
+
+    public static void localInit() {
+        Task me = Task.current();
+        me.probe = (int) me.entropy() | 1 << 30;
+    }
+
     // Random itself has these only from Java 17.
 
     public int nextInt(int origin, int bound) {

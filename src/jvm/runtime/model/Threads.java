@@ -63,6 +63,8 @@ public final class Threads {
     public static void setDaemon(Thread thread, boolean daemon) {
         if (isAlive(thread)) {
             throw new IllegalThreadStateException();
+        } else if (isVirtual(thread) && !daemon) {
+            throw new IllegalArgumentException("'false' not legal for virtual threads");
         }
         thread.setDaemon(daemon);
     }
@@ -111,12 +113,20 @@ public final class Threads {
         }
     }
 
-    /** A virtual thread differs from a daemon only in what it costs. */
+    public static Builder.OfVirtual ofVirtual() {
+        return new Builder.Settings(true);
+    }
+
+    public static Builder.OfPlatform ofPlatform() {
+        return new Builder.Settings(false);
+    }
+
     public static Thread startVirtualThread(Runnable body) {
-        Thread thread = new ManagedThread(body, "");
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        return ofVirtual().start(body);
+    }
+
+    public static boolean isVirtual(Thread thread) {
+        return ((ManagedThread) thread).isVirtual;
     }
 
     @SuppressWarnings("removal")

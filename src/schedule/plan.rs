@@ -1,11 +1,60 @@
-//! What a schedule's number means. Reports quote the numbers, so this may not change lightly.
+//! Plans, and what a schedule's number means. Reports quote the numbers, so this may not change
+//! lightly.
 
-use super::{Delay, History, Schedules};
+use serde::Deserialize;
+
+use super::windows::Windows;
+use super::{History, Schedules, Target};
 use crate::util::random::Random;
+
+/// All that decides a run.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Its first choices, as [`Event::choices`](super::event::Event::choices) shows them.
+    pub prefix: Vec<u32>,
+    /// Decides the rule's random delays, and the program's own random numbers.
+    pub seed: u64,
+    /// Makes the rest of the choices.
+    pub rule: Rule,
+}
+
+impl Plan {
+    pub fn new(seed: u64, rule: Rule) -> Self {
+        Self { prefix: Vec::new(), seed, rule }
+    }
+}
+
+/// One departure from the plain schedule, in which each thread in turn runs until it blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Delay {
+    pub kind: DelayKind,
+    pub thread: usize,
+    pub site: usize,
+    /// Which of the thread's visits to the site, from 1.
+    pub visit: u32,
+    pub amount: u32,
+    /// How long the others may sleep during an ordinary pause.
+    pub millis: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DelayKind {
+    /// The thread is held up while the others take `amount` steps.
+    Pause,
+    /// The same, but for longer than the program's own sleeps.
+    LongPause,
+    /// Thread number `amount` runs next.
+    Switch,
+    /// A wait ends although nobody woke it.
+    SpuriousWakeUp,
+    /// A wake-up passes over the `amount` threads that have waited longest.
+    PassOver,
+}
 
 /// Where a run departs from the plain schedule.
 #[derive(Clone, Debug)]
-pub enum Plan {
+pub enum Rule {
     /// At random.
     Explore {
         style: Style,
@@ -21,8 +70,11 @@ pub enum Plan {
     Script(Vec<Delay>),
 }
 
-impl Plan {
-    /// Plans that between them hold each thread up, somewhere, through the program's own sleeps.
+impl Rule {
+    /// Holds no thread up.
+    pub const PLAIN: Self = Self::Script(Vec::new());
+
+    /// Rules that between them hold each thread up, somewhere, through the program's own sleeps.
     pub fn long_pauses() -> [Self; 8] {
         use Style::{FirstVisit, Gather, Sync};
         [Sync, FirstVisit, Gather, Sync, FirstVisit, Sync, FirstVisit, Sync].map(|style| {
@@ -111,42 +163,44 @@ impl Schedule {
         follows_up.then(|| Self(self.0 - 1))
     }
 
-    /// Decides the random delays, and the program's own random numbers. `salt` stands for the
-    /// input, so that each input tries other schedules.
+    /// Its plan's seed. `salt` stands for the input, so that each input tries other schedules.
     pub fn seed(self, salt: impl IntoIterator<Item = u64>) -> u64 {
         let number = self.base_schedule().unwrap_or(self).0;
         salt.into_iter().fold(number, |seed, salt| Random::new(seed).next_u64() ^ salt)
     }
 
-    /// `before` is the history of the [`base_schedule`](Self::base_schedule), if there is one.
-    pub fn plan(self, settings: &Schedules, before: Option<&History>) -> Plan {
+    /// Makes this schedule's run. `before` is the history of the
+    /// [`base_schedule`](Self::base_schedule), if there is one.
+    pub fn run<T: Target>(
+        self,
+        target: &mut T,
+        seed: u64,
+        settings: &Schedules,
+        before: Option<&History>,
+    ) -> Result<T::Run, T::Error> {
+        let before = before.filter(|_| self.base_schedule().is_some());
+        let rule = self.rule(settings, before.map(|it| (it, Windows::of(it, target.sites()))));
+        target.run(&Plan::new(seed, rule))
+    }
+
+    fn rule(self, settings: &Schedules, before: Option<(&History, Windows)>) -> Rule {
         let stall_millis = if self.0 % RARE_EVERY == 3 { settings.stall_ms.into() } else { 0 };
         let round = (self.0 / WRITES_EVERY) as usize;
         let spurious_wake_ups = settings.spurious_wake_ups && self.0.is_multiple_of(RARE_EVERY);
-        let write = |run: &History| {
-            run.candidates.writes.get(round % run.candidates.writes.len().max(1)).copied()
-        };
-        let (style, candidate) = match self.strategy() {
+        let (before, Windows { wait, writes }) =
+            before.map_or_else(Default::default, |it| (Some(it.0), it.1));
+        let write = writes.get(round % writes.len().max(1)).copied();
+        let (style, window) = match self.strategy() {
             Strategy::Explore(style) | Strategy::Outlast(style) => (style, None),
             Strategy::Prioritise(priorities) => {
-                return Plan::Prioritise { priorities, spurious_wake_ups };
+                return Rule::Prioritise { priorities, spurious_wake_ups };
             }
-            Strategy::BeforeLastWait => {
-                (Style::Gather, before.and_then(|run| run.candidates.wait.or_else(|| write(run))))
-            }
-            Strategy::BeforeRareWrite => (Style::FirstVisit, before.and_then(write)),
+            Strategy::BeforeLastWait => (Style::Gather, wait.or(write)),
+            Strategy::BeforeRareWrite => (Style::FirstVisit, write),
         };
-        match candidate.zip(before) {
-            Some((candidate, before)) => {
-                let mut script = before.script();
-                script.truncate(candidate.after);
-                script.push(Delay {
-                    millis: candidate.delay.millis.max(stall_millis),
-                    ..candidate.delay
-                });
-                Plan::Script(script)
-            }
-            None => Plan::Explore {
+        match window.zip(before) {
+            Some((window, before)) => Rule::Script(window.script(before, stall_millis.max(1))),
+            None => Rule::Explore {
                 style,
                 spurious_wake_ups,
                 stall_millis,

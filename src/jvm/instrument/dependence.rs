@@ -1,0 +1,143 @@
+//! What the [`Flow`] of a program says of its reads, its writes and its loops.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use super::flow::{Family, Flow, Id, Node, Role};
+use crate::schedule::Link;
+
+/// How many calls up a write's test is looked for, as in `if (seat.isFree()) seat.take()`.
+const MAX_CALLS: usize = 2;
+
+impl Flow {
+    /// Whether the value that `id` gives can decide what its thread does, other than what it prints
+    /// and what it writes back to the variable that the value came from. If a `lap` is given, the
+    /// rest of its method is left out.
+    pub fn steers(&self, id: Id, lap: Option<&RangeInclusive<Id>>) -> bool {
+        let origin = &self.nodes[id];
+        let writes_another = |it: &Node| it.writes.is_some() && it.writes != origin.reads;
+        let acts = |it: &Node| {
+            matches!(it.role, Role::Effect | Role::Sync | Role::Return) || writes_another(it)
+        };
+        let is_outside = |it: Id| {
+            lap.is_some_and(|lap| self.nodes[it].method == origin.method && !lap.contains(&it))
+        };
+        let steered = |it: Id| {
+            let node = &self.nodes[it];
+            let carries =
+                |it: &Id| matches!(self.nodes[*it].role, Role::Store | Role::Branch { .. });
+            let next =
+                node.outputs.iter().copied().chain(node.guarded.iter().copied().filter(carries));
+            next.filter(|&it| !is_outside(it)).collect()
+        };
+        reach([id], steered).into_iter().map(|it| &self.nodes[it]).any(|node| {
+            node.escapes
+                || writes_another(node)
+                || matches!(node.role, Role::Branch { leaves_loop: true, .. })
+                || node.guarded.iter().any(|&it| acts(&self.nodes[it]))
+        })
+    }
+
+    /// The reads of the same family from which the write at `id` may follow. One that reads the
+    /// variable itself does so atomically, and follows from nothing older.
+    pub fn sources(&self, id: Id) -> Vec<(Id, Link)> {
+        let write = &self.nodes[id];
+        let Some(family) = write.writes.as_ref().filter(|_| write.reads.is_none()) else {
+            return Vec::new();
+        };
+        let is_a_read = |it: &Id| self.nodes[*it].reads.as_ref() == Some(family);
+        let value = self.makers(id);
+        let mut sources =
+            Vec::from_iter(value.iter().copied().filter(is_a_read).map(|it| (it, Link::Computed)));
+        if *family == Family::Entries {
+            return sources;
+        }
+        for (tested, branch, tests) in self.tests(id, MAX_CALLS) {
+            let does_more = self.nodes[branch].guarded.iter().any(|&it| {
+                let node = &self.nodes[it];
+                let answers = node.role == Role::Return && !node.inputs.is_empty();
+                let acts = matches!(node.role, Role::Effect | Role::Print) || node.writes.is_some();
+                (answers || acts || node.role == Role::Store && !node.outputs.is_empty())
+                    && it != tested
+                    && !value.contains(&it)
+                    && self.is_on_one_side(branch, it, tested)
+            });
+            let link = if does_more { Link::Decided } else { Link::DecidedAlone };
+            let reads = tests.into_iter().flat_map(|it| self.makers(it)).filter(is_a_read);
+            sources.extend(reads.map(|it| (it, link)));
+        }
+        sources
+    }
+
+    /// All from which the end of this loop may follow, or `None` if only an exception or an
+    /// interrupt can end it.
+    pub fn conditions(&self, lap: &RangeInclusive<Id>, exits: &[Id]) -> Option<BTreeSet<Id>> {
+        let method = self.nodes[*lap.start()].method;
+        let is_inside = |it: &Id| self.nodes[*it].method != method || lap.contains(it);
+        let guards = |it: Id| self.nodes[it].guards.iter().copied().filter(is_inside).collect();
+        let mut branches = reach(exits.iter().copied(), guards);
+        branches.retain(|&it| matches!(self.nodes[it].role, Role::Branch { .. }));
+        let is_interrupt = |it: &Id| self.nodes[*it].role == Role::Interrupted;
+        if branches.iter().all(|&it| self.nodes[it].inputs.iter().all(is_interrupt)) {
+            return None;
+        }
+        let lambdas = self.methods.iter().filter(|it| it.is_called_back).flat_map(|it| &it.returns);
+        let behind = |it: Id| {
+            let node = &self.nodes[it];
+            let is_chosen = matches!(node.role, Role::Store | Role::Return | Role::Branch { .. });
+            let guards = node.guards.iter().filter(|_| is_chosen);
+            let lambdas = lambdas.clone().take(if node.may_call_lambda { usize::MAX } else { 0 });
+            let all = node.inputs.iter().chain(guards).chain(lambdas).copied();
+            all.filter(|it| is_inside(it) && !is_interrupt(it)).collect()
+        };
+        Some(reach(branches, behind))
+    }
+
+    /// All that goes into the value of `id`.
+    fn makers(&self, id: Id) -> BTreeSet<Id> {
+        reach(self.nodes[id].inputs.iter().copied(), |it| self.nodes[it].inputs.clone())
+    }
+
+    /// Each `if` that directly decides whether `id` runs: the instruction that it guards, which may
+    /// be a call, its last branch, and all of its branches. A loop's own test is no such `if`.
+    fn tests(&self, id: Id, calls: usize) -> Vec<(Id, Id, BTreeSet<Id>)> {
+        let node = &self.nodes[id];
+        if node.guards.is_empty() && calls > 0 {
+            let callers = self.methods[node.method].callers.iter();
+            return callers.flat_map(|&call| self.tests(call, calls - 1)).collect();
+        }
+        let is_an_if =
+            |it: &Id| matches!(self.nodes[*it].role, Role::Branch { leaves_loop: false, .. });
+        // The parts of `a && b` jump to one place, with nothing done between them.
+        let parts = |it: Id| {
+            let is_a_part = |other: &Id| {
+                let does_nothing = |it: &Node| it.writes.is_none() && it.role != Role::Store;
+                self.nodes[*other].role == self.nodes[it].role
+                    && self.nodes[*other..it].iter().all(does_nothing)
+            };
+            self.nodes[it].guards.iter().copied().filter(is_a_part).collect()
+        };
+        node.guards
+            .iter()
+            .copied()
+            .filter(is_an_if)
+            .map(|it| (id, it, reach([it], parts)))
+            .collect()
+    }
+
+    fn is_on_one_side(&self, branch: Id, one: Id, other: Id) -> bool {
+        let Role::Branch { target, .. } = self.nodes[branch].role else { return false };
+        (one < target) == (other < target)
+    }
+}
+
+/// All that can be reached from `starts`, and those themselves.
+fn reach(starts: impl IntoIterator<Item = Id>, next: impl Fn(Id) -> Vec<Id>) -> BTreeSet<Id> {
+    let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(starts));
+    while let Some(id) = pending.pop() {
+        if reached.insert(id) {
+            pending.extend(next(id));
+        }
+    }
+    reached
+}

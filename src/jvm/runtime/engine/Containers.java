@@ -1,0 +1,228 @@
+package cardring.engine;
+
+import cardring.engine.Strategy.Point;
+import java.util.Collection;
+import java.util.Enumeration;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Set;
+import java.util.Spliterator;
+import java.util.stream.BaseStream;
+
+/**
+ * The hooks for the program's calls on collections, their views and iterators, and builders. Each
+ * comes just before the call, and what it gives goes to {@link Calls#returned} afterwards.
+ */
+public final class Containers {
+    /** What a call does. They go by position, and the rewriter's `Touch` describes them. */
+    private enum Touch { GLANCE, LOOK, NEXT, VIEW, REPLACE, MERGE, RESHAPE, POLL, REORDER }
+
+    private static final Touch[] TOUCHES = Touch.values();
+
+    private static final class Use extends Calls.Call {
+        final Object collection;
+        final Object key;
+        final Touch touch;
+        final int site;
+        final Safety safety;
+        /** Null while no other task can see the collection. */
+        Shadow shadow;
+        Variable outerSource;
+        int size;
+
+        Use(Object collection, Object key, Touch touch, int site) {
+            this.collection = collection;
+            this.key = Shadows.isValue(key) || key instanceof Enum ? key : null;
+            this.touch = touch;
+            this.site = site;
+            safety = Safety.of(collection);
+        }
+
+        void begin(Task me, boolean takesLock) {
+            shadow = me.scheduler.shadows.of(collection);
+            outerSource = me.source;
+            if (safety == Safety.PLAIN) {
+                size = size(collection);
+                Memory.read(me, touch == Touch.GLANCE ? Op.READ : Op.READ_STRUCTURE, shadow.state());
+                Variable entry = touch == Touch.REPLACE || key == null ? null : shadow.known(key);
+                if (entry != null) {
+                    Memory.read(me, Op.READ, entry);
+                }
+                return;
+            }
+            observe(me, shadow, takesLock);
+            me.source = ordering(shadow);
+            boolean changes = touch == Touch.POLL ? holdsAnything(collection) : isWrite();
+            if (changes) {
+                Memory.write(me, Op.WRITE_UNCHECKED, shadow.state(), 0L, true);
+            }
+            // Others may find what is put in before the call returns, if it calls the program back.
+            if (changes && safety == Safety.CONCURRENT) {
+                me.history.release(me, shadow.state());
+            }
+        }
+
+        @Override
+        void finish(Task me) {
+            if (shadow == null) {
+                return;
+            }
+            me.site = site;
+            me.source = outerSource;
+            if (safety == Safety.PLAIN) {
+                finishPlainly(me);
+            } else if (safety == Safety.SYNCHRONIZED || safety == Safety.CONCURRENT && isWrite()) {
+                me.history.release(me, ordering(shadow));
+            }
+        }
+
+        private void finishPlainly(Task me) {
+            int now = isWrite() ? size(collection) : size;
+            if (now != size || touch == Touch.REORDER) {
+                Memory.write(me, Op.WRITE_STRUCTURE, shadow.state(), (long) now, true);
+            } else if (touch == Touch.REPLACE || touch == Touch.MERGE) {
+                if (key != null) {
+                    long value = touch == Touch.MERGE ? me.history.events : 0;
+                    Memory.write(me, Op.WRITE, shadow.entry(key), value, false);
+                }
+                Memory.write(me, Op.WRITE_UNCHECKED, shadow.state(), (long) now, true);
+            }
+        }
+
+        private boolean isWrite() {
+            return touch.compareTo(Touch.REPLACE) >= 0;
+        }
+    }
+
+    private Containers() {}
+
+    /**
+     * @param key the index or key that the call is given, if any
+     * @param method the name of the receiver's method that is called: empty if that could be any,
+     *     and null if it is certainly the library's
+     */
+    public static Object use(Object receiver, Object key, String method, int touch, int site) {
+        Task me = Task.current();
+        if (TOUCHES[touch] == Touch.NEXT) {
+            me.activity.iterated(me, receiver);
+        }
+        Set<String> overridden = Safety.traits(receiver).overridden;
+        if (receiver == null || ("".equals(method) ? !overridden.isEmpty() : overridden.contains(method))) {
+            // The program's own method has hooks, and may take a lock.
+            return null;
+        }
+        Object collection = backing(me, receiver);
+        Use use = new Use(collection, collection == receiver ? key : null, TOUCHES[touch], site);
+        boolean isCursor = receiver instanceof Iterator || receiver instanceof Enumeration;
+        Point point = use.safety == Safety.PLAIN || isCursor ? Point.ACCESS : Point.SYNC;
+        if (Memory.approach(me, collection, Task.STATE, site, point)) {
+            use.begin(me, !isCursor);
+        } else if (!me.history.hasCompany) {
+            // How main fills its new collections shows how the program is set up.
+            me.site = site;
+            me.history.mark(me, History.VISITS);
+            me.history.add(me, Op.CALL, me.scheduler.shadows.of(collection).state(), 0, 0);
+        }
+        return use;
+    }
+
+    /** Takes the place of {@link Calls#returned} after a call that gives a view or an iterator. */
+    public static void viewed(Object view, Object call) {
+        Calls.returned(call);
+        Use use = (Use) call;
+        if (use == null) {
+            return;
+        } else if (!(view instanceof BaseStream || view instanceof Spliterator)) {
+            wrapped(view, use.collection);
+        } else if (use.shadow != null && use.safety != Safety.PLAIN) {
+            Task.current().source = ordering(use.shadow);
+        }
+    }
+
+    /** Has just made a wrapper, through which all calls reach the collection. */
+    public static void wrapped(Object wrapper, Object collection) {
+        Task me = Task.current();
+        if (wrapper != null && wrapper != collection && Safety.of(wrapper) != Safety.PLAIN) {
+            Shadows shadows = me.scheduler.shadows;
+            Shadow shadow = wrapper instanceof Iterator ? shadows.add(wrapper) : shadows.of(wrapper);
+            shadow.backing = backing(me, collection);
+        }
+    }
+
+    /** Reads a builder, or the like. No other task is let in at such a call. */
+    public static void consult(Object object, int site) {
+        consult(object, Op.READ, site);
+    }
+
+    /** Passes what may be a collection to a method that reads it. */
+    public static void pass(Object argument, int site) {
+        boolean isCollection = argument instanceof Collection || argument instanceof Map;
+        // A subclass may take a lock in the methods through which it is read.
+        if (isCollection && Safety.traits(argument).overridden.isEmpty()) {
+            consult(backing(Task.current(), argument), Op.READ_STRUCTURE, site);
+        }
+    }
+
+    /** Changes a builder, or the like. */
+    public static void alter(Object object, int site) {
+        Task me = Task.current();
+        if (object != null && !me.activity.isFresh(object)) {
+            me.site = site;
+            me.markNondeterministic();
+            Shadow shadow = me.scheduler.shadows.of(object);
+            if (Safety.of(object) != Safety.PLAIN) {
+                observe(me, shadow, true);
+            } else {
+                me.history.add(me, Op.WRITE, shadow.state(), me.history.events, 0);
+            }
+        }
+    }
+
+    private static void consult(Object object, Op op, int site) {
+        Task me = Task.current();
+        if (object != null && !me.activity.isFresh(object)) {
+            me.site = site;
+            Shadow shadow = me.scheduler.shadows.of(object);
+            if (Safety.of(object) == Safety.PLAIN) {
+                Memory.read(me, op, shadow.state());
+            } else {
+                observe(me, shadow, true);
+            }
+        }
+    }
+
+    /** Reads an object that is not plain. */
+    private static void observe(Task me, Shadow shadow, boolean takesLock) {
+        Variable ordering = ordering(shadow);
+        if (takesLock && Safety.of(shadow.object) == Safety.SYNCHRONIZED) {
+            me.scheduler.locks.acquire(me, shadow.object);
+            me.scheduler.locks.release(me, shadow.object);
+        } else if (ordering != null) {
+            me.history.acquire(me, ordering);
+        }
+        Memory.read(me, Op.READ_UNCHECKED, shadow.state());
+    }
+
+    /** The variable through which a thread-safe object orders its users, or null. */
+    private static Variable ordering(Shadow shadow) {
+        Safety safety = Safety.of(shadow.object);
+        return safety == Safety.SYNCHRONIZED ? shadow.lock()
+                : safety == Safety.CONCURRENT ? shadow.state() : null;
+    }
+
+    private static Object backing(Task me, Object view) {
+        Shadow shadow = Safety.of(view) == Safety.PLAIN ? null : me.scheduler.shadows.known(view);
+        return shadow == null || shadow.backing == null ? view : shadow.backing;
+    }
+
+    private static int size(Object plain) {
+        return plain instanceof Map ? ((Map<?, ?>) plain).size()
+                : plain instanceof Collection ? ((Collection<?>) plain).size() : 0;
+    }
+
+    /** The program's own queue classes are not asked, as that would run their code. */
+    private static boolean holdsAnything(Object queue) {
+        return !(queue instanceof Collection) || Report.isOwn(queue.getClass())
+                || !((Collection<?>) queue).isEmpty();
+    }
+}

@@ -1,0 +1,58 @@
+package cardring.engine;
+
+import cardring.engine.Activity.Deed;
+import cardring.engine.Strategy.Point;
+
+/** Puts reads and writes into the history, and notes which of them could end another's wait. */
+final class Memory {
+    private Memory() {}
+
+    /** Lets other tasks in before an access. False if none of them can see the object yet. */
+    static boolean approach(Task me, Object target, int key, int site, Point point) {
+        if (me.activity.isFresh(target)) {
+            return false;
+        }
+        me.target = target;
+        me.key = key;
+        me.activity.did(Deed.READ);
+        me.scheduler.point(me, site, point);
+        return true;
+    }
+
+    static void read(Task me, Op op, Variable variable) {
+        variable.isWatched |= me.scheduler.layout.steers(me.site);
+        boolean isExcused = me.isOptimistic && op != Op.READ_VOLATILE;
+        me.history.add(me, isExcused ? Op.READ_UNCHECKED : op, variable, 0, 0);
+    }
+
+    static void write(Task me, Op op, Variable variable, long bits, boolean changes) {
+        write(me, op, variable, Long.hashCode(bits), changes ? History.CHANGES : 0);
+    }
+
+    static void write(Task me, Op op, Variable variable, Object value, boolean changes) {
+        int flags = changes ? History.CHANGES : 0;
+        Shadows shadows = me.scheduler.shadows;
+        if (me.activity.isFresh(value) && Safety.of(value) == Safety.PLAIN) {
+            // What was done to it while it was fresh comes into the history as it is published.
+            me.history.add(me, Op.WRITE_INITIAL, shadows.of(value).state(), 0, 0);
+        }
+        flags |= value == null || Shadows.isValue(value) ? 0 : History.REFERS;
+        write(me, op, variable, shadows.value(value), flags);
+    }
+
+    private static void write(Task me, Op op, Variable variable, int value, int flags) {
+        me.history.add(me, op, variable, value, flags);
+        me.wrote();
+        if ((flags & History.CHANGES) == 0) {
+            return;
+        }
+        if (variable.isWatched || op == Op.WRITE_STRUCTURE || op == Op.WRITE_UNCHECKED) {
+            variable.isWatched = false;
+            me.scheduler.changed();
+        } else {
+            me.activity.did(Deed.TALLY);
+            me.activity.forgetFresh();
+            me.scheduler.stirred(me);
+        }
+    }
+}

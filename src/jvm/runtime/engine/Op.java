@@ -1,0 +1,40 @@
+package cardring.engine;
+
+/** What an event of the history is. They go by position, and `schedule/event.rs` describes them. */
+enum Op {
+    /** No event: it describes the next variable. */
+    DECLARE,
+    STEP,
+    READ,
+    READ_VOLATILE,
+    READ_STRUCTURE,
+    READ_UNCHECKED,
+    WRITE,
+    WRITE_VOLATILE,
+    WRITE_STRUCTURE,
+    WRITE_UNCHECKED,
+    WRITE_INITIAL,
+    ACQUIRE,
+    RELEASE,
+    LOCK,
+    UNLOCK,
+    CALL,
+    ENTER,
+    PRINT,
+    OUTPUT,
+    CHANCE,
+    LOOP,
+    LAP,
+    REPEAT,
+    RESUME,
+    END,
+    CHOOSE,
+    ENABLE,
+    DISABLE,
+    TIME,
+    EXPIRE,
+    STALL,
+    OUTLAST,
+    /** The first of one code for each {@link Reason}. */
+    BLOCK,
+}

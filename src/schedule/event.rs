@@ -1,0 +1,172 @@
+//! What a history is made of.
+
+/// One thing that a thread did. Threads go by the order in which they were started, main being 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub(super) thread: u16,
+    pub(super) site: u16,
+    pub op: Op,
+    pub(super) flags: u8,
+    /// What it acts on, or 0.
+    pub(super) variable: u32,
+    /// What is written, or a digest of that. Other operations say what they use it for.
+    pub value: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// Nothing but what its flags say.
+    Step,
+    Read(Mode),
+    Write(Mode),
+    /// Whatever was released to the variable happens before what the thread does next.
+    Acquire,
+    Release,
+    /// Acquires the variable, and holds it until `Unlock` releases it.
+    Lock,
+    Unlock,
+    /// Calls on a thread or a synchroniser.
+    Call,
+    /// Calls one of the program's own accessors.
+    Enter,
+    /// Writes to the console.
+    Print,
+    /// Uses a file.
+    Output,
+    /// Consults chance, the clock or something else whose state the history does not show.
+    Chance,
+    /// Enters a loop that does not plainly count. The value is a digest of the local variables
+    /// that steer it.
+    Loop,
+    /// Is at the head of that loop again, and those variables have changed.
+    Lap,
+    /// Is there again, and they have not.
+    Repeat,
+    /// Waits until `Resume`, for at most `value` milliseconds, perhaps for the variable as a lock.
+    Block(Reason),
+    Resume,
+    End,
+    /// A choice that is not of who runs next had this value: the thread that is woken, or 1 if a
+    /// wait is to end unasked and 0 if not.
+    Choose,
+    /// From now on the thread numbered `value` could be chosen, if need be by ending its timer.
+    Enable,
+    Disable,
+    /// The clock jumps to `value` milliseconds.
+    Time,
+    /// That ends the timer of the thread numbered `value`, and no thread could have run instead.
+    Expire,
+    /// The same, while a thread was held up for as long as a busy machine might hold it.
+    Stall,
+    /// The same, while one was held up for longer.
+    Outlast,
+}
+
+impl Op {
+    /// Whether it is the scheduler's own note, made on behalf of whichever thread was running.
+    pub(super) fn is_about_others(self) -> bool {
+        use Op::*;
+        matches!(self, Enable | Disable | Time | Expire | Stall | Outlast)
+    }
+}
+
+/// What the language promises of a read or a write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Nothing, unless something else orders it.
+    Plain,
+    /// A read acquires, and a write releases.
+    Volatile,
+    /// Nothing, and it relies on or changes how a collection is put together.
+    Structure,
+    /// It cannot race: the object guards itself, or what is read is validated before it is used.
+    Unchecked,
+    /// It sets an object up, before that is published.
+    Initial,
+}
+
+/// What a blocked thread waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// A lock, in a wait that nothing can interrupt.
+    Monitor,
+    Lock,
+    /// Another thread to finish setting a class up.
+    Initialiser,
+    Notify,
+    Signal,
+    Element,
+    Room,
+    Permit,
+    Barrier,
+    Latch,
+    Unpark,
+    Input,
+    Sleep,
+    Task,
+    Join,
+    Work,
+}
+
+impl Reason {
+    pub(super) fn is_for_a_lock(self) -> bool {
+        self <= Self::Initialiser
+    }
+}
+
+/// A field, some elements of an array, a library object's state, or a lock.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Variable {
+    /// The object that it is part of, or 0.
+    pub object: u32,
+    /// The elements that it covers, if it is part of an array. Two variables may share some.
+    pub span: std::ops::Range<u32>,
+    /// For a library object, which of the history's `kinds` it is.
+    pub kind: Option<usize>,
+}
+
+impl Event {
+    pub(super) const CHANGES: u8 = 1;
+    pub(super) const REFERS: u8 = 2;
+    pub(super) const VISITS: u8 = 4;
+    pub(super) const CHOSEN: u8 = 8;
+
+    pub fn thread(&self) -> usize {
+        self.thread.into()
+    }
+
+    pub fn site(&self) -> usize {
+        self.site.into()
+    }
+
+    pub fn variable(&self) -> usize {
+        self.variable as usize
+    }
+
+    /// Whether it leaves what it acts on other than it was.
+    pub fn changes(&self) -> bool {
+        self.flags & Self::CHANGES != 0
+    }
+
+    /// The object that it writes a reference to.
+    pub fn referent(&self) -> Option<u32> {
+        (self.flags & Self::REFERS != 0).then_some(self.value)
+    }
+
+    /// Whether it is the first since its thread passed a point at which a delay could be made.
+    pub fn visits(&self) -> bool {
+        self.flags & Self::VISITS != 0
+    }
+
+    /// The choice that it shows. A run's choices, in order, are the prefix that repeats it.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no numbered schedule has a prefix"))]
+    pub fn choices(&self) -> impl Iterator<Item = u32> + use<> {
+        let thread = (self.flags & Self::CHOSEN != 0).then_some(self.thread.into());
+        thread.into_iter().chain((self.op == Op::Choose).then_some(self.value))
+    }
+
+    /// The time limit of a `Block`, in milliseconds.
+    pub(super) fn limit(&self) -> Option<u32> {
+        (self.value != u32::MAX).then_some(self.value)
+    }
+}

@@ -1,0 +1,388 @@
+//! The engine on histories that are written by hand.
+
+use std::convert::Infallible;
+
+use super::event::{Event, Mode, Op, Variable};
+use super::history::{AppliedDelay, Stop, Thread};
+use super::*;
+
+const READ: Op = Op::Read(Mode::Plain);
+const WRITE: Op = Op::Write(Mode::Plain);
+const READ_VOLATILE: Op = Op::Read(Mode::Volatile);
+const WRITE_VOLATILE: Op = Op::Write(Mode::Volatile);
+const FOR_EVER: u32 = u32::MAX;
+
+/// Variables. Each is its own object's.
+const X: u32 = 1;
+const Y: u32 = 2;
+const LOCK: u32 = 3;
+const OTHER_LOCK: u32 = 4;
+const START: u32 = 5;
+
+/// Sites, whose lines are their numbers. All but the tally's steer.
+const TEST: u16 = 1;
+const TALLY: u16 = 2;
+const SET: u16 = 3;
+/// Writes that follow from `TEST`.
+const ADD: u16 = 4;
+const CLAIM: u16 = 5;
+const CLOSE: u16 = 6;
+/// Loops: one that `TEST` ends, and one that nothing does.
+const WHILE: u16 = 7;
+const SERVE: u16 = 8;
+const TAKE: u16 = 9;
+const GIVE: u16 = 10;
+
+fn sites() -> Sites {
+    let call = |name: &str| Action::Call { owner: None, name: name.to_owned(), locks: false };
+    let (read, write) = (|| Action::Read("x".to_owned()), || Action::Write("x".to_owned()));
+    let mut sites = Sites::new("Toy");
+    for (line, (action, link)) in (1..).zip([
+        (read(), None),
+        (read(), None),
+        (write(), None),
+        (write(), Some(Link::Computed)),
+        (write(), Some(Link::Decided)),
+        (write(), Some(Link::DecidedAlone)),
+        (Action::Loop { is_endless: false }, Some(Link::Decided)),
+        (Action::Loop { is_endless: true }, None),
+        (call("take"), None),
+        (call("give"), None),
+    ]) {
+        sites.add(Site {
+            place: Place { class: "Toy".to_owned(), file: None, line },
+            action,
+            steers: line != u32::from(TALLY),
+            sources: Vec::from_iter(link.map(|link| (TEST.into(), link))),
+            ..Site::default()
+        });
+    }
+    sites
+}
+
+/// A history in the making, in which main has started threads 1 and 2.
+struct Story {
+    history: History,
+    values: [u32; 8],
+}
+
+impl Story {
+    fn new() -> Self {
+        let variables = (0..8).map(|object| Variable { object, ..Variable::default() }).collect();
+        let history =
+            History { threads: vec![Thread::default(); 3], variables, ..History::default() };
+        let story = Self { history, values: [0; 8] }.on(0, Op::Release, START);
+        story.flagged(Event::CHANGES).on(1, Op::Acquire, START).on(2, Op::Acquire, START)
+    }
+
+    fn event(mut self, thread: u16, site: u16, op: Op, variable: u32, value: u32) -> Self {
+        let mut flags =
+            if matches!(op, Op::Read(_) | Op::Write(_) | Op::Call) { Event::VISITS } else { 0 };
+        if matches!(op, Op::Write(_))
+            && std::mem::replace(&mut self.values[variable as usize], value) != value
+        {
+            flags |= Event::CHANGES;
+        }
+        self.history.events.push(Event { thread, site, op, flags, variable, value });
+        self
+    }
+
+    fn flagged(mut self, flags: u8) -> Self {
+        self.history.events.last_mut().unwrap().flags |= flags;
+        self
+    }
+
+    fn on(self, thread: u16, op: Op, variable: u32) -> Self {
+        self.event(thread, 0, op, variable, 0)
+    }
+
+    fn test(self, thread: u16, op: Op) -> Self {
+        self.event(thread, TEST, op, X, 0)
+    }
+
+    fn set(self, thread: u16, site: u16, op: Op, value: u32) -> Self {
+        self.event(thread, site, op, X, value)
+    }
+
+    fn head(self, thread: u16, site: u16, op: Op) -> Self {
+        self.event(thread, site, op, 0, 0)
+    }
+
+    fn block(self, thread: u16, reason: Reason, lock: u32, limit: u32) -> Self {
+        self.event(thread, TAKE, Op::Block(reason), lock, limit)
+    }
+
+    fn end(self, thread: u16) -> Self {
+        self.on(thread, Op::End, 0).flagged(Event::CHANGES)
+    }
+
+    fn locked(self, thread: u16, lock: u32, body: impl Fn(Self) -> Self) -> Self {
+        body(self.on(thread, Op::Lock, lock)).on(thread, Op::Unlock, lock)
+    }
+
+    fn times(self, count: u32, lap: impl Fn(Self, u32) -> Self) -> Self {
+        (1..=count).fold(self, lap)
+    }
+
+    /// Thread 1 goes round `WHILE`, testing `X` and doing this.
+    fn polls(self, count: u32, read: Op, body: impl Fn(Self, u32) -> Self) -> Self {
+        let lap = |it: Self, lap| body(it.test(1, read), lap).head(1, WHILE, Op::Repeat);
+        self.head(1, WHILE, Op::Loop).times(count, lap)
+    }
+
+    fn stopped(mut self, stop: Stop) -> Analysis {
+        self.history.stop = stop;
+        Analysis::of(&self.history, &sites())
+    }
+
+    /// The worst harm of any race, and whether that race struck.
+    fn harm(self) -> Option<(Harm, bool)> {
+        self.stopped(Stop::Finished).races.iter().map(|it| (it.harm, it.has_struck)).max()
+    }
+}
+
+#[test]
+fn accesses_race_unless_a_lock_or_a_volatile_variable_orders_them() {
+    let (write, read) = (|it: Story| it.set(1, SET, WRITE, 1), |it: Story| it.test(2, READ));
+    assert_eq!(read(write(Story::new())).harm(), Some((Harm::None, false)));
+    assert_eq!(write(read(Story::new())).harm(), Some((Harm::None, false)));
+    assert_eq!(Story::new().locked(1, LOCK, write).locked(2, LOCK, read).harm(), None);
+    assert!(Story::new().locked(1, LOCK, write).locked(2, OTHER_LOCK, read).harm().is_some());
+    let published = write(Story::new()).on(1, WRITE_VOLATILE, Y).on(2, READ_VOLATILE, Y);
+    assert_eq!(read(published).harm(), None);
+    let too_soon = write(Story::new().on(1, WRITE_VOLATILE, Y)).on(2, READ_VOLATILE, Y);
+    assert!(read(too_soon).harm().is_some());
+    assert_eq!(write(Story::new()).test(2, Op::Read(Mode::Unchecked)).harm(), None);
+}
+
+#[test]
+fn two_unordered_writes_do_harm_only_if_they_differ() {
+    let both = |second| Story::new().set(1, SET, WRITE, 1).set(2, SET, WRITE, second).harm();
+    assert_eq!((both(1), both(2)), (Some((Harm::None, false)), Some((Harm::Overwrite, false))));
+}
+
+#[test]
+fn an_update_is_lost_only_if_the_write_follows_from_the_overtaken_read() {
+    let overtaken = || Story::new().test(1, READ_VOLATILE).set(2, SET, WRITE_VOLATILE, 1);
+    assert_eq!(overtaken().set(1, ADD, WRITE_VOLATILE, 1).harm(), Some((Harm::LostUpdate, true)));
+    // As Peterson's lock sets `turn`.
+    assert_eq!(overtaken().set(1, SET, WRITE_VOLATILE, 0).harm(), None);
+    assert_eq!(overtaken().test(1, READ_VOLATILE).set(1, ADD, WRITE_VOLATILE, 2).harm(), None);
+}
+
+#[test]
+fn a_stale_test_does_harm_if_it_changes_the_value_or_decides_more() {
+    let both_passed = |site, value| {
+        let tested = Story::new().test(1, READ_VOLATILE).test(2, READ_VOLATILE);
+        tested.set(2, site, WRITE_VOLATILE, 1).set(1, site, WRITE_VOLATILE, value)
+    };
+    assert_eq!(both_passed(CLAIM, 1).harm(), Some((Harm::StaleTest, true)));
+    assert_eq!(both_passed(CLOSE, 2).harm(), Some((Harm::StaleTest, true)));
+    assert_eq!(both_passed(CLOSE, 1).harm(), None);
+    assert_eq!(both_passed(CLAIM, 2).test(1, READ_VOLATILE).harm(), None, "it looks again");
+}
+
+#[test]
+fn a_change_of_structure_harms_any_use_of_a_collection_but_a_glance() {
+    let (uses, changes) = (Op::Read(Mode::Structure), Op::Write(Mode::Structure));
+    let changed = |it: Story| it.set(1, SET, changes, 1);
+    assert_eq!(changed(Story::new()).test(2, uses).harm(), Some((Harm::Restructured, false)));
+    assert_eq!(changed(Story::new()).test(2, READ).harm(), Some((Harm::None, false)));
+    let glanced_since = Story::new().test(2, uses).event(2, TALLY, READ, X, 0);
+    assert_eq!(changed(glanced_since).harm(), Some((Harm::Restructured, false)));
+    let checked_first = changed(Story::new().test(2, READ));
+    assert_eq!(checked_first.test(2, uses).harm(), Some((Harm::Restructured, true)));
+}
+
+#[test]
+fn a_racy_reference_does_harm_once_what_it_refers_to_is_used() {
+    let made = Story::new().event(1, TALLY, Op::Write(Mode::Initial), Y, 0);
+    let seen = || {
+        Story { history: made.history.clone(), ..made }
+            .set(1, SET, WRITE, Y)
+            .flagged(Event::REFERS)
+            .test(2, READ)
+    };
+    assert_eq!(seen().harm(), Some((Harm::None, false)));
+    let races = seen().event(2, TALLY, READ, Y, 0).stopped(Stop::Finished).races;
+    let [Race { harm: Harm::Published, accesses, .. }] = &races[..] else { panic!("{races:?}") };
+    assert_eq!(accesses.map(|it| it.site), [SET, TEST].map(usize::from));
+}
+
+#[test]
+fn a_run_of_elements_races_with_just_the_elements_in_it() {
+    let harm = |element: u32| {
+        let mut story = Story::new();
+        story.history.variables[1] = Variable { object: 9, span: 0..100, kind: None };
+        story.history.variables[2] = Variable { object: 9, span: element..element + 1, kind: None };
+        story.set(1, SET, WRITE, 1).event(2, TEST, READ, Y, 0).harm()
+    };
+    assert_eq!((harm(99), harm(100)), (Some((Harm::None, false)), None));
+}
+
+#[test]
+fn a_loop_that_only_waits_for_a_plain_variable_may_never_see_it_and_one_that_works_will() {
+    let released = |it: Story| {
+        it.set(2, SET, WRITE, 1)
+            .test(1, READ)
+            .event(1, GIVE, Op::Output, 0, 0)
+            .flagged(Event::CHANGES)
+    };
+    let waited = released(Story::new().polls(3, READ, |it, _| it)).stopped(Stop::Finished);
+    assert_eq!(waited.races[0].harm, Harm::Awaited);
+    assert_eq!(waited.busy_waits, [BusyWait { thread: 1, site: WHILE.into(), sleeps: false }]);
+    let turn = |it: Story, lap| it.locked(1, LOCK, |it| it.event(1, SET, WRITE, Y, lap));
+    let worked = released(Story::new().polls(3, READ, turn)).stopped(Stop::Finished);
+    assert_eq!((worked.races[0].harm, worked.busy_waits), (Harm::None, vec![]));
+}
+
+#[test]
+fn a_loop_hangs_though_it_counts_unless_the_count_steers_a_thread() {
+    let ending = |site| {
+        let count = |it: Story, lap| it.event(1, site, READ, Y, 0).event(1, SET, WRITE, Y, lap);
+        let others_are_done = Story::new().end(0).end(2);
+        others_are_done.polls(100, READ_VOLATILE, count).stopped(Stop::Spent).ending
+    };
+    assert_eq!((ending(TALLY), ending(TAKE)), (Ending::Livelock, Ending::Overrun));
+}
+
+#[test]
+fn a_thread_that_is_still_to_wake_may_end_what_looks_like_a_livelock() {
+    let ending = |limit| {
+        let flip = |it: Story, lap| it.set(1, SET, WRITE_VOLATILE, lap % 2);
+        let story = Story::new().end(2).block(0, Reason::Sleep, 0, limit);
+        story.polls(100, READ_VOLATILE, flip).stopped(Stop::Spent).ending
+    };
+    assert_eq!((ending(FOR_EVER), ending(9_000)), (Ending::Livelock, Ending::Overrun));
+}
+
+#[test]
+fn threads_that_want_each_others_locks_are_stuck_whatever_the_rest_do() {
+    let held = Story::new().on(1, Op::Lock, LOCK).on(2, Op::Lock, OTHER_LOCK);
+    let wanted = held.block(1, Reason::Monitor, OTHER_LOCK, FOR_EVER);
+    let stuck =
+        wanted.block(2, Reason::Monitor, LOCK, FOR_EVER).on(0, Op::Print, 0).stopped(Stop::Endless);
+    let holders = Vec::from_iter(stuck.waiting.iter().map(|it| it.holder));
+    assert_eq!((stuck.ending, holders), (Ending::Stuck, vec![None, Some(2), Some(1)]));
+}
+
+#[test]
+fn a_time_out_is_a_hidden_hang_only_if_nothing_else_could_move() {
+    let time_out = |other: Reason, limit| {
+        let story = Story::new().end(2).block(1, other, 0, limit).block(0, Reason::Join, 0, 500);
+        let due = story.event(0, 0, Op::Time, 0, 500).event(0, 0, Op::Expire, 0, 0);
+        due.stopped(Stop::Finished).time_out.map(|it| (it.thread, it.millis))
+    };
+    assert_eq!(time_out(Reason::Notify, FOR_EVER), Some((0, 500)));
+    assert_eq!(time_out(Reason::Sleep, 900), None);
+}
+
+#[test]
+fn a_worker_is_idle_only_if_it_serves_for_ever_and_has_missed_nothing() {
+    let is_idle = |site, reason, after: fn(Story) -> Story| {
+        let tested = Story::new().end(2).head(1, site, Op::Loop).test(1, READ_VOLATILE);
+        let waits = tested.event(1, TAKE, Op::Call, LOCK, 0).block(1, reason, 0, FOR_EVER);
+        after(waits).end(0).stopped(Stop::Still).is_idle
+    };
+    assert!(is_idle(SERVE, Reason::Notify, |it| it) && is_idle(SERVE, Reason::Permit, |it| it));
+    assert!(!is_idle(WHILE, Reason::Notify, |it| it), "it waits for something in particular");
+    assert!(
+        !is_idle(SERVE, Reason::Notify, |it| it.set(0, SET, WRITE_VOLATILE, 1)),
+        "nobody woke it"
+    );
+}
+
+#[test]
+fn endless_workers_that_wait_for_each_other_are_not_idle() {
+    let worker = |it: Story, thread, gives, takes| {
+        let gave = it.head(thread, SERVE, Op::Loop).event(thread, GIVE, Op::Call, gives, 0);
+        gave.event(thread, TAKE, Op::Call, takes, 0).block(thread, Reason::Permit, 0, FOR_EVER)
+    };
+    let is_idle = |second_gives| {
+        let first = worker(Story::new().end(0), 1, LOCK, OTHER_LOCK);
+        worker(first, 2, second_gives, LOCK).stopped(Stop::Still).is_idle
+    };
+    assert_eq!((is_idle(Y), is_idle(OTHER_LOCK)), (true, false));
+}
+
+/// Thread 1 tests `X` and sets it, and so does thread 2: in between, if thread 1 is paused there.
+struct Seat {
+    sites: Sites,
+    plans: Vec<Plan>,
+}
+
+const BEFORE_THE_CLAIM: Delay = Delay {
+    kind: DelayKind::Pause,
+    thread: 1,
+    site: CLAIM as usize,
+    visit: 1,
+    amount: 50_000,
+    millis: 1,
+};
+
+impl Target for Seat {
+    type Run = History;
+    type Error = Infallible;
+
+    fn sites(&self) -> &Sites {
+        &self.sites
+    }
+
+    fn run(&mut self, plan: &Plan) -> Result<History, Infallible> {
+        self.plans.push(plan.clone());
+        let mut story = Story::new().test(1, READ_VOLATILE);
+        if matches!(&plan.rule, Rule::Script(delays) if delays.contains(&BEFORE_THE_CLAIM)) {
+            let event = story.history.events.len();
+            story.history.delays.push(AppliedDelay { delay: BEFORE_THE_CLAIM, event });
+            story = story.test(2, READ_VOLATILE).set(2, CLAIM, WRITE_VOLATILE, 2);
+        }
+        Ok(story.set(1, CLAIM, WRITE_VOLATILE, 1).history)
+    }
+}
+
+#[test]
+fn a_follow_up_schedule_pauses_before_the_write_that_happened_once() {
+    let (mut seat, settings) = (Seat { sites: sites(), plans: Vec::new() }, Schedules::default());
+    let Ok(base) = Schedule(3).run(&mut seat, 7, &settings, None);
+    let Ok(follow_up) = Schedule(4).run(&mut seat, 7, &settings, Some(&base));
+    assert!(matches!(seat.plans[0].rule, Rule::Explore { style: Style::Sync, .. }));
+    assert_eq!(follow_up.script(), [BEFORE_THE_CLAIM]);
+}
+
+#[test]
+fn a_failure_is_shrunk_to_the_delay_that_it_needs_and_told_in_four_steps() {
+    let mut seat = Seat { sites: sites(), plans: Vec::new() };
+    let mut delays = Vec::from_iter((2..20).map(|visit| Delay { visit, ..BEFORE_THE_CLAIM }));
+    delays.insert(5, BEFORE_THE_CLAIM);
+    let fails = |run: &History| !Analysis::of(run, &sites()).races.is_empty();
+    let Ok(simplest) = shrink(&mut seat, (0, delays), 100, fails, |_| false);
+    assert!(matches!(&seat.plans.last().unwrap().rule, Rule::Script(it) if it.len() == 1));
+    assert_eq!(
+        Vec::from_iter(explain(&simplest.unwrap(), &sites()).into_iter().map(|it| it.what)),
+        [
+            "thread 1 read `x`",
+            "thread 1 was held up as it was about to write `x`",
+            "thread 2 wrote `x`",
+            "thread 1 went on and wrote `x`",
+        ]
+    );
+}
+
+#[test]
+fn a_log_is_refused_unless_it_is_whole_and_names_only_what_exists() {
+    let read = |log: &[u8]| {
+        History { threads: vec![Thread::default()], ..History::default() }.with_log(log)
+    };
+    let log = [0, 0, 0, 7, 2, 3, 6, Event::CHANGES, 0, 0x81, 0x01, 1, 5];
+    let history = read(&log).unwrap();
+    assert_eq!(history.variables[1], Variable { object: 7, span: 2..3, kind: None });
+    let write =
+        Event { thread: 0, site: 129, op: WRITE, flags: Event::CHANGES, variable: 1, value: 5 };
+    assert_eq!(history.events, [write]);
+    assert!((7..log.len()).all(|length| read(&log[..length]).is_none()));
+    for garbled in
+        [[6, 0, 1, 0, 0, 0], [6, 0, 0, 0, 1, 0], [200, 0, 0, 0, 0, 0], [29, 0, 0, 0, 0, 1]]
+    {
+        assert_eq!(read(&garbled), None, "{garbled:?}");
+    }
+}
