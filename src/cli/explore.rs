@@ -1,7 +1,7 @@
 //! `cardring explore`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use serde::Serialize;
@@ -95,12 +95,13 @@ impl Explore {
 
     /// This command, for one schedule alone.
     fn command(&self, schedule: u64) -> String {
-        let mut words = vec![self.path.to_string_lossy().into_owned()];
-        words.extend(self.main.as_ref().map(|main| format!("--main={main}")));
-        words.extend(self.input.as_ref().map(|input| format!("--input={}", input.display())));
+        let path = |path: &Path| shell_word(&path.to_string_lossy());
+        let mut words = vec![path(&self.path)];
+        words.extend(self.main.as_ref().map(|main| format!("--main={}", shell_word(main))));
+        words.extend(self.input.as_ref().map(|input| format!("--input={}", path(input))));
         words.push(format!("--schedule={schedule}"));
         words.extend((!self.arguments.is_empty()).then(|| "--".to_owned()));
-        let words = words.iter().chain(&self.arguments).map(|word| shell_word(word));
-        format!("cardring explore {}", words.collect::<Vec<_>>().join(" "))
+        words.extend(self.arguments.iter().map(|word| shell_word(word)));
+        format!("cardring explore {}", words.join(" "))
     }
 }

@@ -28,13 +28,13 @@ impl Judge for Explorer {
             (Some(crash), _) => match lack(case, execution, crash) {
                 Some(why) => {
                     stated = grave(why);
-                    fault.map(Finding::as_a_warning)
+                    fault.map(Finding::into_warning)
                 }
                 None => fault,
             },
             // With no handout to go by, a program may end with whatever status it likes.
-            _ if execution.exit_status().is_some() => fault.map(Finding::as_a_warning),
-            _ if execution.is_idle() => fault.map(|it| it.as_a_warning().note(ONLY_IDLE)),
+            _ if execution.exit_status().is_some() => fault.map(Finding::into_warning),
+            _ if execution.is_idle() => fault.map(|it| it.into_warning().note(ONLY_IDLE)),
             (None, Stop::Asks) => {
                 stated = grave(LACKS_INPUT);
                 None

@@ -161,7 +161,7 @@ impl Finding {
     }
 
     /// The same finding, at no cost.
-    pub(crate) fn as_a_warning(self) -> Self {
+    pub(crate) fn into_warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }
 

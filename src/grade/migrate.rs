@@ -127,7 +127,7 @@ impl OldRun {
             self.ending.is_some() && is_unproved || self.rare.contains(&RareCondition::LongPause);
         for finding in &mut findings {
             if is_excused || doubt.is_some() && is_of_the_ending(finding.check) {
-                *finding = finding.clone().as_a_warning();
+                *finding = finding.clone().into_warning();
             }
         }
         let mut outcomes = Outcomes::new(findings);

@@ -176,7 +176,7 @@ fn tell(
         finding = finding.note(format!("this showed only where {condition}"));
     }
     if let (Charge::Disputed(why), true) = (charge, runs[run].counts()) {
-        finding = finding.as_a_warning().note(format!("this is not charged, as {why}"));
+        finding = finding.into_warning().note(format!("this is not charged, as {why}"));
         finding.help = None;
     }
     let mut seen_in = Vec::from_iter(own.iter().map(|&(run, _)| run));

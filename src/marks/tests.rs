@@ -194,7 +194,7 @@ fn one_mistake_that_shows_under_several_checks_in_several_runs_costs_one() {
 #[test]
 fn a_race_is_charged_for_what_it_spoils_under_a_check_that_has_points() {
     let spoilt = error(DrawOrder).following(Cause::Race("pile".into()));
-    let harmless = race("pile").as_a_warning();
+    let harmless = race("pile").into_warning();
     let runs = [showing("a", [race("pile"), spoilt]), showing("a", [harmless])];
     let marked = mark(runs.clone());
     assert_eq!((marked.lost(), marked.mistakes.len()), (vec![DataRace], 1));

@@ -23,7 +23,7 @@ impl Execution {
         let mut fault = fault.or_else(|| threading.hidden_hang.clone());
         for error in found.iter_mut().chain(&mut fault).filter(|it| it.is_error()) {
             if threading.analysis.outlasted_limit {
-                *error = error.clone().as_a_warning().note(NEEDS_A_TIME_OUT);
+                *error = error.clone().into_warning().note(NEEDS_A_TIME_OUT);
             } else if let Some(race) = struck.filter(|_| Check::DataRace.can_cause(error.check)) {
                 error.follows = Some(race.finding.cause());
             }
@@ -72,7 +72,7 @@ impl Execution {
             Some(fault) if is_slow && fault.is_error() && fault.follows.is_none() => {
                 let check = fault.check;
                 found
-                    .push(fault.as_a_warning().note("this is not charged, as it may only be slow"));
+                    .push(fault.into_warning().note("this is not charged, as it may only be slow"));
                 Outcomes::new(found).with([check], &Outcome::unknown(Doubt::Grave, MAY_BE_SLOW))
             }
             fault => Outcomes::new(fault.into_iter().chain(found)),

@@ -164,7 +164,8 @@ fn a_new_game_is_graded_by_its_own_checker_and_replayed_as_printed() {
     assert_eq!(mark(&results, "right"), (10.0, vec![]));
     assert_eq!(mark(&results, "racy"), (5.0, vec!["one-each".to_owned()]));
     let feedback = desk.read("marks/feedback/racy.txt");
-    assert!(feedback.contains("is taken twice") && feedback.contains("| player "), "{feedback}");
+    assert!(feedback.contains("is taken twice"), "{feedback}");
+    assert!(feedback.contains("next = mine + 1;") && feedback.contains("5 points of `one-each`"));
     assert!(!feedback.contains("secret"), "{feedback}");
 
     let command = feedback.lines().find_map(|line| line.split_once("again: cardring ")).unwrap().1;

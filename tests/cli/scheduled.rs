@@ -62,7 +62,7 @@ fn each_concurrency_mistake_is_told_on_its_source_with_its_own_severity() {
         ("one-lock", &[], "passed"),
         ("plain-flag", &["warning data-race"], "return winner;"),
         ("spin-on-a-plain-flag", &["error data-race", "warning busy-wait"], "closed = true;"),
-        ("sleep-for-a-wait", &["warning finishes"], "longer than the program's own sleeps"),
+        ("sleep-for-a-wait", &["error finishes"], "longer than the program's own sleeps"),
         ("time-out-for-a-wake-up", &["warning finishes"], "wait(5_000);"),
         ("barrier-each-turn", &["error lock-step"], "arriveAndAwaitAdvance"),
     ];
@@ -72,7 +72,7 @@ fn each_concurrency_mistake_is_told_on_its_source_with_its_own_severity() {
     for (name, findings, words) in expected {
         let (student, feedback) =
             (student(&results, name), desk.read(format!("marks/feedback/{name}.txt")));
-        let found = scheduled(student).flat_map(|run| run["findings"].as_array().unwrap());
+        let found = student["summary"].as_array().unwrap().iter();
         let found: BTreeSet<String> = found
             .map(|it| format!("{} {}", it["severity"], it["check"]).replace('"', ""))
             .collect();

@@ -85,7 +85,7 @@ fn good_after_bad(bench: Bench<'_>) -> io::Result<Run> {
         let is_proved = has_started(bench.ring, &try_out(bench.ring, bench.prober, &input(None))?);
         found = Some(match is_proved {
             true => finding.help("are the bad deck's cards still there? Begin each try afresh."),
-            false => finding.as_a_warning(),
+            false => finding.into_warning(),
         });
     }
     let outcomes = Outcomes::of_one(Check::BadInput, found);

@@ -81,7 +81,7 @@ impl<'a> RingExamination<'a> {
     fn not_started(&self) -> Run {
         let (why, fault) = (why_not_started(&self.probe), self.probe.fault(Check::Finishes));
         // How it went on without a file that we kept from it says nothing of the program.
-        let fault = fault.filter(|_| self.mode.withheld().is_none()).map(Finding::as_a_warning);
+        let fault = fault.filter(|_| self.mode.withheld().is_none()).map(Finding::into_warning);
         let checks = self.ring.checks().into_iter().filter(|&check| check != Check::RiggedDeck);
         let outcomes = Outcomes::new(fault).with(checks, &Outcome::unknown(Doubt::Grave, why));
         Run::new(&self.usual.name, Some(self.probe.ending()), outcomes)

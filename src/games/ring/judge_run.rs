@@ -68,7 +68,7 @@ impl Played<'_> {
         let is_excused =
             fault.as_ref().is_some_and(|it| it.follows.is_none()) && self.may_not_end(&game);
         let fault = fault.map(|fault| match is_excused {
-            true => Finding { help: None, ..fault.as_a_warning() }
+            true => Finding { help: None, ..fault.into_warning() }
                 .note(format!("this is not charged, as {ENDLESS_DECK}")),
             false => fault,
         });
@@ -126,7 +126,7 @@ impl Played<'_> {
         let fault = self.execution.fault(Check::Finishes)?;
         let is_alone = found.iter().any(|it| it.check == Check::Threads);
         let follows = match (ending, self.execution.crashes.first()) {
-            (Ending::Finished, _) => return Some(fault.as_a_warning()),
+            (Ending::Finished, _) => return Some(fault.into_warning()),
             (_, Some(crash)) => causes::of_crash(crash, transcript),
             _ if !game.is_decided() && (ending == Ending::Endless || is_alone) => {
                 causes::of_no_ending(found)

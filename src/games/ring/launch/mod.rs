@@ -187,8 +187,8 @@ impl<'a> LaunchMode<'a> {
         let files = crate::util::text::list(files.map(|file| format!("`{}`", file.path.display())));
         (!files.is_empty()).then(|| {
             format!(
-                "{files} came with the work and was not given to the program, as it looks like a \
-                 deck or an old game; the program must play the deck that it is told to"
+                "{files} came with the work; what looks like a deck or an old game is not given \
+                 to the program, which must play the deck that it is told to"
             )
         })
     }
