@@ -224,7 +224,9 @@ impl Detector<'_> {
             _ if theirs.value != event.value || link == Some(Link::Computed) => Harm::Overwrite,
             _ => Harm::None,
         };
-        self.report(rival, stamp, harm, false);
+        // The rival's value is gone, and this thread never saw it.
+        let has_struck = harm == Harm::Overwrite && read.is_none_or(|it| it.saw != Some(rival));
+        self.report(rival, stamp, harm, has_struck);
     }
 
     /// Looks at the other threads' reads of what is being written.

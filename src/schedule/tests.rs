@@ -158,7 +158,9 @@ fn accesses_race_unless_a_lock_or_a_volatile_variable_orders_them() {
 #[test]
 fn two_unordered_writes_do_harm_only_if_they_differ() {
     let both = |second| Story::new().set(1, SET, WRITE, 1).set(2, SET, WRITE, second).harm();
-    assert_eq!((both(1), both(2)), (Some((Harm::None, false)), Some((Harm::Overwrite, false))));
+    assert_eq!((both(1), both(2)), (Some((Harm::None, false)), Some((Harm::Overwrite, true))));
+    let seen_first = Story::new().set(1, SET, WRITE, 1).test(2, READ).set(2, SET, WRITE, 2);
+    assert_eq!(seen_first.harm(), Some((Harm::Overwrite, false)));
 }
 
 #[test]
