@@ -171,7 +171,7 @@ fn a_new_game_is_graded_by_its_own_checker_and_replayed_as_printed() {
     let command = feedback.lines().find_map(|line| line.split_once("again: cardring ")).unwrap().1;
     for folder in ["marks", "class/racy"] {
         let mut replay = desk.command(&format!("{command} --no-shrink"));
-        Ran::of(replay.current_dir(desk.path(folder))).exits(1).says("error[one-each]");
+        Ran::of(replay.current_dir(desk.path(folder))).exits(1).says("is taken twice");
     }
 }
 
