@@ -43,6 +43,8 @@ pub fn are_idle(history: &History, sites: &Sites, loops: &Loops<'_>, left: &[&Wa
             _ => {}
         }
     }
+    let all_loops = || left.iter().flat_map(|it| loops.of(it.thread));
+    let has_worked = |site: usize| all_loops().any(|it| it.site == site && it.has_worked);
     let serves = |it: &Waiting| {
         let worker = &workers[&it.thread];
         let is_constant = |site: usize| {
@@ -52,7 +54,9 @@ pub fn are_idle(history: &History, sites: &Sites, loops: &Loops<'_>, left: &[&Wa
         let is_for_ever = |it: &Loop| {
             let site = &sites[it.site];
             site.action == Action::Loop { is_endless: true }
-                || it.has_worked && !it.has_moved && site.sources.iter().all(|it| is_constant(it.0))
+                || has_worked(it.site)
+                    && !it.has_moved
+                    && site.sources.iter().all(|it| is_constant(it.0))
         };
         let is_missed = |(&variable, &read): (&usize, &usize)| {
             changes[variable].is_some_and(|(at, thread)| at > read && thread != it.thread)

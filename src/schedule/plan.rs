@@ -141,6 +141,9 @@ const CYCLE: [Strategy; 18] = [
     Strategy::Outlast(Style::Sync),
 ];
 
+/// From this place in the cycle, the pause of a follow-up outlasts the program's own sleeps.
+const FIRST_LONG_FOLLOW_UP: u64 = 10;
+
 /// Follow-up schedules move on to another write after this many.
 const WRITES_EVERY: u64 = 6;
 
@@ -198,8 +201,12 @@ impl Schedule {
             Strategy::BeforeLastWait => (Style::Gather, wait.or(write)),
             Strategy::BeforeRareWrite => (Style::FirstVisit, write),
         };
+        let is_long = (self.0 - 1) % CYCLE.len() as u64 >= FIRST_LONG_FOLLOW_UP - 1;
+        let kind = if is_long { DelayKind::LongPause } else { DelayKind::Pause };
         match window.zip(before) {
-            Some((window, before)) => Rule::Script(window.script(before, stall_millis.max(1))),
+            Some((window, before)) => {
+                Rule::Script(window.script(before, kind, stall_millis.max(1)))
+            }
             None => Rule::Explore {
                 style,
                 spurious_wake_ups,

@@ -169,7 +169,8 @@ impl Detector<'_> {
             user.reliance = Some(stamp);
         }
         // Lamport's and Fischer's locks test and set, and then look whether their write still stands.
-        let checks = mode == Mode::Volatile && user.has_written && self.sites[event.site()].steers;
+        let checks =
+            mode == Mode::Volatile && user.has_written && self.sites[event.site()].is_tested;
         if let Some(found) = self.unconfirmed[stamp.thread].take().filter(|_| !checks) {
             self.keep(found);
         }
@@ -293,7 +294,7 @@ impl Detector<'_> {
         rivals.into_iter().for_each(|rival| self.report(rival, stamp, Harm::None, false));
     }
 
-    /// Whether the thread made its earlier read while it spun, and this one let it out of the loop.
+    /// Whether the thread made its earlier read while it spun, and this one let it go on.
     fn ends_wait(&self, before: Read, now: Stamp) -> bool {
         let spins = &self.spins[now.thread];
         spins.get(spins.partition_point(|it| it.ended < now.at)).is_some_and(|spin| {
@@ -301,7 +302,7 @@ impl Detector<'_> {
             (spin.began..spin.ended).contains(&before.stamp.at)
                 && spin.last_lap < now.at
                 && self.site(before.stamp) == site
-                && self.sites[spin.wait.site].link(site).is_some()
+                && (self.sites[site].is_tested || self.sites[spin.wait.site].link(site).is_some())
         })
     }
 

@@ -112,6 +112,8 @@ pub struct Site {
     pub action: Action,
     /// Whether what is read here can decide what the thread does. A mere tally cannot.
     pub steers: bool,
+    /// Whether it goes straight into a test.
+    pub is_tested: bool,
     /// For a write, the reads of the same variable from which it may follow. For a loop, all from
     /// which its end may.
     pub sources: Vec<(usize, Link)>,

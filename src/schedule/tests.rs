@@ -53,6 +53,7 @@ fn sites() -> Sites {
             place: Place { class: "Toy".to_owned(), file: None, line },
             action,
             steers: line != u32::from(TALLY),
+            is_tested: line == u32::from(TEST),
             sources: Vec::from_iter(link.map(|link| (TEST.into(), link))),
             ..Site::default()
         });

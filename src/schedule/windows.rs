@@ -78,14 +78,14 @@ impl Windows {
 }
 
 impl Window {
-    /// The delays that give the run again as far as this moment, and then pause there while the
-    /// others may sleep for `millis`.
-    pub fn script(self, history: &History, millis: u32) -> Vec<Delay> {
+    /// The delays that give the run again as far as this moment, and then make a pause of this
+    /// kind there, while the others may sleep for `millis`.
+    pub fn script(self, history: &History, kind: DelayKind, millis: u32) -> Vec<Delay> {
         let Self { event, thread, site, visit } = self;
         let earlier = history.delays.iter().filter(|it| it.event <= event).map(|it| it.delay);
         let elsewhere =
             earlier.filter(|it| (it.thread, it.site, it.visit) != (thread, site, visit));
-        let pause = Delay { kind: DelayKind::Pause, thread, site, visit, amount: STEPS, millis };
+        let pause = Delay { kind, thread, site, visit, amount: STEPS, millis };
         elsewhere.chain([pause]).collect()
     }
 }

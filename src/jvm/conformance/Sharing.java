@@ -31,7 +31,21 @@ public final class Sharing {
         int size = 4;
     }
 
+    static final class Count extends RecursiveTask<Integer> {
+        int depth;
+
+        Count(int depth) {
+            this.depth = depth;
+        }
+
+        @Override
+        protected Integer compute() {
+            return depth == 0 ? 1 : ForkJoinTask.invokeAll(List.of(new Count(depth - 1), new Count(depth - 1))).size();
+        }
+    }
+
     static Settings settings;
+    static int[] table;
 
     static final class Pile extends ArrayDeque<Integer> {}
 
@@ -101,6 +115,33 @@ public final class Sharing {
                 break;
             case "copied array":
                 both(() -> System.arraycopy(new int[] {7}, 0, slots, 1, 1), () -> System.out.print(slots[1]));
+                break;
+            case "filled array":
+                both(() -> Arrays.fill(slots, 1), () -> Arrays.fill(slots, 2));
+                break;
+            case "published array":
+                both(() -> table = new int[] {1, 2}, () -> System.out.print(table == null ? 0 : table[1]));
+                break;
+            case "made by a callback":
+                Map<Integer, List<Integer>> lists = new ConcurrentHashMap<>();
+                Body add = () -> lists.computeIfAbsent(1, key -> new ArrayList<>()).add(1);
+                both(add, add);
+                break;
+            case "ordered by access":
+                Map<Integer, Integer> recent = new LinkedHashMap<>(4, 1, true);
+                recent.put(1, 1);
+                both(() -> recent.get(1), () -> recent.get(1));
+                break;
+            case "volatile lock":
+                Body pass = () -> {
+                    while (box.ready) {
+                        Thread.yield();
+                    }
+                    box.ready = true;
+                    System.out.print("inside");
+                    box.ready = false;
+                };
+                both(pass, pass);
                 break;
             case "size":
                 both(() -> list.add(1), () -> System.out.print(list.size()));
@@ -227,6 +268,7 @@ public final class Sharing {
         List<Box> many = List.of(new Box(), new Box(), new Box());
         many.parallelStream().forEach(it -> it.value++);
         many.forEach(it -> it.value++);
+        ForkJoinPool.commonPool().invoke(new Count(4));
         ExecutorService pool = Executors.newFixedThreadPool(2);
         pool.submit(() -> box.value++).get();
         pool.execute(() -> box.value++);

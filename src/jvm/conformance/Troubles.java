@@ -131,10 +131,9 @@ public final class Troubles {
                 }
                 break;
             case "babbles":
-                while (!done) {
+                while (true) {
                     System.out.println("line " + runs++);
                 }
-                break;
             case "varies":
                 Set<Object> set = new HashSet<>(List.of(lock, new int[0], Thread.currentThread(), Thread.State.NEW));
                 System.out.print(runs++ + " " + set + Set.of("a", "b", "c", "d") + Math.random() + new Thread().getName() + System.nanoTime());
@@ -155,7 +154,7 @@ public final class Troubles {
                 start(() -> {
                     for (int mine = 0; !done; mine++) {
                         if (++runs % 1_000 == 0) {
-                            System.out.printf("%d looks%n", mine);
+                            System.out.println(mine + " looks of " + runs);
                         }
                     }
                 }).join();
@@ -163,6 +162,10 @@ public final class Troubles {
             case "computes":
                 start(() -> {
                     long n = 27;
+                    int[] own = new int[500_000];
+                    for (int i = 0; i < own.length; i++) {
+                        own[i] = i;
+                    }
                     for (int i = 0; i < 20_000; i++) {
                         for (n = i + 1; n != 1; ) {
                             n = n % 2 == 0 ? n / 2 : 3 * n + 1;
@@ -264,6 +267,18 @@ public final class Troubles {
             while (again && !done) {
                 again = false;
             }
+        }
+        for (int tries = 0; !done; LockSupport.parkNanos(1_000_000_000)) {
+            if (++tries > 1_000) {
+                break;
+            }
+        }
+        try {
+            for (int at = 0; true; at++) {
+                String.valueOf(text.charAt(at));
+            }
+        } catch (IndexOutOfBoundsException end) {
+            // That is how this one ends.
         }
         Random random = new Random(1);
         while (random.nextInt(20_000) != 0) {

@@ -43,7 +43,12 @@ pub fn instrument(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
             prologue.extend([Instruction::Aload_1, emitter.call(BORROWED, "kept", TAKES_OBJECT)?]);
         }
         if method.member.name == "doExec" {
-            prologue.push(emitter.call(BORROWED, "begin", "()V")?);
+            prologue.extend([Instruction::Aload_0, emitter.call(BORROWED, "begin", TAKES_OBJECT)?]);
+        }
+        // A pool's queues order a task's fork before its start by fences, which are not followed.
+        if method.member.owner.ends_with("$WorkQueue") && method.member.name.ends_with("ush") {
+            prologue
+                .extend([Instruction::Aload_1, emitter.call(BORROWED, "release", TAKES_OBJECT)?]);
         }
         let patches = method.body.code.iter().map(|it| patch(it, index, emitter));
         Ok(Rewrite { prologue, patches: patches.collect::<Result<_>>()? })

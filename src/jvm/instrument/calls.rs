@@ -106,7 +106,7 @@ impl Rewriter<'_, '_, '_> {
         if let Some(text) = text.filter(|_| usage == Use::Io && !has_stand_in) {
             call.before.extend(self.composed(call.arguments[text].clone())?);
         }
-        if !call.before.is_empty() || matches!(usage, Use::Wrap | Use::Name) {
+        if !call.before.is_empty() || !call.after.is_empty() {
             patch.before.extend([stores, call.before, call.arguments].concat());
         }
         patch.after.extend(call.after);
@@ -132,6 +132,12 @@ impl Rewriter<'_, '_, '_> {
                 // A call to the superclass's constructor leaves nothing on the stack.
                 if !self.is_own_construction() {
                     call.after.extend(self.made()?);
+                }
+                if library::may_order_by_access(call.method) {
+                    let map = if self.is_own_construction() { Aload_0 } else { Dup };
+                    let hook =
+                        self.emitter.call(CONTAINERS, "ordered", "(Ljava/lang/Object;Z)V")?;
+                    call.after.extend([map, call.arguments[2].clone(), hook]);
                 }
                 return Ok(());
             }
@@ -232,7 +238,7 @@ impl Rewriter<'_, '_, '_> {
         use Instruction::*;
         if call.method.owner.starts_with('[') && call.method.name == "clone" {
             let whole = vec![Dup, Iconst_0, self.emitter.largest_int()?];
-            call.before.extend(self.elements(whole, false)?);
+            call.before.extend(self.elements(whole, "readElements")?);
         }
         let is_the_subject = !call.has_receiver && matches!(usage, Use::Container(_) | Use::Make);
         for (number, argument) in call.arguments.clone().into_iter().enumerate() {
@@ -246,7 +252,12 @@ impl Rewriter<'_, '_, '_> {
                     Span::Between(from, to) => vec![int(from), int(to)],
                     Span::Counted(from, count) => vec![int(from), Dup, int(count), Iadd],
                 };
-                call.before.extend(self.elements([vec![argument], bounds].concat(), writes)?);
+                let operands = [vec![argument], bounds].concat();
+                if writes {
+                    call.after.extend(self.elements(operands.clone(), "wroteElements")?);
+                }
+                let hook = if writes { "approachElements" } else { "readElements" };
+                call.before.extend(self.elements(operands, hook)?);
             } else if library::reads_argument(call.method, call.parameters[number])
                 && !(is_the_subject && number == 0)
             {
@@ -257,13 +268,9 @@ impl Rewriter<'_, '_, '_> {
         Ok(())
     }
 
-    fn elements(
-        &mut self,
-        mut operands: Vec<Instruction>,
-        writes: bool,
-    ) -> Result<Vec<Instruction>> {
-        let hook = self.emitter.call(HOOKS, "useElements", "(Ljava/lang/Object;IIZI)V")?;
-        operands.extend([Instruction::Bipush(writes.into()), self.site()?, hook]);
+    fn elements(&mut self, mut operands: Vec<Instruction>, hook: &str) -> Result<Vec<Instruction>> {
+        let hook = self.emitter.call(HOOKS, hook, "(Ljava/lang/Object;III)V")?;
+        operands.extend([self.site()?, hook]);
         Ok(operands)
     }
 }

@@ -38,6 +38,15 @@ impl Flow {
         })
     }
 
+    /// Whether the value that `id` gives goes straight into a test.
+    pub fn is_tested(&self, id: Id) -> bool {
+        let onward = |it: Id| match &self.nodes[it] {
+            node if node.escapes => Vec::new(),
+            node => node.outputs.clone(),
+        };
+        reach([id], onward).into_iter().any(|it| matches!(self.nodes[it].role, Role::Branch { .. }))
+    }
+
     /// The reads of the same family from which the write at `id` may follow. One that reads the
     /// variable itself does so atomically, and follows from nothing older.
     pub fn sources(&self, id: Id) -> Vec<(Id, Link)> {
@@ -66,7 +75,22 @@ impl Flow {
             let reads = tests.into_iter().flat_map(|it| self.makers(it)).filter(is_a_read);
             sources.extend(reads.map(|it| (it, link)));
         }
+        let awaited = self.wait_before(id).into_iter().flat_map(|it| self.makers(it));
+        sources.extend(awaited.filter(is_a_read).map(|it| (it, Link::Decided)));
         sources
+    }
+
+    /// The tests of a loop that ends straight into `id`, as in `while (locked); locked = true`.
+    fn wait_before(&self, id: Id) -> Vec<Id> {
+        let start = self.methods[self.nodes[id].method].code.start;
+        let is_quiet =
+            |it: &Id| self.nodes[*it].role == Role::Quiet && self.nodes[*it].writes.is_none();
+        let after_loop = (start..id).rev().take_while(is_quiet).last().unwrap_or(id)..=id;
+        let leads_here = |it: &Id| match self.nodes[*it].role {
+            Role::Branch { target, leaves_loop } => leaves_loop && after_loop.contains(&target),
+            _ => false,
+        };
+        (start..id).filter(leads_here).collect()
     }
 
     /// All from which the end of this loop may follow, or `None` if only an exception or an

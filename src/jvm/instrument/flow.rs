@@ -187,6 +187,8 @@ impl Flow {
             let (id, operands) = (start + at, Vec::from_iter(operands.into_iter().map(place)));
             self.nodes[id].guards = guards[at].iter().map(|it| start + it).collect();
             let next = code::successors(code, at);
+            let mut within = laps.iter().filter(|lap| lap.contains(&at));
+            let leaves_loop = within.any(|lap| next.iter().any(|to| !lap.contains(to)));
             if let Some((local, touch)) = code::local_of(&code[at]) {
                 let node = &mut self.nodes[id];
                 node.inputs.extend(operands.concat());
@@ -201,10 +203,10 @@ impl Flow {
                     node.inputs.extend(parameter.then_some(end + usize::from(local)));
                 }
             } else if let [target, _, ..] = next[..] {
-                let mut within = laps.iter().filter(|lap| lap.contains(&at));
-                let leaves_loop = within.any(|lap| next.iter().any(|to| !lap.contains(to)));
                 self.nodes[id].role = Role::Branch { target: start + target, leaves_loop };
                 self.nodes[id].inputs.extend(operands.concat());
+            } else if leaves_loop && operands.is_empty() {
+                self.nodes[id].role = Role::Effect;
             } else {
                 self.connect_other(id, source, &operands, index)?;
             }
@@ -235,7 +237,12 @@ impl Flow {
         // How many of its operands say where, and not what.
         let mut addresses = 0;
         match *instruction {
-            Getstatic(it) | Getfield(it) => self.nodes[id].reads = field(it)?,
+            // What can make an instruction throw can end a loop.
+            Getstatic(it) | Getfield(it) => {
+                self.nodes[id].reads = field(it)?;
+                self.escape(operands);
+            }
+            Idiv | Irem | Ldiv | Lrem => self.escape(&operands[operands.len() - 1..]),
             Putstatic(it) | Putfield(it) => {
                 addresses = usize::from(matches!(instruction, Putfield(_)));
                 self.nodes[id].writes = field(it)?;
@@ -245,7 +252,7 @@ impl Flow {
             }
             Iaload | Laload | Faload | Daload | Aaload | Baload | Caload | Saload => {
                 self.nodes[id].reads = Some(Family::Elements);
-                self.escape(&operands[1..]);
+                self.escape(operands);
             }
             Iastore | Lastore | Fastore | Dastore | Aastore | Bastore | Castore | Sastore => {
                 // An array that is being filled in as it is made is just a value.
@@ -264,7 +271,17 @@ impl Flow {
                 self.escape(operands);
             }
             Invokevirtual(it) | Invokespecial(it) | Invokestatic(it) | Invokeinterface(it, _) => {
-                self.connect_call(id, instruction, &Member::at(source.pool, it)?, operands, index);
+                let call = Member::at(source.pool, it)?;
+                let is_new = |&it: &Id| {
+                    matches!(source.code[it - start], New(_) | Invokevirtual(_))
+                        && self.nodes[it].role == Role::Quiet
+                };
+                // Text that is joined in one expression is just a value.
+                if library::joins_text(&call) && operands[0].iter().all(is_new) {
+                    self.nodes[id].inputs.extend(operands.concat());
+                } else {
+                    self.connect_call(id, instruction, &call, operands, index);
+                }
                 return Ok(());
             }
             _ if is_return(instruction) => {

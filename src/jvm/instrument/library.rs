@@ -171,10 +171,24 @@ pub fn asks_if_interrupted(method: &Member) -> bool {
     is_named(method, "interrupted isInterrupted")
 }
 
-/// Whether a method belongs to a class of numbers or of text, which never call the program.
+/// Whether a method only works out a number or some text, and neither calls back nor throws.
 pub fn is_on_values(method: &Member) -> bool {
-    let classes = ["Math", "String", "Integer", "Long", "Double", "Boolean", "Character"];
-    method.owner.strip_prefix("java/lang/").is_some_and(|it| classes.contains(&it))
+    match method.owner.strip_prefix("java/lang/") {
+        Some("Math") => !is_named(method, "*Exact floor*"),
+        Some("String" | "Integer" | "Long" | "Double") => {
+            is_named(method, "valueOf *Value format*")
+        }
+        _ => false,
+    }
+}
+
+pub fn joins_text(method: &Member) -> bool {
+    method.owner == "java/lang/StringBuilder" && is_named(method, "<init> append toString")
+}
+
+/// Whether a constructor's last argument says if looking an entry up is to move it.
+pub fn may_order_by_access(method: &Member) -> bool {
+    method.owner == "java/util/LinkedHashMap" && method.descriptor == "(IFZ)V"
 }
 
 /// Whether a call could lead to work on the real pool, if its streams were the real ones.

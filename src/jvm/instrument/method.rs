@@ -292,6 +292,7 @@ impl Rewriter<'_, '_, '_> {
         if !self.numbers.contains_key(&id) {
             let number = self.add_site(self.action.clone());
             self.sites[number].steers = self.flow.steers(id, None);
+            self.sites[number].is_tested = self.flow.is_tested(id);
             self.sources.push((number, self.flow.sources(id)));
             self.numbers.insert(id, number);
         }

@@ -49,6 +49,8 @@ final class Activity {
     long restingIn = -1;
     /** The site of the loop whose end it has just reached, or 0. */
     int closing;
+    /** The array that it last wrote to. */
+    Object lastFilled;
 
     private final Map<Integer, Loop> loops = new HashMap<>();
     /** A digest of the numbers that it is showing, and the objects. */
@@ -199,6 +201,10 @@ final class Activity {
             fresh.remove(0);
         }
         fresh.add(object);
+    }
+
+    void filled(Object array) {
+        lastFilled = array;
     }
 
     boolean isFresh(Object object) {

@@ -19,6 +19,7 @@ public final class Borrowed {
     /** Writes one. */
     public static void release(Object owner) {
         Task me = Task.current();
+        me.activity.forgetFresh();
         if (me.history.hasCompany) {
             Shadow shadow = me.scheduler.shadows.of(owner);
             shadow.isKept = true;
@@ -33,11 +34,12 @@ public final class Borrowed {
     }
 
     /** Is about to run a fork-join task. Here alone others are let in, as when a thread begins. */
-    public static void begin() {
+    public static void begin(Object task) {
         Task me = Task.current();
         int site = me.site;
         me.scheduler.point(me, 0, Strategy.Point.SYNC);
         me.site = site;
+        acquire(task);
     }
 
     /** Stores in a Future the exception that ended its task. */

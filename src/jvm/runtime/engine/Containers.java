@@ -22,6 +22,7 @@ public final class Containers {
     private static final class Use extends Calls.Call {
         final Object collection;
         final Object key;
+        final boolean isKeyed;
         final Touch touch;
         final int site;
         final Safety safety;
@@ -33,6 +34,7 @@ public final class Containers {
         Use(Object collection, Object key, Touch touch, int site) {
             this.collection = collection;
             this.key = Shadows.isValue(key) || key instanceof Enum ? key : null;
+            isKeyed = key != null;
             this.touch = touch;
             this.site = site;
             safety = Safety.of(collection);
@@ -66,6 +68,9 @@ public final class Containers {
         void finish(Task me) {
             if (shadow == null) {
                 return;
+            } else if (isWrite()) {
+                // It may hold what a callback has just made.
+                me.activity.forgetFresh();
             }
             me.site = site;
             me.source = outerSource;
@@ -78,7 +83,7 @@ public final class Containers {
 
         private void finishPlainly(Task me) {
             int now = isWrite() ? size(collection) : size;
-            if (now != size || touch == Touch.REORDER) {
+            if (now != size || touch == Touch.REORDER || isKeyed && shadow.isOrderedByAccess) {
                 Memory.write(me, Op.WRITE_STRUCTURE, shadow.state(), (long) now, true);
             } else if (touch == Touch.REPLACE || touch == Touch.MERGE) {
                 if (key != null) {
@@ -147,6 +152,11 @@ public final class Containers {
             Shadow shadow = wrapper instanceof Iterator ? shadows.add(wrapper) : shadows.of(wrapper);
             shadow.backing = backing(me, collection);
         }
+    }
+
+    /** Has just made a LinkedHashMap. */
+    public static void ordered(Object map, boolean byAccess) {
+        Task.current().scheduler.shadows.of(map).isOrderedByAccess = byAccess;
     }
 
     /** Reads a builder, or the like. No other task is let in at such a call. */

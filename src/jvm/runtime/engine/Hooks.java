@@ -2,6 +2,8 @@ package cardring.engine;
 
 import cardring.engine.Strategy.Point;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -80,6 +82,7 @@ public final class Hooks {
 
     public static void writeElement(Object array, int index, long value, int site) {
         Task me = Task.current();
+        me.activity.filled(array);
         if (has(array, index) && Memory.approach(me, array, index, site, Point.ACCESS)) {
             Variable variable = me.scheduler.shadows.of(array).element(index);
             Memory.write(me, Op.WRITE, variable, value, bits(Array.get(array, index)) != value);
@@ -88,30 +91,57 @@ public final class Hooks {
 
     public static void writeElement(Object array, int index, Object value, int site) {
         Task me = Task.current();
+        me.activity.filled(array);
         if (has(array, index) && Memory.approach(me, array, index, site, Point.ACCESS)) {
             Variable variable = me.scheduler.shadows.of(array).element(index);
             Memory.write(me, Op.WRITE, variable, value, ((Object[]) array)[index] != value);
         }
     }
 
-    /** The library is about to read or write these elements, as far as the array has them. */
-    public static void useElements(Object array, int from, int to, boolean writes, int site) {
-        Task me = Task.current();
-        int end = has(array, from) ? Math.min(to, Array.getLength(array)) : from;
-        if (from >= end || !Memory.approach(me, array, from, site, Point.ACCESS)) {
-            return;
+    /** The library is about to use these elements, as far as the array has them. */
+    public static void approachElements(Object array, int from, int to, int site) {
+        if (from < to && has(array, from)) {
+            Memory.approach(Task.current(), array, from, site, Point.ACCESS);
         }
-        Shadow shadow = me.scheduler.shadows.of(array);
-        boolean isLong = end - from > FEW_ELEMENTS;
-        for (int index = from; index < (isLong ? from + 1 : end); index++) {
-            Variable variable = isLong ? shadow.elements(from, end) : shadow.element(index);
-            if (writes) {
-                variable.isWatched = true;
-                Memory.write(me, Op.WRITE, variable, 0L, true);
+    }
+
+    public static void readElements(Object array, int from, int to, int site) {
+        approachElements(array, from, to, site);
+        Task me = Task.current();
+        for (Variable variable : elements(me, array, from, to)) {
+            Memory.read(me, Op.READ, variable);
+        }
+    }
+
+    /** Of a long run of elements, the first stands for what all now hold. */
+    public static void wroteElements(Object array, int from, int to, int site) {
+        Task me = Task.current();
+        me.site = site;
+        me.activity.filled(array);
+        for (Variable variable : elements(me, array, from, to)) {
+            Object value = Array.get(array, variable.from);
+            variable.isWatched = true;
+            if (array instanceof Object[]) {
+                Memory.write(me, Op.WRITE, variable, value, true);
             } else {
-                Memory.read(me, Op.READ, variable);
+                Memory.write(me, Op.WRITE, variable, bits(value), true);
             }
         }
+    }
+
+    private static List<Variable> elements(Task me, Object array, int from, int to) {
+        List<Variable> variables = new ArrayList<>();
+        if (has(array, from) && !me.activity.isFresh(array)) {
+            Shadow shadow = me.scheduler.shadows.of(array);
+            int end = Math.min(to, Array.getLength(array));
+            if (end - from > FEW_ELEMENTS) {
+                return List.of(shadow.elements(from, end));
+            }
+            for (int index = from; index < end; index++) {
+                variables.add(shadow.element(index));
+            }
+        }
+        return variables;
     }
 
     public static void enter(Object monitor, int site) {

@@ -2,6 +2,7 @@ package cardring.engine;
 
 import cardring.engine.Activity.Deed;
 import cardring.engine.Strategy.Point;
+import java.lang.reflect.Array;
 
 /** Puts reads and writes into the history, and notes which of them could end another's wait. */
 final class Memory {
@@ -32,9 +33,13 @@ final class Memory {
     static void write(Task me, Op op, Variable variable, Object value, boolean changes) {
         int flags = changes ? History.CHANGES : 0;
         Shadows shadows = me.scheduler.shadows;
+        // What was done to it while it was fresh comes into the history as it is published.
         if (me.activity.isFresh(value) && Safety.of(value) == Safety.PLAIN) {
-            // What was done to it while it was fresh comes into the history as it is published.
             me.history.add(me, Op.WRITE_INITIAL, shadows.of(value).state(), 0, 0);
+        } else if (me.activity.isFresh(value) && value == me.activity.lastFilled) {
+            int length = Array.getLength(value);
+            Variable all = length == 1 ? shadows.of(value).element(0) : shadows.of(value).elements(0, length);
+            me.history.add(me, Op.WRITE_INITIAL, all, 0, 0);
         }
         flags |= value == null || Shadows.isValue(value) ? 0 : History.REFERS;
         write(me, op, variable, shadows.value(value), flags);

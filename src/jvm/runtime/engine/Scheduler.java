@@ -307,7 +307,6 @@ public final class Scheduler {
             history.mark(next, History.CHOSEN);
         }
         if (next != me) {
-            me.activity.forgetFresh();
             handOver(next);
             if (!me.done) {
                 me.carrier.awaitTurn();

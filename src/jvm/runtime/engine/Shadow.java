@@ -16,6 +16,8 @@ final class Shadow {
     Task holder;
     /** The collection of which it is a view or an iterator. */
     Object backing;
+    /** Whether it is a map in which to look an entry up is to move it. */
+    boolean isOrderedByAccess;
     /** The field that it is a handle for. */
     Handles.Cell cell;
 
