@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::decks::Fixture;
 use super::launch::{Handover, Handovers};
 use crate::finding::{Severity, Verdict};
-use crate::games::ring::judge::{Completeness, Judge, Leniency, Policy};
+use crate::games::ring::judge::{Completeness, Leniency, Policy, Referee};
 use crate::games::ring::rules::analysis::{self, DealtWin};
 use crate::games::ring::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
 use crate::games::ring::transcript::{Field, Layout, Line, Template, Transcript};
@@ -53,8 +53,8 @@ impl Ring {
     }
 
     /// This assignment's judge.
-    pub fn referee(&self) -> Judge<'_> {
-        Judge { rules: &self.rules, layout: &self.layout, policy: &self.policy, convention: None }
+    pub fn referee(&self) -> Referee<'_> {
+        Referee { rules: &self.rules, layout: &self.layout, policy: &self.policy, convention: None }
     }
 
     /// Judges the game whose files are anywhere under `folder`, on the deck in the file `deck`.

@@ -234,7 +234,7 @@ pub fn judge<'a>(
 ) -> Judged<'a> {
     match dealt {
         Dealt::From(deck, convention) => {
-            referee::Judge { convention, ..ring.referee() }.judge(transcript, deck, completeness)
+            referee::Referee { convention, ..ring.referee() }.judge(transcript, deck, completeness)
         }
         Dealt::Own { players } => ring.referee().judge_own_deal(transcript, players, completeness),
     }

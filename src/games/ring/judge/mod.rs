@@ -53,7 +53,7 @@ pub fn checks() -> Vec<Check> {
 
 /// What a game is held to.
 #[derive(Clone, Copy)]
-pub struct Judge<'a> {
+pub struct Referee<'a> {
     pub rules: &'a Rules,
     pub layout: &'a Layout,
     pub policy: &'a Policy,
@@ -149,7 +149,7 @@ impl Judged<'_> {
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Referee<'a> {
     /// Judges a game that should have been dealt from `deck`.
     pub fn judge(
         self,
