@@ -1,8 +1,8 @@
 //! Follows each thread round its loops, to tell one that waits from one that works.
 //!
 //! A change counts if a read that steers some thread had seen the old value. Any other is a
-//! *tally*. A thread *spins* when it comes back to the head of a loop with the same local variables,
-//! having changed nothing that counts. It *polls* if no other thread did either.
+//! *tally*. A thread *spins* when it comes back to the head of a loop with the same local
+//! variables, having changed nothing that counts. It *polls* if no other thread did either.
 
 use super::event::{Event, Mode, Op, Reason};
 use super::{History, Sites};

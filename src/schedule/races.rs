@@ -94,7 +94,7 @@ struct Detector<'a> {
     spins: Vec<Vec<&'a Spin>>,
     clocks: Clocks,
     pasts: Vec<Past>,
-    /// For a thread and an object, the write and the read that brought the one to the other by a race.
+    /// For a thread and an object, the racing write and read by which it got the object.
     leaks: BTreeMap<(usize, u32), [Stamp; 2]>,
     /// For each thread, a stale test of a volatile variable, until its next access.
     unconfirmed: Vec<Option<Found>>,
@@ -168,7 +168,7 @@ impl Detector<'_> {
         if mode == Mode::Structure {
             user.reliance = Some(stamp);
         }
-        // Lamport's and Fischer's locks test and set, and then look whether their write still stands.
+        // Lamport's and Fischer's locks test and set, and then look whether their write stands.
         let checks =
             mode == Mode::Volatile && user.has_written && self.sites[event.site()].is_tested;
         if let Some(found) = self.unconfirmed[stamp.thread].take().filter(|_| !checks) {

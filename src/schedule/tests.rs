@@ -281,6 +281,18 @@ fn a_time_out_is_a_hidden_hang_only_if_nothing_else_could_move() {
 }
 
 #[test]
+fn to_outlast_a_generous_time_limit_is_told_from_outlasting_a_sleep() {
+    let outlasted = |reason, limit| {
+        let story = Story::new().block(1, reason, 0, limit).event(0, 0, Op::Outlast, 0, 1);
+        let found = story.stopped(Stop::Finished);
+        (found.outlasted_sleep, found.outlasted_limit)
+    };
+    assert_eq!(outlasted(Reason::Sleep, 500), (true, false));
+    assert_eq!(outlasted(Reason::Notify, 10), (true, false));
+    assert_eq!(outlasted(Reason::Notify, 500), (true, true));
+}
+
+#[test]
 fn a_worker_is_idle_only_if_it_serves_for_ever_and_has_missed_nothing() {
     let is_idle = |site, reason, after: fn(Story) -> Story| {
         let tested = Story::new().end(2).head(1, site, Op::Loop).test(1, READ_VOLATILE);

@@ -37,8 +37,7 @@ final class Specimens {
             };
             List<Thread> callers = List.of(new Thread(body), new Thread(body));
             callers.forEach(Thread::start);
-            // JDK 17 spins if the earlier of two threads that wait for a ForkJoinTask gives up first.
-            for (Thread caller : List.of(callers.get(1), callers.get(0))) {
+            for (Thread caller : callers) {
                 caller.join(3);
                 caller.interrupt();
             }
@@ -84,7 +83,7 @@ final class Specimens {
     private static final List<Integer> SOME = List.of(1, 2, 3);
     private static final Map<Integer, Integer> PAIRS = Map.of(1, 1, 2, 2);
     private static final Object[] MAKERS = {
-        Integer.class, by(() -> 1), String.class, by(() -> "1"),
+        Integer.class, by(() -> 1), String.class, by(() -> "1"), Throwable.class, by(Throwable::new),
         ArrayList.class, by(() -> new ArrayList<>(SOME)), Stack.class, by(Stack::new),
         CopyOnWriteArrayList.class, by(() -> new CopyOnWriteArrayList<>(SOME)),
         List.class, by(() -> Collections.synchronizedList(new ArrayList<>(SOME))),
@@ -132,7 +131,8 @@ final class Specimens {
         CompletableFuture.class, by(() -> CompletableFuture.completedFuture(1)),
         CompletableFuture.class, by(CompletableFuture::new), ThreadFactory.class, by(Executors::defaultThreadFactory),
         FutureTask.class, by(() -> new FutureTask<>(Specimens::touch, 1)),
-        ForkJoinTask.class, by(() -> ForkJoinTask.adapt(Specimens::touch)),
+        // JDK 17 itself spins if the earlier of two threads gives up waiting for one of these.
+        ForkJoinTask.class, by(() -> ForkJoinTask.adapt(Specimens::touch).fork()),
         ExecutorCompletionService.class, by(() -> new ExecutorCompletionService<>(Runnable::run)),
         SubmissionPublisher.class, by(SubmissionPublisher::new), File.class, by(() -> new File("1")),
         Path.class, by(() -> Path.of("1")), Scanner.class, by(() -> new Scanner("1 1")),

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.Scanner;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -206,6 +208,16 @@ public final class Troubles {
                     list.add(1);
                     if (args[0].equals("serves")) {
                         list.notify();
+                    }
+                }
+                break;
+            case "keeps limits":
+                Thread.sleep(1_000);
+                CompletableFuture.runAsync(() -> list.add(1)).orTimeout(1, TimeUnit.SECONDS).join();
+                Thread worker = start(() -> Thread.currentThread().isInterrupted());
+                for (long end = System.currentTimeMillis() + 2_000; worker.isAlive(); Thread.sleep(500)) {
+                    if (System.currentTimeMillis() > end) {
+                        throw new IllegalStateException();
                     }
                 }
                 break;

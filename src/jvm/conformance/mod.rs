@@ -467,6 +467,17 @@ fn the_choices_of_a_run_are_a_prefix_that_gives_it_again_under_another_rule() {
 }
 
 #[test]
+fn no_thread_is_held_up_past_a_limit_that_a_timer_or_the_clock_keeps() {
+    let Some(kit) = kit() else { return };
+    with_session(kit, &kit.troubles, |session| {
+        for (seed, rule) in (1..=40).zip(Rule::long_pauses().into_iter().cycle()) {
+            let ran = run(session, "keeps limits", &Plan::new(seed, rule)).unwrap();
+            assert_eq!(ran.history.crashes, []);
+        }
+    });
+}
+
+#[test]
 fn initialisers_that_need_each_other_deadlock() {
     let Some(kit) = kit() else { return };
     let stuck = run_plainly(kit, "initialisers").found;

@@ -9,7 +9,7 @@ use super::library::{self, MODELS, Span, Use};
 use super::loops;
 use super::method::Rewriter;
 use super::pool::{self, Kind, Member};
-use super::rules::{Access, Touch};
+use super::rules::{Access, Handling};
 use super::splice::Patch;
 
 const CALLS: &str = "cardring/engine/Calls";
@@ -127,7 +127,7 @@ impl Rewriter<'_, '_, '_> {
             }
             Use::Make => {
                 if call.method.descriptor.starts_with("(Ljava/util/") {
-                    self.container(call, Touch::Look)?;
+                    self.container(call, Handling::Look)?;
                 }
                 // A call to the superclass's constructor leaves nothing on the stack.
                 if !self.is_own_construction() {
@@ -141,7 +141,7 @@ impl Rewriter<'_, '_, '_> {
                 }
                 return Ok(());
             }
-            Use::Container(touch) => return self.container(call, touch),
+            Use::Container(handling) => return self.container(call, handling),
             Use::Atomic(access) | Use::Handle(access) => return self.variable(call, usage, access),
             Use::Wrap => {
                 let wrapped = self.emitter.call(CONTAINERS, "wrapped", TAKES_TWO_OBJECTS)?;
@@ -176,10 +176,10 @@ impl Rewriter<'_, '_, '_> {
         Ok(())
     }
 
-    fn container(&mut self, call: &mut Call<'_>, touch: Touch) -> Result<()> {
+    fn container(&mut self, call: &mut Call<'_>, handling: Handling) -> Result<()> {
         use Instruction::*;
         let is_for_each = loops::is_for_each(self.method.body.code, self.at, self.emitter.pool());
-        let touch = if is_for_each { Touch::Look } else { touch };
+        let handling = if is_for_each { Handling::Look } else { handling };
         call.before.push(call.subject());
         match call.parameters.first().filter(|_| library::takes_a_key(call.method)) {
             Some(&"I") => call.before.extend([
@@ -197,9 +197,9 @@ impl Rewriter<'_, '_, '_> {
         let descriptor =
             "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/String;II)Ljava/lang/Object;";
         let [keep, kept] = call.token.clone();
-        call.before.extend([name, Bipush(touch as i8), self.site()?]);
+        call.before.extend([name, Bipush(handling as i8), self.site()?]);
         call.before.extend([self.emitter.call(CONTAINERS, "use", descriptor)?, keep]);
-        call.after = match touch == Touch::View && call.method.result().starts_with('L') {
+        call.after = match handling == Handling::View && call.method.result().starts_with('L') {
             true => vec![Dup, kept, self.emitter.call(CONTAINERS, "viewed", TAKES_TWO_OBJECTS)?],
             false => vec![kept, self.emitter.call(CALLS, "returned", TAKES_OBJECT)?],
         };

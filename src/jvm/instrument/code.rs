@@ -84,12 +84,15 @@ fn effect(instruction: &Instruction, pool: &ConstantPool<'_>) -> Result<(usize, 
         Getfield(it) => (1, slots(&Member::at(pool, it)?.descriptor)),
         Putstatic(it) => (slots(&Member::at(pool, it)?.descriptor), 0),
         Putfield(it) => (1 + slots(&Member::at(pool, it)?.descriptor), 0),
-        Invokevirtual(it) | Invokespecial(it) | Invokeinterface(it, _) => call(Member::at(pool, it)?, 1),
+        Invokevirtual(it) | Invokespecial(it) | Invokeinterface(it, _) => {
+            call(Member::at(pool, it)?, 1)
+        }
         Invokestatic(it) => call(Member::at(pool, it)?, 0),
         Invokedynamic(it) => call(Member::dynamic(pool, it)?, 0),
         Multianewarray(_, dimensions) => (dimensions.into(), 1),
         Aconst_null | Iconst_m1 | Iconst_0 | Iconst_1 | Iconst_2 | Iconst_3 | Iconst_4 | Iconst_5
-        | Fconst_0 | Fconst_1 | Fconst_2 | Bipush(_) | Sipush(_) | Ldc(_) | Ldc_w(_) | New(_) => (0, 1),
+        | Fconst_0 | Fconst_1 | Fconst_2 | Bipush(_) | Sipush(_) | Ldc(_) | Ldc_w(_)
+        | New(_) => (0, 1),
         Lconst_0 | Lconst_1 | Dconst_0 | Dconst_1 | Ldc2_w(_) => (0, 2),
         Pop | Dup | Ifeq(_) | Ifne(_) | Iflt(_) | Ifge(_) | Ifgt(_) | Ifle(_) | Ifnull(_)
         | Ifnonnull(_) | Tableswitch(_) | Lookupswitch(_) | Ireturn | Freturn | Areturn | Athrow
@@ -99,15 +102,16 @@ fn effect(instruction: &Instruction, pool: &ConstantPool<'_>) -> Result<(usize, 
         I2l | I2d | F2l | F2d => (1, 2),
         Pop2 | Dup_x1 | Dup2 | Swap | If_icmpeq(_) | If_icmpne(_) | If_icmplt(_) | If_icmpge(_)
         | If_icmpgt(_) | If_icmple(_) | If_acmpeq(_) | If_acmpne(_) | Lreturn | Dreturn => (2, 0),
-        Iaload | Faload | Aaload | Baload | Caload | Saload | Iadd | Isub | Imul | Idiv | Irem | Fadd
-        | Fsub | Fmul | Fdiv | Frem | Ishl | Ishr | Iushr | Iand | Ior | Ixor | L2i | L2f | D2i | D2f
-        | Fcmpl | Fcmpg => (2, 1),
+        Iaload | Faload | Aaload | Baload | Caload | Saload | Iadd | Isub | Imul | Idiv | Irem
+        | Fadd | Fsub | Fmul | Fdiv | Frem | Ishl | Ishr | Iushr | Iand | Ior | Ixor | L2i | L2f
+        | D2i | D2f | Fcmpl | Fcmpg => (2, 1),
         Laload | Daload | Lneg | Dneg | L2d | D2l => (2, 2),
         Iastore | Fastore | Aastore | Bastore | Castore | Sastore | Dup_x2 | Dup2_x1 => (3, 0),
         Lshl | Lshr | Lushr => (3, 2),
         Lastore | Dastore | Dup2_x2 => (4, 0),
         Lcmp | Dcmpl | Dcmpg => (4, 1),
-        Ladd | Lsub | Lmul | Ldiv | Lrem | Dadd | Dsub | Dmul | Ddiv | Drem | Land | Lor | Lxor => (4, 2),
+        Ladd | Lsub | Lmul | Ldiv | Lrem | Dadd | Dsub | Dmul | Ddiv | Drem | Land | Lor
+        | Lxor => (4, 2),
         _ => match local_of(instruction) {
             Some((_, Local::Load(kind))) => (0, kind.slots().into()),
             Some((_, Local::Store(kind))) => (kind.slots().into(), 0),

@@ -13,7 +13,7 @@ use super::emit::is_return;
 use super::index::Index;
 use super::library::{self, Use};
 use super::pool::{self, Kind, Member};
-use super::rules::{Access, Touch};
+use super::rules::{Access, Handling};
 
 /// The place of an instruction, or of a parameter, in the graph.
 pub type Id = usize;
@@ -189,13 +189,13 @@ impl Flow {
             let next = code::successors(code, at);
             let mut within = laps.iter().filter(|lap| lap.contains(&at));
             let leaves_loop = within.any(|lap| next.iter().any(|to| !lap.contains(to)));
-            if let Some((local, touch)) = code::local_of(&code[at]) {
+            if let Some((local, local_use)) = code::local_of(&code[at]) {
                 let node = &mut self.nodes[id];
                 node.inputs.extend(operands.concat());
-                if !matches!(touch, Local::Load(_)) {
+                if !matches!(local_use, Local::Load(_)) {
                     node.role = Role::Store;
                 }
-                if !matches!(touch, Local::Store(_)) {
+                if !matches!(local_use, Local::Store(_)) {
                     let (stores, is_a_parameter) =
                         code::stores_before(code, &predecessors, at, local);
                     let parameter = is_a_parameter && usize::from(local) < parameters;
@@ -349,7 +349,7 @@ impl Flow {
             _ => {
                 node.inputs.extend(receiver.concat());
                 match usage {
-                    Use::Container(Touch::Replace) => node.writes = Some(Family::Entries),
+                    Use::Container(Handling::Replace) => node.writes = Some(Family::Entries),
                     Use::Container(_) => node.reads = Some(Family::Entries),
                     Use::Sync | Use::Take | Use::Signal => node.role = Role::Sync,
                     _ => {}

@@ -74,7 +74,7 @@ pub fn instrument(
     })
 }
 
-/// Where a constructor calls another on its own object, before which that cannot be given to a hook.
+/// Where a constructor calls another on its own object. Until then no hook may be given that.
 fn construction(method: &Method<'_>, emitter: &Emitter<'_, '_>) -> Option<usize> {
     let mut unbuilt = 0;
     let is_it = |instruction: &Instruction| {

@@ -19,7 +19,7 @@ pub enum Use {
     /// Calls the method or constructor that its receiver stands for.
     Reflect,
     /// Uses a collection: its receiver, or for a static method its first argument.
-    Container(Touch),
+    Container(Handling),
     /// Makes a wrapper, through which all calls reach its argument.
     Wrap,
     /// Reads or changes an object that is not thread-safe, but too seldom shared to pause at.
@@ -49,7 +49,7 @@ pub enum Access {
 
 /// The runtime's `Containers` knows these by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Touch {
+pub enum Handling {
     /// Asks only for its size, which at worst is out of date.
     Glance,
     Look,
@@ -126,7 +126,8 @@ pub const RULES: &[Rule] = &[
     rule(Use::Pure, "java/lang/ Thread", "run getName setName getId isDaemon getPriority \
         setPriority getThreadGroup getContextClassLoader *UncaughtExceptionHandler onSpinWait \
         toString equals"),
-    rule(Use::Pure, "java/lang/ ThreadGroup", "<init> getName getParent parentOf uncaughtException"),
+    rule(Use::Pure, "java/lang/ ThreadGroup", "<init> getName getParent parentOf \
+        uncaughtException"),
     rule(Use::Pure, "java/util/concurrent/ TimeUnit", "to* convert"),
 
     // Synchronisers and pools, which are the JDK's own.
@@ -160,10 +161,11 @@ pub const RULES: &[Rule] = &[
     rule(Use::Handle(Access::Update), HANDLES, "getAnd* *AndGet *ompareAnd*"),
     rule(Use::Handle(Access::Get), HANDLES, "get*"),
     rule(Use::Handle(Access::Set), HANDLES, "set* lazySet"),
-    rule(Use::Pure, "java/lang/reflect/ Field Method Constructor Executable AccessibleObject", "getName \
-        getType get*Annotation* isAnnotationPresent getDeclaringClass getParameter* getReturnType \
-        setAccessible trySetAccessible isSynthetic toString equals"),
-    rule(Use::Handle(Access::Get), "java/lang/reflect/ Field", "get getInt getLong getBoolean getDouble"),
+    rule(Use::Pure, "java/lang/reflect/ Field Method Constructor Executable AccessibleObject",
+        "getName getType get*Annotation* isAnnotationPresent getDeclaringClass getParameter* \
+        getReturnType setAccessible trySetAccessible isSynthetic toString equals"),
+    rule(Use::Handle(Access::Get), "java/lang/reflect/ Field", "get getInt getLong getBoolean \
+        getDouble"),
     rule(Use::Handle(Access::Set), "java/lang/reflect/ Field", "set*"),
     rule(Use::Reflect, "java/lang/reflect/ Method Constructor", "invoke newInstance"),
     model("Reflection", Use::Pure, "java/lang/ Class", "*"),
@@ -181,23 +183,25 @@ pub const RULES: &[Rule] = &[
     rule(Use::Alter, "java/text/ DateFormat SimpleDateFormat", "format parse"),
     rule(Use::Make, COLLECTIONS, "<init>"),
     rule(Use::Pure, COLLECTIONS, "of copyOf entry noneOf allOf range newKeySet"),
-    rule(Use::Container(Touch::Glance), COLLECTIONS, "size isEmpty"),
-    rule(Use::Container(Touch::View), COLLECTIONS, "*terator *tream *Set values sub* head* tail* \
-        descending* reversed sequenced* elements keys"),
-    rule(Use::Container(Touch::Poll), COLLECTIONS, "poll* drainTo"),
-    rule(Use::Container(Touch::Reorder), COLLECTIONS, "sort"),
-    rule(Use::Container(Touch::Reshape), COLLECTIONS, "add* offer* push pop remove* retainAll clear \
-        insertElementAt take* *ransfer *IfAbsent"),
-    rule(Use::Container(Touch::Merge), COLLECTIONS, "compute* merge"),
-    rule(Use::Container(Touch::Replace), COLLECTIONS, "set* put* replace* load"),
-    rule(Use::Container(Touch::Look), COLLECTIONS, "*"),
-    rule(Use::Container(Touch::Reshape), "java/util/ *Iterator", "remove add"),
-    rule(Use::Container(Touch::Replace), "java/util/ *Iterator Map$Entry", "set*"),
-    rule(Use::Container(Touch::Next), "java/util/ *Iterator Enumeration", "next* previous \
+    rule(Use::Container(Handling::Glance), COLLECTIONS, "size isEmpty"),
+    rule(Use::Container(Handling::View), COLLECTIONS, "*terator *tream *Set values sub* head* \
+        tail* descending* reversed sequenced* elements keys"),
+    rule(Use::Container(Handling::Poll), COLLECTIONS, "poll* drainTo"),
+    rule(Use::Container(Handling::Reorder), COLLECTIONS, "sort"),
+    rule(Use::Container(Handling::Reshape), COLLECTIONS, "add* offer* push pop remove* \
+        retainAll clear insertElementAt take* *ransfer *IfAbsent"),
+    rule(Use::Container(Handling::Merge), COLLECTIONS, "compute* merge"),
+    rule(Use::Container(Handling::Replace), COLLECTIONS, "set* put* replace* load"),
+    rule(Use::Container(Handling::Look), COLLECTIONS, "*"),
+    rule(Use::Container(Handling::Reshape), "java/util/ *Iterator", "remove add"),
+    rule(Use::Container(Handling::Replace), "java/util/ *Iterator Map$Entry", "set*"),
+    rule(Use::Container(Handling::Next), "java/util/ *Iterator Enumeration", "next* previous \
         forEachRemaining"),
-    model("SeededRandom", Use::Container(Touch::Reorder), "java/util/ Collections", "shuffle"),
-    rule(Use::Container(Touch::Reorder), "java/util/ Collections", "shuffle sort reverse rotate"),
-    rule(Use::Container(Touch::Replace), "java/util/ Collections", "swap fill copy addAll replaceAll"),
+    model("SeededRandom", Use::Container(Handling::Reorder), "java/util/ Collections", "shuffle"),
+    rule(Use::Container(Handling::Reorder), "java/util/ Collections", "shuffle sort reverse \
+        rotate"),
+    rule(Use::Container(Handling::Replace), "java/util/ Collections", "swap fill copy addAll \
+        replaceAll"),
     rule(Use::Wrap, "java/util/ Collections", "unmodifiable* checked* newSetFromMap asLifoQueue"),
 
     // Chance, time and the machine.
@@ -213,13 +217,14 @@ pub const RULES: &[Rule] = &[
     model("Platform", Use::Sync, "java/lang/ System Runtime", "exit halt"),
     model("Platform", Use::Pure, "java/lang/ System Runtime Object java/util/ UUID", "*"),
     model("Platform$OfObjects", Use::Pure, "java/util/ Objects", "hash hashCode"),
-    rule(Use::Pure, "java/lang/ System", "arraycopy lineSeparator *Property getenv gc setOut setErr \
-        setIn"),
+    rule(Use::Pure, "java/lang/ System", "arraycopy lineSeparator *Property getenv gc setOut \
+        setErr setIn"),
     // Every JVM that we start is told the same number of processors.
     rule(Use::Pure, "java/lang/ Runtime", "getRuntime availableProcessors"),
     rule(Use::Pure, "java/lang/ Class ClassLoader", "get*Name getName getSimpleName getPackage \
         getClassLoader getResource getResourceAsStream getComponentType getEnumConstants \
-        desiredAssertionStatus isInstance isAssignableFrom cast toString equals getProtectionDomain"),
+        desiredAssertionStatus isInstance isAssignableFrom cast toString equals \
+        getProtectionDomain"),
     rule(Use::Pure, "java/security/ ProtectionDomain CodeSource", "getCodeSource getLocation"),
     rule(Use::Pure, "java/net/ URL URI", "getFile getPath toURI toString openStream"),
     rule(Use::Pure, "java/net/ URLDecoder java/lang/ Package", "decode getName"),
@@ -243,8 +248,8 @@ pub const RULES: &[Rule] = &[
     rule(Use::Pure, "java/util/logging/ *", "*"),
 
     // Listeners, which are called with no lock held.
-    rule(Use::Container(Touch::Reshape), LISTENERS, "add* delete* remove* setChanged"),
-    rule(Use::Container(Touch::Look), LISTENERS, "notifyObservers fire*"),
+    rule(Use::Container(Handling::Reshape), LISTENERS, "add* delete* remove* setChanged"),
+    rule(Use::Container(Handling::Look), LISTENERS, "notifyObservers fire*"),
     rule(Use::Pure, "java/util/ EventObject Observable Observer java/beans/ PropertyChange*", "*"),
 
     // Values.

@@ -59,7 +59,7 @@ pub fn take_over(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
         for attribute in &mut method.attributes {
             if let Attribute::Code { max_stack, code, exception_table, attributes, .. } = attribute
             {
-                // The prologue has used this class, unless an object was handed out as it was set up.
+                // An object may be handed out while its class is still being initialised.
                 let patches = code.iter().map(|it| uses.patch(it, is_a_way_in.then_some(&this)));
                 let patches = patches.collect::<Result<_>>()?;
                 Body { code, handlers: exception_table, attributes }

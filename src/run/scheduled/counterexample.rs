@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::runner::{Judged, Runner, Trial};
+use super::runner::{Judged, OnCase, Runner};
 use crate::finding::{Check, Counterexample, Finding, Run, Step};
 use crate::jvm::Error;
 use crate::run::case::Case;
@@ -68,10 +68,10 @@ pub fn counterexample(
 ) -> Result<Option<Counterexample>, Error> {
     let (program, sites) = (runner.stage.program, runner.stage.sites());
     let found = |it: &Judged| it.run.outcomes.findings().iter().find(|it| is_alike(it)).cloned();
-    let (mut trial, forced) = (Trial { runner, case, schedule }, delays.len());
-    let failing = (trial.seed(), delays);
+    let (mut target, forced) = (OnCase { runner, case, schedule }, delays.len());
+    let failing = (target.seed(), delays);
     let is_aside = |error: &Error| matches!(error, Error::Unsupported(_));
-    let simplest = shrink(&mut trial, failing, max_trials, |it| found(it).is_some(), is_aside)?;
+    let simplest = shrink(&mut target, failing, max_trials, |it| found(it).is_some(), is_aside)?;
     let step = |TraceStep { thread, what, place }| {
         let (place, label) =
             place.map(|it| program.frame(&it)).map(|it| (it.place, it.label)).unzip();

@@ -36,19 +36,19 @@ impl AsRef<History> for Judged {
 }
 
 /// The program on one case, as the engine runs it. Its runs are put down to one numbered schedule.
-pub struct Trial<'r, 'a> {
+pub struct OnCase<'r, 'a> {
     pub runner: &'r mut Runner<'a>,
     pub case: &'r Case,
     pub schedule: Schedule,
 }
 
-impl Trial<'_, '_> {
+impl OnCase<'_, '_> {
     pub fn seed(&self) -> u64 {
         self.schedule.seed(self.case.salt.iter().copied())
     }
 }
 
-impl Target for Trial<'_, '_> {
+impl Target for OnCase<'_, '_> {
     type Run = Judged;
     type Error = Error;
 
@@ -84,9 +84,9 @@ impl<'a> Runner<'a> {
         before: Option<&History>,
     ) -> Result<Judged, Error> {
         let settings = self.settings;
-        let mut trial = Trial { runner: self, case, schedule };
-        let seed = trial.seed();
-        schedule.run(&mut trial, seed, settings, before)
+        let mut target = OnCase { runner: self, case, schedule };
+        let seed = target.seed();
+        schedule.run(&mut target, seed, settings, before)
     }
 
     fn run(&mut self, case: &Case, plan: &Plan) -> Result<Judged, Error> {

@@ -192,6 +192,11 @@ final class Activity {
         return isSame;
     }
 
+    /** Whether it has read the clock since it was last at the head of a loop. */
+    boolean watchesClock() {
+        return visits > 1 && doneAt[Deed.CLOCK.ordinal()] == visits;
+    }
+
     boolean isIdle(Progress progress) {
         return idleEpoch == progress.epoch && blocksSinceIdle <= MAX_BLOCKS_A_LAP;
     }

@@ -158,7 +158,8 @@ final class Carrier extends Thread {
     private static boolean isLocking(StackFrame frame) {
         Class<?> type = frame.getDeclaringClass();
         return IS_LOCKING.get(type)
-                || LOCKING_TO_WRITE.contains(type.getName()) && !READS.contains(frame.getMethodName())
+                || LOCKING_TO_WRITE.contains(type.getName())
+                        && !READS.contains(frame.getMethodName())
                 || Statics.isLeftToTheJvm(type) && frame.getMethodName().equals("<clinit>");
     }
 }

@@ -14,7 +14,7 @@ public final class Carriers {
         kept = new Carrier[keepsAny ? KEPT : 0];
     }
 
-    /** A thread inherits locals as it is constructed, so a carrier that may have to is made then. */
+    /** A thread inherits locals as it is constructed, so a carrier that must is made then. */
     Carrier reserve(boolean inherits) {
         return kept.length == 0 ? new Carrier(false, inherits) : null;
     }

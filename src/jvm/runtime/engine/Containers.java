@@ -14,16 +14,16 @@ import java.util.stream.BaseStream;
  * comes just before the call, and what it gives goes to {@link Calls#returned} afterwards.
  */
 public final class Containers {
-    /** What a call does. They go by position, and the rewriter's `Touch` describes them. */
-    private enum Touch { GLANCE, LOOK, NEXT, VIEW, REPLACE, MERGE, RESHAPE, POLL, REORDER }
+    /** What a call does. They go by position, and the rewriter's `Handling` describes them. */
+    private enum Handling { GLANCE, LOOK, NEXT, VIEW, REPLACE, MERGE, RESHAPE, POLL, REORDER }
 
-    private static final Touch[] TOUCHES = Touch.values();
+    private static final Handling[] HANDLINGS = Handling.values();
 
     private static final class Use extends Calls.Call {
         final Object collection;
         final Object key;
         final boolean isKeyed;
-        final Touch touch;
+        final Handling how;
         final int site;
         final Safety safety;
         /** Null while no other task can see the collection. */
@@ -31,11 +31,11 @@ public final class Containers {
         Variable outerSource;
         int size;
 
-        Use(Object collection, Object key, Touch touch, int site) {
+        Use(Object collection, Object key, Handling how, int site) {
             this.collection = collection;
             this.key = Shadows.isValue(key) || key instanceof Enum ? key : null;
             isKeyed = key != null;
-            this.touch = touch;
+            this.how = how;
             this.site = site;
             safety = Safety.of(collection);
         }
@@ -45,8 +45,9 @@ public final class Containers {
             outerSource = me.source;
             if (safety == Safety.PLAIN) {
                 size = size(collection);
-                Memory.read(me, touch == Touch.GLANCE ? Op.READ : Op.READ_STRUCTURE, shadow.state());
-                Variable entry = touch == Touch.REPLACE || key == null ? null : shadow.known(key);
+                Op op = how == Handling.GLANCE ? Op.READ : Op.READ_STRUCTURE;
+                Memory.read(me, op, shadow.state());
+                Variable entry = how == Handling.REPLACE || key == null ? null : shadow.known(key);
                 if (entry != null) {
                     Memory.read(me, Op.READ, entry);
                 }
@@ -54,7 +55,7 @@ public final class Containers {
             }
             observe(me, shadow, takesLock);
             me.source = ordering(shadow);
-            boolean changes = touch == Touch.POLL ? holdsAnything(collection) : isWrite();
+            boolean changes = how == Handling.POLL ? holdsAnything(collection) : isWrite();
             if (changes) {
                 Memory.write(me, Op.WRITE_UNCHECKED, shadow.state(), 0L, true);
             }
@@ -83,11 +84,11 @@ public final class Containers {
 
         private void finishPlainly(Task me) {
             int now = isWrite() ? size(collection) : size;
-            if (now != size || touch == Touch.REORDER || isKeyed && shadow.isOrderedByAccess) {
+            if (now != size || how == Handling.REORDER || isKeyed && shadow.isOrderedByAccess) {
                 Memory.write(me, Op.WRITE_STRUCTURE, shadow.state(), (long) now, true);
-            } else if (touch == Touch.REPLACE || touch == Touch.MERGE) {
+            } else if (how == Handling.REPLACE || how == Handling.MERGE) {
                 if (key != null) {
-                    long value = touch == Touch.MERGE ? me.history.events : 0;
+                    long value = how == Handling.MERGE ? me.history.events : 0;
                     Memory.write(me, Op.WRITE, shadow.entry(key), value, false);
                 }
                 Memory.write(me, Op.WRITE_UNCHECKED, shadow.state(), (long) now, true);
@@ -95,7 +96,7 @@ public final class Containers {
         }
 
         private boolean isWrite() {
-            return touch.compareTo(Touch.REPLACE) >= 0;
+            return how.compareTo(Handling.REPLACE) >= 0;
         }
     }
 
@@ -106,18 +107,19 @@ public final class Containers {
      * @param method the name of the receiver's method that is called: empty if that could be any,
      *     and null if it is certainly the library's
      */
-    public static Object use(Object receiver, Object key, String method, int touch, int site) {
+    public static Object use(Object receiver, Object key, String method, int how, int site) {
         Task me = Task.current();
-        if (TOUCHES[touch] == Touch.NEXT) {
+        if (HANDLINGS[how] == Handling.NEXT) {
             me.activity.iterated(me, receiver);
         }
         Set<String> overridden = Safety.traits(receiver).overridden;
-        if (receiver == null || ("".equals(method) ? !overridden.isEmpty() : overridden.contains(method))) {
+        boolean mayBeOwn = "".equals(method) ? !overridden.isEmpty() : overridden.contains(method);
+        if (receiver == null || mayBeOwn) {
             // The program's own method has hooks, and may take a lock.
             return null;
         }
         Object collection = backing(me, receiver);
-        Use use = new Use(collection, collection == receiver ? key : null, TOUCHES[touch], site);
+        Use use = new Use(collection, collection == receiver ? key : null, HANDLINGS[how], site);
         boolean isCursor = receiver instanceof Iterator || receiver instanceof Enumeration;
         Point point = use.safety == Safety.PLAIN || isCursor ? Point.ACCESS : Point.SYNC;
         if (Memory.approach(me, collection, Task.STATE, site, point)) {
@@ -149,7 +151,8 @@ public final class Containers {
         Task me = Task.current();
         if (wrapper != null && wrapper != collection && Safety.of(wrapper) != Safety.PLAIN) {
             Shadows shadows = me.scheduler.shadows;
-            Shadow shadow = wrapper instanceof Iterator ? shadows.add(wrapper) : shadows.of(wrapper);
+            Shadow shadow =
+                    wrapper instanceof Iterator ? shadows.add(wrapper) : shadows.of(wrapper);
             shadow.backing = backing(me, collection);
         }
     }

@@ -139,7 +139,7 @@ public final class Handles {
         }
     }
 
-    /** Calls on a handle, an updater or a Field, with these as its first arguments if it has any. */
+    /** Calls on a handle, an updater or a Field, with any first arguments that it has. */
     public static Object through(Object handle, Object target, int index, int mode, int site) {
         Task me = Task.current();
         Shadows shadows = me.scheduler.shadows;

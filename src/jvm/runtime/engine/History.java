@@ -47,7 +47,8 @@ public final class History {
     }
 
     void blocks(Task me, Reason reason, Variable lock, int millis) {
-        add(me, Op.BLOCK.ordinal() + reason.ordinal(), lock, millis, 0);
+        Reason recorded = reason.isSleep() ? Reason.SLEEP : reason;
+        add(me, Op.BLOCK.ordinal() + recorded.ordinal(), lock, millis, 0);
     }
 
     /** Whatever was released to the variable happens before what the task does next. */
@@ -91,7 +92,8 @@ public final class History {
             declare(variable);
             variable.seenBy = variable.seenBy == me ? me : null;
         }
-        record(code, flags | marks, me.index, me.site, variable == null ? 0 : variable.number, value);
+        int number = variable == null ? 0 : variable.number;
+        record(code, flags | marks, me.index, me.site, number, value);
         marks = 0;
         events++;
     }

@@ -38,7 +38,8 @@ final class Memory {
             me.history.add(me, Op.WRITE_INITIAL, shadows.of(value).state(), 0, 0);
         } else if (me.activity.isFresh(value) && value == me.activity.lastFilled) {
             int length = Array.getLength(value);
-            Variable all = length == 1 ? shadows.of(value).element(0) : shadows.of(value).elements(0, length);
+            Shadow array = shadows.of(value);
+            Variable all = length == 1 ? array.element(0) : array.elements(0, length);
             me.history.add(me, Op.WRITE_INITIAL, all, 0, 0);
         }
         flags |= value == null || Shadows.isValue(value) ? 0 : History.REFERS;

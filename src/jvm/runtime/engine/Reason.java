@@ -17,7 +17,13 @@ public enum Reason {
     SLEEP,
     TASK,
     JOIN,
-    WORK;
+    WORK,
+    /** A timer of the library's waits for its next task. To the history, that is a sleep. */
+    TIMER;
+
+    boolean isSleep() {
+        return this == SLEEP || this == TIMER;
+    }
 
     boolean isForLock() {
         return compareTo(INITIALISER) <= 0;

@@ -29,7 +29,7 @@ final class Rota {
         slices = new Rng(plan.seed);
     }
 
-    /** The task to take the next step. Time passes if none can yet, and the run ends if none will. */
+    /** The task to step next. Time passes if none can yet, and the run ends if none will. */
     Task next(Task me) {
         boolean stops = me.done || me.wait != null
                 || (me.yields || progress.steps >= sliceEnd) && me.mayLeave();

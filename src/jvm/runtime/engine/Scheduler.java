@@ -256,7 +256,7 @@ public final class Scheduler {
             return true;
         }
         timekeeper.begin(wait);
-        if (wait.reason == Reason.SLEEP) {
+        if (wait.reason.isSleep()) {
             me.activity.did(Deed.SLEEP);
         } else if (!wait.reason.isForLock() || wait.deadline != Task.NEVER) {
             me.activity.did(Deed.WAIT);

@@ -85,8 +85,8 @@ public final class Statics {
     }
 
     private static void await(Task me, State state, String name) {
-        me.scheduler.block(me, new Task.Wait(
-                Reason.INITIALISER, state.lock, () -> state.initialiser == null, false, Task.NEVER));
+        me.scheduler.block(me, new Task.Wait(Reason.INITIALISER, state.lock,
+                () -> state.initialiser == null, false, Task.NEVER));
         if (state.hasFailed) {
             throw new NoClassDefFoundError("Could not initialize class " + name);
         }

@@ -93,7 +93,8 @@ public final class Task {
         final long nanos;
         long deadline;
 
-        Wait(Reason reason, Variable lock, BooleanSupplier ready, boolean interruptible, long nanos) {
+        Wait(Reason reason, Variable lock, BooleanSupplier ready, boolean interruptible,
+                long nanos) {
             this.reason = reason;
             this.lock = lock;
             this.ready = ready;
@@ -298,7 +299,8 @@ public final class Task {
         if (wait == null) {
             return hasBegun || scheduler.hasRoom();
         }
-        return wait.deadline <= now || wait.interruptible && interrupted || wait.ready.getAsBoolean();
+        return wait.deadline <= now || wait.interruptible && interrupted
+                || wait.ready.getAsBoolean();
     }
 
     void deliverStop() {

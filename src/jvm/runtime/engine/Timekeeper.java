@@ -57,17 +57,23 @@ final class Timekeeper {
                 isImplausible |= task.pause.plausibleUntil < due;
             }
         }
-        if (isImplausible && scheduler.queue.stream().anyMatch(it -> isGenerous(it.wait, due))) {
+        if (isImplausible && scheduler.queue.stream().anyMatch(it -> keepsALimit(it, due))) {
             return first;
         }
         advanceTo(due, isImplausible ? Op.OUTLAST : due - progress.now > JITTER ? Op.STALL : null);
         return null;
     }
 
-    /** Whether a wait ends then by a time limit that is meant never to be reached. */
-    private static boolean isGenerous(Task.Wait wait, long due) {
-        return wait != null && wait.deadline == due && wait.reason != Reason.SLEEP
-                && wait.nanos >= SHORT_LIMIT;
+    /**
+     * Whether the task may be keeping a time limit that is meant never to be reached: by a long
+     * timed wait that ends when due, as a timer, or by sleeping between looks at the clock.
+     */
+    private static boolean keepsALimit(Task task, long due) {
+        Task.Wait wait = task.wait;
+        if (wait == null || wait.reason == Reason.SLEEP) {
+            return wait != null && task.activity.watchesClock();
+        }
+        return wait.deadline == due && (wait.reason == Reason.TIMER || wait.nanos >= SHORT_LIMIT);
     }
 
     /** @param op what to record of each task whose time is then up, or null */

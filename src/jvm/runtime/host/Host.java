@@ -79,12 +79,13 @@ public final class Host {
         Allowance allowance = new Allowance(request.maxOutput);
         Budget budget = new Budget(request.maxSteps, maxThreads, allowance::areFilesTooLarge);
         History history = new History(new FileOutputStream(historyFile));
-        Scheduler scheduler = new Scheduler(request.plan(layout.siteCount()), layout, history, budget,
-                new Statics(loader.initialisers), carriers);
+        Scheduler scheduler = new Scheduler(request.plan(layout.siteCount()), layout, history,
+                budget, new Statics(loader.initialisers), carriers);
         Terminal terminal = new Terminal(channel, allowance, !request.isATest);
         Process process = Process.open(scheduler, loader);
         loader.setDefaultAssertionStatus(request.isATest);
-        Launcher launcher = new Launcher(loader, mainClass, request.arguments.toArray(new String[0]));
+        Launcher launcher =
+                new Launcher(loader, mainClass, request.arguments.toArray(new String[0]));
         Report report = Supervisor.run(ManagedThread.main(scheduler, launcher, loader));
         boolean isClean = Supervisor.unwind(report);
         history.close();

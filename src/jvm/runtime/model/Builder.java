@@ -128,7 +128,8 @@ public interface Builder {
 
         @Override
         public Thread unstarted(Runnable body) {
-            String next = name == null ? ManagedThread.nextName() : count < 0 ? name : name + count++;
+            String next =
+                    name == null ? ManagedThread.nextName() : count < 0 ? name : name + count++;
             ManagedThread thread =
                     new ManagedThread(group, Objects.requireNonNull(body), next, 0, inherits);
             thread.isVirtual = isVirtual;

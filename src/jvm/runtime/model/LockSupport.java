@@ -71,7 +71,7 @@ public final class LockSupport {
                 called = frame;
                 isDelayed |= isTimed && type.contains("Delay");
                 if (type.endsWith("PoolExecutor") && frame.getMethodName().equals("getTask")) {
-                    return isDelayed ? Reason.SLEEP : Reason.WORK;
+                    return isDelayed ? Reason.TIMER : Reason.WORK;
                 } else if (type.endsWith("Pool") && frame.getMethodName().equals("runWorker")) {
                     return Reason.WORK;
                 }
@@ -80,7 +80,7 @@ public final class LockSupport {
             }
         }
         if (called == null || isDelayed) {
-            return isTimed ? Reason.SLEEP : Reason.UNPARK;
+            return isDelayed ? Reason.TIMER : isTimed ? Reason.SLEEP : Reason.UNPARK;
         }
         String type = called.getClassName();
         if (type.contains("Condition")) {

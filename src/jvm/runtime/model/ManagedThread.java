@@ -59,7 +59,8 @@ public class ManagedThread extends Thread {
     public ManagedThread(
             ThreadGroup group, Runnable body, String name, long stackSize, boolean inherits) {
         // It is the carrier that inherits locals, since the program's code runs there.
-        super(group != null ? group : Threads.currentThread().getThreadGroup(), body, name, 0, false);
+        super(group != null ? group : Threads.currentThread().getThreadGroup(), body, name, 0,
+                false);
         Task parent = Task.current();
         task = new Task(parent.scheduler, this, inherits);
         id = Process.current().nextNumber("id") + 2L;

@@ -22,7 +22,7 @@ public final class Monitors {
         long limit = millis == 0 && nanos == 0 ? Task.NEVER : Threads.nanos(millis, nanos);
         // Of the JDK's classes only Timer waits so: for a task, or for a task's time.
         boolean isTimer = monitor.getClass().getName().startsWith(Report.BORROWED + "util.Task");
-        Reason reason = !isTimer ? Reason.NOTIFY : limit == Task.NEVER ? Reason.WORK : Reason.SLEEP;
+        Reason reason = !isTimer ? Reason.NOTIFY : limit == Task.NEVER ? Reason.WORK : Reason.TIMER;
         me.scheduler.locks.await(me, reason, monitor, limit);
     }
 

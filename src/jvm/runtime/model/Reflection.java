@@ -21,10 +21,11 @@ public final class Reflection {
         Calls.sync(null, site);
         Executable member = (Executable) callee;
         Class<?> declarer = member.getDeclaringClass();
-        if (member instanceof Method && !Modifier.isStatic(member.getModifiers()) && receiver != null) {
+        boolean isVirtual = member instanceof Method && !Modifier.isStatic(member.getModifiers());
+        if (isVirtual && receiver != null) {
             try {
-                declarer = receiver.getClass()
-                        .getMethod(member.getName(), member.getParameterTypes()).getDeclaringClass();
+                declarer = receiver.getClass().getMethod(member.getName(), member.getParameterTypes())
+                        .getDeclaringClass();
             } catch (NoSuchMethodException notPublic) {
                 // It is called where it is declared, or in a subclass of the same program.
             }
