@@ -151,6 +151,7 @@ impl Analysis {
         let left = self.waiting.iter().filter(|it| !history.threads[it.thread].is_daemon);
         self.is_idle = history.stop == Stop::Still
             && has_main_ended
+            && !self.is_lively
             && idle::are_idle(history, sites, loops, &Vec::from_iter(left));
     }
 }
