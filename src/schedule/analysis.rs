@@ -15,7 +15,7 @@ const GENEROUS: u32 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Analysis {
-    pub ending: Ending,
+    pub fate: Fate,
     /// Whether, until it was stopped, it went on printing or moving data through collections and
     /// arrays. Loops that never end may then be just what it is meant to do.
     pub is_lively: bool,
@@ -42,7 +42,7 @@ pub struct Analysis {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Ending {
+pub enum Fate {
     /// Every thread but the daemons came to its end, if only by an exception, or one called exit.
     #[default]
     Finished,
@@ -133,17 +133,17 @@ impl Analysis {
     ) {
         let goes_round =
             |it: &Waiting| it.reason.is_none() || it.limit.is_some_and(|it| it <= SOON);
-        self.ending = match history.stop {
-            Stop::Finished => Ending::Finished,
-            Stop::Asking => Ending::Asking,
-            _ if waits::has_cycle(&self.waiting) => Ending::Stuck,
-            Stop::Endless => Ending::Endless,
-            Stop::Still if self.waiting.iter().any(goes_round) => Ending::BusyWaiting,
-            Stop::Still => Ending::Stuck,
+        self.fate = match history.stop {
+            Stop::Finished => Fate::Finished,
+            Stop::Asking => Fate::Asking,
+            _ if waits::has_cycle(&self.waiting) => Fate::Stuck,
+            Stop::Endless => Fate::Endless,
+            Stop::Still if self.waiting.iter().any(goes_round) => Fate::BusyWaiting,
+            Stop::Still => Fate::Stuck,
             Stop::Spent if livelock::is_livelock(history, sites, loops, &self.waiting) => {
-                Ending::Livelock
+                Fate::Livelock
             }
-            Stop::Spent => Ending::Overrun,
+            Stop::Spent => Fate::Overrun,
         };
         let length = history.events.len();
         let since = if history.stop == Stop::Still { loops.changed + 1 } else { length / 2 };

@@ -24,7 +24,7 @@ mod windows;
 #[cfg(test)]
 mod tests;
 
-pub use analysis::{Analysis, Ending};
+pub use analysis::{Analysis, Fate};
 pub use event::Reason;
 pub use explain::{TraceStep, explain};
 pub use history::{Crash, History, Line, Touch};

@@ -244,9 +244,9 @@ fn a_loop_hangs_though_it_counts_unless_the_count_steers_a_thread() {
     let ending = |site| {
         let count = |it: Story, lap| it.event(1, site, READ, Y, 0).event(1, SET, WRITE, Y, lap);
         let others_are_done = Story::new().end(0).end(2);
-        others_are_done.polls(100, READ_VOLATILE, count).stopped(Stop::Spent).ending
+        others_are_done.polls(100, READ_VOLATILE, count).stopped(Stop::Spent).fate
     };
-    assert_eq!((ending(TALLY), ending(TAKE)), (Ending::Livelock, Ending::Overrun));
+    assert_eq!((ending(TALLY), ending(TAKE)), (Fate::Livelock, Fate::Overrun));
 }
 
 #[test]
@@ -254,9 +254,9 @@ fn a_thread_that_is_still_to_wake_may_end_what_looks_like_a_livelock() {
     let ending = |limit| {
         let flip = |it: Story, lap| it.set(1, SET, WRITE_VOLATILE, lap % 2);
         let story = Story::new().end(2).block(0, Reason::Sleep, 0, limit);
-        story.polls(100, READ_VOLATILE, flip).stopped(Stop::Spent).ending
+        story.polls(100, READ_VOLATILE, flip).stopped(Stop::Spent).fate
     };
-    assert_eq!((ending(FOR_EVER), ending(9_000)), (Ending::Livelock, Ending::Overrun));
+    assert_eq!((ending(FOR_EVER), ending(9_000)), (Fate::Livelock, Fate::Overrun));
 }
 
 #[test]
@@ -266,7 +266,7 @@ fn threads_that_want_each_others_locks_are_stuck_whatever_the_rest_do() {
     let stuck =
         wanted.block(2, Reason::Monitor, LOCK, FOR_EVER).on(0, Op::Print, 0).stopped(Stop::Endless);
     let holders = Vec::from_iter(stuck.waiting.iter().map(|it| it.holder));
-    assert_eq!((stuck.ending, holders), (Ending::Stuck, vec![None, Some(2), Some(1)]));
+    assert_eq!((stuck.fate, holders), (Fate::Stuck, vec![None, Some(2), Some(1)]));
 }
 
 #[test]

@@ -173,8 +173,8 @@ fn every_primitive_does_what_the_real_one_does() {
     assert_eq!(native.lines().count(), CONFORMANCE.matches("cases.put(").count() + hook_lines);
     for ran in runs(kit, &kit.conformance, "", 1..=24).unwrap() {
         assert_eq!(
-            (ran.found.ending, &ran.history.crashes),
-            (Ending::Finished, &vec![]),
+            (ran.found.fate, &ran.history.crashes),
+            (Fate::Finished, &vec![]),
             "{}",
             ran.history.console
         );
@@ -214,9 +214,7 @@ fn the_schedules_reach_every_outcome_that_java_allows_and_no_other() {
         allowed.extend(outcomes.split(' ').map(|it| (name.clone(), it.to_owned())));
     }
     let all = runs(kit, &kit.outcomes, "1", 1..=60).unwrap();
-    assert!(
-        all.iter().all(|it| it.found.ending == Ending::Finished && it.history.crashes.is_empty())
-    );
+    assert!(all.iter().all(|it| it.found.fate == Fate::Finished && it.history.crashes.is_empty()));
     let scheduled = seen(&all.into_iter().map(|it| it.history.console).collect::<String>());
     assert!(seen(&native).is_subset(&scheduled), "{:?}", seen(&native));
     assert_eq!(scheduled, allowed);
@@ -227,7 +225,7 @@ fn a_deadlock_names_the_line_and_the_holder() {
     let Some(kit) = kit() else { return };
     for ran in trouble(kit, "deadlock") {
         let [main, other] = &ran.found.waiting[..] else { panic!("{ran:?}") };
-        assert_eq!((ran.found.ending, main.reason), (Ending::Stuck, Some(Reason::Join)));
+        assert_eq!((ran.found.fate, main.reason), (Fate::Stuck, Some(Reason::Join)));
         assert_eq!((other.reason, other.holder), (Some(Reason::Monitor), Some(0)));
         assert_eq!(ran.history.threads[1].frames[0].line, line("// wants the lock"));
     }
@@ -237,17 +235,17 @@ fn a_deadlock_names_the_line_and_the_holder() {
 fn an_endless_busy_wait_is_told_from_a_long_wait() {
     let Some(kit) = kit() else { return };
     for ran in trouble(kit, "busy-waits") {
-        assert_eq!(ran.found.ending, Ending::BusyWaiting);
+        assert_eq!(ran.found.fate, Fate::BusyWaiting);
         let sites = kit.runtime.prepare(&kit.troubles).unwrap().sites;
         assert_eq!(sites[ran.found.waiting[1].site.unwrap()].place.line, line("// spins"));
     }
-    assert!(trouble(kit, "slow").iter().all(|it| it.found.ending == Ending::Finished));
+    assert!(trouble(kit, "slow").iter().all(|it| it.found.fate == Fate::Finished));
 }
 
 #[test]
 fn a_thread_that_catches_everything_does_not_outlive_its_run() {
     let Some(kit) = kit() else { return };
-    assert!(trouble(kit, "swallows").iter().all(|it| it.found.ending == Ending::Finished));
+    assert!(trouble(kit, "swallows").iter().all(|it| it.found.fate == Fate::Finished));
 }
 
 #[test]
@@ -311,7 +309,7 @@ fn each_unordered_use_is_a_race_with_the_harm_that_it_can_do() {
 fn safe_publication_is_never_a_race() {
     let Some(kit) = kit() else { return };
     for ran in runs(kit, &kit.sharing, "safe", 1..=18).unwrap() {
-        assert_eq!((ran.found.ending, ran.history.crashes), (Ending::Finished, vec![]));
+        assert_eq!((ran.found.fate, ran.history.crashes), (Fate::Finished, vec![]));
         assert_eq!(ran.found.races, []);
     }
 }
@@ -323,8 +321,8 @@ fn a_wait_in_the_jdks_own_classes_says_what_it_is_for() {
     let Waiting { reason, holder, has_holder_ended, .. } = abandons.found.waiting[0];
     assert_eq!((reason, holder, has_holder_ended), (Some(Reason::Lock), Some(1), true));
     assert_eq!(
-        (starves.found.ending, starves.found.waiting[0].reason),
-        (Ending::Stuck, Some(Reason::Element))
+        (starves.found.fate, starves.found.waiting[0].reason),
+        (Fate::Stuck, Some(Reason::Element))
     );
 }
 
@@ -343,7 +341,7 @@ fn a_time_out_is_reported_only_if_it_ends_a_hang() {
 fn a_loop_that_ends_neither_spins_nor_busy_waits() {
     let Some(kit) = kit() else { return };
     for ran in trouble(kit, "ends") {
-        assert_eq!((ran.found.ending, ran.found.busy_waits), (Ending::Finished, vec![]));
+        assert_eq!((ran.found.fate, ran.found.busy_waits), (Fate::Finished, vec![]));
     }
 }
 
@@ -355,14 +353,14 @@ fn a_run_that_uses_up_its_steps_says_whether_it_was_getting_anywhere() {
             let (arguments, plan) = ([name.to_owned()], plan(1));
             let brief = RunRequest { max_steps: Some(100_000), ..request(&arguments, &plan) };
             let ran = make(session, brief).unwrap();
-            (ran.found.ending, ran.found.is_lively)
+            (ran.found.fate, ran.found.is_lively)
         };
-        assert_eq!(fate("counts").0, Ending::Overrun);
-        assert_eq!(fate("copies").0, Ending::Overrun);
-        assert_eq!(fate("dithers"), (Ending::Livelock, false));
+        assert_eq!(fate("counts").0, Fate::Overrun);
+        assert_eq!(fate("copies").0, Fate::Overrun);
+        assert_eq!(fate("dithers"), (Fate::Livelock, false));
         assert!(fate("dines").1);
-        assert_eq!(fate("tallies").0, Ending::BusyWaiting);
-        assert_eq!(fate("computes").0, Ending::Finished);
+        assert_eq!(fate("tallies").0, Fate::BusyWaiting);
+        assert_eq!(fate("computes").0, Fate::Finished);
     });
 }
 
@@ -394,7 +392,7 @@ fn a_read_that_gets_no_answer_ends_the_run_as_asking() {
     assert!(
         trouble(kit, "asks")
             .iter()
-            .all(|it| it.found.ending == Ending::Asking && it.history.console == "name? ")
+            .all(|it| it.found.fate == Fate::Asking && it.history.console == "name? ")
     );
 }
 
@@ -409,13 +407,10 @@ fn the_console_is_kept_whole_until_it_is_endless() {
     let Some(kit) = kit() else { return };
     let run = |name| runs(kit, &kit.troubles, name, [1]).unwrap().remove(0);
     let (wordy, endless) = (run("wordy"), run("babbles"));
+    assert_eq!((wordy.found.fate, wordy.history.console.lines().count()), (Fate::Finished, 20_000));
     assert_eq!(
-        (wordy.found.ending, wordy.history.console.lines().count()),
-        (Ending::Finished, 20_000)
-    );
-    assert_eq!(
-        (endless.found.ending, endless.history.console.lines().next()),
-        (Ending::Endless, Some("line 0"))
+        (endless.found.fate, endless.history.console.lines().next()),
+        (Fate::Endless, Some("line 0"))
     );
 }
 
@@ -496,7 +491,7 @@ fn a_worker_that_waits_for_more_is_idle_and_one_that_missed_some_is_not() {
 fn more_threads_than_the_sandbox_has_room_for_may_come_and_go() {
     let Some(kit) = kit() else { return };
     let ran = run_plainly(kit, "crowd");
-    assert_eq!((ran.found.ending, ran.history.threads.len()), (Ending::Finished, 601));
+    assert_eq!((ran.found.fate, ran.history.threads.len()), (Fate::Finished, 601));
 }
 
 #[test]

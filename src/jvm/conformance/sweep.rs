@@ -64,7 +64,7 @@ fn no_method_that_is_let_through_reaches_a_real_thread_or_lock() {
                     .map_err(|it| it.to_string())?;
                 let lines = || ran.history.console.lines();
                 if ran.history.exit.is_none() {
-                    return Err(format!("{:?} after {:?}", ran.found.ending, lines().last()));
+                    return Err(format!("{:?} after {:?}", ran.found.fate, lines().last()));
                 }
                 Ok(BTreeSet::from_iter(
                     lines().filter(|it| it.starts_with("thread ")).map(str::to_owned),

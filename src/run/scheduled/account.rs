@@ -100,16 +100,16 @@ fn hidden_hang(stage: &Stage<'_>, history: &History, analysis: &Analysis) -> Opt
 }
 
 fn stop(history: &History, analysis: &Analysis) -> Stop {
-    match analysis.ending {
-        schedule::Ending::Finished => {
+    match analysis.fate {
+        schedule::Fate::Finished => {
             Stop::Ended(End::Exited(history.exit.map_or(0, |it| it.status)))
         }
-        schedule::Ending::Stuck => Stop::Deadlock,
-        schedule::Ending::BusyWaiting => Stop::BusyWaits,
-        schedule::Ending::Livelock => Stop::Spins,
-        schedule::Ending::Overrun => Stop::OutOfTime,
-        schedule::Ending::Endless => Stop::PlaysOn,
-        schedule::Ending::Asking => Stop::Asks,
+        schedule::Fate::Stuck => Stop::Deadlock,
+        schedule::Fate::BusyWaiting => Stop::BusyWaits,
+        schedule::Fate::Livelock => Stop::Spins,
+        schedule::Fate::Overrun => Stop::OutOfTime,
+        schedule::Fate::Endless => Stop::PlaysOn,
+        schedule::Fate::Asking => Stop::Asks,
     }
 }
 

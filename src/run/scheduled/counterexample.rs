@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::runner::{Judged, OnCase, Runner};
+use super::runner::{OnCase, Runner, Tried};
 use crate::finding::{Check, Counterexample, Finding, Run, Step};
 use crate::jvm::Error;
 use crate::run::case::Case;
@@ -67,7 +67,7 @@ pub fn counterexample(
     is_alike: impl Fn(&Finding) -> bool,
 ) -> Result<Option<Counterexample>, Error> {
     let (program, sites) = (runner.stage.program, runner.stage.sites());
-    let found = |it: &Judged| it.run.outcomes.findings().iter().find(|it| is_alike(it)).cloned();
+    let found = |it: &Tried| it.run.outcomes.findings().iter().find(|it| is_alike(it)).cloned();
     let (mut target, forced) = (OnCase { runner, case, schedule }, delays.len());
     let failing = (target.seed(), delays);
     let is_aside = |error: &Error| matches!(error, Error::Unsupported(_));

@@ -19,7 +19,7 @@ pub use counterexample::Replay;
 pub use stage::Stage;
 
 use self::illustration::Candidates;
-use self::runner::{Judged, Runner};
+use self::runner::{Runner, Tried};
 use super::builder::Builder;
 use super::case::{Case, Judge};
 use super::execution::Stop;
@@ -125,7 +125,7 @@ impl<'a> Scheduler<'a> {
     ) -> Result<(), Error> {
         let mut before = None;
         for schedule in (1..=u64::from(self.settings.count)).map(Schedule) {
-            let Judged { run, history, execution } =
+            let Tried { run, history, execution } =
                 runner.run_schedule(case, schedule, before.as_ref())?;
             let was_stopped =
                 matches!(execution.stop, Stop::PlaysOn | Stop::Spins | Stop::OutOfTime);

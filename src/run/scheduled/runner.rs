@@ -23,13 +23,13 @@ const PROVING_LIVELOCKS: usize = 2;
 
 /// A run that has been made and judged. Its files last until the next.
 #[derive(Debug)]
-pub struct Judged {
+pub struct Tried {
     pub run: Run,
     pub history: History,
     pub execution: Execution,
 }
 
-impl AsRef<History> for Judged {
+impl AsRef<History> for Tried {
     fn as_ref(&self) -> &History {
         &self.history
     }
@@ -49,14 +49,14 @@ impl OnCase<'_, '_> {
 }
 
 impl Target for OnCase<'_, '_> {
-    type Run = Judged;
+    type Run = Tried;
     type Error = Error;
 
     fn sites(&self) -> &Sites {
         self.runner.stage.sites()
     }
 
-    fn run(&mut self, plan: &Plan) -> Result<Judged, Error> {
+    fn run(&mut self, plan: &Plan) -> Result<Tried, Error> {
         let mut judged = self.runner.run(self.case, plan)?;
         judged.run.origin = Origin::Scheduled(self.schedule.0);
         Ok(judged)
@@ -82,14 +82,14 @@ impl<'a> Runner<'a> {
         case: &Case,
         schedule: Schedule,
         before: Option<&History>,
-    ) -> Result<Judged, Error> {
+    ) -> Result<Tried, Error> {
         let settings = self.settings;
         let mut target = OnCase { runner: self, case, schedule };
         let seed = target.seed();
         schedule.run(&mut target, seed, settings, before)
     }
 
-    fn run(&mut self, case: &Case, plan: &Plan) -> Result<Judged, Error> {
+    fn run(&mut self, case: &Case, plan: &Plan) -> Result<Tried, Error> {
         let length = &case.input.length;
         let mut execution = self.execute(case, plan, length.bytes)?;
         if execution.stop == Stop::PlaysOn {
@@ -110,7 +110,7 @@ impl<'a> Runner<'a> {
             (RareCondition::Stall(self.settings.stall_ms), analysis.stalled),
         ];
         run.rare.extend(conditions.into_iter().filter_map(|(it, held)| held.then_some(it)));
-        Ok(Judged { run, history, execution })
+        Ok(Tried { run, history, execution })
     }
 
     fn execute(&mut self, case: &Case, plan: &Plan, max_output: u64) -> Result<Execution, Error> {
