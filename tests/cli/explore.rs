@@ -66,6 +66,7 @@ fn a_lost_update_fails_its_assertion_until_it_is_mended() {
 }
 
 #[test]
+#[ignore = "it explores many programs, some to the end of their time"]
 fn what_cannot_be_told_is_undecided_and_says_why() {
     if !has_jdk() {
         return;

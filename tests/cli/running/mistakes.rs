@@ -116,6 +116,7 @@ fn each_mistake_in_each_correct_program_costs_exactly_one_check() {
 }
 
 #[test]
+#[ignore = "it follows a program that never ends"]
 fn what_a_program_is_told_is_true_of_it() {
     if !has_jdk() {
         return;
