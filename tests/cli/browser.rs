@@ -126,7 +126,7 @@ fn on_a_phone_every_step_of_a_race_is_in_view() {
     let mut stored = desk.json("marks/store/students/ring-shifted.json");
     let step = |thread| json!({"thread": thread, "what": format!("{thread} wrote `winner`")});
     let steps = ["player 1", "player 2", "player 3", "player 4"].map(step);
-    stored["outcome"]["runs"][0]["findings"][0]["steps"] = json!(steps);
+    stored["outcome"]["runs"][0]["outcomes"]["findings"][0]["steps"] = json!(steps);
     desk.write("marks/store/students/ring-shifted.json", stored.to_string());
     desk.run("report marks").exits(0);
     let edges = "[...document.querySelectorAll('.steps td + td:not(:empty)')].map(it => \
