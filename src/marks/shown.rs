@@ -7,7 +7,7 @@ use super::Marked;
 use super::mistakes::Charge;
 use super::standing::{Standing, Tally, inputs};
 use crate::assignment::Scheme;
-use crate::finding::{Check, Run, StudentResult};
+use crate::finding::{Check, Run};
 
 /// A [`Marked`] with the same points, whose every word comes from the student's own work and from
 /// the cases that they may see. All that is written for a student is made from one of these.
@@ -19,31 +19,30 @@ pub struct Shown {
 
 impl Shown {
     pub fn new(whole: &Marked, scheme: &Scheme) -> Self {
-        let is_open = |run: &&Run| match &run.case {
+        let is_open = |run: &Run| match &run.case {
             Some(case) => !run.was_hidden && !scheme.hidden.contains(case),
             None => !run.was_hidden && scheme.hidden.is_empty(),
         };
-        let runs = whole.result.runs.iter().filter(is_open).cloned().collect();
-        let result = StudentResult { runs, review: Vec::new(), ..whole.result.clone() };
-        let tally = Tally::new(&result, &scheme.rubric);
+        let mut marked = whole.clone();
+        marked.result.runs.retain(is_open);
+        marked.result.review.clear();
+        let tally = Tally::new(&marked.result, &scheme.rubric);
 
-        let mut marks = whole.marks.clone();
-        for mark in marks.iter_mut().flat_map(|line| &mut line.checks) {
+        for mark in marked.marks.iter_mut().flat_map(|line| &mut line.checks) {
             // The reasons for these may quote a run.
             if matches!(mark.result, Standing::Blocked | Standing::Undecided) {
                 let open = tally.mark(mark.check, mark.max_score);
-                let hidden = format!("the reason lies in the hidden {}", inputs(&result));
+                let hidden = format!("the reason lies in the hidden {}", inputs(&marked.result));
                 mark.why = if open.result == mark.result { open.why } else { Some(hidden) };
             }
         }
-        let mistakes = tally.mistakes(marks.iter().flat_map(|line| &line.checks));
+        marked.mistakes = tally.mistakes(marked.marks.iter().flat_map(|line| &line.checks));
         let charged = |marked: &Marked| -> BTreeSet<Check> {
             let charges = marked.mistakes.iter().map(|mistake| mistake.charge);
             charges
                 .filter_map(|it| if let Charge::Under(it) = it { Some(it) } else { None })
                 .collect()
         };
-        let marked = Marked { marks, mistakes, result, ..whole.clone() };
         Self { hidden_failures: &charged(whole) - &charged(&marked), marked }
     }
 
