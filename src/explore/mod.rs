@@ -13,10 +13,10 @@ use self::judge::Explorer;
 use crate::finding::{Check, Counterexample, Ending, Finding, Run};
 use crate::marks::{Charge, Conclusion, Fold, Mistake};
 use crate::run::{
-    Builder, Case, DataFile, Input, Launch, Machine, Native, Patience, Scheduler, Stop,
+    Builder, Case, DataFile, Input, Launch, Machine, Native, Patience, Scheduler, Stage, Stop,
 };
 use crate::sandbox::End;
-use crate::schedule::{Schedule, Schedules};
+use crate::schedule::{Error, Schedule, Schedules};
 use crate::submission::Class;
 use crate::util::folder::Folder;
 use crate::util::text::{count, list};
@@ -122,7 +122,7 @@ pub fn explore(
     let unscheduled = |why: String| {
         Run::not_made(CHECKS, format!("the program cannot be scheduled, because {why}"))
     };
-    let stage = match scheduler.stage(&builder, native)? {
+    let stage = match Stage::new(&builder, native)? {
         Ok(stage) => stage,
         Err(why) => return Ok(conclude(&[unscheduled(why.to_string())], notes, &replay)),
     };
@@ -134,7 +134,7 @@ pub fn explore(
         }
         Which::Only(schedule) => match again(schedule, false) {
             Ok(replay) => vec![replay.run],
-            Err(crate::jvm::Error::Unsupported(why)) => vec![unscheduled(why.to_string())],
+            Err(Error::Unsupported(why)) => vec![unscheduled(why.to_string())],
             Err(ours) => return Err(ours.into()),
         },
     };

@@ -11,13 +11,12 @@ use super::replay_bundle::ReplayBundle;
 use crate::assignment::Assignment;
 use crate::finding::{Evidence, Run, Status, StudentResult};
 use crate::games::{Examination, Work};
-use crate::jvm::{self, Unsupported};
 use crate::run::{
     BuildFailure, Builder, HiddenFailure, Machine, Native, Prober, Program, Replay, Scheduled,
     Scheduler, Stage,
 };
 use crate::sandbox;
-use crate::schedule::Schedule;
+use crate::schedule::{Error, Schedule, Unsupported};
 use crate::submission::{Class, Refusal, Student};
 use crate::util::text;
 
@@ -100,8 +99,8 @@ impl<'a> Grader<'a> {
             Err(failure) => bail!("the program cannot be built\n{failure}"),
         };
         let native = self.native(&program);
-        let stage = self.scheduler.stage(&self.builder, native)?;
-        let stage = stage.map_err(jvm::Error::Unsupported)?;
+        let stage = Stage::new(&self.builder, native)?;
+        let stage = stage.map_err(Error::Unsupported)?;
         let prober = Prober { native, stage: Some(&stage) };
         let examination = self.assignment.game().begin(prober)?;
         let (cases, judge) = examination.cases().context("this game has no schedules to replay")?;
@@ -141,8 +140,7 @@ impl<'a> Grader<'a> {
         };
         let is_scheduled = result.evidence.contains(&Evidence::Schedules);
         let native = self.native(&program);
-        let stage =
-            is_scheduled.then(|| self.scheduler.stage(&self.builder, native)).transpose()?;
+        let stage = is_scheduled.then(|| Stage::new(&self.builder, native)).transpose()?;
         let ready = stage.as_ref().and_then(|stage| stage.as_ref().ok());
         let examination = game.begin(Prober { native, stage: ready })?;
         self.run_cases(native, stage.as_ref(), &*examination, &mut result)?;

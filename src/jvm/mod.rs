@@ -31,6 +31,6 @@ pub use build::{Build, BuildError, Request};
 pub use compiler::Compiler;
 pub use jdk::Jdk;
 pub use runtime::{Runtime, Schedulable};
-pub use session::{Error, RunRequest, Session, Unsupported};
+pub use session::Session;
 pub use sources::Sources;
 pub use stacks::{Exception, Frame, Thread, ThreadDump, ThreadState};

@@ -9,10 +9,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use include_dir::{Dir, include_dir};
 
 use super::instrument::{self, Classes, Rewritten, Shelf};
-use super::{Error, Unsupported};
 use crate::jvm::{Build, Compiler, Jdk};
 use crate::sandbox::{End, Limits, Scratch};
-use crate::schedule::{Action, Place, Sites};
+use crate::schedule::{Action, Error, Place, Sites, Unsupported};
 use crate::util::disk::files_under;
 
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/jvm/runtime");

@@ -9,7 +9,9 @@ use serde::Deserialize;
 
 use super::Schedulable;
 use crate::sandbox::{Child, Command, Limits, Scratch};
-use crate::schedule::{Delay, DelayKind, History, Place, Plan, Priorities, Rule, Sites, Style};
+use crate::schedule::{
+    Delay, DelayKind, Error, History, Priorities, Rule, RunRequest, Sites, Style, Unsupported,
+};
 use crate::util::text;
 
 /// What sets the host's lines apart from the JVM's own.
@@ -34,56 +36,6 @@ const EXPORTS: &[&str] = &["misc", "access", "invoke", "ref", "util"];
 
 /// The threads that a JVM needs beside the program's.
 const JVM_THREADS: u64 = 32;
-
-/// How many steps a run may take, unless it is told otherwise.
-const MAX_STEPS: u64 = 3_000_000;
-
-/// The program does something that the scheduler cannot vouch for. It is no fault of the program's.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unsupported {
-    /// A clause that begins with "it" or "its".
-    pub why: String,
-    pub place: Option<Place>,
-}
-
-impl Unsupported {
-    pub fn because(why: impl Display) -> Error {
-        let why = why.to_string();
-        Error::Unsupported(Self { why, place: None })
-    }
-}
-
-impl Display for Unsupported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.why)?;
-        self.place.iter().try_for_each(|place| write!(f, " at {place}"))
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("the program cannot be scheduled, because {0}")]
-    Unsupported(Unsupported),
-    /// Our own failure.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// One run to make.
-#[derive(Clone, Copy, Debug)]
-pub struct RunRequest<'a> {
-    pub arguments: &'a [String],
-    pub plan: &'a Plan,
-    /// A program whose files grow by more bytes than this is endless, and so is one that prints
-    /// more and writes no file.
-    pub max_output: u64,
-    /// After how many steps it is ended, if not the usual three million.
-    pub max_steps: Option<u64>,
-    /// Whether `assert` statements count, and standard error is left out of the console.
-    pub is_a_test: bool,
-    /// Whether a read that gets no answer finds the end of the input, and does not wait.
-    pub ends_input: bool,
-}
 
 impl Display for RunRequest<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -215,7 +167,7 @@ impl Session {
         self.jvm.renew();
         let (seed, max_output) = (request.plan.seed, request.max_output);
         let test = if request.is_a_test { "test\n" } else { "" };
-        let steps = request.max_steps.unwrap_or(MAX_STEPS);
+        let steps = request.steps();
         self.jvm.send(format!("{request}{test}run {seed} {max_output} {steps}\n"));
         let mut printed = String::new();
         loop {

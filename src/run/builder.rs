@@ -37,6 +37,8 @@ pub struct Builder<'a> {
     launch: &'a Launch,
     /// Started for the first Java program, so that other classes need no JDK.
     compiler: OnceCell<Compiler>,
+    /// Compiled for the first Java program that is scheduled.
+    runtime: OnceCell<jvm::Runtime>,
     /// The instructor's files for every build, if there are any.
     supplied: OnceCell<Option<Scratch>>,
 }
@@ -44,7 +46,13 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     /// A builder for the assignment in `folder`, whose `[launch]` this is.
     pub fn new(folder: &'a Folder, launch: &'a Launch) -> Self {
-        Self { folder, launch, compiler: OnceCell::new(), supplied: OnceCell::new() }
+        Self {
+            folder,
+            launch,
+            compiler: OnceCell::new(),
+            runtime: OnceCell::new(),
+            supplied: OnceCell::new(),
+        }
     }
 
     /// Builds a student's unpacked `work`. `None` means that it holds no program.
@@ -79,8 +87,12 @@ impl<'a> Builder<'a> {
         Ok(Some(Program { language, launch: launch.clone(), notes, folders, data_files }))
     }
 
+    pub(super) fn runtime(&self) -> io::Result<&jvm::Runtime> {
+        self.runtime.get_or_try_init(|| jvm::Runtime::compile(self.compiler()?))
+    }
+
     /// The compiler that the class shares.
-    pub(super) fn compiler(&self) -> io::Result<&Compiler> {
+    fn compiler(&self) -> io::Result<&Compiler> {
         self.compiler.get_or_try_init(|| {
             sandbox::check_listable()?;
             Ok(Compiler::new(Jdk::find().map_err(io::Error::other)?))

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use super::runner::{OnCase, Runner, Tried};
 use crate::finding::{Check, Counterexample, Finding, Run, Step};
-use crate::jvm::Error;
 use crate::run::case::Case;
-use crate::schedule::{Delay, Schedule, TraceStep, explain, shrink};
+use crate::schedule::{Delay, Error, Schedule, TraceStep, explain, shrink};
 use crate::util::disk::files_under;
 
 /// Later faults mostly follow from the first ones, and each takes many runs to shrink.

@@ -3,9 +3,8 @@
 use super::counterexample::{Search, counterexample};
 use super::runner::Runner;
 use crate::finding::{Cause, Check, Finding, Run};
-use crate::jvm::Error;
 use crate::run::case::Case;
-use crate::schedule::{Delay, Schedule};
+use crate::schedule::{Delay, Error, Schedule};
 
 /// Each race takes some dozens of runs to shrink, so only the first few are.
 const MAX_RACES: usize = 2;

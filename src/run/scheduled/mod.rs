@@ -1,6 +1,6 @@
-//! The back end that runs a Java program under seeded schedules, so that its marks are not luck.
+//! The back end that runs a program under seeded schedules, so that its marks are not luck.
 //!
-//! `stage` makes run after run in one JVM, `account` turns each history into an execution, and
+//! `stage` makes run after run in one process, `account` turns each history into an execution, and
 //! `runner` has it judged. `races` tells its data races on the source. `counterexample` finds the
 //! few delays that a fault needs, and `illustration` adds those to the findings of a race.
 
@@ -13,20 +13,15 @@ mod stage;
 
 use std::io;
 
-use once_cell::sync::OnceCell;
-
 pub use counterexample::Replay;
 pub use stage::Stage;
 
 use self::illustration::Candidates;
 use self::runner::{Runner, Tried};
-use super::builder::Builder;
 use super::case::{Case, Judge};
 use super::execution::Stop;
-use super::native::Native;
 use crate::finding::{Check, Doubt, Outcome, Run};
-use crate::jvm::{Error, Runtime, Unsupported};
-use crate::schedule::{Schedule, Schedules};
+use crate::schedule::{Error, Schedule, Schedules};
 
 /// A run that has to be stopped costs as much as a hundred others. Once a program has had this many,
 /// each later case ends at its first such run. A run that takes its JVM with it costs as much, and
@@ -38,8 +33,6 @@ const MAX_COSTLY_RUNS: usize = 3;
 pub struct Scheduler<'a> {
     settings: &'a Schedules,
     adds_steps: bool,
-    /// Compiled for the first program that needs it.
-    runtime: OnceCell<Runtime>,
 }
 
 /// A program's scheduled runs.
@@ -52,28 +45,12 @@ pub struct Scheduled {
 
 impl<'a> Scheduler<'a> {
     pub fn new(settings: &'a Schedules) -> Self {
-        Self { settings, adds_steps: true, runtime: OnceCell::new() }
+        Self { settings, adds_steps: true }
     }
 
     /// Leaves findings without their steps, for a caller that replays them itself.
     pub fn without_steps(self) -> Self {
         Self { adds_steps: false, ..self }
-    }
-
-    /// Rewrites a Java program for the scheduler. The inner error says why that cannot be done.
-    pub fn stage<'p>(
-        &'p self,
-        builder: &Builder<'_>,
-        native: Native<'p>,
-    ) -> io::Result<Result<Stage<'p>, Unsupported>> {
-        let build =
-            native.program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
-        let runtime = self.runtime.get_or_try_init(|| Runtime::compile(builder.compiler()?))?;
-        match runtime.prepare(build) {
-            Ok(schedulable) => Stage::new(native, schedulable).map(Ok),
-            Err(Error::Unsupported(why)) => Ok(Err(why)),
-            Err(Error::Io(ours)) => Err(ours),
-        }
     }
 
     /// Runs each case under each schedule, as far as the program stays within reach.

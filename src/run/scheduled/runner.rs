@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::account;
 use super::stage::{BRIEF_STEPS, Direction, Stage};
 use crate::finding::{Origin, RareCondition, Run};
-use crate::jvm::Error;
 use crate::run::case::{Case, Judge};
 use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
 use crate::run::threading::Threading;
-use crate::schedule::{DelayKind, History, Line, Plan, Schedule, Schedules, Sites, Target};
+use crate::schedule::{DelayKind, Error, History, Line, Plan, Schedule, Schedules, Sites, Target};
 use crate::util::disk::files_under;
 
 /// How many lines of each thread are read to find its name.

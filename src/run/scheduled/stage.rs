@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::account;
-use crate::jvm::{Error, RunRequest, Schedulable, Session};
+use crate::jvm::{Schedulable, Session};
+use crate::run::builder::Builder;
 use crate::run::execution::{Execution, Frame};
 use crate::run::native::Native;
 use crate::run::program::Program;
 use crate::run::work_dir::{Input, WorkDir};
 use crate::sandbox::{self, Scratch};
-use crate::schedule::{History, Plan, Sites};
+use crate::schedule::{Error, History, Plan, RunRequest, Sites, Unsupported};
 use crate::util::disk::copy_tree;
 
 /// Enough for a game of some hundreds of turns.
@@ -43,9 +44,20 @@ pub struct Direction<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(native: Native<'a>, schedulable: Schedulable<'a>) -> io::Result<Self> {
+    /// Makes a program ready. The inner error says why that cannot be done.
+    pub fn new(
+        builder: &'a Builder<'_>,
+        native: Native<'a>,
+    ) -> io::Result<Result<Self, Unsupported>> {
+        let build =
+            native.program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
+        let schedulable = match builder.runtime()?.prepare(build) {
+            Ok(schedulable) => schedulable,
+            Err(Error::Unsupported(why)) => return Ok(Err(why)),
+            Err(Error::Io(ours)) => return Err(ours),
+        };
         let sites = (0..schedulable.sites.count()).map(|site| &schedulable.sites[site]);
-        Ok(Self {
+        Ok(Ok(Self {
             frames: sites.map(|it| native.program.frame(&it.place)).collect(),
             program: native.program,
             proves_each_hang: native.proves_each_hang,
@@ -53,7 +65,7 @@ impl<'a> Stage<'a> {
             schedulable,
             root: if native.has_room_for_two() { Scratch::for_churn() } else { Scratch::new() }?,
             refuses_probes: Cell::new(false),
-        })
+        }))
     }
 
     pub(super) fn sites(&self) -> &Arc<Sites> {
