@@ -7,8 +7,9 @@ use std::{fs, io};
 
 use super::classes::{ClassFile, classes_in, declared_mains, jars_under};
 use super::compiler::Diagnostic;
+use super::harness::{self, Harness};
 use super::rejection::{Rejection, may_be_newer_java, missing_library};
-use super::sources::{Source, main_class_rank, nearness};
+use super::sources::{Source, is_called, main_class_rank, nearness};
 use super::supplied::Supplied;
 use super::working_copy::repairs;
 use super::{Build, BuildError, Compiler, Request, Sources};
@@ -32,16 +33,27 @@ pub struct Attempt<'a> {
 
 impl Attempt<'_> {
     pub fn build(self) -> Result<Build, BuildError> {
+        if let Some(harness) = self.request.harness {
+            return self.start_with(harness, self.supplied).or_else(|refusal| {
+                let roots = harness.classes.iter().filter_map(|it| root(&self.supplied.sources, it));
+                self.follow_packages(roots, refusal, |moved| self.start_with(harness, moved))
+            });
+        }
         let all = self.supplied.over(self.own);
         let candidates = candidates(&all, self.request);
         let Some((main_class, main)) = candidates.first() else {
             return self.adopt_classes();
         };
-        let compile = |main| self.compile(main_class, Sources::reached_from(main, &all));
+        let compile = |main| self.start_at(main_class, main, &all);
         let mut build = match compile(main) {
             Err(BuildError::Io(ours)) => return Err(ours.into()),
             Err(refusal) if main.supplied => {
-                return self.follow_packages(main_class, main, refusal);
+                return self.follow_packages([*main].into_iter(), refusal, |supplied| {
+                    let moved = supplied.sources.iter().find(|it| it.name == main.name);
+                    let moved = moved.unwrap_or(main);
+                    let class = moved.qualify(main_class.rsplit('.').next().unwrap_or(main_class));
+                    self.start_at(&class, moved, &supplied.over(self.own))
+                });
             }
             Err(refusal) => {
                 let copies = candidates[1..].iter().filter(|(class, _)| class == main_class);
@@ -58,18 +70,45 @@ impl Attempt<'_> {
         Ok(build)
     }
 
-    /// Builds with the instructor's `driver` in the package that the student's classes are in.
-    fn follow_packages(
-        self,
-        class: &str,
-        driver: &Source,
-        refusal: BuildError,
-    ) -> Result<Build, BuildError> {
-        let (supplied, packages) = self.supplied.following(driver, self.own).ok_or(refusal)?;
+    fn start_at(self, class: &str, main: &Source, all: &[Source]) -> Result<Build, BuildError> {
+        let mut build = self.compile(class, Sources::reached_from(&[main], all))?;
+        build.notes.insert(0, format!("the program is the class {class}, in {}", main.name));
+        Ok(build)
+    }
+
+    fn start_with(self, harness: &Harness, supplied: &Supplied) -> Result<Build, BuildError> {
         let all = supplied.over(self.own);
-        let moved = all.iter().find(|it| it.supplied && it.name == driver.name).unwrap_or(driver);
-        let class = moved.qualify(class.rsplit('.').next().unwrap_or(class));
-        let mut build = self.compile(&class, Sources::reached_from(moved, &all))?;
+        let (mut roots, mut names) = (Vec::new(), Vec::new());
+        for class in &harness.classes {
+            let simple = class.rsplit('.').next().unwrap_or(class);
+            let found = [class, simple].into_iter().find_map(|it| Some((root(&all, it)?, it)));
+            let missing = || BuildError::Rejected(format!("no source has a class called {class}"));
+            let (source, name) = found.ok_or_else(missing)?;
+            roots.push(source);
+            names.extend(source.declaring(name));
+        }
+        let mut sources = Sources::reached_from(&roots, &all);
+        // A test's own sleeps and races are no fault of the code that it tests.
+        for source in &mut sources.0 {
+            source.supplied |= source.outline.words.contains("junit") && self.request.supplied.is_none();
+        }
+        sources.0.extend(harness.sources());
+        let build = self.compile(harness::MAIN, sources)?;
+        Harness::register(&build.class_path[0])?;
+        Ok(Build { roots: names, ..build })
+    }
+
+    /// Builds `again`, with the first of the instructor's `drivers` that needs it in the package that
+    /// the student's classes are in.
+    fn follow_packages<'s>(
+        self,
+        mut drivers: impl Iterator<Item = &'s Source>,
+        refusal: BuildError,
+        again: impl Fn(&Supplied) -> Result<Build, BuildError>,
+    ) -> Result<Build, BuildError> {
+        let moved = drivers.find_map(|it| Some((it, self.supplied.following(it, self.own)?)));
+        let (driver, (supplied, packages)) = moved.ok_or(refusal)?;
+        let mut build = again(&supplied)?;
         let named = |it: &str| {
             if it.is_empty() { "no package".into() } else { format!("the package `{it}`") }
         };
@@ -91,6 +130,7 @@ impl Attempt<'_> {
             jdk: self.compiler.jdk.clone(),
             class_path: vec![classes],
             main_class: main_class.to_owned(),
+            roots: Vec::new(),
             other_mains: Vec::new(),
             sources: Sources::default(),
             literals: Vec::new(),
@@ -106,9 +146,6 @@ impl Attempt<'_> {
     fn compile(self, main_class: &str, sources: Sources) -> Result<Build, BuildError> {
         let Self { compiler, request, .. } = self;
         let mut build = self.begin(main_class)?;
-        build
-            .notes
-            .push(format!("the program is the class {main_class}, in {}", sources.0[0].name));
         build.notes.extend(repairs(&sources));
         build.sources = sources;
 
@@ -214,7 +251,11 @@ impl Build {
         let rejection = |error| Rejection { error, line: self.line_of(error).unwrap_or_default() };
         let rejections: Vec<Rejection<'_>> = errors.iter().map(rejection).collect();
         let version = self.jdk.version();
-        if self.sources.mention("lombok") {
+        let is_ours = |it| self.source_of(it).is_some_and(harness::is_ours);
+        if errors.iter().all(is_ours) {
+            let why = "cardring cannot use this release of JUnit; it needs 4.11, or 5.6 or later";
+            io::Error::other(format!("{why}\n{}", self.explain(errors))).into()
+        } else if self.sources.mention("lombok") {
             BuildError::NeedsLombok
         } else if let Some(library) = missing_library(&rejections, &self.sources) {
             BuildError::NeedsLibrary(library)
@@ -256,10 +297,16 @@ fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a S
     mains.sort_by_cached_key(|main| rank(main, false));
     mains.truncate(MAX_CANDIDATES);
     mains.sort_by_cached_key(|main| {
-        let reached = Sources::reached_from(main.1, all);
+        let reached = Sources::reached_from(&[main.1], all);
         rank(main, ["Thread", "Runnable", "Executors"].iter().any(|word| reached.mention(word)))
     });
     mains
+}
+
+/// The likeliest of the files that declare `class`.
+fn root<'a>(all: &'a [Source], class: &str) -> Option<&'a Source> {
+    let declaring = all.iter().rev().filter(|it| it.declaring(class).is_some());
+    declaring.max_by_key(|it| (it.supplied, main_class_rank(class, &it.name, class, false)))
 }
 
 /// Whether `jar` has classes in a package that the sources name.
@@ -273,6 +320,6 @@ fn provides_an_import(jar: &Path, sources: &Sources) -> bool {
 
 impl Request<'_> {
     fn allows(&self, class: &str) -> bool {
-        self.main.is_none_or(|main| class == main || class.ends_with(&format!(".{main}")))
+        self.main.is_none_or(|main| is_called(class, main))
     }
 }

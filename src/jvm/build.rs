@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::{io, iter};
 
 use super::attempt::Attempt;
+use super::classes::jars_under;
 use super::jdk::joined;
-use super::sources::{Source, has_suffix};
+use super::sources::{Source, has_suffix, is_called};
 use super::supplied::Supplied;
-use super::{Compiler, Jdk, Sources};
+use super::{Compiler, Harness, Jdk, Sources};
 use crate::sandbox::{Command, Limits, Scratch};
 use crate::util::disk::files_under;
 
@@ -22,6 +23,8 @@ pub struct Request<'a> {
     pub usual_main: &'a str,
     /// The main class, with or without its package, if it is not to be guessed.
     pub main: Option<&'a str>,
+    /// What is to be started in place of a main class.
+    pub harness: Option<&'a Harness>,
 }
 
 /// Why there is nothing to run.
@@ -60,6 +63,8 @@ pub struct Build {
     pub class_path: Vec<PathBuf>,
     /// The full name of the main class.
     pub main_class: String,
+    /// The full names of the classes that a harness is to reach.
+    pub(super) roots: Vec<String>,
     /// The full names of the other classes with a `main`, the likeliest first.
     pub other_mains: Vec<String>,
     /// Empty if the work came as classes.
@@ -78,6 +83,14 @@ impl Build {
     /// Whether there is any Java under `work`, as source or as classes.
     pub fn is_possible(work: &Path) -> bool {
         files_under(work).any(|path| has_suffix(&path, "java") || has_suffix(&path, "class"))
+    }
+
+    /// The full name that one of the harness's classes has here, where it may have been moved.
+    pub fn full_name(&self, class: &str) -> String {
+        let (outer, nested) = class.split_at(class.find('$').unwrap_or(class.len()));
+        let names = [outer, outer.rsplit('.').next().unwrap_or(outer)];
+        let root = names.iter().find_map(|name| self.roots.iter().find(|it| is_called(it, name)));
+        format!("{}{nested}", root.map_or(outer, String::as_str))
     }
 
     /// A JVM that can load the program's classes, confined to `folder`.
@@ -102,7 +115,13 @@ impl Compiler {
     /// enabled only for work that builds in no other way.
     pub fn build(&self, request: Request<'_>) -> Result<Build, BuildError> {
         let own = &Source::all_under(request.work, false)?;
-        let supplied = &request.supplied.map(Supplied::under).transpose()?.unwrap_or_default();
+        let mut supplied = request.supplied.map(Supplied::under).transpose()?.unwrap_or_default();
+        if let Some(harness) = request.harness {
+            // An instructor's tests are never run by a student's JUnit.
+            let near = jars_under(request.work).filter(|_| request.supplied.is_none());
+            supplied.add_jars(harness.jars(|it| supplied.has(it), &Vec::from_iter(near))?);
+        }
+        let supplied = &supplied;
         let attempt = |compiler, uses_preview| {
             let mut build = Attempt { compiler, request, own, supplied, uses_preview }.build()?;
             let (usual, used) = (self.jdk.version(), build.jdk.version());

@@ -11,6 +11,7 @@ mod attempt;
 mod build;
 mod classes;
 mod compiler;
+mod harness;
 mod instrument;
 mod jdk;
 mod outline;
@@ -29,8 +30,9 @@ mod tests;
 
 pub use build::{Build, BuildError, Request};
 pub use compiler::Compiler;
+pub use harness::{Harness, Test, tests_in};
 pub use jdk::Jdk;
 pub use runtime::{Runtime, Schedulable};
 pub use session::Session;
-pub use sources::Sources;
+pub use sources::{Source, Sources};
 pub use stacks::{Exception, Frame, Thread, ThreadDump, ThreadState};

@@ -24,7 +24,7 @@ pub struct Outline {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Token<'a> {
+pub enum Token<'a> {
     Word(&'a str),
     Mark(char),
 }
@@ -103,7 +103,7 @@ fn takes_arguments(parameters: &[Token]) -> bool {
 }
 
 /// The words and marks of `source`, and where each ends. Comments and strings are dropped.
-fn tokens<'a>(source: &'a str) -> (Vec<Token<'a>>, Vec<usize>) {
+pub fn tokens<'a>(source: &'a str) -> (Vec<Token<'a>>, Vec<usize>) {
     let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let past = |text: &'a str, end: &str| text.split_once(end).map_or("", |(_, rest)| rest);
     let (mut tokens, mut ends, mut rest) = (Vec::new(), Vec::new(), source.trim_start());

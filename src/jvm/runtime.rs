@@ -73,7 +73,8 @@ impl Runtime {
         for entry in &build.class_path {
             read_classes(entry, &mut classes)?;
         }
-        let rewritten = instrument::rewrite(&classes, &build.main_class, &self.models);
+        let roots = Vec::from_iter(build.roots.iter().chain([&build.main_class]));
+        let rewritten = instrument::rewrite(&classes, &roots, &self.models);
         let Rewritten { mut classes, mut sites, fields, shelves, keeps_state } =
             rewritten.map_err(Unsupported::because)?;
         set_in_source(&mut sites, build);
@@ -85,8 +86,8 @@ impl Runtime {
             });
         }
         // No class can have these names.
-        classes
-            .extend([("/sites".to_owned(), flags(&sites)), ("/fields".to_owned(), fields.into())]);
+        let tables = [flags(&sites), fields.into(), instrument::TEST_LIBRARIES.into()];
+        classes.extend(["/sites", "/fields", "/libraries"].map(str::to_owned).into_iter().zip(tables));
         let (sites, borrows) = (Arc::new(sites), !shelves.is_empty());
         let folder = Scratch::new()?;
         let program = Schedulable { build, sites, runtime: self, borrows, keeps_state, folder };
@@ -186,7 +187,9 @@ fn read_classes(entry: &Path, classes: &mut Classes) -> io::Result<()> {
         for index in 0..jar.len() {
             let mut file = jar.by_index(index)?;
             let name = String::from_utf8_lossy(file.name_raw()).into_owned();
-            add(&name, &mut file)?;
+            if !instrument::is_reserved(&name) {
+                add(&name, &mut file)?;
+            }
         }
     }
     Ok(())

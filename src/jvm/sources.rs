@@ -33,20 +33,17 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn new(name: String, bytes: &[u8], supplied: bool) -> Self {
+        let text = text::decode(bytes).into_owned();
+        Self { name, outline: Outline::of(&text), recoded: text.as_bytes() != bytes, text, supplied }
+    }
+
     /// Every source file under `folder`.
     pub fn all_under(folder: &Path, supplied: bool) -> io::Result<Vec<Self>> {
         let mut sources = Vec::new();
         for path in files_under(folder).filter(|path| has_suffix(path, "java")) {
             if path.metadata()?.len() <= MAX_BYTES {
-                let bytes = fs::read(&path)?;
-                let text = text::decode(&bytes).into_owned();
-                sources.push(Self {
-                    name: name_within(folder, &path),
-                    outline: Outline::of(&text),
-                    recoded: text.as_bytes() != bytes,
-                    text,
-                    supplied,
-                });
+                sources.push(Self::new(name_within(folder, &path), &fs::read(&path)?, supplied));
             }
         }
         Ok(sources)
@@ -93,12 +90,22 @@ impl Source {
         }
     }
 
+    /// The full name of its top-level type that is called `class`, with or without the package.
+    pub fn declaring(&self, class: &str) -> Option<String> {
+        self.outline.types.iter().map(|it| self.qualify(it)).find(|it| is_called(it, class))
+    }
+
     /// Whether code in this file can name the types of `other` by their simple names.
     fn sees(&self, other: &Self) -> bool {
         let package = &other.outline.package;
         *package == self.outline.package
             || package.split('.').all(|part| self.outline.words.contains(part))
     }
+}
+
+/// Whether the class of this `full` name is called `name`, with or without its package.
+pub fn is_called(full: &str, name: &str) -> bool {
+    full.strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.'))
 }
 
 pub fn has_suffix(path: &Path, suffix: &str) -> bool {
@@ -143,23 +150,25 @@ pub fn main_class_rank(
 pub struct Sources(pub(super) Vec<Source>);
 
 impl Sources {
-    /// `main` and the files that it may reach, `main` first.
+    /// The `roots` and, after them, the files that they may reach.
     ///
-    /// Of several files that declare one type, the one nearest to `main` is taken, so that
+    /// Of several files that declare one type, the one nearest to the first root is taken, so that
     /// a second copy of the project is never mixed in.
-    pub(super) fn reached_from(main: &Source, all: &[Source]) -> Self {
+    pub fn reached_from(roots: &[&Source], all: &[Source]) -> Self {
+        let first = roots.first().map_or("", |it| &it.name);
         let mut declared: BTreeMap<&str, BTreeMap<&str, &Source>> = BTreeMap::new();
         let mut ranked: Vec<&Source> = all.iter().collect();
         ranked.sort_by_cached_key(|it| {
             let is_named_right = it.stem() == it.proper_stem();
-            (nearness(&it.name, &main.name), is_named_right, Reverse(it.name.len()))
+            (nearness(&it.name, first), is_named_right, Reverse(it.name.len()))
         });
         for source in ranked {
             for name in &source.outline.types {
                 declared.entry(name).or_default().insert(&source.outline.package, source);
             }
         }
-        let (mut reached, mut seen) = (vec![main], BTreeSet::from([main.proper_path()]));
+        let (mut reached, mut seen) = (roots.to_vec(), BTreeSet::new());
+        reached.retain(|it| seen.insert(it.proper_path()));
         let mut next = 0;
         while let Some(&user) = reached.get(next) {
             let foreign =
@@ -170,6 +179,10 @@ impl Sources {
             next += 1;
         }
         Self(reached.into_iter().cloned().collect())
+    }
+
+    pub fn has_file(&self, name: &str) -> bool {
+        self.0.iter().any(|source| source.name == name)
     }
 
     /// Whether any of the files has this identifier.
@@ -206,10 +219,10 @@ impl Sources {
         Some(Label::new(&source.name, line, note).quoting(quoted))
     }
 
-    /// Whether `place` is in a file that the instructor supplied.
+    /// Whether `place` is in a file that the instructor supplied, or in JUnit.
     pub fn is_supplied(&self, place: &Place) -> bool {
         let source = place.file.as_ref().and_then(|file| self.holding(&place.class, file));
-        source.is_some_and(|it| it.supplied)
+        source.map_or(place.class.replace('/', ".").starts_with("org.junit."), |it| it.supplied)
     }
 
     fn holding(&self, class: &str, file: &str) -> Option<&Source> {

@@ -17,9 +17,16 @@ pub struct Supplied {
 
 impl Supplied {
     pub fn under(folder: &Path) -> io::Result<Self> {
-        let jars: Vec<PathBuf> = jars_under(folder).collect();
-        let packed = jars.iter().flat_map(|jar| classes_in(jar)).collect();
-        Ok(Self { sources: Source::all_under(folder, true)?, jars, packed })
+        let mut supplied = Self { sources: Source::all_under(folder, true)?, ..Self::default() };
+        supplied.add_jars(jars_under(folder));
+        Ok(supplied)
+    }
+
+    pub fn add_jars(&mut self, jars: impl IntoIterator<Item = PathBuf>) {
+        for jar in jars {
+            self.packed.extend(classes_in(&jar));
+            self.jars.push(jar);
+        }
     }
 
     /// The source that declares the class of this full name, or the class that it is nested in.
@@ -42,15 +49,17 @@ impl Supplied {
     }
 
     /// The same files, with those of the `driver`'s package put where they see the student's classes
-    /// that it names, and the packages of those. `None` if it sees them already.
+    /// that they name, and the packages of those. `None` if they see them already.
     pub fn following<'a>(
         &self,
         driver: &Source,
         own: &'a [Source],
     ) -> Option<(Self, BTreeSet<&'a str>)> {
         let home = driver.outline.package.as_str();
-        let is_wanted =
-            |name: &String| driver.outline.words.contains(name) && !self.has(&driver.qualify(name));
+        let beside = || self.sources.iter().filter(|it| it.outline.package == home);
+        let is_wanted = |name: &String| {
+            beside().any(|it| it.outline.words.contains(name)) && !self.has(&driver.qualify(name))
+        };
         let wanted = own.iter().filter(|it| it.outline.types.iter().any(is_wanted));
         let packages: BTreeSet<&str> = wanted.map(|it| it.outline.package.as_str()).collect();
         packages.iter().find(|&&it| it != home)?;

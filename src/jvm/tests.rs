@@ -24,7 +24,7 @@ fn folder(files: &[(&str, &[u8])]) -> Scratch {
 }
 
 fn request(work: &Path) -> Request<'_> {
-    Request { work, supplied: None, usual_main: "CardGame", main: None }
+    Request { work, supplied: None, usual_main: "CardGame", main: None, harness: None }
 }
 
 fn printing(class: &str, expression: &str) -> Vec<u8> {

@@ -119,6 +119,7 @@ impl<'a> Builder<'a> {
             supplied: self.supplied()?,
             usual_main: self.launch.usual_main.as_deref().unwrap_or("Main"),
             main: launch.main.as_deref(),
+            harness: self.launch.harness.as_ref(),
         };
         let compiler = self.compiler()?;
         let built = compiler.build(request).or_else(|error| match error {

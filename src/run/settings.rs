@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::jvm::Harness;
+
 /// How a class's work is built and started, or one student's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Launch {
@@ -11,6 +13,8 @@ pub struct Launch {
     pub usual_main: Option<String>,
     /// The main class, if it is not to be guessed.
     pub main: Option<String>,
+    /// What every student's Java is started by, if not by a main class.
+    pub harness: Option<Harness>,
     /// A shell line that builds the work.
     pub build: Option<String>,
     /// A shell line that runs it. Without one, the work is Java.
@@ -39,6 +43,7 @@ impl Launch {
         Self {
             usual_main: None,
             main: main.map(str::to_owned),
+            harness: None,
             build: None,
             run: None,
             terminal: None,

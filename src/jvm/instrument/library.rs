@@ -11,6 +11,10 @@ pub const MODELS: &str = "cardring/model/";
 /// What the name of a borrowed class's copy has in place of `java/`.
 pub const COPIES: &str = "cardring/java/";
 
+/// The libraries of tests. Like the JDK they are not rewritten, and they are loaded only once.
+pub const TEST_LIBRARIES: &str =
+    "org/junit/ junit/ org/hamcrest/ org/opentest4j/ org/apiguardian/ org/assertj/ cardring/library/";
+
 /// Classes that the library's own signatures name, so that a model can only extend them.
 const EXTENDED: &[(&str, &str)] = &[
     (OBJECT, "Identified"),
@@ -33,7 +37,7 @@ pub fn look_up(
             constructor => (Use::Pure, constructor),
         };
     }
-    if method.owner.starts_with('[') {
+    if method.owner.starts_with('[') || is_for_tests(&method.owner) {
         return (Use::Pure, None);
     }
     let original = Member { owner: method.owner.replace(COPIES, "java/"), ..method.clone() };
@@ -239,6 +243,13 @@ pub fn is_reserved(class: &str) -> bool {
     ["java/", "cardring/engine/", "cardring/host/", MODELS, COPIES]
         .iter()
         .any(|prefix| class.starts_with(prefix))
+        || is_for_tests(class)
+}
+
+/// JUnit 5's assertions are left out, and so are rewritten, as some start a thread or read the clock.
+fn is_for_tests(class: &str) -> bool {
+    TEST_LIBRARIES.split(' ').any(|prefix| class.starts_with(prefix))
+        && !class.starts_with("org/junit/jupiter/api/Assert")
 }
 
 /// Whether a method is `Object`'s whatever class it is called on.

@@ -31,7 +31,7 @@ use ristretto_classfile::{ClassFile, Constant, MethodAccessFlags};
 
 use self::flow::Flow;
 use self::index::Index;
-pub use self::library::MODELS;
+pub use self::library::{MODELS, TEST_LIBRARIES, is_reserved};
 pub use self::method::LOCK;
 use self::pool::Member;
 pub use self::shelf::Shelf;
@@ -74,9 +74,9 @@ pub struct Rewritten {
     pub keeps_state: bool,
 }
 
-/// Rewrites those of `classes` that `main` can reach. `models` are the runtime's compiled models.
-pub fn rewrite(classes: &Classes, main: &str, models: &Classes) -> Result<Rewritten> {
-    let mut program = reached_from(main, classes)?;
+/// Rewrites those of `classes` that the `roots` can reach. `models` are the runtime's compiled models.
+pub fn rewrite(classes: &Classes, roots: &[&String], models: &Classes) -> Result<Rewritten> {
+    let mut program = reached_from(roots, classes)?;
     let members = Vec::from_iter(program.values().flat_map(|class| {
         let pool = &class.constant_pool;
         (1..=u16::MAX).take(pool.len()).filter_map(|it| Member::at(pool, it).ok())
@@ -198,13 +198,13 @@ fn parse(bytes: &[u8]) -> Result<ClassFile<'static>> {
     Ok(ClassFile::from_bytes(&bytes)?)
 }
 
-/// `main` and every class that it names, directly or not. Test libraries are left behind.
+/// The `roots` and every class that they name, directly or not. Test libraries are left behind.
 fn reached_from<'a>(
-    main: &str,
+    roots: &[&String],
     classes: &'a Classes,
 ) -> Result<BTreeMap<&'a str, ClassFile<'static>>> {
     let mut reached = BTreeMap::new();
-    let mut wanted = BTreeSet::from([main.replace('.', "/")]);
+    let mut wanted = BTreeSet::from_iter(roots.iter().map(|it| it.replace('.', "/")));
     while let Some(name) = wanted.pop_first() {
         let Some((name, bytes)) = classes.get_key_value(&name) else {
             continue;

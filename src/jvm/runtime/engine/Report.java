@@ -79,8 +79,9 @@ public final class Report {
             message = message.substring(0, MAX_MESSAGE);
         }
         if (crashes.size() < MAX_LISTED) {
+            Class<?> kind = cause instanceof AssertionError ? AssertionError.class : cause.getClass();
             crashes.add(new Json().put("thread", task.index)
-                    .put("exception", cause.getClass().getName()).put("message", message)
+                    .put("exception", kind.getName()).put("message", message)
                     .put("frames", frames(cause.getStackTrace())));
         }
     }
@@ -125,7 +126,8 @@ public final class Report {
         List<Json> frames = new ArrayList<>();
         for (StackTraceElement frame : stack) {
             boolean isOwn = PROGRAM.equals(frame.getClassLoaderName())
-                    && !frame.getClassName().startsWith("cardring.");
+                    && !frame.getClassName().startsWith("cardring.")
+                    && !frame.getClassName().startsWith("org.junit.");
             if (isOwn && frame.getLineNumber() > 0 && frames.size() < MAX_LISTED) {
                 frames.add(new Json().put("class", frame.getClassName())
                         .put("file", frame.getFileName()).put("line", frame.getLineNumber()));

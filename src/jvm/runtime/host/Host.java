@@ -40,7 +40,7 @@ public final class Host {
     private final boolean keepsState;
     private final Carriers carriers;
     private final String mainClass;
-    private final URL[] classPath;
+    private final Libraries libraries;
     private ProgramLoader loader;
 
     private Host(String[] args) throws IOException {
@@ -51,11 +51,12 @@ public final class Host {
         keepsState = Boolean.parseBoolean(args[3]);
         carriers = new Carriers(!keepsState);
         mainClass = args[4];
-        classPath = new URL[args.length - 5];
+        URL[] classPath = new URL[args.length - 5];
         for (int i = 0; i < classPath.length; i++) {
             classPath[i] = new File(args[i + 5]).toURI().toURL();
         }
-        loader = new ProgramLoader(classes, classPath);
+        libraries = new Libraries(new String(classes.remove(".libraries"), UTF_8), classPath);
+        loader = new ProgramLoader(classes, libraries);
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -90,8 +91,7 @@ public final class Host {
         boolean isClean = Supervisor.unwind(report);
         history.close();
         if (keepsState) {
-            loader.close();
-            loader = new ProgramLoader(classes, classPath);
+            loader = new ProgramLoader(classes, libraries);
         }
         if (isClean) {
             process.close();

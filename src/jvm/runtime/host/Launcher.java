@@ -24,6 +24,8 @@ final class Launcher implements Runnable {
 
     @Override
     public void run() {
+        // Library code sees the real thread, and JUnit looks there for the program's classes.
+        Thread.currentThread().setContextClassLoader(loader);
         try {
             Statics.use(mainClass);
             Class<?> type = Class.forName(mainClass, true, loader);

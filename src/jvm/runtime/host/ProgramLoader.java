@@ -8,25 +8,23 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.security.SecureClassLoader;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Defines the rewritten classes. */
-final class ProgramLoader extends URLClassLoader {
+final class ProgramLoader extends SecureClassLoader {
     final Statics.Initialisers initialisers = new Statics.Initialisers(this);
 
     private final Map<String, byte[]> classes;
     private final CodeSource source;
 
-    /** The class path is the program's own, and serves for resources and as the classes' source. */
-    ProgramLoader(Map<String, byte[]> classes, URL[] classPath) {
-        super(Report.PROGRAM, classPath, ProgramLoader.class.getClassLoader());
+    ProgramLoader(Map<String, byte[]> classes, Libraries libraries) {
+        super(Report.PROGRAM, libraries);
         this.classes = classes;
-        source = new CodeSource(classPath[0], (CodeSigner[]) null);
+        source = new CodeSource(libraries.getURLs()[0], (CodeSigner[]) null);
         setPackageAssertionStatus("cardring", false);
     }
 

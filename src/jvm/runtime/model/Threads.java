@@ -152,6 +152,14 @@ public final class Threads {
         return traces;
     }
 
+    /** A JVM may know nothing of another thread's stack, but programs rely on their own. */
+    public static StackTraceElement[] getStackTrace(Thread thread) {
+        if (thread == currentThread()) {
+            throw Task.current().scheduler.unsupported(null);
+        }
+        return new StackTraceElement[0];
+    }
+
     public static int activeCount(ThreadGroup group) {
         return members(group).size();
     }
