@@ -47,6 +47,7 @@ mod finding;
 mod fixtures;
 mod games;
 mod grade;
+mod harness;
 mod jvm;
 mod marks;
 mod platform;

@@ -24,7 +24,9 @@ impl Assignment {
             |error: &dyn std::fmt::Display| InputError::of(self.folder.path().display(), error);
         let mut table: Table =
             self.folder.text(MANIFEST)?.parse().map_err(|error| unreadable(&error))?;
-        table.retain(|key, _| !["title", "rubric", "marking", "deck", "deadline"].contains(&key));
+        table.retain(|key, _| {
+            !["title", "rubric", "marking", "deck", "deadline", "answer"].contains(&key)
+        });
         let students = match table
             .get_mut("launch")
             .and_then(|launch| launch.as_table_mut()?.remove("student"))
@@ -48,7 +50,7 @@ impl Assignment {
             shared.update(format!("{} {}", path.display(), bytes.len()));
             shared.update(bytes);
         }
-        shared.update(self.exercise().map_or(String::new(), |it| format!("{:?}", it.charges)));
+        shared.update(self.exercise().map_or(String::new(), |it| format!("{:?}", it.terms)));
         let Scheme { hidden, rubric, .. } = self.scheme();
         let steering = format!("{hidden:?} {} {}", rubric.per_deck, self.schedules.count);
         Ok(Fingerprint { shared, students, steering })

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::answer::{self, Answer, AnswerEntry};
 use super::deadline::{self, Deadline, DeadlineTable};
 use super::rubric::{self, Marking, Rubric, RubricEntry};
 use super::scheme::Scheme;
@@ -20,6 +21,7 @@ use crate::games::ring::launch::USUAL_MAIN;
 use crate::games::ring::{Fixture, Ring, StaleDeck};
 use crate::games::wing::config::{self as wing, WingTable};
 use crate::games::wing::{Library, Wing};
+use crate::harness::Terms;
 use crate::run::Launch;
 use crate::schedule::Schedules;
 use crate::util::folder::{Folder, MANIFEST};
@@ -57,7 +59,9 @@ struct Manifest {
     schedules: Schedules,
     #[serde(default)]
     marking: Marking,
-    rubric: Spanned<Vec<RubricEntry>>,
+    rubric: Option<Spanned<Vec<RubricEntry>>>,
+    #[serde(default)]
+    answer: Vec<AnswerEntry>,
     deadline: Option<DeadlineTable>,
 }
 
@@ -70,6 +74,7 @@ pub struct Assignment {
     pub(crate) launch: Launch,
     pub(crate) schedules: Schedules,
     pub(crate) rubric: Rubric,
+    pub(crate) answers: Vec<Answer>,
     pub(crate) deadline: Option<Deadline>,
 }
 
@@ -132,15 +137,13 @@ impl Assignment {
     }
 
     pub(crate) fn scheme(&self) -> Scheme {
-        let decks = self.fixtures().iter().map(|it| (&it.name, it.hidden));
-        let cases = self.exercise().into_iter().flat_map(|exercise| &exercise.cases);
-        let hidden =
-            decks.chain(cases.map(|it| (&it.name, it.hidden))).filter(|(_, hidden)| *hidden);
+        let decks = self.fixtures().iter().filter(|it| it.hidden).map(|it| it.name.as_str());
+        let hidden = decks.chain(self.exercise().into_iter().flat_map(Exercise::hidden));
         Scheme {
             title: self.title.clone(),
             rubric: self.rubric.clone(),
             deadline: self.deadline.clone(),
-            hidden: hidden.map(|(name, _)| name.clone()).collect(),
+            hidden: hidden.map(str::to_owned).collect(),
         }
     }
 
@@ -199,7 +202,8 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
     ];
     let of_the_ring = of_the_ring.into_iter().find_map(|(name, is_there)| is_there.then_some(name));
     let (mut launch, handovers) = manifest.launch.read(&source, &folder)?;
-    let prices = |check| manifest.rubric.get_ref().iter().any(|line| line.prices(check));
+    let prices =
+        |check| manifest.rubric.iter().flat_map(Spanned::get_ref).any(|it| it.prices(check));
     let clash = |span, one: &str, other: &str| {
         Err(source.error(span, format!("an assignment has `{one}` or `{other}`, not both")))
     };
@@ -219,9 +223,15 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
             let charges =
                 [(Check::BusyWait, prices(Check::BusyWait)), (Check::DataRace, charges_races)];
             let charges = charges.into_iter().filter_map(|(it, is)| is.then_some(it)).collect();
-            let exercise = Exercise::new(&source, &folder, &launch, table, manifest.case, charges)?;
-            exercise.driver.iter().for_each(|driver| launch.drive_with(driver));
-            AnyGame::Exercise(exercise)
+            let terms = Terms { charges, fails_on_races: !prices(Check::DataRace) };
+            AnyGame::Exercise(Exercise::new(
+                &source,
+                &folder,
+                &mut launch,
+                table,
+                manifest.case,
+                terms,
+            )?)
         }
         (None, None, _) => {
             let rules = ring::rules(&source, source.table("rules", manifest.rules)?)?;
@@ -239,12 +249,20 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
         }
     };
     let checks = game.as_game().checks();
+    // With no rubric at all, every check of the exercise's own shares the points.
+    let sharing = match &game {
+        AnyGame::Exercise(it) if manifest.rubric.is_none() => it.own_checks().collect(),
+        AnyGame::Exercise(it) => it.own.junit.iter().map(|test| test.check).collect(),
+        _ => Vec::new(),
+    };
+    let rubric = rubric::rubric(&source, manifest.marking, manifest.rubric, &checks, sharing)?;
     Ok(Assignment {
         title: manifest.title,
         game,
         launch,
         schedules: manifest.schedules,
-        rubric: rubric::rubric(&source, manifest.marking, manifest.rubric, &checks)?,
+        answers: answer::answers(&source, manifest.answer, &rubric)?,
+        rubric,
         deadline: manifest.deadline.map(|it| deadline::deadline(&source, it)).transpose()?,
         folder,
     })

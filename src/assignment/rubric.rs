@@ -12,6 +12,9 @@ use crate::finding::Check;
 use crate::util::text::InputError;
 use crate::util::toml_file::TomlFile;
 
+/// In a rubric line, this stands for all the tests that have no price of their own.
+const SHARED: &str = "tests";
+
 /// Marks, in exact hundredths, so that sums are the same on every machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "f64")]
@@ -144,17 +147,23 @@ impl RubricEntry {
     }
 }
 
-/// The rubric for a game that has these `checks`.
+/// The rubric for a game that has these `checks`. Those among `sharing` that no line prices share the
+/// points of [`SHARED`], or else what the lines leave of 100.
 pub(super) fn rubric(
     source: &TomlFile,
     marking: Marking,
-    entries: Spanned<Vec<RubricEntry>>,
+    entries: Option<Spanned<Vec<RubricEntry>>>,
     checks: &[Check],
+    mut sharing: Vec<Check>,
 ) -> Result<Rubric, InputError> {
-    let whole = entries.span();
+    let (whole, entries) = entries.map_or((0..0, Vec::new()), |it| (it.span(), it.into_inner()));
+    sharing.retain(|&check| !entries.iter().any(|line| line.prices(check)));
+    let shared = Some(Check::named(SHARED.to_owned()))
+        .filter(|it| !sharing.is_empty() && !checks.contains(it));
+    let checks = Vec::from_iter(checks.iter().copied().chain(shared));
     let mut priced = BTreeSet::new();
     let mut lines: Vec<RubricLine> = Vec::new();
-    for RubricEntry { name, points, manual } in entries.into_inner() {
+    for RubricEntry { name, points, manual } in entries {
         if points.is_some() == manual.is_some() {
             let cause = "a rubric line has either `points` for checks or `manual` for a person";
             return Err(source.error(name.span(), cause));
@@ -175,8 +184,33 @@ pub(super) fn rubric(
         }
         lines.push(RubricLine { name: name.into_inner(), points: points.into_inner(), manual });
     }
+    if !sharing.is_empty() {
+        let left = Points::HUNDRED.less(lines.iter().map(RubricLine::total).sum());
+        let given = lines
+            .iter_mut()
+            .enumerate()
+            .find_map(|(at, line)| Some((at, line.points.remove(&shared?)?)));
+        if given.is_none() && left == Points::ZERO {
+            let cause = format!(
+                "this leaves none of 100 points for the test `{}`; give the tests some to share, as in `{SHARED} = 50`",
+                sharing[0]
+            );
+            return Err(source.error(whole, cause));
+        }
+        let (at, pool) = given.unwrap_or_else(|| {
+            let at = lines.iter().position(|it| it.name == "Tests" && it.manual.is_none());
+            let new =
+                RubricLine { name: "Tests".to_owned(), points: BTreeMap::new(), manual: None };
+            lines.splice(..0, at.is_none().then_some(new));
+            (at.unwrap_or(0), left)
+        });
+        let up_to = |nth| pool.share(nth, sharing.len() as u64);
+        lines[at]
+            .points
+            .extend((0..).zip(&sharing).map(|(nth, &it)| (it, up_to(nth + 1).less(up_to(nth)))));
+    }
     if lines.iter().flat_map(|line| line.points.values()).all(|&points| points == Points::ZERO) {
-        return Err(source.error(whole, "the rubric gives no points"));
+        return Err(source.error(whole, "no `[[rubric]]` gives any points"));
     }
     Ok(Rubric { lines, per_deck: marking.per_deck })
 }

@@ -26,6 +26,16 @@ pub enum Export {
     #[command(after_help = "Example:
   cardring export feedback marks --for moodle --out feedback.zip")]
     Feedback(Feedback),
+    /// Copy the assignment with nothing hidden and no answers, for students to check their work with
+    #[command(after_help = "Example:
+  cardring export student -a coursework --out for-students")]
+    Student {
+        /// The folder to make, which must be new or empty
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        #[command(flatten)]
+        assignment: AssignmentArg,
+    },
     /// Pack the assignment and cardring itself as a Gradescope autograder. The zip holds any
     /// hidden decks, so it is for staff only
     #[command(after_help = "Example:
@@ -65,6 +75,9 @@ impl Export {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         match self {
             Self::Feedback(feedback) => feedback.pack(out),
+            Self::Student { out: dir, assignment } => {
+                super::init::for_students(&assignment, &dir, out)
+            }
             Self::Gradescope { out: zip, binary, assignment } => {
                 gradescope(&assignment, binary, &zip, out)
             }

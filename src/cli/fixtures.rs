@@ -21,7 +21,7 @@ use crate::util::text::{count, list, printable, printable_lines, shell_word};
 const BRIEF_DIFFS: usize = 3;
 const BRIEF_LINES: usize = 24;
 
-/// Test an assignment: play each of its decks, and compare the games with the stored snapshots
+/// Test an assignment: play its decks, grade its known answers, and compare both with snapshots
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cardring fixtures -a coursework\n  \
                         cardring fixtures -a coursework --update")]
@@ -80,7 +80,8 @@ impl Fixtures {
                 }
             }
         }
-        let (today, stored) = (assignment.game().snapshots(), snapshots.read()?);
+        let (mut today, stored) = (assignment.game().snapshots(), snapshots.read()?);
+        fixtures::grade_answers(&assignment, &mut today)?;
         let mut differences = fixtures::differences(&stored, &today.snapshots);
         // A game that could not be played says nothing about whether its snapshot is still wanted.
         if !today.faults.is_empty() {
@@ -92,7 +93,8 @@ impl Fixtures {
         });
         let files = assignment.game().stale_files(&assignment.folder);
         refresh(out, &files, update.then_some(&snapshots.assignment), self.full)?;
-        let is_unmarked = assignment.folder.text(HANDOUT).is_ok_and(|it| !it.contains(MARKERS[0]));
+        let is_unmarked = assignment.exercise().is_none()
+            && assignment.folder.text(HANDOUT).is_ok_and(|it| !it.contains(MARKERS[0]));
         if is_unmarked && !differences.is_empty() {
             let [begin, end] = MARKERS;
             writeln!(

@@ -25,6 +25,10 @@ pub enum Evidence {
     BadInput,
     /// Runs under the scheduler.
     Schedules,
+    /// The built code of a program whose exercise forbids something.
+    Code,
+    /// Runs of calls on one class.
+    Calls,
     /// The results that an Eagle's Wing program prints.
     WingResults,
     /// Such results, from a program that shares our rules and shuffle.
@@ -42,6 +46,7 @@ impl Evidence {
             Self::Runs => "output files cannot show this",
             Self::BadInput => "work of this kind is not tried on bad input",
             Self::Schedules => "only scheduled runs can show this",
+            Self::Code | Self::Calls => "the assignment does not ask for this",
             Self::ExactResults => "the work need not share the reference's rules and shuffle",
         }
     }
@@ -88,7 +93,7 @@ macro_rules! checks {
         #[non_exhaustive]
         pub enum Check {
             $(#[doc = $meaning] $variant,)*
-            /// A check that an exercise names, and that its own driver or checker makes.
+            /// A check that an exercise names, and that its own driver, checker or test makes.
             Own(OwnCheck),
         }
 
@@ -145,6 +150,9 @@ checks! {
     DataRace "data-race" "Threads synchronise their use of shared data" => 22 Schedules racy;
     BusyWait "busy-wait" "A waiting thread blocks, and does not poll" => 23 Schedules;
     LockStep "lock-step" "Players do not wait for each other's turns" => 24 Schedules;
+    Linearizable "linearizable" "Calls give what some order of them would" => 25 Calls racy;
+    Overlap "overlap" "Calls that need not wait for each other do not" => 26 Calls;
+    Forbidden "forbidden" "The work uses nothing that is forbidden" => 27 Code;
     RiggedDeck "rigged-deck" "The student's rigged deck has the right cards" => 31 RiggedDeck;
     Completes "completes" "Every run of Eagle's Wing ends, without a crash" => 1 WingResults;
     ResultLine "result-line" "The result is one line, worded as in the handout" => 2 WingResults;
@@ -177,18 +185,16 @@ impl Check {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OwnCheck(&'static str);
 
-impl OwnCheck {
-    /// Each distinct name is leaked once, so that a [`Check`] can stay `Copy`.
-    fn new(name: String) -> Result<Self, &'static str> {
+impl Check {
+    /// The check of this name. Each new name is leaked once, so that a check can stay `Copy`.
+    pub(crate) fn named(name: String) -> Self {
         static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-        if !(1..=24).contains(&name.len()) || !name.chars().all(is_plain) {
-            return Err("a check's name has up to 24 characters: small letters, digits and `-`");
-        }
-        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
-        names.insert(name);
-        Ok(Self(name))
+        Self::all().find(|check| check.name() == name).unwrap_or_else(|| {
+            let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+            let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
+            names.insert(name);
+            Self::Own(OwnCheck(name))
+        })
     }
 }
 
@@ -201,9 +207,11 @@ impl Serialize for Check {
 impl<'de> Deserialize<'de> for Check {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
-        match Self::all().find(|check| check.name() == name) {
-            Some(check) => Ok(check),
-            None => OwnCheck::new(name).map(Self::Own).map_err(D::Error::custom),
+        // It may be a Java method's, after its class's.
+        let is_plain = |c: char| c.is_alphanumeric() || "-_$.".contains(c);
+        match !name.is_empty() && name.chars().all(is_plain) {
+            true => Ok(Self::named(name)),
+            false => Err(D::Error::custom("a check's name has only letters, digits, `-` and `_`")),
         }
     }
 }

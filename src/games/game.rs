@@ -55,6 +55,11 @@ pub trait Examination {
         None
     }
 
+    /// The case of this name, if it is one that the game itself has run as it concludes.
+    fn case(&self, _name: &str) -> Option<Case> {
+        None
+    }
+
     /// Adds to the runs of the cases whatever else the game tries, or looks for in the `work`.
     fn conclude(&self, work: &Path, result: &mut StudentResult) -> io::Result<()>;
 }

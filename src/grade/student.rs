@@ -101,14 +101,15 @@ impl<'a> Grader<'a> {
         let native = self.native(&program);
         let stage = Stage::new(&self.builder, native)?;
         let stage = stage.map_err(Error::Unsupported)?;
-        let prober = Prober { native, stage: Some(&stage) };
+        let prober = Prober { native, stage: Some(&stage), scheduler: &self.scheduler };
         let examination = self.assignment.game().begin(prober)?;
         let (cases, judge) = examination.cases().context("this game has no schedules to replay")?;
-        let found = cases.iter().find(|it| it.name == case).with_context(|| {
+        let found = cases.iter().find(|it| it.name == case).cloned();
+        let found = found.or_else(|| examination.case(case)).with_context(|| {
             let names = text::list(cases.iter().map(|it| format!("`{}`", it.name)));
             format!("the assignment has no deck or case `{case}`; it has {names}")
         })?;
-        Ok(self.scheduler.replay(&stage, (found, schedule), judge, explains)?)
+        Ok(self.scheduler.replay(&stage, (&found, schedule), judge, explains)?)
     }
 
     fn grade_work(&self, id: &str, work: &Path, keep: &Path) -> io::Result<StudentResult> {
@@ -142,7 +143,8 @@ impl<'a> Grader<'a> {
         let native = self.native(&program);
         let stage = is_scheduled.then(|| Stage::new(&self.builder, native)).transpose()?;
         let ready = stage.as_ref().and_then(|stage| stage.as_ref().ok());
-        let examination = game.begin(Prober { native, stage: ready })?;
+        let examination =
+            game.begin(Prober { native, stage: ready, scheduler: &self.scheduler })?;
         self.run_cases(native, stage.as_ref(), &*examination, &mut result)?;
         examination.conclude(work, &mut result)?;
 

@@ -35,7 +35,8 @@ impl Attempt<'_> {
     pub fn build(self) -> Result<Build, BuildError> {
         if let Some(harness) = self.request.harness {
             return self.start_with(harness, self.supplied).or_else(|refusal| {
-                let roots = harness.classes.iter().filter_map(|it| root(&self.supplied.sources, it));
+                let roots =
+                    harness.classes.iter().filter_map(|it| root(&self.supplied.sources, it));
                 self.follow_packages(roots, refusal, |moved| self.start_with(harness, moved))
             });
         }
@@ -90,7 +91,8 @@ impl Attempt<'_> {
         let mut sources = Sources::reached_from(&roots, &all);
         // A test's own sleeps and races are no fault of the code that it tests.
         for source in &mut sources.0 {
-            source.supplied |= source.outline.words.contains("junit") && self.request.supplied.is_none();
+            source.supplied |=
+                source.outline.words.contains("junit") && self.request.supplied.is_none();
         }
         sources.0.extend(harness.sources());
         let build = self.compile(harness::MAIN, sources)?;

@@ -87,7 +87,8 @@ impl Runtime {
         }
         // No class can have these names.
         let tables = [flags(&sites), fields.into(), instrument::TEST_LIBRARIES.into()];
-        classes.extend(["/sites", "/fields", "/libraries"].map(str::to_owned).into_iter().zip(tables));
+        classes
+            .extend(["/sites", "/fields", "/libraries"].map(str::to_owned).into_iter().zip(tables));
         let (sites, borrows) = (Arc::new(sites), !shelves.is_empty());
         let folder = Scratch::new()?;
         let program = Schedulable { build, sites, runtime: self, borrows, keeps_state, folder };
@@ -116,6 +117,15 @@ impl Runtime {
 
     pub(super) fn class_path(&self) -> &Path {
         self.folder.path()
+    }
+}
+
+impl Build {
+    /// Each use that the student's own classes make of any other, as in `java.lang.Thread.sleep`.
+    pub fn uses(&self) -> io::Result<Vec<(String, Place)>> {
+        let mut classes = Classes::new();
+        read_classes(&self.class_path[0], &mut classes)?;
+        instrument::uses(&classes, |it| !self.sources.is_supplied(it)).map_err(io::Error::other)
     }
 }
 

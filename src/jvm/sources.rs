@@ -35,7 +35,13 @@ pub struct Source {
 impl Source {
     pub fn new(name: String, bytes: &[u8], supplied: bool) -> Self {
         let text = text::decode(bytes).into_owned();
-        Self { name, outline: Outline::of(&text), recoded: text.as_bytes() != bytes, text, supplied }
+        Self {
+            name,
+            outline: Outline::of(&text),
+            recoded: text.as_bytes() != bytes,
+            text,
+            supplied,
+        }
     }
 
     /// Every source file under `folder`.

@@ -28,6 +28,20 @@ impl Execution {
         Some(show_threads(finding.kind(ending.to_string()), &self.threads))
     }
 
+    /// The error of a student's code that ends the program, and so keeps its tests from their checks.
+    pub fn early_exit(&self) -> Option<Finding> {
+        let frame = self.exit_frame().filter(|it| !it.is_supplied)?;
+        let finding =
+            Finding::error(Check::Finishes, "the program exits before its tests are over");
+        Some(frame.show(finding.kind("exit"), "called here"))
+    }
+
+    /// Adds where the threads were left, but for one that only waits for the others to end.
+    pub fn show_waiting(&self, finding: Finding) -> Finding {
+        let waiting = self.threads.iter().filter(|it| it.doing != Doing::Joining);
+        show_threads(finding, &Vec::from_iter(waiting.cloned()))
+    }
+
     /// The likeliest cause, where the threads show one.
     fn help(&self) -> Option<&'static str> {
         let doing = self.threads.iter().map(|thread| &thread.doing).min();

@@ -4,7 +4,7 @@ use std::io;
 
 use super::execution::Execution;
 use super::native::{Native, Patience};
-use super::scheduled::Stage;
+use super::scheduled::{Scheduler, Stage};
 use super::work_dir::Input;
 use crate::schedule::{Plan, Rule};
 
@@ -14,6 +14,8 @@ use crate::schedule::{Plan, Rule};
 pub struct Prober<'a> {
     pub native: Native<'a>,
     pub stage: Option<&'a Stage<'a>>,
+    /// For a game that chooses its cases as it goes.
+    pub scheduler: &'a Scheduler<'a>,
 }
 
 impl<'a> Prober<'a> {

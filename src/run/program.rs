@@ -48,6 +48,13 @@ impl Program {
         }
     }
 
+    /// Each use that the student's built code makes of a library, unless that cannot be told.
+    pub fn uses(&self) -> io::Result<Option<Vec<(String, Frame)>>> {
+        let uses = self.java().map(jvm::Build::uses).transpose()?;
+        Ok(uses
+            .map(|all| all.into_iter().map(|(name, place)| (name, self.frame(&place))).collect()))
+    }
+
     /// The file that the assignment's `run` line names and the work lacks, if a run failed for
     /// that.
     pub fn missing_file(&self, execution: &Execution) -> Option<&str> {

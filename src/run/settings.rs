@@ -63,10 +63,10 @@ impl Launch {
         self.students.get(id).unwrap_or(self)
     }
 
-    /// Makes a supplied class everybody's main class. It is never left out, since a student's own
-    /// would take its place.
-    pub fn drive_with(&mut self, driver: &str) {
-        (self.main, self.supplied_is_optional) = (Some(driver.to_owned()), false);
+    /// Has everybody's work started by supplied code: by the class `driver`, or else by the harness.
+    /// That code is never left out, since a student's own would take its place.
+    pub fn drive_with(&mut self, driver: Option<&String>) {
+        (self.main, self.supplied_is_optional) = (driver.cloned(), false);
         self.students.values_mut().for_each(|own| own.drive_with(driver));
     }
 }

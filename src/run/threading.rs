@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::execution::Frame;
 use crate::finding::Finding;
-use crate::schedule::{Action, Analysis, History, Line, Sites, Touch};
+use crate::schedule::{Action, Analysis, History, Hold, Line, Sites, Touch};
 
 /// The most variables that one run reports. Mending these usually mends the rest.
 const MAX_VARIABLES: usize = 4;
@@ -65,6 +65,20 @@ impl Threading {
         let mut causes = BTreeSet::new();
         let races = self.races.iter().filter(|it| with_stale_tests || !it.is_a_stale_test);
         races.filter(|it| causes.insert(it.finding.cause())).take(MAX_VARIABLES).collect()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// Whether a thread was held up while time passed, so that the run took longer than it need.
+    pub fn was_held_up(&self) -> bool {
+        self.analysis.stalled || self.analysis.outlasted_sleep
+    }
+
+    /// Each point at which a thread could have been held up.
+    pub fn holds(&self, thread: usize) -> Vec<Hold> {
+        self.history.holds(thread, &self.sites)
     }
 
     /// How many threads there were, the main one included.

@@ -137,3 +137,9 @@ impl Folder {
         Ok(files)
     }
 }
+
+/// A relative path that does not climb out of its folder, without any `./`.
+pub fn inside(path: &str) -> Option<PathBuf> {
+    let parts = Path::new(path).components().filter(|part| *part != Component::CurDir);
+    parts.map(|part| matches!(part, Component::Normal(_)).then_some(part)).collect()
+}

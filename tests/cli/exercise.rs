@@ -219,7 +219,7 @@ fn a_mistake_in_an_exercise_is_shown_on_its_line() {
         ("\"BufferDriver\"", "\"Driver\"", "there is no Driver.java in `supplied`"),
         ("checks = [\"order\"]", "checks = [\"oder\"]", "not among the `checks`"),
         ("order = 20", "oder = 20", "`oder` is not a check of this assignment"),
-        ("\"order\", \"capacity\"", "\"Order!\", \"capacity\"", "small letters"),
+        ("\"order\", \"capacity\"", "\"Order!\", \"capacity\"", "only letters"),
         ("name = \"crowd\"", "name = \"one-slot\"", "already a case called"),
         ("name = \"crowd\"", "name = 'crowd'\nfiles = ['../x']", "inside the assignment's folder"),
     ] {

@@ -1,15 +1,24 @@
 //! `[exercise]` and `[[case]]`: what makes an assignment an exercise of the instructor's own.
 
-use std::path::{Component, Path, PathBuf};
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::forbid::{Ban, Pattern};
+use super::own_tests::OwnTests;
 use crate::finding::{Check, Evidence};
+use crate::harness::Terms;
+use crate::jvm::Source;
 use crate::run::{Launch, MAX_TYPED_LINES};
-use crate::util::folder::Folder;
+use crate::util::folder::{Folder, inside};
 use crate::util::text::{self, InputError};
 use crate::util::toml_file::TomlFile;
+
+/// Where tests are looked for, if `[launch]` does not say.
+const SUPPLIED: &str = "supplied";
 
 #[derive(Clone, Debug)]
 pub struct Exercise {
@@ -20,8 +29,11 @@ pub struct Exercise {
     /// The checks that the driver and the checker make.
     pub checks: Vec<Check>,
     pub cases: Vec<CaseSettings>,
-    /// The checks whose every finding is an error, though it would otherwise be a warning.
-    pub charges: Vec<Check>,
+    pub own: OwnTests,
+    pub ban: Option<Ban>,
+    pub terms: Terms,
+    /// The files that students must not be given, by their paths within the assignment's folder.
+    pub secrets: Vec<PathBuf>,
     /// The checker's files, by their paths within the assignment's folder.
     pub checker_files: Vec<(PathBuf, Vec<u8>)>,
 }
@@ -40,13 +52,20 @@ pub struct CaseSettings {
     pub hidden: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct ExerciseTable {
     driver: Option<Spanned<String>>,
     checker: Option<Spanned<String>>,
-    #[serde(default)]
     checks: Vec<Spanned<Check>>,
+    pub(super) junit: Vec<Spanned<String>>,
+    pub(super) hidden: Vec<Spanned<String>>,
+    pub(super) class: Option<Spanned<String>>,
+    pub(super) model: Option<Spanned<String>>,
+    pub(super) calls: Vec<Spanned<String>>,
+    pub(super) overlap: Vec<Spanned<String>>,
+    forbid: Vec<Pattern>,
+    allow: Vec<Pattern>,
 }
 
 #[derive(Deserialize)]
@@ -64,47 +83,102 @@ pub struct CaseEntry {
 }
 
 impl Exercise {
+    /// Reads the tables, and sets `launch` to start the work as they say.
     pub fn new(
         source: &TomlFile,
         folder: &Folder,
-        launch: &Launch,
+        launch: &mut Launch,
         table: Spanned<ExerciseTable>,
         entries: Vec<CaseEntry>,
-        charges: Vec<Check>,
+        terms: Terms,
     ) -> Result<Self, InputError> {
-        let whole = table.span();
-        let ExerciseTable { driver, checker, checks } = table.into_inner();
-        if entries.is_empty() {
-            return Err(source.error(whole, "there is no `[[case]]` to grade on"));
-        } else if let (Some(check), None, None) = (checks.first(), &driver, &checker) {
+        let (whole, table) = (table.span(), table.into_inner());
+        let ExerciseTable { driver, checker, checks, .. } = &table;
+        let error = |cause: &dyn Display| source.error(whole.clone(), cause);
+        if launch.supplied.is_none()
+            && table.junit.iter().chain(&table.hidden).chain(&table.model).next().is_some()
+        {
+            launch.supplied = Some(SUPPLIED.into());
+        }
+        let supplied = supplied_java(folder, launch).map_err(|it| error(&it))?;
+        let names = entries.iter().map(|entry| Check::named(entry.name.get_ref().clone()));
+        let taken = Vec::from_iter(checks.iter().map(|it| *it.get_ref()).chain(names));
+        let own = OwnTests::read(source, &table, &supplied, &taken)?;
+        let driver_name = driver.as_ref().map(Spanned::get_ref);
+        launch.harness = own.harness(driver_name);
+        if launch.harness.is_some() {
+            launch.drive_with(None);
+            if launch.run.is_some() {
+                return Err(error(
+                    &"`junit` and `class` are for Java, so `[launch]` can have no `run`",
+                ));
+            } else if let (Some(case), None) = (entries.first(), driver) {
+                let cause = "beside `junit` or `class`, a case needs a `driver` to run it";
+                return Err(source.error(case.name.span(), cause));
+            }
+        } else if entries.is_empty() {
+            return Err(error(&"there is no `[[case]]`, `junit` or `class` to grade on"));
+        }
+        if let (Some(check), None, None) = (checks.first(), driver, checker) {
             return Err(source.error(check.span(), "this check needs a `driver` or a `checker`"));
         } else if let Some(check) = checks.iter().find(|it| is_ours(*it.get_ref())) {
             let cause = "this is one of cardring's own checks, so leave it out of this list";
             return Err(source.error(check.span(), cause));
         }
-        if let Some(driver) = &driver {
+        if let Some(driver) = driver {
             find_driver(driver.get_ref(), folder, launch)
                 .map_err(|it| source.error(driver.span(), it))?;
+            launch.drive_with(Some(driver.get_ref()));
         }
         let checker_files = checker.as_ref().map(|line| {
             named_files(line.get_ref(), folder).map_err(|error| source.error(line.span(), error))
         });
-        let checks: Vec<Check> = checks.into_iter().map(Spanned::into_inner).collect();
+        let checks: Vec<Check> = checks.iter().map(|it| *it.get_ref()).collect();
         source.check_names("case", entries.iter().map(|entry| &entry.name))?;
         let cases = entries.into_iter().map(|entry| entry.read(source, folder, &checks));
         let cases: Vec<CaseSettings> = cases.collect::<Result<_, _>>()?;
         if let Some(check) = checks.iter().find(|&it| !cases.iter().any(|c| c.checks.contains(it)))
         {
-            return Err(source.error(whole, format!("no case tests the check `{check}`")));
+            return Err(error(&format!("no case tests the check `{check}`")));
         }
+        let files = |is_hidden| {
+            let cases = cases.iter().filter(move |case| case.hidden == is_hidden);
+            cases.flat_map(|case| &case.files).map(|(path, _)| path.clone())
+        };
+        let mut secrets = own.secrets(&supplied, driver_name);
+        secrets.extend(files(true).filter(|secret| !files(false).any(|it| it == *secret)));
         Ok(Self {
             checker_files: checker_files.transpose()?.unwrap_or_default(),
-            driver: driver.map(Spanned::into_inner),
-            checker: checker.map(Spanned::into_inner),
+            driver: driver_name.cloned(),
+            checker: table.checker.map(Spanned::into_inner),
+            ban: (!table.forbid.is_empty())
+                .then_some(Ban { forbid: table.forbid, allow: table.allow }),
             checks,
             cases,
-            charges,
+            own,
+            terms,
+            secrets,
         })
+    }
+
+    /// The checks that this exercise adds to those that cardring makes of any threaded program.
+    pub fn own_checks(&self) -> impl Iterator<Item = Check> {
+        let forbidden = self.ban.as_ref().map(|_| Check::Forbidden);
+        self.checks.iter().copied().chain(self.own.checks()).chain(forbidden)
+    }
+
+    /// The names of the cases and the tests that students are not shown.
+    pub fn hidden(&self) -> impl Iterator<Item = &str> {
+        let tests = self.own.junit.iter().filter(|it| it.is_hidden).map(|it| it.check.name());
+        self.cases.iter().filter(|it| it.hidden).map(|it| it.name.as_str()).chain(tests)
+    }
+
+    /// The checks that only those test.
+    pub fn hidden_checks(&self) -> impl Iterator<Item = Check> {
+        let is_hidden =
+            |check: &Check| self.cases.iter().all(|it| it.hidden || !it.checks.contains(check));
+        let tests = self.own.junit.iter().filter(|it| it.is_hidden).map(|it| it.check);
+        self.checks.iter().copied().filter(is_hidden).chain(tests)
     }
 
     /// The checks that cardring makes of any threaded program.
@@ -161,6 +235,16 @@ fn is_ours(check: Check) -> bool {
     check == Check::Finishes || check.row().needs == Evidence::Schedules
 }
 
+/// Each is named by its path within the assignment's folder.
+fn supplied_java(folder: &Folder, launch: &Launch) -> io::Result<Vec<Source>> {
+    let files = launch.supplied.as_ref().map(|it| folder.files_under(it)).transpose()?;
+    let java = files
+        .into_iter()
+        .flatten()
+        .filter(|(path, _)| path.extension().is_some_and(|it| it == "java"));
+    Ok(java.map(|(path, bytes)| Source::new(path.display().to_string(), &bytes, true)).collect())
+}
+
 /// A driver that is not supplied would fail every student's build.
 fn find_driver(class: &str, folder: &Folder, launch: &Launch) -> Result<(), String> {
     let supplied = launch.supplied.clone().filter(|_| launch.run.is_none());
@@ -173,7 +257,7 @@ fn find_driver(class: &str, folder: &Folder, launch: &Launch) -> Result<(), Stri
 }
 
 /// The files that a shell line names, each with the whole of the folder that it is in.
-fn named_files(line: &str, folder: &Folder) -> std::io::Result<Vec<(PathBuf, Vec<u8>)>> {
+fn named_files(line: &str, folder: &Folder) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
     let words = line.split(|c: char| c.is_whitespace() || ";&|()<>'\"=".contains(c));
     let mut files = Vec::new();
     for top in words.filter_map(|word| Some(inside(word)?.iter().next()?.to_owned())) {
@@ -182,10 +266,4 @@ fn named_files(line: &str, folder: &Folder) -> std::io::Result<Vec<(PathBuf, Vec
     files.sort();
     files.dedup();
     Ok(files)
-}
-
-/// A relative path that does not climb out of its folder, without any `./`.
-fn inside(path: &str) -> Option<PathBuf> {
-    let parts = Path::new(path).components().filter(|part| *part != Component::CurDir);
-    parts.map(|part| matches!(part, Component::Normal(_)).then_some(part)).collect()
 }

@@ -14,11 +14,3 @@ pub fn failed_assertion(execution: &Execution, checks: &[Check]) -> Option<Findi
     let finding = Finding::error(*check, message.trim()).caused_by(cause);
     Some(frame.into_iter().fold(finding, |finding, it| it.show(finding, "this assertion failed")))
 }
-
-/// The error of a student's code that ends the program, and so keeps the driver from its checks.
-pub fn early_exit(execution: &Execution, driver: &str) -> Option<Finding> {
-    let class = driver.rsplit('.').next().unwrap_or(driver);
-    let frame = execution.exit_frame().filter(|it| !it.place.starts_with(&format!("{class}.")))?;
-    let finding = Finding::error(Check::Finishes, "the program exits before its tests are over");
-    Some(frame.show(finding.kind("exit"), "called here"))
-}

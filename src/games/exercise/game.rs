@@ -10,18 +10,19 @@ use crate::finding::{
     Check, Doubt, Evidence, Finding, Outcome, Run, Severity, Status, StudentResult,
 };
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
-use crate::run::{Case, Execution, Input, Judge, Launch, Prober, Stop};
+use crate::harness::{Suite, Trial};
+use crate::run::{Case, Execution, Input, Judge, Prober, Program, Stop};
 use crate::util::folder::Folder;
 use crate::util::text;
 
 impl Game for Exercise {
     fn checks(&self) -> Vec<Check> {
-        self.checks.iter().copied().chain(Self::ours()).collect()
+        self.own_checks().chain(Self::ours()).collect()
     }
 
     fn evidence(&self, work: Work<'_>) -> Vec<Evidence> {
         let is_scheduled = matches!(work, Work::Program { is_scheduled: true, .. });
-        let own = self.checks.iter().map(|check| check.row().needs);
+        let own = self.own_checks().map(|check| check.row().needs);
         own.chain([Evidence::Runs]).chain(is_scheduled.then_some(Evidence::Schedules)).collect()
     }
 
@@ -30,7 +31,14 @@ impl Game for Exercise {
     }
 
     fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>> {
-        Ok(Box::new(ExerciseExamination { exercise: self, launch: &prober.native.program.launch }))
+        let suite = Suite::new(prober, &self.own.junit, &self.terms);
+        let trial = self.own.subject.as_ref().map(|it| Trial::new(prober, it, &self.terms));
+        Ok(Box::new(ExerciseExamination {
+            exercise: self,
+            program: prober.native.program,
+            suite,
+            trial,
+        }))
     }
 
     fn stale_files(&self, _: &Folder) -> Vec<StaleFile> {
@@ -38,24 +46,29 @@ impl Game for Exercise {
     }
 
     fn snapshots(&self) -> FixtureRun {
-        let cases = text::count(self.cases.len(), "case");
-        FixtureRun {
-            summary: format!("{cases} read; an exercise has no games to play"),
-            ..FixtureRun::default()
-        }
+        let cases = text::count(self.cases.len() + self.own.junit.len(), "case");
+        FixtureRun { summary: format!("{cases} read"), ..FixtureRun::default() }
     }
 }
 
 struct ExerciseExamination<'a> {
     exercise: &'a Exercise,
-    launch: &'a Launch,
+    program: &'a Program,
+    suite: Suite<'a>,
+    trial: Option<Trial<'a>>,
 }
 
 impl Examination for ExerciseExamination<'_> {
     fn cases(&self) -> Option<(Vec<Case>, &dyn Judge)> {
         let case = |case: &CaseSettings| {
             let files = case.files.iter().map(|(path, text)| (file_name(path), Some(text.clone())));
-            let input = Input::test(case.arguments.clone(), case.input.clone());
+            let harnessed =
+                self.program.java().filter(|_| self.exercise.own.checks().next().is_some());
+            let start = harnessed.zip(self.exercise.driver.as_ref());
+            let start =
+                start.into_iter().flat_map(|(build, it)| ["main".to_owned(), build.full_name(it)]);
+            let input =
+                Input::test(start.chain(case.arguments.clone()).collect(), case.input.clone());
             Case {
                 name: case.name.clone(),
                 is_hidden: case.hidden,
@@ -66,23 +79,58 @@ impl Examination for ExerciseExamination<'_> {
         Some((self.exercise.cases.iter().map(case).collect(), self))
     }
 
-    fn conclude(&self, _: &Path, _: &mut StudentResult) -> io::Result<()> {
+    fn case(&self, name: &str) -> Option<Case> {
+        self.suite.case(name).or_else(|| Some(self.trial.as_ref()?.case(&name.parse().ok()?)))
+    }
+
+    fn conclude(&self, _: &Path, result: &mut StudentResult) -> io::Result<()> {
+        let (Exercise { own, ban, .. }, StudentResult { runs, notes, .. }) =
+            (self.exercise, result);
+        runs.extend(ban.as_ref().map(|it| it.judge(self.program)).transpose()?);
+        if self.program.java().is_none() {
+            runs.extend(
+                own.checks().next().map(|_| Run::not_made(own.checks(), "the work is not Java")),
+            );
+            return Ok(());
+        }
+        for test in &own.junit {
+            runs.extend(self.suite.examine(test, notes)?.runs);
+        }
+        let Some(trial) = &self.trial else { return Ok(()) };
+        // Of the many scenarios that pass, only those are kept that show something new.
+        let mut shown = Vec::new();
+        trial.examine(None, notes, |tried| {
+            let has_failed = tried.runs.iter().any(|it| it.outcomes.has_errors());
+            runs.extend(tried.runs.into_iter().filter(|run| {
+                let causes = Vec::from_iter(run.outcomes.findings().iter().map(Finding::cause));
+                let showing =
+                    Some((run.outcomes.all().to_vec(), causes)).filter(|it| !shown.contains(it));
+                showing.map(|it| shown.push(it)).is_some() || has_failed
+            }));
+        })?;
+        for scenario in &own.overlaps {
+            runs.push(trial.overlap(scenario)?);
+        }
         Ok(())
     }
 }
 
 impl Judge for ExerciseExamination<'_> {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
-        let Self { exercise, launch } = *self;
-        let settings = exercise.cases.iter().find(|it| it.name == case.name);
-        let settings = settings.ok_or_else(|| io::Error::other("there is no such case"))?;
+        let (exercise, launch) = (self.exercise, &self.program.launch);
+        let Some(settings) = exercise.cases.iter().find(|it| it.name == case.name) else {
+            return match self.trial.as_ref().filter(|_| self.suite.case(&case.name).is_none()) {
+                Some(trial) => trial.judge(case, execution),
+                None => self.suite.judge(case, execution),
+            };
+        };
         let run = |outcomes| Run::new(&case.name, Some(execution.ending()), outcomes);
         let threading = execution.threading.as_ref();
         let checker = exercise.checker.as_ref().map(|line| Checker { exercise, line, launch });
         let report = checker.map(|checker| checker.check(settings, execution)).transpose()?;
         let Report { findings, undecided } = report.unwrap_or_default();
 
-        let exit = exercise.driver.as_ref().and_then(|it| driver::early_exit(execution, it));
+        let exit = exercise.driver.as_ref().and_then(|_| execution.early_exit());
         let assertion = driver::failed_assertion(execution, &exercise.checks);
         // An assertion that fails once the threads have done their work holds nothing up.
         let has_ended = assertion.is_some()
@@ -105,6 +153,6 @@ impl Judge for ExerciseExamination<'_> {
     }
 
     fn severity(&self, check: Check) -> Severity {
-        if self.exercise.charges.contains(&check) { Severity::Error } else { Severity::Warning }
+        self.exercise.terms.severity(check)
     }
 }

@@ -1,9 +1,11 @@
-//! Any threaded exercise: the instructor lists the cases, and judges them with a Java driver that
-//! asserts, or with a checker that reads each execution.
+//! Any threaded exercise: the instructor gives JUnit tests, names a class to try calls on, or lists
+//! cases for a driver that asserts or for a checker that reads each execution.
 
 mod checker;
 pub mod config;
 mod driver;
+mod forbid;
 mod game;
+mod own_tests;
 
 pub use config::Exercise;

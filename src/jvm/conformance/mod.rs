@@ -80,8 +80,13 @@ fn build(compiler: &Compiler, sources: &[(&str, &str)]) -> Build {
     for (class, source) in sources {
         fs::write(work.path().join(format!("{class}.java")), source).unwrap();
     }
-    let request =
-        Request { work: work.path(), supplied: None, usual_main: sources[0].0, main: None, harness: None };
+    let request = Request {
+        work: work.path(),
+        supplied: None,
+        usual_main: sources[0].0,
+        main: None,
+        harness: None,
+    };
     compiler.build(request).unwrap()
 }
 

@@ -60,7 +60,8 @@ pub fn tests_in(sources: &[Source]) -> Vec<Test> {
         }
         let goes_by_names = lineage.iter().any(|it| it.heading.contains(&"TestCase"));
         let mut seen = BTreeSet::new();
-        for (runner, method) in lineage.iter().flat_map(|it| it.methods.iter().map(|m| (it.runner, m)))
+        for (runner, method) in
+            lineage.iter().flat_map(|it| it.methods.iter().map(|m| (it.runner, m)))
         {
             let Some((name, words)) = method.split_last() else { continue };
             let says = |any: &[&str]| words.iter().any(|word| any.contains(word));
@@ -100,12 +101,14 @@ fn classes_in(source: &Source) -> Vec<Class<'_>> {
             Mark('@') => words.extend(source.outline.words.contains("junit").then_some("@")),
             Word(word) => {
                 let before = at.checked_sub(1).map(|it| tokens[it]);
-                is_annotation = before == Some(Mark('@')) || is_annotation && before == Some(Mark('.'));
+                is_annotation =
+                    before == Some(Mark('@')) || is_annotation && before == Some(Mark('.'));
                 words.push(word);
             }
             Mark('{') => {
                 let keyword = words.iter().position(|it| ["class", "interface"].contains(it));
-                let keyword = keyword.filter(|&it| it + 1 < words.len() && open.iter().all(Option::is_some));
+                let keyword =
+                    keyword.filter(|&it| it + 1 < words.len() && open.iter().all(Option::is_some));
                 open.push(keyword.map(|keyword| {
                     let (before, heading) = words.split_at(keyword + 1);
                     let outer = within.map(|it| &classes[it]);
@@ -154,8 +157,12 @@ mod tests {
                 @Nested class In { @org.junit.jupiter.api.RepeatedTest(3) void again() {} }
                 @Disabled @Nested class Off { @Test void never() {} }
             }"#;
-        assert_eq!(found(jupiter), ["p.T each Jupiter", "p.T shared Jupiter", "p.T$In again Jupiter"]);
-        let four = "import org.junit.*; public class T { @Test(expected = E.class) public void a() {} }";
+        assert_eq!(
+            found(jupiter),
+            ["p.T each Jupiter", "p.T shared Jupiter", "p.T$In again Jupiter"]
+        );
+        let four =
+            "import org.junit.*; public class T { @Test(expected = E.class) public void a() {} }";
         assert_eq!(found(four), ["T a Vintage"]);
         let three = "public class T extends junit.framework.TestCase {
             public void testA() {} void testHelper() {} public void other() {} }";

@@ -201,6 +201,10 @@ impl Index {
         supertypes.into_iter().take(reach).find(declares)
     }
 
+    pub fn declares(&self, member: &Member) -> bool {
+        self.declarer(member).is_some()
+    }
+
     /// The member, with the class that declares it for its owner.
     pub fn declared(&self, member: Member) -> Member {
         let owner = self.declarer(&member).unwrap_or(&member.owner).to_owned();

@@ -12,8 +12,7 @@ pub const MODELS: &str = "cardring/model/";
 pub const COPIES: &str = "cardring/java/";
 
 /// The libraries of tests. Like the JDK they are not rewritten, and they are loaded only once.
-pub const TEST_LIBRARIES: &str =
-    "org/junit/ junit/ org/hamcrest/ org/opentest4j/ org/apiguardian/ org/assertj/ cardring/library/";
+pub const TEST_LIBRARIES: &str = "org/junit/ junit/ org/hamcrest/ org/opentest4j/ org/apiguardian/ org/assertj/ cardring/library/";
 
 /// Classes that the library's own signatures name, so that a model can only extend them.
 const EXTENDED: &[(&str, &str)] = &[

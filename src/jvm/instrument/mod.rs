@@ -24,6 +24,7 @@ mod rules;
 mod shelf;
 mod splice;
 mod statics;
+mod uses;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -35,6 +36,7 @@ pub use self::library::{MODELS, TEST_LIBRARIES, is_reserved};
 pub use self::method::LOCK;
 use self::pool::Member;
 pub use self::shelf::Shelf;
+pub use self::uses::uses;
 use crate::schedule::Sites;
 
 /// Class files by internal name, such as `cards/Player`.

@@ -82,20 +82,28 @@ impl<'a> Stage<'a> {
         if self.refuses_probes.get() {
             return Ok(None);
         }
-        let direction =
-            Direction { plan, max_output: input.length.bytes, max_steps: Some(BRIEF_STEPS) };
-        let (history, dir) = match self.run(input, direction) {
-            Ok(run) => run,
-            Err(Error::Io(ours)) => return Err(ours),
-            Err(Error::Unsupported(_)) => {
-                self.refuses_probes.set(true);
-                return Ok(None);
-            }
+        let Ok(execution) = self.try_briefly(input, plan)? else {
+            self.refuses_probes.set(true);
+            return Ok(None);
         };
-        let execution = account::execution(self, history, &dir)?;
         let kept = Scratch::new()?;
         copy_tree(&execution.output, kept.path(), |_| true)?;
         Ok(Some(Execution { output: kept.path().to_owned(), _scratch: Some(kept), ..execution }))
+    }
+
+    /// A short run, or why it cannot be made. Its files last until the next.
+    pub fn try_briefly(
+        &self,
+        input: &Input,
+        plan: &Plan,
+    ) -> io::Result<Result<Execution, Unsupported>> {
+        let direction =
+            Direction { plan, max_output: input.length.bytes, max_steps: Some(BRIEF_STEPS) };
+        match self.run(input, direction) {
+            Ok((history, dir)) => account::execution(self, history, &dir).map(Ok),
+            Err(Error::Io(ours)) => Err(ours),
+            Err(Error::Unsupported(why)) => Ok(Err(why)),
+        }
     }
 
     /// Makes one run. Its files last until the next.

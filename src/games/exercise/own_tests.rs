@@ -1,0 +1,122 @@
+//! The keys of `[exercise]` that need no driver: JUnit's tests, and a class to try calls on.
+
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+
+use super::config::ExerciseTable;
+use crate::finding::Check;
+use crate::harness::{Calls, Scenario, Subject, Test};
+use crate::jvm::{self, Harness, Source, Sources};
+use crate::util::text::InputError;
+use crate::util::toml_file::TomlFile;
+
+#[derive(Clone, Debug, Default)]
+pub struct OwnTests {
+    pub junit: Vec<Test>,
+    pub subject: Option<Subject>,
+    /// Each has two calls that must be able to be in progress at once.
+    pub overlaps: Vec<Scenario>,
+}
+
+impl OwnTests {
+    /// `supplied` is the instructor's Java, and `taken` has the names that are not free for tests.
+    pub fn read(
+        source: &TomlFile,
+        table: &ExerciseTable,
+        supplied: &[Source],
+        taken: &[Check],
+    ) -> Result<Self, InputError> {
+        let find = |name: &Spanned<String>| {
+            let class = name.get_ref().trim().trim_end_matches(".java");
+            let missing = || {
+                source.error(name.span(), format!("no file in `supplied` has a class `{class}`"))
+            };
+            supplied.iter().find_map(|it| it.declaring(class)).ok_or_else(missing)
+        };
+        let (all, mut methods) = (jvm::tests_in(supplied), Vec::new());
+        for name in table.junit.iter().chain(&table.hidden) {
+            let class = find(name)?;
+            if !all.iter().any(|it| it.outer() == class) {
+                return Err(source
+                    .error(name.span(), format!("`{class}` has no JUnit test that is enabled")));
+            }
+            let new = all.iter().filter(|it| it.outer() == class && !methods.contains(*it));
+            methods.extend(new.cloned().collect::<Vec<_>>());
+        }
+        let hidden = table.hidden.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let mut junit = Test::named(&methods, taken);
+        for test in &mut junit {
+            test.is_hidden = hidden.iter().any(|class| class == test.method.outer());
+        }
+
+        let Some(class) = &table.class else {
+            return match table.model.iter().chain(&table.calls).chain(&table.overlap).next() {
+                Some(key) => {
+                    Err(source.error(key.span(), "this needs `class` to name the class to test"))
+                }
+                None => Ok(Self { junit, ..Self::default() }),
+            };
+        };
+        let mut subject: Subject = parse(source, class)?;
+        subject.model = table.model.as_ref().map(find).transpose()?;
+        if supplied.iter().any(|it| it.declaring(&subject.class).is_some()) {
+            let cause = "a class in `supplied` has this name, and would be tested in place of each student's";
+            return Err(source.error(class.span(), cause));
+        }
+        for calls in &table.calls {
+            subject.calls.extend(parse::<Calls>(source, calls)?.0);
+        }
+        let overlap = |text: &Spanned<String>| {
+            let scenario: Scenario = parse(source, text)?;
+            let is_a_pair =
+                matches!(&scenario.parts[1..], [a, b, _] if a.len() == 1 && b.len() == 1);
+            let wrong = || source.error(text.span(), "write two calls, as in `get(1) | get(2)`");
+            is_a_pair.then_some(scenario).ok_or_else(wrong)
+        };
+        let overlaps = table.overlap.iter().map(overlap).collect::<Result<_, _>>()?;
+        Ok(Self { junit, subject: Some(subject), overlaps })
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = Check> {
+        let of_the_class = self.subject.as_ref().map(|_| Check::Linearizable);
+        let overlap = self.overlaps.first().map(|_| Check::Overlap);
+        self.junit.iter().map(|it| it.check).chain(of_the_class).chain(overlap)
+    }
+
+    /// What starts the work, if there are any such tests. It can start the `driver` too.
+    pub fn harness(&self, driver: Option<&String>) -> Option<Harness> {
+        let subject = self.subject.iter().flat_map(|it| [Some(&it.class), it.model.as_ref()]);
+        let classes = subject.chain([driver]).flatten().cloned().collect();
+        let harness = Harness { classes, ..Harness::default() };
+        self.checks().next().map(|_| harness.with_tests(self.junit.iter().map(|it| &it.method)))
+    }
+
+    /// The `supplied` files that only the hidden tests and the model use.
+    pub fn secrets(&self, supplied: &[Source], driver: Option<&String>) -> Vec<PathBuf> {
+        let reached = |classes: Vec<&str>| {
+            let is_a_root =
+                |it: &&Source| classes.iter().any(|class| it.declaring(class).is_some());
+            Sources::reached_from(&Vec::from_iter(supplied.iter().filter(is_a_root)), supplied)
+        };
+        let tests = |is_hidden| self.junit.iter().filter(move |it| it.is_hidden == is_hidden);
+        let model = self.subject.as_ref().and_then(|it| it.model.as_deref());
+        let secret: Vec<&str> = tests(true).map(|it| it.method.outer()).chain(model).collect();
+        let open = reached(
+            tests(false).map(|it| it.method.outer()).chain(driver.map(String::as_str)).collect(),
+        );
+        let is_named = |it: &Source| secret.iter().any(|class| it.declaring(class).is_some());
+        let used = reached(secret.clone());
+        let secrets = supplied
+            .iter()
+            .filter(|it| is_named(it) || used.has_file(&it.name) && !open.has_file(&it.name));
+        secrets.map(|it| Path::new(&it.name).to_owned()).collect()
+    }
+}
+
+fn parse<T: std::str::FromStr<Err = String>>(
+    source: &TomlFile,
+    text: &Spanned<String>,
+) -> Result<T, InputError> {
+    text.get_ref().parse().map_err(|why| source.error(text.span(), why))
+}

@@ -1,0 +1,217 @@
+//! JUnit's tests. Each method is a case, and a check of the same name.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::{io, slice};
+
+use super::{MARK, Terms, full_name};
+use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run};
+use crate::jvm;
+use crate::run::{Case, Crash, Execution, Input, Judge, Prober, Scheduled, Stop};
+use crate::util::text;
+
+const TOO_LONG: &str = "the test takes too many steps to be followed to its end";
+/// A run that is cut off looks like a hang if it is this many times as long as one that ended.
+const SUSPICIOUS: usize = 10;
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub check: Check,
+    pub method: jvm::Test,
+    pub is_hidden: bool,
+}
+
+impl Test {
+    /// Names each test after its method. Where that name is another's, or is `taken`, as much of its
+    /// class's name goes before it as will tell them apart.
+    pub fn named(methods: &[jvm::Test], taken: &[Check]) -> Vec<Self> {
+        let names = |it: &jvm::Test| {
+            let simple = it.class.rsplit('.').next().unwrap_or_default();
+            let within = |class: &str| format!("{}.{}", class.replace('$', "."), it.method);
+            [it.method.clone(), within(simple), within(&it.class)]
+        };
+        let test = |method: &jvm::Test| {
+            let is_free = |name: &String| {
+                methods.iter().filter(|other| names(other).contains(name)).count() == 1
+                    && !Check::all().chain(taken.iter().copied()).any(|it| it.name() == name)
+            };
+            let [short, middle, long] = names(method);
+            let name = [short, middle].into_iter().find(is_free).unwrap_or(long);
+            Self { check: Check::named(name), method: method.clone(), is_hidden: false }
+        };
+        methods.iter().map(test).collect()
+    }
+}
+
+/// Some tests, and one program that they are run on.
+pub struct Suite<'a> {
+    prober: Prober<'a>,
+    tests: &'a [Test],
+    terms: &'a Terms,
+    lengths: RefCell<BTreeMap<Check, Lengths>>,
+}
+
+/// Of one test's scheduled runs, in events: the shortest that ended, and the longest that was cut off.
+#[derive(Clone, Copy, Default)]
+struct Lengths {
+    ended: Option<usize>,
+    cut_off: Option<usize>,
+}
+
+impl<'a> Suite<'a> {
+    pub fn new(prober: Prober<'a>, tests: &'a [Test], terms: &'a Terms) -> Self {
+        Self { prober, tests, terms, lengths: RefCell::default() }
+    }
+
+    pub fn case(&self, name: &str) -> Option<Case> {
+        self.tests.iter().find(|it| it.check.name() == name).map(|it| self.case_of(it))
+    }
+
+    fn case_of(&self, Test { check, method, is_hidden }: &Test) -> Case {
+        let (class, runner) =
+            (full_name(&self.prober, &method.class), format!("{:?}", method.runner));
+        let input =
+            Input::test(vec!["test".into(), class, runner, method.method.clone()], Vec::new());
+        let salt = method.method.bytes().map(u64::from).collect();
+        Case { name: check.name().to_owned(), input, is_hidden: *is_hidden, salt }
+    }
+
+    /// Runs one test under schedules. If none of them can follow it to its end, it is run on real
+    /// threads too, as JUnit would run it, and a note says so.
+    pub fn examine(&self, test: &Test, notes: &mut Vec<String>) -> io::Result<Scheduled> {
+        let (case, check) = (self.case_of(test), test.check);
+        let mut all = match self.prober.stage {
+            Some(stage) => self.prober.scheduler.examine(stage, slice::from_ref(&case), self)?,
+            None => Scheduled::default(),
+        };
+        let Lengths { ended, cut_off } = self.lengths.take().remove(&check).unwrap_or_default();
+        let endless = ended.zip(cut_off).filter(|&(ended, cut_off)| cut_off > SUSPICIOUS * ended);
+        let doubt = match all.unsupported.take() {
+            Some(why) if cut_off.is_none() => {
+                Some(format!("it cannot be scheduled, because {why}"))
+            }
+            _ => endless.map(|_| "in some schedules it goes on and on".to_owned()),
+        };
+        if let Some(why) = doubt {
+            all.runs.push(Run::not_made([check], format!("`{check}` is undecided, as {why}")));
+        } else if ended.is_none() && cut_off.is_some() {
+            notes.push(format!(
+                "`{check}` takes too many steps, so only its start was scheduled, and its result \
+                 comes from a run on real threads"
+            ));
+        }
+        if ended.is_none() && !all.runs.iter().any(|run| run.outcomes.fails(check)) {
+            all.runs.extend(self.prober.native.examine(slice::from_ref(&case), self)?);
+        }
+        Ok(all)
+    }
+}
+
+impl Judge for Suite<'_> {
+    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
+        let check = Check::named(case.name.clone());
+        let said = execution.stdout.lines().rev().find_map(|line| line.strip_prefix(MARK));
+        let exit = execution.early_exit();
+        let said = said.filter(|_| exit.is_none()).map(|it| it.split_once(' ').unwrap_or((it, "")));
+        let (verdict, detail) = said.unwrap_or_default();
+        let threading = execution.threading.as_ref();
+        let is_cut_off =
+            threading.is_some() && matches!(execution.stop, Stop::OutOfTime | Stop::PlaysOn);
+        if let Some(length) = threading.map(|it| it.history().events.len()) {
+            let mut lengths = self.lengths.borrow_mut();
+            let Lengths { ended, cut_off } = lengths.entry(check).or_default();
+            match is_cut_off {
+                true => *cut_off = (*cut_off).max(Some(length)),
+                false => *ended = Some(ended.map_or(length, |it| it.min(length))),
+            }
+        }
+
+        let fails_it = |it: &&Crash| it.is_main || it.is_an_assertion();
+        let failure = execution.crashes.iter().find(fails_it);
+        // On real threads only the first death is known, and JUnit's verdict may be of a later one.
+        let failure = failure.or(execution.crashes.first().filter(|_| verdict == "failed"));
+        let was_held_up = verdict == "late" && threading.is_some_and(|it| it.was_held_up());
+        let mut found =
+            Vec::from_iter(failure.filter(|_| !was_held_up).map(|it| failed(check, detail, it)));
+        let mut fault = None;
+        if failure.is_none() && said.is_none() && !is_cut_off {
+            let ending = exit.or_else(|| execution.fault(Check::Finishes));
+            let ending = ending.unwrap_or_else(|| {
+                Finding::error(Check::Finishes, "the program exits before its tests are over")
+            });
+            // Each test that hangs is a mistake of its own, as each that fails is.
+            let ending = ending.kind(check.name());
+            let result = Finding::error(check, format!("the test `{check}` does not finish"));
+            found.extend(
+                (execution.stop != Stop::OutOfTime).then(|| result.following(ending.cause())),
+            );
+            fault = Some(ending);
+        } else {
+            let deaths = execution.crashes.iter().filter(|it| !fails_it(it));
+            found.extend(
+                deaths
+                    .filter(|it| it.class() != "InterruptedException")
+                    .take(1)
+                    .map(|it| died(check, it)),
+            );
+        }
+
+        let outcome = match verdict {
+            "passed" if failure.is_none() => Outcome::Pass,
+            "skipped" => Outcome::unknown(
+                Doubt::Slight,
+                format!("`{check}` was skipped: {}", text::clip(detail, 200)),
+            ),
+            _ if execution.ending().is_a_hang() && failure.is_none() => {
+                Outcome::unknown(Doubt::Slight, TOO_LONG)
+            }
+            _ => Outcome::unknown(Doubt::Slight, "a thread was held up until a time limit ran out"),
+        };
+        let outcomes =
+            self.terms.outcomes((self, execution), check, found, fault).with([check], &outcome);
+        let outcomes = match said {
+            None if failure.is_some() => {
+                outcomes.with([Check::Finishes], &Outcome::blocked(check, "the test failed first"))
+            }
+            _ => outcomes.passing(said.map(|_| Check::Finishes)),
+        };
+        Ok(Run::new(&case.name, Some(execution.ending()), outcomes))
+    }
+
+    fn severity(&self, check: Check) -> crate::finding::Severity {
+        self.terms.severity(check)
+    }
+}
+
+/// `shown` is JUnit's name for the run that failed, which may tell its parameters.
+fn failed(check: Check, shown: &str, crash: &Crash) -> Finding {
+    let method = check.name().rsplit('.').next().unwrap_or_default();
+    let is_plain = shown.is_empty() || shown == method || shown.starts_with(&format!("{method}("));
+    let shown = if is_plain { String::new() } else { format!(" ({})", text::clip(shown, 80)) };
+    let why = match (&crash.message, crash.is_an_assertion()) {
+        (Some(message), true) => format!(": {message}"),
+        (Some(message), false) => format!(" with {}: {message}", crash.class()),
+        (None, true) => String::new(),
+        (None, false) => format!(" with {}", crash.class()),
+    };
+    let why = why.split_whitespace().collect::<Vec<_>>().join(" ");
+    let gap = if why.starts_with("with") { " " } else { "" };
+    let finding = Finding::error(check, format!("the test `{check}`{shown} fails{gap}{why}"));
+    let what = if crash.is_an_assertion() { "this assertion failed" } else { "thrown here" };
+    show(finding.caused_by(Cause::breach_of(check)), crash, what)
+}
+
+/// JUnit would let this pass, and a test may mean it to happen.
+fn died(check: Check, crash: &Crash) -> Finding {
+    let message = format!("a thread died of {} during the test `{check}`", crash.class());
+    show(Finding::warning(check, message), crash, "thrown here")
+}
+
+fn show(finding: Finding, crash: &Crash, what: &str) -> Finding {
+    let thread = crash.thread.as_ref().filter(|_| !crash.is_main);
+    let notes = [
+        thread.map_or(what.to_owned(), |it| format!("{what}, in {it}")),
+        "called from here".into(),
+    ];
+    crash.frames.iter().zip(notes).fold(finding, |finding, (frame, note)| frame.show(finding, note))
+}

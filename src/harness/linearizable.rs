@@ -1,0 +1,328 @@
+//! Runs scenarios on a class, and holds each run to what the same calls give one at a time.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::{io, slice};
+
+use super::scenario::Scenario;
+use super::subject::Subject;
+use super::{MARK, Terms, full_name};
+use crate::finding::{Check, Doubt, Finding, Outcome, Outcomes, Run, Severity};
+use crate::run::{Case, Execution, Input, Judge, Prober, Scheduled, Stop};
+use crate::schedule::{Operation, Plan, Rule, is_linearizable};
+use crate::util::text;
+
+/// Before a result is called wrong, its serial run is made with this many other random numbers.
+const RESEEDINGS: u64 = 12;
+
+/// Why a class could not be tried.
+#[derive(Debug)]
+pub enum Hindrance {
+    Undecided(String),
+    Ours(io::Error),
+}
+
+impl From<String> for Hindrance {
+    fn from(why: String) -> Self {
+        Self::Undecided(why)
+    }
+}
+
+impl From<io::Error> for Hindrance {
+    fn from(error: io::Error) -> Self {
+        Self::Ours(error)
+    }
+}
+
+impl Hindrance {
+    /// The run that stands for those which could not be made of `check`.
+    pub(super) fn run(self, check: Check) -> io::Result<Run> {
+        match self {
+            Self::Undecided(why) => Ok(Run::not_made([check], why)),
+            Self::Ours(error) => Err(error),
+        }
+    }
+}
+
+/// One program's class, on trial.
+pub struct Trial<'a> {
+    prober: Prober<'a>,
+    terms: &'a Terms,
+    pub(super) subject: &'a Subject,
+    /// The full names of the class, and of the one that makes the serial runs.
+    pub(super) class: String,
+    pub(super) model: String,
+    /// The serial runs so far, by their arguments.
+    serials: RefCell<BTreeMap<Vec<String>, Vec<Operation>>>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(prober: Prober<'a>, subject: &'a Subject, terms: &'a Terms) -> Self {
+        let class = full_name(&prober, &subject.class);
+        let model = full_name(&prober, subject.model.as_ref().unwrap_or(&subject.class));
+        Self { prober, terms, subject, class, model, serials: RefCell::default() }
+    }
+
+    pub fn case(&self, scenario: &Scenario) -> Case {
+        let (name, all) = (scenario.to_string(), Vec::from_iter(0..scenario.calls().count()));
+        let input = Input::test(scenario.arguments(&self.class, &all, false), Vec::new());
+        Case { salt: name.bytes().map(u64::from).collect(), name, input, is_hidden: false }
+    }
+
+    /// Tries the scenario that is `given`, or else made-up ones until one fails. That one is then cut
+    /// down. `each` is told of every scenario that stands.
+    pub fn examine(
+        &self,
+        given: Option<&Scenario>,
+        notes: &mut Vec<String>,
+        mut each: impl FnMut(Scheduled),
+    ) -> io::Result<()> {
+        let scenarios = match given {
+            Some(it) => self.completed(it).map(|it| vec![it]),
+            None => self.scenarios(notes),
+        };
+        let scenarios = match scenarios {
+            Ok(scenarios) => scenarios,
+            Err(hindrance) => {
+                let mut none = Scheduled::default();
+                none.runs.push(hindrance.run(Check::Linearizable)?);
+                each(none);
+                return Ok(());
+            }
+        };
+        let fails = |it: &Scheduled| it.runs.iter().any(|run| run.outcomes.has_errors());
+        let is_in_doubt = |run: &Run| {
+            matches!(
+                run.outcomes.of(Check::Linearizable),
+                Some(Outcome::Unknown { doubt: Doubt::Grave, .. })
+            )
+        };
+        for mut scenario in scenarios.iter().cloned() {
+            let mut tried = self.schedule(&scenario)?;
+            'shrinking: while given.is_none() && fails(&tried) {
+                for simpler in scenario.simpler().collect::<Vec<_>>() {
+                    if let Some(failing) = Some(self.schedule(&simpler)?).filter(fails) {
+                        (scenario, tried) = (simpler, failing);
+                        continue 'shrinking;
+                    }
+                }
+                break;
+            }
+            let is_over = fails(&tried) || tried.runs.iter().any(is_in_doubt);
+            each(tried);
+            if is_over {
+                return Ok(());
+            }
+        }
+        let calls =
+            scenarios.iter().flat_map(Scenario::calls).filter_map(|it| it.1.split('(').next());
+        let methods = text::list(BTreeSet::from_iter(calls).iter().map(|it| format!("`{it}`")));
+        notes.push(format!("{} called {methods}", text::count(scenarios.len(), "scenario")));
+        Ok(())
+    }
+
+    /// The scenario, with a way to make the object.
+    pub fn completed(&self, scenario: &Scenario) -> Result<Scenario, Hindrance> {
+        let new = match &scenario.new {
+            None => self.constructions()?.into_iter().next(),
+            given => given.clone(),
+        };
+        Ok(Scenario { new, ..scenario.clone() })
+    }
+
+    fn schedule(&self, scenario: &Scenario) -> io::Result<Scheduled> {
+        let Some(stage) = self.prober.stage else { return Ok(Scheduled::default()) };
+        let mut all =
+            self.prober.scheduler.examine(stage, slice::from_ref(&self.case(scenario)), self)?;
+        let unscheduled = |why| {
+            Run::not_made(
+                [Check::Linearizable],
+                format!("the class cannot be scheduled, because {why}"),
+            )
+        };
+        all.runs.extend(all.unsupported.take().map(unscheduled));
+        Ok(all)
+    }
+
+    /// A run that ended, or whose calls wait for ever.
+    pub(super) fn probe(
+        &self,
+        arguments: Vec<String>,
+        plan: &Plan,
+    ) -> Result<Execution, Hindrance> {
+        let stage = self.prober.stage.ok_or("only scheduled runs can show this".to_owned())?;
+        let execution = stage.try_briefly(&Input::test(arguments, Vec::new()), plan)?;
+        let execution =
+            execution.map_err(|why| format!("the class cannot be scheduled, because {why}"))?;
+        if let Some(crash) = execution.crashes.iter().find(|it| it.is_main) {
+            let (class, message) =
+                (&self.subject.class, crash.message.as_deref().unwrap_or_default());
+            return Err(match &*crash.class() {
+                "NoSuchMethodException" => {
+                    format!("`{class}` has nothing that can be called as `{message}`")
+                }
+                thrown => format!("making a `{class}` throws {thrown}"),
+            }
+            .into());
+        }
+        match execution.stop {
+            Stop::Ended(_) if execution.early_exit().is_none() => Ok(execution),
+            Stop::Deadlock | Stop::BusyWaits => Ok(execution),
+            stop => Err(format!("with its calls made one at a time, the program {stop}").into()),
+        }
+    }
+
+    /// Makes these of the scenario's calls one at a time, on the model.
+    pub(super) fn serial(
+        &self,
+        scenario: &Scenario,
+        order: &[usize],
+        seed: u64,
+    ) -> Result<Vec<Operation>, Hindrance> {
+        let arguments = scenario.arguments(&self.model, order, true);
+        let key = [arguments.clone(), vec![seed.to_string()]].concat();
+        if !self.serials.borrow().contains_key(&key) {
+            let made = operations(&self.probe(arguments, &Plan::new(seed, Rule::PLAIN))?);
+            self.serials.borrow_mut().insert(key.clone(), made);
+        }
+        let numbers = Vec::from_iter(BTreeSet::from_iter(order));
+        let renumbered =
+            |it: &Operation| Some(Operation { call: **numbers.get(it.call)?, ..it.clone() });
+        Ok(self.serials.borrow()[&key].iter().filter_map(renumbered).collect())
+    }
+
+    /// The error of a run that no serial order explains.
+    fn violation(
+        &self,
+        scenario: &Scenario,
+        made: &[Operation],
+    ) -> Result<Option<Finding>, Hindrance> {
+        if is_linearizable(made, |order| self.serial(scenario, order, 0))? {
+            return Ok(None);
+        }
+        let mut by_return = Vec::from_iter(made);
+        by_return.sort_by_key(|it| it.ended());
+        let order = Vec::from_iter(by_return.iter().map(|it| it.call));
+        let serial = self.serial(scenario, &order, 0)?;
+        let difference = |run: &[Operation]| {
+            serial.iter().find(|it| {
+                run.iter().any(|same| same.call == it.call && same.result() != it.result())
+            })
+        };
+        // Another seed gives other random numbers, and a run with an idle turn has other times.
+        let later = [&[usize::MAX][..], &order].concat();
+        for seed in 1..=RESEEDINGS {
+            if let Some(it) = difference(&self.serial(scenario, &later, seed)?) {
+                let call = scenario.call(it.call);
+                return Err(format!("`{call}` gives different results even when calls are made one at a time, so leave it out of the calls").into());
+            }
+        }
+        let class = &self.subject.class;
+        let (message, whose) = match self.subject.model {
+            Some(_) if scenario.threads() == 0 => {
+                (format!("`{class}` gives other results than it should"), "should")
+            }
+            Some(_) => (
+                format!("no order of these calls, one at a time, should give what `{class}` gave"),
+                "should",
+            ),
+            None => (
+                format!("no order of these calls, one at a time, gives what `{class}` gave"),
+                "would",
+            ),
+        };
+        let instead = difference(made).map(|it| {
+            let result = it.result().unwrap_or("waits").replacen("s", "", 1);
+            let result = if result.starts_with("return") || result.starts_with("throw") {
+                result
+            } else {
+                "wait".to_owned()
+            };
+            format!(
+                "in the order in which they return, `{}` {whose} {result}",
+                scenario.call(it.call)
+            )
+        });
+        let finding = Finding::error(Check::Linearizable, message);
+        Ok(Some(instead.into_iter().fold(finding, Finding::note)))
+    }
+}
+
+impl Judge for Trial<'_> {
+    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
+        const CHECK: Check = Check::Linearizable;
+        let scenario: Scenario = case.name.parse().map_err(io::Error::other)?;
+        let made = operations(execution);
+        let table = scenario.table(&self.subject.class, &made);
+        let is_stuck = matches!(execution.stop, Stop::Deadlock | Stop::BusyWaits);
+        let has_ended = matches!(execution.stop, Stop::Ended(_))
+            && made.iter().filter(|it| it.end.is_some()).count() == scenario.calls().count();
+        let (mut found, mut fault, mut outcome) = (None, None, Outcome::Pass);
+        if execution.crashes.is_empty()
+            && (is_stuck && made.iter().any(|it| it.end.is_none()) || has_ended)
+        {
+            match self.violation(&scenario, &made) {
+                Ok(violation) => found = violation,
+                Err(Hindrance::Undecided(why)) => outcome = Outcome::unknown(Doubt::Grave, why),
+                Err(Hindrance::Ours(error)) => return Err(error),
+            }
+            // A call that waits for a lock for ever is a deadlock, whatever it should have returned.
+            if found.is_some() && is_stuck && execution.has_contention() {
+                fault = execution.fault(Check::Finishes);
+            }
+        } else {
+            fault = execution.early_exit().or_else(|| execution.fault(Check::Finishes));
+            found = (fault.is_some() && execution.stop != Stop::OutOfTime)
+                .then(|| Finding::error(CHECK, "some calls do not return"));
+            outcome =
+                Outcome::unknown(Doubt::Grave, "its calls could not be followed to their end");
+        }
+        let found = found.map(|it| match &fault {
+            Some(fault) => it.following(fault.cause()),
+            None if is_stuck => execution.show_waiting(it),
+            None => it,
+        });
+        let outcomes = self.terms.outcomes((self, execution), CHECK, Vec::from_iter(found), fault);
+        let told = outcomes.findings().iter().cloned().map(|mut it| {
+            it.notes.splice(..0, it.is_error().then(|| table.clone()));
+            it
+        });
+        let stated = outcomes.all().iter().cloned().chain([(CHECK, outcome)]);
+        let outcomes =
+            stated.fold(Outcomes::new(told), |all, (check, outcome)| all.with([check], &outcome));
+        Ok(Run::new(&case.name, Some(execution.ending()), outcomes.passing([Check::Finishes])))
+    }
+
+    fn severity(&self, check: Check) -> Severity {
+        self.terms.severity(check)
+    }
+}
+
+/// The calls that the harness noted in a run's history, in the order in which they began.
+pub(super) fn operations(execution: &Execution) -> Vec<Operation> {
+    let Some(threading) = &execution.threading else { return Vec::new() };
+    let mut made: Vec<Operation> = Vec::new();
+    for line in threading
+        .lines()
+        .iter()
+        .filter(|it| threading.frame(it.site).is_some_and(|it| it.is_supplied))
+    {
+        let note = line.text.strip_prefix(MARK).and_then(|it| it.split_once(' '));
+        let Some((Ok(call), what)) = note.map(|(call, what)| (call.parse(), what)) else {
+            continue;
+        };
+        match made.iter_mut().find(|it| it.call == call) {
+            Some(begun) => begun.end = Some((line.event, what.to_owned())),
+            None => {
+                made.push(Operation { call, thread: line.thread, start: line.event, end: None })
+            }
+        }
+    }
+    // Times are doubled, so that an event falls between the notes before and after it.
+    for it in &mut made {
+        let first = threading.history().first_step(it.thread, it.start..it.ended());
+        it.start = first.map_or(2 * it.start, |event| 2 * event + 1);
+        it.end.iter_mut().for_each(|(at, _)| *at *= 2);
+    }
+    made
+}

@@ -1,0 +1,76 @@
+//! Whether two calls can be in progress at once, which one lock round everything prevents.
+//!
+//! One call is held up at each of its steps in turn. They overlap if the other can finish while the
+//! first is at work on its data, or wherever the first is held.
+
+use std::io;
+
+use super::linearizable::{Hindrance, Trial, operations};
+use super::scenario::Scenario;
+use crate::finding::{Check, Finding, Outcomes, Run};
+use crate::schedule::{Plan, Rule};
+
+/// A call with more steps than this is held up only at its first ones.
+const MAX_HOLDS: usize = 200;
+
+impl Trial<'_> {
+    /// `scenario` has two threads, with one call each.
+    pub fn overlap(&self, scenario: &Scenario) -> io::Result<Run> {
+        let found = self.completed(scenario).and_then(|mut scenario| {
+            let Some(found) = self.exclusion(&scenario)? else { return Ok(None) };
+            scenario.parts.swap(1, 2);
+            Ok(self.exclusion(&scenario)?.and(Some(found)))
+        });
+        match found {
+            Ok(found) => {
+                Ok(Run::new(&scenario.to_string(), None, Outcomes::of_one(Check::Overlap, found)))
+            }
+            Err(hindrance) => hindrance.run(Check::Overlap),
+        }
+    }
+
+    /// The proof that the first thread's call keeps the second's out, if it does.
+    fn exclusion(&self, scenario: &Scenario) -> Result<Option<Finding>, Hindrance> {
+        let (first, second) = (&scenario.parts[1][0], &scenario.parts[2][0]);
+        let run = |delays| {
+            self.probe(self.case(scenario).input.arguments, &Plan::new(0, Rule::Script(delays)))
+        };
+        let plain = run(Vec::new())?;
+        let returned = operations(&plain)
+            .into_iter()
+            .filter(|it| it.result().is_some_and(|it| it.starts_with("returns")));
+        if returned.count() < scenario.calls().count() {
+            let message = format!("`{first}` and `{second}` do not both return");
+            return Ok(Some(
+                Finding::error(Check::Overlap, message)
+                    .note(scenario.table(&self.subject.class, &operations(&plain))),
+            ));
+        }
+        let mut proof = None;
+        for hold in plain.threading.iter().flat_map(|it| it.holds(1)).take(MAX_HOLDS) {
+            let held = run(vec![hold.delay])?;
+            let Some(threading) = &held.threading else { continue };
+            let Some(hold) = threading.holds(1).into_iter().find(|it| it.delay == hold.delay)
+            else {
+                continue;
+            };
+            let other = operations(&held).into_iter().find(|it| it.thread == 2);
+            if other.is_some_and(|it| it.ended() <= 2 * hold.event) {
+                match hold.is_at_work {
+                    true => return Ok(None),
+                    false => continue,
+                }
+            }
+            proof.get_or_insert_with(|| {
+                let finding = Finding::error(Check::Overlap, format!("`{second}` has to wait for `{first}`, and the two must be able to run at once"));
+                let waits = threading.history().last_site(2, hold.event);
+                let places = [(waits, format!("`{second}` waits here")), (Some(hold.delay.site), format!("while `{first}` is here"))];
+                places.into_iter().fold(finding, |finding, (site, note)| match site.and_then(|it| threading.frame(it)) {
+                    Some(frame) => frame.show(finding, note),
+                    None => finding,
+                })
+            });
+        }
+        Ok(proof)
+    }
+}

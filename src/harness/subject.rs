@@ -1,0 +1,248 @@
+//! The class that is tested with no driver, and the scenarios that are made from its methods.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
+
+use super::MARK;
+use super::linearizable::{Hindrance, Trial};
+use super::scenario::{Calls, Scenario};
+use crate::util::random::Random;
+use crate::util::text;
+
+/// How many lists of arguments are tried for a method, and how many of them are used.
+const MAX_TRIED: usize = 27;
+const MAX_USED: usize = 6;
+/// How many calls each thread makes, in the scenarios of each round.
+const SHAPES: [&[usize]; 6] = [&[1, 1], &[1, 1], &[1, 2], &[2, 2], &[1, 1, 1], &[1, 1, 2]];
+/// A round has a scenario for each pair of methods, but within these bounds.
+const ROUND: [usize; 2] = [16, 60];
+/// How many calls look at what the threads have left.
+const MAX_AFTER: usize = 6;
+
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    pub class: String,
+    /// The call that makes one, such as `new(2)`. Without it, arguments are made up.
+    pub new: Option<String>,
+    /// The calls to choose from. Without any, they are made up from its methods.
+    pub calls: Vec<String>,
+    /// The class that says what results are right, if not the same one.
+    pub model: Option<String>,
+}
+
+/// Reads `Bank`, or `Bank(2, 10)`.
+impl FromStr for Subject {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (class, arguments) = text.split_at(text.find('(').unwrap_or(text.len()));
+        let class = class.trim().trim_end_matches(".java");
+        let new = (!arguments.is_empty()).then(|| format!("new{arguments}").parse::<Calls>());
+        match new.transpose().map(|it| it.and_then(|mut it| it.0.pop())) {
+            Ok(new) if !class.is_empty() && !class.contains(' ') => {
+                Ok(Self { class: class.to_owned(), new, ..Self::default() })
+            }
+            _ => Err("write a class's name, as in `Bank`, or how to make one, as in `Bank(2, 10)`"
+                .into()),
+        }
+    }
+}
+
+/// The calls of one method that are worth making.
+struct Method {
+    calls: Vec<String>,
+    /// Whether one thread can get it to return. A hand-off or a barrier takes two.
+    returns_alone: bool,
+    /// Whether it returns at once on a new object, and whether with a result.
+    is_prompt: bool,
+    tells: bool,
+}
+
+impl Trial<'_> {
+    /// The ways to make the object: as it was given, or the simplest with each size that works.
+    pub(super) fn constructions(&self) -> Result<Vec<String>, Hindrance> {
+        if let Some(new) = &self.subject.new {
+            return Ok(vec![new.clone()]);
+        }
+        for (_, values) in self.members()?.into_iter().filter(|(name, _)| name == "new") {
+            let call = |nth: usize| {
+                let words = values.iter().map(|it| it.get(nth).or(it.first()).map(String::as_str));
+                Some(format!("new({})", words.collect::<Option<Vec<_>>>()?.join(", ")))
+            };
+            let mut made = Vec::from_iter([1, 0].into_iter().filter_map(call));
+            made.dedup();
+            made.retain(|new| self.alone(new, &[]).is_ok());
+            if !made.is_empty() {
+                return Ok(made);
+            }
+        }
+        let class = &self.subject.class;
+        Err(format!(
+            "no `{class}` could be made; give its constructor's arguments, as in `{class}(4)`"
+        )
+        .into())
+    }
+
+    /// Scenarios from small to large, the same each time. Methods that are left out are noted.
+    pub(super) fn scenarios(&self, notes: &mut Vec<String>) -> Result<Vec<Scenario>, Hindrance> {
+        let mut offered: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for call in &self.subject.calls {
+            offered
+                .entry(call.split('(').next().unwrap_or(call).to_owned())
+                .or_default()
+                .push(call.clone());
+        }
+        if offered.is_empty() {
+            let mut left_out = BTreeSet::new();
+            for (name, values) in self.members()?.into_iter().filter(|(name, _)| name != "new") {
+                match calls_of(&name, &values) {
+                    calls if calls.is_empty() => drop(left_out.insert(format!("`{name}`"))),
+                    calls => drop(offered.insert(format!("{name}/{}", values.len()), calls)),
+                }
+            }
+            let why = "only numbers, booleans, strings and enums can be made up as arguments";
+            notes.extend(
+                (!left_out.is_empty())
+                    .then(|| format!("{why}, so this leaves out {}", text::list(left_out))),
+            );
+        }
+        if offered.is_empty() {
+            return Err(format!(
+                "`{}` has no method of its own that can be called",
+                self.subject.class
+            )
+            .into());
+        }
+        let mut kinds = Vec::new();
+        for new in self.constructions()? {
+            let methods = offered.values().map(|calls| self.method(&new, calls, &offered));
+            kinds.push((methods.collect::<Result<Vec<_>, _>>()?, new));
+        }
+        let mut random = Random::new(0);
+        let mut pairs =
+            Vec::from_iter((0..offered.len()).flat_map(|a| (0..=a).map(move |b| [a, b])));
+        random.shuffle(&mut pairs);
+        let round = pairs.len().clamp(ROUND[0], ROUND[1]);
+        let mut pairs = pairs.into_iter().cycle();
+        let (mut scenarios, mut seen) = (Vec::new(), BTreeSet::new());
+        for shape in SHAPES {
+            for pair in pairs.by_ref().take(round) {
+                let (methods, new) = &kinds[random.below(kinds.len())];
+                let parts = parts(methods, pair, shape, &mut random);
+                let scenario = parts.map(|parts| Scenario { new: Some(new.clone()), parts });
+                scenarios.extend(scenario.filter(|it| seen.insert(it.clone())));
+            }
+        }
+        Ok(scenarios)
+    }
+
+    /// Each constructor and method, with the values to try for each of its arguments.
+    fn members(&self) -> Result<Vec<(String, Vec<Vec<String>>)>, Hindrance> {
+        let listing = self
+            .probe(
+                vec!["members".to_owned(), self.model.clone()],
+                &crate::schedule::Plan::new(0, crate::schedule::Rule::PLAIN),
+            )?
+            .stdout;
+        let member = |line: &str| {
+            let mut fields = line.strip_prefix(MARK)?.split('\t');
+            let name = fields.next()?.to_owned();
+            Some((
+                name,
+                fields.map(|it| it.split_whitespace().map(str::to_owned).collect()).collect(),
+            ))
+        };
+        Ok(listing.lines().filter_map(member).collect())
+    }
+
+    /// Finds out by trying. Made-up arguments that a new object refuses are dropped, if any are left.
+    fn method(
+        &self,
+        new: &str,
+        calls: &[String],
+        all: &BTreeMap<String, Vec<String>>,
+    ) -> Result<Method, Hindrance> {
+        let results = calls.iter().map(|call| Ok((call.clone(), self.alone(new, &[call])?)));
+        let mut results = results.collect::<Result<Vec<_>, Hindrance>>()?;
+        let throws =
+            |result: &Option<String>| result.as_ref().is_some_and(|it| it.starts_with("throws"));
+        if self.subject.calls.is_empty() {
+            let is_always_refused = results.iter().all(|(_, it)| throws(it));
+            results.retain(|(_, it)| is_always_refused || !throws(it));
+            results.truncate(MAX_USED);
+        }
+        let mut returns_alone = results.iter().any(|(_, it)| it.is_some());
+        for first in all.values().flat_map(|calls| calls.iter().take(2)) {
+            returns_alone = returns_alone || self.alone(new, &[first, &results[0].0])?.is_some();
+        }
+        Ok(Method {
+            returns_alone,
+            is_prompt: results.iter().all(|(_, it)| it.is_some()),
+            tells: results.iter().any(|(_, it)| it.as_deref() != Some("returns")),
+            calls: results.into_iter().map(|(call, _)| call).collect(),
+        })
+    }
+
+    /// What the last of these calls gives on one thread, if it returns.
+    fn alone(&self, new: &str, calls: &[&String]) -> Result<Option<String>, Hindrance> {
+        let parts = vec![calls.iter().map(|&it| it.clone()).collect(), Vec::new()];
+        let order = Vec::from_iter(0..calls.len());
+        let made = self.serial(&Scenario { new: Some(new.to_owned()), parts }, &order, 0)?;
+        Ok(made.get(calls.len().saturating_sub(1)).and_then(|it| it.result()).map(str::to_owned))
+    }
+}
+
+/// The calls with every mix of these values. Those whose first two arguments differ come first, and
+/// then those with no 0, since moving nothing, or from a place to itself, shows little.
+fn calls_of(name: &str, values: &[Vec<String>]) -> Vec<String> {
+    let mut lists: Vec<Vec<&str>> = vec![Vec::new()];
+    for values in values {
+        let longer = values
+            .iter()
+            .flat_map(|value| lists.iter().map(|it| [it, &[value.as_str()][..]].concat()));
+        lists = longer.take(MAX_TRIED).collect();
+    }
+    lists.sort_by_key(|it| {
+        (it.len() > 1 && it[0] == it[1], it.iter().filter(|&&it| it == "0").count(), it.clone())
+    });
+    lists.iter().map(|it| format!("{name}({})", it.join(", "))).collect()
+}
+
+/// A scenario's parts, in which the first two threads begin with this `pair` of methods.
+fn parts(
+    methods: &[Method],
+    pair: [usize; 2],
+    shape: &[usize],
+    random: &mut Random,
+) -> Option<Vec<Vec<String>>> {
+    // Calls must often have the same arguments, or they would seldom meet.
+    let call = |method: &Method, random: &mut Random| {
+        let among = [1, 2, MAX_USED.max(method.calls.len())][random.below(3)];
+        method.calls[random.below(among.min(method.calls.len()))].clone()
+    };
+    let prompt = Vec::from_iter(methods.iter().filter(|it| it.is_prompt));
+    let mut parts = vec![Vec::new()];
+    for _ in 0..random.below(3).min(2 * prompt.len()) {
+        parts[0].push(call(prompt[random.below(prompt.len())], random));
+    }
+    for (thread, &length) in shape.iter().enumerate() {
+        let mut calls = Vec::new();
+        for nth in 0..length {
+            let given = pair.get(thread).filter(|_| nth == 0).copied();
+            let method = &methods[given.unwrap_or_else(|| random.below(methods.len()))];
+            // Serial orders explain at most one call that is waiting to be met.
+            calls.push(call(
+                Some(method).filter(|it| it.returns_alone || shape.len() == 2)?,
+                random,
+            ));
+        }
+        parts.push(calls);
+    }
+    let mut tellers = Vec::from_iter(methods.iter().filter(|it| it.tells && it.returns_alone));
+    random.shuffle(&mut tellers);
+    tellers.truncate(MAX_AFTER);
+    tellers.sort_by_key(|it| !it.is_prompt);
+    let after = tellers.iter().cycle().take(MAX_AFTER.min(3 * tellers.len()));
+    parts.push(after.map(|method| call(method, random)).collect());
+    Some(parts)
+}
