@@ -21,48 +21,38 @@ fn mark(results: &Value, id: &str) -> (f64, Vec<String>) {
 }
 
 #[test]
-#[ignore = "it grades nine programs"]
-fn buffer_passes_three_styles_and_names_each_fault() {
+#[ignore = "it grades four programs"]
+fn buffer_passes_other_styles_and_names_other_faults_than_its_answers_have() {
     if !has_jdk() {
         return;
     }
     let desk = Desk::new();
     desk.copy(format!("{EXERCISES}/buffer"), "class");
     let wrong = [
-        ("stack", "removeFirst", "removeLast", "order", 80.0, "came out as"),
-        (
-            "unbounded",
-            "items.size() == capacity",
-            "items.size() < 0",
-            "capacity",
-            80.0,
-            "a buffer for 2 items accepted",
-        ),
         (
             "if",
             "while (items.isEmpty())",
             "if (items.isEmpty())",
             "finishes",
-            75.0,
+            85.0,
             "NoSuchElementException",
         ),
-        ("notify", "notifyAll", "notify", "finishes", 75.0, "waiting to be notified"),
         (
             "exits",
             "items.addLast(item);",
             "System.exit(0);",
             "finishes",
-            0.0,
+            30.0,
             "before its tests are over",
         ),
     ];
-    let right = desk.read("class/monitor/BoundedBuffer.java");
+    let right = include_str!("../../fixtures/buffer/answers/right/BoundedBuffer.java");
     for (id, old, new, ..) in wrong {
         desk.write(format!("class/{id}/BoundedBuffer.java"), right.replace(old, new));
     }
     desk.run("grade class -a buffer --out marks").exits(0);
     let results = desk.json("marks/results.json");
-    for id in ["monitor", "conditions", "semaphores"] {
+    for id in ["conditions", "semaphores"] {
         assert_eq!(mark(&results, id), (100.0, vec![]), "{id}");
     }
     for (id, _, _, check, score, words) in wrong {
@@ -218,7 +208,7 @@ fn a_mistake_in_an_exercise_is_shown_on_its_line() {
     for (old, new, cause) in [
         ("\"BufferDriver\"", "\"Driver\"", "there is no Driver.java in `supplied`"),
         ("checks = [\"order\"]", "checks = [\"oder\"]", "not among the `checks`"),
-        ("order = 20", "oder = 20", "`oder` is not a check of this assignment"),
+        ("order = 15", "oder = 15", "`oder` is not a check of this assignment"),
         ("\"order\", \"capacity\"", "\"Order!\", \"capacity\"", "only letters"),
         ("name = \"crowd\"", "name = \"one-slot\"", "already a case called"),
         ("name = \"crowd\"", "name = 'crowd'\nfiles = ['../x']", "inside the assignment's folder"),
@@ -237,9 +227,12 @@ fn the_java_that_students_are_given_passes_every_lint() {
     }
     let desk = Desk::new();
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for folder in
-        ["fixtures/wing", "fixtures/buffer", "tests/exercises/buffer/monitor", "src/cli/demo"]
-    {
+    for folder in [
+        "fixtures/wing",
+        "fixtures/buffer/supplied",
+        "fixtures/buffer/answers/right",
+        "src/cli/demo",
+    ] {
         desk.copy(root.join(folder), "src");
     }
     let files =

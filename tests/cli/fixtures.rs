@@ -15,7 +15,9 @@ fn initialised(assignment: &str) -> Desk {
 #[test]
 fn the_built_in_snapshots_match_away_from_a_checkout() {
     let desk = Desk::new();
-    desk.run("fixtures --all").exits(0).says("ok: classic").says("ok: n-player").says("ok: wing");
+    for name in ["classic", "n-player", "wing"] {
+        desk.run(&format!("fixtures -a {name}")).exits(0).says(&format!("ok: {name}"));
+    }
     desk.run("fixtures -a wing --update").exits(0).says("cannot be changed");
     assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 0);
 }
