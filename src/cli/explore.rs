@@ -14,7 +14,7 @@ use crate::schedule::{Schedule, Schedules};
 use crate::util::text;
 use crate::util::text::shell_word;
 
-/// Look for deadlocks, races and crashes in any Java program, under seeded schedules
+/// Look for deadlocks, races and crashes in any program, by trying the orders of its threads
 #[derive(clap::Args)]
 #[command(after_help = "A schedule is one numbered, repeatable order of the program's threads. \
 The exit status is 1 if any schedule shows an error, and 3 if cardring cannot tell.
@@ -31,7 +31,7 @@ pub struct Explore {
     /// A file to give as standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// Run schedules 1 to N
+    /// How hard to look: the search's budget, and the seeded schedules to run if it cannot finish
     #[arg(long, value_name = "N", default_value_t = 200)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Schedules::MAX)))]
     schedules: u32,

@@ -13,10 +13,11 @@ use self::judge::Explorer;
 use crate::finding::{Check, Counterexample, Ending, Finding, Run};
 use crate::marks::{Charge, Conclusion, Fold, Mistake};
 use crate::run::{
-    Builder, Case, DataFile, Input, Launch, Machine, Native, Patience, Scheduler, Stage, Stop,
+    Builder, Case, DataFile, Input, Launch, Machine, Native, Order, Patience, Scheduler, Stage,
+    Stop,
 };
 use crate::sandbox::End;
-use crate::schedule::{Error, Schedule, Schedules};
+use crate::schedule::{Coverage, Error, Schedule, Schedules};
 use crate::submission::Class;
 use crate::util::folder::Folder;
 use crate::util::text::{count, list};
@@ -62,6 +63,10 @@ pub struct Exploration {
     pub verdict: Answer,
     /// How many were run.
     pub schedules: usize,
+    /// What the systematic search showed. It makes some of those schedules.
+    pub search: Coverage,
+    /// Two orders that end differently, where nothing in the program says which is right.
+    pub orders: Vec<Order>,
     /// One for each fault, errors first.
     pub findings: Vec<Discovery>,
     /// Why some of the program could not be checked.
@@ -111,7 +116,7 @@ pub fn explore(
         Which::UpTo(count) => Schedules { count, ..Schedules::default() },
         Which::Only(_) => Schedules::default(),
     };
-    let scheduler = Scheduler::new(&settings).without_steps();
+    let scheduler = Scheduler::new(&settings).exploring();
     let mut notes = program.notes.clone();
     let others =
         program.java().into_iter().flat_map(|it| &it.other_mains).map(|it| format!("`{it}`"));
@@ -127,9 +132,11 @@ pub fn explore(
         Err(why) => return Ok(conclude(&[unscheduled(why.to_string())], notes, &replay)),
     };
     let again = |schedule, explains| scheduler.replay(&stage, (&case, schedule), &judge, explains);
+    let (mut search, mut orders) = Default::default();
     let runs = match request.schedules {
         Which::UpTo(_) => {
             let all = scheduler.examine(&stage, std::slice::from_ref(&case), &judge)?;
+            (search, orders) = (all.coverage.first().copied().unwrap_or_default(), all.orders);
             all.runs.into_iter().chain(all.unsupported.map(unscheduled)).collect()
         }
         Which::Only(schedule) => match again(schedule, false) {
@@ -138,7 +145,11 @@ pub fn explore(
             Err(ours) => return Err(ours.into()),
         },
     };
-    let mut exploration = conclude(&runs, notes, &replay);
+    let mut exploration = Exploration { search, ..conclude(&runs, notes, &replay) };
+    let asserts = program.java().is_some_and(|it| it.sources.mention("assert"));
+    if exploration.verdict == Answer::Pass && !asserts {
+        exploration.orders = orders;
+    }
     let mut explained: BTreeMap<u64, Vec<Counterexample>> = BTreeMap::new();
     for found in exploration.findings.iter_mut().take(MAX_EXPLAINED) {
         let all = match explained.entry(found.schedule) {
@@ -184,5 +195,6 @@ fn conclude(runs: &[Run], mut notes: Vec<String>, replay: impl Fn(u64) -> String
     };
     let findings = fold.mistakes.into_iter().map(discovery).collect();
     let schedules = runs.iter().filter_map(Run::schedule).count();
-    Exploration { verdict, schedules, findings, undecided, notes }
+    let (search, orders) = Default::default();
+    Exploration { verdict, schedules, search, orders, findings, undecided, notes }
 }

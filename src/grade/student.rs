@@ -182,7 +182,11 @@ impl<'a> Grader<'a> {
                 let (scheduled, first) = cross_check::beside(native, &cases, only_checks, || {
                     self.scheduler.examine(stage, &cases, judge)
                 });
-                let Scheduled { runs, unsupported } = scheduled?;
+                let scheduled = scheduled?;
+                result
+                    .notes
+                    .extend(scheduled.proof(cases.len(), self.assignment.game().case_noun()));
+                let Scheduled { runs, unsupported, .. } = scheduled;
                 result.runs = runs;
                 if !native.has_room_for_two() {
                     stage.rest();

@@ -75,8 +75,9 @@ impl Display for RunRequest<'_> {
                 }
             }
         }
+        let Some(prefix) = &self.plan.prefix else { return Ok(()) };
         write!(f, "prefix")?;
-        self.plan.prefix.iter().try_for_each(|choice| write!(f, " {choice}"))?;
+        prefix.iter().try_for_each(|thread| write!(f, " {thread}"))?;
         writeln!(f)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::diagnostic::verdict;
 use super::style::{BOLD, DIM};
-use crate::finding::{Counterexample, Run, Verdict};
+use crate::finding::{Counterexample, Run, Step, Verdict};
 use crate::util::text::{count, printable};
 
 /// Of a longer counterexample, only the last steps are shown.
@@ -33,6 +33,21 @@ pub fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexampl
         writeln!(f, "This is a simpler run with the same fault, so its details may differ.")?;
     }
     writeln!(f)?;
+    self::steps(f, steps)?;
+    writeln!(f, "  {BOLD}so:{BOLD:#} {}", printable(&result.message))?;
+    for label in &result.labels {
+        writeln!(
+            f,
+            "       {}:{}: {}",
+            printable(&label.file),
+            label.line,
+            printable(&label.note)
+        )?;
+    }
+    Ok(())
+}
+
+pub fn steps(f: &mut fmt::Formatter<'_>, steps: &[Step]) -> fmt::Result {
     let skipped = steps.len().saturating_sub(MAX_STEPS);
     if skipped > 0 {
         writeln!(f, "     {DIM}({} left out){DIM:#}", count(skipped, "earlier step"))?;
@@ -44,16 +59,6 @@ pub fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexampl
         if let Some(source) = &step.source {
             writeln!(f, "       {DIM}| {}{DIM:#}", printable(source))?;
         }
-    }
-    writeln!(f, "  {BOLD}so:{BOLD:#} {}", printable(&result.message))?;
-    for label in &result.labels {
-        writeln!(
-            f,
-            "       {}:{}: {}",
-            printable(&label.file),
-            label.line,
-            printable(&label.note)
-        )?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use super::execution::Execution;
 use super::threading::{Moment, Threading};
 use super::work_dir::Input;
 use crate::finding::{Cause, Check, Run, Severity};
+use crate::schedule::Output;
 
 /// One input on which every back end runs the program.
 #[derive(Clone, Debug)]
@@ -35,6 +36,11 @@ impl Case {
 /// States what executions show, whichever back end they come from.
 pub trait Judge {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run>;
+
+    /// The output whose order matters to it, or `None` if the case is not to be searched.
+    fn searches(&self, _case: &Case) -> Option<Output> {
+        Some(Output::All)
+    }
 
     /// For each line of output, whose work it tells of, if anyone's. Threads are named after them.
     fn roles(&self, _lines: &[&str]) -> Vec<Option<String>> {

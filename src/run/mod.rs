@@ -28,7 +28,7 @@ pub use execution::{Crash, Execution, Stop};
 pub use native::{Machine, Native, Patience};
 pub use prober::Prober;
 pub use program::Program;
-pub use scheduled::{Replay, Scheduled, Scheduler, Stage};
+pub use scheduled::{Order, Replay, Scheduled, Scheduler, Stage};
 pub use settings::Launch;
 pub use threading::{Deed, Moment, Threading};
 pub use work_dir::{Answers, FOLDER, Input, Length, MAX_TYPED_LINES, WORK};

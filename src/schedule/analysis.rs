@@ -11,7 +11,7 @@ use super::{DelayKind, History, Race, Sites, idle, livelock, races};
 /// A thread whose timer has at most this many milliseconds to run is about to wake, and not stuck.
 const SOON: u32 = 60_000;
 /// A time limit of this many milliseconds is more than any machine should need.
-const GENEROUS: u32 = 100;
+pub(super) const GENEROUS: u32 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Analysis {

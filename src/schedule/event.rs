@@ -45,11 +45,12 @@ pub enum Op {
     /// Waits until `Resume`, for at most `value` milliseconds, perhaps for the variable as a lock.
     Block(Reason),
     Resume,
+    /// The variable is the one on which a join is a guard.
     End,
-    /// A choice that is not of who runs next had this value: the thread that is woken, or 1 if a
-    /// wait is to end unasked and 0 if not.
+    /// A wait could have ended unasked here. The value is 1 if it did, and 0 if not.
     Choose,
-    /// From now on the thread numbered `value` could be chosen, if need be by ending its timer.
+    /// In the exact phase, the thread numbered `value` can from now on take a step, once any guard
+    /// lets it. A thread that only sleeps is enabled, and so is the main one at first.
     Enable,
     Disable,
     /// The clock jumps to `value` milliseconds.
@@ -60,6 +61,14 @@ pub enum Op {
     Stall,
     /// The same, while one was held up for longer.
     Outlast,
+    /// In the exact phase, reads or writes some state of the runtime's own. That orders nothing.
+    Depend,
+    Affect,
+    /// In the exact phase, does something that could go another way in the same order of steps,
+    /// such as to draw a random number.
+    Blur,
+    /// Ends the exact phase. That comes after a `Blur`, unless no thread could take a step.
+    Cut,
 }
 
 impl Op {
@@ -129,7 +138,9 @@ impl Event {
     pub(super) const CHANGES: u8 = 1;
     pub(super) const REFERS: u8 = 2;
     pub(super) const VISITS: u8 = 4;
-    pub(super) const CHOSEN: u8 = 8;
+    pub(super) const BEGINS: u8 = 8;
+    pub(super) const GUARDS: u8 = 16;
+    pub(super) const IS_NUMBER: u8 = 32;
 
     pub fn thread(&self) -> usize {
         self.thread.into()
@@ -158,11 +169,21 @@ impl Event {
         self.flags & Self::VISITS != 0
     }
 
-    /// The choice that it shows. A run's choices, in order, are the prefix that repeats it.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no numbered schedule has a prefix"))]
-    pub fn choices(&self) -> impl Iterator<Item = u32> + use<> {
-        let thread = (self.flags & Self::CHOSEN != 0).then_some(self.thread.into());
-        thread.into_iter().chain((self.op == Op::Choose).then_some(self.value))
+    /// Whether it is the first of a step of the exact phase.
+    pub(super) fn begins_a_step(&self) -> bool {
+        self.flags & Self::BEGINS != 0
+    }
+
+    /// Whether it is a *guard*: a `Block` that ends a step of the exact phase whether or not there is
+    /// need to wait. The thread stays enabled, but takes no step until the variable is unlocked or,
+    /// in a join, its thread has ended.
+    pub(super) fn is_a_guard(&self) -> bool {
+        self.flags & Self::GUARDS != 0
+    }
+
+    /// The number that it writes, unless its value is only a digest.
+    pub(super) fn number(&self) -> Option<i32> {
+        (self.flags & Self::IS_NUMBER != 0).then_some(self.value.cast_signed())
     }
 
     /// The time limit of a `Block`, in milliseconds.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::event::Op;
+use super::event::{Op, Reason};
 use super::history::{AppliedDelay, Touch};
 use super::site::Action;
 use super::{DelayKind, History, Place, Sites};
@@ -65,16 +65,22 @@ impl Explainer<'_> {
         let start = trace.partition_point(|it| it.event < event);
         let (name, action) = (self.history.name(delay.thread), &self.sites[delay.site].action);
         let earlier = self.history.events.iter().take(event).rev();
-        let mut own = earlier.filter(|it| it.thread() == delay.thread && !it.op.is_about_others());
-        let was_waiting = matches!(action, Action::Call { locks: false, .. })
-            && own.next().is_some_and(|it| it.op == Op::Resume && it.site() == delay.site);
+        let own = earlier.filter(|it| it.thread() == delay.thread && !it.op.is_about_others());
+        let mut here =
+            own.take_while(|it| it.site() == delay.site && !matches!(it.op, Op::Call | Op::Lock));
+        let waited = here.find_map(|it| match it.op {
+            Op::Block(reason) if !it.is_a_guard() && !reason.is_for_a_lock() => Some(reason),
+            _ => None,
+        });
         let language = self.sites.language;
         let what = if delay.kind == DelayKind::SpuriousWakeUp {
             format!("{name} woke with nobody having notified it, as {language} allows")
         } else if delay.kind == DelayKind::PassOver {
             format!("{name} woke a thread that had not waited longest, as {language} allows")
-        } else if was_waiting {
+        } else if matches!(waited, Some(Reason::Notify | Reason::Signal)) {
             format!("{name} was held up after it woke, before it had its lock back")
+        } else if waited.is_some() {
+            format!("{name} was held up as it was about to go on from {}", action.subject())
         } else {
             format!("{name} was held up as it was about to {}", action.infinitive())
         };

@@ -8,7 +8,7 @@ use super::History;
 use super::event::{Event, Mode, Op, Reason, Variable};
 
 /// By code, from 1.
-const OPS: [Op; 47] = {
+const OPS: [Op; 51] = {
     use Op::*;
     [
         Step,
@@ -42,6 +42,10 @@ const OPS: [Op; 47] = {
         Expire,
         Stall,
         Outlast,
+        Depend,
+        Affect,
+        Blur,
+        Cut,
         Block(Reason::Monitor),
         Block(Reason::Lock),
         Block(Reason::Initialiser),
@@ -76,7 +80,7 @@ impl History {
                 continue;
             };
             let (op, threads) = (*OPS.get(usize::from(code))?, self.threads.len());
-            let names_a_thread = matches!(op, Op::Expire | Op::Stall | Op::Outlast);
+            let names_a_thread = op.is_about_others() && op != Op::Time;
             if first as usize >= threads
                 || third as usize >= self.variables.len()
                 || names_a_thread && fourth as usize >= threads

@@ -1,8 +1,9 @@
 //! The engine: all that is true of threads in any language.
 //!
-//! A [`Target`] obeys a [`Plan`] and writes a [`History`]. A [`Schedule`]'s number picks the plan.
-//! [`Analysis`] derives races and hangs from the history. If a run fails, [`shrink()`] cuts its
-//! delays down and [`explain()`] tells what is left. Nothing here knows of Java or of any game.
+//! A [`Target`] obeys a [`Plan`] and writes a [`History`]. The plan comes from the [`Search`], or
+//! from a seeded [`Schedule`]. [`Analysis`] derives races and hangs from the history. If a run fails,
+//! [`shrink()`] cuts its delays down and [`explain()`] tells what is left. Nothing here knows of Java
+//! or of any game.
 
 mod analysis;
 mod clocks;
@@ -18,6 +19,7 @@ mod plan;
 mod progress;
 mod races;
 mod request;
+mod search;
 mod settings;
 mod shrink;
 mod site;
@@ -37,6 +39,7 @@ pub use plan::{Delay, DelayKind, Plan, Priorities, Rule, Schedule, Style};
 pub use progress::Hold;
 pub use races::{Access, Harm, Race};
 pub use request::{Error, RunRequest, Unsupported};
+pub use search::{Coverage, EndState, Output, Search};
 pub use settings::Schedules;
 pub use shrink::shrink;
 pub use site::{Action, Link, Place, Site, Sites};

@@ -4,14 +4,19 @@
 use serde::Deserialize;
 
 use super::windows::Windows;
-use super::{History, Schedules, Target};
+use super::{History, Schedules, Sites};
 use crate::util::random::Random;
 
 /// All that decides a run.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// Its first choices, as [`Event::choices`](super::event::Event::choices) shows them.
-    pub prefix: Vec<u32>,
+    /// The thread for each of the first steps, if the run is to begin with an *exact phase*.
+    ///
+    /// In that phase a step lasts until its thread comes to something shared, and the history shows
+    /// all the state that each step uses. A thread of the prefix that cannot move is skipped. After
+    /// the prefix, each thread goes on until it blocks. Each departure from that is recorded as a
+    /// [`DelayKind::Switch`]. The phase ends before any time limit runs out, or if it is very long.
+    pub prefix: Option<Vec<u8>>,
     /// Decides the rule's random delays, and the program's own random numbers.
     pub seed: u64,
     /// Makes the rest of the choices.
@@ -20,7 +25,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(seed: u64, rule: Rule) -> Self {
-        Self { prefix: Vec::new(), seed, rule }
+        Self { prefix: None, seed, rule }
     }
 }
 
@@ -150,11 +155,26 @@ const WRITES_EVERY: u64 = 6;
 /// Rare conditions come round at an interval of their own, so that each meets each strategy.
 const RARE_EVERY: u64 = 5;
 
-/// A schedule, by its number from 1.
+/// A schedule, by its number from 1. Those up to [`Schedules::MAX`] are *seeded*, and the rest are
+/// the runs of the [`Search`](super::Search), in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Schedule(pub u64);
 
 impl Schedule {
+    /// The run that the search makes after this many others.
+    pub fn searched(earlier: usize) -> Self {
+        Self(u64::from(Schedules::MAX) + 1 + earlier as u64)
+    }
+
+    pub fn is_searched(self) -> bool {
+        self.0 > Schedules::MAX.into()
+    }
+
+    /// Whether it is a seeded one whose waits may end unasked.
+    pub fn wakes_spuriously(self, settings: &Schedules) -> bool {
+        settings.spurious_wake_ups && self.0.is_multiple_of(RARE_EVERY)
+    }
+
     fn strategy(self) -> Strategy {
         CYCLE[((self.0 - 1) % CYCLE.len() as u64) as usize]
     }
@@ -163,33 +183,32 @@ impl Schedule {
     pub fn base_schedule(self) -> Option<Self> {
         let follows_up =
             matches!(self.strategy(), Strategy::BeforeLastWait | Strategy::BeforeRareWrite);
-        follows_up.then(|| Self(self.0 - 1))
+        (follows_up && !self.is_searched()).then(|| Self(self.0 - 1))
     }
 
     /// Its plan's seed. `salt` stands for the input, so that each input tries other schedules.
     pub fn seed(self, salt: impl IntoIterator<Item = u64>) -> u64 {
-        let number = self.base_schedule().unwrap_or(self).0;
+        let number = self.base_schedule().unwrap_or(self).0.min(Self::searched(0).0);
         salt.into_iter().fold(number, |seed, salt| Random::new(seed).next_u64() ^ salt)
     }
 
-    /// Makes this schedule's run. `before` is the history of the
+    /// The plan of a seeded schedule. `before` is the history of the
     /// [`base_schedule`](Self::base_schedule), if there is one.
-    pub fn run<T: Target>(
+    pub fn plan(
         self,
-        target: &mut T,
         seed: u64,
         settings: &Schedules,
         before: Option<&History>,
-    ) -> Result<T::Run, T::Error> {
+        sites: &Sites,
+    ) -> Plan {
         let before = before.filter(|_| self.base_schedule().is_some());
-        let rule = self.rule(settings, before.map(|it| (it, Windows::of(it, target.sites()))));
-        target.run(&Plan::new(seed, rule))
+        Plan::new(seed, self.rule(settings, before.map(|it| (it, Windows::of(it, sites)))))
     }
 
     fn rule(self, settings: &Schedules, before: Option<(&History, Windows)>) -> Rule {
         let stall_millis = if self.0 % RARE_EVERY == 3 { settings.stall_ms.into() } else { 0 };
         let round = (self.0 / WRITES_EVERY) as usize;
-        let spurious_wake_ups = settings.spurious_wake_ups && self.0.is_multiple_of(RARE_EVERY);
+        let spurious_wake_ups = self.wakes_spuriously(settings);
         let (before, Windows { wait, writes }) =
             before.map_or_else(Default::default, |it| (Some(it.0), it.1));
         let write = writes.get(round % writes.len().max(1)).copied();

@@ -358,8 +358,8 @@ impl Target for Seat {
 #[test]
 fn a_follow_up_schedule_pauses_before_the_write_that_happened_once() {
     let (mut seat, settings) = (Seat { sites: sites(), plans: Vec::new() }, Schedules::default());
-    let Ok(base) = Schedule(3).run(&mut seat, 7, &settings, None);
-    let Ok(follow_up) = Schedule(4).run(&mut seat, 7, &settings, Some(&base));
+    let Ok(base) = seat.run(&Schedule(3).plan(7, &settings, None, &sites()));
+    let Ok(follow_up) = seat.run(&Schedule(4).plan(7, &settings, Some(&base), &sites()));
     assert!(matches!(seat.plans[0].rule, Rule::Explore { style: Style::Sync, .. }));
     assert_eq!(follow_up.script(), [BEFORE_THE_CLAIM]);
 }

@@ -12,6 +12,7 @@ use crate::finding::{
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::harness::{Suite, Trial};
 use crate::run::{Case, Execution, Input, Judge, Prober, Program, Stop};
+use crate::schedule::Output;
 use crate::util::folder::Folder;
 use crate::util::text;
 
@@ -150,6 +151,10 @@ impl Judge for ExerciseExamination<'_> {
         let outcome = ended_by
             .map_or(Outcome::Pass, |(by, _)| Outcome::blocked(by, "a fault ended the run first"));
         Ok(run(outcomes.passing(has_ended.then_some(Check::Finishes)).with(checks, &outcome)))
+    }
+
+    fn searches(&self, _: &Case) -> Option<Output> {
+        Some(if self.exercise.checker.is_some() { Output::All } else { Output::Files })
     }
 
     fn severity(&self, check: Check) -> Severity {

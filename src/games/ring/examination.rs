@@ -18,6 +18,7 @@ use crate::finding::{
 };
 use crate::games::{Examination, Game};
 use crate::run::{Case, Execution, Input, Judge, Moment, Prober, Threading};
+use crate::schedule::Output;
 
 /// The most runs that are made to see how a program sets up its games.
 const SURVEY_RUNS: usize = 3;
@@ -166,6 +167,15 @@ impl Judge for RingExamination<'_> {
         Ok(Run { case: Some(fixture.name.clone()), ..run })
     }
 
+    /// A whole game has far too many orders, but the search begins at its end, where most of its
+    /// races are. That is worth doing on the smallest table.
+    fn searches(&self, case: &Case) -> Option<Output> {
+        let with_turns = self.named().filter(|(_, it)| !is_dealt_a_win(self.ring, it));
+        let smallest =
+            with_turns.min_by_key(|(_, it)| (it.deck.players().max(2), it.deck.players() < 2))?;
+        (smallest.0 == case.name).then_some(Output::None)
+    }
+
     fn judges_ties(&self) -> bool {
         true
     }
@@ -240,9 +250,11 @@ fn completeness(execution: &Execution) -> Completeness {
 /// The deck that any program is likeliest to play: one on which turns are taken, that students may
 /// see, and whose cards a strict reader accepts.
 fn usual_deck(ring: &Ring) -> Option<&Fixture> {
-    let drawbacks = |it: &&Fixture| {
-        let is_dealt_a_win = it.deck.deal().hands.iter().any(|hand| ring.rules.wins(hand));
-        (is_dealt_a_win, it.hidden, it.deck.cards().contains(&Card(0)))
-    };
+    let drawbacks =
+        |it: &&Fixture| (is_dealt_a_win(ring, it), it.hidden, it.deck.cards().contains(&Card(0)));
     ring.fixtures.iter().min_by_key(drawbacks)
+}
+
+fn is_dealt_a_win(ring: &Ring, fixture: &Fixture) -> bool {
+    fixture.deck.deal().hands.iter().any(|hand| ring.rules.wins(hand))
 }

@@ -447,26 +447,6 @@ fn what_cannot_be_vouched_for_gets_no_verdict() {
 }
 
 #[test]
-fn the_choices_of_a_run_are_a_prefix_that_gives_it_again_under_another_rule() {
-    let Some(kit) = kit() else { return };
-    with_session(kit, &kit.troubles, |session| {
-        let mut consoles = BTreeSet::new();
-        for seed in 1..=12 {
-            let first = run(session, "interleaves", &plan(seed)).unwrap().history;
-            let choices =
-                |it: &History| Vec::from_iter(it.events.iter().flat_map(|it| it.choices()));
-            let plan = Plan { prefix: choices(&first), seed, rule: Rule::PLAIN };
-            let again = run(session, "interleaves", &plan).unwrap().history;
-            assert_eq!((&again.console, choices(&again)), (&first.console, plan.prefix));
-            consoles.insert(first.console);
-        }
-        assert!(consoles.len() > 3, "{consoles:?}");
-        let astray = Plan { prefix: vec![9], ..plan(1) };
-        assert!(run(session, "interleaves", &astray).is_err());
-    });
-}
-
-#[test]
 fn no_thread_is_held_up_past_a_limit_that_a_timer_or_the_clock_keeps() {
     let Some(kit) = kit() else { return };
     with_session(kit, &kit.troubles, |session| {

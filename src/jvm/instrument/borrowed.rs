@@ -19,10 +19,11 @@ const BORROWED: &str = "cardring/engine/Borrowed";
 /// The models whose stand-ins the JDK's classes get. The others are for programs.
 const STAND_INS: &[&str] = &["Threads", "ManagedThread", "Identified", "Monitors", "Clocks"];
 
-/// The private methods for which `Internals` stands in, with the descriptor that each has there.
+/// The methods for which `Internals` stands in, with the descriptor that each has there.
 const INTERNALS: &[(&str, &str, &str)] = &[
     ("/Unsafe", "park", "(Ljava/lang/Object;ZJ)V"),
     ("/Unsafe", "unpark", "(Ljava/lang/Object;Ljava/lang/Object;)V"),
+    ("/System", "nanoTime", "()J"),
     ("/JavaLangAccess", "currentCarrierThread", "(Ljava/lang/Object;)Ljava/lang/Thread;"),
     ("/SharedSecrets", "setJavaUtilConcurrentFJPAccess", TAKES_OBJECT),
     ("/ThreadLocalRandom", "eraseThreadLocals", TAKES_OBJECT),

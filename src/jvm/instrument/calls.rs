@@ -118,7 +118,8 @@ impl Rewriter<'_, '_, '_> {
         let (class, hook) = match usage {
             Use::Pure => return Ok(()),
             Use::Stateful => {
-                call.before.push(self.emitter.call(CALLS, "markNondeterministic", "()V")?);
+                let object = if call.has_receiver { Dup } else { Aconst_null };
+                call.before.extend([object, self.emitter.call(CALLS, "stateful", TAKES_OBJECT)?]);
                 return Ok(());
             }
             Use::Unmodelled => {
@@ -168,6 +169,8 @@ impl Rewriter<'_, '_, '_> {
             Use::Io => (CALLS, "io"),
             Use::Sync => (CALLS, "sync"),
             Use::Take => (CALLS, "take"),
+            Use::Lock => (CALLS, "lock"),
+            Use::Peek => (CALLS, "peek"),
             Use::Signal => (CALLS, "signal"),
             Use::Speculate => (CALLS, "speculate"),
         };

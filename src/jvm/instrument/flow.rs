@@ -351,7 +351,9 @@ impl Flow {
                 match usage {
                     Use::Container(Handling::Replace) => node.writes = Some(Family::Entries),
                     Use::Container(_) => node.reads = Some(Family::Entries),
-                    Use::Sync | Use::Take | Use::Signal => node.role = Role::Sync,
+                    Use::Sync | Use::Take | Use::Lock | Use::Peek | Use::Signal => {
+                        node.role = Role::Sync
+                    }
                     _ => {}
                 }
                 self.escape(operands);

@@ -32,6 +32,10 @@ pub enum Use {
     Sync,
     /// Takes a lock or a permit.
     Take,
+    /// Takes a lock, however long that takes.
+    Lock,
+    /// Asks a lock who is queueing for it.
+    Peek,
     /// Moves a synchroniser on for good.
     Signal,
     /// Begins reads that a lock is to validate.
@@ -135,6 +139,8 @@ pub const RULES: &[Rule] = &[
     rule(Use::Pure, SYNCHRONISERS, "<init> newCondition as*Lock"),
     rule(Use::Pure, "java/util/concurrent/locks/ *ReadWriteLock", "readLock writeLock"),
     rule(Use::Speculate, SYNCHRONISERS, "tryOptimisticRead tryConvertToOptimisticRead"),
+    rule(Use::Lock, SYNCHRONISERS, "lock"),
+    rule(Use::Peek, SYNCHRONISERS, "*Queue*"),
     rule(Use::Take, SYNCHRONISERS, "lock* tryLock acquire* tryAcquire* readLock* writeLock*"),
     rule(Use::Signal, SYNCHRONISERS, "countDown arrive* register bulkRegister exchange reset"),
     rule(Use::Signal, "java/util/concurrent/ CyclicBarrier", "await"),

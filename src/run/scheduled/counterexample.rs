@@ -1,13 +1,18 @@
 //! One scheduled run again, and for each of its faults the few delays that it needs.
 
-use std::fs;
 use std::path::PathBuf;
+use std::{fs, io};
 
 use super::runner::{OnCase, Runner, Tried};
+use super::search::{budget, next_run};
 use crate::finding::{Check, Counterexample, Finding, Run, Step};
 use crate::run::case::Case;
-use crate::schedule::{Delay, Error, Schedule, TraceStep, explain, shrink};
+use crate::run::program::Program;
+use crate::schedule::{
+    Delay, Error, Output, Plan, Schedule, Schedules, Search, Target, TraceStep, explain, shrink,
+};
 use crate::util::disk::files_under;
+use crate::util::text;
 
 /// Later faults mostly follow from the first ones, and each takes many runs to shrink.
 const MAX_COUNTEREXAMPLES: usize = 3;
@@ -22,12 +27,40 @@ pub struct Replay {
     pub files: Vec<(PathBuf, Vec<u8>)>,
 }
 
-/// A failing run, and how long to look for a simpler one.
-pub struct Search<'a> {
+/// A failing run.
+pub struct Failure<'a> {
     pub case: &'a Case,
     pub schedule: Schedule,
+    pub plan: Plan,
     pub delays: Vec<Delay>,
-    pub max_trials: usize,
+}
+
+impl<'a> Failure<'a> {
+    pub fn of(case: &'a Case, tried: &Tried) -> Self {
+        let schedule = Schedule(tried.run.schedule().unwrap_or(1));
+        Self { case, schedule, plan: tried.plan.clone(), delays: tried.history.script() }
+    }
+}
+
+/// A run of the search is found again by making those before it.
+fn run_again(runner: &mut Runner<'_>, case: &Case, schedule: Schedule) -> Result<Tried, Error> {
+    if !schedule.is_searched() {
+        let base =
+            schedule.base_schedule().map(|it| runner.run_schedule(case, it, None)).transpose()?;
+        return runner.run_schedule(case, schedule, base.as_ref().map(|it| &it.history));
+    }
+    let budget = runner.judge.searches(case).map(|it| (it, budget(it, Schedules::MAX)));
+    let (output, budget) = budget.unwrap_or((Output::None, 0));
+    let mut search = Search::new(output, budget);
+    while let Some(tried) = next_run(runner, case, &mut search)? {
+        if tried.run.schedule() == Some(schedule.0) {
+            return Ok(tried);
+        }
+    }
+    let made = text::count(search.coverage().executions, "run");
+    let why =
+        format!("there is no schedule {}, as the search of this program makes {made}", schedule.0);
+    Err(io::Error::other(why).into())
 }
 
 pub fn replay(
@@ -36,9 +69,7 @@ pub fn replay(
     schedule: Schedule,
     explains: bool,
 ) -> Result<Replay, Error> {
-    let base =
-        schedule.base_schedule().map(|it| runner.run_schedule(case, it, None)).transpose()?;
-    let first = runner.run_schedule(case, schedule, base.as_ref().map(|it| &it.history))?;
+    let first = run_again(runner, case, schedule)?;
     let mut files = Vec::new();
     for path in files_under(&first.execution.output) {
         let name = path.strip_prefix(&first.execution.output).unwrap_or(&path).to_owned();
@@ -52,9 +83,9 @@ pub fn replay(
     }
     let mut counterexamples = Vec::new();
     for fault in faults.into_iter().take(MAX_COUNTEREXAMPLES) {
-        let search =
-            Search { case, schedule, delays: first.history.script(), max_trials: MAX_TRIALS };
-        counterexamples.extend(counterexample(runner, search, |it| it.is_like(fault))?);
+        let failure = Failure::of(case, &first);
+        counterexamples
+            .extend(counterexample(runner, failure, MAX_TRIALS, |it| it.is_like(fault))?);
     }
     Ok(Replay { run: first.run, counterexamples, files })
 }
@@ -62,7 +93,8 @@ pub fn replay(
 /// The run with the fewest delays that still has a finding which `is_alike`, and its steps.
 pub fn counterexample(
     runner: &mut Runner<'_>,
-    Search { case, schedule, delays, max_trials }: Search<'_>,
+    Failure { case, schedule, plan, delays }: Failure<'_>,
+    max_trials: usize,
     is_alike: impl Fn(&Finding) -> bool,
 ) -> Result<Option<Counterexample>, Error> {
     let (program, sites) = (runner.stage.program, runner.stage.sites());
@@ -70,19 +102,24 @@ pub fn counterexample(
     let (mut target, forced) = (OnCase { runner, case, schedule }, delays.len());
     let failing = (target.seed(), delays);
     let is_aside = |error: &Error| matches!(error, Error::Unsupported(_));
-    let simplest = shrink(&mut target, failing, max_trials, |it| found(it).is_some(), is_aside)?;
-    let step = |TraceStep { thread, what, place }| {
-        let (place, label) =
-            place.map(|it| program.frame(&it)).map(|it| (it.place, it.label)).unzip();
-        Step { thread, what, place, source: label.flatten().map(|it| it.text.trim().to_owned()) }
-    };
+    let mut simplest =
+        shrink(&mut target, failing, max_trials, |it| found(it).is_some(), is_aside)?;
+    // Not every switch that a prefix makes can be made by a script.
+    if simplest.is_none() && plan.prefix.is_some() {
+        simplest = Some(target.run(&plan)?);
+    }
     Ok(simplest.and_then(|it| found(&it).zip(Some(it.history))).map(|(result, history)| {
         Counterexample {
             check: result.check,
             forced,
             needed: history.delays.len(),
-            steps: explain(&history, sites).into_iter().map(step).collect(),
+            steps: explain(&history, sites).into_iter().map(|it| step(program, it)).collect(),
             result,
         }
     }))
+}
+
+pub fn step(program: &Program, TraceStep { thread, what, place }: TraceStep) -> Step {
+    let (place, label) = place.map(|it| program.frame(&it)).map(|it| (it.place, it.label)).unzip();
+    Step { thread, what, place, source: label.flatten().map(|it| it.text.trim().to_owned()) }
 }

@@ -1,10 +1,10 @@
 //! Giving a program's races their steps, so that the feedback shows how each comes about.
 
-use super::counterexample::{Search, counterexample};
-use super::runner::Runner;
+use super::counterexample::{Failure, counterexample};
+use super::runner::{Runner, Tried};
 use crate::finding::{Cause, Check, Finding, Run};
 use crate::run::case::Case;
-use crate::schedule::{Delay, Error, Schedule};
+use crate::schedule::Error;
 
 /// Each race takes some dozens of runs to shrink, so only the first few are.
 const MAX_RACES: usize = 2;
@@ -17,16 +17,12 @@ const MAX_STEPS: usize = 12;
 pub struct Candidates<'a>(Vec<Candidate<'a>>);
 
 struct Candidate<'a> {
-    case: &'a Case,
-    /// Which of the program's runs it is.
-    run: usize,
+    failure: Failure<'a>,
     finding: Finding,
-    delays: Vec<Delay>,
 }
 
 impl<'a> Candidates<'a> {
-    /// Considers the findings of the program's run number `index`, which these delays gave.
-    pub fn offer(&mut self, case: &'a Case, index: usize, run: &Run, delays: &[Delay]) {
+    pub fn offer(&mut self, case: &'a Case, tried: &Tried) {
         // A data race already shows its two accesses, and what follows from it is only listed.
         let wants_steps = |it: &&Finding| {
             it.check.row().racy
@@ -34,17 +30,13 @@ impl<'a> Candidates<'a> {
                 && !matches!(it.follows, Some(Cause::Race(_)))
         };
         for finding in
-            run.outcomes.findings().iter().filter(wants_steps).filter(|_| !case.is_hidden)
+            tried.run.outcomes.findings().iter().filter(wants_steps).filter(|_| !case.is_hidden)
         {
             let known = self.0.iter().position(|it| it.finding.is_like(finding));
-            let new = || Candidate {
-                case,
-                run: index,
-                finding: finding.clone(),
-                delays: delays.to_vec(),
-            };
+            let new = || Candidate { failure: Failure::of(case, tried), finding: finding.clone() };
+            let delays = tried.history.delays.len();
             match known {
-                Some(known) if delays.len() < self.0[known].delays.len() => self.0[known] = new(),
+                Some(known) if delays < self.0[known].failure.delays.len() => self.0[known] = new(),
                 Some(_) => {}
                 None => self.0.push(new()),
             }
@@ -56,16 +48,18 @@ impl<'a> Candidates<'a> {
         self.0.retain(|it| {
             let shows =
                 |run: &Run| run.outcomes.findings().iter().any(|found| found.is_like(&it.finding));
-            !it.delays.is_empty() && runs.iter().any(|run| run.name == it.case.name && !shows(run))
+            let Failure { case, delays, .. } = &it.failure;
+            !delays.is_empty() && runs.iter().any(|run| run.name == case.name && !shows(run))
         });
         self.0.sort_by_key(|it| (!it.finding.is_error(), it.finding.check.row().rank));
-        for Candidate { case, run, finding, delays } in self.0.into_iter().take(MAX_RACES) {
-            let run = &mut runs[run];
-            let schedule = Schedule(run.schedule().unwrap_or(1));
+        for Candidate { failure, finding } in self.0.into_iter().take(MAX_RACES) {
+            let origin = (&failure.case.name, Some(failure.schedule.0));
+            let Some(run) = runs.iter_mut().find(|it| (&it.name, it.schedule()) == origin) else {
+                continue;
+            };
             // The steps stand under this finding, so they must be of the same players.
             let is_alike = |it: &Finding| it.is_like(&finding) && it.message == finding.message;
-            let search = Search { case, schedule, delays, max_trials: MAX_TRIALS };
-            let steps = counterexample(runner, search, is_alike)?.map(|it| it.steps);
+            let steps = counterexample(runner, failure, MAX_TRIALS, is_alike)?.map(|it| it.steps);
             run.outcomes
                 .illustrate(&finding, steps.filter(|it| it.len() <= MAX_STEPS).unwrap_or_default());
         }

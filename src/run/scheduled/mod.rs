@@ -1,27 +1,32 @@
-//! The back end that runs a program under seeded schedules, so that its marks are not luck.
+//! The back end that runs a program under the scheduler, so that its marks are not luck.
 //!
 //! `stage` makes run after run in one process, `account` turns each history into an execution, and
-//! `runner` has it judged. `races` tells its data races on the source. `counterexample` finds the
-//! few delays that a fault needs, and `illustration` adds those to the findings of a race.
+//! `runner` has it judged. `search` makes the runs of the systematic search. `races` tells data races
+//! on the source. `counterexample` finds the few delays that a fault needs, and `illustration` adds
+//! those to the findings of a race.
 
 mod account;
 mod counterexample;
 mod illustration;
 mod races;
 mod runner;
+mod search;
 mod stage;
 
 use std::io;
 
 pub use counterexample::Replay;
+pub use search::Order;
 pub use stage::Stage;
 
 use self::illustration::Candidates;
 use self::runner::{Runner, Tried};
+use self::search::{Orders, budget, next_run};
 use super::case::{Case, Judge};
 use super::execution::Stop;
 use crate::finding::{Check, Doubt, Outcome, Run};
-use crate::schedule::{Error, Schedule, Schedules};
+use crate::schedule::{Coverage, Error, History, Schedule, Schedules, Search};
+use crate::util::text;
 
 /// A run that has to be stopped costs as much as a hundred others. Once a program has had this many,
 /// each later case ends at its first such run. A run that takes its JVM with it costs as much, and
@@ -32,45 +37,57 @@ const MAX_COSTLY_RUNS: usize = 3;
 #[derive(Debug)]
 pub struct Scheduler<'a> {
     settings: &'a Schedules,
-    adds_steps: bool,
+    is_exploring: bool,
 }
 
 /// A program's scheduled runs.
 #[derive(Debug, Default)]
 pub struct Scheduled {
     pub runs: Vec<Run>,
+    /// For each case that was searched.
+    pub coverage: Vec<Coverage>,
+    /// Two that end differently, or none.
+    pub orders: Vec<Order>,
     /// Why some or all of them could not be made, as a clause that begins with "it".
     pub unsupported: Option<String>,
 }
 
 impl<'a> Scheduler<'a> {
     pub fn new(settings: &'a Schedules) -> Self {
-        Self { settings, adds_steps: true }
+        Self { settings, is_exploring: false }
     }
 
-    /// Leaves findings without their steps, for a caller that replays them itself.
-    pub fn without_steps(self) -> Self {
-        Self { adds_steps: false, ..self }
+    /// For a caller that gives no marks. The search stops soon after its first error, and looks for
+    /// orders that end differently. Findings are left without steps, for the caller to replay.
+    pub fn exploring(self) -> Self {
+        Self { is_exploring: true, ..self }
     }
 
-    /// Runs each case under each schedule, as far as the program stays within reach.
+    /// Searches each case and, unless that tries every order, runs it under each seeded schedule.
+    /// This goes on as far as the program stays within reach.
     pub fn examine(
         &self,
         stage: &Stage<'_>,
         cases: &[Case],
         judge: &dyn Judge,
     ) -> io::Result<Scheduled> {
-        let mut scheduled = Scheduled::default();
+        let mut tally = Tally::default();
         let mut runner = Runner::new(stage, self.settings, judge);
-        let (mut stopped, mut lost, mut too_long) = (0, 0, 0);
-        let mut races = Candidates::default();
+        let (mut lost, mut too_long) = (0, 0);
         for case in cases {
-            let first = scheduled.runs.len();
-            if let Err(error) =
-                self.examine_case(&mut runner, case, &mut stopped, &mut scheduled, &mut races)
-            {
-                scheduled.note(error)?;
-                lost += 1;
+            let first = tally.scheduled.runs.len();
+            let searched = self.search(&mut runner, case, &mut tally);
+            let proof = searched.as_ref().ok().copied().flatten().filter(|it| it.complete);
+            let sampled = self.sample(&mut runner, case, proof, &mut tally);
+            let scheduled = &mut tally.scheduled;
+            // A seeded schedule is the quicker to replay, so it is the one that reports quote.
+            scheduled.runs[first..].sort_by_key(Run::schedule);
+            match sampled.and(searched) {
+                Ok(coverage) => scheduled.coverage.extend(coverage),
+                Err(error) => {
+                    scheduled.note(error)?;
+                    lost += 1;
+                }
             }
             let overran = |run: &Run| {
                 let ending = run.outcomes.of(Check::Finishes);
@@ -81,7 +98,8 @@ impl<'a> Scheduler<'a> {
                 break;
             }
         }
-        if self.adds_steps
+        let Tally { mut scheduled, races, .. } = tally;
+        if !self.is_exploring
             && let Err(error) = races.illustrate(&mut runner, &mut scheduled.runs)
         {
             scheduled.note(error)?;
@@ -92,31 +110,47 @@ impl<'a> Scheduler<'a> {
         Ok(scheduled)
     }
 
-    fn examine_case<'c>(
+    fn search<'c>(
         &self,
         runner: &mut Runner<'_>,
         case: &'c Case,
-        stopped: &mut usize,
-        scheduled: &mut Scheduled,
-        races: &mut Candidates<'c>,
-    ) -> Result<(), Error> {
-        let mut before = None;
-        for schedule in (1..=u64::from(self.settings.count)).map(Schedule) {
-            let Tried { run, history, execution } =
-                runner.run_schedule(case, schedule, before.as_ref())?;
-            let was_stopped =
-                matches!(execution.stop, Stop::PlaysOn | Stop::Spins | Stop::OutOfTime);
-            // Shrinking such a run would mean making it dozens of times.
-            if !was_stopped {
-                races.offer(case, scheduled.runs.len(), &run, &history.script());
+        tally: &mut Tally<'c>,
+    ) -> Result<Option<Coverage>, Error> {
+        let output = runner.judge.searches(case).filter(|_| tally.stopped < MAX_COSTLY_RUNS);
+        let Some(output) = output else { return Ok(None) };
+        let mut search = Search::new(output, budget(output, self.settings.count));
+        let mut orders = Orders::default();
+        while let Some(tried) = next_run(runner, case, &mut search)? {
+            if self.is_exploring && tried.run.outcomes.has_errors() {
+                search.limit(budget(output, 1));
+            } else if self.is_exploring {
+                orders.offer(runner, &tried);
             }
-            scheduled.runs.push(run);
-            before = Some(history);
-            if was_stopped && case.input.length.sample_steps.is_none() {
-                *stopped += 1;
-                if *stopped >= MAX_COSTLY_RUNS {
-                    break;
-                }
+            if tally.add(case, tried).is_none() {
+                break;
+            }
+        }
+        tally.scheduled.orders = orders.found;
+        Ok(Some(search.coverage()))
+    }
+
+    /// After a proof, all that is left to try is waits that end unasked.
+    fn sample<'c>(
+        &self,
+        runner: &mut Runner<'_>,
+        case: &'c Case,
+        proof: Option<Coverage>,
+        tally: &mut Tally<'c>,
+    ) -> Result<(), Error> {
+        let adds = |it: &Schedule| {
+            let wakes = it.wakes_spuriously(self.settings) && it.base_schedule().is_none();
+            proof.is_none_or(|proof| proof.has_waits && wakes)
+        };
+        let mut before = None;
+        for schedule in (1..=u64::from(self.settings.count)).map(Schedule).filter(adds) {
+            before = tally.add(case, runner.run_schedule(case, schedule, before.as_ref())?);
+            if before.is_none() {
+                break;
             }
         }
         Ok(())
@@ -135,7 +169,41 @@ impl<'a> Scheduler<'a> {
     }
 }
 
+/// One program's runs so far.
+#[derive(Default)]
+struct Tally<'c> {
+    scheduled: Scheduled,
+    races: Candidates<'c>,
+    /// How many runs had to be stopped.
+    stopped: usize,
+}
+
+impl<'c> Tally<'c> {
+    /// Keeps the run, and gives its history unless the case is to have no more runs.
+    fn add(&mut self, case: &'c Case, tried: Tried) -> Option<History> {
+        let stop = tried.execution.stop;
+        let was_stopped = matches!(stop, Stop::PlaysOn | Stop::Spins | Stop::OutOfTime);
+        // Shrinking such a run would mean making it dozens of times.
+        if !was_stopped {
+            self.races.offer(case, &tried);
+        }
+        self.scheduled.runs.push(tried.run);
+        let is_costly = was_stopped && case.input.length.sample_steps.is_none();
+        self.stopped += usize::from(is_costly);
+        (!is_costly || self.stopped < MAX_COSTLY_RUNS).then_some(tried.history)
+    }
+}
+
 impl Scheduled {
+    /// What the search proved, for the student.
+    pub fn proof(&self, cases: usize, noun: &str) -> Option<String> {
+        let proved = Vec::from_iter(self.coverage.iter().filter(|it| it.complete));
+        let orders = text::count(proved.iter().map(|it| it.executions).sum(), "order");
+        let cases = format!("{} of {}", proved.len(), text::count(cases, noun));
+        (!proved.is_empty())
+            .then(|| format!("every order of the threads was tried on {cases}: {orders} in all"))
+    }
+
     /// Keeps the first reason that the program was unsupported. Our own failure is passed on.
     fn note(&mut self, error: Error) -> io::Result<()> {
         match error {

@@ -23,6 +23,7 @@ const PROVING_LIVELOCKS: usize = 2;
 /// A run that has been made and judged. Its files last until the next.
 #[derive(Debug)]
 pub struct Tried {
+    pub plan: Plan,
     pub run: Run,
     pub history: History,
     pub execution: Execution,
@@ -65,7 +66,7 @@ impl Target for OnCase<'_, '_> {
 pub struct Runner<'a> {
     pub stage: &'a Stage<'a>,
     settings: &'a Schedules,
-    judge: &'a dyn Judge,
+    pub judge: &'a dyn Judge,
     /// How many runs have used up their steps in a livelock.
     livelocks: usize,
 }
@@ -75,7 +76,7 @@ impl<'a> Runner<'a> {
         Self { stage, settings, judge, livelocks: 0 }
     }
 
-    /// Runs a numbered schedule. `before` is the history of its base schedule, if it has one.
+    /// Runs a seeded schedule. `before` is the history of its base schedule, if it has one.
     pub fn run_schedule(
         &mut self,
         case: &Case,
@@ -84,8 +85,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Tried, Error> {
         let settings = self.settings;
         let mut target = OnCase { runner: self, case, schedule };
-        let seed = target.seed();
-        schedule.run(&mut target, seed, settings, before)
+        target.run(&schedule.plan(target.seed(), settings, before, target.sites()))
     }
 
     fn run(&mut self, case: &Case, plan: &Plan) -> Result<Tried, Error> {
@@ -109,7 +109,7 @@ impl<'a> Runner<'a> {
             (RareCondition::Stall(self.settings.stall_ms), analysis.stalled),
         ];
         run.rare.extend(conditions.into_iter().filter_map(|(it, held)| held.then_some(it)));
-        Ok(Tried { run, history, execution })
+        Ok(Tried { plan: plan.clone(), run, history, execution })
     }
 
     fn execute(&mut self, case: &Case, plan: &Plan, max_output: u64) -> Result<Execution, Error> {

@@ -38,6 +38,8 @@ final class Activity {
         long numbers;
         List<Object> objects = new ArrayList<>();
         long visitedAt;
+        /** The length of the history then. */
+        int events;
         long epoch;
         int laps;
         int chancyLaps;
@@ -113,6 +115,8 @@ final class Activity {
         // A loop that is not meant to end waits for nothing, so what it counts is its work.
         boolean hasWorked = isLap && did(Deed.TALLY, it) && scheduler.layout.isEndless(site);
         boolean repeats = isLap && !isComputing && !hasWorked && carriesTheSame(it);
+        boolean hasWaited = did(Deed.WAIT, it);
+        int began = it.events;
         closing = 0;
         it.laps = isLap ? it.laps + 1 : 0;
         if (it == idleIn) {
@@ -136,8 +140,9 @@ final class Activity {
         numbers = 0;
         it.visitedAt = ++visits;
         it.epoch = scheduler.progress.epoch;
+        it.events = me.history.events;
         if (repeats) {
-            scheduler.goRound(me);
+            scheduler.goRound(me, hasWaited ? -1 : began);
         } else if (isLap) {
             scheduler.moveOn(me, site);
         }

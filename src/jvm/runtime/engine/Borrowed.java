@@ -10,7 +10,8 @@ public final class Borrowed {
     /** Reads a volatile field. */
     public static void acquire(Object owner) {
         Task me = Task.current();
-        Shadow shadow = me.scheduler.shadows.known(owner);
+        Shadows shadows = me.scheduler.shadows;
+        Shadow shadow = me.history.isExact() ? shadows.of(owner) : shadows.known(owner);
         if (shadow != null) {
             me.history.acquire(me, shadow.state());
         }

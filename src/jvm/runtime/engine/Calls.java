@@ -57,6 +57,19 @@ public final class Calls {
         call(me, target, site, 0);
     }
 
+    /** Takes a lock, however long that takes. */
+    public static void lock(Object target, int site) {
+        take(target, site);
+        Task me = Task.current();
+        me.scheduler.locks.guardLock(me, target);
+    }
+
+    /** Asks a lock who is queueing for it. */
+    public static void peek(Object target, int site) {
+        sync(target, site);
+        Task.current().scheduler.leaveExactPhase();
+    }
+
     /** Calls on a synchroniser in a way that moves it on for good, such as counting down. */
     public static void signal(Object target, int site) {
         Task me = Task.current();
@@ -72,8 +85,8 @@ public final class Calls {
     }
 
     /** Calls on a library object that has a state of its own, such as a Matcher. */
-    public static void markNondeterministic() {
-        Task.current().markNondeterministic();
+    public static void stateful(Object object) {
+        Task.current().moveOn(object);
     }
 
     /** Is about to use something that is not modelled. */

@@ -13,8 +13,12 @@ public final class History {
     static final int REFERS = 2;
     /** It is the first since its thread passed a point at which it could have been held up. */
     static final int VISITS = 4;
-    /** It is the first since its thread was chosen from among several. */
-    static final int CHOSEN = 8;
+    /** It is the first of a step of the exact phase. */
+    static final int BEGINS = 8;
+    /** It is a block that ends a step whether or not its variable is free. */
+    static final int GUARDS = 16;
+    /** Its value is the very number that is written, and no digest. */
+    static final int IS_NUMBER = 32;
 
     private static final int LONGEST_RECORD = 32;
 
@@ -23,11 +27,14 @@ public final class History {
     /** Until main starts a thread, all that it does happens before everything else. */
     boolean hasCompany;
     int events;
+    /** Null outside the exact phase. */
+    Guide guide;
 
     private final OutputStream out;
     private final byte[] buffer = new byte[1 << 15];
     private int filled;
     private int variables;
+    private boolean isBlurred;
     private IOException failure;
     /** The flags that the next event is to carry, and the task and site that they are for. */
     private int marks;
@@ -44,16 +51,51 @@ public final class History {
 
     void add(Task me, Op op, Variable variable, int value, int flags) {
         add(me, op.ordinal(), variable, value, flags);
+        if (guide != null) {
+            guide.follow(me, op, variable, (flags & CHANGES) != 0);
+        }
     }
 
-    void blocks(Task me, Reason reason, Variable lock, int millis) {
-        Reason recorded = reason.isSleep() ? Reason.SLEEP : reason;
-        add(me, Op.BLOCK.ordinal() + recorded.ordinal(), lock, millis, 0);
+    void blocks(Task me, Task.Wait wait) {
+        Reason recorded = wait.reason.isSleep() ? Reason.SLEEP : wait.reason;
+        add(me, Op.BLOCK.ordinal() + recorded.ordinal(), wait.lock, Progress.millis(wait.nanos),
+                wait.isGuard ? GUARDS : 0);
+    }
+
+    boolean isExact() {
+        return guide != null;
+    }
+
+    /** The task looks at some state that no other event shows. */
+    void depend(Task me, Variable state) {
+        if (isExact()) {
+            add(me, Op.DEPEND, state, 0, 0);
+        }
+    }
+
+    /** The task may change such state. */
+    void affect(Task me, Variable state) {
+        if (isExact()) {
+            add(me, Op.AFFECT, state, 0, 0);
+        }
+    }
+
+    /** What the task does next depends on something that the history cannot show. */
+    void blur(Task me) {
+        if (isExact() && !isBlurred) {
+            isBlurred = true;
+            add(me, Op.BLUR, 0);
+        }
+    }
+
+    void cut(Task me) {
+        add(me, Op.CUT, 0);
+        guide = null;
     }
 
     /** Whatever was released to the variable happens before what the task does next. */
     void acquire(Task me, Variable variable) {
-        if (variable.number > 0 && variable.seenBy != me) {
+        if (isExact() || variable.number > 0 && variable.seenBy != me) {
             variable.seenBy = me;
             add(me, Op.ACQUIRE, variable, 0, 0);
         }

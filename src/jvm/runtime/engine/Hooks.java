@@ -150,7 +150,9 @@ public final class Hooks {
         if (locks.holdCount(me, Objects.requireNonNull(monitor)) == 0) {
             me.target = monitor;
             me.key = Task.MONITOR;
+            me.isAboutToLock = true;
             me.scheduler.point(me, site, Point.SYNC);
+            me.isAboutToLock = false;
         }
         me.site = site;
         locks.acquire(me, monitor);

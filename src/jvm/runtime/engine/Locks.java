@@ -1,10 +1,14 @@
 package cardring.engine;
 
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Monitors, which are re-entrant and have wait sets, and who owns the JDK's locks. */
 public final class Locks {
+    private static final String REENTRANT_LOCK =
+            Report.BORROWED + "util.concurrent.locks.ReentrantLock";
+
     private final Scheduler scheduler;
 
     Locks(Scheduler scheduler) {
@@ -22,11 +26,39 @@ public final class Locks {
     public void acquire(Task me, Object monitor) {
         if (holdCount(me, monitor) == 0) {
             Shadow shadow = scheduler.shadows.of(monitor);
-            scheduler.block(me, new Task.Wait(
-                    Reason.MONITOR, shadow.lock(), () -> shadow.holder == null, false, Task.NEVER));
+            Task.Wait wait = untilFree(Reason.MONITOR, shadow);
+            wait.isGuard = me.canGuard();
+            scheduler.block(me, wait);
             hold(me, shadow, true);
         }
         me.held.add(monitor);
+    }
+
+    /**
+     * In the exact phase, keeps the task out of a ReentrantLock until that is free. To queue
+     * inside it would multiply the orders, and lead to nothing new.
+     */
+    void guardLock(Task me, Object lock) {
+        if (lock != null && lock.getClass().getName().equals(REENTRANT_LOCK) && me.canGuard()) {
+            Shadow shadow = scheduler.shadows.of(synchroniserOf(lock));
+            if (shadow.holder != me) {
+                me.guard(untilFree(Reason.LOCK, shadow));
+            }
+        }
+    }
+
+    private Object synchroniserOf(Object lock) {
+        try {
+            Field field = lock.getClass().getDeclaredField("sync");
+            field.setAccessible(true);
+            return field.get(lock);
+        } catch (ReflectiveOperationException problem) {
+            throw scheduler.unsupported("its JDK's locks are not as expected");
+        }
+    }
+
+    private static Task.Wait untilFree(Reason reason, Shadow lock) {
+        return new Task.Wait(reason, lock.lock(), () -> lock.holder == null, false, Task.NEVER);
     }
 
     /** Gives the monitor up once. False if the task does not hold it. */
@@ -55,10 +87,13 @@ public final class Locks {
         }
         boolean woken = reason == Reason.NOTIFY && me.wakesSpuriously();
         if (!woken) {
+            Shadow shadow = scheduler.shadows.of(monitor);
             me.waitSet = monitor;
-            woken = scheduler.block(
-                    me, new Task.Wait(reason, null, () -> me.waitSet == null, true, nanos));
-            me.waitSet = null;
+            woken = scheduler.block(me, new Task.Wait(
+                    reason, null, () -> me.waitSet == null || shadow.offer != null, true, nanos));
+            if (me.waitSet != null) {
+                leave(me, shadow);
+            }
             me.wokeUp();
         }
         for (int i = 0; i < holds; i++) {
@@ -72,9 +107,28 @@ public final class Locks {
     /** Wakes the task that has waited longest, as HotSpot does, or any other, as Java allows. */
     public void wakeOne(Task me, Object monitor) {
         List<Task> waiters = waiters(me, monitor);
-        if (!waiters.isEmpty()) {
+        if (waiters.size() > 1 && me.canGuard()) {
+            // In the exact phase, the one that is woken is whichever takes a step first.
+            Shadow shadow = scheduler.shadows.of(monitor);
+            shadow.offer = Delay.here(me, Delay.Kind.PASS_OVER, 1, 0);
+            shadow.longestWaiter = waiters.get(0);
+            me.awaitUninterruptibly(Reason.MONITOR, () -> shadow.offer == null);
+        } else if (!waiters.isEmpty()) {
+            if (waiters.size() > 1) {
+                me.history.blur(me);
+            }
             scheduler.waiterToWake(me, waiters).waitSet = null;
         }
+    }
+
+    /** The task takes itself out of the wait set, and with it any notification on offer. */
+    private void leave(Task me, Shadow monitor) {
+        me.history.affect(me, monitor.field(Task.MONITOR));
+        if (monitor.offer != null && monitor.longestWaiter != me) {
+            scheduler.report.delayed(monitor.offer);
+        }
+        monitor.offer = null;
+        me.waitSet = null;
     }
 
     public void wakeAll(Task me, Object monitor) {
@@ -101,7 +155,11 @@ public final class Locks {
         for (Task task : scheduler.queue) {
             if (task.waitSet == monitor) {
                 waiters.add(task);
+                task.dependOnInterrupts(task.wait);
             }
+        }
+        if (me.history.isExact()) {
+            me.history.affect(me, scheduler.shadows.of(monitor).field(Task.MONITOR));
         }
         return waiters;
     }

@@ -27,7 +27,8 @@ final class Memory {
     }
 
     static void write(Task me, Op op, Variable variable, long bits, boolean changes) {
-        write(me, op, variable, Long.hashCode(bits), changes ? History.CHANGES : 0);
+        int flags = (changes ? History.CHANGES : 0) | (bits == (int) bits ? History.IS_NUMBER : 0);
+        write(me, op, variable, bits == (int) bits ? (int) bits : (int) Rng.mix(bits), flags);
     }
 
     static void write(Task me, Op op, Variable variable, Object value, boolean changes) {

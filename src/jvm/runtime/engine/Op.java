@@ -35,6 +35,20 @@ enum Op {
     EXPIRE,
     STALL,
     OUTLAST,
+    DEPEND,
+    AFFECT,
+    BLUR,
+    CUT,
     /** The first of one code for each {@link Reason}. */
-    BLOCK,
+    BLOCK;
+
+    boolean reads() {
+        return compareTo(READ) >= 0 && compareTo(READ_UNCHECKED) <= 0 || this == ACQUIRE
+                || this == DEPEND;
+    }
+
+    /** Whether a lap that has it is more than a look, even if it changes no variable. */
+    boolean isNoticed() {
+        return this == RELEASE || this == AFFECT || this == PRINT || this == CHANCE;
+    }
 }

@@ -2,8 +2,9 @@ package cardring.engine;
 
 import java.util.List;
 
-/** All that decides a run: its first choices, and a seeded rule for the rest. */
+/** All that decides a run: a prefix, and a seeded rule for the rest. */
 public final class Plan {
+    /** The task for each of the first steps, or null if the run has no exact phase. */
     final List<Integer> prefix;
     final long seed;
     final Strategy strategy;

@@ -6,20 +6,19 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Runs one task at a time, as a plan says. Every choice goes through {@link #choose}, and time is
- * virtual, so a run does not depend on the machine or its load.
+ * Runs one task at a time, as a plan says. The plan makes every choice, and time is virtual, so a
+ * run does not depend on the machine or its load.
  */
 public final class Scheduler {
     private static final int OUTPUT_CHECK_INTERVAL = 2_048;
     /** So many laps that touch only local variables cost as much as one step. */
     private static final int LOCAL_LAPS_A_STEP = 100;
-    private static final List<Integer> NO_OR_YES = List.of(0, 1);
 
     /** The run that is going on, for a thread that is no part of it. */
     static volatile Scheduler latest;
 
     public final Locks locks = new Locks(this);
-    public final Shadows shadows = new Shadows();
+    public final Shadows shadows = new Shadows(this);
     /** Asked when the last thread that is no daemon ends. Gives a task to run then, or null. */
     public Supplier<Task> epilogue = () -> null;
 
@@ -36,11 +35,10 @@ public final class Scheduler {
     final Rota rota;
 
     private final Budget budget;
-    /** The indices of the tasks that could take the next step, if need be once a timer has run. */
-    private final List<Integer> enabled = new ArrayList<>();
+    /** Stands for the counts from which threads and objects get their numbers. */
+    final Variable counters = new Variable();
     private volatile boolean over;
     private volatile Task running;
-    private int choices;
     /** How many tasks have begun and not ended. Each of them takes up a real thread. */
     private int carried;
     private long lappedAt = -1;
@@ -59,6 +57,7 @@ public final class Scheduler {
         this.carriers = carriers;
         report = new Report(history);
         rota = new Rota(this, plan);
+        history.guide = plan.prefix == null ? null : new Guide(this, plan.prefix);
     }
 
     public long now() {
@@ -68,6 +67,7 @@ public final class Scheduler {
     /** The program's live threads, oldest first. */
     public List<Thread> threads() {
         List<Thread> threads = new ArrayList<>();
+        history.depend(running, counters);
         for (Task task : report.tasks) {
             if (task.isAlive()) {
                 threads.add(task.thread);
@@ -87,12 +87,20 @@ public final class Scheduler {
         queue.add(task);
         if (running == null) {
             latest = this;
+            task.isEnabled = true;
             handOver(rota.begin(task));
         } else {
             history.hasCompany = true;
+            history.affect(running, counters);
+            history.affect(running, task.birth);
             history.add(running, Op.RELEASE, task.life, 0, History.CHANGES);
             changed();
         }
+    }
+
+    /** The running task takes the next of some numbers that all tasks share. */
+    public void count() {
+        history.affect(running, counters);
     }
 
     /** Notes that the running task altered something that could steer another. */
@@ -110,8 +118,17 @@ public final class Scheduler {
 
     /** Lets every other task that can run have a turn. */
     public void giveWay(Task me) {
-        me.yields = true;
-        turn(me);
+        if (!history.isExact()) {
+            me.yields = true;
+            turn(me);
+        }
+    }
+
+    /** Ends any exact phase, as the program is about to look at how its threads are waiting. */
+    void leaveExactPhase() {
+        if (history.isExact()) {
+            history.guide.giveUp(running);
+        }
     }
 
     /** Ends the run. The caller throws the result, to unwind. */
@@ -172,11 +189,10 @@ public final class Scheduler {
         locks.wakeAll(me, me.thread);
         locks.release(me, me.thread);
         history.release(me, me.life);
-        history.add(me, Op.END, null, 0, History.CHANGES);
+        history.add(me, Op.END, me.life, 0, History.CHANGES);
         me.done = true;
         carried--;
         queue.remove(me);
-        enabled.remove(Integer.valueOf(me.index));
         changed();
         if (queue.stream().allMatch(task -> task.thread.isDaemon())) {
             Task last = epilogue.get();
@@ -193,7 +209,8 @@ public final class Scheduler {
         me.site = site;
         me.visits[site]++;
         me.point = point;
-        step(me);
+        // In the exact phase, a monitor's guard ends the step.
+        step(me, !me.isAboutToLock);
         me.point = null;
         history.mark(me, History.VISITS);
     }
@@ -203,18 +220,24 @@ public final class Scheduler {
         if (lappedAt != progress.steps || ++localLaps % LOCAL_LAPS_A_STEP == 0) {
             me.site = site;
             stirred(me);
-            step(me);
+            step(me, false);
             lappedAt = progress.steps;
         }
     }
 
-    /** The task has made a lap that left its local variables as they were. */
-    void goRound(Task me) {
-        if (me.activity.isIdle(progress)) {
+    /**
+     * The task has made a lap that left its local variables as they were.
+     *
+     * @param began where in the history the lap began, or -1 if the task waited during it
+     */
+    void goRound(Task me, int began) {
+        if (history.isExact()) {
+            history.guide.lapped(me, began);
+        } else if (me.activity.isIdle(progress)) {
             me.activity.restingIn = progress.round;
             me.yields = true;
         }
-        step(me);
+        step(me, false);
     }
 
     void composed(Task me, int site, String text) {
@@ -234,25 +257,26 @@ public final class Scheduler {
 
     boolean wakesSpuriously(Task me) {
         Delay delay = plan.strategy.wake(me);
-        return decide(me, NO_OR_YES, delay == null ? 0 : 1, delay) == 1;
+        if (delay != null) {
+            report.delayed(delay);
+        }
+        history.add(me, Op.CHOOSE, delay == null ? 0 : 1);
+        return delay != null;
     }
 
     /** Which of these waiters, who are in the order in which they came, a notify wakes. */
     Task waiterToWake(Task me, List<Task> waiters) {
-        if (waiters.size() == 1) {
+        Delay delay = waiters.size() == 1 ? null : plan.strategy.passOver(me, waiters.size());
+        if (delay == null || delay.amount >= waiters.size()) {
             return waiters.get(0);
         }
-        List<Integer> options = new ArrayList<>();
-        waiters.forEach(task -> options.add(task.index));
-        Delay delay = plan.strategy.passOver(me, waiters.size());
-        boolean passes = delay != null && delay.amount < waiters.size();
-        int usual = options.get(passes ? delay.amount : 0);
-        return report.tasks.get(decide(me, options, usual, passes ? delay : null));
+        report.delayed(delay);
+        return waiters.get(delay.amount);
     }
 
     /** Blocks until the wait is over for any reason, and says whether its condition then holds. */
     boolean block(Task me, Task.Wait wait) {
-        if (wait.ready.getAsBoolean() && !isQueuedFor(wait.lock)) {
+        if (!wait.isGuard && wait.ready.getAsBoolean() && !isQueuedFor(wait.lock)) {
             return true;
         }
         timekeeper.begin(wait);
@@ -261,18 +285,20 @@ public final class Scheduler {
         } else if (!wait.reason.isForLock() || wait.deadline != Task.NEVER) {
             me.activity.did(Deed.WAIT);
         }
-        history.blocks(me, wait.reason, wait.lock, Progress.millis(wait.nanos));
+        me.dependOnInterrupts(wait);
+        history.blocks(me, wait);
         me.wait = wait;
         turn(me);
         me.wait = null;
         history.add(me, Op.RESUME, 0);
+        me.dependOnInterrupts(wait);
         me.deliverStop();
         return wait.ready.getAsBoolean();
     }
 
     /** Serving waiters in order keeps a task that spins on a monitor from starving the rest. */
     private boolean isQueuedFor(Variable lock) {
-        for (int i = 0; lock != null && i < queue.size(); i++) {
+        for (int i = 0; lock != null && !history.isExact() && i < queue.size(); i++) {
             Task.Wait wait = queue.get(i).wait;
             if (wait != null && wait.lock == lock && wait.ready.getAsBoolean()) {
                 return true;
@@ -281,77 +307,28 @@ public final class Scheduler {
         return false;
     }
 
-    private void step(Task me) {
+    /** @param isExact whether the exact phase counts it as a step too */
+    private void step(Task me, boolean isExact) {
         progress.step(rota.isAnyPaused);
         if (progress.steps > budget.steps) {
             throw end(Ending.SPENT);
+        } else if (history.isExact() && progress.steps > Guide.MAX_STEPS) {
+            history.guide.giveUp(me);
         }
-        turn(me);
+        if (isExact || !history.isExact()) {
+            turn(me);
+        }
         me.deliverStop();
     }
 
     /** Settles who takes the next step, and returns when that is this task or it has ended. */
-    private void turn(Task me) {
-        noteWhoIsEnabled(me);
-        Task usual = rota.next(me);
-        Task next = report.tasks.get(choose(enabled, usual.index));
-        if (next != usual) {
-            if (me.wait == null && !me.done && !me.mayLeave()) {
-                throw unsupported("its plan leaves a thread where it cannot be left");
-            } else if (!next.canRun(progress.now)) {
-                timekeeper.advanceTo(next.wait.deadline, Op.OUTLAST);
-            }
-            rota.begin(next);
-        }
-        if (enabled.size() > 1) {
-            history.mark(next, History.CHOSEN);
-        }
+    void turn(Task me) {
+        Task next = history.isExact() ? history.guide.next(me) : null;
+        next = next != null ? next : rota.next(me);
         if (next != me) {
             handOver(next);
             if (!me.done) {
                 me.carrier.awaitTurn();
-            }
-        }
-    }
-
-    /** A choice that is not of who runs next. The delay is the rule's reason for its answer. */
-    private int decide(Task me, List<Integer> options, int usual, Delay delay) {
-        int chosen = choose(options, usual);
-        if (delay != null && chosen == usual) {
-            report.delayed(delay);
-        }
-        history.add(me, Op.CHOOSE, chosen);
-        return chosen;
-    }
-
-    /**
-     * Makes every choice that a run has: who runs, whose timer ends, whom a notify wakes, and
-     * whether a wait ends unasked. The rule is consulted even while the prefix lasts, so that a run
-     * which shares a prefix with another has the same clock.
-     */
-    private int choose(List<Integer> options, int usual) {
-        if (options.size() < 2 || choices >= plan.prefix.size()) {
-            return usual;
-        }
-        Integer chosen = plan.prefix.get(choices++);
-        if (!options.contains(chosen)) {
-            throw unsupported("it did not repeat an earlier run");
-        }
-        return chosen;
-    }
-
-    private void noteWhoIsEnabled(Task me) {
-        for (int i = 0; i < queue.size(); i++) {
-            Task task = queue.get(i);
-            boolean isEnabled = task.canRun(Task.NEVER - 1);
-            if (isEnabled != task.isEnabled) {
-                task.isEnabled = isEnabled;
-                history.add(me, isEnabled ? Op.ENABLE : Op.DISABLE, task.index);
-                if (isEnabled) {
-                    enabled.add(task.index);
-                } else {
-                    enabled.remove(Integer.valueOf(task.index));
-                }
             }
         }
     }

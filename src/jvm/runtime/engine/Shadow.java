@@ -14,6 +14,9 @@ final class Shadow {
     int hash;
     /** The task that holds it as a lock. That task may have ended. */
     Task holder;
+    /** A notification that no task in its wait set has taken yet, as the delay that it may be. */
+    Delay offer;
+    Task longestWaiter;
     /** The collection of which it is a view or an iterator. */
     Object backing;
     /** Whether it is a map in which to look an entry up is to move it. */

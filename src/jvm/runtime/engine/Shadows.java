@@ -22,12 +22,15 @@ public final class Shadows {
         int room = 2 * RECENT;
     }
 
+    private final Scheduler scheduler;
     private final Map<String, Recent> classes = new HashMap<>();
     private final Shadow statics = new Shadow(null, this, 0);
     private int objects;
     private int hashes;
 
-    Shadows() {}
+    Shadows(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
 
     /** Numbers objects from 1, in the order in which they are first asked about. */
     public int hash(Object object) {
@@ -35,6 +38,9 @@ public final class Shadows {
         shadow.isKept = true;
         if (shadow.hash == 0) {
             shadow.hash = ++hashes;
+            scheduler.count();
+        } else {
+            scheduler.history.depend(scheduler.running(), scheduler.counters);
         }
         return shadow.hash;
     }
@@ -77,6 +83,7 @@ public final class Shadows {
         }
         Recent recent = recent(object);
         if (recent.shadows.size() == recent.room) {
+            scheduler.history.blur(scheduler.running());
             recent.shadows.subList(0, recent.room - RECENT).removeIf(it -> !it.isKept);
             recent.room = recent.shadows.size() + RECENT;
         }

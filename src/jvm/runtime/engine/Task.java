@@ -34,6 +34,9 @@ public final class Task {
     boolean done;
     /** Whether the history last said that it could take a step. */
     boolean isEnabled;
+    /** Whether it has been held up in the exact phase, and has not moved since. */
+    boolean isPassedOver;
+    boolean isAboutToLock;
     /** Thrown at its next step, for Thread.stop. */
     Error pendingStop;
 
@@ -76,6 +79,9 @@ public final class Task {
     final Activity activity = new Activity();
     /** Orders its start before it, and its end before whoever finds that it has ended. */
     final Variable life = new Variable();
+    /** Stands for whether it has been started. */
+    final Variable birth = new Variable();
+    final Guide.Reads reads = new Guide.Reads();
     private final Variable interrupts = new Variable();
     private final Variable permit = new Variable();
     private boolean interrupted;
@@ -92,6 +98,8 @@ public final class Task {
         final boolean interruptible;
         final long nanos;
         long deadline;
+        /** Whether it ends a step of the exact phase even if it need not wait. */
+        boolean isGuard;
 
         Wait(Reason reason, Variable lock, BooleanSupplier ready, boolean interruptible,
                 long nanos) {
@@ -138,12 +146,42 @@ public final class Task {
     public boolean isAlive() {
         if (done) {
             history.acquire(calling(), life);
+        } else {
+            history.depend(calling(), life);
         }
         return index >= 0 && !done;
     }
 
+    /** No event shows who asks, so it is for what a task is to wait for. */
     public boolean hasEnded() {
+        history.blur(calling());
         return done;
+    }
+
+    /** In the exact phase, a join ends a step, and the next begins once the other has ended. */
+    public void guardJoin(Task other, long nanos) {
+        history.depend(this, other.birth);
+        if (canGuard() && other.index >= 0 && !isInterrupted()) {
+            guard(new Wait(Reason.JOIN, other.life, () -> other.done, true, nanos));
+        }
+    }
+
+    boolean canGuard() {
+        return history.isExact() && history.hasCompany && mayLeave();
+    }
+
+    /** Waits until it can go on, or else only until the exact phase is over. */
+    void guard(Wait wait) {
+        BooleanSupplier ready = () -> !history.isExact() || wait.ready.getAsBoolean();
+        Wait guard = new Wait(wait.reason, wait.lock, ready, wait.interruptible, wait.nanos);
+        guard.isGuard = true;
+        scheduler.block(this, guard);
+    }
+
+    void dependOnInterrupts(Wait wait) {
+        if (wait != null && wait.interruptible) {
+            history.depend(calling(), interrupts);
+        }
     }
 
     /** Orders all that the calling task has done before this one, which has yet to start. */
@@ -155,6 +193,7 @@ public final class Task {
         if (!isAlive()) {
             return done ? Thread.State.TERMINATED : Thread.State.NEW;
         }
+        scheduler.leaveExactPhase();
         if (wait == null || canRun(scheduler.now())) {
             return Thread.State.RUNNABLE;
         }
@@ -169,11 +208,16 @@ public final class Task {
     public boolean isInterrupted() {
         if (interrupted) {
             history.acquire(calling(), interrupts);
+        } else {
+            history.depend(calling(), interrupts);
         }
         return interrupted;
     }
 
     public void interrupt() {
+        if (wait != null && wait.isGuard && wait.interruptible) {
+            scheduler.leaveExactPhase();
+        }
         history.add(current(), Op.RELEASE, interrupts, 0, interrupted ? 0 : History.CHANGES);
         if (!interrupted) {
             interrupted = true;
@@ -184,6 +228,9 @@ public final class Task {
     /** Clears the interrupt flag, and says whether it was set. */
     public boolean takeInterrupt() {
         boolean was = isInterrupted();
+        if (was) {
+            history.affect(this, interrupts);
+        }
         interrupted = false;
         return was;
     }
@@ -195,6 +242,7 @@ public final class Task {
     }
 
     public void stop(Error cause) {
+        scheduler.leaveExactPhase();
         pendingStop = cause;
         interrupt();
     }
@@ -220,6 +268,8 @@ public final class Task {
 
     /** As LockSupport.park, on which the JDK builds all of its locks, queues and pools. */
     public void park(Reason reason, Object lock, long nanos) {
+        history.affect(this, permit);
+        history.depend(this, interrupts);
         if (!hasPermit && !interrupted && !(reason == Reason.UNPARK && wakesSpuriously())) {
             Variable wanted = lock == null ? null : scheduler.shadows.of(lock).lock();
             scheduler.block(this, new Wait(reason, wanted, () -> hasPermit, true, nanos));
@@ -227,6 +277,7 @@ public final class Task {
                 wokeUp();
             }
         }
+        history.affect(this, permit);
         if (hasPermit) {
             hasPermit = false;
             history.acquire(this, permit);
@@ -236,6 +287,8 @@ public final class Task {
     public void unpark() {
         Task me = current();
         history.release(me, permit);
+        history.depend(me, birth);
+        dependOnInterrupts(wait);
         hasPermit = index >= 0;
         me.unparked = this;
     }
@@ -251,12 +304,27 @@ public final class Task {
 
     /** The next of this task's random numbers, which depend on the seed and on no other task. */
     public long entropy() {
+        history.blur(this);
         return Rng.mix(scheduler.plan.seed + ((long) index << 40) + ++draws);
     }
 
     /** Notes a random draw, or the like, which may let a loop end although nothing changed. */
     public void markNondeterministic() {
         activity.consulted(this, Deed.CHANCE);
+    }
+
+    /** Moves on a library object whose state cannot be seen, and which other tasks may share. */
+    public void moveOn(Object opaque) {
+        markNondeterministic();
+        if (history.isExact() && opaque != null && !(opaque instanceof ThreadLocal)) {
+            history.affect(this, scheduler.shadows.of(opaque).state());
+        }
+    }
+
+    /** The program itself asks the time. */
+    public long askTime() {
+        history.blur(this);
+        return readClock();
     }
 
     /** Asking takes time, so a loop that waits for a moment to come will see it come. */

@@ -15,6 +15,8 @@ final class Variable {
     Task seenBy;
     /** Whether a read that steers its task has seen the value that it now has. */
     boolean isWatched;
+    /** In the exact phase, where in the history it last changed. */
+    int changedAt;
     /** Whether it is a field that has been written, and if so with what. */
     boolean isWritten;
     long bits;

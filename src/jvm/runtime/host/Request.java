@@ -18,7 +18,7 @@ import java.util.List;
  * explore STYLE SPURIOUS STALL_MILLIS OUTLASTS_SLEEPS
  * prioritise STYLE SPURIOUS
  * delay KIND THREAD SITE VISIT AMOUNT MILLIS
- * prefix CHOICE...
+ * prefix THREAD...
  * test
  * run SEED MAX_OUTPUT_BYTES MAX_STEPS
  * </pre>
@@ -30,7 +30,7 @@ final class Request {
     long maxSteps;
 
     private final List<Delay> script = new ArrayList<>();
-    private final List<Integer> prefix = new ArrayList<>();
+    private List<Integer> prefix;
     private String[] rule = {"script"};
     private long seed;
 
@@ -61,6 +61,7 @@ final class Request {
                         Integer.parseInt(words[5]), Integer.parseInt(words[6])));
                 return false;
             case "prefix":
+                prefix = new ArrayList<>();
                 for (int i = 1; i < words.length; i++) {
                     prefix.add(Integer.valueOf(words[i]));
                 }

@@ -16,7 +16,7 @@ public final class Clocks {
     private Clocks() {}
 
     public static long nanoTime() {
-        return Task.current().readClock();
+        return Task.current().askTime();
     }
 
     public static long currentTimeMillis() {

@@ -14,6 +14,11 @@ public final class Internals {
         }
     }
 
+    /** The JDK's classes only count down their time limits by it. */
+    public static long nanoTime() {
+        return Task.current().readClock();
+    }
+
     public static void unpark(Object unsafe, Object thread) {
         LockSupport.unpark((Thread) thread);
     }

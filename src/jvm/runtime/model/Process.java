@@ -48,6 +48,7 @@ public final class Process {
 
     /** Counts from 0, for the names and ids that the JVM would count across runs. */
     int nextNumber(String what) {
+        Task.current().scheduler.count();
         return counts.merge(what, 1, Integer::sum) - 1;
     }
 

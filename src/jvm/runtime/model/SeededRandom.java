@@ -19,7 +19,7 @@ public class SeededRandom extends Random {
 
     @Override
     protected int next(int bits) {
-        Task.current().markNondeterministic();
+        Task.current().moveOn(this);
         return super.next(bits);
     }
 

@@ -79,11 +79,14 @@ public final class Threads {
         Locks locks = me.scheduler.locks;
         long limit = millis == 0 ? Task.NEVER : nanos(millis, 0);
         long began = me.scheduler.now();
+        if (!holdsLock(thread)) {
+            me.guardJoin(task(thread), limit);
+        }
         locks.acquire(me, thread);
         try {
-            for (long left = limit; isAlive(thread) && left > 0; ) {
+            while (isAlive(thread) && me.scheduler.now() - began < limit) {
+                long left = limit == Task.NEVER ? limit : limit - (me.scheduler.now() - began);
                 locks.await(me, Reason.JOIN, thread, left);
-                left = limit == Task.NEVER ? limit : limit - (me.scheduler.now() - began);
             }
         } finally {
             locks.release(me, thread);
