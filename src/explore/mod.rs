@@ -78,7 +78,7 @@ pub struct Exploration {
 pub struct Discovery {
     #[serde(flatten)]
     pub finding: Finding,
-    /// The first schedule that shows it, and how many do.
+    /// The simplest schedule that shows it, and how many do.
     pub schedule: u64,
     pub seen_in: usize,
     pub counterexample: Option<Counterexample>,

@@ -213,7 +213,8 @@ impl Flow {
         }
         let nodes = &self.nodes[start..end];
         let accesses = nodes.iter().filter(|it| it.reads.is_some() || it.writes.is_some());
-        self.methods[number].is_accessor = accesses.count() == 1
+        let only_reads = nodes.iter().all(|it| it.writes.is_none());
+        self.methods[number].is_accessor = (only_reads || accesses.count() == 1)
             && nodes.iter().all(|it| it.role != Role::Effect || it.reads.is_some())
             && laps.is_empty();
         Ok(())

@@ -79,9 +79,14 @@ impl<'a> Scheduler<'a> {
             let searched = self.search(&mut runner, case, &mut tally);
             let proof = searched.as_ref().ok().copied().flatten().filter(|it| it.complete);
             let sampled = self.sample(&mut runner, case, proof, &mut tally);
+            // Reports quote the first run to show a fault. That is the simplest or, where the
+            // findings get steps of their own, a seeded one, which is the quicker to replay.
+            let mut runs = std::mem::take(&mut tally.runs);
+            runs.sort_by_key(|(run, delays)| {
+                (self.is_exploring.then_some(*delays), run.schedule())
+            });
             let scheduled = &mut tally.scheduled;
-            // A seeded schedule is the quicker to replay, so it is the one that reports quote.
-            scheduled.runs[first..].sort_by_key(Run::schedule);
+            scheduled.runs.extend(runs.into_iter().map(|(run, _)| run));
             match sampled.and(searched) {
                 Ok(coverage) => scheduled.coverage.extend(coverage),
                 Err(error) => {
@@ -173,6 +178,8 @@ impl<'a> Scheduler<'a> {
 #[derive(Default)]
 struct Tally<'c> {
     scheduled: Scheduled,
+    /// Those of the present case, each with its number of delays.
+    runs: Vec<(Run, usize)>,
     races: Candidates<'c>,
     /// How many runs had to be stopped.
     stopped: usize,
@@ -187,7 +194,7 @@ impl<'c> Tally<'c> {
         if !was_stopped {
             self.races.offer(case, &tried);
         }
-        self.scheduled.runs.push(tried.run);
+        self.runs.push((tried.run, tried.history.delays.len()));
         let is_costly = was_stopped && case.input.length.sample_steps.is_none();
         self.stopped += usize::from(is_costly);
         (!is_costly || self.stopped < MAX_COSTLY_RUNS).then_some(tried.history)

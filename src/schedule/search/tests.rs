@@ -291,7 +291,7 @@ fn each_trace_that_brute_force_finds_is_run_once_and_each_bound_holds() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "a sweep of some hundreds of programs"]
 fn that_holds_of_many_more_programs() {
     compare_with_brute_force(12..400);
 }
