@@ -4,7 +4,6 @@ use std::io;
 
 use crate::finding::{Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
 use crate::run::{Case, Crash, Execution, Judge, Stop};
-use crate::schedule::Output;
 
 const LACKS_INPUT: &str = "the program wants input, which `--input FILE` gives it";
 const LACKS_ARGUMENTS: &str = "the program wants arguments, which go after `--`";
@@ -57,10 +56,6 @@ impl Judge for Explorer {
         };
         let outcomes: Outcomes = execution.outcomes(self, Vec::new(), fault);
         Ok(Run::new(&case.name, Some(ending), outcomes.with([Check::Finishes], &stated)))
-    }
-
-    fn searches(&self, _: &Case) -> Option<Output> {
-        Some(Output::Files)
     }
 }
 

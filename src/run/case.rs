@@ -39,7 +39,7 @@ pub trait Judge {
 
     /// The output whose order matters to it, or `None` if the case is not to be searched.
     fn searches(&self, _case: &Case) -> Option<Output> {
-        Some(Output::All)
+        Some(Output::Files)
     }
 
     /// For each line of output, whose work it tells of, if anyone's. Threads are named after them.

@@ -1,6 +1,6 @@
 //! `cardring explore`, on programs with no assignment.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Desk, has_jdk};
 
@@ -62,7 +62,8 @@ fn a_lost_update_fails_its_assertion_until_it_is_mended() {
 
     desk.edit("Counter.java", "static void add", "static synchronized void add");
     let mended = desk.run("explore Counter.java --schedules 20 --json -- 2").exits(0).json();
-    assert_eq!((&mended["verdict"], &mended["schedules"]), (&"pass".into(), &20.into()));
+    assert_eq!((&mended["verdict"], &mended["schedules"]), (&"pass".into(), &2.into()));
+    assert_eq!(mended["search"], json!({"complete": true, "executions": 2, "preemptions": null}));
 }
 
 #[test]

@@ -96,7 +96,8 @@ fn a_race_is_caught_and_told_and_the_unmodelled_is_left_to_native_runs() {
     desk.run("grade class -a sheet --out marks").exits(0);
     let results = desk.json("marks/results.json");
     let right = student(&results, "monitors");
-    assert_eq!((scheduled(right).count(), &right["score"]), (18, &right["max_score"]));
+    let seeded = scheduled(right).filter(|run| run["schedule"].as_u64() <= Some(10_000));
+    assert_eq!((seeded.count(), &right["score"]), (18, &right["max_score"]));
     assert_eq!(scheduled(right).flat_map(checks).count(), 0);
 
     let unmodelled = student(&results, "locks");

@@ -75,7 +75,7 @@ pub struct Method {
     pub callers: Vec<Id>,
     /// Whether the library may call it.
     pub is_called_back: bool,
-    /// Whether all that it does is to use one variable.
+    /// Whether all that it does is to read, or to use one variable.
     pub is_accessor: bool,
 }
 
