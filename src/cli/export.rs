@@ -16,7 +16,7 @@ use crate::report::{self, Row};
 use crate::util::disk;
 use crate::util::text::{count, printable, shell_word};
 
-/// Pack students' feedback, or an autograder, for a platform
+/// Pack students' feedback or their source, or an autograder, for another system
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
   cardring export feedback marks --for moodle --out feedback.zip
@@ -36,6 +36,10 @@ pub enum Export {
         #[command(flatten)]
         assignment: AssignmentArg,
     },
+    /// Write a folder of each student's own source, for JPlag or MOSS
+    #[command(after_help = "Example:
+  cardring export sources marks --out sources")]
+    Sources(super::sources::Sources),
     /// Pack the assignment and cardring itself as a Gradescope autograder. The zip holds any
     /// hidden decks, so it is for staff only
     #[command(after_help = "Example:
@@ -78,6 +82,7 @@ impl Export {
             Self::Student { out: dir, assignment } => {
                 super::init::for_students(&assignment, &dir, out)
             }
+            Self::Sources(sources) => sources.write(out),
             Self::Gradescope { out: zip, binary, assignment } => {
                 gradescope(&assignment, binary, &zip, out)
             }
@@ -100,6 +105,11 @@ impl Feedback {
         let mut header = store.header()?;
         super::report::update(&mut header, None)?;
         let (header, entries) = entries(dir, &store, &header, &BTreeMap::new())?;
+        ensure!(
+            !entries.memo.is_anonymous,
+            "the marking is still anonymous; run `cardring report {} --reveal` first",
+            shell_word(&dir.to_string_lossy())
+        );
         let worksheet = gradebook::remembered(&store)?.map(|(book, _)| book);
         let (mut zip, mut pages, mut left_out) = (Zip::new(), 0, Vec::new());
         for page in report::pages(&store, &header, &entries, self.accept_provisional)? {

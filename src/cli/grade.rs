@@ -91,7 +91,7 @@ impl Grade {
         let skip = [dir.as_path(), assignment.folder.path()];
         let mut entries = Entries::load(&dir, &assignment.rubric)?;
         let choose = |student: &Identity| {
-            let extension = entries.manual.extension(&student.id);
+            let extension = entries.extension(&student.id);
             assignment.deadline.as_ref()?.choose(&student.attempts, extension)
         };
         let class = if self.single {
@@ -128,6 +128,8 @@ impl Grade {
             // Marks that were entered since the last command were given to the old work, so tie
             // them to it before it is replaced.
             entries.attach(&store, &before, &BTreeMap::new())?;
+            entries.memo.follow(&store.covers(&before), &class);
+            store.save_memo(&entries.memo)?;
         }
         grade(&assignment, &class, options, &store)?;
         self.outputs.write(&dir, &store, &store.header()?, self.single, out)

@@ -30,7 +30,7 @@ pub fn times(gradebook: &Gradebook, store: &Store, header: &Header) -> BTreeMap<
     let Some(deadline) = &header.scheme.deadline else {
         return BTreeMap::new();
     };
-    let students = Vec::from_iter(header.students.iter().map(|id| store.cover(id).student));
+    let students = store.class(header);
     let is_on_time = |&time: &Time| deadline.delay(time, SignedDuration::ZERO).is_none();
     let (sure, unsure): (Vec<_>, Vec<_>) = (gradebook.times(&students).into_iter())
         .partition(|(_, times)| times.len() < 2 || times.iter().all(is_on_time));

@@ -14,6 +14,8 @@ mod outputs;
 mod play;
 mod replay;
 mod report;
+mod sources;
+mod team;
 mod wing;
 
 use std::io::{self, Write};

@@ -9,17 +9,18 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use serde_json::Value;
 
+use super::team::Team;
 use super::{Exit, gradebook};
 use crate::assignment::Points;
 use crate::finding::Status;
-use crate::grade::{Header, Shard, Store};
+use crate::grade::{Filling, Header, Shard, Store};
 use crate::marks::Entries;
 use crate::platform::{Gradebook, autolab, gradescope, prairielearn};
-use crate::report::{self, Feedback, Junit, Row};
+use crate::report::{self, Feedback, Junit, Marks, Move, Row};
 use crate::sandbox::Protections;
-use crate::submission::{FILLED_GRADEBOOK, MANUAL_MARKS, Time};
-use crate::util::disk;
+use crate::submission::{FILLED_GRADEBOOK, MANUAL_MARKS, MARKERS, MOVED, Time};
 use crate::util::text::{self, count, printable, printable_lines};
+use crate::util::{disk, sheet};
 
 /// The formats that are written only when asked for.
 #[derive(clap::Args, Default)]
@@ -46,6 +47,8 @@ pub struct Outputs {
     /// End the output with one student's scores, for Autolab
     #[arg(long)]
     autolab: bool,
+    #[command(flatten)]
+    team: Team,
 }
 
 pub fn warn(warning: impl std::fmt::Display) {
@@ -95,6 +98,7 @@ impl Outputs {
     /// Checks the options and reads the gradebook, so that a mistake in them shows before any
     /// time is spent on grading.
     pub(super) fn check(&self, dir: &Path, students: usize) -> anyhow::Result<Option<Gradebook>> {
+        self.team.check()?;
         let for_one = self.gradescope.is_some() || self.prairielearn.is_some() || self.autolab;
         ensure!(
             !for_one || students == 1,
@@ -124,8 +128,10 @@ impl Outputs {
         let given = self.check(dir, header.students.len())?;
         let times =
             given.as_ref().map(|it| gradebook::times(it, store, header)).unwrap_or_default();
-        let (rows, junit, only) = loop {
-            let as_read = Entries::bytes(dir);
+        let before = header.is_a_class().then(|| Marks::read(dir)).flatten();
+        let dealt = self.team.prepare(dir, store, header)?;
+        let (rows, junit, only, not_graded) = loop {
+            let as_read = Entries::files(dir);
             let (header, entries) = entries(dir, store, header, &times)?;
             let mut junit = self.junit.as_ref().map(|it| (it, Junit::new(&header.scheme.title)));
             let (accepts, mut only) = (self.accept_provisional, None);
@@ -134,11 +140,11 @@ impl Outputs {
                 only = (header.students.len() == 1).then(|| OneStudent::new(it, accepts));
             })?;
             // If a marker has saved meanwhile, all this is already out of date.
-            if Entries::bytes(dir) == as_read {
+            if Entries::files(dir) == as_read {
                 Entries::offer(dir, &header, rows.iter().map(|row| &row.student))?;
                 // An entry for a student who is not in this shard may belong to another shard.
                 entries.complaints().filter(|_| header.shard == Shard::WHOLE).for_each(warn);
-                break (rows, junit, only);
+                break (rows, junit, only, header.entries);
             }
         };
         if let Some((path, junit)) = junit {
@@ -157,10 +163,11 @@ impl Outputs {
             (Some(only), [row]) if single || self.autolab => {
                 write!(out, "{}", only.text).map(|()| format!("feedback/{}.html", row.stem))
             }
-            _ => write!(out, "{}", report::table(&rows, &header.entries))
-                .map(|()| "index.html".into()),
+            _ => write!(out, "{}", report::table(&rows, &not_graded)).map(|()| "index.html".into()),
         }?;
         writeln!(out, "\nThe report is {}", printable(&dir.join(page).to_string_lossy()))?;
+        gradebook::write_list("Dealt to the markers", &dealt, out)?;
+        before.map_or(Ok(()), |before| list_moves(&before, dir, store, out))?;
         self.fill_gradebook(given, &rows, dir, store, out)?;
         let is_old = |row: &&Row| row.review.iter().any(|why| why == Entries::HANDED_IN_AGAIN);
         let again = Vec::from_iter(
@@ -206,9 +213,44 @@ impl Outputs {
             Some(given) => Some((given, self.column.clone())),
             None => gradebook::remembered(store)?,
         };
-        gradebook::set_aside(dir, store, book.is_some())?;
-        book.map_or(Ok(()), |book| gradebook::fill(book, rows, dir, store, out))
+        let mut memo = store.memo()?;
+        gradebook::set_aside(dir, store, book.is_some() && !memo.is_anonymous)?;
+        match book {
+            Some((_, column)) if memo.is_anonymous => {
+                memo.gradebook = Some(Filling { column, digest: String::new() });
+                store.save_memo(&memo)?;
+                Ok(writeln!(out, "The gradebook will be filled in when you add --reveal")?)
+            }
+            Some(book) => gradebook::fill(book, rows, dir, store, out),
+            None => Ok(()),
+        }
     }
+}
+
+/// Lists the marks that have moved since the report `before`, and leaves the list in `dir`.
+fn list_moves(
+    before: &Marks,
+    dir: &Path,
+    store: &Store,
+    out: &mut impl Write,
+) -> anyhow::Result<()> {
+    let memo = store.memo()?;
+    let moves = Marks::read(dir).map(|now| now.since(before, &memo)).unwrap_or_default();
+    if moves.is_empty() {
+        return Ok(());
+    }
+    let rows = moves.iter().map(|Move { student, marks: [old, new], why }| {
+        // A spreadsheet would take `4 / 20` for a date.
+        let [old, new] = [old, new].map(|it| it.replace('/', "of"));
+        [&student.id, student.name.as_deref().unwrap_or_default(), &old, &new, why].map(sheet::cell)
+    });
+    let headings = ["id", "name", "before", "now", "why"].map(String::from);
+    disk::write(&dir.join(MOVED), sheet::to_csv([headings].into_iter().chain(rows), b',', true)?)?;
+    let told = |Move { student, marks: [old, new], why }: &Move| {
+        format!("{}: from {old} to {new}: {why}", student.title())
+    };
+    let heading = format!("Marks that moved, also listed in {}", dir.join(MOVED).display());
+    gradebook::write_list(&heading, &Vec::from_iter(moves.iter().map(told)), out)
 }
 
 /// What people have entered in `dir`, and the header to mark by.
@@ -221,6 +263,9 @@ pub(super) fn entries(
     let mut entries = Entries::load(dir, &header.scheme.rubric)?;
     entries.attach(store, header, times)?;
     let mut header = header.clone();
+    if entries.memo.is_anonymous {
+        super::team::disguise(&mut header, store, &entries);
+    }
     // A student's own check and an autograder cannot wait for a person's marks.
     if !header.is_a_class() && entries.manual.is_empty() {
         header.scheme.rubric.lines.retain(|line| line.manual.is_none());
@@ -244,8 +289,14 @@ fn warn_of_gaps(dir: &Path, header: &Header, rows: &[Row]) {
              provisional. Review the new work, then change them or write a `note` in {manual}"
         ));
     }
-    if let Some(who) = who(|row| row.awaits_a_person && row.provisional.is_some()) {
+    if let Some(who) = who(|row| row.awaits_a_person && row.markers.is_empty()) {
         warn(format!("{manual} lacks marks for {who}"));
+    }
+    if let Some(who) = who(|row| row.awaits_a_person && !row.markers.is_empty()) {
+        warn(format!("the sheets in {} lack marks for {who}", dir.join(MARKERS).display()));
+    }
+    if let Some(who) = who(|row| !row.disputed.is_empty()) {
+        warn(format!("the markers disagree on {who}; the report shows their marks side by side"));
     }
     if let Some(who) = who(|row| row.is_undated) {
         warn(format!(

@@ -105,7 +105,9 @@ impl Replay {
 
     fn stored(&self, store: &Store) -> anyhow::Result<Subject> {
         let header = store.header()?;
-        let id = match (&self.student, header.students.as_slice()) {
+        let memo = store.memo()?;
+        let student = self.student.as_ref().map(|id| memo.owner_of(id).to_owned());
+        let id = match (&student, header.students.as_slice()) {
             (Some(id), all) if all.contains(id) => id,
             (Some(id), _) => bail!("{} holds no student `{id}`", self.path.display()),
             (None, [only]) => only,

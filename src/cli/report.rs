@@ -1,6 +1,5 @@
 //! `cardring report`.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -63,16 +62,18 @@ impl Report {
 /// Copies the files of entries that `to` lacks. It fails if a student's entries would still be
 /// left behind.
 fn carry_entries(from: &Path, to: &Path, store: &Store, header: &Header) -> anyhow::Result<()> {
-    let class = Vec::from_iter(header.students.iter().map(|id| store.cover(id).student));
+    let class = store.class(header);
     let entered = |dir: &Path| {
         let mut entries = Entries::load(dir, &header.scheme.rubric)?;
         entries.assign(&class).map(|()| entries)
     };
     let theirs = entered(from)?;
-    let files =
-        [(MANUAL_MARKS, theirs.manual.is_empty()), (OVERRIDES, theirs.overrides.is_empty())];
-    for (name, _) in files.into_iter().filter(|(_, is_empty)| !is_empty) {
-        disk::offer(&to.join(name), fs::read(from.join(name))?)?;
+    for (name, bytes) in Entries::files(from) {
+        let is_blank = name == Path::new(OVERRIDES) && theirs.overrides.is_empty()
+            || name == Path::new(MANUAL_MARKS) && theirs.manual.is_empty();
+        if !is_blank {
+            disk::offer(&to.join(name), bytes)?;
+        }
     }
     let ours = entered(to)?;
     let lost = text::list(

@@ -228,6 +228,9 @@ pub(crate) struct Step {
     pub place: Option<String>,
     /// The line there, if the source is at hand.
     pub source: Option<String>,
+    /// Whether it is one of the two steps that get in each other's way.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub conflicts: bool,
 }
 
 /// How one check comes to fail.

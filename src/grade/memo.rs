@@ -25,6 +25,20 @@ pub struct Memo {
     pub disputed: BTreeMap<String, Dated<Time>>,
     /// The gradebook that was last filled in.
     pub gradebook: Option<Filling>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub aliases: BTreeMap<String, Vec<Alias>>,
+    /// Whether the reports show pseudonyms.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_anonymous: bool,
+}
+
+/// Another id and name by which a student is known.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Alias {
+    pub id: String,
+    pub name: Option<String>,
+    /// Whether it is a pseudonym of our making, and not what an earlier download said.
+    pub is_ours: bool,
 }
 
 /// How a gradebook was filled in.
@@ -43,5 +57,11 @@ impl Memo {
         self.entered = shard.entered;
         self.submitted.extend(shard.submitted);
         self.disputed.extend(shard.disputed);
+        // Names that were revealed here stay so.
+        self.is_anonymous |= shard.is_anonymous && self.aliases.is_empty();
+        for (id, aliases) in shard.aliases {
+            let known = self.aliases.entry(id).or_default();
+            known.extend(Vec::from_iter(aliases.into_iter().filter(|it| !known.contains(it))));
+        }
     }
 }

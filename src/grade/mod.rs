@@ -1,7 +1,9 @@
 //! A class, through building and running, to stored results. It does not know which game is played.
 
+mod aliases;
 mod class;
 mod cross_check;
+mod handed_in;
 mod memo;
 mod migrate;
 mod out_folder;

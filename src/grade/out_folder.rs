@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::submission::{MANUAL_MARKS, OVERRIDES, name_of};
+use crate::submission::{MANUAL_MARKS, MARKERS, OVERRIDES, name_of};
 use crate::util::text::InputError;
 
 /// Fails unless `out` is new, is one that cardring wrote, or holds only hidden files and what a
@@ -13,7 +13,7 @@ pub fn check_is_ours(out: &Path) -> Result<(), InputError> {
         return Ok(());
     }
     let is_foreign =
-        |name: &str| !name.starts_with('.') && ![MANUAL_MARKS, OVERRIDES].contains(&name);
+        |name: &str| !name.starts_with('.') && ![MANUAL_MARKS, MARKERS, OVERRIDES].contains(&name);
     let entries = fs::read_dir(out).into_iter().flatten().flatten().map(|entry| entry.path());
     entries.filter(|entry| is_foreign(&name_of(entry))).min().map_or(Ok(()), |entry| {
         let cause = "is not cardring's. Give --out a new or empty folder, where \

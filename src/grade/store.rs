@@ -1,7 +1,7 @@
 //! The stored results under `store/` in an output folder: all that `report` needs to mark a class
 //! again. Each file carries a version, and is replaced whole or not at all.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -10,13 +10,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::handed_in::HandedIn;
 use super::memo::Memo;
 use super::shard::Shard;
 use super::{migrate, out_folder};
 use crate::assignment::{Assignment, Scheme};
 use crate::finding::StudentResult;
 use crate::sandbox::Protections;
-use crate::submission::{Entry, Identity};
+use crate::submission::{Entry, Fate, Identity};
 use crate::util::disk::{self, AtomicFile};
 use crate::util::text::{self, InputError};
 
@@ -83,6 +84,15 @@ impl Header {
 
     pub fn is_a_class(&self) -> bool {
         self.single.map_or(self.students.len() > 1, |single| !single)
+    }
+
+    /// By student id, an entry of theirs in the download. The members of a group have the same.
+    pub fn entry_of_each(&self) -> BTreeMap<&String, &String> {
+        let graded = self.entries.iter().filter_map(|entry| match &entry.fate {
+            Fate::Graded { student } => Some((student, &entry.name)),
+            _ => None,
+        });
+        graded.collect()
     }
 }
 
@@ -234,9 +244,14 @@ impl Store {
     }
 
     /// A student who is not graded yet has only an id.
-    pub fn cover(&self, id: &str) -> Cover {
-        load(&self.record_path(id))
-            .unwrap_or_else(|_| Cover { student: Identity::labelled(id), work: None })
+    pub fn covers(&self, header: &Header) -> Vec<Cover> {
+        let blank = |id| Cover { student: Identity::labelled(id), work: None };
+        let cover = |id| load(&self.record_path(id)).unwrap_or_else(|_| blank(id));
+        header.students.iter().map(|id| cover(id)).collect()
+    }
+
+    pub fn class(&self, header: &Header) -> Vec<Identity> {
+        self.covers(header).into_iter().map(|cover| cover.student).collect()
     }
 
     pub fn save_record(&self, record: &Record) -> Result<(), InputError> {
@@ -250,6 +265,10 @@ impl Store {
     /// The folder for what later commands need of one student's work.
     pub fn kept(&self, id: &str) -> PathBuf {
         self.root.join("kept").join(file_stem(id))
+    }
+
+    pub fn handed_in(&self, id: &str) -> HandedIn {
+        HandedIn::within(&self.kept(id))
     }
 
     /// The copy of the assignment that `replay` uses, unless that is built in. It has the hidden

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, bail};
 
 use super::cross_check;
+use super::handed_in::HandedIn;
 use super::replay_bundle::ReplayBundle;
 use crate::assignment::Assignment;
 use crate::finding::{Evidence, Run, Status, StudentResult};
@@ -17,7 +18,7 @@ use crate::run::{
 };
 use crate::sandbox;
 use crate::schedule::{Error, Schedule, Unsupported};
-use crate::submission::{Class, Refusal, Student};
+use crate::submission::{Class, Refusal, Student, name_of};
 use crate::util::text;
 
 const NOT_SCHEDULED: &str = "the program was not scheduled, so its marks come from native runs, \
@@ -29,6 +30,8 @@ pub struct Grader<'a> {
     assignment_name: String,
     /// The names of the hidden cases.
     hidden: BTreeSet<String>,
+    /// The names of the files that the instructor supplies.
+    supplied: BTreeSet<String>,
     builder: Builder<'a>,
     scheduler: Scheduler<'a>,
     machine: Machine,
@@ -36,8 +39,11 @@ pub struct Grader<'a> {
 
 impl<'a> Grader<'a> {
     pub fn new(assignment: &'a Assignment) -> Self {
+        let supplied = assignment.launch.supplied.iter();
+        let supplied = supplied.flat_map(|it| assignment.folder.files_under(it)).flatten();
         Self {
             assignment,
+            supplied: supplied.map(|(path, _)| name_of(&path)).collect(),
             assignment_name: assignment.folder.shareable_name(),
             hidden: assignment.scheme().hidden,
             builder: Builder::new(&assignment.folder, &assignment.launch),
@@ -113,6 +119,9 @@ impl<'a> Grader<'a> {
     }
 
     fn grade_work(&self, id: &str, work: &Path, keep: &Path) -> io::Result<StudentResult> {
+        HandedIn::within(keep).save(work, &self.supplied).map_err(|error| {
+            io::Error::other(format!("cannot keep the work for markers: {}", error.kind()))
+        })?;
         let game = self.assignment.game();
         let program = match self.builder.build(id, work) {
             Ok(Some(program)) => program,

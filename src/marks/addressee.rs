@@ -1,6 +1,9 @@
 //! Which student an entry is for. One that could be meant for another is not applied.
 
-use crate::submission::{Fit, Identity, name_words};
+use std::path::Path;
+
+use crate::grade::Memo;
+use crate::submission::{Fit, Identity, name_of, name_words};
 use crate::util::sheet::{cell, id_key};
 use crate::util::text::{self, InputError};
 
@@ -11,22 +14,38 @@ pub struct Unapplied {
     pub students: Vec<String>,
 }
 
+impl Unapplied {
+    /// The complaint on one line, with no path of this machine.
+    pub fn reason(&self) -> String {
+        let file = name_of(Path::new(&self.why.file));
+        InputError { file, ..self.why.clone() }.to_string().replace('\n', " ")
+    }
+}
+
 /// Whether `typed` is `id`, whatever a spreadsheet has done to it.
 pub fn could_be(typed: &str, id: &str) -> bool {
     typed == cell(id).trim() || id_key(typed) == id_key(id)
 }
 
-/// The student with this id, if the name beside it agrees. Otherwise why there is none, and the
+/// What messages call a student.
+pub fn title(student: &Identity, memo: &Memo) -> String {
+    memo.pseudonym(&student.id).map_or_else(|| student.title(), str::to_owned)
+}
+
+/// The student who has or had this id, if the name beside it agrees. Otherwise why there is none, and the
 /// ids of those who may be meant.
 pub fn addressee<'a>(
     id: &str,
     name: &str,
-    class: &'a [Identity],
+    (class, memo): (&'a [Identity], &Memo),
 ) -> Result<&'a Identity, (String, Vec<String>)> {
     let all = |fits: &dyn Fn(&Identity) -> bool| Vec::from_iter(class.iter().filter(|it| fits(it)));
-    let titles = |students: &[&Identity]| text::list(students.iter().map(|it| it.title()));
-    let exact = all(&|it| it.id == id);
-    let owners = if exact.is_empty() { all(&|it| could_be(id, &it.id)) } else { exact };
+    let titles = |students: &[&Identity]| text::list(students.iter().map(|it| title(it, memo)));
+    let ids_fit = |fits: fn(&str, &str) -> bool| {
+        all(&|it| fits(id, &it.id) || memo.aliases_of(&it.id).iter().any(|it| fits(id, &it.id)))
+    };
+    let exact = ids_fit(|typed, id| typed == id);
+    let owners = if exact.is_empty() { ids_fit(could_be) } else { exact };
     let (why, named) = match owners[..] {
         [] => {
             let named = all(&|it| [id, name].iter().any(|typed| it.fit(typed) == Fit::Wholly));
@@ -37,14 +56,16 @@ pub fn addressee<'a>(
         }
         [owner] => {
             let fit = owner.fit(name);
-            if fit == Fit::Wholly || name_words(name).is_empty() {
+            let mut former = memo.aliases_of(&owner.id).iter().flat_map(|it| &it.name);
+            let words = name_words(name);
+            if fit == Fit::Wholly || words.is_empty() || former.any(|it| name_words(it) == words) {
                 return Ok(owner);
             }
             let named = all(&|other| other.fit(name) > fit);
             if named.is_empty() && (fit == Fit::Partly || owner.name.is_none()) {
                 return Ok(owner);
             }
-            (format!("the id is that of {}, and the name is `{name}`", owner.title()), named)
+            (format!("the id is that of {}, and the name is `{name}`", title(owner, memo)), named)
         }
         _ => (format!("`{id}` could be {}", titles(&owners)), Vec::new()),
     };

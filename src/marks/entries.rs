@@ -1,17 +1,22 @@
 //! All that people have entered in an output folder, and which version of the work they had seen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use jiff::SignedDuration;
 use sha2::{Digest, Sha256};
 
-use super::addressee::Unapplied;
-use super::manual::{Judgement, Manual};
+use super::addressee::{Unapplied, title};
+use super::disguise::Disguise;
+use super::manual::{Manual, ON_SOURCE};
 use super::overrides::Overrides;
+use super::team::{self, Judgement};
+use super::{annotation, twins};
 use crate::assignment::Rubric;
+use crate::finding::Label;
 use crate::grade::{Cover, Dated, Header, Memo, Record, Store};
-use crate::submission::{Identity, MANUAL_MARKS, OVERRIDES, Time, name_of};
+use crate::submission::{Identity, MANUAL_MARKS, MARKERS, OVERRIDES, Time};
 use crate::util::text::{self, InputError};
 
 pub struct Entries {
@@ -21,7 +26,11 @@ pub struct Entries {
     pub(super) is_of_a_class: bool,
     is_outdated: bool,
     unapplied: Vec<Unapplied>,
-    memo: Memo,
+    pub memo: Memo,
+    /// By student id, the comments on lines of their source.
+    pub(super) annotations: BTreeMap<String, Vec<Label>>,
+    /// By student id, who else has the same work.
+    pub(super) twins: BTreeMap<String, String>,
 }
 
 impl Entries {
@@ -31,13 +40,26 @@ impl Entries {
 
     pub fn load(out: &Path, rubric: &Rubric) -> Result<Self, InputError> {
         let (overrides, manual) = (Overrides::load(out, rubric)?, Manual::load(out, rubric)?);
-        let (unapplied, memo) = Default::default();
-        Ok(Self { overrides, manual, is_of_a_class: false, is_outdated: false, unapplied, memo })
+        let memo = Store::open(out).and_then(|store| store.memo()).unwrap_or_default();
+        let (is_of_a_class, is_outdated, unapplied, annotations, twins) = Default::default();
+        Ok(Self {
+            overrides,
+            manual,
+            is_of_a_class,
+            is_outdated,
+            unapplied,
+            memo,
+            annotations,
+            twins,
+        })
     }
 
-    /// The files as they now stand, to tell whether one is saved meanwhile.
-    pub fn bytes(out: &Path) -> [Option<Vec<u8>>; 2] {
-        [MANUAL_MARKS, OVERRIDES].map(|name| fs::read(out.join(name)).ok())
+    /// The files as they now stand, by their paths within `out`.
+    pub fn files(out: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = [MANUAL_MARKS, OVERRIDES].map(|name| out.join(name));
+        let read =
+            |path: PathBuf| Some((path.strip_prefix(out).ok()?.into(), fs::read(&path).ok()?));
+        paths.into_iter().chain(Manual::markers_files(out)).filter_map(read).collect()
     }
 
     /// Leaves the files to fill in, where there are none.
@@ -48,22 +70,64 @@ impl Entries {
     ) -> Result<(), InputError> {
         Overrides::offer(out)?;
         if header.is_a_class() {
-            Manual::offer(out, &header.scheme.rubric, students)
+            Manual::offer(&out.join(MANUAL_MARKS), &header.scheme.rubric, students)
         } else {
             Ok(())
         }
     }
 
+    /// Deals out the students who have fewer than `each` markers, in a new sheet for each of
+    /// `markers`. It gives those sheets, and how many students each has.
+    pub fn deal(
+        &self,
+        out: &Path,
+        (header, class): (&Header, &[Identity]),
+        markers: &[String],
+        each: usize,
+    ) -> Result<Vec<(PathBuf, usize)>, InputError> {
+        let mut shown = Vec::from_iter(class.iter().map(|it| {
+            let opinions = self.manual.of(&it.id).into_iter().flat_map(|it| &it.opinions);
+            let student = self.disguise(it).map_or_else(|| it.clone(), |as_| as_.identity(it));
+            (student, BTreeSet::from_iter(opinions.map(|it| it.marker.as_str())))
+        }));
+        shown.sort_by(|one, other| one.0.id.cmp(&other.0.id));
+        let shown = Vec::from_iter(shown.iter().map(|(student, has)| (student, has.clone())));
+        let write = |(marker, students): (&str, Vec<&Identity>)| {
+            let later = (2..).map(|nth| format!("{marker} ({nth}).csv"));
+            let paths = [format!("{marker}.csv")].into_iter().chain(later);
+            let path = paths.map(|name| out.join(MARKERS).join(name)).find(|it| !it.exists());
+            let path = path.unwrap_or_default();
+            Manual::offer(&path, &header.scheme.rubric, students.iter().copied())?;
+            Ok((path, students.len()))
+        };
+        team::deal(markers, each, &shown).into_iter().map(write).collect()
+    }
+
+    /// How a student is shown, for as long as marking is anonymous.
+    pub fn disguise(&self, student: &Identity) -> Option<Disguise> {
+        Some(Disguise::new(student, self.memo.pseudonym(&student.id)?))
+    }
+
+    pub fn extension(&self, id: &str) -> SignedDuration {
+        let aliases = self.memo.aliases_of(id).iter().map(|it| it.id.as_str());
+        self.manual.extension(&Vec::from_iter(aliases.chain([id])))
+    }
+
     /// Gives each entry to its student. It fails if one of theirs cannot be read.
     pub fn assign(&mut self, class: &[Identity]) -> Result<(), InputError> {
-        self.unapplied = self.overrides.assign(class)?;
-        self.unapplied.extend(self.manual.assign(class)?);
+        self.unapplied = self.overrides.assign((class, &self.memo))?;
+        self.unapplied.extend(self.manual.assign((class, &self.memo))?);
         Ok(())
     }
 
     /// A complaint for all that is entered and not applied.
     pub fn complaints(&self) -> impl Iterator<Item = &InputError> {
         self.unapplied.iter().map(|it| &it.why)
+    }
+
+    /// The complaints that hold up no student's mark, and so would be on nobody's page.
+    pub fn strays(&self) -> impl Iterator<Item = String> {
+        self.unapplied.iter().filter(|it| it.students.is_empty()).map(Unapplied::reason)
     }
 
     /// Ties each new entry, and each of a gradebook's `times`, to the work that is in the store
@@ -77,12 +141,16 @@ impl Entries {
         let before = store.memo()?;
         (self.memo, self.is_of_a_class) = (before.clone(), header.is_a_class());
         self.is_outdated = header.is_outdated;
-        let covers = header.students.iter().map(|id| store.cover(id));
-        let (class, works): (Vec<_>, Vec<_>) =
-            covers.map(|Cover { student, work }| (student, work)).unzip();
+        let covers = store.covers(header);
+        let class = Vec::from_iter(covers.iter().map(|it| it.student.clone()));
         self.assign(&class)?;
-        for (Identity { id, .. }, work) in class.iter().zip(works) {
-            let Some(work) = work else { continue };
+        let titles = BTreeMap::from_iter(class.iter().map(|it| (&it.id, title(it, &self.memo))));
+        let twins = twins::find(store, header, &covers).into_iter().filter(|it| !it.1.is_empty());
+        self.twins =
+            twins.map(|(id, all)| (id, text::list(all.iter().map(|it| &titles[it])))).collect();
+        for Cover { student: Identity { id, .. }, work } in &covers {
+            self.annotate(store, id, &titles[id]);
+            let Some(work) = work.clone() else { continue };
             let entered = self.digest(id);
             if self.memo.entered.get(id).map(|it| &it.value) != entered.as_ref() {
                 match entered {
@@ -97,6 +165,23 @@ impl Entries {
             }
         }
         if self.memo == before { Ok(()) } else { store.save_memo(&self.memo) }
+    }
+
+    /// Finds the line of each comment on a student's source.
+    fn annotate(&mut self, store: &Store, id: &str, title: &str) {
+        let cell = self.manual.of(id).and_then(|it| it.judgement.on_source.as_deref());
+        let Some(comments) = cell.and_then(annotation::parse) else { return };
+        let (sources, mut placed) = (Vec::from_iter(store.handed_in(id).sources()), Vec::new());
+        for comment in comments {
+            match annotation::place(comment, &sources) {
+                Ok(comment) => placed.push(comment),
+                Err(why) => self.unapplied.push(Unapplied {
+                    why: InputError::of(format!("`{ON_SOURCE}` for {title}"), why),
+                    students: vec![id.to_owned()],
+                }),
+            }
+        }
+        self.annotations.insert(id.to_owned(), placed);
     }
 
     /// A gradebook gives the time of the latest work, which need not be the work in the download.
@@ -122,17 +207,27 @@ impl Entries {
 
     /// Whether one of these files has entries for a student, where that of `other` has none.
     pub fn has_more_than(&self, other: &Self, id: &str) -> bool {
-        let has = |it: &Self| [it.manual.of(id).is_some(), !it.overrides.all_of(id).is_empty()];
+        let has = |it: &Self| {
+            let is_timed =
+                it.manual.of(id).is_some_and(|it| it.delay.is_some() || !it.extension.is_zero());
+            [it.judgement(id).is_some(), is_timed, !it.overrides.all_of(id).is_empty()]
+        };
         has(self).into_iter().zip(has(other)).any(|(ours, theirs)| ours && !theirs)
+    }
+
+    fn judgement(&self, id: &str) -> Option<&Judgement> {
+        self.manual.of(id).map(|entry| &entry.judgement).filter(|&it| *it != Judgement::default())
     }
 
     /// A digest of what was entered about a student's work, if anything was.
     fn digest(&self, id: &str) -> Option<String> {
-        let judgement = self.manual.of(id).map(|entry| &entry.judgement);
-        let entered =
-            (judgement.filter(|&it| *it != Judgement::default()), self.overrides.all_of(id));
-        let json = serde_json::to_vec(&entered).ok()?;
-        (entered.0.is_some() || !entered.1.is_empty()).then(|| text::hex(&Sha256::digest(json)))
+        let entered = (self.judgement(id), self.overrides.all_of(id));
+        let mut json = serde_json::to_vec(&entered).ok()?;
+        let opinions = self.manual.of(id).into_iter().flat_map(|it| &it.opinions);
+        let begun = Vec::from_iter(opinions.map(|it| &it.entered).filter(|it| !it.is_blank()));
+        begun.iter().try_for_each(|it| serde_json::to_writer(&mut json, it)).ok()?;
+        let is_blank = entered.0.is_none() && entered.1.is_empty() && begun.is_empty();
+        (!is_blank).then(|| text::hex(&Sha256::digest(json)))
     }
 
     /// Whether the work has changed since a person entered marks for it.
@@ -145,10 +240,7 @@ impl Entries {
     /// final.
     pub fn doubts(&self, record: &Record) -> Vec<String> {
         let is_theirs = |it: &&Unapplied| it.students.contains(&record.student.id);
-        let astray = self.unapplied.iter().filter(is_theirs).map(|Unapplied { why, .. }| {
-            let file = name_of(Path::new(&why.file));
-            InputError { file, ..why.clone() }.to_string().replace('\n', " ")
-        });
+        let astray = self.unapplied.iter().filter(is_theirs).map(Unapplied::reason);
         let changes = [
             (self.are_stale(record), "the work has changed since marks were entered for it"),
             (self.is_outdated, "the assignment has changed since this was run: run `grade` again"),

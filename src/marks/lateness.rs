@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, ZonedDateTime};
 use serde::Serialize;
 
-use super::manual::ManualEntry;
+use super::team::ManualEntry;
 use crate::assignment::{Deadline, Period, Points};
 use crate::submission::{Identity, Time};
 use crate::util::text::{self, count};

@@ -14,6 +14,9 @@ pub struct LineMark {
     /// For a line that a person marks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub manual: Option<Progress>,
+    /// What a marker wrote about it, for the student.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -27,13 +30,13 @@ impl LineMark {
     pub(super) fn of_checks(name: &str, checks: Vec<CheckMark>) -> Self {
         let score = checks.iter().map(|mark| mark.score).sum();
         let max_score = checks.iter().map(|mark| mark.max_score).sum();
-        Self { name: name.to_owned(), score, max_score, checks, manual: None }
+        Self { name: name.to_owned(), score, max_score, checks, manual: None, comment: None }
     }
 
     pub(super) fn by_a_person(name: &str, score: Option<Points>, max_score: Points) -> Self {
         let manual = Some(if score.is_some() { Progress::Entered } else { Progress::Awaited });
         let score = score.unwrap_or_default();
-        Self { name: name.to_owned(), score, max_score, checks: Vec::new(), manual }
+        Self { name: name.to_owned(), score, max_score, checks: Vec::new(), manual, comment: None }
     }
 
     pub fn awaits_a_person(&self) -> bool {

@@ -7,10 +7,14 @@
 //! | `standing`, `line` | the points of each check, and of each line of the rubric |
 //! | `shown` | what of all this a student may see |
 //! | `entries`, `manual`, `overrides`, `addressee` | what people have entered in the output folder |
+//! | `team`, `annotation` | what several markers' rows come to, and their comments on source |
+//! | `disguise` | a student's results without their name |
 //! | `lateness`, `total` | the late penalty, and the whole mark |
-//! | `review` | why a person should review the work |
+//! | `review`, `twins` | why a person should review the work |
 
 mod addressee;
+mod annotation;
+mod disguise;
 mod entries;
 mod fold;
 mod lateness;
@@ -21,7 +25,9 @@ mod overrides;
 mod review;
 mod shown;
 mod standing;
+mod team;
 mod total;
+mod twins;
 
 #[cfg(test)]
 mod tests;
@@ -35,12 +41,13 @@ pub use mistakes::{Charge, Mistake};
 pub use overrides::Override;
 pub use shown::Shown;
 pub use standing::{CheckMark, Standing, inputs};
+pub use team::Opinion;
 
 use self::lateness::{Lateness, Timing};
-use self::manual::Judgement;
 use self::standing::Tally;
+use self::team::Judgement;
 use crate::assignment::{Points, Scheme};
-use crate::finding::{Check, Status, StudentResult};
+use crate::finding::{Check, Label, Status, StudentResult};
 use crate::grade::Record;
 use crate::submission::Identity;
 use crate::util::text::InputError;
@@ -50,6 +57,11 @@ use crate::util::text::InputError;
 pub struct Marked {
     #[serde(flatten)]
     pub student: Identity,
+    /// The other ids under which entries for them are read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// A digest of the files that were handed in.
+    pub work: Option<String>,
     /// The points earned so far.
     pub score: Points,
     pub max_score: Points,
@@ -64,6 +76,13 @@ pub struct Marked {
     pub adjustment: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub source_comments: Vec<Label>,
+    /// The row of each marker whose sheet has one for them, and the columns in which those differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub markers: Vec<Opinion>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub disputed: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lateness: Option<Lateness>,
     /// Whether every lost point is undecided, those of failed checks too.
@@ -82,7 +101,21 @@ pub struct Marked {
 }
 
 impl Marked {
-    pub fn new(record: Record, scheme: &Scheme, entries: &Entries) -> Result<Self, InputError> {
+    /// While marking is anonymous, nothing in the marks says whose they are.
+    pub fn new(mut record: Record, scheme: &Scheme, entries: &Entries) -> Result<Self, InputError> {
+        let Some(disguise) = entries.disguise(&record.student) else {
+            return Self::by_name(record, scheme, entries);
+        };
+        let unreadable = |error| InputError::of(&disguise.pseudonym, error);
+        record.result = disguise.result(&record.result).map_err(unreadable)?;
+        let mut marked = Self::by_name(record, scheme, entries)?;
+        (marked.student, marked.aliases) = (disguise.identity(&marked.student), Vec::new());
+        let quoted = marked.source_comments.iter_mut().flat_map(|it| [&mut it.file, &mut it.text]);
+        marked.result.review.iter_mut().chain(quoted).for_each(|it| *it = disguise.text(it));
+        Ok(marked)
+    }
+
+    fn by_name(record: Record, scheme: &Scheme, entries: &Entries) -> Result<Self, InputError> {
         let id = record.student.id.clone();
         let entry = entries.manual.of(&id).cloned().unwrap_or_default();
         let tally = Tally::new(&record.result, &scheme.rubric);
@@ -103,11 +136,15 @@ impl Marked {
                     CheckMark { check, result, score: set.score, max_score, why }
                 }));
             }
-            marks.push(match line.manual {
+            let mark = match line.manual {
                 Some(max) => {
                     LineMark::by_a_person(&line.name, entry.judgement.score(&line.name), max)
                 }
                 None => LineMark::of_checks(&line.name, checks),
+            };
+            marks.push(LineMark {
+                comment: entry.judgement.on_lines.get(&line.name).cloned(),
+                ..mark
             });
         }
 
@@ -126,11 +163,21 @@ impl Marked {
             if settled { Vec::new() } else { review::reasons(&record.result, &checks, &mistakes) };
         total.review.retain(|reason| !review.iter().any(|told| told.ends_with(reason)));
         review.append(&mut total.review);
+        let twins =
+            entries.twins.get(&id).filter(|_| !settled && record.result.status != Status::NoWork);
+        review
+            .extend(twins.map(|it| format!("the work is byte for byte the same as that of {it}")));
+        let (mut disputed, mut is_settled) = (entry.disputed, settled);
         // A person who has set the whole mark has looked, and has the last word.
         if let Some(set) = override_of(None, total.score, max_score)? {
             (total.score, total.undecided) = (set.score, Points::ZERO);
             (review, adjustment, lateness) = (Vec::new(), None, None);
+            (disputed, is_settled) = (Vec::new(), true);
         }
+        let checks = marks.iter_mut().flat_map(|line| &mut line.checks);
+        let open = checks.filter(|it| it.result == Standing::Undecided);
+        open.filter(|_| is_settled && entries.doubts(&record).is_empty())
+            .for_each(|it| it.result = Standing::Settled);
         let is_stale = entries.are_stale(&record);
         for doubt in entries.doubts(&record) {
             total.undecided = max_score;
@@ -141,6 +188,17 @@ impl Marked {
             is_stale,
             doubts_losses: total.doubts_losses && total.undecided > Points::ZERO,
             student: Identity { late, submitted: entries.time_of(&record), ..record.student },
+            aliases: entries
+                .memo
+                .aliases_of(&id)
+                .iter()
+                .map(|it| it.id.clone())
+                .filter(|it| *it != id)
+                .collect(),
+            work: record.work,
+            source_comments: entries.annotations.get(&id).cloned().unwrap_or_default(),
+            markers: entry.opinions,
+            disputed,
             score: total.score,
             max_score,
             provisional: total.undecided > Points::ZERO,

@@ -11,6 +11,7 @@ use toml::Spanned;
 use super::addressee::{Unapplied, addressee};
 use crate::assignment::{Points, Rubric};
 use crate::finding::Check;
+use crate::grade::Memo;
 use crate::submission::{Identity, OVERRIDES};
 use crate::util::disk;
 use crate::util::text::{self, InputError};
@@ -125,7 +126,7 @@ impl Overrides {
     }
 
     /// Gives each override the id that its student has in the class, and tells of the rest.
-    pub fn assign(&mut self, class: &[Identity]) -> Result<Vec<Unapplied>, InputError> {
+    pub fn assign(&mut self, class: (&[Identity], &Memo)) -> Result<Vec<Unapplied>, InputError> {
         let (mut unapplied, mut set) = (Vec::new(), BTreeSet::new());
         for entry in &mut self.entries {
             let (span, Override { student, check, .. }) = (entry.span(), entry.get_mut());

@@ -25,18 +25,35 @@ impl Shown {
         };
         let mut marked = whole.clone();
         marked.result.runs.retain(is_open);
-        marked.result.review.clear();
+        (marked.result.review, marked.markers) = Default::default();
         let tally = Tally::new(&marked.result, &scheme.rubric);
 
         for mark in marked.marks.iter_mut().flat_map(|line| &mut line.checks) {
             // The reasons for these may quote a run.
-            if matches!(mark.result, Standing::Blocked | Standing::Undecided) {
+            if matches!(mark.result, Standing::Blocked | Standing::Undecided | Standing::Settled) {
                 let open = tally.mark(mark.check, mark.max_score);
                 let hidden = format!("the reason lies in the hidden {}", inputs(&marked.result));
-                mark.why = if open.result == mark.result { open.why } else { Some(hidden) };
+                let is_alike =
+                    (open.result == Standing::Blocked) == (mark.result == Standing::Blocked);
+                let is_open = matches!(open.result, Standing::Blocked | Standing::Undecided);
+                mark.why = if is_open && is_alike { open.why } else { Some(hidden) };
             }
         }
         marked.mistakes = tally.mistakes(marked.marks.iter().flat_map(|line| &line.checks));
+        // A check that earns its points is not simply passed if a finding of it is shown.
+        for mark in marked.marks.iter_mut().flat_map(|line| &mut line.checks) {
+            let mut counted = marked.result.runs.iter().filter(|run| run.counts());
+            let is_a_result = counted.any(|run| run.outcomes.fails(mark.check));
+            let is_told = marked.mistakes.iter().any(|it| it.finding.check == mark.check);
+            if mark.result == Standing::Passed && is_a_result {
+                mark.why =
+                    Some("not charged, as it fails only as a result of another mistake".into());
+            } else if mark.result == Standing::Passed && is_told {
+                mark.why = Some("passed, with a finding that costs nothing".into());
+            }
+        }
+        let is_settled = !marked.provisional;
+        marked.mistakes.iter_mut().for_each(|it| it.finding.review &= !is_settled);
         let charged = |marked: &Marked| -> BTreeSet<Check> {
             let charges = marked.mistakes.iter().map(|mistake| mistake.charge);
             charges

@@ -21,6 +21,8 @@ pub enum Standing {
     NotApplicable,
     /// We could not tell. It earns nothing yet, and makes the mark provisional.
     Undecided,
+    /// It was undecided, and a person has made the mark final without its points.
+    Settled,
     /// A person has set its score, whatever its standing was.
     Overridden,
 }

@@ -3,11 +3,12 @@
 use super::entries::Entries;
 use super::lateness::{self, Lateness, Timing};
 use super::line::LineMark;
-use super::manual::ManualEntry;
 use super::standing::Standing;
+use super::team::ManualEntry;
 use crate::assignment::{Deadline, Points};
 use crate::finding::Status;
 use crate::grade::Record;
+use crate::util::text;
 
 pub struct Total {
     pub score: Points,
@@ -79,6 +80,12 @@ pub fn total(
         review.push("a different attempt now counts: run `grade` again".into());
     } else if entry.judgement.settled {
         (undecided, review) = (Points::ZERO, Vec::new());
+    }
+    if !entry.disputed.is_empty() {
+        let is_a_line = |heading: &String| lines.iter().any(|line| line.name == *heading);
+        undecided = if entry.disputed.iter().all(is_a_line) { undecided } else { max_score };
+        let columns = text::list(entry.disputed.iter().map(|it| format!("`{it}`")));
+        review.push(format!("the markers disagree on {columns}: settle it in manual.csv"));
     }
     let unmarked = lines.iter().filter(|line| line.awaits_a_person()).map(|line| line.max_score);
     let doubts_losses = doubts_losses && undecided > Points::ZERO;

@@ -181,6 +181,7 @@ impl Gradebook {
         if let Some(column) = self.layout.comments {
             // Moodle takes a comment for HTML.
             let ours = mark.comment.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            let ours = ours.replace('\n', "<br>");
             let theirs = row.get(column).split(COMMENT_START).next().unwrap_or_default();
             row.cells[column] =
                 format!("{} {COMMENT_START}{ours}", theirs.trim()).trim().to_owned();

@@ -86,9 +86,14 @@ fn steps(steps: &[Step]) -> String {
     };
     let told: Vec<String> = (1..).zip(steps).map(told).collect();
     let width = told.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-    let lines = told.iter().zip(steps).map(|(line, step)| match &step.source {
-        Some(source) => format!("{line:width$}  | {}", printable(&text::clip(source, 80))),
-        None => line.clone(),
+    let lines = told.iter().zip(steps).map(|(line, step)| {
+        let style = if step.conflicts { RED.bold() } else { Style::new() };
+        match &step.source {
+            Some(source) => {
+                format!("{style}{line:width$}  | {}{style:#}", printable(&text::clip(source, 80)))
+            }
+            None => format!("{style}{line}{style:#}"),
+        }
     });
     lines.collect::<Vec<_>>().join("\n")
 }

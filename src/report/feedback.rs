@@ -6,7 +6,7 @@ use super::diagnostic;
 use super::mistake::{self, Told, points};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
-use crate::finding::{Check, Status};
+use crate::finding::{Check, Label, Status};
 use crate::marks::{self, CheckMark, LineMark, Marked, Override, Shown, Standing};
 use crate::util::text::{self, printable, printable_lines};
 
@@ -28,7 +28,12 @@ impl<'a> Feedback<'a> {
     /// The changes, the hidden failures and the notes, for plain text.
     pub fn remarks(&self) -> Vec<String> {
         let changes = self.changes.iter().cloned();
+        let on_source =
+            self.marked.source_comments.iter().map(|Label { file, line, text, note, .. }| {
+                format!("from the marker, on {file}:{line}: {note}\n  | {}", text.trim())
+            });
         changes
+            .chain(on_source)
             .chain(self.hidden_notice())
             .chain(self.marked.result.notes.iter().cloned())
             .collect()
@@ -59,7 +64,9 @@ impl<'a> Feedback<'a> {
 
     /// The lines of the rubric to show. Of work that was not graded, only a person's marks.
     pub fn lines(&self) -> impl Iterator<Item = &'a LineMark> {
-        self.marked.marks.iter().filter(|line| self.problem().is_none() || line.manual.is_some())
+        self.marked.marks.iter().filter(|line| {
+            self.problem().is_none() || line.manual.is_some() || line.comment.is_some()
+        })
     }
 
     /// The gist in a few sentences, for a gradebook's comment.
@@ -73,9 +80,13 @@ impl<'a> Feedback<'a> {
             .into_iter()
             .chain(self.problem().map(|(heading, _)| heading.to_owned()))
             .chain(lost.map(|lost| format!("points were lost in {lost}")))
+            .chain(
+                self.lines()
+                    .filter_map(|it| Some(format!("{}: {}", it.name, it.comment.as_ref()?))),
+            )
             .chain(self.changes.iter().cloned());
         let sentences = Vec::from_iter(sentences.map(|it| sentence(&it))).join(" ");
-        printable(&sentences.replace('\n', " ")).into_owned()
+        printable_lines(&sentences)
     }
 
     /// The whole feedback, in colour.
@@ -101,7 +112,9 @@ impl<'a> Feedback<'a> {
                 fraction(line.score, line.max_score)
             );
             line.checks.iter().for_each(|mark| text += &check_line(mark));
-            text += if line.awaits_a_person() { "  not marked yet\n" } else { "" };
+            text.extend(line.awaits_a_person().then(|| format!("  {}\n", self.unmarked())));
+            let comment = line.comment.iter().flat_map(|it| text::lines(it));
+            text.extend(comment.map(|it| format!("  {}\n", printable(it))));
         }
         if let Some(percent) = self.marked.out_of(Points::HUNDRED) {
             let _ = writeln!(
@@ -113,6 +126,11 @@ impl<'a> Feedback<'a> {
         }
         text.extend(self.provisional().map(|notice| format!("{YELLOW}{notice}{YELLOW:#}\n")));
         text
+    }
+
+    /// What is said of a manual line that has no mark.
+    pub fn unmarked(&self) -> &'static str {
+        if self.marked.provisional { "not marked yet" } else { "not marked" }
     }
 
     /// What must be said wherever a provisional mark is shown.
@@ -175,6 +193,7 @@ pub fn remark(mark: &CheckMark) -> Option<String> {
     Some(match mark.result {
         Standing::NotApplicable => format!("left out: {why}"),
         Standing::Undecided => format!("undecided: {why}"),
+        Standing::Settled => format!("not awarded: {why}"),
         Standing::Overridden => "set by the instructor".to_owned(),
         _ => why.to_owned(),
     })
@@ -182,10 +201,10 @@ pub fn remark(mark: &CheckMark) -> Option<String> {
 
 pub fn check_line(mark: &CheckMark) -> String {
     let style = match mark.result {
-        Standing::Passed => GREEN,
+        Standing::Passed if mark.why.is_none() => GREEN,
         Standing::Failed => RED,
-        Standing::Blocked | Standing::Undecided | Standing::Overridden => YELLOW,
         Standing::NotApplicable => DIM,
+        _ => YELLOW,
     };
     let why = printable(remark(mark).as_deref().unwrap_or("passed")).into_owned();
     format!(

@@ -4,14 +4,15 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::feedback::Feedback;
 use super::html::Pages;
 use super::summary::{self, Row};
 use super::{results, style};
-use crate::grade::{Header, Store};
+use crate::grade::{Header, Store, file_stem};
 use crate::marks::{Entries, Marked, Shown};
+use crate::submission::{HANDED_IN, suffix_of};
 use crate::util::disk;
 use crate::util::text::InputError;
 
@@ -28,27 +29,41 @@ pub fn write(
     let (scheme, pages) = (&header.scheme, Pages::new().map_err(|error| failed(&error))?);
     let mut rows: Vec<Row> = Vec::new();
     let mark = |id: &String| {
-        let marked = Marked::new(store.record(id)?, scheme, entries)?;
+        let record = store.record(id)?;
+        let disguise = entries.disguise(&record.student);
+        let marked = Marked::new(record, scheme, entries)?;
         let shown = Shown::new(&marked, scheme);
         let feedback = Feedback::new(&shown, scheme);
         let row = Row::new(&marked, &feedback, accepts_provisional);
         let file = |suffix: &str| out.join("feedback").join(format!("{}.{suffix}", row.stem));
         disk::write(&file("txt"), style::plain(&feedback.text()))?;
         disk::write(&file("html"), pages.student(&feedback).map_err(|error| failed(&error))?)?;
+        if header.is_a_class() {
+            let (folder, work) = (out.join(HANDED_IN), store.handed_in(id));
+            let blot = |text: String| disguise.as_ref().map(|it| it.text(&text)).unwrap_or(text);
+            let documents = put_documents(&folder, &row.stem, work.documents())?;
+            let documents = documents.into_iter().map(|(name, link)| (blot(name), link));
+            let sources = work.sources().map(|(name, text)| (blot(name), blot(text)));
+            let page = pages.work(&feedback, &row, documents, sources);
+            disk::write(
+                &folder.join(format!("{}.html", row.stem)),
+                page.map_err(|it| failed(&it))?,
+            )?;
+        }
         visit(&feedback);
         rows.push(row);
         Ok(marked)
     };
     let results =
         results::write(&out.join("results.json"), header, header.students.iter().map(mark))?;
-    remove_old_pages(out, store, &rows)?;
+    remove_old_pages(out, store, entries, &rows)?;
     disk::write(
         &out.join("grades.csv"),
         summary::csv(&rows, scheme).map_err(|error| failed(&error))?,
     )?;
     disk::write(
         &out.join("index.html"),
-        pages.class(header, &rows).map_err(|error| failed(&error))?,
+        pages.class(header, &rows, entries.strays()).map_err(|error| failed(&error))?,
     )?;
     results.commit()?;
     Ok(rows)
@@ -70,15 +85,43 @@ pub fn pages(
     }))
 }
 
-/// Removes the pages of students who have left the class, so that nobody hands them out. Only
-/// files that we wrote are removed.
-fn remove_old_pages(out: &Path, store: &Store, rows: &[Row]) -> Result<(), InputError> {
+/// Puts a student's documents where their page can link to them, since markers may have the pages
+/// without the store. It gives the name and the link of each.
+fn put_documents(
+    folder: &Path,
+    stem: &str,
+    documents: impl Iterator<Item = (String, PathBuf)>,
+) -> Result<Vec<(String, String)>, InputError> {
+    let own = folder.join(format!("{stem}.files"));
+    let _ = fs::remove_dir_all(&own);
+    let put = |(nth, (name, file)): (usize, (String, PathBuf))| {
+        let suffix = suffix_of(&name);
+        // A browser would run the scripts in a student's web page, and would only save Markdown.
+        let suffix = if ["html", "md"].contains(&&*suffix) { "txt" } else { &suffix };
+        let link = format!("{stem}.files/{nth}.{suffix}");
+        let copied = fs::create_dir_all(&own).and_then(|()| fs::copy(file, folder.join(&link)));
+        copied.map(|_| (name, link)).map_err(|error| disk::unwritable(&own, &error))
+    };
+    (1..).zip(documents).map(put).collect()
+}
+
+/// Removes the pages of students who have left the class or are now called otherwise, so that
+/// nobody hands them out. Only files that we wrote are removed.
+fn remove_old_pages(
+    out: &Path,
+    store: &Store,
+    entries: &Entries,
+    rows: &[Row],
+) -> Result<(), InputError> {
     let present: BTreeSet<&String> = rows.iter().map(|row| &row.stem).collect();
-    for stem in store.stems().filter(|stem| !present.contains(stem)) {
-        let pages = ["txt", "html"].map(|it| out.join("feedback").join(format!("{stem}.{it}")));
+    let aliases = entries.memo.aliases.values().flatten().map(|alias| file_stem(&alias.id));
+    for stem in store.stems().chain(aliases).filter(|stem| !present.contains(stem)) {
+        let pages = [("feedback", "txt"), ("feedback", "html"), (HANDED_IN, "html")];
+        let pages = pages.map(|(folder, suffix)| out.join(folder).join(format!("{stem}.{suffix}")));
         for page in pages.iter().filter(|page| page.exists()) {
             fs::remove_file(page).map_err(|error| disk::unwritable(page, &error))?;
         }
+        let _ = fs::remove_dir_all(out.join(HANDED_IN).join(format!("{stem}.files")));
     }
     Ok(())
 }

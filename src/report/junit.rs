@@ -50,9 +50,10 @@ impl Junit {
                 Standing::Passed => TestCaseStatus::success(),
                 Standing::Overridden if mark.score == mark.max_score => TestCaseStatus::success(),
                 Standing::Failed | Standing::Overridden => failure(),
-                Standing::Blocked | Standing::NotApplicable | Standing::Undecided => {
-                    TestCaseStatus::skipped()
-                }
+                Standing::Blocked
+                | Standing::NotApplicable
+                | Standing::Undecided
+                | Standing::Settled => TestCaseStatus::skipped(),
             };
             let why = mark.why.as_deref().unwrap_or_default();
             let body = format!("{why}\n{}", findings(&|check| check == mark.check));

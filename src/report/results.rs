@@ -19,6 +19,7 @@ use crate::util::text::InputError;
 struct Results<'a, S> {
     schema: u32,
     assignment: &'a str,
+    fingerprint: &'a str,
     protections: Protections,
     students: &'a S,
     entries: &'a [Entry],
@@ -91,6 +92,7 @@ pub fn write(
     let results = Results {
         schema: 1,
         assignment: &header.scheme.title,
+        fingerprint: &header.fingerprint,
         protections: header.protections,
         students: &stream,
         entries: &header.entries,

@@ -1,8 +1,9 @@
 //! The class at a glance: a short row for each student, as a table and as `grades.csv`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 
+use anstyle::Style;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -11,7 +12,7 @@ use super::style::{BOLD, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
 use crate::finding::{Check, Status};
 use crate::grade::file_stem;
-use crate::marks::{Marked, Standing};
+use crate::marks::{Marked, Opinion, Standing};
 use crate::submission::{Entry, Identity};
 use crate::util::sheet::cell;
 use crate::util::text::{self, clip, count, printable};
@@ -34,6 +35,11 @@ pub struct Row {
     /// The score for each line of the rubric that applies and has been marked.
     pub lines: Vec<Option<Points>>,
     pub failed: Vec<Check>,
+    /// The checks that have a finding and did not fail.
+    pub warned: BTreeSet<Check>,
+    pub aliases: Vec<String>,
+    pub markers: Vec<Opinion>,
+    pub disputed: Vec<String>,
     /// Why a person should review the work.
     pub review: Vec<String>,
     pub overridden: bool,
@@ -43,7 +49,7 @@ pub struct Row {
     pub ran: bool,
     /// What lateness cost.
     pub penalty: Points,
-    /// Whether a manual line of the rubric has no mark yet.
+    /// Whether the mark waits for a person to mark a line of the rubric.
     pub awaits_a_person: bool,
     /// Whether the mark waits for word of when the work was handed in.
     pub is_undated: bool,
@@ -74,9 +80,17 @@ impl Row {
                 })
                 .collect(),
             failed: marked.failed().collect(),
-            is_blocked: marked
-                .checks()
-                .any(|it| it.result == Standing::Blocked && it.score < it.max_score),
+            warned: (marked.mistakes.iter().filter(|it| !it.finding.is_error()))
+                .map(|it| it.finding.check)
+                .filter(|&check| marked.failed().all(|failed| failed != check))
+                .collect(),
+            aliases: marked.aliases.clone(),
+            markers: marked.markers.clone(),
+            disputed: marked.disputed.clone(),
+            is_blocked: marked.checks().any(|it| {
+                matches!(it.result, Standing::Blocked | Standing::Settled)
+                    && it.score < it.max_score
+            }),
             review: marked
                 .result
                 .review
@@ -85,11 +99,34 @@ impl Row {
                 .collect(),
             overridden: !marked.overrides.is_empty() || marked.adjustment.is_some(),
             penalty: marked.lateness.as_ref().map_or(Points::ZERO, |late| late.penalty),
-            awaits_a_person: marked.marks.iter().any(|line| line.awaits_a_person()),
+            awaits_a_person: marked.provisional
+                && marked
+                    .marks
+                    .iter()
+                    .any(|it| it.awaits_a_person() && !marked.disputed.contains(&it.name)),
             is_undated: marked.is_undated,
             is_stale: marked.is_stale,
             comment: feedback.comment(),
             ran: marked.result.runs.iter().any(|run| run.ending.is_some()),
+        }
+    }
+
+    /// What is wrong with the work, in a few words.
+    fn faults(&self) -> (Style, String) {
+        let names =
+            |checks: Vec<&Check>| Vec::from_iter(checks.iter().map(|it| it.name())).join(", ");
+        let is_full = self.score == self.max_score;
+        match self.status {
+            Status::Graded if !self.failed.is_empty() => (RED, names(self.failed.iter().collect())),
+            Status::Graded if !self.warned.is_empty() => {
+                (YELLOW, format!("warned: {}", names(self.warned.iter().collect())))
+            }
+            Status::Graded if is_full => (GREEN, "none".into()),
+            Status::Graded if self.provisional.is_some() => (YELLOW, "none so far".into()),
+            Status::Graded if self.overridden => (YELLOW, "overridden".into()),
+            Status::Graded if self.is_blocked => (YELLOW, "some checks could not be made".into()),
+            Status::Graded => (GREEN, "none".into()),
+            status => (YELLOW, status.to_string()),
         }
     }
 }
@@ -116,28 +153,13 @@ pub fn median(rows: &[Row]) -> Option<Points> {
 pub fn table(rows: &[Row], entries: &[Entry]) -> String {
     let name = |row: &Row| printable(&clip(&row.student.title(), 48)).into_owned();
     let width = rows.iter().map(|row| name(row).width()).fold("student".len(), usize::max);
+    // Points are of no use for comparing marks that are out of different maxima.
+    let is_alike = rows.iter().all(|row| row.max_score == rows[0].max_score);
+    let points = |text: &str| if is_alike { format!("  {text:>11}") } else { String::new() };
     let mut table =
-        format!("{BOLD}{:<width$}  {:>11}  {:>7}  faults{BOLD:#}\n", "student", "score", "%");
+        format!("{BOLD}{:<width$}{}  {:>7}  faults{BOLD:#}\n", "student", points("score"), "%");
     for row in rows {
-        let (style, faults) = match row.status {
-            Status::Graded if row.failed.is_empty() && row.score == row.max_score => {
-                (GREEN, "none".to_owned())
-            }
-            Status::Graded if row.failed.is_empty() && row.provisional.is_some() => {
-                (YELLOW, "none so far".to_owned())
-            }
-            Status::Graded if row.failed.is_empty() && row.overridden => {
-                (YELLOW, "overridden".to_owned())
-            }
-            Status::Graded if row.failed.is_empty() && row.is_blocked => {
-                (YELLOW, "some checks could not be made".to_owned())
-            }
-            Status::Graded if row.failed.is_empty() => (GREEN, "none".to_owned()),
-            Status::Graded => {
-                (RED, row.failed.iter().map(|check| check.name()).collect::<Vec<_>>().join(", "))
-            }
-            status => (YELLOW, status.to_string()),
-        };
+        let (style, faults) = row.faults();
         let (score, percent) =
             row.percent.or(row.provisional).map_or(("-".to_owned(), "-".to_owned()), |percent| {
                 (format!("{} / {}", row.score, row.max_score), format!("{:.1}", percent.to_f64()))
@@ -153,15 +175,19 @@ pub fn table(rows: &[Row], entries: &[Entry]) -> String {
         let padding = " ".repeat(width - name.width());
         let _ = writeln!(
             table,
-            "{name}{padding}  {score:>11}  {percent:>7}  {style}{faults}{style:#}{tags}"
+            "{name}{padding}{}  {percent:>7}  {style}{faults}{style:#}{tags}",
+            points(&score)
         );
     }
     let _ = write!(table, "\n{}", count(rows.len(), "student"));
     table.extend(median(rows).map(|median| format!(", median {:.1}%", median.to_f64())));
-    let provisional = rows.iter().filter(|row| row.provisional.is_some()).count();
-    table.extend((provisional > 0).then(|| format!(", {provisional} provisional")));
-    let to_review = rows.iter().filter(|row| !row.review.is_empty()).count();
-    table.extend((to_review > 0).then(|| format!(", {to_review} to review")));
+    let mut tell = |is_so: fn(&Row) -> bool, what: &str| {
+        let students = rows.iter().filter(|row| is_so(row)).count();
+        table.extend((students > 0).then(|| format!(", {students} {what}")));
+    };
+    tell(|row| row.provisional.is_some(), "provisional");
+    tell(|row| !row.review.is_empty(), "to review");
+    tell(|row| row.awaits_a_person, "to mark");
     let commonest = commonest(rows)
         .into_iter()
         .take(3)

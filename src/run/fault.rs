@@ -1,9 +1,11 @@
 //! How an execution went wrong, told as a finding on the student's own source.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
 
 use super::execution::{Crash, Doing, Execution, Stop, ThreadState};
 use crate::finding::{Cause, Check, Ending, Finding};
+use crate::sandbox::End;
 use crate::util::text;
 
 /// The most places that one finding shows.
@@ -63,6 +65,17 @@ impl Execution {
                  about to wait?"
             }
             (Stop::BusyWaits, _) => "does each waiting loop also check whether the work is over?",
+            (Stop::Deadlock | Stop::Silent, _) => {
+                "for each thread that waits, which other thread should wake it, and can that still happen?"
+            }
+            (Stop::Spins | Stop::PlaysOn | Stop::Floods, _) => {
+                "what ends the loop that is still running, and can that still happen?"
+            }
+            (Stop::Asks, _) => "ask only for the input that the handout lists, and in its order",
+            (Stop::Ended(End::Exited(_)), _) => "exit with status 0 when the work is done",
+            (Stop::Ended(End::Exceeded(_)), _) => {
+                "does a loop go on without end, or something grow without bound?"
+            }
             _ => return None,
         })
     }
@@ -82,7 +95,17 @@ impl Execution {
         if !matches!(self.stop, Stop::Ended(_)) {
             finding = finding.note("the rest of the program did not stop by itself");
         }
-        finding
+        match crash.is_main {
+            // An assertion's own message says what was expected.
+            _ if crash.is_an_assertion() => finding,
+            true => {
+                finding.help("what does the line that throws take for granted? Is that always so?")
+            }
+            false => finding.help(
+                "what does the line that throws take for granted? If another thread can change \
+                 that, test it and use it under one lock, and test it again after every wait.",
+            ),
+        }
     }
 }
 
@@ -97,7 +120,7 @@ pub(super) fn show_threads(mut finding: Finding, threads: &[ThreadState]) -> Fin
     }
     for ((doing, _), (frame, names)) in places.into_iter().take(MAX_PLACES) {
         let verb = if names.len() == 1 { "is" } else { "are" };
-        let who = format!("{} {verb} {}", text::list(names), in_words(doing));
+        let who = format!("{} {verb} {doing}", text::list(names));
         finding = match frame {
             Some(frame) => frame.show(finding, who),
             None => finding.note(who),
@@ -106,18 +129,25 @@ pub(super) fn show_threads(mut finding: Finding, threads: &[ThreadState]) -> Fin
     finding
 }
 
-fn in_words(doing: &Doing) -> String {
-    match doing {
-        Doing::Reading => "waiting for input".to_owned(),
-        Doing::Running => "running".to_owned(),
-        Doing::LockedOut(holder) => format!("waiting for a lock that {holder} held when it ended"),
-        Doing::Initialising(other) => format!("waiting for a class that {other} is initialising"),
-        Doing::Locking(Some(holder)) => format!("waiting for a lock that {holder} holds"),
-        Doing::Locking(None) => "waiting for a lock".to_owned(),
-        Doing::Waiting(what) => format!("waiting {what}"),
-        Doing::Sleeping => "asleep".to_owned(),
-        Doing::Joining => "waiting for another thread to end".to_owned(),
-        Doing::Pooled => "idle in a pool that was not shut down".to_owned(),
-        Doing::Exiting => "exiting here".to_owned(),
+/// Completes the sentence "the thread is …".
+impl Display for Doing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Reading => write!(f, "waiting for input"),
+            Self::Running => write!(f, "running"),
+            Self::LockedOut(holder) => {
+                write!(f, "waiting for a lock that {holder} held when it ended")
+            }
+            Self::Initialising(other) => {
+                write!(f, "waiting for a class that {other} is initialising")
+            }
+            Self::Locking(Some(holder)) => write!(f, "waiting for a lock that {holder} holds"),
+            Self::Locking(None) => write!(f, "waiting for a lock"),
+            Self::Waiting(what) => write!(f, "waiting {what}"),
+            Self::Sleeping => write!(f, "asleep"),
+            Self::Joining => write!(f, "waiting for another thread to end"),
+            Self::Pooled => write!(f, "idle in a pool that was not shut down"),
+            Self::Exiting => write!(f, "exiting here"),
+        }
     }
 }

@@ -24,7 +24,7 @@ mod work_dir;
 pub use builder::{BuildFailure, Builder};
 pub use case::{Case, HiddenFailure, Judge};
 pub use data_files::DataFile;
-pub use execution::{Crash, Execution, Stop};
+pub use execution::{Crash, Doing, Execution, Frame, Stop, ThreadState};
 pub use native::{Machine, Native, Patience};
 pub use prober::Prober;
 pub use program::Program;

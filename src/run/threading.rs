@@ -9,6 +9,8 @@ use crate::schedule::{Action, Analysis, History, Hold, Line, Sites, Touch};
 
 /// The most variables that one run reports. Mending these usually mends the rest.
 const MAX_VARIABLES: usize = 4;
+/// `MAX_IN_ORDER` in `Output.java`.
+const MAX_LINES_IN_ORDER: usize = 2_000;
 
 #[derive(Debug)]
 pub struct Threading {
@@ -98,6 +100,11 @@ impl Threading {
     /// The lines of text that the threads put together or wrote, in order.
     pub fn lines(&self) -> &[Line] {
         &self.history.lines
+    }
+
+    /// The same, unless there were so many that the runtime began to leave some out.
+    pub fn every_line(&self) -> Option<&[Line]> {
+        Some(self.lines()).filter(|lines| lines.len() < MAX_LINES_IN_ORDER)
     }
 
     /// Where a line of the output was made.

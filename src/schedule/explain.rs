@@ -25,6 +25,8 @@ pub struct TraceStep {
     /// Such as ``"player 2 read `winner`"``.
     pub what: String,
     pub place: Option<Place>,
+    /// Whether it is one of the two steps that get in each other's way.
+    pub conflicts: bool,
 }
 
 /// The steps of a run. If they are too many to take in, the last delay is told in full, as
@@ -136,6 +138,11 @@ impl Explainer<'_> {
             self.steps.remove(&(at, AFTER_DELAYS));
             self.add(at, " went on and");
         }
+        if let Some(&(own, theirs)) = past.first().or(future.first()) {
+            for (&(at, kind), step) in &mut self.steps {
+                step.conflicts = kind == AFTER_DELAYS && [own, theirs].contains(&at);
+            }
+        }
     }
 
     /// The event among `others` that best shows a conflict with the one at `at`: the last write to
@@ -193,6 +200,6 @@ impl Explainer<'_> {
     fn step(&self, thread: usize, what: String, site: usize) -> TraceStep {
         let site = &self.sites[site];
         let place = (site.action != Action::Begin).then(|| site.place.clone());
-        TraceStep { thread: self.history.name(thread), what, place }
+        TraceStep { thread: self.history.name(thread), what, place, conflicts: false }
     }
 }

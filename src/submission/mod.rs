@@ -23,6 +23,7 @@ pub use download::{Download, Likeness, Part};
 pub use entry::{Entry, Fate};
 pub use identity::{Fit, Identity, Ids, Owner, ReturnAddress, System, Time, name_words};
 pub use names::{
-    FILLED_GRADEBOOK, MANUAL_MARKS, OVERRIDES, name_of, suffix_of, without_archive_suffix,
+    FILLED_GRADEBOOK, HANDED_IN, MANUAL_MARKS, MARKERS, MOVED, OVERRIDES, is_for_reading,
+    is_source, name_of, suffix_of, without_archive_suffix,
 };
 pub use work::Refusal;

@@ -15,10 +15,16 @@ pub const RESULT_FILES: &[&str] = &[
     FILLED_GRADEBOOK,
     OVERRIDES,
     MANUAL_MARKS,
+    MARKERS,
+    HANDED_IN,
+    MOVED,
 ];
 pub const FILLED_GRADEBOOK: &str = "gradebook.csv";
 pub const OVERRIDES: &str = "overrides.toml";
 pub const MANUAL_MARKS: &str = "manual.csv";
+pub const MARKERS: &str = "markers";
+pub const HANDED_IN: &str = "handed-in";
+pub const MOVED: &str = "moved.csv";
 
 /// Whether a file or folder of this name was left by a tool, and is nobody's work.
 pub fn is_litter(name: &str) -> bool {
@@ -33,6 +39,15 @@ pub fn is_for_reading(name: &str) -> bool {
         "mov",
     ];
     SUFFIXES.contains(&suffix_of(name).as_str()) || name.eq_ignore_ascii_case("readme.txt")
+}
+
+/// Whether a file of this name is a program's source.
+pub fn is_source(name: &str) -> bool {
+    const SUFFIXES: &[&str] = &[
+        "java", "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "py", "rs", "go", "kt", "scala", "cs",
+        "swift", "rb", "hs", "ml", "erl", "ex", "ts", "js",
+    ];
+    SUFFIXES.contains(&suffix_of(name).as_str())
 }
 
 /// Whether cardring wrote this when it graded into the folder round it.

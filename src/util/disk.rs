@@ -61,7 +61,8 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
 
 /// Writes a file for a person to edit, unless there is one by then.
 pub fn offer(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
-    let written = match File::create_new(path) {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    let written = match folder.and_then(|()| File::create_new(path)) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
         file => file.and_then(|mut file| {
             file.write_all(bytes.as_ref()).inspect_err(|_| drop(fs::remove_file(path)))

@@ -23,6 +23,7 @@ mod running;
 mod scheduled;
 mod stored;
 mod support;
+mod team;
 mod textbook;
 
 #[path = "../gallery/mod.rs"]

@@ -22,6 +22,12 @@ pub fn course(settings: &str) -> Desk {
     let desk = class("classic", &["right"]);
     fs::rename(desk.path("class/right"), desk.path("right")).unwrap();
     fs::rename(desk.path("class/early"), desk.path("wrong")).unwrap();
+    // These decks are only for programs, and a game on one would be listed for review.
+    for deck in ["drawn-win", "hostage-pair", "large-cards"] {
+        for work in ["right", "wrong"] {
+            fs::remove_dir_all(desk.path(work).join(deck)).unwrap();
+        }
+    }
     desk.write("work/assignment.toml", desk.read("work/assignment.toml") + settings);
     desk
 }

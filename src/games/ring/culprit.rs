@@ -81,11 +81,11 @@ fn calls(deed: &Deed<'_>, verbs: &[&str]) -> bool {
     deed.action.method().is_some_and(|method| verbs.iter().any(|verb| method.starts_with(verb)))
 }
 
-fn removes(deed: &Deed<'_>) -> bool {
+pub fn removes(deed: &Deed<'_>) -> bool {
     calls(deed, &["remove", "poll", "take", "pop"])
 }
 
-fn adds(deed: &Deed<'_>) -> bool {
+pub fn adds(deed: &Deed<'_>) -> bool {
     calls(deed, &["add", "offer", "push"])
 }
 

@@ -4,10 +4,10 @@ use std::io;
 use std::path::Path;
 
 use super::config::Ring;
-use super::judge::{self as referee, Completeness, Convention, Judged};
+use super::judge::{self as referee, Completeness, Convention, Judged, Picture};
 use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
-use super::{causes, culprit, threads};
+use super::{causes, culprit, standstill, threads};
 use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
 use crate::run::{Execution, Judge, Stop};
 use crate::util::disk::files_under;
@@ -31,7 +31,8 @@ pub enum Dealt<'a> {
 pub fn judge_files(ring: &Ring, name: &str, dealt: Dealt<'_>, folder: &Path) -> io::Result<Run> {
     let transcript = transcript(ring, folder, "")?;
     let game = read(ring, dealt, &transcript, Completeness::Finished);
-    Ok(run_of(name, None, game.complete(Outcomes::new(game.findings.clone())), &game))
+    let outcomes = game.complete(Outcomes::new(game.findings.clone()));
+    Ok(run_of(name, None, outcomes, &game, game.picture()))
 }
 
 /// One game that we had a program play.
@@ -72,6 +73,13 @@ impl Played<'_> {
                 .note(format!("this is not charged, as {ENDLESS_DECK}")),
             false => fault,
         });
+        let mut picture = game.picture();
+        if let Some((picture, fault)) = picture.as_mut().zip(fault.as_ref())
+            && ending != Ending::Finished
+            && let Some(scene) = standstill::scene(ring, self.dealt, execution, &game)
+        {
+            picture.add(fault, scene);
+        }
         let outcomes = execution.outcomes(judge, found, fault).with(
             is_excused.then_some(Check::Finishes),
             &Outcome::unknown(Doubt::Slight, ENDLESS_DECK),
@@ -90,7 +98,7 @@ impl Played<'_> {
             }
             None => outcomes,
         };
-        Ok(run_of(name, Some(ending), outcomes, &game))
+        Ok(run_of(name, Some(ending), outcomes, &game, picture))
     }
 
     /// The game as far as it went. A program that writes a whole game and then exits with a status
@@ -221,8 +229,14 @@ fn read<'a>(
     game
 }
 
-fn run_of(name: &str, ending: Option<Ending>, outcomes: Outcomes, game: &Judged<'_>) -> Run {
-    let picture = game.picture().and_then(|picture| serde_json::to_value(picture).ok());
+fn run_of(
+    name: &str,
+    ending: Option<Ending>,
+    outcomes: Outcomes,
+    game: &Judged<'_>,
+    picture: Option<Picture>,
+) -> Run {
+    let picture = picture.and_then(|picture| serde_json::to_value(picture).ok());
     Run { picture, winner: game.winner(), ..Run::new(name, ending, outcomes) }
 }
 

@@ -32,6 +32,7 @@ mod refusal;
 mod rigged_deck;
 pub mod rules;
 mod snapshots;
+mod standstill;
 mod submitted_output;
 mod survey;
 mod threads;

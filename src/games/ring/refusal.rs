@@ -36,7 +36,7 @@ fn refusal(ring: &Ring, usual: &Deck, deck: &Deck, run: &Execution) -> Option<Fi
             finding.note(format!("the deck's largest card is {card}, and any size is allowed"));
     }
     finding.notes.extend(run.tail_note());
-    Some(finding)
+    Some(finding.help("does the test of a deck ask for more than the handout does?"))
 }
 
 /// A program that seats as many as play the usual deck, whatever it is told.

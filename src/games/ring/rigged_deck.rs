@@ -12,7 +12,9 @@ use crate::util::disk::files_under;
 pub fn check(ring: &Ring, file: &str, deck: &Deck) -> Option<Finding> {
     let departures = rigged_recipe(deck, &ring.rules).err()?;
     let message = "this rigged deck does not follow the handout's recipe";
-    let finding = Finding::error(Check::RiggedDeck, message).in_file(file);
+    let finding = Finding::error(Check::RiggedDeck, message)
+        .in_file(file)
+        .help("count the cards of each denomination against the handout");
     Some(departures.into_iter().fold(finding, Finding::note))
 }
 

@@ -194,7 +194,9 @@ impl Found<'_> {
             Ok(deck) => deck,
             Err(error) => {
                 let message = format!("this deck cannot be read: {}", error.cause);
-                let mut finding = Finding::error(Check::Files, message).in_file(file);
+                let mut finding = Finding::error(Check::Files, message)
+                    .in_file(file)
+                    .help("hand in the deck just as your program read it");
                 finding.line = error.line.and_then(|line| line.try_into().ok());
                 return Ok(unplayed(&name, finding));
             }

@@ -27,6 +27,7 @@ fn each_output_has_the_steps_of_a_race_once_whatever_the_race_costs() {
                 what: "player 1 wrote `winner`".into(),
                 place: Some("Table.java:28".into()),
                 source: Some("winner = id;".into()),
+                conflicts: true,
             };
             let race = Finding { steps: vec![step], ..Finding::new(check, severity, "a race") };
             let outcomes = Outcomes::new([race]).passing(Check::made_from(&evidence));

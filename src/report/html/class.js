@@ -1,14 +1,15 @@
 // Sorts and filters the table of students, which is whole without this.
 //
 // The view is kept after the `#` of the address, so that Back finds it again. A link to a student
-// carries it too, and that page comes back here to ask who is next: it must not know itself.
+// carries it too, with the list that the link is in. That page comes back here to ask who is next
+// in the list: it must not know itself.
 "use strict";
 
 const table = /** @type {HTMLTableElement} */ (document.getElementById("class"));
 const search = /** @type {HTMLInputElement} */ (document.getElementById("search"));
 const filter = /** @type {HTMLSelectElement} */ (document.getElementById("filter"));
 const rows = [...table.tBodies[0].rows];
-const headings = [...table.tHead.rows[0].cells];
+const headings = [...table.tHead.querySelectorAll("th")];
 const collator = new Intl.Collator(undefined, { numeric: true });
 /** The column that the table is sorted by, or -1 for the order of ids. */
 let sorted = { column: -1, sign: 1 };
@@ -18,7 +19,7 @@ function fold(text) {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
-/** Shows the view, and remembers it. @returns {HTMLTableRowElement[]} All the rows, in order. */
+/** Shows the view, and remembers it. @returns {void} */
 function show() {
   const { column, sign } = sorted;
   const words = fold(search.value).split(/\s+/);
@@ -28,7 +29,7 @@ function show() {
   const key = (row) => row.cells[column].dataset.key;
   const ordered = column < 0 ? rows : [...rows].sort((a, b) => sign * compare(key(a), key(b)));
   for (const row of rows) {
-    const tagged = !filter.value || row.dataset.tags.split(" ").includes(filter.value);
+    const tagged = !filter.value || row.dataset.tags.split(",").includes(filter.value);
     const name = fold(row.cells[0].textContent);
     row.hidden = !tagged || !words.every((word) => name.includes(word));
   }
@@ -41,18 +42,13 @@ function show() {
   const shown = rows.filter((row) => !row.hidden).length;
   document.getElementById("shown").textContent =
     shown === rows.length ? `${shown}` : `${shown} of ${rows.length}`;
-  history.replaceState(null, "", `#${view(filter.value, search.value)}`);
-  return ordered;
-}
-
-/** @param {string} only @param {string} find @returns {URLSearchParams} */
-function view(only, find) {
   const page = decodeURIComponent(location.pathname.split("/").at(-1));
-  const [column, sign] = [`${sorted.column}`, `${sorted.sign}`];
-  return new URLSearchParams({ page, only, find, column, sign });
+  const view = { page, only: filter.value, find: search.value, column, sign };
+  history.replaceState(null, "", `#${new URLSearchParams(view)}`);
 }
 
-/** Takes the view from the address, and goes on to a neighbour if that asks. @returns {void} */
+/** Takes the view from the address, and goes to the student or the neighbour
+ * that it asks for. @returns {void} */
 function restore() {
   const asked = new URLSearchParams(location.hash.slice(1));
   search.value = asked.get("find") ?? "";
@@ -60,13 +56,23 @@ function restore() {
   filter.selectedIndex = Math.max(filter.selectedIndex, 0);
   const column = Number(asked.get("column") ?? -1);
   sorted = { column: headings[column] ? column : -1, sign: asked.get("sign") === "-1" ? -1 : 1 };
-  const ordered = show();
-  const from = ordered.findIndex((row) => row.dataset.stem === asked.get("from"));
+  show();
+  const list = document.getElementById(asked.get("list")) ?? table;
+  const links = [...list.querySelectorAll(`a[data-kind="${asked.get("kind") === "work" ? "work" : "feedback"}"]`)];
+  const from = links.findIndex((link) => link.dataset.stem === asked.get("from"));
   if (from < 0) return;
-  const onward =
-    asked.get("step") === "next" ? ordered.slice(from + 1) : ordered.slice(0, from).reverse();
-  const link = onward.find((row) => !row.hidden)?.querySelector("a");
-  if (link) location.replace(new URL(location.hash, link.href));
+  const onward = { next: links.slice(from + 1), previous: links.slice(0, from).reverse() };
+  const neighbour = onward[asked.get("step")]?.find((link) => !link.closest("[hidden]"));
+  if (neighbour) return location.replace(carry(neighbour));
+  links[from].scrollIntoView({ block: "center" });
+  links[from].focus();
+}
+
+/** Makes a link to a student carry the view. @param {HTMLAnchorElement} link @returns {string} */
+function carry(link) {
+  const place = new URLSearchParams({ list: link.closest("[id]").id, kind: link.dataset.kind });
+  link.search = `${location.hash.slice(1)}&${place}`;
+  return link.href;
 }
 
 headings.forEach((heading, column) => {
@@ -87,8 +93,8 @@ for (const button of document.querySelectorAll(".fault")) {
 // Focus comes before a link is followed, by key or by any button, in all but Safari.
 for (const event of ["focusin", "pointerdown", "click"]) {
   document.addEventListener(event, ({ target }) => {
-    const link = /** @type {Element} */ (target).closest("a");
-    if (link) link.hash = link.closest("#review") ? `${view("look", "")}` : location.hash;
+    const link = /** @type {Element} */ (target).closest("a[data-stem]");
+    if (link) carry(link);
   });
 }
 addEventListener("hashchange", restore);

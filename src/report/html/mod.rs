@@ -1,9 +1,11 @@
-//! The HTML report: a page for the class and one for each student. Each is whole in itself, and
+//! The HTML report: a page for the class, and for each student one of feedback and one of their work. Each is whole in itself, and
 //! its content security policy lets it load nothing and run no script but its own.
 
 mod games;
 #[cfg(test)]
 mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, HtmlEscape, UndefinedBehavior};
@@ -16,7 +18,11 @@ use super::summary::{self, Row};
 use crate::assignment::Points;
 use crate::finding::{Check, Label};
 use crate::grade::{Header, Shard, file_stem};
-use crate::util::text::printable_lines;
+use crate::submission::is_source;
+use crate::util::text::{self, printable_lines};
+
+/// Of more source than this, a page only names the files.
+const MAX_SOURCE_BYTES: usize = 2 << 20;
 
 /// The templates, compiled. Whatever they insert is escaped, and is made printable first.
 pub struct Pages(Environment<'static>);
@@ -33,6 +39,8 @@ impl Pages {
             ("page.html", include_str!("page.html")),
             ("class.html", include_str!("class.html")),
             ("student.html", include_str!("student.html")),
+            ("work.html", include_str!("work.html")),
+            ("parts.html", include_str!("parts.html")),
             ("page.css", include_str!("page.css")),
             ("class.js", include_str!("class.js")),
             ("neighbours.js", include_str!("neighbours.js")),
@@ -48,7 +56,12 @@ impl Pages {
         self.0.get_template(name)?.render(Serde(context))
     }
 
-    pub fn class(&self, header: &Header, rows: &[Row]) -> Result<String, Error> {
+    pub fn class(
+        &self,
+        header: &Header,
+        rows: &[Row],
+        strays: impl Iterator<Item = String>,
+    ) -> Result<String, Error> {
         let percents: Vec<Points> = rows.iter().filter_map(|row| row.percent).collect();
         let mut spread = [0usize; 10];
         percents.iter().for_each(|percent| spread[(percent.to_f64() as usize / 10).min(9)] += 1);
@@ -57,8 +70,23 @@ impl Pages {
         let not_graded =
             header.entries.iter().filter_map(|it| Some((&it.name, it.why_not_graded()?)));
         let ran = rows.iter().any(|row| row.ran);
+        // Each marker's students, and under no name those who wait for nobody in particular.
+        let (mut markers, mut to_mark) = (BTreeSet::new(), BTreeMap::<&str, Vec<_>>::new());
+        for (at, row) in rows.iter().enumerate() {
+            markers.extend(row.markers.iter().map(|it| &it.marker));
+            let late = row.markers.iter().filter(|it| !it.awaited.is_empty());
+            let mut late = BTreeSet::from_iter(late.map(|it| it.marker.as_str()));
+            late.extend(late.is_empty().then_some(""));
+            late.iter()
+                .filter(|_| row.awaits_a_person)
+                .for_each(|it| to_mark.entry(it).or_default().push(at));
+        }
         let context = json!({
             "title": header.scheme.title,
+            "is_a_class": header.is_a_class(),
+            "markers": markers,
+            "to_mark": Vec::from_iter(to_mark),
+            "strays": Vec::from_iter(strays.filter(|_| header.shard == Shard::WHOLE)),
             "shard": (header.shard != Shard::WHOLE).then(|| header.shard.to_string()),
             "unprotected": if ran { header.protections.missing() } else { Vec::new() },
             "rows": rows,
@@ -86,6 +114,8 @@ impl Pages {
             "problem": feedback.problem(),
             "provisional": feedback.provisional(),
             "changes": feedback.changes,
+            "source_comments": Vec::from_iter(marked.source_comments.iter().map(label)),
+            "unmarked": feedback.unmarked(),
             "hidden": marked.hidden_failures(),
             "hidden_notice": feedback.hidden_notice(),
             "notes": marked.result.notes,
@@ -96,6 +126,43 @@ impl Pages {
             "games": numbers_as_text(json!(games)),
         });
         self.render("student.html", context)
+    }
+
+    /// For the staff: links to the student's `documents`, and their `sources` with the lines of
+    /// findings and comments marked.
+    pub fn work(
+        &self,
+        feedback: &Feedback<'_>,
+        row: &Row,
+        documents: impl Iterator<Item = (String, String)>,
+        sources: impl Iterator<Item = (String, String)>,
+    ) -> Result<String, Error> {
+        let mut notes: BTreeMap<(&str, u32), Vec<Value>> = BTreeMap::new();
+        for finding in feedback.mistakes.iter().map(|it| it.finding) {
+            for Label { file, line, note, .. } in &finding.labels {
+                let note = json!([finding.severity, format!("`{}`: {note}", finding.check)]);
+                notes.entry((file, *line)).or_default().push(note);
+            }
+        }
+        for Label { file, line, note, .. } in &feedback.marked.source_comments {
+            notes.entry((file, *line)).or_default().push(json!(["comment", note]));
+        }
+        let mut room = Some(MAX_SOURCE_BYTES);
+        let listing = |(name, text): (String, String)| {
+            room = room.and_then(|room| room.checked_sub(text.len()));
+            let line = |(number, text): (u32, &str)| {
+                json!([text.replace('\t', "    "), notes.get(&(&name, number))])
+            };
+            let lines = room.map(|_| Vec::from_iter((1..).zip(text::lines(&text)).map(line)));
+            json!({"name": name, "lines": lines})
+        };
+        let context = json!({
+            "title": feedback.scheme.title,
+            "row": row,
+            "documents": Vec::from_iter(documents),
+            "sources": Vec::from_iter(sources.map(listing)),
+        });
+        self.render("work.html", context)
     }
 }
 
@@ -148,6 +215,7 @@ fn label(label: &Label) -> Value {
     let (text, span) = underlined(label);
     let indent = (text.len() - text.trim_start().len()).min(span.start);
     json!({"file": label.file, "line": label.line, "note": label.note,
+           "is_source": is_source(&label.file),
            "before": text[indent..span.start], "marked": text[span.clone()],
            "after": text[span.end..]})
 }

@@ -2,23 +2,20 @@
 "use strict";
 
 /** @typedef {number | string | null} Card A card that cannot be known is null. */
-/** @typedef {[number, number, Card, ?number, Card, number]} Turn
- * Player, from, drawn, to, discarded, line. A draw with no discard has no `to`. */
-/** @typedef {Object} Picture
+/** @typedef {[number, number, Card, number, Card, ?number, ?number]} Turn
+ * Player, from, drawn, to, discarded, and the lines of the two. Half a turn lacks one card. */
+/** @typedef {Object} Scene As `scenes.rs` describes it. Older stores have only the first five.
  * @property {number} skipped
  * @property {Card[][]} hands
  * @property {Card[][]} piles
- * @property {Turn[]} turns */
-/** @typedef {Object} Game A game as far as one finding, or a whole one.
- * @property {string} name
- * @property {Picture} picture
- * @property {number[]} claims The players who have claimed the win by its last turn.
- * @property {?string} fault
- * @property {?string} severity
- * @property {?number} player The player at fault.
- * @property {?[number, Card[]]} pile The pile at fault, and what its listing says.
- * @property {boolean} is_over Whether its last turn is the game's last.
- * @property {?number} next_line The line at fault, if it comes after these turns. */
+ * @property {Turn[]} turns
+ * @property {number[]} claims
+ * @property {number[]} [first]
+ * @property {string} [after]
+ * @property { {player: ?number, pile: ?number, half: ?string, written: ?Card[]} } [blame]
+ * @property { {player: ?number, note: string, words: string}[]} [waits] */
+/** @typedef { {file: ?string, line: ?number, message: string, severity: string} } Fault */
+/** @typedef { {name: string, scene: Scene, fault: ?Fault} } Game */
 
 /** @type {Game[]} */
 const games = JSON.parse(document.getElementById("data").textContent);
@@ -28,23 +25,23 @@ const slider = /** @type {HTMLInputElement} */ (document.getElementById("turn"))
 /** A ring that would be drawn smaller than this is laid out in rows, so that it can be read. */
 const MIN_SCALE = 0.72;
 
-/** The hands and piles after `count` turns.
- * @param {Picture} picture @param {number} count @returns {Card[][][]} */
-function tableAfter(picture, count) {
-  const [hands, piles] = structuredClone([picture.hands, picture.piles]);
-  /** @type {(cards: Card[], card: Card) => void} */
-  const take = (cards, card) => {
-    const place = cards.indexOf(cards.includes(card) ? card : null);
-    if (place >= 0) cards.splice(place, 1);
-  };
-  for (const [player, from, drawn, to, discarded] of picture.turns.slice(0, count)) {
-    take(piles[from], drawn);
-    hands[player].push(drawn);
-    if (to === null) continue;
-    take(hands[player], discarded);
-    piles[to].push(discarded);
+/** The hands and piles after `count` turns, and whether each half of the last one suited them.
+ * @param {Scene} scene @param {number} count
+ * @returns { {hands: Card[][], piles: Card[][], isTop: boolean, isHeld: boolean} } */
+function tableAfter(scene, count) {
+  const [hands, piles] = structuredClone([scene.hands, scene.piles]);
+  let [isTop, isHeld] = [true, true];
+  for (const [player, from, drawn, to, discarded] of scene.turns.slice(0, count)) {
+    const [hand, pile] = [hands[player], piles[from]];
+    const top = drawn === null ? 0 : pile.findIndex((card) => card === null || card === drawn);
+    if (drawn !== null && top >= 0) pile.splice(top, 1);
+    if (drawn !== null) hand.push(drawn);
+    const held = discarded === null ? 0 : hand.indexOf(hand.includes(discarded) ? discarded : null);
+    if (discarded !== null && held >= 0) hand.splice(held, 1);
+    if (discarded !== null) piles[to].push(discarded);
+    [isTop, isHeld] = [top === 0, held >= 0];
   }
-  return [hands, piles];
+  return { hands, piles, isTop, isHeld };
 }
 
 /** @param {Element} parent @param {string} name @param {Object<string, string | number>} attributes
@@ -56,14 +53,15 @@ function add(parent, name, attributes, text = "") {
   return element;
 }
 
-/** A titled box of cards, four to a row. Of a long pile, the middle is left out.
- * @param {number[]} centre @param {string} kind @param {string} title @param {Card[]} cards
- * @param {number} moved The place of the card that just came, or -1. @returns {void} */
-function drawBox([x, y], kind, title, cards, moved) {
+/** A titled box of cards, four to a row, with a note below. Of a long pile, the middle is left out.
+ * @param {number[]} centre @param { {kind: string, title: string, note?: string} } box
+ * @param {Card[]} cards @param {[number, string]} moved The place of the card that just came, and
+ * its look. @returns {void} */
+function drawBox([x, y], { kind, title, note }, cards, [moved, look]) {
   const [width, height] = kind.startsWith("hand") ? [30, 40] : [24, 30];
-  let faces = cards.map((card, place) => ({ text: `${card ?? "?"}`, fresh: place === moved }));
+  let faces = cards.map((card, place) => ({ text: `${card ?? "?"}`, look: place === moved ? `card ${look}` : "card" }));
   if (faces.length > 8) {
-    faces = [...faces.slice(0, 6), { text: `+${faces.length - 7}`, gap: true }, faces.at(-1)];
+    faces = [...faces.slice(0, 6), { text: `+${faces.length - 7}`, look: "gap" }, faces.at(-1)];
   }
   const inner = [4 * (width + 3) - 3, Math.max(1, Math.ceil(faces.length / 4)) * (height + 3) - 3];
   const transform = `translate(${x - inner[0] / 2} ${y - inner[1] / 2 + 10})`;
@@ -71,9 +69,9 @@ function drawBox([x, y], kind, title, cards, moved) {
   const frame = { x: -8, y: -28, width: inner[0] + 16, height: inner[1] + 36, rx: 10 };
   add(box, "rect", { class: "box", ...frame });
   add(box, "text", { class: "title", x: inner[0] / 2, y: -13 }, title);
-  faces.forEach(({ text, fresh, gap }, place) => {
+  if (note) add(box, "text", { class: "note", x: inner[0] / 2, y: inner[1] + 19 }, note);
+  faces.forEach(({ text, look }, place) => {
     const at = `translate(${(place % 4) * (width + 3)} ${Math.floor(place / 4) * (height + 3)})`;
-    const look = gap ? "gap" : fresh ? "card fresh" : "card";
     const card = add(box, "g", { class: look, transform: at });
     add(card, "rect", { width, height, rx: 4 });
     const squeeze =
@@ -83,33 +81,35 @@ function drawBox([x, y], kind, title, cards, moved) {
 }
 
 /** @param {Game} game @param {number} count @returns {string} */
-function caption(game, count) {
-  const { claims, fault, pile, is_over, next_line } = game;
-  const { turns, skipped } = game.picture;
-  const [sentences, last] = [[], skipped + count];
-  if (count === turns.length && next_line) {
-    const when = last ? `turn ${last}` : "the deal";
-    sentences.push(`After ${when}, player ${game.player + 1} comes to line ${next_line}.`);
-  } else if (count === turns.length && is_over) {
-    sentences.push(last ? `The game ends after turn ${last}.` : "The game ends at the deal.");
-  } else if (count > 0) {
-    const [player, from, drawn, to, discarded, line] = turns[count - 1];
-    const discard = to === null ? "" : ` and discards a ${discarded} to pile ${to + 1}`;
-    const draws = `player ${player + 1} draws a ${drawn} from pile ${from + 1}`;
-    sentences.push(`Turn ${last}: ${draws}${discard} (line ${line}).`);
-  } else {
-    sentences.push(skipped ? `After turn ${skipped}.` : "The deal.");
+function caption({ scene, fault }, count) {
+  const { turns, skipped, claims, first = [1, 1], after = "The game ends here.", blame } = scene;
+  const sentences = [skipped ? `After turn ${skipped}.` : "The deal."];
+  if (count > 0) {
+    const [player, from, drawn, to, discarded, ...lines] = turns[count - 1];
+    const [drawLine, discardLine] = lines.map((line) => (line ? ` (line ${line})` : ""));
+    const halves = [
+      drawn !== null && `draws a ${drawn} from pile ${from + first[1]}${drawLine}`,
+      discarded !== null && `discards a ${discarded} to pile ${to + first[1]}${discardLine ?? ""}`,
+    ];
+    const moves = halves.filter(Boolean).join(" and ");
+    sentences[0] = `Turn ${skipped + count}: player ${player + first[0]} ${moves}.`;
   }
   if (count < turns.length) return sentences[0];
-  if (fault) sentences.push(`${fault[0].toUpperCase()}${fault.slice(1)}.`);
-  else if (claims.length === 1) sentences.push(`Player ${claims[0] + 1} wins.`);
-  if (pile) {
-    const listed = pile[1].length > 12 ? [...pile[1].slice(0, 12), "…"] : pile[1];
-    const cards = listed.join(" ") || "empty";
-    sentences.push(`The picture shows pile ${pile[0] + 1} as the turns leave it,`);
-    sentences.push(`but the file lists it as ${cards}.`);
+  sentences.push(after);
+  if (!fault && claims.length === 1) sentences.push(`Player ${claims[0] + first[0]} wins.`);
+  if (fault) {
+    const place = (blame.player ?? blame.pile) === null ? "" : ` (${fault.file}, line ${fault.line})`;
+    sentences.push(`${fault.message[0].toUpperCase()}${fault.message.slice(1)}${place}.`);
   }
-  return sentences.join(" ");
+  if (fault && blame.written) {
+    sentences.push(`The picture shows what the turns leave; the line has ${brief(blame.written, 12)}.`);
+  }
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** @param {Card[]} cards @param {number} most @returns {string} */
+function brief(cards, most) {
+  return (cards.length > most ? [...cards.slice(0, most), "…"] : cards).join(" ") || "no cards";
 }
 
 /** Clears the picture and draws its ground.
@@ -119,16 +119,16 @@ function layOut(players, label) {
   const radius = Math.max(players > 2 ? 205 : 135, 50 * players);
   const isRing = ring.parentElement.clientWidth / (2 * radius + 160) >= MIN_SCALE;
   const frame = isRing
-    ? [-radius - 80, -radius - 62, 2 * radius + 160, 2 * radius + 124]
-    : [0, 0, 320, 112 * players];
+    ? [-radius - 80, -radius - 62, 2 * radius + 160, 2 * radius + 136]
+    : [0, 0, 320, 128 * players];
   ring.replaceChildren();
   ring.setAttribute("viewBox", frame.join(" "));
   ring.style.maxWidth = `${frame[2]}px`;
   if (!isRing) {
     for (let seat = 0; seat < players; seat++) {
-      add(ring, "text", { class: "title", x: 148, y: 56 + 112 * seat }, "→");
+      add(ring, "text", { class: "title", x: 148, y: 56 + 128 * seat }, "→");
     }
-    return (seat, isPile) => [isPile ? 68 : 240, 56 + 112 * seat];
+    return (seat, isPile) => [isPile ? 68 : 240, 56 + 128 * seat];
   }
   add(ring, "circle", { class: "track", r: radius });
   add(ring, "text", { class: "clock", y: -8 }, "↻");
@@ -143,36 +143,46 @@ function layOut(players, label) {
 /** @returns {void} */
 function draw() {
   const [game, count] = [games[chooser.selectedIndex], slider.valueAsNumber];
-  const { turns, skipped } = game.picture;
-  const [hands, piles] = tableAfter(game.picture, count);
+  const { turns, skipped, claims, first = [1, 1] } = game.scene;
+  const { hands, piles, isTop, isHeld } = tableAfter(game.scene, count);
   const atEnd = count === turns.length;
-  const showsNoTurn = atEnd && (game.is_over || game.next_line);
-  const [player, from, drawn, to] = (showsNoTurn ? null : turns[count - 1]) ?? [];
+  const { blame = {}, waits = [] } = atEnd ? game.scene : {};
+  const [player, from, drawn = null, to, discarded = null] = turns[count - 1] ?? [];
   const place = layOut(hands.length, skipped + count ? `turn ${skipped + count}` : "start");
-  const wrong = ` wrong ${game.severity}`;
+  const wrong = ` wrong ${game.fault?.severity}`;
+  const written = blame.written ? `logged: ${brief(blame.written, 5)}` : "";
   piles.forEach((cards, seat) => {
-    let kind = seat === from || seat === to ? "pile active" : "pile";
-    if (atEnd && seat === game.pile?.[0]) kind += wrong;
-    const moved = seat === to ? cards.length - 1 : -1;
-    drawBox(place(seat, true), kind, `pile ${seat + 1}`, cards, moved);
+    const isFed = discarded !== null && seat === to;
+    const isActive = isFed || (drawn !== null && seat === from);
+    const kind = `pile${isActive ? " active" : ""}${seat === blame.pile ? wrong : ""}`;
+    const box = { kind, title: `pile ${seat + first[1]}`, note: seat === blame.pile && written };
+    const look = isHeld && blame.half !== "discard" ? "fresh" : "misplayed";
+    drawBox(place(seat, true), box, cards, [isFed ? cards.length - 1 : -1, look]);
   });
   hands.forEach((cards, seat) => {
-    const claims = atEnd && game.claims.includes(seat);
-    let kind = `hand${seat === player ? " active" : ""}${claims ? " winner" : ""}`;
-    if (atEnd && seat === game.player) kind += wrong;
-    const title = `player ${seat + 1}${claims ? ": “I win”" : ""}`;
-    const moved = seat === player ? cards.lastIndexOf(drawn) : -1;
-    drawBox(place(seat, false), kind, title, cards, moved);
+    const wait = waits.find((it) => it.player === seat);
+    const hasWon = atEnd && claims.includes(seat);
+    const looks = [seat === player && " active", hasWon && " winner", wait && " waiting"];
+    const kind = `hand${looks.filter(Boolean).join("")}${seat === blame.player ? wrong : ""}`;
+    const title = `player ${seat + first[0]}${hasWon ? ": “I win”" : ""}`;
+    const box = { kind, title, note: wait?.note || (seat === blame.player && written) };
+    const moved = seat === player && drawn !== null ? cards.lastIndexOf(drawn) : -1;
+    const look = isTop && blame.half !== "draw" ? "fresh" : "misplayed";
+    drawBox(place(seat, false), box, cards, [moved, look]);
   });
+  const item = ({ words }) =>
+    Object.assign(document.createElement("li"), { textContent: words.replaceAll("`", "") });
+  document.getElementById("waits").replaceChildren(...waits.map(item));
   const words = document.getElementById("caption");
   words.textContent = caption(game, count);
   words.className = atEnd && game.fault ? wrong : "";
+  document.getElementById("return").hidden = !game.fault;
 }
 
 /** Shows a game, at its last turn unless another is given.
  * @param {number} game @param {number} [turn] @returns {void} */
 function showGame(game, turn = Infinity) {
-  const last = games[game].picture.turns.length;
+  const last = games[game].scene.turns.length;
   chooser.selectedIndex = game;
   slider.max = `${last}`;
   slider.valueAsNumber = Math.max(0, Math.min(turn, last));
@@ -199,9 +209,14 @@ for (const button of document.querySelectorAll("[data-game]")) {
   button.addEventListener("click", () => {
     go(Number(button.getAttribute("data-game")));
     document.getElementById("game").scrollIntoView();
-    slider.focus({ preventScroll: true });
+    slider.focus({ preventScroll: true, focusVisible: true });
   });
 }
+document.getElementById("return").addEventListener("click", () => {
+  const button = document.querySelector(`[data-game="${chooser.selectedIndex}"]`);
+  button.closest("article").scrollIntoView();
+  button.focus();
+});
 addEventListener("resize", draw);
 // The page may have been written again since the reader was last here.
 if (games[history.state?.game]) showGame(history.state.game, history.state.turn);

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use self::chromium::Tab;
 use super::{Pages, prose};
 use crate::assignment::Assignment;
-use crate::finding::{Check, Ending, Finding, Outcomes, Run, StudentResult};
+use crate::finding::{Check, Ending, Finding, Label, Outcomes, Run, StudentResult};
 use crate::games::ring::generator::{self, Fault};
 use crate::games::ring::transcript::Files;
 use crate::games::ring::{Fixture, Ring};
@@ -88,30 +88,30 @@ fn marked(tab: &mut Tab, class: &str) -> Value {
     tab.eval(&format!("{titles}.map(it => it.textContent.split(':')[0])"))
 }
 
-/// What the caption must say of a fault at this line of a file, going by the file alone.
-fn moment(fault: Fault, file: &str, line: usize) -> Vec<String> {
-    let lines = Vec::from_iter(file.lines().take(line));
-    let draw = lines.iter().rposition(|it| it.contains(" draws a "));
-    match (fault, draw) {
-        (Fault::DrawsFromEmptyPile, _) => vec![format!("comes to line {line}.")],
-        (
-            Fault::ClaimsTooSoon
-            | Fault::TwoWinners
-            | Fault::NamesWrongWinner
-            | Fault::PileWrittenEarly,
-            _,
-        ) => vec!["The game ends".to_owned()],
-        (_, Some(at)) => {
-            let player_and_card = lines[at].split(" from ").next().unwrap();
-            vec![format!(": {player_and_card} from pile"), format!("(line {}).", at + 1)]
-        }
-        (_, None) => vec!["The deal.".to_owned()],
+fn numbers(text: &str) -> Vec<u64> {
+    text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect()
+}
+
+/// The hand that the first `count` lines of a player's file leave, sorted, going by that file alone.
+fn hand_after(file: &str, count: usize) -> Vec<u64> {
+    let lines = Vec::from_iter(file.lines());
+    let shown = lines.iter().position(|it| it.to_lowercase().contains("hand")).unwrap();
+    let mut hand = Vec::from_iter(numbers(lines[shown]).into_iter().rev().take(4));
+    let cards = |verb: &str, count: usize| {
+        let moves = lines.iter().take(count).filter(|line| line.contains(verb));
+        Vec::from_iter(moves.map(|line| numbers(line)[1]))
+    };
+    hand.extend([cards(" discards ", shown), cards(" draws ", count)].concat());
+    for gone in [cards(" draws ", shown), cards(" discards ", count)].concat() {
+        hand.remove(hand.iter().position(|&card| card == gone).unwrap());
     }
+    hand.sort_unstable();
+    hand
 }
 
 #[test]
 #[ignore = "needs Chromium"]
-fn each_planted_fault_opens_on_its_own_move_with_the_culprit_and_the_winners_marked() {
+fn each_planted_fault_is_pictured_just_as_the_judge_saw_it() {
     if Command::new("chromium").arg("--version").output().is_err() {
         assert!(std::env::var_os("CI").is_none(), "CI needs chromium");
         return io::stderr()
@@ -136,20 +136,49 @@ fn each_planted_fault_opens_on_its_own_move_with_the_culprit_and_the_winners_mar
             tab.press("#turn", "Home", 36);
             tab.press("[data-game]", "Enter", 13);
 
+            let (case, label) = (format!("{name}, {fault}"), &finding.labels[0]);
             let caption = tab.eval("document.getElementById('caption').textContent");
-            let (caption, file) = (caption.as_str().unwrap(), finding.file.as_ref().unwrap());
-            let wanted = moment(fault, &files[file], finding.line.unwrap() as usize);
-            let says = |words: &str| assert!(caption.contains(words), "{name}, {fault}: {caption}");
-            wanted.iter().for_each(|words| says(words));
-            says(&finding.message[1..]);
-            let number = |file: &str| file.replace(|c: char| !c.is_ascii_digit(), "");
-            let kind = if check == Check::FinalPile { "pile" } else { "player" };
-            let culprit = json!([format!("{kind} {}", number(file))]);
-            assert_eq!(marked(&mut tab, "wrong"), culprit, "{name}, {fault}");
-            if caption.starts_with("The game ends") {
-                let claims = files.iter().filter(|(_, text)| text.contains(" wins\n"));
-                let claims = claims.map(|(file, _)| format!("player {}", number(file)));
-                assert_eq!(marked(&mut tab, "winner"), Value::from_iter(claims), "{name}, {fault}");
+            let (caption, Label { file, line, note, .. }) = (caption.as_str().unwrap(), label);
+            let place = format!("{} ({file}, line {line}).", &finding.message[1..]);
+            assert!(caption.contains(&place), "{case}: {caption}");
+            let is_a_move = [" draws a ", " discards a "].iter().any(|it| label.text.contains(it))
+                && check != Check::Deal;
+            let last_move = caption.split_once(". ").unwrap().0;
+            assert!(!is_a_move || last_move.ends_with(&format!("(line {line})")), "{case}");
+            let red =
+                tab.eval("[...document.querySelectorAll('.misplayed')].map(it => +it.textContent)");
+            let card = is_a_move.then(|| numbers(&label.text)[1]);
+            assert_eq!(red, Value::from_iter(card), "{case}");
+
+            let (seat, is_a_pile) = (numbers(file)[0] as usize - 1, check == Check::FinalPile);
+            let culprit = format!("{} {}", if is_a_pile { "pile" } else { "player" }, seat + 1);
+            assert_eq!(marked(&mut tab, "wrong"), json!([culprit]), "{case}");
+            let table = tab.eval("tableAfter(games[0].scene, Infinity)");
+            match check {
+                Check::FinalPile => {
+                    assert_eq!(table["piles"][seat], json!(numbers(note)), "{case}")
+                }
+                Check::DrawOrder => assert_eq!(table["piles"][seat][0], numbers(note)[0], "{case}"),
+                _ if fault == Fault::DrawsFromEmptyPile => {
+                    assert_eq!(table["piles"][seat], json!([]))
+                }
+                _ => {}
+            }
+            let hands = "[...document.querySelectorAll('#ring .hand')].map(hand => \
+                         [...hand.querySelectorAll('.card')].map(it => +it.textContent).sort((a, b) => a - b))";
+            let hands = tab.eval(hands);
+            if !is_a_pile {
+                let held =
+                    hand_after(&files[file], if check == Check::Deal { 0 } else { *line as usize });
+                assert_eq!(hands[seat], json!(held), "{case}");
+            }
+            if caption.contains("The game ends") {
+                let players = files.iter().filter(|(file, _)| file.starts_with("player"));
+                let held = players.clone().map(|(_, text)| hand_after(text, usize::MAX));
+                assert_eq!(hands, Value::from_iter(held), "{case}");
+                let claims = players.filter(|(_, text)| text.contains(" wins\n"));
+                let claims = claims.map(|(file, _)| format!("player {}", numbers(file)[0]));
+                assert_eq!(marked(&mut tab, "winner"), Value::from_iter(claims), "{case}");
             }
             opened += 1;
         }

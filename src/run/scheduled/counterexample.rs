@@ -119,7 +119,13 @@ pub fn counterexample(
     }))
 }
 
-pub fn step(program: &Program, TraceStep { thread, what, place }: TraceStep) -> Step {
+pub fn step(program: &Program, TraceStep { thread, what, place, conflicts }: TraceStep) -> Step {
     let (place, label) = place.map(|it| program.frame(&it)).map(|it| (it.place, it.label)).unzip();
-    Step { thread, what, place, source: label.flatten().map(|it| it.text.trim().to_owned()) }
+    Step {
+        thread,
+        what,
+        place,
+        conflicts,
+        source: label.flatten().map(|it| it.text.trim().to_owned()),
+    }
 }

@@ -48,7 +48,8 @@ impl EndState {
             last.insert(write.variable(), (name.clone(), value));
             if write.thread() > 0 {
                 let what = format!("{thread} {}", site.action.past());
-                let step = TraceStep { thread, what, place: Some(site.place.clone()) };
+                let step =
+                    TraceStep { thread, what, conflicts: false, place: Some(site.place.clone()) };
                 state.variables.entry(name).or_default().writes.push(step);
             }
         }

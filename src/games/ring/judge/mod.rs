@@ -28,7 +28,7 @@ mod table;
 
 pub use coverage::OF_TURNS;
 pub use policy::{Leniency, Policy};
-pub use scenes::Picture;
+pub use scenes::{Picture, Scene, Wait};
 pub use setup::convention::Convention;
 pub use table::Completeness;
 

@@ -1,109 +1,157 @@
-//! A game as something to step through: one order of its turns, up to what went wrong.
+//! A game as something to step through: one order of its turns that fits the piles.
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::setup::fit::Setup;
-use super::table::{Table, Turn};
-use crate::finding::Finding;
+use super::table::Table;
 use crate::games::ring::rules::{Card, Seat};
 
 /// Of a longer game, only the last turns are pictured.
 const MAX_TURNS: usize = 240;
-/// A larger ring cannot be drawn.
-const MAX_PLAYERS: usize = 12;
 
-/// The table at some point, and the turns from there on. `None` is a card that cannot be known.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Playback {
-    /// The turns that were made before this point.
-    pub skipped: usize,
-    pub hands: Vec<Vec<Option<Card>>>,
+/// Where every card is. `None` is a card that cannot be known.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cards {
+    hands: Vec<Vec<Option<Card>>>,
     /// Top first.
     pub piles: Vec<Vec<Option<Card>>>,
-    pub turns: VecDeque<PlaybackTurn>,
-    /// Whether the last turn is the one at fault, and not just the end of the game.
-    pub stops_at_fault: bool,
 }
 
-/// One turn, with seats counted from 0: the player, the pile and card drawn, the pile and card
-/// discarded, and the line in the player's file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PlaybackTurn(usize, usize, Card, usize, Card, u32);
+/// A turn, or one half of it. Seats are counted from 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    pub player: usize,
+    pub from: usize,
+    pub drawn: Option<Card>,
+    pub to: usize,
+    pub discarded: Option<Card>,
+    /// Those of the draw and the discard, in the player's file.
+    pub lines: [Option<u32>; 2],
+}
+
+impl Serialize for Turn {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { player, from, drawn, to, discarded, lines: [draw, discard] } = self;
+        (player, from, drawn, to, discarded, draw, discard).serialize(serializer)
+    }
+}
+
+/// The turns that one player has still to make.
+pub struct Script<'a> {
+    pub next: Option<Turn>,
+    rest: Box<dyn Iterator<Item = Turn> + 'a>,
+    /// Whether the player made no others.
+    is_whole: bool,
+}
+
+impl<'a> Script<'a> {
+    pub fn new(mut turns: impl Iterator<Item = Turn> + 'a, is_whole: bool) -> Self {
+        Self { next: turns.next(), rest: Box::new(turns), is_whole }
+    }
+}
+
+/// How well a turn suits the cards as they lie, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Right,
+    /// It draws from below the top, or discards a card that is not held.
+    Wrong,
+    /// The card that it draws is not in the pile, though a later discard may bring it.
+    Early,
+}
+
+impl Cards {
+    fn fit(&self, turn: &Turn) -> Fit {
+        let (pile, hand) = (&self.piles[turn.from], &self.hands[turn.player]);
+        let is_top = pile.first().is_some_and(|top| top.is_none() || *top == turn.drawn);
+        let is_held = |card| turn.drawn == card || hand.contains(&card) || hand.contains(&None);
+        match turn.drawn {
+            Some(_) if !is_top && pile.contains(&turn.drawn) => Fit::Wrong,
+            Some(_) if !is_top => Fit::Early,
+            _ if turn.discarded.is_some() && !is_held(turn.discarded) => Fit::Wrong,
+            _ => Fit::Right,
+        }
+    }
+
+    /// `student.js` moves the cards in just this way.
+    fn make(&mut self, turn: &Turn) {
+        let (hand, pile) = (&mut self.hands[turn.player], &mut self.piles[turn.from]);
+        if turn.drawn.is_some() {
+            let place = pile.iter().position(|card| card.is_none() || *card == turn.drawn);
+            place.map(|place| pile.remove(place));
+            hand.push(turn.drawn);
+        }
+        if turn.discarded.is_some() {
+            let place = |wanted| hand.iter().position(|&card| card == wanted);
+            place(turn.discarded).or(place(None)).map(|place| hand.remove(place));
+            self.piles[turn.to].push(turn.discarded);
+        }
+    }
+}
+
+/// The table at some point, and the turns from there on.
+#[derive(Clone, Debug, Serialize)]
+pub struct Playback {
+    /// The turns that were made before this point.
+    skipped: usize,
+    #[serde(flatten)]
+    start: Cards,
+    pub turns: VecDeque<Turn>,
+    /// The table after the last of them.
+    #[serde(skip)]
+    pub end: Cards,
+}
 
 impl Playback {
-    /// Makes the first turn part of the starting point.
-    fn skip(&mut self) {
-        let take = |cards: &mut Vec<Option<Card>>, card: Card| {
-            let place = cards.iter().position(|&held| held == Some(card));
-            let place = place.or_else(|| cards.iter().position(Option::is_none));
-            place.map(|place| cards.remove(place))
+    /// Goes round the table until no script can go on, or that of `last` has run out. A wrong turn
+    /// of any other player is put off for as long as it can be.
+    pub fn new(
+        table: &Table<'_>,
+        setup: &Setup,
+        scripts: &mut [Script<'_>],
+        last: Option<usize>,
+    ) -> Self {
+        let hand = |hand: &Option<Vec<Card>>| match hand {
+            Some(cards) => cards.iter().copied().map(Some).collect(),
+            None => vec![None; table.rules.hand_size],
         };
-        if let Some(PlaybackTurn(player, from, drawn, to, discarded, _)) = self.turns.pop_front() {
-            take(&mut self.piles[from], drawn);
-            self.hands[player].push(Some(drawn));
-            take(&mut self.hands[player], discarded);
-            self.piles[to].push(Some(discarded));
+        let start =
+            Cards { hands: setup.hands.iter().map(hand).collect(), piles: setup.piles.clone() };
+        let mut game = Self { skipped: 0, end: start.clone(), start, turns: VecDeque::new() };
+        let mut next = 0;
+        while last.is_none_or(|last| scripts[last].next.is_some()) {
+            let seats = (0..table.size()).map(|step| (next + step) % table.size());
+            let ranked = seats.filter_map(|seat| {
+                let turn = scripts[seat].next?;
+                let feeder = &scripts[table.step(Seat(seat), setup.wiring.feeder()).0];
+                let may_be_fed = !feeder.is_whole || feeder.next.is_some();
+                let rank = match (game.end.fit(&turn), last == Some(seat)) {
+                    (Fit::Early, _) if game.end.piles[turn.from].is_empty() && may_be_fed => {
+                        return None;
+                    }
+                    (Fit::Right, _) | (Fit::Wrong, true) => (Fit::Right, false),
+                    (fit, is_last) => (fit, !is_last),
+                };
+                Some((rank, turn))
+            });
+            let Some((_, turn)) = ranked.min_by_key(|&(rank, _)| rank) else { break };
+            scripts[turn.player].next = scripts[turn.player].rest.next();
+            game.push(turn);
+            next = turn.player + 1;
+        }
+        game
+    }
+
+    pub fn push(&mut self, turn: Turn) {
+        self.end.make(&turn);
+        self.turns.push_back(turn);
+        if self.turns.len() > MAX_TURNS
+            && let Some(first) = self.turns.pop_front()
+        {
+            self.start.make(&first);
             self.skipped += 1;
         }
     }
-}
-
-/// Goes round the table, letting each player move whose pile has a card.
-pub fn draw(table: &Table<'_>, setup: &Setup, fault: Option<&Finding>) -> Option<Playback> {
-    let size = table.size();
-    if size > MAX_PLAYERS || table.players.iter().all(|player| player.history.is_none()) {
-        return None;
-    }
-    let hand = |hand: &Option<Vec<Card>>| match hand {
-        Some(cards) => cards.iter().copied().map(Some).collect(),
-        None => vec![None; table.rules.hand_size],
-    };
-    let mut playback = Playback {
-        skipped: 0,
-        hands: setup.hands.iter().map(hand).collect(),
-        piles: setup.piles.clone(),
-        turns: VecDeque::new(),
-        stops_at_fault: false,
-    };
-    // A hand is printed on the line after its turn, and a fault there is the turn's.
-    let at_fault = |seat: Seat, turn: &Turn| {
-        let file = table.players[seat.0].history.map(|history| &history.facts.file);
-        let lines =
-            turn.draw.line.min(turn.discard.line)..=turn.draw.line.max(turn.discard.line) + 1;
-        fault.is_some_and(|fault| {
-            fault.file.as_ref() == file && fault.line.is_some_and(|line| lines.contains(&line))
-        })
-    };
-    let mut heights: Vec<usize> = playback.piles.iter().map(Vec::len).collect();
-    let mut turns: Vec<_> = table.players.iter().map(|player| player.turns()).collect();
-    let mut moved = true;
-    while std::mem::take(&mut moved) {
-        for seat in Seat::all(size) {
-            let [from, to] =
-                [setup.wiring.draws, setup.wiring.discards].map(|by| table.step(seat, by).0);
-            let Some(turn) = (heights[from] > 0).then(|| turns[seat.0].next()).flatten() else {
-                continue;
-            };
-            heights[from] -= 1;
-            heights[to] += 1;
-            playback.turns.push_back(PlaybackTurn(
-                seat.0,
-                from,
-                turn.draw.card,
-                to,
-                turn.discard.card,
-                turn.draw.line,
-            ));
-            if playback.turns.len() > MAX_TURNS {
-                playback.skip();
-            }
-            if at_fault(seat, &turn) {
-                return Some(Playback { stops_at_fault: true, ..playback });
-            }
-            moved = true;
-        }
-    }
-    Some(playback)
 }

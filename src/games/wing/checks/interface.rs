@@ -122,6 +122,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             (sum != games).then(|| {
                 Finding::error(Check::Totals, message)
                     .labels(trial.label(format!("should add up to {games}")))
+                    .help("count each game once, as either won or lost")
             })
         })
     }

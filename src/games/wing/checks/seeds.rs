@@ -130,7 +130,8 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                 "without `-p`, the program does not play as `random` does",
             )
             .labels(unnamed.trial.label("the default style"))
-            .labels(named[0].trial.label("which should be this one"));
+            .labels(named[0].trial.label("which should be this one"))
+            .help("make `random` the default style");
             return self.charge(finding, &[]);
         }
         // Right styles can tie by chance, so a tie counts only if other seeds give one too.

@@ -109,7 +109,7 @@ impl Trial {
                 "can a game go round for ever? Moving a wing's card to an empty wing, or turning \
                  over a stock that gave no move, must not keep it going.",
             )),
-            _ => Some(finding),
+            _ => Some(finding.help("run it yourself with these arguments, and see where it stops")),
         }
     }
 }

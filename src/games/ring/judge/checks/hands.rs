@@ -303,7 +303,8 @@ impl Follower<'_> {
             None => format!("player {} shows a hand that it was not dealt", self.name),
         };
         let mut finding = Finding::error(Check::Hand, message)
-            .label(self.player.label_hand(hand, format!("expected {}", shown(&self.cards))));
+            .label(self.player.label_hand(hand, format!("expected {}", shown(&self.cards))))
+            .help("is the hand printed after the whole deal, and before the first draw?");
         if let Some(Turn { draw, discard }) = self.last_turn {
             let help =
                 "is the hand printed after both the draw and the discard, and by its own thread?";
@@ -337,7 +338,9 @@ impl Follower<'_> {
             // Some player drew the `null`, which is the real fault. This one only passes it on.
             _ if empty_moves.any(|(half, _)| half == MoveKind::Draw) => return,
             MoveKind::Discard => {
-                Finding::error(Check::Hand, format!("player {name} discards no card at all"))
+                Finding::error(Check::Hand, format!("player {name} discards no card at all")).help(
+                    "can the choice of a discard come up with nothing? Some card must always go.",
+                )
             }
         };
         let turn = self.player.turns().take_while(|turn| turn.draw.line < line).count();

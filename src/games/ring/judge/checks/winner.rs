@@ -142,7 +142,8 @@ impl<'a> Claims<'a> {
             return Some(
                 Finding::error(Check::OneWinner, message)
                     .label(player.label_line(lost, "it lost"))
-                    .label(player.label_line(mention.line, "it won")),
+                    .label(player.label_line(mention.line, "it won"))
+                    .help("does the winner go on to the lines that are meant for the losers?"),
             );
         }
         // A loser that seems to name itself, in words of its own, has more likely been misread.
@@ -181,9 +182,16 @@ impl<'a> Claims<'a> {
         }
         let finding = Finding::error(Check::OneWinner, "nobody wins");
         if let Some((player, mention, named)) = self.notices.first() {
-            return Some(finding.label(
-                player.label_line(mention.line, format!("player {named} makes no such claim")),
-            ));
+            return Some(
+                finding
+                    .label(
+                        player.label_line(
+                            mention.line,
+                            format!("player {named} makes no such claim"),
+                        ),
+                    )
+                    .help("can the winner's number be read before it is set?"),
+            );
         }
         let holder = self.table.seats().find(|seat| self.played[seat.0].held_win);
         let last_line = |player: &Player<'_>| {

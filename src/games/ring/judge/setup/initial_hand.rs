@@ -49,7 +49,11 @@ pub fn impossible(table: &Table<'_>, player: &Player<'_>) -> Option<Finding> {
     } else {
         (format!("player {name} shows {}", count(held, "card")), format!("a hand has {size}"))
     };
-    Some(Finding::error(Check::Hand, message).label(player.label_hand(&hand, note)))
+    Some(
+        Finding::error(Check::Hand, message)
+            .label(player.label_hand(&hand, note))
+            .help("print the whole hand, between turns"),
+    )
 }
 
 /// The hand that it prints before any move.

@@ -1,0 +1,97 @@
+//! The picture of a game that did not finish: how the table stood, and who waits for what.
+//!
+//! A program that hangs has seldom flushed its files, so they may stop long before its game did.
+//! The scheduler saw each line as it was made. Where that does not settle how the table stood,
+//! there is no picture.
+
+use std::collections::BTreeMap;
+
+use super::config::Ring;
+use super::culprit::{adds, removes};
+use super::judge::{Completeness, Judged, Scene, Wait};
+use super::judge_run::{Dealt, judge};
+use super::transcript::{Files, Transcript};
+use crate::finding::{Check, Ending};
+use crate::run::{Doing, Execution, Frame, ThreadState, Threading};
+
+/// `written` is the game as the files have it.
+pub fn scene(
+    ring: &Ring,
+    dealt: Dealt<'_>,
+    execution: &Execution,
+    written: &Judged<'_>,
+) -> Option<Scene> {
+    if execution.ending() == Ending::Endless {
+        let mut scene = written.picture()?.whole;
+        scene.after = "The files stop here, and the program was still playing.";
+        return Some(scene);
+    }
+    let mut scene = match written.is_cut_short() {
+        true => as_played(ring, dealt, execution.threading.as_ref()?, written)?,
+        false => written.picture()?.whole,
+    };
+    scene.after = "Nobody moves again.";
+    let mut add = |name: &str, note: String, words: String, frames: &[Frame]| {
+        let place = frames.first().map(|it| format!(", at {}", it.place)).unwrap_or_default();
+        let (player, words) = (scene.seat(name), format!("{name} {words}{place}"));
+        scene.waits.push(Wait { player, note, words });
+    };
+    for crash in &execution.crashes {
+        let name = crash.thread.as_deref().unwrap_or("a thread");
+        add(name, "died".into(), format!("died of {}", crash.class()), &crash.frames);
+    }
+    for ThreadState { name, doing, frames } in &execution.threads {
+        let note = match doing {
+            Doing::Exiting => continue,
+            Doing::Locking(Some(holder)) | Doing::LockedOut(holder) => {
+                format!("waits for {holder}")
+            }
+            Doing::Running => "goes round a loop".to_owned(),
+            _ => "waits".to_owned(),
+        };
+        add(name, note, format!("is {doing}"), frames);
+    }
+    Some(scene)
+}
+
+fn as_played(
+    ring: &Ring,
+    dealt: Dealt<'_>,
+    threading: &Threading,
+    written: &Judged<'_>,
+) -> Option<Scene> {
+    // A line is seen where it is put together, and may be seen again where it is written.
+    let (lines, mut sites) = (threading.every_line()?, BTreeMap::new());
+    let made = lines.iter().filter(|it| *sites.entry(&it.text).or_insert(it.site) == it.site);
+    let made = made.flat_map(|line| [line.text.as_str(), "\n"]).collect();
+    let transcript = Transcript::from_files(&Files::from([("lines".into(), made)]), &ring.layout);
+    let game = judge(ring, dealt, &transcript, Completeness::CutOff);
+    let is_sound = game.findings.iter().all(|it| !it.is_error() || it.check == Check::Files);
+    let has_all = game.turns().into_iter().zip(written.turns()).all(|(made, read)| made >= read);
+    let mut scene = game.picture().filter(|_| is_sound && has_all)?.whole;
+    scene.forget_lines();
+
+    // A thread may have stopped in the middle of a turn that it had yet to log.
+    let seats = Vec::from_iter((0..threading.threads()).map(|it| scene.seat(&threading.name(it))));
+    let mut nameless_draws = 0;
+    for (thread, &seat) in seats.iter().enumerate().skip(1) {
+        let logged = lines.iter().rfind(|it| it.thread == thread).map_or(0, |it| it.event);
+        let mut since = threading.deeds(thread);
+        since.retain(|deed| deed.at >= logged && (adds(deed) || removes(deed)));
+        let Some(first) = since.first() else { continue };
+        match (since.iter().filter(|deed| adds(deed)).count(), seat) {
+            (0, Some(seat)) if scene.next_draw(seat).is_none() => {}
+            (1, Some(seat)) if removes(first) => scene.add_draw(seat)?,
+            (1, None) if removes(first) => nameless_draws += 1,
+            _ => return None,
+        }
+    }
+    // A thread has no name until it logs a turn. If all such have drawn, it is no matter which is which.
+    let nameless = Vec::from_iter((0..scene.size()).filter(|&seat| !seats.contains(&Some(seat))));
+    if nameless_draws == nameless.len() {
+        nameless.into_iter().try_for_each(|seat| scene.add_draw(seat))?;
+    } else if nameless_draws > 0 {
+        return None;
+    }
+    Some(scene)
+}

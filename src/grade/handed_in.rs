@@ -1,0 +1,51 @@
+//! What the store keeps of a student's work for people to read: their source and their documents.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::submission::{is_for_reading, is_source, name_of, suffix_of};
+use crate::util::disk::{copy_tree, files_under};
+use crate::util::text;
+
+/// A larger file is data, and not something that a student wrote.
+const MAX_SOURCE_BYTES: u64 = 1 << 20;
+
+pub struct HandedIn(PathBuf);
+
+impl HandedIn {
+    /// `kept` is the student's folder in the store.
+    pub fn within(kept: &Path) -> Self {
+        Self(kept.join("handed-in"))
+    }
+
+    /// Copies from `work` all but the files that have the name of a `supplied` one, since the
+    /// instructor's take the place of those.
+    pub fn save(&self, work: &Path, supplied: &BTreeSet<String>) -> io::Result<()> {
+        let is_wanted = |file: &Path| {
+            let name = name_of(file);
+            // A program's output and input are text files too, but have numbers in their names.
+            let is_prose = suffix_of(&name) == "txt" && !name.contains(char::is_numeric);
+            (is_source(&name) || is_for_reading(&name) || is_prose) && !supplied.contains(&name)
+        };
+        copy_tree(work, &self.0, is_wanted).map(drop)
+    }
+
+    /// Each file, and its path within the work.
+    fn files(&self) -> impl Iterator<Item = (String, PathBuf)> {
+        let named = |file: PathBuf| {
+            Some((file.strip_prefix(&self.0).ok()?.to_string_lossy().into_owned(), file))
+        };
+        files_under(&self.0).filter_map(named)
+    }
+
+    /// The path and the text of each source file.
+    pub fn sources(&self) -> impl Iterator<Item = (String, String)> {
+        let sources = self.files().filter(|(name, _)| is_source(name));
+        sources.filter_map(|(name, file)| Some((name, text::read(&file, MAX_SOURCE_BYTES).ok()?)))
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = (String, PathBuf)> {
+        self.files().filter(|(name, _)| !is_source(name))
+    }
+}

@@ -1,0 +1,131 @@
+//! Marking by a team: who marks whom, and what several rows for one student come to.
+//!
+//! A cell of `manual.csv` has the last word. Without one, the markers must agree.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::SignedDuration;
+use serde::Serialize;
+
+use super::manual::{self, Entered};
+use crate::assignment::{DAY, Points, Rubric};
+
+/// What people have entered for one student.
+#[derive(Clone, Debug, Default)]
+pub struct ManualEntry {
+    pub judgement: Judgement,
+    pub extension: SignedDuration,
+    /// How long after the class's deadline the work came, in place of what the download says.
+    pub delay: Option<SignedDuration>,
+    pub opinions: Vec<Opinion>,
+    /// The columns in which the rows disagree. None of their numbers is applied.
+    pub disputed: Vec<String>,
+}
+
+/// The part of an entry that was made by looking at the work. Stores hold a digest of its JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Judgement {
+    /// The score for each manual line that has one, by the line's name.
+    lines: Vec<(String, Points)>,
+    /// Points to add, or to take off.
+    pub adjustment: Option<f64>,
+    /// For the student.
+    pub comment: Option<String>,
+    /// Whether a provisional mark is to stand as it is.
+    pub settled: bool,
+    /// For the staff.
+    note: String,
+    /// For the student, by the name of a rubric's line.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub on_lines: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_source: Option<String>,
+}
+
+impl Judgement {
+    pub fn score(&self, line: &str) -> Option<Points> {
+        self.lines.iter().find(|(name, _)| name == line).map(|&(_, score)| score)
+    }
+}
+
+/// One marker's row for one student.
+#[derive(Clone, Debug, Serialize)]
+pub struct Opinion {
+    pub marker: String,
+    #[serde(flatten)]
+    pub entered: Entered,
+    /// The manual lines that the marker's sheet has a column for, and that still wait for them.
+    pub awaited: Vec<String>,
+}
+
+/// `own` are the student's rows in `manual.csv`.
+pub fn merge(rubric: &Rubric, own: &[&Entered], mut opinions: Vec<Opinion>) -> ManualEntry {
+    // A sheet that has come back may lie beside the blank one that went out.
+    let begun = opinions.iter().filter(|it| !it.entered.is_blank());
+    let begun = BTreeSet::from_iter(begun.map(|it| it.marker.clone()));
+    opinions.retain(|it| !it.entered.is_blank() || !begun.contains(&it.marker));
+    for opinion in &mut opinions {
+        opinion.awaited.retain(|line| own.iter().all(|it| !it.numbers.contains_key(line)));
+    }
+    let theirs = Vec::from_iter(opinions.iter().map(|it| &it.entered).filter(|it| !it.is_blank()));
+
+    let mut disputed = Vec::new();
+    let mut number = |heading: &str| {
+        let mut given = Vec::from_iter(own.iter().filter_map(|it| it.numbers.get(heading)));
+        if given.is_empty() {
+            // To make no adjustment is to disagree with a marker who makes one.
+            let blank = (heading == "adjustment").then_some(&0.0);
+            given.extend(theirs.iter().filter_map(|it| it.numbers.get(heading).or(blank)));
+        }
+        given.dedup();
+        disputed.extend((given.len() > 1).then(|| heading.to_owned()));
+        let is_awaited = opinions.iter().any(|it| it.awaited.iter().any(|line| line == heading));
+        given.first().map(|&&it| it).filter(|_| given.len() == 1 && !is_awaited)
+    };
+    let text = |heading: &str| {
+        let mut given = [own, &theirs].into_iter().map(|rows| {
+            let mut texts =
+                Vec::from_iter(rows.iter().filter_map(|it| it.texts.get(heading).cloned()));
+            texts.dedup();
+            texts.join("\n")
+        });
+        given.find(|text| !text.is_empty())
+    };
+    let score = |(name, _): (&str, _)| Some((name.to_owned(), number(name)?.try_into().ok()?));
+    let on_lines = rubric.lines.iter().map(|line| &line.name);
+    let judgement = Judgement {
+        lines: rubric.manual_lines().filter_map(score).collect(),
+        adjustment: number("adjustment").filter(|&points| points != 0.0),
+        comment: text("comment"),
+        settled: text("settled").is_some(),
+        note: text("note").unwrap_or_default(),
+        on_lines: on_lines
+            .filter_map(|it| Some((it.clone(), text(&manual::on_line(it))?)))
+            .collect(),
+        on_source: text(manual::ON_SOURCE),
+    };
+    let [extension, delay] =
+        ["extension_days", "days_late"].map(|it| Some(DAY.mul_f64(number(it)?)));
+    ManualEntry { judgement, extension: extension.unwrap_or_default(), delay, opinions, disputed }
+}
+
+/// The students to give to each of `markers`, so that every student has `each` markers and the
+/// loads are even. `class` has each student, and the markers that they have already.
+pub fn deal<'a, S: Copy>(
+    markers: &'a [String],
+    each: usize,
+    class: &[(S, BTreeSet<&str>)],
+) -> BTreeMap<&'a str, Vec<S>> {
+    let load = |marker: &str| class.iter().filter(|(_, has)| has.contains(marker)).count();
+    let mut loads = BTreeMap::from_iter(markers.iter().map(|it| (it.as_str(), load(it))));
+    let mut dealt: BTreeMap<&str, Vec<S>> = BTreeMap::new();
+    for (student, has) in class {
+        let mut free = Vec::from_iter(loads.iter_mut().filter(|(it, _)| !has.contains(*it)));
+        free.sort_by_key(|(_, load)| **load);
+        for (marker, load) in free.into_iter().take(each.saturating_sub(has.len())) {
+            *load += 1;
+            dealt.entry(marker).or_default().push(*student);
+        }
+    }
+    dealt
+}
