@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::{io, slice};
 
 use super::{MARK, Terms, full_name};
-use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run};
+use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run, Severity};
 use crate::jvm;
 use crate::run::{Case, Crash, Execution, Input, Judge, Prober, Scheduled, Stop};
+use crate::schedule::{Output, Plan, Rule};
 use crate::util::text;
 
 const TOO_LONG: &str = "the test takes too many steps to be followed to its end";
@@ -43,10 +44,9 @@ impl Test {
     }
 }
 
-/// Some tests, and one program that they are run on.
+/// Runs tests on one program.
 pub struct Suite<'a> {
     prober: Prober<'a>,
-    tests: &'a [Test],
     terms: &'a Terms,
     lengths: RefCell<BTreeMap<Check, Lengths>>,
 }
@@ -59,15 +59,11 @@ struct Lengths {
 }
 
 impl<'a> Suite<'a> {
-    pub fn new(prober: Prober<'a>, tests: &'a [Test], terms: &'a Terms) -> Self {
-        Self { prober, tests, terms, lengths: RefCell::default() }
+    pub fn new(prober: Prober<'a>, terms: &'a Terms) -> Self {
+        Self { prober, terms, lengths: RefCell::default() }
     }
 
-    pub fn case(&self, name: &str) -> Option<Case> {
-        self.tests.iter().find(|it| it.check.name() == name).map(|it| self.case_of(it))
-    }
-
-    fn case_of(&self, Test { check, method, is_hidden }: &Test) -> Case {
+    pub fn case(&self, Test { check, method, is_hidden }: &Test) -> Case {
         let (class, runner) =
             (full_name(&self.prober, &method.class), format!("{:?}", method.runner));
         let input =
@@ -79,31 +75,38 @@ impl<'a> Suite<'a> {
     /// Runs one test under schedules. If none of them can follow it to its end, it is run on real
     /// threads too, as JUnit would run it, and a note says so.
     pub fn examine(&self, test: &Test, notes: &mut Vec<String>) -> io::Result<Scheduled> {
-        let (case, check) = (self.case_of(test), test.check);
+        let (case, check) = (self.case(test), test.check);
         let mut all = match self.prober.stage {
             Some(stage) => self.prober.scheduler.examine(stage, slice::from_ref(&case), self)?,
             None => Scheduled::default(),
         };
         let Lengths { ended, cut_off } = self.lengths.take().remove(&check).unwrap_or_default();
         let endless = ended.zip(cut_off).filter(|&(ended, cut_off)| cut_off > SUSPICIOUS * ended);
-        let doubt = match all.unsupported.take() {
-            Some(why) if cut_off.is_none() => {
-                Some(format!("it cannot be scheduled, because {why}"))
+        let unfollowed = match all.unsupported.take() {
+            _ if ended.is_none() && cut_off.is_some() => Some("it takes too many steps".to_owned()),
+            Some(why) if ended.is_none() && self.is_beyond_reach(&case)? => Some(why),
+            why => {
+                let why = why.or(endless.map(|_| "in some schedules it goes on and on".into()));
+                let why = why.map(|it| format!("`{check}` cannot be followed, because {it}"));
+                all.runs.extend(why.map(|why| Run::not_made([check], why)));
+                None
             }
-            _ => endless.map(|_| "in some schedules it goes on and on".to_owned()),
         };
-        if let Some(why) = doubt {
-            all.runs.push(Run::not_made([check], format!("`{check}` is undecided, as {why}")));
-        } else if ended.is_none() && cut_off.is_some() {
-            notes.push(format!(
-                "`{check}` takes too many steps, so only its start was scheduled, and its result \
-                 comes from a run on real threads"
-            ));
-        }
+        notes.extend(unfollowed.map(|why| {
+            format!("the result of `{check}` comes from a run on real threads, because {why}")
+        }));
         if ended.is_none() && !all.runs.iter().any(|run| run.outcomes.fails(check)) {
             all.runs.extend(self.prober.native.examine(slice::from_ref(&case), self)?);
         }
         Ok(all)
+    }
+
+    /// Whether it is the test's own code that the scheduler cannot follow, and not the student's.
+    fn is_beyond_reach(&self, case: &Case) -> io::Result<bool> {
+        let (stage, plain) = (self.prober.stage, Plan::new(0, Rule::PLAIN));
+        let tried = stage.map(|it| it.try_briefly(&case.input, &plain)).transpose()?;
+        let place = tried.and_then(|it| it.err()?.place).zip(self.prober.native.program.java());
+        Ok(place.is_some_and(|(place, build)| build.sources.is_supplied(&place)))
     }
 }
 
@@ -178,7 +181,11 @@ impl Judge for Suite<'_> {
         Ok(Run::new(&case.name, Some(execution.ending()), outcomes))
     }
 
-    fn severity(&self, check: Check) -> crate::finding::Severity {
+    fn searches(&self, _: &Case) -> Option<Output> {
+        Some(Output::Files)
+    }
+
+    fn severity(&self, check: Check) -> Severity {
         self.terms.severity(check)
     }
 }

@@ -9,28 +9,24 @@ use super::subject::Subject;
 use super::{MARK, Terms, full_name};
 use crate::finding::{Check, Doubt, Finding, Outcome, Outcomes, Run, Severity};
 use crate::run::{Case, Execution, Input, Judge, Prober, Scheduled, Stop};
-use crate::schedule::{Operation, Plan, Rule, is_linearizable};
+use crate::schedule::{Operation, Output, Plan, Rule, is_linearizable};
 use crate::util::text;
 
 /// Before a result is called wrong, its serial run is made with this many other random numbers.
 const RESEEDINGS: u64 = 12;
 
 /// Why a class could not be tried.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Hindrance {
+    #[error("{0}")]
     Undecided(String),
-    Ours(io::Error),
+    #[error(transparent)]
+    Ours(#[from] io::Error),
 }
 
 impl From<String> for Hindrance {
     fn from(why: String) -> Self {
         Self::Undecided(why)
-    }
-}
-
-impl From<io::Error> for Hindrance {
-    fn from(error: io::Error) -> Self {
-        Self::Ours(error)
     }
 }
 
@@ -69,27 +65,10 @@ impl<'a> Trial<'a> {
         Case { salt: name.bytes().map(u64::from).collect(), name, input, is_hidden: false }
     }
 
-    /// Tries the scenario that is `given`, or else made-up ones until one fails. That one is then cut
-    /// down. `each` is told of every scenario that stands.
-    pub fn examine(
-        &self,
-        given: Option<&Scenario>,
-        notes: &mut Vec<String>,
-        mut each: impl FnMut(Scheduled),
-    ) -> io::Result<()> {
-        let scenarios = match given {
-            Some(it) => self.completed(it).map(|it| vec![it]),
-            None => self.scenarios(notes),
-        };
-        let scenarios = match scenarios {
-            Ok(scenarios) => scenarios,
-            Err(hindrance) => {
-                let mut none = Scheduled::default();
-                none.runs.push(hindrance.run(Check::Linearizable)?);
-                each(none);
-                return Ok(());
-            }
-        };
+    /// Tries made-up scenarios until one fails, which is then cut down. `each` is told of every
+    /// scenario that stands.
+    pub fn examine(&self, notes: &mut Vec<String>, each: &mut impl FnMut(Scheduled)) -> Result<(), Hindrance> {
+        let scenarios = self.scenarios(notes)?;
         let fails = |it: &Scheduled| it.runs.iter().any(|run| run.outcomes.has_errors());
         let is_in_doubt = |run: &Run| {
             matches!(
@@ -99,7 +78,7 @@ impl<'a> Trial<'a> {
         };
         for mut scenario in scenarios.iter().cloned() {
             let mut tried = self.schedule(&scenario)?;
-            'shrinking: while given.is_none() && fails(&tried) {
+            'shrinking: while fails(&tried) {
                 for simpler in scenario.simpler().collect::<Vec<_>>() {
                     if let Some(failing) = Some(self.schedule(&simpler)?).filter(fails) {
                         (scenario, tried) = (simpler, failing);
@@ -121,13 +100,15 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    /// The scenario, with a way to make the object.
+    /// The scenario, with a way to make the object, unless the model lacks one of its calls.
     pub fn completed(&self, scenario: &Scenario) -> Result<Scenario, Hindrance> {
         let new = match &scenario.new {
             None => self.constructions()?.into_iter().next(),
             given => given.clone(),
         };
-        Ok(Scenario { new, ..scenario.clone() })
+        let scenario = Scenario { new, ..scenario.clone() };
+        self.serial(&scenario, &Vec::from_iter(0..scenario.calls().count()), 0)?;
+        Ok(scenario)
     }
 
     fn schedule(&self, scenario: &Scenario) -> io::Result<Scheduled> {
@@ -291,6 +272,10 @@ impl Judge for Trial<'_> {
         let outcomes =
             stated.fold(Outcomes::new(told), |all, (check, outcome)| all.with([check], &outcome));
         Ok(Run::new(&case.name, Some(execution.ending()), outcomes.passing([Check::Finishes])))
+    }
+
+    fn searches(&self, _: &Case) -> Option<Output> {
+        Some(Output::Files)
     }
 
     fn severity(&self, check: Check) -> Severity {

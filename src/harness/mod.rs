@@ -3,14 +3,15 @@
 //! Both `grade` and `explore` come here, so a student sees in one what the other would charge for.
 //! The harness that starts such work is in `jvm`.
 
+mod bench;
 mod junit;
 mod linearizable;
 mod overlap;
 mod scenario;
 mod subject;
 
-pub use self::junit::{Suite, Test};
-pub use self::linearizable::Trial;
+pub use self::bench::{Bench, OwnTests};
+pub use self::junit::Test;
 pub use self::scenario::{Calls, Scenario};
 pub use self::subject::Subject;
 use crate::finding::{Check, Finding, Outcomes, Severity};

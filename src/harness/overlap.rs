@@ -3,11 +3,9 @@
 //! One call is held up at each of its steps in turn. They overlap if the other can finish while the
 //! first is at work on its data, or wherever the first is held.
 
-use std::io;
-
 use super::linearizable::{Hindrance, Trial, operations};
 use super::scenario::Scenario;
-use crate::finding::{Check, Finding, Outcomes, Run};
+use crate::finding::{Check, Ending, Finding, Outcomes, Run};
 use crate::schedule::{Plan, Rule};
 
 /// A call with more steps than this is held up only at its first ones.
@@ -15,18 +13,14 @@ const MAX_HOLDS: usize = 200;
 
 impl Trial<'_> {
     /// `scenario` has two threads, with one call each.
-    pub fn overlap(&self, scenario: &Scenario) -> io::Result<Run> {
-        let found = self.completed(scenario).and_then(|mut scenario| {
-            let Some(found) = self.exclusion(&scenario)? else { return Ok(None) };
-            scenario.parts.swap(1, 2);
-            Ok(self.exclusion(&scenario)?.and(Some(found)))
-        });
-        match found {
-            Ok(found) => {
-                Ok(Run::new(&scenario.to_string(), None, Outcomes::of_one(Check::Overlap, found)))
-            }
-            Err(hindrance) => hindrance.run(Check::Overlap),
+    pub fn overlap(&self, scenario: &Scenario) -> Result<Run, Hindrance> {
+        let mut swapped = self.completed(scenario)?;
+        let mut found = self.exclusion(&swapped)?;
+        swapped.parts.swap(1, 2);
+        if found.is_some() && self.exclusion(&swapped)?.is_none() {
+            found = None;
         }
+        Ok(Run::new(&scenario.to_string(), Some(Ending::Finished), Outcomes::of_one(Check::Overlap, found)))
     }
 
     /// The proof that the first thread's call keeps the second's out, if it does.

@@ -85,6 +85,7 @@ fn seen(mistake: &Mistake, runs: &[Run], inputs: &str) -> String {
         }
         Origin::Native => format!("a run on {}", shown.name),
         Origin::CrossCheck => format!("a native run on {}", shown.name),
+        Origin::Files if inputs == "cases" => shown.name.clone(),
         Origin::Files => format!("the game on {}", shown.name),
     };
     let inputs = if shown.case.as_ref() == Some(&shown.name) { inputs } else { "inputs" };

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::forbid::{Ban, Pattern};
-use super::own_tests::OwnTests;
+use super::own_tests;
 use crate::finding::{Check, Evidence};
-use crate::harness::Terms;
+use crate::harness::{OwnTests, Terms};
 use crate::jvm::Source;
 use crate::run::{Launch, MAX_TYPED_LINES};
 use crate::util::folder::{Folder, inside};
@@ -103,7 +103,7 @@ impl Exercise {
         let supplied = supplied_java(folder, launch).map_err(|it| error(&it))?;
         let names = entries.iter().map(|entry| Check::named(entry.name.get_ref().clone()));
         let taken = Vec::from_iter(checks.iter().map(|it| *it.get_ref()).chain(names));
-        let own = OwnTests::read(source, &table, &supplied, &taken)?;
+        let own = own_tests::read(source, &table, &supplied, &taken)?;
         let driver_name = driver.as_ref().map(Spanned::get_ref);
         launch.harness = own.harness(driver_name);
         if launch.harness.is_some() {
@@ -145,7 +145,7 @@ impl Exercise {
             let cases = cases.iter().filter(move |case| case.hidden == is_hidden);
             cases.flat_map(|case| &case.files).map(|(path, _)| path.clone())
         };
-        let mut secrets = own.secrets(&supplied, driver_name);
+        let mut secrets = own_tests::secrets(&own, &supplied, driver_name);
         secrets.extend(files(true).filter(|secret| !files(false).any(|it| it == *secret)));
         Ok(Self {
             checker_files: checker_files.transpose()?.unwrap_or_default(),

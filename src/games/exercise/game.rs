@@ -10,7 +10,7 @@ use crate::finding::{
     Check, Doubt, Evidence, Finding, Outcome, Run, Severity, Status, StudentResult,
 };
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
-use crate::harness::{Suite, Trial};
+use crate::harness::Bench;
 use crate::run::{Case, Execution, Input, Judge, Prober, Program, Stop};
 use crate::schedule::Output;
 use crate::util::folder::Folder;
@@ -32,14 +32,8 @@ impl Game for Exercise {
     }
 
     fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>> {
-        let suite = Suite::new(prober, &self.own.junit, &self.terms);
-        let trial = self.own.subject.as_ref().map(|it| Trial::new(prober, it, &self.terms));
-        Ok(Box::new(ExerciseExamination {
-            exercise: self,
-            program: prober.native.program,
-            suite,
-            trial,
-        }))
+        let bench = Bench::new(prober, &self.own, &self.terms);
+        Ok(Box::new(ExerciseExamination { exercise: self, program: prober.native.program, bench }))
     }
 
     fn stale_files(&self, _: &Folder) -> Vec<StaleFile> {
@@ -55,8 +49,7 @@ impl Game for Exercise {
 struct ExerciseExamination<'a> {
     exercise: &'a Exercise,
     program: &'a Program,
-    suite: Suite<'a>,
-    trial: Option<Trial<'a>>,
+    bench: Bench<'a>,
 }
 
 impl Examination for ExerciseExamination<'_> {
@@ -81,7 +74,7 @@ impl Examination for ExerciseExamination<'_> {
     }
 
     fn case(&self, name: &str) -> Option<Case> {
-        self.suite.case(name).or_else(|| Some(self.trial.as_ref()?.case(&name.parse().ok()?)))
+        self.bench.case(name).ok()
     }
 
     fn conclude(&self, _: &Path, result: &mut StudentResult) -> io::Result<()> {
@@ -94,25 +87,19 @@ impl Examination for ExerciseExamination<'_> {
             );
             return Ok(());
         }
-        for test in &own.junit {
-            runs.extend(self.suite.examine(test, notes)?.runs);
-        }
-        let Some(trial) = &self.trial else { return Ok(()) };
-        // Of the many scenarios that pass, only those are kept that show something new.
+        // Of the many scenarios that pass, only the runs are kept that show something new.
         let mut shown = Vec::new();
-        trial.examine(None, notes, |tried| {
+        self.bench.examine(notes, &mut |tried| {
             let has_failed = tried.runs.iter().any(|it| it.outcomes.has_errors());
-            runs.extend(tried.runs.into_iter().filter(|run| {
+            for run in tried.runs {
                 let causes = Vec::from_iter(run.outcomes.findings().iter().map(Finding::cause));
-                let showing =
-                    Some((run.outcomes.all().to_vec(), causes)).filter(|it| !shown.contains(it));
-                showing.map(|it| shown.push(it)).is_some() || has_failed
-            }));
-        })?;
-        for scenario in &own.overlaps {
-            runs.push(trial.overlap(scenario)?);
-        }
-        Ok(())
+                let showing = (run.outcomes.all().to_vec(), causes);
+                if has_failed || run.outcomes.of(Check::Linearizable).is_none() || !shown.contains(&showing) {
+                    shown.push(showing);
+                    runs.push(run);
+                }
+            }
+        })
     }
 }
 
@@ -120,10 +107,7 @@ impl Judge for ExerciseExamination<'_> {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
         let (exercise, launch) = (self.exercise, &self.program.launch);
         let Some(settings) = exercise.cases.iter().find(|it| it.name == case.name) else {
-            return match self.trial.as_ref().filter(|_| self.suite.case(&case.name).is_none()) {
-                Some(trial) => trial.judge(case, execution),
-                None => self.suite.judge(case, execution),
-            };
+            return self.bench.judge(case, execution);
         };
         let run = |outcomes| Run::new(&case.name, Some(execution.ending()), outcomes);
         let threading = execution.threading.as_ref();

@@ -6,27 +6,18 @@ use toml::Spanned;
 
 use super::config::ExerciseTable;
 use crate::finding::Check;
-use crate::harness::{Calls, Scenario, Subject, Test};
-use crate::jvm::{self, Harness, Source, Sources};
+use crate::harness::{Calls, OwnTests, Scenario, Subject, Test};
+use crate::jvm::{self, Source, Sources};
 use crate::util::text::InputError;
 use crate::util::toml_file::TomlFile;
 
-#[derive(Clone, Debug, Default)]
-pub struct OwnTests {
-    pub junit: Vec<Test>,
-    pub subject: Option<Subject>,
-    /// Each has two calls that must be able to be in progress at once.
-    pub overlaps: Vec<Scenario>,
-}
-
-impl OwnTests {
     /// `supplied` is the instructor's Java, and `taken` has the names that are not free for tests.
     pub fn read(
         source: &TomlFile,
         table: &ExerciseTable,
         supplied: &[Source],
         taken: &[Check],
-    ) -> Result<Self, InputError> {
+    ) -> Result<OwnTests, InputError> {
         let find = |name: &Spanned<String>| {
             let class = name.get_ref().trim().trim_end_matches(".java");
             let missing = || {
@@ -39,7 +30,7 @@ impl OwnTests {
             let class = find(name)?;
             if !all.iter().any(|it| it.outer() == class) {
                 return Err(source
-                    .error(name.span(), format!("`{class}` has no JUnit test that is enabled")));
+                    .error(name.span(), format!("`{class}` has no JUnit test of its own that is enabled")));
             }
             let new = all.iter().filter(|it| it.outer() == class && !methods.contains(*it));
             methods.extend(new.cloned().collect::<Vec<_>>());
@@ -55,7 +46,7 @@ impl OwnTests {
                 Some(key) => {
                     Err(source.error(key.span(), "this needs `class` to name the class to test"))
                 }
-                None => Ok(Self { junit, ..Self::default() }),
+                None => Ok(OwnTests { junit, ..OwnTests::default() }),
             };
         };
         let mut subject: Subject = parse(source, class)?;
@@ -75,32 +66,18 @@ impl OwnTests {
             is_a_pair.then_some(scenario).ok_or_else(wrong)
         };
         let overlaps = table.overlap.iter().map(overlap).collect::<Result<_, _>>()?;
-        Ok(Self { junit, subject: Some(subject), overlaps })
-    }
-
-    pub fn checks(&self) -> impl Iterator<Item = Check> {
-        let of_the_class = self.subject.as_ref().map(|_| Check::Linearizable);
-        let overlap = self.overlaps.first().map(|_| Check::Overlap);
-        self.junit.iter().map(|it| it.check).chain(of_the_class).chain(overlap)
-    }
-
-    /// What starts the work, if there are any such tests. It can start the `driver` too.
-    pub fn harness(&self, driver: Option<&String>) -> Option<Harness> {
-        let subject = self.subject.iter().flat_map(|it| [Some(&it.class), it.model.as_ref()]);
-        let classes = subject.chain([driver]).flatten().cloned().collect();
-        let harness = Harness { classes, ..Harness::default() };
-        self.checks().next().map(|_| harness.with_tests(self.junit.iter().map(|it| &it.method)))
+        Ok(OwnTests { junit, subject: Some(subject), overlaps })
     }
 
     /// The `supplied` files that only the hidden tests and the model use.
-    pub fn secrets(&self, supplied: &[Source], driver: Option<&String>) -> Vec<PathBuf> {
+    pub fn secrets(own: &OwnTests, supplied: &[Source], driver: Option<&String>) -> Vec<PathBuf> {
         let reached = |classes: Vec<&str>| {
             let is_a_root =
                 |it: &&Source| classes.iter().any(|class| it.declaring(class).is_some());
             Sources::reached_from(&Vec::from_iter(supplied.iter().filter(is_a_root)), supplied)
         };
-        let tests = |is_hidden| self.junit.iter().filter(move |it| it.is_hidden == is_hidden);
-        let model = self.subject.as_ref().and_then(|it| it.model.as_deref());
+        let tests = |is_hidden| own.junit.iter().filter(move |it| it.is_hidden == is_hidden);
+        let model = own.subject.as_ref().and_then(|it| it.model.as_deref());
         let secret: Vec<&str> = tests(true).map(|it| it.method.outer()).chain(model).collect();
         let open = reached(
             tests(false).map(|it| it.method.outer()).chain(driver.map(String::as_str)).collect(),
@@ -112,7 +89,6 @@ impl OwnTests {
             .filter(|it| is_named(it) || used.has_file(&it.name) && !open.has_file(&it.name));
         secrets.map(|it| Path::new(&it.name).to_owned()).collect()
     }
-}
 
 fn parse<T: std::str::FromStr<Err = String>>(
     source: &TomlFile,

@@ -40,6 +40,8 @@ struct Class<'a> {
     /// Its own name, and each other word of its heading.
     heading: Vec<&'a str>,
     can_run: bool,
+    /// JUnit runs such a nested class only if it is asked for by name.
+    is_static: bool,
     is_disabled: bool,
     runner: Runner,
     /// Each method's name, after its annotations and modifiers.
@@ -50,7 +52,10 @@ struct Class<'a> {
 pub fn tests_in(sources: &[Source]) -> Vec<Test> {
     let classes = Vec::from_iter(sources.iter().flat_map(classes_in));
     let mut tests: Vec<Test> = Vec::new();
-    for class in classes.iter().filter(|it| it.can_run && !it.is_disabled) {
+    let is_a_base = |class: &Class<'_>| {
+        class.is_static && classes.iter().any(|it| it.heading[1..].contains(&class.heading[0]))
+    };
+    for class in classes.iter().filter(|it| it.can_run && !it.is_disabled && !is_a_base(it)) {
         let (mut lineage, mut next) = (vec![class], 0);
         while let Some(&heir) = lineage.get(next) {
             let is_new = |it: &&Class<'_>| lineage.iter().all(|known| !std::ptr::eq(*known, *it));
@@ -117,6 +122,7 @@ fn classes_in(source: &Source) -> Vec<Class<'_>> {
                         full_name: nested.unwrap_or_else(|| source.qualify(heading[0])),
                         heading: heading.to_vec(),
                         can_run: !before.contains(&"abstract") && !before.contains(&"interface"),
+                        is_static: before.contains(&"static"),
                         is_disabled: before.iter().any(|it| DISABLED.contains(it))
                             || outer.is_some_and(|it| it.is_disabled),
                         runner,

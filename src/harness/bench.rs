@@ -1,0 +1,97 @@
+//! All the tests that need no driver, as they are run on one program.
+
+use std::io;
+
+use super::junit::{Suite, Test};
+use super::linearizable::{Hindrance, Trial};
+use super::{Scenario, Subject, Terms};
+use crate::finding::{Check, Run, Severity};
+use crate::jvm::Harness;
+use crate::run::{Case, Execution, Judge, Prober, Scheduled};
+use crate::schedule::Output;
+
+#[derive(Clone, Debug, Default)]
+pub struct OwnTests {
+    pub junit: Vec<Test>,
+    pub subject: Option<Subject>,
+    /// Each has two calls that must be able to be in progress at once.
+    pub overlaps: Vec<Scenario>,
+}
+
+impl OwnTests {
+    pub fn checks(&self) -> impl Iterator<Item = Check> {
+        let of_the_class = self.subject.as_ref().map(|_| Check::Linearizable);
+        let overlap = self.overlaps.first().map(|_| Check::Overlap);
+        self.junit.iter().map(|it| it.check).chain(of_the_class).chain(overlap)
+    }
+
+    /// What starts the work, if there are any such tests. It can start the `driver` too.
+    pub fn harness(&self, driver: Option<&String>) -> Option<Harness> {
+        let subject = self.subject.iter().flat_map(|it| [Some(&it.class), it.model.as_ref()]);
+        let classes = subject.chain([driver]).flatten().cloned().collect();
+        let harness = Harness { classes, ..Harness::default() };
+        self.checks().next().map(|_| harness.with_tests(self.junit.iter().map(|it| &it.method)))
+    }
+
+}
+
+pub struct Bench<'a> {
+    tests: &'a OwnTests,
+    terms: &'a Terms,
+    suite: Suite<'a>,
+    trial: Option<Trial<'a>>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(prober: Prober<'a>, tests: &'a OwnTests, terms: &'a Terms) -> Self {
+        let trial = tests.subject.as_ref().map(|it| Trial::new(prober, it, terms));
+        Self { tests, terms, suite: Suite::new(prober, terms), trial }
+    }
+
+    /// The test of this name, or the scenario that it spells out.
+    pub fn case(&self, name: &str) -> Result<Case, Hindrance> {
+        match (self.test(name), &self.trial) {
+            (Some(test), _) => Ok(self.suite.case(test)),
+            (None, Some(trial)) => Ok(trial.case(&trial.completed(&name.parse()?)?)),
+            (None, None) => Err(format!("there is no test `{name}`").into()),
+        }
+    }
+
+    fn test(&self, name: &str) -> Option<&Test> {
+        self.tests.junit.iter().find(|it| it.check.name() == name)
+    }
+
+    /// Runs everything, and tells `each` of one case's runs at a time.
+    pub fn examine(&self, notes: &mut Vec<String>, each: &mut impl FnMut(Scheduled)) -> io::Result<()> {
+        for test in &self.tests.junit {
+            each(self.suite.examine(test, notes)?);
+        }
+        let Some(trial) = &self.trial else { return Ok(()) };
+        let mut runs = Vec::new();
+        if let Err(hindrance) = trial.examine(notes, each) {
+            runs.push(hindrance.run(Check::Linearizable)?);
+        }
+        for scenario in &self.tests.overlaps {
+            runs.push(trial.overlap(scenario).or_else(|it| it.run(Check::Overlap))?);
+        }
+        each(Scheduled { runs, ..Scheduled::default() });
+        Ok(())
+    }
+}
+
+impl Judge for Bench<'_> {
+    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
+        match self.trial.as_ref().filter(|_| self.test(&case.name).is_none()) {
+            Some(trial) => trial.judge(case, execution),
+            None => self.suite.judge(case, execution),
+        }
+    }
+
+    fn searches(&self, case: &Case) -> Option<Output> {
+        self.suite.searches(case)
+    }
+
+    fn severity(&self, check: Check) -> Severity {
+        self.terms.severity(check)
+    }
+}
