@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::explore::{Answer, Exploration, Request, Which, explore};
+use crate::harness::{Calls, Subject};
 use crate::report;
 use crate::run::MAX_TYPED_LINES;
 use crate::schedule::{Schedule, Schedules};
@@ -21,13 +22,24 @@ The exit status is 1 if any schedule shows an error, and 3 if cardring cannot te
 
 Examples:
   cardring explore Dining.java
+  cardring explore src --class BoundedBuffer
   cardring explore src --main Barber --schedules 1000 -- 3 chairs")]
 pub struct Explore {
     /// A Java file, or a folder or archive that holds the program
     path: PathBuf,
-    /// The main class, if there are several
+    /// The main class, if there are several. Without this, any JUnit tests are run instead
     #[arg(long, value_name = "CLASS")]
     main: Option<String>,
+    /// Make calls on this class from several threads, and check that some order of them, one at a
+    /// time, gives the same results. Its constructor's arguments may follow, as in 'Bank(2, 10)'
+    #[arg(long, value_name = "CLASS", conflicts_with_all = ["main", "input", "arguments"])]
+    class: Option<Subject>,
+    /// The calls to choose from, as in 'put(1) put(2) take()' [default: made up from its methods]
+    #[arg(long, value_name = "CALLS", requires = "class")]
+    calls: Option<Calls>,
+    /// Run only this JUnit test or, with --class, this scenario, as in 'put(1); take() | take()'
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["main", "input", "arguments", "calls"])]
+    case: Option<String>,
     /// A file to give as standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -59,6 +71,11 @@ impl Explore {
         let request = Request {
             path: &self.path,
             main: self.main.as_deref(),
+            class: self
+                .class
+                .clone()
+                .map(|it| Subject { calls: self.calls.clone().unwrap_or_default().0, ..it }),
+            case: self.case.as_deref(),
             arguments: &self.arguments,
             input: self.input()?,
             schedules: self
@@ -66,7 +83,7 @@ impl Explore {
                 .map_or(Which::UpTo(self.schedules), |it| Which::Only(Schedule(it))),
         };
         super::outputs::warn_if_unconfined();
-        let exploration = explore(request, |schedule| self.command(schedule))?;
+        let exploration = explore(request, |case, schedule| self.command(case, schedule))?;
         if self.json {
             writeln!(out, "{}", report::json(&Document { schema: 1, exploration: &exploration })?)?;
         } else {
@@ -93,13 +110,15 @@ impl Explore {
         Ok(Some(lines))
     }
 
-    /// This command, for one schedule alone.
-    fn command(&self, schedule: u64) -> String {
+    /// This command, for one schedule of one case alone. A run on real threads has no number.
+    fn command(&self, case: Option<&str>, schedule: u64) -> String {
         let path = |path: &Path| shell_word(&path.to_string_lossy());
         let mut words = vec![path(&self.path)];
         words.extend(self.main.as_ref().map(|main| format!("--main={}", shell_word(main))));
         words.extend(self.input.as_ref().map(|input| format!("--input={}", path(input))));
-        words.push(format!("--schedule={schedule}"));
+        words.extend(self.class.as_ref().map(|it| format!("--class={}", shell_word(&it.class))));
+        words.extend(case.map(|case| format!("--case={}", shell_word(case))));
+        words.extend((schedule > 0).then(|| format!("--schedule={schedule}")));
         words.extend((!self.arguments.is_empty()).then(|| "--".to_owned()));
         words.extend(self.arguments.iter().map(|word| shell_word(word)));
         format!("cardring explore {}", words.join(" "))

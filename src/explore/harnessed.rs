@@ -19,7 +19,8 @@ const SHARE: u32 = 10;
 
 /// The class that is asked for or else, unless a main class is wanted, the work's JUnit tests.
 pub fn own_tests(request: &Request<'_>, work: &Path) -> anyhow::Result<OwnTests> {
-    let wants_main = request.main.is_some() || request.input.is_some() || !request.arguments.is_empty();
+    let wants_main =
+        request.main.is_some() || request.input.is_some() || !request.arguments.is_empty();
     if wants_main || request.class.is_some() {
         return Ok(OwnTests { subject: request.class.clone(), ..OwnTests::default() });
     }
@@ -43,7 +44,9 @@ pub fn explore(
     let builder = Builder::new(&folder, &launch);
     let program = builder.build("", work).map_err(|failure| match tests.subject {
         Some(_) => anyhow!("{path}: cannot be built\n{failure}"),
-        None => anyhow!("{path}: its tests cannot be built, and `--main` would leave them out\n{failure}"),
+        None => anyhow!(
+            "{path}: its tests cannot be built, and `--main` would leave them out\n{failure}"
+        ),
     })?;
     let program = program.filter(|it| it.java().is_some());
     let program = program.with_context(|| format!("{path}: holds no Java"))?;
@@ -62,7 +65,8 @@ pub fn explore(
         Which::Only(_) => Schedules::default(),
     };
     let (scheduler, terms) = (Scheduler::new(&settings).exploring(), Terms::default());
-    let bench = Bench::new(Prober { native, stage: Some(&stage), scheduler: &scheduler }, tests, &terms);
+    let bench =
+        Bench::new(Prober { native, stage: Some(&stage), scheduler: &scheduler }, tests, &terms);
     let again = |name: &str, schedule, explains| {
         anyhow::Ok(scheduler.replay(&stage, (&bench.case(name)?, schedule), &bench, explains)?)
     };

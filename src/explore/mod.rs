@@ -1,5 +1,6 @@
 //! Looking for concurrency faults in any Java program, with no assignment.
 
+mod harnessed;
 mod judge;
 
 use std::collections::BTreeMap;
@@ -11,10 +12,11 @@ use serde::Serialize;
 
 use self::judge::Explorer;
 use crate::finding::{Check, Counterexample, Ending, Finding, Run};
+use crate::harness::Subject;
 use crate::marks::{Charge, Conclusion, Fold, Mistake};
 use crate::run::{
-    Builder, Case, DataFile, Input, Launch, Machine, Native, Order, Patience, Scheduler, Stage,
-    Stop,
+    Builder, Case, DataFile, Input, Launch, Machine, Native, Order, Patience, Replay, Scheduler,
+    Stage, Stop,
 };
 use crate::sandbox::End;
 use crate::schedule::{Coverage, Error, Schedule, Schedules};
@@ -27,6 +29,8 @@ const SAMPLE_STEPS: u64 = 150_000;
 /// Each explanation takes many runs to shrink.
 const MAX_EXPLAINED: usize = 4;
 
+/// What the one case is called, where a main class is explored.
+const WHOLE: &str = "the program";
 /// The checks that must pass.
 const CHECKS: [Check; 2] = [Check::Finishes, Check::DataRace];
 const NO_THREAD: &str = "the program started no thread, so there was nothing to interleave; if it \
@@ -38,6 +42,10 @@ pub struct Request<'a> {
     /// A folder, an archive or one source file.
     pub path: &'a Path,
     pub main: Option<&'a str>,
+    /// The class to make calls on, in place of running a main class.
+    pub class: Option<Subject>,
+    /// The one JUnit test to run, or the one scenario of those calls.
+    pub case: Option<&'a str>,
     pub arguments: &'a [String],
     /// The lines of its standard input, if it is given any.
     pub input: Option<Vec<String>>,
@@ -78,6 +86,8 @@ pub struct Exploration {
 pub struct Discovery {
     #[serde(flatten)]
     pub finding: Finding,
+    /// The JUnit test or the scenario that shows it, or else "the program".
+    pub case: String,
     /// The simplest schedule that shows it, and how many do.
     pub schedule: u64,
     pub seen_in: usize,
@@ -88,10 +98,14 @@ pub struct Discovery {
 
 pub fn explore(
     request: Request<'_>,
-    replay: impl Fn(u64) -> String,
+    replay: impl Fn(Option<&str>, u64) -> String,
 ) -> anyhow::Result<Exploration> {
     let class = Class::single(request.path, &[])?;
     let work = class.unpack(class.students().first().context("there is no work")?)?;
+    let tests = harnessed::own_tests(&request, work.path())?;
+    if tests.checks().next().is_some() {
+        return harnessed::explore(&request, (work.path(), &tests), &replay);
+    }
     let (folder, launch) = (Folder::OnDisk(request.path.into()), Launch::of_java(request.main));
     let builder = Builder::new(&folder, &launch);
     let program = match builder.build("", work.path()) {
@@ -110,7 +124,7 @@ pub fn explore(
     let stop = native.run(&input, Patience::Brief)?.stop;
     let judge = Explorer { ends: matches!(stop, Stop::Ended(End::Exited(_))) };
     input.length.sample_steps = (!judge.ends).then_some(SAMPLE_STEPS);
-    let case = Case { name: "the program".to_owned(), input, is_hidden: false, salt: Vec::new() };
+    let case = Case { name: WHOLE.to_owned(), input, is_hidden: false, salt: Vec::new() };
 
     let settings = match request.schedules {
         Which::UpTo(count) => Schedules { count, ..Schedules::default() },
@@ -129,7 +143,7 @@ pub fn explore(
     };
     let stage = match Stage::new(&builder, native)? {
         Ok(stage) => stage,
-        Err(why) => return Ok(conclude(&[unscheduled(why.to_string())], notes, &replay)),
+        Err(why) => return Ok(conclude(&[unscheduled(why.to_string())], &CHECKS, notes, &replay)),
     };
     let again = |schedule, explains| scheduler.replay(&stage, (&case, schedule), &judge, explains);
     let (mut search, mut orders) = Default::default();
@@ -145,29 +159,43 @@ pub fn explore(
             Err(ours) => return Err(ours.into()),
         },
     };
-    let mut exploration = Exploration { search, ..conclude(&runs, notes, &replay) };
+    let mut exploration = Exploration { search, ..conclude(&runs, &CHECKS, notes, &replay) };
     let asserts = program.java().is_some_and(|it| it.sources.mention("assert"));
     if exploration.verdict == Answer::Pass && !asserts {
         exploration.orders = orders;
     }
-    let mut explained: BTreeMap<u64, Vec<Counterexample>> = BTreeMap::new();
-    for found in exploration.findings.iter_mut().take(MAX_EXPLAINED) {
-        let all = match explained.entry(found.schedule) {
+    explain(&mut exploration, |_, schedule| Ok(again(schedule, true)?))?;
+    Ok(exploration)
+}
+
+/// Gives the first few findings their counterexamples, by running each one's schedule `again`.
+fn explain(
+    exploration: &mut Exploration,
+    again: impl Fn(&str, Schedule) -> anyhow::Result<Replay>,
+) -> anyhow::Result<()> {
+    let mut explained: BTreeMap<(String, u64), Vec<Counterexample>> = BTreeMap::new();
+    for found in exploration.findings.iter_mut().filter(|it| it.schedule > 0).take(MAX_EXPLAINED) {
+        let all = match explained.entry((found.case.clone(), found.schedule)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                new.insert(again(Schedule(found.schedule), true)?.counterexamples)
+                new.insert(again(&found.case, Schedule(found.schedule))?.counterexamples)
             }
         };
         found.counterexample = all.iter().find(|it| it.result.is_like(&found.finding)).cloned();
     }
-    Ok(exploration)
+    Ok(())
 }
 
-fn conclude(runs: &[Run], mut notes: Vec<String>, replay: impl Fn(u64) -> String) -> Exploration {
+fn conclude(
+    runs: &[Run],
+    checks: &[Check],
+    mut notes: Vec<String>,
+    replay: impl Fn(Option<&str>, u64) -> String,
+) -> Exploration {
     let fold = Fold::new(runs, |_| true);
     let has_error = fold.mistakes.iter().any(|it| matches!(it.charge, Charge::Under(_)));
     let mut undecided =
-        Vec::from_iter(CHECKS.iter().filter_map(|&check| match fold.conclusion(check) {
+        Vec::from_iter(checks.iter().filter_map(|&check| match fold.conclusion(check) {
             Conclusion::Untested
                 if has_error || fold.conclusion(Check::Finishes).doubt().is_some() =>
             {
@@ -189,9 +217,10 @@ fn conclude(runs: &[Run], mut notes: Vec<String>, replay: impl Fn(u64) -> String
         (false, false) => Answer::Undecided,
     };
     let discovery = |Mistake { finding, run, seen_in, .. }| {
-        let schedule = runs[run].schedule().unwrap_or_default();
-        let (seen_in, replay) = (seen_in.len(), replay(schedule));
-        Discovery { finding, schedule, seen_in, counterexample: None, replay }
+        let (case, schedule) = (runs[run].name.clone(), runs[run].schedule().unwrap_or_default());
+        let replay = replay(Some(case.as_str()).filter(|&it| it != WHOLE), schedule);
+        let seen_in = seen_in.len();
+        Discovery { finding, case, schedule, seen_in, counterexample: None, replay }
     };
     let findings = fold.mistakes.into_iter().map(discovery).collect();
     let schedules = runs.iter().filter_map(Run::schedule).count();

@@ -32,7 +32,6 @@ impl OwnTests {
         let harness = Harness { classes, ..Harness::default() };
         self.checks().next().map(|_| harness.with_tests(self.junit.iter().map(|it| &it.method)))
     }
-
 }
 
 pub struct Bench<'a> {
@@ -62,7 +61,11 @@ impl<'a> Bench<'a> {
     }
 
     /// Runs everything, and tells `each` of one case's runs at a time.
-    pub fn examine(&self, notes: &mut Vec<String>, each: &mut impl FnMut(Scheduled)) -> io::Result<()> {
+    pub fn examine(
+        &self,
+        notes: &mut Vec<String>,
+        each: &mut impl FnMut(Scheduled),
+    ) -> io::Result<()> {
         for test in &self.tests.junit {
             each(self.suite.examine(test, notes)?);
         }

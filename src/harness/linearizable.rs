@@ -67,7 +67,11 @@ impl<'a> Trial<'a> {
 
     /// Tries made-up scenarios until one fails, which is then cut down. `each` is told of every
     /// scenario that stands.
-    pub fn examine(&self, notes: &mut Vec<String>, each: &mut impl FnMut(Scheduled)) -> Result<(), Hindrance> {
+    pub fn examine(
+        &self,
+        notes: &mut Vec<String>,
+        each: &mut impl FnMut(Scheduled),
+    ) -> Result<(), Hindrance> {
         let scenarios = self.scenarios(notes)?;
         let fails = |it: &Scheduled| it.runs.iter().any(|run| run.outcomes.has_errors());
         let is_in_doubt = |run: &Run| {

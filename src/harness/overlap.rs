@@ -20,7 +20,11 @@ impl Trial<'_> {
         if found.is_some() && self.exclusion(&swapped)?.is_none() {
             found = None;
         }
-        Ok(Run::new(&scenario.to_string(), Some(Ending::Finished), Outcomes::of_one(Check::Overlap, found)))
+        Ok(Run::new(
+            &scenario.to_string(),
+            Some(Ending::Finished),
+            Outcomes::of_one(Check::Overlap, found),
+        ))
     }
 
     /// The proof that the first thread's call keeps the second's out, if it does.

@@ -94,7 +94,10 @@ impl Examination for ExerciseExamination<'_> {
             for run in tried.runs {
                 let causes = Vec::from_iter(run.outcomes.findings().iter().map(Finding::cause));
                 let showing = (run.outcomes.all().to_vec(), causes);
-                if has_failed || run.outcomes.of(Check::Linearizable).is_none() || !shown.contains(&showing) {
+                if has_failed
+                    || run.outcomes.of(Check::Linearizable).is_none()
+                    || !shown.contains(&showing)
+                {
                     shown.push(showing);
                     runs.push(run);
                 }

@@ -11,84 +11,84 @@ use crate::jvm::{self, Source, Sources};
 use crate::util::text::InputError;
 use crate::util::toml_file::TomlFile;
 
-    /// `supplied` is the instructor's Java, and `taken` has the names that are not free for tests.
-    pub fn read(
-        source: &TomlFile,
-        table: &ExerciseTable,
-        supplied: &[Source],
-        taken: &[Check],
-    ) -> Result<OwnTests, InputError> {
-        let find = |name: &Spanned<String>| {
-            let class = name.get_ref().trim().trim_end_matches(".java");
-            let missing = || {
-                source.error(name.span(), format!("no file in `supplied` has a class `{class}`"))
-            };
-            supplied.iter().find_map(|it| it.declaring(class)).ok_or_else(missing)
-        };
-        let (all, mut methods) = (jvm::tests_in(supplied), Vec::new());
-        for name in table.junit.iter().chain(&table.hidden) {
-            let class = find(name)?;
-            if !all.iter().any(|it| it.outer() == class) {
-                return Err(source
-                    .error(name.span(), format!("`{class}` has no JUnit test of its own that is enabled")));
+/// `supplied` is the instructor's Java, and `taken` has the names that are not free for tests.
+pub fn read(
+    source: &TomlFile,
+    table: &ExerciseTable,
+    supplied: &[Source],
+    taken: &[Check],
+) -> Result<OwnTests, InputError> {
+    let find = |name: &Spanned<String>| {
+        let class = name.get_ref().trim().trim_end_matches(".java");
+        let missing =
+            || source.error(name.span(), format!("no file in `supplied` has a class `{class}`"));
+        supplied.iter().find_map(|it| it.declaring(class)).ok_or_else(missing)
+    };
+    let (all, mut methods) = (jvm::tests_in(supplied), Vec::new());
+    for name in table.junit.iter().chain(&table.hidden) {
+        let class = find(name)?;
+        if !all.iter().any(|it| it.outer() == class) {
+            return Err(source.error(
+                name.span(),
+                format!("`{class}` has no JUnit test of its own that is enabled"),
+            ));
+        }
+        let new = all.iter().filter(|it| it.outer() == class && !methods.contains(*it));
+        methods.extend(new.cloned().collect::<Vec<_>>());
+    }
+    let hidden = table.hidden.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+    let mut junit = Test::named(&methods, taken);
+    for test in &mut junit {
+        test.is_hidden = hidden.iter().any(|class| class == test.method.outer());
+    }
+
+    let Some(class) = &table.class else {
+        return match table.model.iter().chain(&table.calls).chain(&table.overlap).next() {
+            Some(key) => {
+                Err(source.error(key.span(), "this needs `class` to name the class to test"))
             }
-            let new = all.iter().filter(|it| it.outer() == class && !methods.contains(*it));
-            methods.extend(new.cloned().collect::<Vec<_>>());
-        }
-        let hidden = table.hidden.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        let mut junit = Test::named(&methods, taken);
-        for test in &mut junit {
-            test.is_hidden = hidden.iter().any(|class| class == test.method.outer());
-        }
-
-        let Some(class) = &table.class else {
-            return match table.model.iter().chain(&table.calls).chain(&table.overlap).next() {
-                Some(key) => {
-                    Err(source.error(key.span(), "this needs `class` to name the class to test"))
-                }
-                None => Ok(OwnTests { junit, ..OwnTests::default() }),
-            };
+            None => Ok(OwnTests { junit, ..OwnTests::default() }),
         };
-        let mut subject: Subject = parse(source, class)?;
-        subject.model = table.model.as_ref().map(find).transpose()?;
-        if supplied.iter().any(|it| it.declaring(&subject.class).is_some()) {
-            let cause = "a class in `supplied` has this name, and would be tested in place of each student's";
-            return Err(source.error(class.span(), cause));
-        }
-        for calls in &table.calls {
-            subject.calls.extend(parse::<Calls>(source, calls)?.0);
-        }
-        let overlap = |text: &Spanned<String>| {
-            let scenario: Scenario = parse(source, text)?;
-            let is_a_pair =
-                matches!(&scenario.parts[1..], [a, b, _] if a.len() == 1 && b.len() == 1);
-            let wrong = || source.error(text.span(), "write two calls, as in `get(1) | get(2)`");
-            is_a_pair.then_some(scenario).ok_or_else(wrong)
-        };
-        let overlaps = table.overlap.iter().map(overlap).collect::<Result<_, _>>()?;
-        Ok(OwnTests { junit, subject: Some(subject), overlaps })
+    };
+    let mut subject: Subject = parse(source, class)?;
+    subject.model = table.model.as_ref().map(find).transpose()?;
+    if supplied.iter().any(|it| it.declaring(&subject.class).is_some()) {
+        let cause =
+            "a class in `supplied` has this name, and would be tested in place of each student's";
+        return Err(source.error(class.span(), cause));
     }
-
-    /// The `supplied` files that only the hidden tests and the model use.
-    pub fn secrets(own: &OwnTests, supplied: &[Source], driver: Option<&String>) -> Vec<PathBuf> {
-        let reached = |classes: Vec<&str>| {
-            let is_a_root =
-                |it: &&Source| classes.iter().any(|class| it.declaring(class).is_some());
-            Sources::reached_from(&Vec::from_iter(supplied.iter().filter(is_a_root)), supplied)
-        };
-        let tests = |is_hidden| own.junit.iter().filter(move |it| it.is_hidden == is_hidden);
-        let model = own.subject.as_ref().and_then(|it| it.model.as_deref());
-        let secret: Vec<&str> = tests(true).map(|it| it.method.outer()).chain(model).collect();
-        let open = reached(
-            tests(false).map(|it| it.method.outer()).chain(driver.map(String::as_str)).collect(),
-        );
-        let is_named = |it: &Source| secret.iter().any(|class| it.declaring(class).is_some());
-        let used = reached(secret.clone());
-        let secrets = supplied
-            .iter()
-            .filter(|it| is_named(it) || used.has_file(&it.name) && !open.has_file(&it.name));
-        secrets.map(|it| Path::new(&it.name).to_owned()).collect()
+    for calls in &table.calls {
+        subject.calls.extend(parse::<Calls>(source, calls)?.0);
     }
+    let overlap = |text: &Spanned<String>| {
+        let scenario: Scenario = parse(source, text)?;
+        let is_a_pair = matches!(&scenario.parts[1..], [a, b, _] if a.len() == 1 && b.len() == 1);
+        let wrong = || source.error(text.span(), "write two calls, as in `get(1) | get(2)`");
+        is_a_pair.then_some(scenario).ok_or_else(wrong)
+    };
+    let overlaps = table.overlap.iter().map(overlap).collect::<Result<_, _>>()?;
+    Ok(OwnTests { junit, subject: Some(subject), overlaps })
+}
+
+/// The `supplied` files that only the hidden tests and the model use.
+pub fn secrets(own: &OwnTests, supplied: &[Source], driver: Option<&String>) -> Vec<PathBuf> {
+    let reached = |classes: Vec<&str>| {
+        let is_a_root = |it: &&Source| classes.iter().any(|class| it.declaring(class).is_some());
+        Sources::reached_from(&Vec::from_iter(supplied.iter().filter(is_a_root)), supplied)
+    };
+    let tests = |is_hidden| own.junit.iter().filter(move |it| it.is_hidden == is_hidden);
+    let model = own.subject.as_ref().and_then(|it| it.model.as_deref());
+    let secret: Vec<&str> = tests(true).map(|it| it.method.outer()).chain(model).collect();
+    let open = reached(
+        tests(false).map(|it| it.method.outer()).chain(driver.map(String::as_str)).collect(),
+    );
+    let is_named = |it: &Source| secret.iter().any(|class| it.declaring(class).is_some());
+    let used = reached(secret.clone());
+    let secrets = supplied
+        .iter()
+        .filter(|it| is_named(it) || used.has_file(&it.name) && !open.has_file(&it.name));
+    secrets.map(|it| Path::new(&it.name).to_owned()).collect()
+}
 
 fn parse<T: std::str::FromStr<Err = String>>(
     source: &TomlFile,
