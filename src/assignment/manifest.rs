@@ -223,7 +223,8 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
             let charges =
                 [(Check::BusyWait, prices(Check::BusyWait)), (Check::DataRace, charges_races)];
             let charges = charges.into_iter().filter_map(|(it, is)| is.then_some(it)).collect();
-            let terms = Terms { charges, fails_on_races: !prices(Check::DataRace) };
+            let terms =
+                Terms { charges, fails_on_races: !prices(Check::DataRace), tells_all: false };
             AnyGame::Exercise(Exercise::new(
                 &source,
                 &folder,

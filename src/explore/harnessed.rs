@@ -64,7 +64,8 @@ pub fn explore(
         Which::UpTo(count) => Schedules { count: count.div_ceil(SHARE), ..Schedules::default() },
         Which::Only(_) => Schedules::default(),
     };
-    let (scheduler, terms) = (Scheduler::new(&settings).exploring(), Terms::default());
+    let (scheduler, terms) =
+        (Scheduler::new(&settings).exploring(), Terms { tells_all: true, ..Terms::default() });
     let bench =
         Bench::new(Prober { native, stage: Some(&stage), scheduler: &scheduler }, tests, &terms);
     let again = |name: &str, schedule, explains| {

@@ -110,74 +110,84 @@ impl<'a> Suite<'a> {
     }
 }
 
+impl Suite<'_> {
+    fn note_length(&self, check: Check, length: usize, is_cut_off: bool) {
+        let mut lengths = self.lengths.borrow_mut();
+        let Lengths { ended, cut_off } = lengths.entry(check).or_default();
+        match is_cut_off {
+            true => *cut_off = (*cut_off).max(Some(length)),
+            false => *ended = Some(ended.map_or(length, |it| it.min(length))),
+        }
+    }
+
+    /// JUnit lets another thread die, and a test may mean one to. It does not mean the student's code
+    /// to throw what it would not if the threads simply took turns.
+    fn death(&self, case: &Case, check: Check, crash: &Crash) -> io::Result<Finding> {
+        let is_the_students = crash.frames.first().is_some_and(|it| !it.is_supplied);
+        let plain = self.prober.stage.filter(|_| is_the_students);
+        let plain = plain.map(|it| it.try_briefly(&case.input, &Plan::new(0, Rule::PLAIN)));
+        let is_unmeant = plain.transpose()?.and_then(Result::ok).is_some_and(|plain| {
+            plain.stop != Stop::OutOfTime && plain.crashes.iter().all(|it| it.class != crash.class)
+        });
+        let severity = if is_unmeant { Severity::Error } else { Severity::Warning };
+        let message = format!("a thread dies of {} during the test `{check}`", crash.class());
+        Ok(show(Finding::new(check, severity, message), crash, "thrown here"))
+    }
+}
+
 impl Judge for Suite<'_> {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
-        let check = Check::named(case.name.clone());
+        let (check, threading) = (Check::named(case.name.clone()), execution.threading.as_ref());
         let said = execution.stdout.lines().rev().find_map(|line| line.strip_prefix(MARK));
-        let exit = execution.early_exit();
-        let said = said.filter(|_| exit.is_none()).map(|it| it.split_once(' ').unwrap_or((it, "")));
-        let (verdict, detail) = said.unwrap_or_default();
-        let threading = execution.threading.as_ref();
+        let said = said.filter(|_| execution.early_exit().is_none());
+        let (verdict, detail) = said.and_then(|it| it.split_once(' ')).unwrap_or_default();
         let is_cut_off =
             threading.is_some() && matches!(execution.stop, Stop::OutOfTime | Stop::PlaysOn);
-        if let Some(length) = threading.map(|it| it.history().events.len()) {
-            let mut lengths = self.lengths.borrow_mut();
-            let Lengths { ended, cut_off } = lengths.entry(check).or_default();
-            match is_cut_off {
-                true => *cut_off = (*cut_off).max(Some(length)),
-                false => *ended = Some(ended.map_or(length, |it| it.min(length))),
-            }
-        }
-
-        let fails_it = |it: &&Crash| it.is_main || it.is_an_assertion();
-        let failure = execution.crashes.iter().find(fails_it);
+        threading.inspect(|it| self.note_length(check, it.history().events.len(), is_cut_off));
+        let is_unfair = threading
+            .is_some_and(|it| it.outlasted_limit() || verdict == "late" && it.was_held_up());
         // On real threads only the first death is known, and JUnit's verdict may be of a later one.
+        let failure = execution.crashes.iter().find(|it| it.is_main || it.is_an_assertion());
         let failure = failure.or(execution.crashes.first().filter(|_| verdict == "failed"));
-        let was_held_up = verdict == "late" && threading.is_some_and(|it| it.was_held_up());
-        let mut found =
-            Vec::from_iter(failure.filter(|_| !was_held_up).map(|it| failed(check, detail, it)));
-        let mut fault = None;
-        if failure.is_none() && said.is_none() && !is_cut_off {
-            let ending = exit.or_else(|| execution.fault(Check::Finishes));
-            let ending = ending.unwrap_or_else(|| {
-                Finding::error(Check::Finishes, "the program exits before its tests are over")
-            });
-            // Each test that hangs is a mistake of its own, as each that fails is.
-            let ending = ending.kind(check.name());
-            let result = Finding::error(check, format!("the test `{check}` does not finish"));
-            found.extend(
-                (execution.stop != Stop::OutOfTime).then(|| result.following(ending.cause())),
-            );
-            fault = Some(ending);
-        } else {
-            let deaths = execution.crashes.iter().filter(|it| !fails_it(it));
-            found.extend(
-                deaths
-                    .filter(|it| it.class() != "InterruptedException")
-                    .take(1)
-                    .map(|it| died(check, it)),
-            );
-        }
+        let death = execution.crashes.iter().find(|it| {
+            Some(*it) != failure && !it.is_an_assertion() && it.class() != "InterruptedException"
+        });
 
-        let outcome = match verdict {
-            "passed" if failure.is_none() => Outcome::Pass,
-            "skipped" => Outcome::unknown(
-                Doubt::Slight,
-                format!("`{check}` was skipped: {}", text::clip(detail, 200)),
-            ),
-            _ if execution.ending().is_a_hang() && failure.is_none() => {
-                Outcome::unknown(Doubt::Slight, TOO_LONG)
+        let (mut found, mut fault) = (Vec::new(), None);
+        let why = match (failure, verdict) {
+            _ if is_unfair => "a thread was held up until a time limit had run out".to_owned(),
+            (None, "") if !is_cut_off => {
+                // Each test that hangs is a mistake of its own, as each that fails is.
+                let ending = ending(execution).kind(check.name());
+                let result = Finding::error(check, format!("the test `{check}` does not finish"));
+                found.extend(
+                    (execution.stop != Stop::OutOfTime).then(|| result.following(ending.cause())),
+                );
+                fault = Some(ending);
+                TOO_LONG.to_owned()
             }
-            _ => Outcome::unknown(Doubt::Slight, "a thread was held up until a time limit ran out"),
-        };
-        let outcomes =
-            self.terms.outcomes((self, execution), check, found, fault).with([check], &outcome);
-        let outcomes = match said {
-            None if failure.is_some() => {
-                outcomes.with([Check::Finishes], &Outcome::blocked(check, "the test failed first"))
+            _ => {
+                let death = death.map(|it| self.death(case, check, it)).transpose()?;
+                let cause = death.as_ref().filter(|it| it.is_error()).map(Finding::cause);
+                found.extend(death);
+                found.extend(
+                    failure.map(|it| Finding { follows: cause, ..failed(check, detail, it) }),
+                );
+                match verdict {
+                    "skipped" => format!("`{check}` was skipped: {}", text::clip(detail, 200)),
+                    _ => TOO_LONG.to_owned(),
+                }
             }
-            _ => outcomes.passing(said.map(|_| Check::Finishes)),
         };
+        let outcomes = self.terms.outcomes((self, execution), check, found, fault);
+        let outcomes = outcomes
+            .passing((verdict == "passed" && failure.is_none()).then_some(check))
+            .passing(said.map(|_| Check::Finishes))
+            .with(
+                failure.map(|_| Check::Finishes),
+                &Outcome::blocked(check, "the test failed first"),
+            )
+            .with([check], &Outcome::unknown(Doubt::Slight, why));
         Ok(Run::new(&case.name, Some(execution.ending()), outcomes))
     }
 
@@ -195,23 +205,20 @@ fn failed(check: Check, shown: &str, crash: &Crash) -> Finding {
     let method = check.name().rsplit('.').next().unwrap_or_default();
     let is_plain = shown.is_empty() || shown == method || shown.starts_with(&format!("{method}("));
     let shown = if is_plain { String::new() } else { format!(" ({})", text::clip(shown, 80)) };
-    let why = match (&crash.message, crash.is_an_assertion()) {
-        (Some(message), true) => format!(": {message}"),
-        (Some(message), false) => format!(" with {}: {message}", crash.class()),
-        (None, true) => String::new(),
-        (None, false) => format!(" with {}", crash.class()),
-    };
-    let why = why.split_whitespace().collect::<Vec<_>>().join(" ");
-    let gap = if why.starts_with("with") { " " } else { "" };
-    let finding = Finding::error(check, format!("the test `{check}`{shown} fails{gap}{why}"));
+    let class =
+        if crash.is_an_assertion() { String::new() } else { format!(" with {}", crash.class()) };
+    let words = crash.message.iter().flat_map(|it| it.split_whitespace());
+    let message = Some(Vec::from_iter(words).join(" ")).filter(|it| !it.is_empty());
+    let message = message.map(|it| format!(": {it}")).unwrap_or_default();
+    let finding = Finding::error(check, format!("the test `{check}`{shown} fails{class}{message}"));
     let what = if crash.is_an_assertion() { "this assertion failed" } else { "thrown here" };
     show(finding.caused_by(Cause::breach_of(check)), crash, what)
 }
 
-/// JUnit would let this pass, and a test may mean it to happen.
-fn died(check: Check, crash: &Crash) -> Finding {
-    let message = format!("a thread died of {} during the test `{check}`", crash.class());
-    show(Finding::warning(check, message), crash, "thrown here")
+/// The fault of a run in which JUnit gave no verdict.
+fn ending(execution: &Execution) -> Finding {
+    let exits = || Finding::error(Check::Finishes, "the program exits before its tests are over");
+    execution.early_exit().or_else(|| execution.fault(Check::Finishes)).unwrap_or_else(exits)
 }
 
 fn show(finding: Finding, crash: &Crash, what: &str) -> Finding {

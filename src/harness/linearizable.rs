@@ -6,8 +6,8 @@ use std::{io, slice};
 
 use super::scenario::Scenario;
 use super::subject::Subject;
-use super::{MARK, Terms, full_name};
-use crate::finding::{Check, Doubt, Finding, Outcome, Outcomes, Run, Severity};
+use super::{MARK, Terms, full_name, retold};
+use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run, Severity};
 use crate::run::{Case, Execution, Input, Judge, Prober, Scheduled, Stop};
 use crate::schedule::{Operation, Output, Plan, Rule, is_linearizable};
 use crate::util::text;
@@ -73,28 +73,31 @@ impl<'a> Trial<'a> {
         each: &mut impl FnMut(Scheduled),
     ) -> Result<(), Hindrance> {
         let scenarios = self.scenarios(notes)?;
-        let fails = |it: &Scheduled| it.runs.iter().any(|run| run.outcomes.has_errors());
         let is_in_doubt = |run: &Run| {
-            matches!(
-                run.outcomes.of(Check::Linearizable),
-                Some(Outcome::Unknown { doubt: Doubt::Grave, .. })
-            )
+            let outcome = run.outcomes.of(Check::Linearizable);
+            matches!(outcome, Some(Outcome::Unknown { doubt: Doubt::Grave, .. }))
         };
-        for mut scenario in scenarios.iter().cloned() {
-            let mut tried = self.schedule(&scenario)?;
-            'shrinking: while fails(&tried) {
-                for simpler in scenario.simpler().collect::<Vec<_>>() {
-                    if let Some(failing) = Some(self.schedule(&simpler)?).filter(fails) {
-                        (scenario, tried) = (simpler, failing);
-                        continue 'shrinking;
+        let mut has_raced = false;
+        for scenario in &scenarios {
+            let tried = self.schedule(scenario)?;
+            let failed =
+                [Check::Linearizable, Check::DataRace].into_iter().find(|&it| fails(&tried, it));
+            match failed {
+                None if tried.runs.iter().any(is_in_doubt) => {
+                    each(tried);
+                    return Ok(());
+                }
+                None => each(tried),
+                // What comes of a race is worth looking for, where it is to be told by itself.
+                Some(Check::DataRace) if self.terms.tells_all => {
+                    if !std::mem::replace(&mut has_raced, true) {
+                        each(self.shrunk(scenario, tried, Check::DataRace)?);
                     }
                 }
-                break;
-            }
-            let is_over = fails(&tried) || tried.runs.iter().any(is_in_doubt);
-            each(tried);
-            if is_over {
-                return Ok(());
+                Some(check) => {
+                    each(self.shrunk(scenario, tried, check)?);
+                    return Ok(());
+                }
             }
         }
         let calls =
@@ -102,6 +105,16 @@ impl<'a> Trial<'a> {
         let methods = text::list(BTreeSet::from_iter(calls).iter().map(|it| format!("`{it}`")));
         notes.push(format!("{} called {methods}", text::count(scenarios.len(), "scenario")));
         Ok(())
+    }
+
+    /// The runs of the simplest scenario that still fails `check`, as this one did when it was `tried`.
+    fn shrunk(&self, scenario: &Scenario, tried: Scheduled, check: Check) -> io::Result<Scheduled> {
+        for simpler in scenario.simpler() {
+            if let Some(failing) = Some(self.schedule(&simpler)?).filter(|it| fails(it, check)) {
+                return self.shrunk(&simpler, failing, check);
+            }
+        }
+        Ok(tried)
     }
 
     /// The scenario, with a way to make the object, unless the model lacks one of its calls.
@@ -224,7 +237,7 @@ impl<'a> Trial<'a> {
                 "wait".to_owned()
             };
             format!(
-                "in the order in which they return, `{}` {whose} {result}",
+                "one at a time, in the order in which they end, `{}` {whose} {result}",
                 scenario.call(it.call)
             )
         });
@@ -268,14 +281,13 @@ impl Judge for Trial<'_> {
             None => it,
         });
         let outcomes = self.terms.outcomes((self, execution), CHECK, Vec::from_iter(found), fault);
-        let told = outcomes.findings().iter().cloned().map(|mut it| {
+        let outcomes = retold(&outcomes, |mut it| {
+            it.follows.take_if(|cause| self.terms.tells_all && matches!(cause, Cause::Race(_)));
             it.notes.splice(..0, it.is_error().then(|| table.clone()));
-            it
+            Some(it)
         });
-        let stated = outcomes.all().iter().cloned().chain([(CHECK, outcome)]);
-        let outcomes =
-            stated.fold(Outcomes::new(told), |all, (check, outcome)| all.with([check], &outcome));
-        Ok(Run::new(&case.name, Some(execution.ending()), outcomes.passing([Check::Finishes])))
+        let outcomes = outcomes.with([CHECK], &outcome).passing([Check::Finishes]);
+        Ok(Run::new(&case.name, Some(execution.ending()), outcomes))
     }
 
     fn searches(&self, _: &Case) -> Option<Output> {
@@ -314,4 +326,8 @@ pub(super) fn operations(execution: &Execution) -> Vec<Operation> {
         it.end.iter_mut().for_each(|(at, _)| *at *= 2);
     }
     made
+}
+
+fn fails(tried: &Scheduled, check: Check) -> bool {
+    tried.runs.iter().any(|run| run.outcomes.fails(check))
 }

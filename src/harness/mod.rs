@@ -27,6 +27,8 @@ pub struct Terms {
     pub charges: Vec<Check>,
     /// Whether a data race fails the test that shows it, as it has no price of its own.
     pub fails_on_races: bool,
+    /// Whether a class's wrong result is told by itself even if a race causes it, as nothing is charged.
+    pub tells_all: bool,
 }
 
 impl Terms {
@@ -49,14 +51,15 @@ impl Terms {
             outcomes = execution.outcomes(judge, found, fault);
         }
         // A test may well wait for something that is meant not to happen.
-        let is_idle_talk = |it: &&Finding| it.check == Check::Finishes && !outcomes.has_errors();
-        let findings = outcomes
-            .findings()
-            .iter()
-            .filter(|it| !is_idle_talk(it) || execution.ending().is_a_hang());
-        let kept = Outcomes::new(findings.cloned());
-        outcomes.all().iter().fold(kept, |kept, (check, outcome)| kept.with([*check], outcome))
+        let is_well = !outcomes.has_errors() && !execution.ending().is_a_hang();
+        retold(&outcomes, |it| Some(it).filter(|it| it.check != Check::Finishes || !is_well))
     }
+}
+
+/// The same outcomes, with their findings told in another way, or left out.
+fn retold(outcomes: &Outcomes, tell: impl FnMut(Finding) -> Option<Finding>) -> Outcomes {
+    let told = Outcomes::new(outcomes.findings().iter().cloned().filter_map(tell));
+    outcomes.all().iter().fold(told, |told, (check, outcome)| told.with([*check], outcome))
 }
 
 /// The name that one of the harness's classes has in this program.

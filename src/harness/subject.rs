@@ -13,7 +13,7 @@ use crate::util::text;
 const MAX_TRIED: usize = 27;
 const MAX_USED: usize = 6;
 /// How many calls each thread makes, in the scenarios of each round.
-const SHAPES: [&[usize]; 6] = [&[1, 1], &[1, 1], &[1, 2], &[2, 2], &[1, 1, 1], &[1, 1, 2]];
+const SHAPES: [&[usize]; 7] = [&[1, 1], &[1, 1], &[1, 2], &[2, 2], &[1, 3], &[1, 1, 1], &[1, 1, 2]];
 /// A round has a scenario for each pair of methods, but within these bounds.
 const ROUND: [usize; 2] = [16, 60];
 /// How many calls look at what the threads have left.
@@ -133,6 +133,10 @@ impl Trial<'_> {
                 scenarios.extend(scenario.filter(|it| seen.insert(it.clone())));
             }
         }
+        let mut crowds =
+            Vec::from_iter(kinds.iter().flat_map(|(methods, new)| crowds(methods, new)));
+        random.shuffle(&mut crowds);
+        scenarios.extend(crowds.into_iter().filter(|it| seen.insert(it.clone())).take(round));
         Ok(scenarios)
     }
 
@@ -245,4 +249,19 @@ fn parts(
     let after = tellers.iter().cycle().take(MAX_AFTER.min(3 * tellers.len()));
     parts.push(after.map(|method| call(method, random)).collect());
     Some(parts)
+}
+
+/// The scenarios in which two threads wait, and a third makes a call twice that may wake them. A
+/// wake-up that goes to the wrong thread shows in no smaller one.
+fn crowds(methods: &[Method], new: &str) -> Vec<Scenario> {
+    let mut crowds = Vec::new();
+    for waiter in methods.iter().filter(|it| !it.is_prompt && it.returns_alone) {
+        for waker in methods.iter().filter(|it| it.is_prompt).flat_map(|it| it.calls.iter().take(2))
+        {
+            let waits = |nth: usize| vec![waiter.calls[nth % waiter.calls.len()].clone()];
+            let parts = vec![Vec::new(), waits(0), waits(1), vec![waker.clone(); 2], Vec::new()];
+            crowds.push(Scenario { new: Some(new.to_owned()), parts });
+        }
+    }
+    crowds
 }

@@ -78,6 +78,11 @@ impl Threading {
         self.analysis.stalled || self.analysis.outlasted_sleep
     }
 
+    /// Whether one was held up until a generous time limit of the program's own had run out.
+    pub fn outlasted_limit(&self) -> bool {
+        self.analysis.outlasted_limit
+    }
+
     /// Each point at which a thread could have been held up.
     pub fn holds(&self, thread: usize) -> Vec<Hold> {
         self.history.holds(thread, &self.sites)

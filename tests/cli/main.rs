@@ -17,6 +17,7 @@ mod init;
 mod install;
 mod lateness;
 mod marking;
+mod own_tests;
 mod platforms;
 mod play;
 mod running;
