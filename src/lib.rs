@@ -41,6 +41,7 @@
 //! [loom]: https://github.com/tokio-rs/loom
 
 mod assignment;
+mod c;
 pub mod cli;
 mod explore;
 mod finding;

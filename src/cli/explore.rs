@@ -25,9 +25,9 @@ Examples:
   cardring explore src --class BoundedBuffer
   cardring explore src --main Barber --schedules 1000 -- 3 chairs")]
 pub struct Explore {
-    /// A Java file, or a folder or archive that holds the program
+    /// A source file, or a folder or archive that holds the program
     path: PathBuf,
-    /// The main class, if there are several. Without this, any JUnit tests are run instead
+    /// The main class or C file, if there are several. Without this, any JUnit tests are run instead
     #[arg(long, value_name = "CLASS")]
     main: Option<String>,
     /// Make calls on this class from several threads, and check that some order of them, one at a

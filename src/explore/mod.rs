@@ -1,4 +1,4 @@
-//! Looking for concurrency faults in any Java program, with no assignment.
+//! Looking for concurrency faults in any Java, C or C++ program, with no assignment.
 
 mod harnessed;
 mod judge;
@@ -110,7 +110,7 @@ pub fn explore(
     let builder = Builder::new(&folder, &launch);
     let program = match builder.build("", work.path()) {
         Ok(Some(program)) => program,
-        Ok(None) => bail!("{}: holds no Java", request.path.display()),
+        Ok(None) => bail!("{}: holds no Java, C or C++", request.path.display()),
         Err(failure) => bail!("{}: cannot be built\n{failure}", request.path.display()),
     };
     // Only a run on real threads can tell a long program from one that is meant to go on for ever.
@@ -160,7 +160,7 @@ pub fn explore(
         },
     };
     let mut exploration = Exploration { search, ..conclude(&runs, &CHECKS, notes, &replay) };
-    let asserts = program.java().is_some_and(|it| it.sources.mention("assert"));
+    let asserts = program.mentions("assert");
     if exploration.verdict == Answer::Pass && !asserts {
         exploration.orders = orders;
     }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::run::DataFile;
+use crate::c;
+use crate::run::{Program, is_document};
 use crate::util::disk::{files_under, put};
 
 /// One student's folder in the store.
@@ -20,15 +21,20 @@ impl ReplayBundle {
         self.0.join("assignment")
     }
 
-    /// Keeps the Java of `work`, and its `data`. Its other files are kept empty, since their places
+    /// Keeps what `program` is built from, and its data. Its other files are kept empty, since their places
     /// alone tell which folders the program expects.
-    pub fn save(&self, work: &Path, data: &[DataFile]) -> io::Result<()> {
+    pub fn save(&self, work: &Path, program: &Program) -> io::Result<()> {
         for file in files_under(work) {
             let suffix = file.extension().unwrap_or_default().to_ascii_lowercase();
             let is_java = ["java", "class", "jar", "mf"].iter().any(|it| suffix == *it);
             let path = file.strip_prefix(work).map_err(io::Error::other)?;
-            let is_read = is_java || data.iter().any(|data| data.path == path);
-            put(&self.work().join(path), if is_read { fs::read(&file)? } else { Vec::new() })?;
+            let is_c = program.c().is_some() && !is_document(&file) && !c::is_binary(&file);
+            let is_read =
+                is_java || is_c || program.data_files.iter().any(|data| data.path == path);
+            // An empty object file would be taken for one that is up to date.
+            if is_read || !c::is_binary(&file) {
+                put(&self.work().join(path), if is_read { fs::read(&file)? } else { Vec::new() })?;
+            }
         }
         Ok(())
     }

@@ -1,16 +1,18 @@
 //! What this machine's confinement means for a piece of work, found without running it.
 
 use crate::assignment::Assignment;
-use crate::jvm;
 use crate::sandbox::hindrances;
 use crate::submission::{Class, Student};
 use crate::util::disk::files_under;
 use crate::util::text;
+use crate::{c, jvm};
 
 /// Whether grading may run something of the student's, and not only read their output files.
 pub fn may_run(assignment: &Assignment, class: &Class, student: &Student) -> bool {
     assignment.launch.of(&student.identity.id).run.is_some()
-        || class.unpack(student).is_ok_and(|work| jvm::Build::is_possible(work.path()))
+        || class
+            .unpack(student)
+            .is_ok_and(|work| jvm::Build::is_possible(work.path()) || c::has_sources(work.path()))
 }
 
 /// Why points that the work loses may be this machine's doing.

@@ -10,6 +10,7 @@ use super::cross_check;
 use super::handed_in::HandedIn;
 use super::replay_bundle::ReplayBundle;
 use crate::assignment::Assignment;
+use crate::c;
 use crate::finding::{Evidence, Run, Status, StudentResult};
 use crate::games::{Examination, Work};
 use crate::run::{
@@ -21,8 +22,8 @@ use crate::schedule::{Error, Schedule, Unsupported};
 use crate::submission::{Class, Refusal, Student, name_of};
 use crate::util::text;
 
-const NOT_SCHEDULED: &str = "the program was not scheduled, so its marks come from native runs, \
-    in which a race may show one time and not the next";
+const NOT_SCHEDULED: &str = "the program was not scheduled, so data races were not looked for, and \
+    a fault that needs a rare order of its threads may have been missed";
 
 /// Grades the students of one class. Many threads may share it, a student to each.
 pub struct Grader<'a> {
@@ -100,8 +101,8 @@ impl<'a> Grader<'a> {
         explains: bool,
     ) -> anyhow::Result<Replay> {
         let program = match self.builder.build(id, work) {
-            Ok(Some(program)) if program.java().is_some() => program,
-            Ok(_) => bail!("there is no Java program to replay"),
+            Ok(Some(program)) if program.has_a_runtime() => program,
+            Ok(_) => bail!("there is no Java, C or C++ program to replay"),
             Err(failure) => bail!("the program cannot be built\n{failure}"),
         };
         let native = self.native(&program);
@@ -145,7 +146,7 @@ impl<'a> Grader<'a> {
         let mut result = StudentResult {
             notes: program.notes.clone(),
             jdk: program.java().map(|build| build.jdk.version()),
-            evidence: self.program_evidence(id),
+            evidence: self.evidence(id, program.has_a_runtime()),
             ..StudentResult::default()
         };
         let is_scheduled = result.evidence.contains(&Evidence::Schedules);
@@ -161,7 +162,7 @@ impl<'a> Grader<'a> {
             run.replay = self.replay_command(id, run);
         }
         if result.runs.iter().any(|run| run.replay.is_some()) {
-            ReplayBundle(keep.to_owned()).save(work, &program.data_files).map_err(|error| {
+            ReplayBundle(keep.to_owned()).save(work, &program).map_err(|error| {
                 io::Error::other(format!("cannot keep the work for replays: {}", error.kind()))
             })?;
         }
@@ -182,8 +183,15 @@ impl<'a> Grader<'a> {
         };
         let unscheduled = match stage {
             None => {
-                result.notes.push(NOT_SCHEDULED.to_owned());
-                None
+                let times = self.assignment.schedules.count.max(1) as usize;
+                result.runs = native.examine(&cases, judge, times)?;
+                let (noun, times) =
+                    (self.assignment.game().case_noun(), text::count(times, "time"));
+                result.notes.push(format!(
+                    "{NOT_SCHEDULED}; each {noun} was run up to {times} on real threads"
+                ));
+                result.review.extend(disagreement(&result.runs));
+                return Ok(());
             }
             Some(Err(why)) => Some(why.to_string()),
             Some(Ok(stage)) => {
@@ -216,7 +224,7 @@ impl<'a> Grader<'a> {
             result.runs.push(Run::not_made(need_schedules, &why));
             result.notes.push(why);
         }
-        result.runs.extend(native.examine(&cases, judge)?);
+        result.runs.extend(native.examine(&cases, judge, 1)?);
         Ok(())
     }
 
@@ -228,9 +236,18 @@ impl<'a> Grader<'a> {
         }
     }
 
+    /// For work that was not built, and so is known only by the assignment's commands.
     fn program_evidence(&self, id: &str) -> BTreeSet<Evidence> {
         let launch = self.assignment.launch.of(id);
-        let is_scheduled = launch.run.is_none() && self.assignment.schedules.count > 0;
+        self.evidence(
+            id,
+            launch.run.is_none() || launch.build.as_deref().is_some_and(c::is_built_by),
+        )
+    }
+
+    fn evidence(&self, id: &str, has_a_runtime: bool) -> BTreeSet<Evidence> {
+        let launch = self.assignment.launch.of(id);
+        let is_scheduled = has_a_runtime && self.assignment.schedules.count > 0;
         self.assignment
             .game()
             .evidence(Work::Program { launch, is_scheduled })
@@ -248,4 +265,13 @@ impl<'a> Grader<'a> {
             "cardring replay -a {assignment} --student={id} --{flag}={case} --schedule={number}"
         ))
     }
+}
+
+/// A reason for review, if two runs of one case fail different checks.
+fn disagreement(runs: &[Run]) -> Option<String> {
+    let failed = |run: &Run| BTreeSet::from_iter(run.outcomes.errors().map(|it| it.check));
+    let differs =
+        |run: &&Run| runs.iter().any(|it| it.name == run.name && failed(it) != failed(run));
+    let name = &runs.iter().find(differs)?.name;
+    Some(format!("its runs on `{name}` disagree, so grading it again may give another mark"))
 }

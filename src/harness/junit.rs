@@ -96,7 +96,7 @@ impl<'a> Suite<'a> {
             format!("the result of `{check}` comes from a run on real threads, because {why}")
         }));
         if ended.is_none() && !all.runs.iter().any(|run| run.outcomes.fails(check)) {
-            all.runs.extend(self.prober.native.examine(slice::from_ref(&case), self)?);
+            all.runs.extend(self.prober.native.examine(slice::from_ref(&case), self, 1)?);
         }
         Ok(all)
     }

@@ -106,7 +106,6 @@ enum Reply {
 #[derive(Debug)]
 pub struct Session {
     pub(super) sites: Arc<Sites>,
-    folder: PathBuf,
     command: Command,
     jvm: Child,
     /// Holds the log of the last run's events, which is too large for a pipe.
@@ -144,13 +143,8 @@ impl Session {
             .arg(&build.main_class)
             .args(&build.class_path)
             .arg(folder);
-        let (folder, jvm) = (folder.to_owned(), start_jvm(&command)?);
-        Ok(Self { sites: Arc::clone(&program.sites), folder, command, jvm, logs })
-    }
-
-    /// The program's working folder.
-    pub fn folder(&self) -> &Path {
-        &self.folder
+        let jvm = start_jvm(&command)?;
+        Ok(Self { sites: Arc::clone(&program.sites), command, jvm, logs })
     }
 
     /// Lets the program write what has been put in `stage` since the last run.
@@ -195,12 +189,7 @@ impl Session {
                     return log.and_then(|log| history.with_log(&log)).ok_or_else(garbled);
                 }
                 Reply::Unsupported { why, site } => {
-                    let place = (site > 0).then(|| self.sites[site].place.clone());
-                    let uses = || format!("it uses {}", self.sites[site].action.subject());
-                    return Err(Error::Unsupported(Unsupported {
-                        why: why.unwrap_or_else(uses),
-                        place,
-                    }));
+                    return Err(Unsupported::at(&self.sites, site, why));
                 }
             }
         }

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::feedback::Feedback;
 use super::style::{BOLD, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
-use crate::finding::{Check, Status};
+use crate::finding::{Check, Evidence, Status};
 use crate::grade::file_stem;
 use crate::marks::{Marked, Opinion, Standing};
 use crate::submission::{Entry, Identity};
@@ -47,6 +47,8 @@ pub struct Row {
     pub is_blocked: bool,
     /// Whether we ran their program.
     pub ran: bool,
+    /// Whether it has threads to be checked, and was run only on real ones.
+    pub is_unscheduled: bool,
     /// What lateness cost.
     pub penalty: Points,
     /// Whether the mark waits for a person to mark a line of the rubric.
@@ -107,6 +109,9 @@ impl Row {
             is_undated: marked.is_undated,
             is_stale: marked.is_stale,
             comment: feedback.comment(),
+            is_unscheduled: marked.result.status == Status::Graded
+                && marked.result.evidence.contains(&Evidence::Runs)
+                && !marked.result.evidence.contains(&Evidence::Schedules),
             ran: marked.result.runs.iter().any(|run| run.ending.is_some()),
         }
     }

@@ -10,8 +10,10 @@ use super::data_files::DataFile;
 use super::program::{Language, Program, is_document};
 use super::settings::Launch;
 use super::shell;
+use crate::c;
 use crate::jvm::{self, BuildError, Compiler, Jdk, Request};
 use crate::sandbox::{self, Command, End, Limits, Scratch};
+use crate::schedule::{Error, Unsupported};
 use crate::util::disk::{copy_tree, files_under, put};
 use crate::util::folder::Folder;
 use crate::util::text;
@@ -37,8 +39,9 @@ pub struct Builder<'a> {
     launch: &'a Launch,
     /// Started for the first Java program, so that other classes need no JDK.
     compiler: OnceCell<Compiler>,
-    /// Compiled for the first Java program that is scheduled.
+    /// Each is compiled for the first program of its language that is scheduled.
     runtime: OnceCell<jvm::Runtime>,
+    c_runtime: OnceCell<c::Runtime>,
     /// The instructor's files for every build, if there are any.
     supplied: OnceCell<Option<Scratch>>,
 }
@@ -51,6 +54,7 @@ impl<'a> Builder<'a> {
             launch,
             compiler: OnceCell::new(),
             runtime: OnceCell::new(),
+            c_runtime: OnceCell::new(),
             supplied: OnceCell::new(),
         }
     }
@@ -60,8 +64,15 @@ impl<'a> Builder<'a> {
         let launch = self.launch.of(id);
         let (language, mut notes) = match &launch.run {
             Some(line) if files_under(work).any(|path| !is_document(&path)) => {
-                let (line, built) = (shell::taking_arguments(line)?, self.build_any(launch, work)?);
-                (Language::Shell { line, built }, Vec::new())
+                let build =
+                    |top: &PathBuf| self.build_at(launch, top, launch.build.as_deref(), Some(line));
+                (
+                    first_built(
+                        tops(work, launch).iter().rev().map(build),
+                        "from a folder further up",
+                    )?,
+                    Vec::new(),
+                )
             }
             None if jvm::Build::is_possible(work) => {
                 let build = self.build_java(launch, work)?;
@@ -73,6 +84,7 @@ impl<'a> Builder<'a> {
                 }
                 (Language::Java(build), notes)
             }
+            None if c::has_sources(work) => (self.build_c(launch, work)?, Vec::new()),
             _ => return Ok(None),
         };
         if launch.student.is_some() {
@@ -89,6 +101,20 @@ impl<'a> Builder<'a> {
 
     pub(super) fn runtime(&self) -> io::Result<&jvm::Runtime> {
         self.runtime.get_or_try_init(|| jvm::Runtime::compile(self.compiler()?))
+    }
+
+    pub(super) fn prepare_c<'p>(
+        &'p self,
+        project: &'p c::Project,
+        launch: &Launch,
+    ) -> Result<c::Schedulable<'p>, Error> {
+        if !cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")) {
+            return Err(Unsupported::because(
+                "it is C or C++, and this machine is not Linux on x86-64",
+            ));
+        }
+        let runtime = self.c_runtime.get_or_try_init(c::Runtime::compile)?;
+        runtime.prepare(project, |line, folder| build_command(line, folder, launch))
     }
 
     /// The compiler that the class shares.
@@ -137,52 +163,86 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Builds at the innermost of the project's possible tops or, failing that, further out.
-    fn build_any(&self, launch: &Launch, work: &Path) -> Result<Scratch, BuildFailure> {
-        let mut complaints = Vec::new();
-        for top in tops(work, launch).iter().rev() {
-            match self.build_at(launch, top) {
-                Err(BuildFailure::Rejected(why)) if !complaints.contains(&why) => {
-                    complaints.push(why);
-                }
-                Err(BuildFailure::Rejected(_)) => {}
-                settled => return settled,
-            }
-        }
-        Err(BuildFailure::Rejected(complaints.join("\nand from a folder further up, ")))
+    /// Builds C or C++ for which the assignment has no commands.
+    fn build_c(&self, launch: &Launch, work: &Path) -> Result<Language, BuildFailure> {
+        let top = tops(work, launch).pop().unwrap_or_default();
+        let lines = c::commands(self.gather(&top, false)?.path(), main_of(launch));
+        let builds = lines.iter().map(|line| self.build_at(launch, &top, Some(line), None));
+        first_built(builds, "without the Makefile")
     }
 
-    fn build_at(&self, launch: &Launch, top: &Path) -> Result<Scratch, BuildFailure> {
-        let built = Scratch::new()?;
-        for folder in [top].into_iter().chain(self.supplied()?) {
-            copy_tree(folder, built.path(), |_| true)?;
-        }
-        built.publish()?;
-        let Some(line) = &launch.build else {
-            return Ok(built);
-        };
-        let limits = Limits {
-            cpu: Duration::from_secs(120),
-            wall: Duration::from_secs(1200),
-            disk: 1 << 30,
-            ..Limits::default()
-        };
-        let command = Command::shell(line, built.path()).limits(limits);
-        let ran = launch.readable.iter().fold(command, Command::read).run()?;
-        if ran.end == End::Exited(0) {
-            built.publish()?;
-            return Ok(built);
-        }
-        // A build tool hides the status of what it runs, which may be a file that it has just made.
-        sandbox::check_executable()?;
-        shell::rule_out_machine(line, ran.end)?;
-        let said =
-            String::from_utf8_lossy(if ran.stderr.is_empty() { &ran.stdout } else { &ran.stderr });
-        let said = said.replace(&format!("{}/", built.path().display()), "");
-        let said: Vec<_> = said.lines().take(20).map(|line| text::clip(line, 200)).collect();
-        let why = format!("`{line}` {}\n{}", ran.end, said.join("\n"));
-        Err(BuildFailure::Rejected(why.trim_end().to_owned()))
+    /// A copy of the work and the supplied files.
+    fn gather(&self, top: &Path, with_binaries: bool) -> io::Result<Scratch> {
+        let all = Scratch::new()?;
+        copy_tree(top, all.path(), |it| with_binaries || !c::is_binary(it))?;
+        self.supplied()?.map(|it| copy_tree(it, all.path(), |_| true)).transpose()?;
+        all.publish()?;
+        Ok(all)
     }
+
+    /// With no `run` line, the program is the executable that the build makes.
+    fn build_at(
+        &self,
+        launch: &Launch,
+        top: &Path,
+        build: Option<&str>,
+        run: Option<&String>,
+    ) -> Result<Language, BuildFailure> {
+        let built = self.gather(top, run.is_some())?;
+        build.map(|line| run_build(line, &built, launch)).transpose()?;
+        let run = run.cloned().or_else(|| c::executable(built.path(), main_of(launch)));
+        let run =
+            run.ok_or_else(|| BuildFailure::Rejected("the build makes no executable".to_owned()))?;
+        let (line, given) = (shell::taking_arguments(&run)?, (top, self.supplied()?));
+        let project = build.map(|build| c::Project::new(given, built.path(), (build, &line)));
+        Ok(Language::Shell { project: project.transpose()?.flatten(), line, built })
+    }
+}
+
+fn main_of(launch: &Launch) -> &str {
+    launch.main.as_deref().or(launch.usual_main.as_deref()).unwrap_or("main")
+}
+
+/// The first of these builds that is not rejected. `next` says how each differs from the last.
+fn first_built(
+    builds: impl Iterator<Item = Result<Language, BuildFailure>>,
+    next: &str,
+) -> Result<Language, BuildFailure> {
+    let mut complaints = Vec::new();
+    for build in builds {
+        match build {
+            Err(BuildFailure::Rejected(why)) if !complaints.contains(&why) => complaints.push(why),
+            Err(BuildFailure::Rejected(_)) => {}
+            settled => return settled,
+        }
+    }
+    Err(BuildFailure::Rejected(complaints.join(&format!("\nand {next}, "))))
+}
+
+fn build_command(line: &str, folder: &Path, launch: &Launch) -> Command {
+    let limits = Limits {
+        cpu: Duration::from_secs(120),
+        wall: Duration::from_secs(1200),
+        disk: 1 << 30,
+        ..Limits::default()
+    };
+    launch.readable.iter().fold(Command::shell(line, folder).limits(limits), Command::read)
+}
+
+fn run_build(line: &str, built: &Scratch, launch: &Launch) -> Result<(), BuildFailure> {
+    let ran = build_command(line, built.path(), launch).run()?;
+    if ran.end == End::Exited(0) {
+        return Ok(built.publish()?);
+    }
+    // A build tool hides the status of what it runs, which may be a file that it has just made.
+    sandbox::check_executable()?;
+    shell::rule_out_machine(line, ran.end)?;
+    let said =
+        String::from_utf8_lossy(if ran.stderr.is_empty() { &ran.stdout } else { &ran.stderr });
+    let said = said.replace(&format!("{}/", built.path().display()), "");
+    let said: Vec<_> = said.lines().take(20).map(|line| text::clip(line, 200)).collect();
+    let why = format!("`{line}` {}\n{}", ran.end, said.join("\n"));
+    Err(BuildFailure::Rejected(why.trim_end().to_owned()))
 }
 
 /// The texts between quotes in the sources of a program in any language.

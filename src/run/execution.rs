@@ -119,7 +119,7 @@ pub struct Crash {
 
 impl Crash {
     pub fn is_an_assertion(&self) -> bool {
-        self.class.as_deref() == Some("AssertionError")
+        matches!(self.class.as_deref(), Some("AssertionError" | "a failed assertion"))
     }
 
     /// What the thread died of.

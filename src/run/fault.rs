@@ -49,7 +49,7 @@ impl Execution {
         let doing = self.threads.iter().map(|thread| &thread.doing).min();
         Some(match (self.stop, doing) {
             (Stop::Deadlock, Some(Doing::LockedOut(_))) => {
-                "give a lock up on every path, with `unlock()` in a `finally` block"
+                "give a lock up on every path, early returns and exceptions included"
             }
             (Stop::Deadlock, Some(Doing::Locking(_))) => {
                 "is a lock held while its thread waits, or are two locks taken in different orders?"
@@ -86,7 +86,10 @@ impl Execution {
         let mut finding = Finding::error(check, format!("{who} died of {class}"))
             .caused_by(Cause::Statement(format!("{class} {place}")));
         let thrown = crash.thread.as_ref().map_or(String::new(), |name| format!(", in {name}"));
-        let notes = [format!("thrown here{thrown}"), "called from here".to_owned()];
+        let notes = [
+            format!("{} here{thrown}", if class.contains(' ') { "it happened" } else { "thrown" }),
+            "called from here".to_owned(),
+        ];
         for (frame, note) in crash.frames.iter().zip(notes) {
             finding = frame.show(finding, note);
         }

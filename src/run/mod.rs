@@ -27,7 +27,7 @@ pub use data_files::DataFile;
 pub use execution::{Crash, Doing, Execution, Frame, Stop, ThreadState};
 pub use native::{Machine, Native, Patience};
 pub use prober::Prober;
-pub use program::Program;
+pub use program::{Program, is_document};
 pub use scheduled::{Order, Replay, Scheduled, Scheduler, Stage};
 pub use settings::Launch;
 pub use threading::{Deed, Moment, Threading};

@@ -8,10 +8,10 @@ use super::data_files::DataFile;
 use super::execution::{Execution, Frame};
 use super::settings::Launch;
 use super::shell;
-use crate::jvm;
 use crate::sandbox::{Command, Limits, Scratch};
 use crate::schedule::Place;
 use crate::util::disk::copy_tree;
+use crate::{c, jvm};
 
 /// Old output, inputs and reports, which are no part of a program.
 const DOCUMENT_EXTENSIONS: &[&str] = &["txt", "log", "md", "pdf", "doc", "docx", "odt", "rtf"];
@@ -36,6 +36,8 @@ pub(super) enum Language {
     Shell {
         line: String,
         built: Scratch,
+        /// If it is C or C++ that can be built again for the scheduler.
+        project: Option<c::Project>,
     },
 }
 
@@ -51,8 +53,26 @@ impl Program {
     /// Each use that the student's built code makes of a library, unless that cannot be told.
     pub fn uses(&self) -> io::Result<Option<Vec<(String, Frame)>>> {
         let uses = self.java().map(jvm::Build::uses).transpose()?;
+        let uses = uses.or_else(|| self.c()?.uses.get().cloned());
         Ok(uses
             .map(|all| all.into_iter().map(|(name, place)| (name, self.frame(&place))).collect()))
+    }
+
+    pub fn c(&self) -> Option<&c::Project> {
+        match &self.language {
+            Language::Java(_) => None,
+            Language::Shell { project, .. } => project.as_ref(),
+        }
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.java().is_some_and(|it| it.sources.mention(word))
+            || self.c().is_some_and(|it| it.mentions(word))
+    }
+
+    /// Whether it is in a language that we can schedule.
+    pub fn has_a_runtime(&self) -> bool {
+        self.java().is_some() || self.c().is_some()
     }
 
     /// The file that the assignment's `run` line names and the work lacks, if a run failed for
@@ -60,7 +80,7 @@ impl Program {
     pub fn missing_file(&self, execution: &Execution) -> Option<&str> {
         match &self.language {
             Language::Java(_) => None,
-            Language::Shell { line, built } => {
+            Language::Shell { line, built, .. } => {
                 shell::missing_file(line, &execution.stderr, built.path())
             }
         }
@@ -82,11 +102,17 @@ impl Program {
         }
     }
 
-    /// Copies into `folder` the files that a `run` line expects beside it, and lists them.
-    pub(super) fn install(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        match &self.language {
-            Language::Java(_) => Ok(Vec::new()),
-            Language::Shell { built, .. } => copy_tree(built.path(), folder, |it| !is_document(it)),
+    /// Copies into `folder` the files that a `run` line expects beside it, and lists them. A run that
+    /// `is_scheduled` has its code elsewhere, and many such runs are made.
+    pub(super) fn install(&self, folder: &Path, is_scheduled: bool) -> io::Result<Vec<PathBuf>> {
+        match (&self.language, self.c()) {
+            (Language::Java(_), _) => Ok(Vec::new()),
+            (_, Some(project)) if is_scheduled => {
+                copy_tree(project.data(), folder, |it| !is_document(it))
+            }
+            (Language::Shell { built, .. }, _) => {
+                copy_tree(built.path(), folder, |it| !is_document(it))
+            }
         }
     }
 
@@ -100,6 +126,10 @@ impl Program {
     }
 
     pub(super) fn frame(&self, place: &Place) -> Frame {
+        if let Some(project) = self.c() {
+            let (label, is_supplied) = (project.label(place), project.is_supplied(place));
+            return Frame { place: place.to_string(), label, is_supplied };
+        }
         let source = self.java().zip(place.file.as_ref());
         let label =
             source.and_then(|(it, file)| it.sources.label(&place.class, file, place.line, ""));
@@ -108,7 +138,7 @@ impl Program {
     }
 }
 
-pub(super) fn is_document(path: &Path) -> bool {
+pub fn is_document(path: &Path) -> bool {
     let is = |suffix| {
         DOCUMENT_EXTENSIONS.iter().any(|it| std::ffi::OsStr::eq_ignore_ascii_case(suffix, it))
     };

@@ -101,10 +101,15 @@ pub struct WorkDir {
 
 impl WorkDir {
     /// Fills the empty folder `root`, all of which the program must be able to write.
-    pub fn new(root: &Path, program: &Program, input: &Input) -> io::Result<Self> {
+    pub fn new(
+        root: &Path,
+        program: &Program,
+        input: &Input,
+        is_scheduled: bool,
+    ) -> io::Result<Self> {
         let folder = root.join(WORK);
         fs::create_dir_all(&folder)?;
-        let mut given = program.install(&folder)?;
+        let mut given = program.install(&folder, is_scheduled)?;
         // A name that cannot be made is no loss: at worst the program does not find its input.
         let place = |name: &str| within(root, &format!("{WORK}/{name}"));
         let make = |name: &&String| {

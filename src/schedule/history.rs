@@ -140,6 +140,23 @@ impl History {
         self.events.iter().enumerate().skip_while(is_alone)
     }
 
+    /// For each variable, the others with which it shares some elements.
+    pub(super) fn overlaps(&self) -> Vec<Vec<usize>> {
+        let mut overlaps = vec![Vec::new(); self.variables.len()];
+        let spans = self.variables.iter().enumerate().filter(|(_, it)| !it.span.is_empty());
+        let mut spans =
+            Vec::from_iter(spans.map(|(at, it)| (it.object, it.span.start, it.span.end, at)));
+        spans.sort_unstable();
+        for (at, &(object, _, end, one)) in spans.iter().enumerate() {
+            for &(.., other) in spans[at + 1..].iter().take_while(|it| it.0 == object && it.1 < end)
+            {
+                overlaps[one].push(other);
+                overlaps[other].push(one);
+            }
+        }
+        overlaps
+    }
+
     /// Whether the run had a delay of this kind.
     pub fn had(&self, kind: DelayKind) -> bool {
         self.delays.iter().any(|it| it.delay.kind == kind)

@@ -65,6 +65,11 @@ const OPS: [Op; 51] = {
     ]
 };
 
+/// The name of each operation as a constant in C, such as `READ_PLAIN`, by code from 1.
+pub fn op_names() -> [String; OPS.len()] {
+    OPS.map(|op| format!("{op:?}").replace('(', "_").replace(')', "").to_uppercase())
+}
+
 impl History {
     /// Takes in the events of the run. The log comes from the program's own process, so this gives
     /// `None` unless it is whole and every number in it stands for something.

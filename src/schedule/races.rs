@@ -108,7 +108,9 @@ pub fn find(history: &History, sites: &Sites, spins: &[Spin]) -> Vec<Race> {
         sites,
         spins: vec![Vec::new(); history.threads.len()],
         clocks: Clocks::new(history),
-        pasts: pasts(history),
+        pasts: Vec::from_iter(
+            history.overlaps().into_iter().map(|overlaps| Past { overlaps, ..Past::default() }),
+        ),
         leaks: BTreeMap::new(),
         unconfirmed: vec![None; history.threads.len()],
         found: BTreeMap::new(),
@@ -127,26 +129,6 @@ pub fn find(history: &History, sites: &Sites, spins: &[Spin]) -> Vec<Race> {
         detector.keep(found);
     }
     detector.found.values().map(|it| it.race(history, sites)).collect()
-}
-
-/// An empty past for each variable, which knows the variables that it overlaps.
-fn pasts(history: &History) -> Vec<Past> {
-    let variables = &history.variables;
-    let mut pasts: Vec<Past> = variables.iter().map(|_| Past::default()).collect();
-    let mut runs: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
-    for (number, variable) in variables.iter().enumerate().filter(|(_, it)| it.span.len() > 1) {
-        runs.entry(variable.object).or_default().push(number);
-    }
-    for (number, one) in variables.iter().enumerate() {
-        for &run in runs.get(&one.object).into_iter().flatten() {
-            let other = &variables[run].span;
-            if run != number && one.span.start < other.end && other.start < one.span.end {
-                pasts[number].overlaps.push(run);
-                pasts[run].overlaps.extend((one.span.len() == 1).then_some(number));
-            }
-        }
-    }
-    pasts
 }
 
 impl Past {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use super::{Place, Plan};
+use super::{Place, Plan, Sites};
 
 /// How many steps a run may take, unless it is told otherwise.
 const MAX_STEPS: u64 = 3_000_000;
@@ -20,6 +20,12 @@ impl Unsupported {
     pub fn because(why: impl Display) -> Error {
         let why = why.to_string();
         Error::Unsupported(Self { why, place: None })
+    }
+
+    /// For a runtime's refusal at a site. With no `why`, it is of the use of what the site names.
+    pub fn at(sites: &Sites, site: usize, why: Option<String>) -> Error {
+        let why = why.unwrap_or_else(|| format!("it uses {}", sites[site].action.subject()));
+        Error::Unsupported(Self { why, place: (site > 0).then(|| sites[site].place.clone()) })
     }
 }
 

@@ -34,6 +34,9 @@ pub enum Action {
     Write(String),
     ReadElement,
     WriteElement,
+    /// Reads or writes something that has no name.
+    ReadMemory,
+    WriteMemory,
     /// Takes a lock of the language's own, which these words describe.
     Lock(&'static str),
     Call {
@@ -58,6 +61,14 @@ impl Action {
         }
     }
 
+    pub fn reads(&self) -> bool {
+        matches!(self, Self::Read(_) | Self::ReadElement | Self::ReadMemory)
+    }
+
+    pub fn writes(&self) -> bool {
+        matches!(self, Self::Write(_) | Self::WriteElement | Self::WriteMemory)
+    }
+
     /// What is used, such as ``"`Thread.sleep`"``.
     pub fn subject(&self) -> String {
         match self {
@@ -67,6 +78,7 @@ impl Action {
                 format!("`{name}`")
             }
             Self::ReadElement | Self::WriteElement => "an array element".to_owned(),
+            Self::ReadMemory | Self::WriteMemory => "memory".to_owned(),
             Self::Lock(words) => (*words).to_owned(),
             Self::Loop { .. } => "round a loop".to_owned(),
         }
@@ -85,8 +97,8 @@ impl Action {
     fn verb(&self) -> (&'static str, &'static str) {
         match self {
             Self::Begin => ("begin", "began"),
-            Self::Read(_) | Self::ReadElement => ("read", "read"),
-            Self::Write(_) | Self::WriteElement => ("write", "wrote"),
+            Self::Read(_) | Self::ReadElement | Self::ReadMemory => ("read", "read"),
+            Self::Write(_) | Self::WriteElement | Self::WriteMemory => ("write", "wrote"),
             Self::Lock(_) => ("take", "took"),
             Self::Call { .. } => ("call", "called"),
             Self::Loop { .. } => ("go", "went"),

@@ -13,10 +13,11 @@ use std::time::Duration;
 use std::{io, panic, thread};
 
 use super::case::{Case, Judge};
-use super::execution::Execution;
+use super::execution::{Execution, Stop};
 use super::program::Program;
 use super::work_dir::Input;
 use crate::finding::{Origin, Run};
+use crate::sandbox::End;
 use watchdog::Budget;
 
 /// The most runs of one program that may be asleep at once.
@@ -58,13 +59,22 @@ pub struct Native<'a> {
 }
 
 impl Native<'_> {
-    /// A run on each case, from which marks come.
-    pub fn examine(&self, cases: &[Case], judge: &dyn Judge) -> io::Result<Vec<Run>> {
-        let inputs: Vec<&Input> = cases.iter().map(|case| &case.input).collect();
-        let mut executions = self.run_all(&inputs, Patience::Full)?;
-        self.confirm(&inputs, &mut executions, Patience::Full, |_| true)?;
-        let judged = cases.iter().zip(&executions);
-        judged.map(|(case, execution)| case.judged_by(judge, execution)).collect()
+    /// Runs each case this many times, for marks. A run that has to be stopped is its case's last,
+    /// since each such takes long.
+    pub fn examine(&self, cases: &[Case], judge: &dyn Judge, times: usize) -> io::Result<Vec<Run>> {
+        let (mut runs, mut left) = (Vec::new(), Vec::from_iter(cases));
+        for _ in 0..times {
+            let inputs: Vec<&Input> = left.iter().map(|case| &case.input).collect();
+            let mut executions = self.run_all(&inputs, Patience::Full)?;
+            self.confirm(&inputs, &mut executions, Patience::Full, |_| true)?;
+            for (case, execution) in std::mem::take(&mut left).into_iter().zip(&executions) {
+                runs.push(case.judged_by(judge, execution)?);
+                let has_ended =
+                    matches!(execution.stop, Stop::Ended(End::Exited(_) | End::Signalled(_)));
+                left.extend(has_ended.then_some(case));
+            }
+        }
+        Ok(runs)
     }
 
     /// Judges a brief `execution` of `case` that only checks the scheduled runs. A time-out that

@@ -39,7 +39,7 @@ pub fn run_watched(
     idles: &mut dyn FnMut(),
 ) -> io::Result<Execution> {
     let (root, logs) = (Scratch::new()?, Scratch::new()?);
-    let dir = WorkDir::new(root.path(), program, input)?;
+    let dir = WorkDir::new(root.path(), program, input, false)?;
     let log = logs.path().join("threads");
     // The watchdog's budgets run out first, so that there is time to ask for a thread dump.
     let limits = Limits { cpu: Duration::MAX, output: 8 * MAX_OUTPUT, ..program.limits() };
@@ -67,7 +67,7 @@ pub fn run_watched(
 
 pub fn run_unattended(program: &Program, arguments: &[&str]) -> io::Result<Execution> {
     let root = Scratch::new()?;
-    let dir = WorkDir::new(root.path(), program, &Input::test(Vec::new(), Vec::new()))?;
+    let dir = WorkDir::new(root.path(), program, &Input::test(Vec::new(), Vec::new()), false)?;
     let ran = program.command(&dir.folder, program.limits(), &[]).args(arguments).run()?;
     account(program, Stop::Ended(ran.end), [&ran.stdout, &ran.stderr], &dir, root)
 }

@@ -81,7 +81,7 @@ fn busy_waits(stage: &Stage<'_>, history: &History, analysis: &Analysis) -> Vec<
         let note = format!("{name} went round this loop, changing nothing, until another acted");
         let finding = Finding::warning(Check::BusyWait, message)
             .caused_by(Cause::Statement(frame.place.clone()))
-            .help("block until there is something to do: with `wait`, `join` or a blocking queue");
+            .help("block until there is something to do: wait on a condition, a semaphore or a thread");
         Some(frame.show(finding, note))
     };
     analysis.busy_waits.iter().filter_map(finding).collect()

@@ -42,9 +42,14 @@ fn variable(race: &Race, sites: &Sites) -> String {
     let site = &sites[if first.writes { first.site } else { second.site }];
     let class = site.place.class.rsplit(['/', '$']).find(|it| !it.starts_with(char::is_numeric));
     let class = class.unwrap_or_default();
+    let frees = |it: &str| it.starts_with('~') || ["free", "realloc", "delete"].contains(&it);
+    if is_c(sites) && site.action.method().is_some_and(frees) {
+        return format!("what is freed at {}", site.place);
+    }
     match (&race.object, field(race, sites)) {
         (Some(object), _) => format!("a shared {object} in `{class}`"),
         (None, Some(field)) => format!("`{field}`"),
+        (None, None) if is_c(sites) => format!("shared memory in {class}"),
         (None, None) if site.action.method().is_some_and(|it| it.starts_with("set")) => {
             format!("a variable in `{class}`")
         }
@@ -52,9 +57,17 @@ fn variable(race: &Race, sites: &Sites) -> String {
     }
 }
 
+fn is_c(sites: &Sites) -> bool {
+    sites.language == crate::c::LANGUAGE
+}
+
 fn field<'a>(race: &Race, sites: &'a Sites) -> Option<&'a String> {
-    race.accesses.iter().find_map(|it| match &sites[it.site].action {
+    // In C each side may have a name of its own for it, so the writer's always comes first.
+    let mut accesses = race.accesses;
+    accesses.sort_by_key(|it| !it.writes);
+    accesses.iter().find_map(|it| match &sites[it.site].action {
         Action::Read(field) | Action::Write(field) => Some(field),
+        Action::Call { owner, .. } if is_c(sites) => owner.as_ref(),
         _ => None,
     })
 }
@@ -75,8 +88,9 @@ fn finding(stage: &Stage<'_>, history: &History, race: &Race, variable: &str) ->
         Harm::Awaited => format!("a loop waits on {variable}, and may never see it change"),
         Harm::LostUpdate => format!("two threads update {variable} at once, and one is lost"),
     };
-    let severity = if race.harm == Harm::None { Severity::Warning } else { Severity::Error };
     let sites = stage.sites();
+    let is_harmless = race.harm == Harm::None && !is_c(sites);
+    let severity = if is_harmless { Severity::Warning } else { Severity::Error };
     let [first, second] = race.accesses;
     let did = |it: Access, link: &str| {
         (it, format!("{}{link} {}", history.name(it.thread), sites[it.site].action.past()))
@@ -101,6 +115,9 @@ fn finding(stage: &Stage<'_>, history: &History, race: &Race, variable: &str) ->
     }
     match race.stale_read {
         Some(_) => finding,
+        None if is_c(sites) => finding.note(
+            "no lock, atomic, start or join orders the two, so C and C++ leave the result undefined",
+        ),
         None => finding.note("no lock, `volatile` field, `start` or `join` orders the two"),
     }
     .help(help(race, sites))
@@ -108,6 +125,12 @@ fn finding(stage: &Stage<'_>, history: &History, race: &Race, variable: &str) ->
 
 fn help(race: &Race, sites: &Sites) -> &'static str {
     match race.harm {
+        Harm::LostUpdate if is_c(sites) => {
+            "read and write it under one lock, or in one atomic operation"
+        }
+        _ if is_c(sites) => {
+            "hold one lock for every use of it, or make it atomic; `volatile` is not enough"
+        }
         Harm::LostUpdate => {
             "read and write it under one lock, or in one call on an atomic; `volatile` is not enough"
         }

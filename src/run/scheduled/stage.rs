@@ -1,4 +1,4 @@
-//! One program in one JVM, and the folder in which it makes run after run.
+//! One program in one process, and the folder in which it makes run after run.
 
 use std::cell::{Cell, RefCell};
 use std::path::Path;
@@ -6,15 +6,15 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::account;
-use crate::jvm::{Schedulable, Session};
 use crate::run::builder::Builder;
 use crate::run::execution::{Execution, Frame};
 use crate::run::native::Native;
 use crate::run::program::Program;
-use crate::run::work_dir::{Input, WorkDir};
+use crate::run::work_dir::{Input, WORK, WorkDir};
 use crate::sandbox::{self, Scratch};
 use crate::schedule::{Error, History, Plan, RunRequest, Sites, Unsupported};
 use crate::util::disk::copy_tree;
+use crate::{c, jvm};
 
 /// Enough for a game of some hundreds of turns.
 pub const BRIEF_STEPS: u64 = 300_000;
@@ -35,6 +35,27 @@ pub struct Stage<'a> {
     refuses_probes: Cell<bool>,
 }
 
+#[derive(Debug)]
+enum Schedulable<'a> {
+    Java(jvm::Schedulable<'a>),
+    C(c::Schedulable<'a>),
+}
+
+#[derive(Debug)]
+enum Session {
+    Java(jvm::Session),
+    C(c::Session),
+}
+
+impl Schedulable<'_> {
+    fn sites(&self) -> &Arc<Sites> {
+        match self {
+            Self::Java(it) => &it.sites,
+            Self::C(it) => &it.sites,
+        }
+    }
+}
+
 /// What decides a run, besides its input.
 #[derive(Clone, Copy, Debug)]
 pub struct Direction<'a> {
@@ -49,14 +70,19 @@ impl<'a> Stage<'a> {
         builder: &'a Builder<'_>,
         native: Native<'a>,
     ) -> io::Result<Result<Self, Unsupported>> {
-        let build =
-            native.program.java().ok_or_else(|| io::Error::other("only Java can be scheduled"))?;
-        let schedulable = match builder.runtime()?.prepare(build) {
+        let schedulable = match (native.program.java(), native.program.c()) {
+            (Some(build), _) => builder.runtime()?.prepare(build).map(Schedulable::Java),
+            (_, Some(project)) => {
+                builder.prepare_c(project, &native.program.launch).map(Schedulable::C)
+            }
+            _ => Err(Unsupported::because("it is not Java, C or C++")),
+        };
+        let schedulable = match schedulable {
             Ok(schedulable) => schedulable,
             Err(Error::Unsupported(why)) => return Ok(Err(why)),
             Err(Error::Io(ours)) => return Err(ours),
         };
-        let sites = (0..schedulable.sites.count()).map(|site| &schedulable.sites[site]);
+        let sites = (0..schedulable.sites().count()).map(|site| &schedulable.sites()[site]);
         Ok(Ok(Self {
             frames: sites.map(|it| native.program.frame(&it.place)).collect(),
             program: native.program,
@@ -69,10 +95,10 @@ impl<'a> Stage<'a> {
     }
 
     pub(super) fn sites(&self) -> &Arc<Sites> {
-        &self.schedulable.sites
+        self.schedulable.sites()
     }
 
-    /// Stops the JVM, to free its memory. The next run starts another.
+    /// Stops the process, to free its memory. The next run starts another.
     pub fn rest(&self) {
         self.session.take();
     }
@@ -115,16 +141,18 @@ impl<'a> Stage<'a> {
         let (root, program) = (self.root.path(), self.program);
         // Out of its slot, a session that fails is dropped and not used again.
         let session = self.session.take();
-        clear(root, session.as_ref().map(Session::folder))?;
-        let mut dir = WorkDir::new(root, program, input)?;
-        let mut session = match session {
-            Some(session) => session,
-            None => {
-                let (limits, readable) = (program.limits(), &program.launch.readable);
-                Session::start(&self.schedulable, root, &dir.folder, limits, readable)?
+        clear(root, Some(&root.join(WORK)))?;
+        let mut dir = WorkDir::new(root, program, input, true)?;
+        let (limits, readable) = (program.limits(), &program.launch.readable);
+        let mut session = match (session, &self.schedulable) {
+            (Some(session), _) => session,
+            (None, Schedulable::Java(it)) => {
+                Session::Java(jvm::Session::start(it, root, &dir.folder, limits, readable)?)
+            }
+            (None, Schedulable::C(it)) => {
+                Session::C(c::Session::start(it, root, &dir.folder, limits, readable)?)
             }
         };
-        session.hand_over(root)?;
         let request = RunRequest {
             arguments: &dir.arguments.clone(),
             plan,
@@ -133,7 +161,13 @@ impl<'a> Stage<'a> {
             is_a_test: input.is_a_test,
             ends_input: input.ends,
         };
-        let history = session.run(request, |prompt| dir.answer(prompt));
+        let answer = |prompt: &str| dir.answer(prompt);
+        let history = match &mut session {
+            Session::Java(it) => {
+                it.hand_over(root).map_err(Error::Io).and_then(|()| it.run(request, answer))
+            }
+            Session::C(it) => it.run(root, request, answer),
+        };
         sandbox::check_room()?;
         let history = history?;
         self.session.replace(Some(session));
@@ -141,7 +175,7 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// Empties `folder`. A JVM cannot change its working folder, so that one is only emptied in turn.
+/// Empties `folder`. A runtime cannot change its working folder, so that one is only emptied in turn.
 fn clear(folder: &Path, working: Option<&Path>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

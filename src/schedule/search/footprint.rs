@@ -1,7 +1,5 @@
 //! The steps of a history, and the state that each of them uses.
 
-use foldhash::HashMap;
-
 use super::Output;
 use super::trace::THREADS;
 use crate::schedule::History;
@@ -48,23 +46,16 @@ pub fn steps_of(events: &[Event]) -> impl Iterator<Item = &[Event]> {
 pub struct Footprints {
     output: Output,
     has_daemons: bool,
-    /// For a variable that covers several elements of an array, the others that it overlaps.
-    overlaps: HashMap<usize, Vec<usize>>,
+    /// For each variable, the others that it overlaps.
+    overlaps: Vec<Vec<usize>>,
+    widths: Vec<usize>,
 }
 
 impl Footprints {
     pub fn new(history: &History, output: Output) -> Self {
-        let variables = || history.variables.iter().enumerate();
-        let overlaps = variables().filter(|(_, it)| it.span.len() > 1).map(|(number, wide)| {
-            let others = variables().filter(|(_, it)| {
-                it.object == wide.object
-                    && it.span.start < wide.span.end
-                    && wide.span.start < it.span.end
-            });
-            (number, others.map(|it| it.0).collect())
-        });
         let has_daemons = history.threads.iter().any(|it| it.is_daemon);
-        Self { output, has_daemons, overlaps: overlaps.collect() }
+        let widths = history.variables.iter().map(|it| it.span.len()).collect();
+        Self { output, has_daemons, widths, overlaps: history.overlaps() }
     }
 
     /// Each state that the event uses, and whether it writes that.
@@ -80,7 +71,10 @@ impl Footprints {
             Op::Output => (None, (self.output != Output::None).then_some(State::Files)),
             _ => (None, None),
         };
-        let overlaps = self.overlaps.get(&variable).into_iter().flatten().copied();
+        // Of two that overlap, only one need stand for both, or two elements would conflict.
+        let is_narrower =
+            move |it: &usize| (self.widths[*it], *it) < (self.widths[variable], variable);
+        let overlaps = self.overlaps[variable].iter().copied().filter(is_narrower);
         let variables = Some(variable).filter(|&it| it > 0).into_iter().chain(overlaps);
         let used = variables.filter_map(move |it| Some((State::Variable(it), writes?)));
         used.chain(other.map(|it| (it, true)))

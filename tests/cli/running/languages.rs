@@ -1,7 +1,7 @@
 //! Languages other than Java, through `build` and `run`.
 
-use super::Course;
-use crate::support::{Ran, has_program};
+use super::{Course, Marks};
+use crate::support::{Desk, Ran, has_program};
 
 #[test]
 fn python_is_graded_as_java_is() {
@@ -52,4 +52,22 @@ fn a_tool_that_this_machine_lacks_is_our_problem() {
         Ran::of(&mut course.command());
         course.marks().of("ann").has_status("grader-error").is_told("no-such-tool");
     }
+}
+
+#[test]
+#[ignore = "runs a program several times"]
+fn a_language_that_cannot_be_scheduled_is_run_again_and_again() {
+    let desk = Desk::new();
+    let sheet = "format = 1\ntitle = 'Luck'\n[exercise]\n[launch]\nrun = 'sh run.sh'\n\
+        [schedules]\ncount = 24\n[[case]]\nname = 'only'\n\
+        [[rubric]]\nname = 'All'\npoints = { finishes = 3, data-race = 2 }\n";
+    desk.write("sheet/assignment.toml", sheet);
+    desk.write("class/steady/run.sh", "true");
+    desk.write("class/lucky/run.sh", "exit $(($(od -An -N1 -tu1 /dev/urandom) % 2))");
+    desk.run("grade class -a sheet --out marks").exits(0);
+    let marks = Marks(desk.json("marks/results.json"));
+    let steady = marks.of("steady").has_full_marks(3).is_told("data races were not looked for");
+    assert_eq!(steady.0["runs"].as_array().unwrap().len(), 24);
+    assert!(marks.of("lucky").scores(0, 3).0["review"].to_string().contains("disagree"));
+    assert!(desk.read("marks/index.html").contains("2 of these programs ran on real threads only"));
 }

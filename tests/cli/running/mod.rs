@@ -1,5 +1,6 @@
 //! Grading from source on real threads: launching, endings, confinement, and hostile work.
 
+mod c;
 mod confinement;
 mod endings;
 mod fairness;

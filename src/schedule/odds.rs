@@ -1,0 +1,92 @@
+//! A seeded rule as a table, which any runtime can obey with no strategy of its own.
+
+use super::{Action, DelayKind, Plan, Priorities, Rule, Sites, Style};
+use crate::util::random::Random;
+
+/// Beyond this many, pauses cost time and find nothing new.
+const MAX_PAUSES: u32 = 300;
+/// Later wake-ups go in order, so that no waiter is passed over for ever.
+const SHUFFLED_WAKES: u32 = 32;
+const ALL: u32 = u32::MAX;
+
+#[derive(Debug)]
+pub struct Odds {
+    /// By site. It is empty if no pause is left to chance.
+    pub chances: Vec<Chance>,
+    /// The most pauses in all, their kind, and how long others may sleep during one.
+    pub pauses: u32,
+    pub kind: DelayKind,
+    pub millis: u32,
+    /// In this many of a thread's visits to a site, a wake-up picks its waiter at random, and a wait
+    /// ends unasked, the first time and half the rest, if it `wakes_spuriously`.
+    pub shuffled_wakes: u32,
+    pub wakes_spuriously: bool,
+}
+
+/// On `one_in` of each thread's first `visits` to a site, it is held up for at most `steps`, until
+/// there have been this many `pauses` there.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance {
+    pub one_in: u32,
+    pub visits: u32,
+    pub pauses: u32,
+    pub steps: u32,
+}
+
+impl Odds {
+    pub fn of(plan: &Plan, sites: &Sites) -> Self {
+        let (millis, is_long, wakes_spuriously) = match plan.rule {
+            Rule::Explore { stall_millis, outlasts_sleeps, spurious_wake_ups, .. } => {
+                (stall_millis, outlasts_sleeps, spurious_wake_ups)
+            }
+            Rule::Prioritise { spurious_wake_ups, .. } => (0, false, spurious_wake_ups),
+            Rule::Script(_) => (0, false, false),
+        };
+        let mut random = Random::new(!plan.seed);
+        let rarity = 2 << random.below(4);
+        let chance = |site| chance(&plan.rule, sites, site, rarity, &mut random);
+        let chances = Vec::from_iter((0..sites.count()).map_while(chance));
+        let is_seeded = u32::from(!chances.is_empty());
+        Self {
+            chances,
+            pauses: is_seeded * MAX_PAUSES,
+            kind: if is_long { DelayKind::LongPause } else { DelayKind::Pause },
+            millis: millis.max(1),
+            shuffled_wakes: is_seeded * SHUFFLED_WAKES,
+            wakes_spuriously,
+        }
+    }
+}
+
+/// A site's chance under a rule whose pauses are about one in `rarity`, unless it is a script.
+fn chance(
+    rule: &Rule,
+    sites: &Sites,
+    site: usize,
+    rarity: u32,
+    random: &mut Random,
+) -> Option<Chance> {
+    let (action, before) = (&sites[site].action, &sites[site.saturating_sub(1)].action);
+    let is_sync = matches!(action, Action::Begin | Action::Call { .. });
+    let (long, brief) = (64 << random.below(7), 1 << random.below(7));
+    let mut picks = |one_in| random.below(one_in) == 0;
+    let (is_picked, one_in, visits, pauses, steps) = match *rule {
+        Rule::Script(_) => return None,
+        Rule::Explore { style, .. } => match style {
+            // Winning code runs once, so this lands in it.
+            Style::FirstVisit => (picks(3), 1, 1, 1, 8 * long),
+            Style::Sync => (is_sync, rarity, ALL, ALL, long),
+            // Threads pile up side by side at a few places.
+            Style::Gather => (picks(if is_sync { 4 } else { 12 }), 1, 8, ALL, 8 * long),
+            Style::Jitter => (true, 2 * rarity, ALL, ALL, brief),
+            Style::AfterWrite => (before.writes() && !picks(8), 1, 1, ALL, 8192),
+            Style::AfterUnlock => {
+                (matches!(action, Action::Call { locks: true, .. }) && picks(2), 1, 1, ALL, 8192)
+            }
+        },
+        // A few threads drop below all the others, or all take their steps in a random order.
+        Rule::Prioritise { priorities: Priorities::Pct, .. } => (true, 4 * rarity, ALL, 1, 50_000),
+        Rule::Prioritise { priorities: Priorities::Pos, .. } => (true, 2, ALL, ALL, rarity),
+    };
+    Some(Chance { one_in, visits, pauses: if is_picked { pauses } else { 0 }, steps })
+}
