@@ -102,3 +102,62 @@ fn what_cannot_be_told_is_undecided_and_says_why() {
     desk.edit("Counter.java", "count++;", "count++");
     desk.run("explore Counter.java").exits(2).says("cannot be built").says("Counter.java:8");
 }
+
+/// Two threads each add their letter this many times, and main then runs `check`.
+fn letters(times: usize, check: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write(
+        "Main.java",
+        format!(
+            "class Main {{
+                static final StringBuilder TEXT = new StringBuilder();
+                static int last;
+                static synchronized void add(char it) {{ TEXT.append(it); last = it - 'a'; }}
+                static void addAll(char it) {{ for (int i = 0; i < {times}; i++) add(it); }}
+                public static void main(String[] args) throws InterruptedException {{
+                    Thread one = new Thread(() -> addAll('a')), other = new Thread(() -> addAll('b'));
+                    one.start(); other.start(); one.join(); other.join();
+                    {check}
+                }}
+            }}"
+        ),
+    );
+    desk
+}
+
+#[test]
+#[ignore = "it searches hundreds of orders, twice"]
+fn the_one_bad_order_is_found_and_replays() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = letters(5, r#"assert !TEXT.toString().equals("abbabaabba");"#);
+    let found = desk.run("explore Main.java --json").exits(1).json();
+    let (finding, schedule) = (&found["findings"][0], &found["findings"][0]["schedule"]);
+    assert_eq!((&finding["seen_in"], &finding["counterexample"]["needed"]), (&1.into(), &5.into()));
+    let again =
+        desk.run(&format!("explore Main.java --json --schedule {schedule}")).exits(1).json();
+    assert_eq!(again["findings"][0]["counterexample"], finding["counterexample"]);
+    desk.run("explore Main.java --schedule 10253").exits(2).says("makes 252 runs");
+}
+
+#[test]
+#[ignore = "it explores three programs"]
+fn a_pass_says_what_was_shown_and_that_the_result_depends_on_the_order() {
+    if !has_jdk() {
+        return;
+    }
+    letters(1, "")
+        .run("explore Main.java")
+        .exits(0)
+        .says("every order was tried: 2")
+        .says("leaves `last` with 0")
+        .says("leaves `last` with 1");
+    let asserted = letters(2, "assert TEXT.length() == 4;").run("explore Main.java --json").json();
+    assert_eq!((&asserted["search"]["executions"], &asserted["orders"]), (&6.into(), &json!([])));
+    let large = letters(12, "").run("explore Main.java --json --schedules 20").exits(0).json();
+    assert_eq!(
+        (&large["search"]["complete"], &large["search"]["preemptions"]),
+        (&false.into(), &2.into())
+    );
+}

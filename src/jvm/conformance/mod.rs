@@ -1,5 +1,6 @@
 //! The scheduler against the real JVM, and against programs whose fate is known.
 
+mod orders;
 mod sweep;
 
 use std::collections::BTreeSet;
@@ -10,8 +11,8 @@ use super::*;
 use crate::sandbox::{Limits, Scratch};
 use crate::schedule::*;
 
-const CONFORMANCE: &str = include_str!("Conformance.java");
-const TROUBLES: &str = include_str!("Troubles.java");
+const CONFORMANCE: &str = include_str!("../../../tests/conformance/Conformance.java");
+const TROUBLES: &str = include_str!("../../../tests/conformance/Troubles.java");
 const HEIR: &str = "class Heir {
     static final ThreadLocal<Integer> GIFT = new InheritableThreadLocal<>();
     public static void main(String[] a) {
@@ -56,13 +57,14 @@ fn kit() -> Option<&'static Kit> {
             )
             .unwrap(),
             conformance: build("Conformance", CONFORMANCE),
-            outcomes: build("Outcomes", include_str!("Outcomes.java")),
-            sharing: build("Sharing", include_str!("Sharing.java")),
+            outcomes: build("Outcomes", include_str!("../../../tests/conformance/Outcomes.java")),
+            sharing: build("Sharing", include_str!("../../../tests/conformance/Sharing.java")),
             troubles: build("Troubles", TROUBLES),
-            newer: (version >= 21).then(|| build("Newer", include_str!("Newer.java"))),
+            newer: (version >= 21)
+                .then(|| build("Newer", include_str!("../../../tests/conformance/Newer.java"))),
             stateful: [
                 build("Heir", HEIR),
-                build("Initialising", include_str!("Initialising.java")),
+                build("Initialising", include_str!("../../../tests/conformance/Initialising.java")),
                 build(
                     "Suit",
                     &counting_in("enum Suit { HEARTS; int n;", "Suit.valueOf(\"HEARTS\").n"),

@@ -12,7 +12,10 @@ const LEFT_OUT: &[&str] = &["exit", "halt", "setOut", "setErr", "setIn", "newUpd
 
 /// The statement that sweeps each method that is let through.
 fn statements(kit: &Kit) -> Vec<String> {
-    let catalogue = build(&kit.compiler, &[("Catalogue", include_str!("Catalogue.java"))]);
+    let catalogue = build(
+        &kit.compiler,
+        &[("Catalogue", include_str!("../../../tests/conformance/Catalogue.java"))],
+    );
     let lets_through = instrument::lets_through(&kit.runtime.models);
     let statement = |line: &str| {
         let [owner, name, descriptor, is_static, call] = line.split('\t').collect::<Vec<_>>()[..]
@@ -56,7 +59,10 @@ fn no_method_that_is_let_through_reaches_a_real_thread_or_lock() {
     for runs in Vec::from_iter(statements.chunks(CALLS_A_RUN)).chunks(RUNS_A_PROGRAM) {
         let program = build(
             &kit.compiler,
-            &[("Sweep", &source(runs)), ("Specimens", include_str!("Specimens.java"))],
+            &[
+                ("Sweep", &source(runs)),
+                ("Specimens", include_str!("../../../tests/conformance/Specimens.java")),
+            ],
         );
         with_session(kit, &program, |session| {
             let mut threads = |argument: &str| {
