@@ -78,6 +78,11 @@ impl Stop {
         }
     }
 
+    /// Whether a scheduled run had used up its steps, or its room for output.
+    pub(super) fn is_costly(self) -> bool {
+        matches!(self, Self::PlaysOn | Self::Spins | Self::OutOfTime)
+    }
+
     /// Whether more patience or a quieter machine might have seen a native run finish.
     pub fn is_a_time_out(self) -> bool {
         let limits = [Limit::Wall, Limit::Output, Limit::Disk].map(End::Exceeded);
@@ -187,7 +192,7 @@ impl Execution {
     /// several threads that hang, one may only be waiting for input.
     pub fn is_conclusive(&self) -> bool {
         match self.stop {
-            Stop::Ended(End::Exited(_)) | Stop::Asks => true,
+            Stop::Ended(End::Exited(_)) | Stop::Asks | Stop::Floods => true,
             Stop::Deadlock | Stop::BusyWaits => self.threads.len() == 1,
             _ => false,
         }

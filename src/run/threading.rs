@@ -1,7 +1,9 @@
 //! What a scheduled run shows of its threads, in terms that any judge can use.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
 
 use super::execution::Frame;
 use crate::finding::Finding;
@@ -22,8 +24,9 @@ pub struct Threading {
     pub(super) history: History,
     pub(super) analysis: Analysis,
     pub(super) sites: Arc<Sites>,
-    /// Worked out only for a run that has a fault to point at.
-    pub(super) touches: OnceLock<Vec<Touch>>,
+    /// With the objects that several threads use, not counting the main one. They are worked out
+    /// only for a run that has a fault to point at.
+    pub(super) touches: OnceLock<(Vec<Touch>, HashSet<usize>)>,
     /// Where in the source each site is.
     pub(super) frames: Arc<[Frame]>,
 }
@@ -128,17 +131,19 @@ impl Threading {
 
     /// All that a thread did, in order.
     pub fn deeds(&self, thread: usize) -> Vec<Deed<'_>> {
-        let touches = self.touches.get_or_init(|| self.history.touches(&self.sites));
         let object = |touch: &Touch| {
             Some(self.history.variables[touch.variable?].object as usize).filter(|&it| it > 0)
         };
-        let mut users: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
-        for touch in touches.iter().filter(|touch| touch.thread > 0) {
-            object(touch).map(|object| users.entry(object).or_default().insert(touch.thread));
-        }
+        let (touches, shared) = self.touches.get_or_init(|| {
+            let (touches, mut first) = (self.history.touches(&self.sites), HashMap::default());
+            let uses = touches.iter().filter_map(|it| Some((object(it)?, it.thread)));
+            let shared = uses.filter(|&(it, by)| by > 0 && *first.entry(it).or_insert(by) != by);
+            let shared = shared.map(|(object, _)| object).collect();
+            (touches, shared)
+        });
         let deed = |touch: &Touch| {
             let (action, object) = (&self.sites[touch.site].action, object(touch));
-            let is_shared = object.is_none_or(|it| users.get(&it).is_some_and(|it| it.len() > 1));
+            let is_shared = object.is_none_or(|it| shared.contains(&it));
             Some(Deed {
                 at: touch.event,
                 action,

@@ -54,7 +54,5 @@ pub trait Target {
     type Run: AsRef<History>;
     type Error;
 
-    fn sites(&self) -> &Sites;
-
     fn run(&mut self, plan: &Plan) -> Result<Self::Run, Self::Error>;
 }

@@ -322,7 +322,6 @@ fn endless_workers_that_wait_for_each_other_are_not_idle() {
 
 /// Thread 1 tests `X` and sets it, and so does thread 2: in between, if thread 1 is paused there.
 struct Seat {
-    sites: Sites,
     plans: Vec<Plan>,
 }
 
@@ -339,10 +338,6 @@ impl Target for Seat {
     type Run = History;
     type Error = Infallible;
 
-    fn sites(&self) -> &Sites {
-        &self.sites
-    }
-
     fn run(&mut self, plan: &Plan) -> Result<History, Infallible> {
         self.plans.push(plan.clone());
         let mut story = Story::new().test(1, READ_VOLATILE);
@@ -357,7 +352,7 @@ impl Target for Seat {
 
 #[test]
 fn a_follow_up_schedule_pauses_before_the_write_that_happened_once() {
-    let (mut seat, settings) = (Seat { sites: sites(), plans: Vec::new() }, Schedules::default());
+    let (mut seat, settings) = (Seat { plans: Vec::new() }, Schedules::default());
     let Ok(base) = seat.run(&Schedule(3).plan(7, &settings, None, &sites()));
     let Ok(follow_up) = seat.run(&Schedule(4).plan(7, &settings, Some(&base), &sites()));
     assert!(matches!(seat.plans[0].rule, Rule::Explore { style: Style::Sync, .. }));
@@ -366,7 +361,7 @@ fn a_follow_up_schedule_pauses_before_the_write_that_happened_once() {
 
 #[test]
 fn a_failure_is_shrunk_to_the_delay_that_it_needs_and_told_in_four_steps() {
-    let mut seat = Seat { sites: sites(), plans: Vec::new() };
+    let mut seat = Seat { plans: Vec::new() };
     let mut delays = Vec::from_iter((2..20).map(|visit| Delay { visit, ..BEFORE_THE_CLAIM }));
     delays.insert(5, BEFORE_THE_CLAIM);
     let fails = |run: &History| !Analysis::of(run, &sites()).races.is_empty();

@@ -143,8 +143,10 @@ impl Native<'_> {
         patience: Patience,
         would_cost: impl Fn(&Execution) -> bool,
     ) -> io::Result<()> {
-        let is_in_doubt =
-            |it: &Execution| it.stop.is_a_time_out() && it.crashes.is_empty() && would_cost(it);
+        let is_in_doubt = |it: &Execution| {
+            let is_native = it.threading.is_none();
+            is_native && it.stop.is_a_time_out() && it.crashes.is_empty() && would_cost(it)
+        };
         for (input, execution) in inputs.iter().zip(executions).filter(|(_, it)| is_in_doubt(it)) {
             let alone = self.machine.processors.write().unwrap_or_else(PoisonError::into_inner);
             *execution = self.run_holding(alone, input, patience, Budget::FULL_SCALE)?;

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
+use super::budget::Budget;
 use super::runner::{OnCase, Runner, Tried};
-use super::search::{budget, next_run};
+use super::search::next_run;
 use crate::finding::{Check, Counterexample, Finding, Run, Step};
 use crate::run::case::Case;
 use crate::run::program::Program;
@@ -45,11 +46,15 @@ impl<'a> Failure<'a> {
 /// A run of the search is found again by making those before it.
 fn run_again(runner: &mut Runner<'_>, case: &Case, schedule: Schedule) -> Result<Tried, Error> {
     if !schedule.is_searched() {
-        let base =
-            schedule.base_schedule().map(|it| runner.run_schedule(case, it, None)).transpose()?;
-        return runner.run_schedule(case, schedule, base.as_ref().map(|it| &it.history));
+        let mut run = |schedule, before: Option<Tried>| {
+            let plan = runner.plan(case, schedule, before.as_ref().map(|it| &it.history));
+            OnCase { runner, case, schedule }.run(&plan)
+        };
+        let base = schedule.base_schedule().map(|it| run(it, None)).transpose()?;
+        return run(schedule, base);
     }
-    let budget = runner.judge.searches(case).map(|it| (it, budget(it, Schedules::MAX)));
+    let budget =
+        runner.judge.searches(case).map(|it| (it, Budget::of_a_search(it, Schedules::MAX)));
     let (output, budget) = budget.unwrap_or((Output::None, 0));
     let mut search = Search::new(output, budget);
     while let Some(tried) = next_run(runner, case, &mut search)? {

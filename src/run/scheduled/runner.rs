@@ -9,16 +9,17 @@ use crate::run::case::{Case, Judge};
 use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
 use crate::run::threading::Threading;
-use crate::schedule::{DelayKind, Error, History, Line, Plan, Schedule, Schedules, Sites, Target};
+use crate::schedule::{DelayKind, Error, History, Line, Plan, Schedule, Schedules, Target};
 use crate::util::disk::files_under;
 
 /// How many lines of each thread are read to find its name.
 const LINES_A_THREAD: usize = 60;
 /// The room that a program gets if it may only be wordy.
 const WORDY_BYTES: u64 = 8 << 20;
-/// Once this many runs have ended in a livelock, a run that is in one after [`BRIEF_STEPS`] is taken
-/// to be the same fault again.
-const PROVING_LIVELOCKS: usize = 2;
+/// Once this many runs have used up their steps in one way, a run that is going the same way after
+/// [`BRIEF_STEPS`] is taken to be the same again.
+const PROVING_RUNS: usize = 2;
+const SPENT: [Stop; 2] = [Stop::Spins, Stop::OutOfTime];
 
 /// A run that has been made and judged. Its files last until the next.
 #[derive(Debug)]
@@ -52,10 +53,6 @@ impl Target for OnCase<'_, '_> {
     type Run = Tried;
     type Error = Error;
 
-    fn sites(&self) -> &Sites {
-        self.runner.stage.sites()
-    }
-
     fn run(&mut self, plan: &Plan) -> Result<Tried, Error> {
         let mut judged = self.runner.run(self.case, plan)?;
         judged.run.origin = Origin::Scheduled(self.schedule.0);
@@ -67,25 +64,19 @@ pub struct Runner<'a> {
     pub stage: &'a Stage<'a>,
     settings: &'a Schedules,
     pub judge: &'a dyn Judge,
-    /// How many runs have used up their steps in a livelock.
-    livelocks: usize,
+    /// How each run stopped that used up its steps.
+    spent: Vec<Stop>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(stage: &'a Stage<'a>, settings: &'a Schedules, judge: &'a dyn Judge) -> Self {
-        Self { stage, settings, judge, livelocks: 0 }
+        Self { stage, settings, judge, spent: Vec::new() }
     }
 
-    /// Runs a seeded schedule. `before` is the history of its base schedule, if it has one.
-    pub fn run_schedule(
-        &mut self,
-        case: &Case,
-        schedule: Schedule,
-        before: Option<&History>,
-    ) -> Result<Tried, Error> {
-        let settings = self.settings;
-        let mut target = OnCase { runner: self, case, schedule };
-        target.run(&schedule.plan(target.seed(), settings, before, target.sites()))
+    /// A seeded schedule's plan. `before` is the history of its base schedule, if it has one.
+    pub fn plan(&self, case: &Case, schedule: Schedule, before: Option<&History>) -> Plan {
+        let seed = schedule.seed(case.salt.iter().copied());
+        schedule.plan(seed, self.settings, before, self.stage.sites())
     }
 
     fn run(&mut self, case: &Case, plan: &Plan) -> Result<Tried, Error> {
@@ -114,9 +105,9 @@ impl<'a> Runner<'a> {
 
     fn execute(&mut self, case: &Case, plan: &Plan, max_output: u64) -> Result<Execution, Error> {
         let (stage, max_steps) = (self.stage, case.input.length.sample_steps);
-        let is_brief = self.livelocks >= PROVING_LIVELOCKS
-            && max_steps.is_none()
-            && !self.stage.proves_each_hang;
+        let is_proved = |stop| self.spent.iter().filter(|&&it| it == stop).count() >= PROVING_RUNS;
+        let is_brief =
+            SPENT.into_iter().any(is_proved) && max_steps.is_none() && !self.stage.proves_each_hang;
         let execute = |max_steps| -> Result<Execution, Error> {
             let (mut history, dir) =
                 stage.run(&case.input, Direction { plan, max_output, max_steps })?;
@@ -124,10 +115,10 @@ impl<'a> Runner<'a> {
             Ok(account::execution(stage, history, &dir)?)
         };
         let mut execution = execute(max_steps.or(is_brief.then_some(BRIEF_STEPS)))?;
-        if is_brief && execution.stop == Stop::OutOfTime {
+        if is_brief && SPENT.contains(&execution.stop) && !is_proved(execution.stop) {
             execution = execute(max_steps)?;
         }
-        self.livelocks += usize::from(execution.stop == Stop::Spins);
+        self.spent.extend(SPENT.into_iter().filter(|&it| it == execution.stop));
         Ok(execution)
     }
 

@@ -6,15 +6,7 @@ use super::counterexample::step;
 use super::runner::{OnCase, Runner, Tried};
 use crate::finding::Step;
 use crate::run::case::Case;
-use crate::schedule::{EndState, Error, Output, Plan, Rule, Schedule, Search, Target};
-
-/// The search may spend this many events for each seeded schedule that is asked for.
-const EVENTS_A_SCHEDULE: usize = 12_000;
-
-/// A search that can prove nothing gets less.
-pub fn budget(output: Output, schedules: u32) -> usize {
-    schedules as usize * EVENTS_A_SCHEDULE / if output == Output::None { 4 } else { 1 }
-}
+use crate::schedule::{EndState, Error, Plan, Rule, Schedule, Search, Target};
 
 /// One of two orders that end differently.
 #[derive(Debug, Serialize)]

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use super::account;
 use crate::run::builder::Builder;
-use crate::run::execution::{Execution, Frame};
+use crate::run::execution::{Execution, Frame, Stop};
 use crate::run::native::Native;
 use crate::run::program::Program;
 use crate::run::work_dir::{Input, WORK, WorkDir};
@@ -108,10 +108,14 @@ impl<'a> Stage<'a> {
         if self.refuses_probes.get() {
             return Ok(None);
         }
-        let Ok(execution) = self.try_briefly(input, plan)? else {
+        let Ok(mut execution) = self.try_briefly(input, plan)? else {
             self.refuses_probes.set(true);
             return Ok(None);
         };
+        let is_alone = execution.threading.as_ref().is_some_and(|it| it.threads() == 1);
+        if execution.stop == Stop::PlaysOn && is_alone && repeats_itself(&execution.stdout) {
+            execution.stop = Stop::Floods;
+        }
         let kept = Scratch::new()?;
         copy_tree(&execution.output, kept.path(), |_| true)?;
         Ok(Some(Execution { output: kept.path().to_owned(), _scratch: Some(kept), ..execution }))
@@ -173,6 +177,14 @@ impl<'a> Stage<'a> {
         self.session.replace(Some(session));
         Ok((history, dir))
     }
+}
+
+/// Whether the later half of the whole lines has none that the earlier lacks.
+fn repeats_itself(console: &str) -> bool {
+    let lines = Vec::from_iter(console.rsplit('\n').skip(1));
+    let (later, earlier) = lines.split_at(lines.len() / 2);
+    let said = foldhash::HashSet::from_iter(earlier);
+    !later.is_empty() && later.iter().all(|it| said.contains(it))
 }
 
 /// Empties `folder`. A runtime cannot change its working folder, so that one is only emptied in turn.
