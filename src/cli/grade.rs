@@ -1,27 +1,25 @@
 //! `cardring grade`.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::{Context, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Exit;
 use super::outputs::{Outputs, warn};
+use super::{Exit, progress};
 use crate::assignment::Assignment;
 use crate::games::ring::Fixture;
-use crate::grade::{Options, Shard, Store, grade_class, may_run};
+use crate::grade::{Options, Shard, Store, may_run};
 use crate::marks::Entries;
 use crate::platform::open_class;
 use crate::sandbox::{self, Limits, Protections};
 use crate::schedule::Schedules;
 use crate::submission::{Class, Identity};
 use crate::util::disk;
-use crate::util::text::{count, shell_word};
+use crate::util::text::shell_word;
 
 /// Grade a class, or one student's work
 #[derive(clap::Args)]
@@ -131,7 +129,10 @@ impl Grade {
             entries.memo.follow(&store.covers(&before), &class);
             store.save_memo(&entries.memo)?;
         }
-        grade(&assignment, &class, options, &store)?;
+        let shows_names =
+            !self.single && !self.outputs.is_anonymous() && !entries.memo.is_anonymous;
+        let early = shows_names.then_some((dir.as_path(), &entries));
+        progress::grade(&assignment, &class, options, &store, early)?;
         self.outputs.write(&dir, &store, &store.header()?, self.single, out)
     }
 
@@ -163,34 +164,6 @@ impl Grade {
 /// Workers spend much of their time waiting on students' sleeps, so one more keeps the cores busy.
 pub(super) fn default_jobs() -> NonZeroUsize {
     thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).saturating_add(1)
-}
-
-/// Grades a class into `store`, with a progress bar.
-pub(super) fn grade(
-    assignment: &Assignment,
-    class: &Class,
-    options: Options,
-    store: &Store,
-) -> anyhow::Result<()> {
-    let style =
-        ProgressStyle::with_template("{spinner} grading {wide_bar} {pos}/{len}, {eta} to go")?;
-    let bar = ProgressBar::new(options.shard.students(class).count() as u64).with_style(style);
-    bar.enable_steady_tick(std::time::Duration::from_millis(200));
-    let kept = AtomicUsize::new(0);
-    let graded = grade_class(assignment, class, store, options, |was_kept| {
-        kept.fetch_add(usize::from(was_kept), Ordering::Relaxed);
-        bar.inc(1);
-    });
-    bar.finish_and_clear();
-    graded?;
-    if let kept @ 1.. = kept.into_inner() {
-        let _ = writeln!(
-            io::stderr(),
-            "kept the stored results of {}, as nothing has changed for them",
-            count(kept, "student")
-        );
-    }
-    Ok(())
 }
 
 /// Every program would be stopped on a deck that needs more threads than a run may have.

@@ -12,6 +12,7 @@ mod gradebook;
 mod init;
 mod outputs;
 mod play;
+mod progress;
 mod replay;
 mod report;
 mod sources;

@@ -86,6 +86,10 @@ impl OneStudent {
 }
 
 impl Outputs {
+    pub(super) fn is_anonymous(&self) -> bool {
+        self.team.anonymous
+    }
+
     /// Leaves PrairieLearn something to read when the command has failed.
     pub(super) fn give_up(&self) {
         let why = "cardring could not grade this work. That is not the student's fault. Please \

@@ -21,7 +21,7 @@ pub struct Team {
     double: bool,
     /// Show a pseudonym in place of each student's name and id, until --reveal
     #[arg(long)]
-    anonymous: bool,
+    pub(super) anonymous: bool,
     /// End anonymous marking. What was entered under a pseudonym stays with its student
     #[arg(long, conflicts_with = "anonymous")]
     reveal: bool,

@@ -30,13 +30,13 @@ pub struct Options {
 }
 
 /// Grades each student whose work or assignment has changed since `store` last saw them.
-/// `done` is told, for each student, whether their stored result was kept.
+/// `done` is told each student's id, and whether their stored result was kept.
 pub fn grade_class(
     assignment: &Assignment,
     class: &Class,
     store: &Store,
     options: Options,
-    done: impl Fn(bool) + Sync,
+    done: impl Fn(&str, bool) -> Result<(), InputError> + Sync,
 ) -> Result<(), InputError> {
     let students: Vec<&Student> = options.shard.students(class).collect();
     let fingerprint = assignment.fingerprint()?;
@@ -67,10 +67,9 @@ pub fn grade_class(
     let work = || -> Result<(), InputError> {
         while let Some(student) = students.get(next.fetch_add(1, Ordering::Relaxed)) {
             // If results cannot be stored, there is no use in any worker going on.
-            let kept = job
-                .grade(student)
+            job.grade(student)
+                .and_then(|kept| done(&student.identity.id, kept))
                 .inspect_err(|_| next.store(students.len(), Ordering::Relaxed))?;
-            done(kept);
         }
         Ok(())
     };

@@ -49,7 +49,13 @@ impl Demo {
             single: false,
             memory: None,
         };
-        grade::grade(&assignment, &open_class(&work, &[], &|_| None)?, options, &store)?;
+        super::progress::grade(
+            &assignment,
+            &open_class(&work, &[], &|_| None)?,
+            options,
+            &store,
+            None,
+        )?;
         let header = store.header()?;
 
         writeln!(out, "Graded the work in {}. One of the findings:\n", work.display())?;

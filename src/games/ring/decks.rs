@@ -14,6 +14,8 @@ use crate::util::toml_file::TomlFile;
 pub struct Fixture {
     pub name: String,
     pub deck: Deck,
+    /// Whether it was made so that two players can win on their first draw.
+    pub is_a_tie: bool,
     /// Whether students' feedback leaves out its games.
     pub hidden: bool,
     /// Whether students who hand in output files need not play it.
@@ -82,8 +84,9 @@ pub fn fixtures(
             }
             error
         })?;
-        let DeckEntry { name, hidden, programs_only, .. } = entry;
-        Ok(Fixture { name: name.into_inner(), deck, hidden, programs_only })
+        let DeckEntry { name, kind, hidden, programs_only, .. } = entry;
+        let is_a_tie = kind == Some(DeckKind::Tie);
+        Ok(Fixture { name: name.into_inner(), deck, is_a_tie, hidden, programs_only })
     };
     entries.into_iter().map(fixture).collect()
 }

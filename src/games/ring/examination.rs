@@ -167,13 +167,10 @@ impl Judge for RingExamination<'_> {
         Ok(Run { case: Some(fixture.name.clone()), ..run })
     }
 
-    /// A whole game has far too many orders, but the search begins at its end, where most of its
-    /// races are. That is worth doing on the smallest table.
+    /// A whole game has far too many orders, and most of its races are at its end. A tie is all end.
     fn searches(&self, case: &Case) -> Option<Output> {
-        let with_turns = self.named().filter(|(_, it)| !is_dealt_a_win(self.ring, it));
-        let smallest =
-            with_turns.min_by_key(|(_, it)| (it.deck.players().max(2), it.deck.players() < 2))?;
-        (smallest.0 == case.name).then_some(Output::None)
+        let (name, _) = self.named().find(|(_, it)| it.is_a_tie)?;
+        (name == case.name).then_some(Output::None)
     }
 
     fn judges_ties(&self) -> bool {
@@ -250,11 +247,9 @@ fn completeness(execution: &Execution) -> Completeness {
 /// The deck that any program is likeliest to play: one on which turns are taken, that students may
 /// see, and whose cards a strict reader accepts.
 fn usual_deck(ring: &Ring) -> Option<&Fixture> {
-    let drawbacks =
-        |it: &&Fixture| (is_dealt_a_win(ring, it), it.hidden, it.deck.cards().contains(&Card(0)));
+    let drawbacks = |it: &&Fixture| {
+        let is_dealt_a_win = it.deck.deal().hands.iter().any(|hand| ring.rules.wins(hand));
+        (is_dealt_a_win, it.hidden, it.deck.cards().contains(&Card(0)))
+    };
     ring.fixtures.iter().min_by_key(drawbacks)
-}
-
-fn is_dealt_a_win(ring: &Ring, fixture: &Fixture) -> bool {
-    fixture.deck.deal().hands.iter().any(|hand| ring.rules.wins(hand))
 }
