@@ -16,11 +16,11 @@ use crate::finding::Status;
 use crate::grade::{Filling, Header, Shard, Store};
 use crate::marks::Entries;
 use crate::platform::{Gradebook, autolab, gradescope, prairielearn};
-use crate::report::{self, Feedback, Junit, Marks, Move, Row};
+use crate::report::{self, Feedback, Junit, Marks, Row};
 use crate::sandbox::Protections;
 use crate::submission::{FILLED_GRADEBOOK, MANUAL_MARKS, MARKERS, MOVED, Time};
+use crate::util::disk;
 use crate::util::text::{self, count, printable, printable_lines};
-use crate::util::{disk, sheet};
 
 /// The formats that are written only when asked for.
 #[derive(clap::Args, Default)]
@@ -171,7 +171,9 @@ impl Outputs {
         }?;
         writeln!(out, "\nThe report is {}", printable(&dir.join(page).to_string_lossy()))?;
         gradebook::write_list("Dealt to the markers", &dealt, out)?;
-        before.map_or(Ok(()), |before| list_moves(&before, dir, store, out))?;
+        let moves = before.map(|before| before.record_moves(dir, &store.memo()?)).transpose()?;
+        let heading = format!("Marks that moved, also listed in {}", dir.join(MOVED).display());
+        gradebook::write_list(&heading, &moves.unwrap_or_default(), out)?;
         self.fill_gradebook(given, &rows, dir, store, out)?;
         let is_old = |row: &&Row| row.review.iter().any(|why| why == Entries::HANDED_IN_AGAIN);
         let again = Vec::from_iter(
@@ -229,32 +231,6 @@ impl Outputs {
             None => Ok(()),
         }
     }
-}
-
-/// Lists the marks that have moved since the report `before`, and leaves the list in `dir`.
-fn list_moves(
-    before: &Marks,
-    dir: &Path,
-    store: &Store,
-    out: &mut impl Write,
-) -> anyhow::Result<()> {
-    let memo = store.memo()?;
-    let moves = Marks::read(dir).map(|now| now.since(before, &memo)).unwrap_or_default();
-    if moves.is_empty() {
-        return Ok(());
-    }
-    let rows = moves.iter().map(|Move { student, marks: [old, new], why }| {
-        // A spreadsheet would take `4 / 20` for a date.
-        let [old, new] = [old, new].map(|it| it.replace('/', "of"));
-        [&student.id, student.name.as_deref().unwrap_or_default(), &old, &new, why].map(sheet::cell)
-    });
-    let headings = ["id", "name", "before", "now", "why"].map(String::from);
-    disk::write(&dir.join(MOVED), sheet::to_csv([headings].into_iter().chain(rows), b',', true)?)?;
-    let told = |Move { student, marks: [old, new], why }: &Move| {
-        format!("{}: from {old} to {new}: {why}", student.title())
-    };
-    let heading = format!("Marks that moved, also listed in {}", dir.join(MOVED).display());
-    gradebook::write_list(&heading, &Vec::from_iter(moves.iter().map(told)), out)
 }
 
 /// What people have entered in `dir`, and the header to mark by.

@@ -8,6 +8,7 @@ use anyhow::ensure;
 
 use super::gradebook::write_list;
 use crate::grade::{Store, file_stem};
+use crate::submission::suffix_of;
 use crate::util::disk;
 use crate::util::text::count;
 
@@ -57,6 +58,7 @@ impl Sources {
 fn flattened(sources: impl Iterator<Item = (String, String)>) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
     for (path, text) in sources {
+        let text = if suffix_of(&path) == "java" { in_ascii(&text) } else { text };
         let name = path.rsplit('/').next().unwrap_or_default();
         let name = name.replace(|c: char| !c.is_alphanumeric() && !".-".contains(c), "_");
         let names = [name.clone()].into_iter().chain((2..).map(|nth| format!("{nth}-{name}")));
@@ -64,4 +66,13 @@ fn flattened(sources: impl Iterator<Item = (String, String)>) -> BTreeMap<String
         files.extend(free.map(|name| (name, text)));
     }
     files
+}
+
+/// The same Java. JPlag guesses each file's encoding, and drops a student if it guesses wrongly.
+fn in_ascii(java: &str) -> String {
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).into(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    java.encode_utf16().map(escape).collect()
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::ensure;
 
 use crate::grade::{Header, Shard, Store};
-use crate::marks::Entries;
+use crate::marks::{self, Entries};
 use crate::submission::Fate;
 use crate::util::text::count;
 
@@ -65,16 +65,12 @@ impl Team {
             header.is_a_class() && header.shard == Shard::WHOLE,
             "--markers is for a whole class; give it to the `report` that merges any shards"
         );
-        let (mut entries, class) =
-            (Entries::load(dir, &header.scheme.rubric)?, store.class(header));
-        entries.assign(&class)?;
-        let sheets =
-            entries.deal(dir, (header, &class), &self.markers, 1 + usize::from(self.double))?;
-        Ok(Vec::from_iter(
-            sheets
-                .iter()
-                .map(|(path, size)| format!("{}: {}", path.display(), count(*size, "student"))),
-        ))
+        let (class, each) = (store.class(header), 1 + usize::from(self.double));
+        let sheets = marks::deal(dir, (&header.scheme.rubric, &class), &self.markers, each)?;
+        let told = sheets
+            .iter()
+            .map(|(at, size)| format!("{}: {}", at.display(), count(*size, "student")));
+        Ok(told.collect())
     }
 }
 

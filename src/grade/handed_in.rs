@@ -19,14 +19,28 @@ impl HandedIn {
         Self(kept.join("handed-in"))
     }
 
-    /// Copies from `work` all but the files that have the name of a `supplied` one, since the
-    /// instructor's take the place of those.
+    /// A file's name with its package, if it declares one.
+    pub fn full_name(file: &Path, source: &[u8]) -> String {
+        let source = String::from_utf8_lossy(source);
+        let package = source.lines().find_map(|line| line.trim().strip_prefix("package "));
+        format!(
+            "{}.{}",
+            package.and_then(|it| it.split(';').next()).unwrap_or_default().trim(),
+            name_of(file)
+        )
+    }
+
+    /// Copies from `work` all but the files whose place a `supplied` one takes.
     pub fn save(&self, work: &Path, supplied: &BTreeSet<String>) -> io::Result<()> {
+        let is_supplied = |file: &Path| {
+            let source = text::read(file, MAX_SOURCE_BYTES).unwrap_or_default();
+            supplied.contains(&Self::full_name(file, source.as_bytes()))
+        };
         let is_wanted = |file: &Path| {
             let name = name_of(file);
             // A program's output and input are text files too, but have numbers in their names.
             let is_prose = suffix_of(&name) == "txt" && !name.contains(char::is_numeric);
-            (is_source(&name) || is_for_reading(&name) || is_prose) && !supplied.contains(&name)
+            (is_source(&name) || is_for_reading(&name) || is_prose) && !is_supplied(file)
         };
         copy_tree(work, &self.0, is_wanted).map(drop)
     }

@@ -19,7 +19,7 @@ use crate::run::{
 };
 use crate::sandbox;
 use crate::schedule::{Error, Schedule, Unsupported};
-use crate::submission::{Class, Refusal, Student, name_of};
+use crate::submission::{Class, Refusal, Student};
 use crate::util::text;
 
 const NOT_SCHEDULED: &str = "the program was not scheduled, so data races were not looked for, and \
@@ -31,7 +31,7 @@ pub struct Grader<'a> {
     assignment_name: String,
     /// The names of the hidden cases.
     hidden: BTreeSet<String>,
-    /// The names of the files that the instructor supplies.
+    /// The full names of the files that the instructor supplies.
     supplied: BTreeSet<String>,
     builder: Builder<'a>,
     scheduler: Scheduler<'a>,
@@ -44,7 +44,7 @@ impl<'a> Grader<'a> {
         let supplied = supplied.flat_map(|it| assignment.folder.files_under(it)).flatten();
         Self {
             assignment,
-            supplied: supplied.map(|(path, _)| name_of(&path)).collect(),
+            supplied: supplied.map(|(path, bytes)| HandedIn::full_name(&path, &bytes)).collect(),
             assignment_name: assignment.folder.shareable_name(),
             hidden: assignment.scheme().hidden,
             builder: Builder::new(&assignment.folder, &assignment.launch),

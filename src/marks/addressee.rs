@@ -32,6 +32,15 @@ pub fn title(student: &Identity, memo: &Memo) -> String {
     memo.pseudonym(&student.id).map_or_else(|| student.title(), str::to_owned)
 }
 
+/// Those who have or had the id that was `typed`.
+pub fn owners<'a>(typed: &str, (class, memo): (&'a [Identity], &Memo)) -> Vec<&'a Identity> {
+    let all = |fits: fn(&str, &str) -> bool| {
+        let is_alias = |id| memo.aliases_of(id).iter().any(|it| fits(typed, &it.id));
+        Vec::from_iter(class.iter().filter(|it| fits(typed, &it.id) || is_alias(&it.id)))
+    };
+    Some(all(|typed, id| typed == id)).filter(|it| !it.is_empty()).unwrap_or_else(|| all(could_be))
+}
+
 /// The student who has or had this id, if the name beside it agrees. Otherwise why there is none, and the
 /// ids of those who may be meant.
 pub fn addressee<'a>(
@@ -41,11 +50,7 @@ pub fn addressee<'a>(
 ) -> Result<&'a Identity, (String, Vec<String>)> {
     let all = |fits: &dyn Fn(&Identity) -> bool| Vec::from_iter(class.iter().filter(|it| fits(it)));
     let titles = |students: &[&Identity]| text::list(students.iter().map(|it| title(it, memo)));
-    let ids_fit = |fits: fn(&str, &str) -> bool| {
-        all(&|it| fits(id, &it.id) || memo.aliases_of(&it.id).iter().any(|it| fits(id, &it.id)))
-    };
-    let exact = ids_fit(|typed, id| typed == id);
-    let owners = if exact.is_empty() { ids_fit(could_be) } else { exact };
+    let owners = owners(id, (class, memo));
     let (why, named) = match owners[..] {
         [] => {
             let named = all(&|it| [id, name].iter().any(|typed| it.fit(typed) == Fit::Wholly));

@@ -1,6 +1,6 @@
 //! All that people have entered in an output folder, and which version of the work they had seen.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,12 +11,12 @@ use super::addressee::{Unapplied, title};
 use super::disguise::Disguise;
 use super::manual::{Manual, ON_SOURCE};
 use super::overrides::Overrides;
-use super::team::{self, Judgement};
+use super::team::Judgement;
 use super::{annotation, twins};
 use crate::assignment::Rubric;
 use crate::finding::Label;
 use crate::grade::{Cover, Dated, Header, Memo, Record, Store};
-use crate::submission::{Identity, MANUAL_MARKS, MARKERS, OVERRIDES, Time};
+use crate::submission::{Identity, MANUAL_MARKS, OVERRIDES, Time};
 use crate::util::text::{self, InputError};
 
 pub struct Entries {
@@ -74,33 +74,6 @@ impl Entries {
         } else {
             Ok(())
         }
-    }
-
-    /// Deals out the students who have fewer than `each` markers, in a new sheet for each of
-    /// `markers`. It gives those sheets, and how many students each has.
-    pub fn deal(
-        &self,
-        out: &Path,
-        (header, class): (&Header, &[Identity]),
-        markers: &[String],
-        each: usize,
-    ) -> Result<Vec<(PathBuf, usize)>, InputError> {
-        let mut shown = Vec::from_iter(class.iter().map(|it| {
-            let opinions = self.manual.of(&it.id).into_iter().flat_map(|it| &it.opinions);
-            let student = self.disguise(it).map_or_else(|| it.clone(), |as_| as_.identity(it));
-            (student, BTreeSet::from_iter(opinions.map(|it| it.marker.as_str())))
-        }));
-        shown.sort_by(|one, other| one.0.id.cmp(&other.0.id));
-        let shown = Vec::from_iter(shown.iter().map(|(student, has)| (student, has.clone())));
-        let write = |(marker, students): (&str, Vec<&Identity>)| {
-            let later = (2..).map(|nth| format!("{marker} ({nth}).csv"));
-            let paths = [format!("{marker}.csv")].into_iter().chain(later);
-            let path = paths.map(|name| out.join(MARKERS).join(name)).find(|it| !it.exists());
-            let path = path.unwrap_or_default();
-            Manual::offer(&path, &header.scheme.rubric, students.iter().copied())?;
-            Ok((path, students.len()))
-        };
-        team::deal(markers, each, &shown).into_iter().map(write).collect()
     }
 
     /// How a student is shown, for as long as marking is anonymous.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use super::addressee::{Unapplied, addressee, could_be};
+use super::addressee::{Unapplied, addressee, could_be, owners};
 use super::annotation;
 use super::team::{self, ManualEntry, Opinion};
 use crate::assignment::{DAY, Points, Rubric};
@@ -169,7 +169,7 @@ impl Manual {
             let mut seen = BTreeMap::new();
             for row @ Typed { id, name, line, .. } in rows {
                 let error = |cause: String| InputError::at(file, *line, cause);
-                if row.ids_within.iter().any(|id| addressee(id, "", class).is_ok()) {
+                if row.ids_within.iter().any(|id| !owners(id, class).is_empty()) {
                     return Err(error(OPEN_QUOTE.to_owned()));
                 }
                 let student = match addressee(id, name, class) {

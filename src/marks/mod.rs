@@ -41,7 +41,7 @@ pub use mistakes::{Charge, Mistake};
 pub use overrides::Override;
 pub use shown::Shown;
 pub use standing::{CheckMark, Standing, inputs};
-pub use team::Opinion;
+pub use team::{Opinion, deal};
 
 use self::lateness::{Lateness, Timing};
 use self::standing::Tally;

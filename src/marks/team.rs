@@ -3,12 +3,16 @@
 //! A cell of `manual.csv` has the last word. Without one, the markers must agree.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use super::manual::{self, Entered};
+use super::entries::Entries;
+use super::manual::{self, Entered, Manual};
 use crate::assignment::{DAY, Points, Rubric};
+use crate::submission::{Identity, MARKERS};
+use crate::util::text::InputError;
 
 /// What people have entered for one student.
 #[derive(Clone, Debug, Default)]
@@ -109,23 +113,37 @@ pub fn merge(rubric: &Rubric, own: &[&Entered], mut opinions: Vec<Opinion>) -> M
     ManualEntry { judgement, extension: extension.unwrap_or_default(), delay, opinions, disputed }
 }
 
-/// The students to give to each of `markers`, so that every student has `each` markers and the
-/// loads are even. `class` has each student, and the markers that they have already.
-pub fn deal<'a, S: Copy>(
-    markers: &'a [String],
+/// Deals out the students who have fewer than `each` markers, so that the loads of `markers` are
+/// even. Each gets a new sheet in `out`. It gives those sheets, and how many students each has.
+pub fn deal(
+    out: &Path,
+    (rubric, class): (&Rubric, &[Identity]),
+    markers: &[String],
     each: usize,
-    class: &[(S, BTreeSet<&str>)],
-) -> BTreeMap<&'a str, Vec<S>> {
-    let load = |marker: &str| class.iter().filter(|(_, has)| has.contains(marker)).count();
-    let mut loads = BTreeMap::from_iter(markers.iter().map(|it| (it.as_str(), load(it))));
-    let mut dealt: BTreeMap<&str, Vec<S>> = BTreeMap::new();
-    for (student, has) in class {
-        let mut free = Vec::from_iter(loads.iter_mut().filter(|(it, _)| !has.contains(*it)));
-        free.sort_by_key(|(_, load)| **load);
-        for (marker, load) in free.into_iter().take(each.saturating_sub(has.len())) {
-            *load += 1;
-            dealt.entry(marker).or_default().push(*student);
-        }
+) -> Result<Vec<(PathBuf, usize)>, InputError> {
+    let mut entries = Entries::load(out, rubric)?;
+    entries.assign(class)?;
+    let mut class = Vec::from_iter(class.iter().map(|it| {
+        let opinions = entries.manual.of(&it.id).into_iter().flat_map(|it| &it.opinions);
+        let shown = entries.disguise(it).map_or(it.clone(), |disguise| disguise.identity(it));
+        (shown, BTreeSet::from_iter(opinions.map(|it| &it.marker)))
+    }));
+    class.sort_by(|one, other| one.0.id.cmp(&other.0.id));
+    let load = |marker| class.iter().filter(|(_, has)| has.contains(marker)).count();
+    let mut hands = Vec::from_iter(markers.iter().map(|it| (it, load(it), Vec::new())));
+    for (student, has) in &class {
+        let mut free = Vec::from_iter(hands.iter_mut().filter(|hand| !has.contains(hand.0)));
+        free.sort_by_key(|(_, load, dealt)| load + dealt.len());
+        free.into_iter().take(each.saturating_sub(has.len())).for_each(|hand| hand.2.push(student));
     }
-    dealt
+    let write = |(marker, _, dealt): (&String, usize, Vec<&Identity>)| {
+        let later = (2..).map(|nth| format!("{marker} ({nth}).csv"));
+        let mut paths = [format!("{marker}.csv")]
+            .into_iter()
+            .chain(later)
+            .map(|name| out.join(MARKERS).join(name));
+        let path = paths.find(|it| !it.exists()).unwrap_or_default();
+        Manual::offer(&path, rubric, dealt.iter().copied()).map(|()| (path, dealt.len()))
+    };
+    hands.into_iter().filter(|hand| !hand.2.is_empty()).map(write).collect()
 }

@@ -49,10 +49,6 @@ fn claim(entry: &Path) -> Option<Claim> {
     Some(Claim { role: Role::Upload, ..Claim::new(identity, entry, &fields[at + 1..].join("- ")) })
 }
 
-pub fn count(entries: &[PathBuf]) -> usize {
-    entries.iter().filter_map(|entry| claim(entry)).count()
-}
-
 pub fn claims(entries: &[PathBuf]) -> Vec<Claim> {
     let mut claims: Vec<Claim> = entries.iter().filter_map(|entry| claim(entry)).collect();
     // A group's uploads bear the names of whichever members made them.

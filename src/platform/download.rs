@@ -75,9 +75,9 @@ enum Platform {
 fn platform_of(entries: &[PathBuf]) -> Option<Platform> {
     let candidates = entries.iter().filter(|entry| !is_document(entry)).count();
     let counts = [
-        (Platform::Moodle, moodle::count(entries)),
+        (Platform::Moodle, moodle::claims(entries).len()),
         (Platform::Blackboard, blackboard::count(entries)),
-        (Platform::Brightspace, brightspace::count(entries)),
+        (Platform::Brightspace, brightspace::claims(entries).len()),
         (Platform::Gradescope, gradescope::count(entries)),
         (Platform::Canvas, canvas::count(entries)),
     ];

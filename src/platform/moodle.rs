@@ -33,10 +33,6 @@ pub fn claims(entries: &[PathBuf]) -> Vec<Claim> {
     entries.iter().filter_map(|entry| claim(entry)).collect()
 }
 
-pub fn count(entries: &[PathBuf]) -> usize {
-    claims(entries).len()
-}
-
 /// Versions before 4.1 need the last `_`, and later ones allow it.
 pub fn feedback_name(prefix: &str) -> String {
     format!("{prefix}_assignsubmission_file_/feedback.html")

@@ -14,7 +14,7 @@ use crate::grade::{Header, Store, file_stem};
 use crate::marks::{Entries, Marked, Shown};
 use crate::submission::{HANDED_IN, suffix_of};
 use crate::util::disk;
-use crate::util::text::InputError;
+use crate::util::text::{self, InputError};
 
 /// Marks the class in `store` and writes it to `out`. `visit` sees each student's feedback.
 pub fn write(
@@ -38,18 +38,12 @@ pub fn write(
         let file = |suffix: &str| out.join("feedback").join(format!("{}.{suffix}", row.stem));
         disk::write(&file("txt"), style::plain(&feedback.text()))?;
         disk::write(&file("html"), pages.student(&feedback).map_err(|error| failed(&error))?)?;
-        if header.is_a_class() {
-            let (folder, work) = (out.join(HANDED_IN), store.handed_in(id));
-            let blot = |text: String| disguise.as_ref().map(|it| it.text(&text)).unwrap_or(text);
-            let documents = put_documents(&folder, &row.stem, work.documents())?;
-            let documents = documents.into_iter().map(|(name, link)| (blot(name), link));
-            let sources = work.sources().map(|(name, text)| (blot(name), blot(text)));
-            let page = pages.work(&feedback, &row, documents, sources);
-            disk::write(
-                &folder.join(format!("{}.html", row.stem)),
-                page.map_err(|it| failed(&it))?,
-            )?;
-        }
+        let (folder, work) = (out.join(HANDED_IN), store.handed_in(id));
+        let blot = |text: String| disguise.as_ref().map(|it| it.text(&text)).unwrap_or(text);
+        let documents = put_documents(&folder, &row.stem, work.documents(), blot)?;
+        let sources = work.sources().map(|(name, text)| (blot(name), blot(text)));
+        let page = pages.work(&feedback, &row, &documents, sources).map_err(|it| failed(&it))?;
+        disk::write(&folder.join(format!("{}.html", row.stem)), page)?;
         visit(&feedback);
         rows.push(row);
         Ok(marked)
@@ -91,16 +85,23 @@ fn put_documents(
     folder: &Path,
     stem: &str,
     documents: impl Iterator<Item = (String, PathBuf)>,
+    blot: impl Fn(String) -> String,
 ) -> Result<Vec<(String, String)>, InputError> {
     let own = folder.join(format!("{stem}.files"));
     let _ = fs::remove_dir_all(&own);
     let put = |(nth, (name, file)): (usize, (String, PathBuf))| {
-        let suffix = suffix_of(&name);
         // A browser would run the scripts in a student's web page, and would only save Markdown.
-        let suffix = if ["html", "md"].contains(&&*suffix) { "txt" } else { &suffix };
-        let link = format!("{stem}.files/{nth}.{suffix}");
-        let copied = fs::create_dir_all(&own).and_then(|()| fs::copy(file, folder.join(&link)));
-        copied.map(|_| (name, link)).map_err(|error| disk::unwritable(&own, &error))
+        let is_text = ["txt", "html", "md"].contains(&&*suffix_of(&name));
+        let link =
+            format!("{stem}.files/{nth}.{}", if is_text { "txt".into() } else { suffix_of(&name) });
+        let copy = folder.join(&link);
+        let copied = match is_text {
+            true => fs::read(file).and_then(|it| {
+                disk::put(&copy, format!("\u{feff}{}", blot(text::decode(&it).into())))
+            }),
+            false => fs::create_dir_all(&own).and_then(|()| fs::copy(file, &copy)).map(drop),
+        };
+        copied.map(|()| (blot(name), link)).map_err(|error| disk::unwritable(&copy, &error))
     };
     (1..).zip(documents).map(put).collect()
 }

@@ -19,7 +19,7 @@ pub use exploration::exploration;
 pub use feedback::{Feedback, check_line};
 pub use folder::{pages, write};
 pub use junit::Junit;
-pub use moved::{Marks, Move};
+pub use moved::Marks;
 pub use replay::replay;
 pub use results::RunJson;
 pub use summary::{Row, table};

@@ -10,7 +10,9 @@ use serde::Deserialize;
 
 use crate::assignment::Points;
 use crate::grade::Memo;
-use crate::submission::Identity;
+use crate::submission::{Identity, MOVED};
+use crate::util::text::InputError;
+use crate::util::{disk, sheet};
 
 #[derive(Deserialize)]
 pub struct Marks {
@@ -47,30 +49,33 @@ struct Part {
     checks: Vec<Part>,
 }
 
-pub struct Move {
-    pub student: Identity,
-    /// The mark before and after, such as "74 / 80".
-    pub marks: [String; 2],
-    pub why: String,
-}
-
 impl Marks {
     pub fn read(out: &Path) -> Option<Self> {
         serde_json::from_reader(BufReader::new(File::open(out.join("results.json")).ok()?)).ok()
     }
 
-    /// A mark that only gained the points for which it was waiting has not moved.
-    pub fn since(&self, before: &Self, memo: &Memo) -> Vec<Move> {
-        let old = BTreeMap::from_iter(before.students.iter().map(|it| (memo.owner_of(&it.id), it)));
-        let has_new_rules = differ(&before.fingerprint, &self.fingerprint);
-        let moved = self.students.iter().filter_map(|new| {
-            let old = *old.get(memo.owner_of(&new.id))?;
-            let marks = [old, new].map(|it| format!("{} / {}", it.score, it.max_score));
-            let student = Identity { name: new.name.clone(), ..Identity::labelled(&new.id) };
-            let why = why(old, new, has_new_rules).filter(|_| marks[0] != marks[1])?;
-            Some(Move { student, marks, why })
-        });
-        moved.collect()
+    /// Tells of each mark that has moved from these to the report that is now in `out`, and leaves
+    /// the list there. Points that wait for a marker, or did so, are no move.
+    pub fn record_moves(&self, out: &Path, memo: &Memo) -> Result<Vec<String>, InputError> {
+        let Some(now) = Self::read(out) else { return Ok(Vec::new()) };
+        let old = BTreeMap::from_iter(self.students.iter().map(|it| (memo.owner_of(&it.id), it)));
+        let has_new_rules = differ(&self.fingerprint, &now.fingerprint);
+        let mut rows = vec![["id", "name", "before", "now", "why"].map(String::from)];
+        let mut told = Vec::new();
+        for new @ Student { id, name, .. } in &now.students {
+            let Some(&old) = old.get(memo.owner_of(id)) else { continue };
+            // A spreadsheet would take `4 / 20` for a date.
+            let [from, to] = [old, new].map(|it| format!("{} of {}", it.score, it.max_score));
+            let Some(why) = why(old, new, has_new_rules).filter(|_| from != to) else { continue };
+            let title = Identity { name: name.clone(), ..Identity::labelled(id) }.title();
+            told.push(format!("{title}: from {from} to {to}: {why}"));
+            rows.push([id, name.as_deref().unwrap_or_default(), &from, &to, &why].map(sheet::cell));
+        }
+        if !told.is_empty() {
+            let (path, csv) = (out.join(MOVED), sheet::to_csv(rows, b',', true));
+            disk::write(&path, csv.map_err(|error| disk::unwritable(&path, &error))?)?;
+        }
+        Ok(told)
     }
 }
 
@@ -89,10 +94,12 @@ impl Student {
 
 fn why(old: &Student, new: &Student, has_new_rules: bool) -> Option<String> {
     let (was, now, absent) = (old.parts(), new.parts(), Part::default());
+    let awaits = |part: &Part| part.result == "awaited";
     let (mut changes, mut is_judged_anew, mut is_repriced) = (Vec::new(), false, false);
     for name in was.keys().chain(now.keys().filter(|name| !was.contains_key(*name))) {
         let [old, new] = [&was, &now].map(|parts| parts.get(name).copied().unwrap_or(&absent));
-        if old.max_score == new.max_score && (old.score == new.score || old.result == "awaited") {
+        if old.max_score == new.max_score && (old.score == new.score || awaits(old) || awaits(new))
+        {
             continue;
         }
         let is_ours = |it: &Part| !["", "awaited", "entered", "overridden"].contains(&&*it.result);
@@ -105,11 +112,11 @@ fn why(old: &Student, new: &Student, has_new_rules: bool) -> Option<String> {
         });
         changes.push(format!("`{name}` went from {old} to {new}"));
     }
-    let was_marked = was.values().all(|it| it.result != "awaited");
+    let is_marked = !was.values().chain(now.values()).any(|part| awaits(part));
     let others = [old, new].map(|it| {
         let whole = it.overrides.iter().find(|set| set.name.is_none());
         [
-            ("the adjustment", Some(it.adjustment).filter(|&it| was_marked && it != 0.0)),
+            ("the adjustment", Some(it.adjustment).filter(|&it| is_marked && it != 0.0)),
             ("the late penalty", it.lateness.as_ref().map(|late| late.score.to_f64())),
             ("the override of the whole mark", whole.map(|set| set.score.to_f64())),
         ]

@@ -138,7 +138,10 @@ impl Explainer<'_> {
             self.steps.remove(&(at, AFTER_DELAYS));
             self.add(at, " went on and");
         }
-        if let Some(&(own, theirs)) = past.first().or(future.first()) {
+        // It is the last delay that brings the fault about.
+        if let Some(&(own, theirs)) = past.first().or(future.first())
+            && number + 1 == self.history.delays.len()
+        {
             for (&(at, kind), step) in &mut self.steps {
                 step.conflicts = kind == AFTER_DELAYS && [own, theirs].contains(&at);
             }

@@ -373,6 +373,9 @@ fn each_race_of_the_gallery_is_pictured_as_it_happened_and_has_help() {
             hands.iter_mut().for_each(|hand| (hand.truncate(4), hand.sort_unstable()).1);
             assert_eq!(hands, logged_hands(&desk, finding["replay"].as_str().unwrap()), "{name}");
         }
+        let clipped = "(({x, y, width, height}, box) => [box.x - x, box.y - y, x + width - box.x - box.width, \
+            y + height - box.y - box.height].some(room => room < 0))(ring.viewBox.baseVal, ring.getBBox())";
+        assert_eq!(tab.eval(clipped), false, "{name}");
         let waits = text(&mut tab, "document.getElementById('waits').innerText");
         let notes =
             finding["labels"].as_array().unwrap().iter().map(|it| it["note"].as_str().unwrap());

@@ -27,6 +27,7 @@ fn a_marks_folder_opens_with_its_overrides_and_keeps_every_field() {
     let old = desk.json("marks/results.json");
     let ran = desk.run("report marks -a sheet").exits(0);
     assert_eq!(ran.stderr, "");
+    ran.says("unscheduled: from 90 of 90 to 54 of 100: ");
     let new = desk.json("marks/results.json");
     assert_fields_stay(&old, &new, "");
     let mark = |it: &Value| {
@@ -68,6 +69,7 @@ fn a_folder_of_format_2_opens_with_its_entries_and_keeps_its_hidden_deck_hidden(
     let desk = Desk::new();
     desk.copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/format-2"), "");
     let old = desk.json("marks/results.json");
+    let entered = desk.json("marks/store/memo.json")["memo"]["entered"].clone();
     desk.edit("sheet/assignment.toml", "hidden = true", "");
     desk.run("report marks -a sheet").exits(0);
     let new = desk.json("marks/results.json");
@@ -77,6 +79,8 @@ fn a_folder_of_format_2_opens_with_its_entries_and_keeps_its_hidden_deck_hidden(
         Vec::from_iter(students.map(|it| fields.map(|field| it[field].clone())))
     };
     assert_eq!(marks(&new), marks(&old));
+    // Its entries are still tied to the work that they were given to.
+    assert_eq!(desk.json("marks/store/memo.json")["memo"]["entered"], entered);
     let feedback = desk.read("marks/feedback/hoards.txt");
     assert!(feedback.contains("on hidden decks") && !feedback.contains("hostage"), "{feedback}");
 }

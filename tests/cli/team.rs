@@ -40,7 +40,7 @@ fn three_markers_mark_a_canvas_class_anonymously_through_to_the_gradebook() {
         for n in 0..30 {
             let name = format!("quill{}{}", (b'a' + n / 6) as char, (b'a' + n % 6) as char);
             desk.copy("right", "one");
-            desk.write("one/report.md", format!("worth {}", n % 20));
+            desk.write("one/report.md", format!("{name} earns {}", n % 20));
             desk.write(
                 format!("one/{name}.py"),
                 format!("# by {name}, {}\n", 70100 + u32::from(n)),
@@ -75,7 +75,7 @@ fn three_markers_mark_a_canvas_class_anonymously_through_to_the_gradebook() {
                 desk.edit(
                     &sheet,
                     &format!("{id},,,,"),
-                    &format!("{id},,{},,From {marker}", &report[6..]),
+                    &format!("{id},,{},,From {marker}", report.rsplit(' ').next().unwrap()),
                 );
             }
         }
@@ -194,11 +194,11 @@ fn a_regrade_lists_the_marks_that_moved_and_why() {
     desk.copy("right", "class/al");
     assert_eq!(
         moved(GRADE),
-        "al: from 84 / 100 to 90 / 100: the work has changed; `final-pile` went from 0 / 6 (failed) to 6 / 6 (passed)"
+        "al: from 84 of 100 to 90 of 100: the work has changed; `final-pile` went from 0 / 6 (failed) to 6 / 6 (passed)"
     );
     desk.write("marks/manual.csv", "id,Report,days_late\nkay,12,1\nal,10,0");
     let late = "the late penalty went from nothing to 10";
-    assert_eq!(moved("report marks"), format!("kay: from 92 / 100 to 82 / 100: {late}"));
+    assert_eq!(moved("report marks"), format!("kay: from 92 of 100 to 82 of 100: {late}"));
     assert_eq!(moved("report marks"), "");
     assert!(desk.read("marks/moved.csv").ends_with(&format!("kay,,92 of 100,82 of 100,{late}\n")));
     desk.edit("work/assignment.toml", "manual = 20", "manual = 25");
@@ -239,4 +239,17 @@ fn sources_are_exported_without_supplied_code_and_the_same_work_is_listed() {
         ["ann/2-my_pile.py", "ann/my_pile.py", "bo/x.py", "bo/y.py", "cy/x.py"]
     );
     desk.run("export sources marks --out sources").exits(2).says("is not empty");
+}
+
+#[test]
+fn java_is_exported_in_ascii_even_if_a_supplied_class_of_another_package_has_its_name() {
+    let desk = course("");
+    desk.edit("work/assignment.toml", "[launch]", "[launch]\nsupplied = 'given'");
+    desk.write("work/given/api/Card.java", "package api;");
+    desk.write("class/ann/Card.java", "// é🂡");
+    desk.write("class/bo/Card.java", b"// caf\xe9");
+    desk.run(GRADE);
+    desk.run("export sources marks --out sources").exits(0);
+    let exported = ["ann", "bo"].map(|id| desk.read(format!("sources/{id}/Card.java")));
+    assert_eq!(exported, [r"// \u00e9\ud83c\udca1", r"// caf\u00e9"]);
 }

@@ -28,7 +28,7 @@ pub fn scene(
     }
     let mut scene = match written.is_cut_short() {
         true => as_played(ring, dealt, execution.threading.as_ref()?, written)?,
-        false => written.picture()?.whole,
+        false => table_of(written)?,
     };
     scene.after = "Nobody moves again.";
     let mut add = |name: &str, note: String, words: String, frames: &[Frame]| {
@@ -43,7 +43,9 @@ pub fn scene(
     for ThreadState { name, doing, frames } in &execution.threads {
         let note = match doing {
             Doing::Exiting => continue,
-            Doing::Locking(Some(holder)) | Doing::LockedOut(holder) => {
+            Doing::Locking(Some(holder)) | Doing::LockedOut(holder)
+                if holder.starts_with("player") =>
+            {
                 format!("waits for {holder}")
             }
             Doing::Running => "goes round a loop".to_owned(),
@@ -52,6 +54,16 @@ pub fn scene(
         add(name, note, format!("is {doing}"), frames);
     }
     Some(scene)
+}
+
+/// A record that is at odds with itself does not show where the cards were.
+fn table_of(game: &Judged<'_>) -> Option<Scene> {
+    let mut errors = game.findings.iter().filter(|it| it.is_error());
+    let is_sound = errors.all(|it| {
+        ![Check::Format, Check::Turn, Check::DrawOrder, Check::Hand, Check::Causality]
+            .contains(&it.check)
+    });
+    Some(game.picture().filter(|_| is_sound)?.whole)
 }
 
 fn as_played(
@@ -66,9 +78,8 @@ fn as_played(
     let made = made.flat_map(|line| [line.text.as_str(), "\n"]).collect();
     let transcript = Transcript::from_files(&Files::from([("lines".into(), made)]), &ring.layout);
     let game = judge(ring, dealt, &transcript, Completeness::CutOff);
-    let is_sound = game.findings.iter().all(|it| !it.is_error() || it.check == Check::Files);
     let has_all = game.turns().into_iter().zip(written.turns()).all(|(made, read)| made >= read);
-    let mut scene = game.picture().filter(|_| is_sound && has_all)?.whole;
+    let mut scene = table_of(&game).filter(|_| has_all)?;
     scene.forget_lines();
 
     // A thread may have stopped in the middle of a turn that it had yet to log.
@@ -89,7 +100,14 @@ fn as_played(
     // A thread has no name until it logs a turn. If all such have drawn, it is no matter which is which.
     let nameless = Vec::from_iter((0..scene.size()).filter(|&seat| !seats.contains(&Some(seat))));
     if nameless_draws == nameless.len() {
-        nameless.into_iter().try_for_each(|seat| scene.add_draw(seat))?;
+        for seat in nameless {
+            scene.add_draw(seat)?;
+            scene.waits.push(Wait {
+                player: Some(seat),
+                note: "stops mid-turn".into(),
+                words: String::new(),
+            });
+        }
     } else if nameless_draws > 0 {
         return None;
     }

@@ -58,7 +58,8 @@ function restore() {
   sorted = { column: headings[column] ? column : -1, sign: asked.get("sign") === "-1" ? -1 : 1 };
   show();
   const list = document.getElementById(asked.get("list")) ?? table;
-  const links = [...list.querySelectorAll(`a[data-kind="${asked.get("kind") === "work" ? "work" : "feedback"}"]`)];
+  const kind = asked.get("kind");
+  const links = [...list.querySelectorAll("a")].filter((link) => link.dataset.kind === kind);
   const from = links.findIndex((link) => link.dataset.stem === asked.get("from"));
   if (from < 0) return;
   const onward = { next: links.slice(from + 1), previous: links.slice(0, from).reverse() };

@@ -83,7 +83,6 @@ impl Pages {
         }
         let context = json!({
             "title": header.scheme.title,
-            "is_a_class": header.is_a_class(),
             "markers": markers,
             "to_mark": Vec::from_iter(to_mark),
             "strays": Vec::from_iter(strays.filter(|_| header.shard == Shard::WHOLE)),
@@ -134,7 +133,7 @@ impl Pages {
         &self,
         feedback: &Feedback<'_>,
         row: &Row,
-        documents: impl Iterator<Item = (String, String)>,
+        documents: &[(String, String)],
         sources: impl Iterator<Item = (String, String)>,
     ) -> Result<String, Error> {
         let mut notes: BTreeMap<(&str, u32), Vec<Value>> = BTreeMap::new();
@@ -159,7 +158,7 @@ impl Pages {
         let context = json!({
             "title": feedback.scheme.title,
             "row": row,
-            "documents": Vec::from_iter(documents),
+            "documents": documents,
             "sources": Vec::from_iter(sources.map(listing)),
         });
         self.render("work.html", context)

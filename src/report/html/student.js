@@ -12,7 +12,8 @@
  * @property {number[]} claims
  * @property {number[]} [first]
  * @property {string} [after]
- * @property { {player: ?number, pile: ?number, half: ?string, written: ?Card[]} } [blame]
+ * @property { {player: ?number, pile: ?number, half: ?string, named: ?number,
+ *   written: ?Card[]} } [blame]
  * @property { {player: ?number, note: string, words: string}[]} [waits] */
 /** @typedef { {file: ?string, line: ?number, message: string, severity: string} } Fault */
 /** @typedef { {name: string, scene: Scene, fault: ?Fault} } Game */
@@ -59,7 +60,8 @@ function add(parent, name, attributes, text = "") {
  * its look. @returns {void} */
 function drawBox([x, y], { kind, title, note }, cards, [moved, look]) {
   const [width, height] = kind.startsWith("hand") ? [30, 40] : [24, 30];
-  let faces = cards.map((card, place) => ({ text: `${card ?? "?"}`, look: place === moved ? `card ${look}` : "card" }));
+  let faces = cards.map((card) => ({ text: `${card ?? "?"}`, look: "card" }));
+  if (moved >= 0) faces[moved].look += ` ${look}`;
   if (faces.length > 8) {
     faces = [...faces.slice(0, 6), { text: `+${faces.length - 7}`, look: "gap" }, faces.at(-1)];
   }
@@ -86,10 +88,12 @@ function caption({ scene, fault }, count) {
   const sentences = [skipped ? `After turn ${skipped}.` : "The deal."];
   if (count > 0) {
     const [player, from, drawn, to, discarded, ...lines] = turns[count - 1];
-    const [drawLine, discardLine] = lines.map((line) => (line ? ` (line ${line})` : ""));
+    const [drawLine, discardLine = ""] = lines.map((line) => (line ? ` (line ${line})` : ""));
+    const pile = (half, seat) =>
+      (count === turns.length && blame?.half === half ? blame.named : null) ?? seat + first[1];
     const halves = [
-      drawn !== null && `draws a ${drawn} from pile ${from + first[1]}${drawLine}`,
-      discarded !== null && `discards a ${discarded} to pile ${to + first[1]}${discardLine ?? ""}`,
+      drawn !== null && `draws a ${drawn} from pile ${pile("draw", from)}${drawLine}`,
+      discarded !== null && `discards a ${discarded} to pile ${pile("discard", to)}${discardLine}`,
     ];
     const moves = halves.filter(Boolean).join(" and ");
     sentences[0] = `Turn ${skipped + count}: player ${player + first[0]} ${moves}.`;
@@ -98,11 +102,13 @@ function caption({ scene, fault }, count) {
   sentences.push(after);
   if (!fault && claims.length === 1) sentences.push(`Player ${claims[0] + first[0]} wins.`);
   if (fault) {
-    const place = (blame.player ?? blame.pile) === null ? "" : ` (${fault.file}, line ${fault.line})`;
+    const isAtALine = (blame.player ?? blame.pile) !== null;
+    const place = isAtALine ? ` (${fault.file}, line ${fault.line})` : "";
     sentences.push(`${fault.message[0].toUpperCase()}${fault.message.slice(1)}${place}.`);
   }
   if (fault && blame.written) {
-    sentences.push(`The picture shows what the turns leave; the line has ${brief(blame.written, 12)}.`);
+    const written = brief(blame.written, 12);
+    sentences.push(`The picture shows what the turns leave; the line has ${written}.`);
   }
   return sentences.filter(Boolean).join(" ");
 }
@@ -119,16 +125,16 @@ function layOut(players, label) {
   const radius = Math.max(players > 2 ? 205 : 135, 50 * players);
   const isRing = ring.parentElement.clientWidth / (2 * radius + 160) >= MIN_SCALE;
   const frame = isRing
-    ? [-radius - 80, -radius - 62, 2 * radius + 160, 2 * radius + 136]
-    : [0, 0, 320, 128 * players];
+    ? [-radius - 80, -radius - 66, 2 * radius + 160, 2 * radius + 156]
+    : [0, -8, 320, 136 * players + 16];
   ring.replaceChildren();
   ring.setAttribute("viewBox", frame.join(" "));
   ring.style.maxWidth = `${frame[2]}px`;
   if (!isRing) {
     for (let seat = 0; seat < players; seat++) {
-      add(ring, "text", { class: "title", x: 148, y: 56 + 128 * seat }, "→");
+      add(ring, "text", { class: "title", x: 148, y: 56 + 136 * seat }, "→");
     }
-    return (seat, isPile) => [isPile ? 68 : 240, 56 + 128 * seat];
+    return (seat, isPile) => [isPile ? 68 : 240, 56 + 136 * seat];
   }
   add(ring, "circle", { class: "track", r: radius });
   add(ring, "text", { class: "clock", y: -8 }, "↻");
@@ -172,7 +178,7 @@ function draw() {
   });
   const item = ({ words }) =>
     Object.assign(document.createElement("li"), { textContent: words.replaceAll("`", "") });
-  document.getElementById("waits").replaceChildren(...waits.map(item));
+  document.getElementById("waits").replaceChildren(...waits.filter((it) => it.words).map(item));
   const words = document.getElementById("caption");
   words.textContent = caption(game, count);
   words.className = atEnd && game.fault ? wrong : "";

@@ -46,6 +46,8 @@ struct Blame {
     pile: Option<usize>,
     /// The half of the last turn that is at fault.
     half: Option<&'static str>,
+    /// The pile that the line at fault names for that half, which need not be the one that was used.
+    named: Option<u64>,
     /// The cards that the line at fault gives that player or pile.
     written: Option<Vec<Card>>,
 }
@@ -217,6 +219,8 @@ impl<'a> Stage<'a> {
         };
         let wrong = moves(player).flatten().flatten().find(|it| it.line == line && is_meant(it));
         blame.half = wrong.map(|it| if it.half == MoveKind::Draw { "draw" } else { "discard" });
+        blame.named =
+            wrong.and_then(|it| Some(it.pile?.0)).filter(|_| finding.check == Check::Ring);
         let begun =
             moves(player).take_while(move |it| it.iter().flatten().any(|it| it.line <= line));
         let made = begun.map(move |[draw, discard]| {
