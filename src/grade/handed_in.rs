@@ -40,7 +40,7 @@ impl HandedIn {
             let name = name_of(file);
             // A program's output and input are text files too, but have numbers in their names.
             let is_prose = suffix_of(&name) == "txt" && !name.contains(char::is_numeric);
-            (is_source(&name) || is_for_reading(&name) || is_prose) && !is_supplied(file)
+            is_source(&name) && !is_supplied(file) || is_for_reading(&name) || is_prose
         };
         copy_tree(work, &self.0, is_wanted).map(drop)
     }

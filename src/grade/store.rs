@@ -358,7 +358,7 @@ impl Store {
 
 fn save(path: &Path, value: &impl Serialize) -> Result<(), InputError> {
     let mut file = AtomicFile::create(path)?;
-    serde_json::to_writer(&mut file, value).map_err(|error| disk::unwritable(path, &error))?;
+    file.put_json(value)?;
     file.commit()
 }
 

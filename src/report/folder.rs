@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use super::feedback::Feedback;
 use super::html::Pages;
+use super::results::Results;
+use super::style;
 use super::summary::{self, Row};
-use super::{results, style};
 use crate::grade::{Header, Store, file_stem};
 use crate::marks::{Entries, Marked, Shown};
 use crate::submission::{HANDED_IN, suffix_of};
@@ -27,8 +28,8 @@ pub fn write(
 ) -> Result<Vec<Row>, InputError> {
     let failed = |error: &dyn std::fmt::Display| disk::unwritable(out, error);
     let (scheme, pages) = (&header.scheme, Pages::new().map_err(|error| failed(&error))?);
-    let mut rows: Vec<Row> = Vec::new();
-    let mark = |id: &String| {
+    let (mut rows, mut results) = (Vec::new(), Results::create(out, header)?);
+    for id in &header.students {
         let record = store.record(id)?;
         let disguise = entries.disguise(&record.student);
         let marked = Marked::new(record, scheme, entries)?;
@@ -46,19 +47,12 @@ pub fn write(
         disk::write(&folder.join(format!("{}.html", row.stem)), page)?;
         visit(&feedback);
         rows.push(row);
-        Ok(marked)
-    };
-    let results =
-        results::write(&out.join("results.json"), header, header.students.iter().map(mark))?;
+        results.add(marked)?;
+    }
     remove_old_pages(out, store, entries, &rows)?;
-    disk::write(
-        &out.join("grades.csv"),
-        summary::csv(&rows, scheme).map_err(|error| failed(&error))?,
-    )?;
-    disk::write(
-        &out.join("index.html"),
-        pages.class(header, &rows, entries.strays()).map_err(|error| failed(&error))?,
-    )?;
+    disk::write(&out.join("grades.csv"), summary::csv(&rows, scheme).map_err(|it| failed(&it))?)?;
+    let page = pages.class(header, &rows, entries.strays()).map_err(|error| failed(&error))?;
+    disk::write(&out.join("index.html"), page)?;
     results.commit()?;
     Ok(rows)
 }

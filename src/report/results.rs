@@ -1,29 +1,16 @@
 //! `results.json`, written a student at a time.
 
-use std::cell::RefCell;
 use std::path::Path;
 
-use serde::ser::{Error as _, SerializeSeq};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use serde_json::json;
 
 use super::mistake::{self, Told};
 use crate::finding::{Ending, Run, Verdict};
 use crate::grade::Header;
 use crate::marks::Marked;
-use crate::sandbox::Protections;
-use crate::submission::Entry;
-use crate::util::disk::{self, AtomicFile};
+use crate::util::disk::AtomicFile;
 use crate::util::text::InputError;
-
-#[derive(Serialize)]
-struct Results<'a, S> {
-    schema: u32,
-    assignment: &'a str,
-    fingerprint: &'a str,
-    protections: Protections,
-    students: &'a S,
-    entries: &'a [Entry],
-}
 
 #[derive(Serialize)]
 struct Student<'a> {
@@ -60,46 +47,35 @@ impl<'a> From<&'a Run> for RunJson<'a> {
     }
 }
 
-/// Students who are marked only as they are written.
-struct Stream<I> {
-    students: RefCell<I>,
-    /// Why the stream broke off. serde's own error could keep only the text.
-    failure: RefCell<Option<InputError>>,
+/// The file, as far as the students that have been added.
+pub struct Results {
+    file: AtomicFile,
+    is_empty: bool,
 }
 
-impl<I: Iterator<Item = Result<Marked, InputError>>> Serialize for Stream<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(None)?;
-        for marked in &mut *self.students.borrow_mut() {
-            let mut marked = marked
-                .map_err(|error| S::Error::custom(self.failure.borrow_mut().insert(error)))?;
-            let runs = std::mem::take(&mut marked.result.runs);
-            let summary = mistake::all(&marked, &runs);
-            let runs = runs.iter().map(RunJson::from).collect();
-            list.serialize_element(&Student { marked: &marked, runs, summary })?;
-        }
-        list.end()
+impl Results {
+    pub fn create(out: &Path, header: &Header) -> Result<Self, InputError> {
+        let Header { scheme, fingerprint, protections, entries, .. } = header;
+        let class = json!({
+            "schema": 1, "assignment": scheme.title, "fingerprint": fingerprint,
+            "protections": protections, "entries": entries,
+        });
+        let mut file = AtomicFile::create(&out.join("results.json"))?;
+        file.put(class.to_string().strip_suffix('}').unwrap_or_default())?;
+        file.put(r#","students":["#)?;
+        Ok(Self { file, is_empty: true })
     }
-}
 
-/// The file is left for the caller to commit.
-pub fn write(
-    path: &Path,
-    header: &Header,
-    students: impl Iterator<Item = Result<Marked, InputError>>,
-) -> Result<AtomicFile, InputError> {
-    let stream = Stream { students: RefCell::new(students), failure: RefCell::default() };
-    let results = Results {
-        schema: 1,
-        assignment: &header.scheme.title,
-        fingerprint: &header.fingerprint,
-        protections: header.protections,
-        students: &stream,
-        entries: &header.entries,
-    };
-    let mut file = AtomicFile::create(path)?;
-    serde_json::to_writer(&mut file, &results)
-        .map_err(|error| stream.failure.take().unwrap_or_else(|| disk::unwritable(path, &error)))?;
-    file.put("\n")?;
-    Ok(file)
+    pub fn add(&mut self, mut marked: Marked) -> Result<(), InputError> {
+        let runs = std::mem::take(&mut marked.result.runs);
+        let summary = mistake::all(&marked, &runs);
+        let runs = runs.iter().map(RunJson::from).collect();
+        self.file.put(if std::mem::take(&mut self.is_empty) { "" } else { "," })?;
+        self.file.put_json(&Student { marked: &marked, runs, summary })
+    }
+
+    pub fn commit(mut self) -> Result<(), InputError> {
+        self.file.put("]}\n")?;
+        self.file.commit()
+    }
 }

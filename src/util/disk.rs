@@ -28,22 +28,17 @@ impl AtomicFile {
     }
 
     pub fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
-        self.write_all(bytes.as_ref()).map_err(|error| unwritable(&self.path, &error))
+        self.writer.write_all(bytes.as_ref()).map_err(|error| unwritable(&self.path, &error))
+    }
+
+    pub fn put_json(&mut self, value: &impl serde::Serialize) -> Result<(), InputError> {
+        let written = serde_json::to_writer(&mut self.writer, value);
+        written.map_err(|error| unwritable(&self.path, &error))
     }
 
     pub fn commit(mut self) -> Result<(), InputError> {
         let renamed = self.writer.flush().and_then(|()| fs::rename(&self.draft, &self.path));
         renamed.map_err(|error| unwritable(&self.path, &error))
-    }
-}
-
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
     }
 }
 
