@@ -63,7 +63,10 @@ impl Roots {
     pub fn of_error(&self, error: &Finding) -> Cause {
         let first = error.follows.clone().unwrap_or_else(|| error.cause());
         let chain = iter::successors(Some(&first), |cause| self.0.get(cause)?.as_ref());
-        chain.take(self.0.len() + 1).last().unwrap_or(&first).clone()
+        let root = chain.take(self.0.len() + 1).last().unwrap_or(&first);
+        // What shows by itself elsewhere is a mistake of its own, whatever came before it here.
+        let is_its_own = self.stands_alone(error) && root.check() != Some(error.check);
+        if is_its_own { error.cause() } else { root.clone() }
     }
 }
 
@@ -113,9 +116,8 @@ pub fn gather(runs: &[Run], roots: &Roots, is_priced: impl Fn(Check) -> bool) ->
             }
             (true, true) => Charge::Under(priced),
         };
-        let (own, mut results): (Vec<Showing<'_>>, Vec<_>) =
+        let (own, results): (Vec<Showing<'_>>, Vec<_>) =
             group.iter().partition(|it| it.1.check == named);
-        results.retain(|(_, it)| it.cause() == cause || !roots.stands_alone(it));
         tell(runs, cause, charge, &own, &results)
     };
     let mut mistakes: Vec<Mistake> = groups.into_iter().filter_map(mistake).collect();

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::mistakes::{Charge, Mistake};
-use super::standing::{CheckMark, Standing};
+use super::standing::{CheckMark, Standing, inputs};
 use crate::assignment::Points;
-use crate::finding::{Check, Status, StudentResult};
+use crate::finding::{Check, Ending, Status, StudentResult};
 use crate::util::text;
 
 pub fn reasons(result: &StudentResult, marks: &[&CheckMark], mistakes: &[Mistake]) -> Vec<String> {
@@ -21,6 +21,7 @@ pub fn reasons(result: &StudentResult, marks: &[&CheckMark], mistakes: &[Mistake
     let undecided =
         undecided.iter().map(|(why, checks)| format!("{why} (undecided: {})", text::list(checks)));
     let mut reasons: Vec<String> = undecided.chain(result.review.iter().cloned()).collect();
+    reasons.extend(few_endings(result));
 
     for Mistake { finding, run, charge, blocks, .. } in mistakes {
         let (message, check, run) = (&finding.message, finding.check, &result.runs[*run]);
@@ -39,4 +40,18 @@ pub fn reasons(result: &StudentResult, marks: &[&CheckMark], mistakes: &[Mistake
         }
     }
     reasons
+}
+
+/// A check passes on one run that could expose it. That says little of a program which plays on
+/// without end wherever it is tried, but for a few inputs.
+fn few_endings(result: &StudentResult) -> Option<String> {
+    let mut endless: BTreeMap<&str, bool> = BTreeMap::new();
+    for run in result.runs.iter().filter(|it| it.schedule().is_some()) {
+        *endless.entry(&run.name).or_insert(true) &= run.ending == Some(Ending::Endless);
+    }
+    let (all, noun) = (endless.len(), inputs(result));
+    let rest = endless.values().filter(|&&is_endless| !is_endless).count();
+    (rest > 0 && 2 * rest < all).then(|| {
+        format!("it ends on only {rest} of {all} {noun}, so what passed was little tested")
+    })
 }

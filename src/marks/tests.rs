@@ -309,3 +309,20 @@ fn the_order_of_runs_never_changes_a_mark_and_a_passing_run_never_lowers_one() {
         TestRunner::new_with_rng(config, rng).run(&(orders, "[abd]", any::<bool>()), property);
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
+
+#[test]
+fn a_fault_that_shows_by_itself_is_no_part_of_another_mistake() {
+    let after_the_race = error(Deal).following(Cause::Race("pile".into()));
+    let too_soon = race("pile").following(Cause::Unjoined);
+    let marked = mark([showing("a", [error(Deal)]), showing("b", [after_the_race, too_soon])]);
+    assert_eq!(marked.lost(), [Deal, DataRace]);
+    assert!(marked.mistakes.iter().all(|it| it.finding.notes.is_empty()));
+}
+
+#[test]
+fn work_that_ends_on_few_decks_is_listed_for_review() {
+    let endless = |deck| Run { ending: Some(Ending::Endless), ..stuck(deck) };
+    assert_eq!(mark([sound("a"), endless("b")]).result.review, [""; 0]);
+    let review = mark([sound("a"), endless("b"), endless("c")]).result.review;
+    assert_eq!(review, ["it ends on only 1 of 3 decks, so what passed was little tested"]);
+}

@@ -11,13 +11,12 @@ use crate::run::{Execution, Input, Patience, Stop};
 /// program that checks only the hands will miss it.
 type Trial = (&'static str, fn(&mut Offer));
 
-const TRIALS: [Trial; 10] = [
+const TRIALS: [Trial; 11] = [
     ("a deck that is one card short", |offer| replace_last_card(offer, None)),
-    ("a deck with a card too many", |offer| {
-        offer.cards.iter_mut().for_each(|it| it.push("7".into()))
-    }),
+    ("a deck with a card too many", |offer| add_line(offer, "7")),
     ("a deck with a negative card", |offer| replace_last_card(offer, Some("-3"))),
     ("a deck with a word for a card", |offer| replace_last_card(offer, Some("seven"))),
+    ("a whole deck with a word after it", |offer| add_line(offer, "seven")),
     ("a deck file that does not exist", |offer| offer.cards = None),
     ("0 for the number of players", |offer| "0".clone_into(&mut offer.players)),
     ("a word for the number of players", |offer| "many".clone_into(&mut offer.players)),
@@ -37,10 +36,12 @@ const TRIALS: [Trial; 10] = [
 ];
 
 fn replace_last_card(offer: &mut Offer, card: Option<&str>) {
-    if let Some(cards) = &mut offer.cards {
-        cards.pop();
-        cards.extend(card.map(str::to_owned));
-    }
+    offer.cards.as_mut().and_then(Vec::pop);
+    card.into_iter().for_each(|it| add_line(offer, it));
+}
+
+fn add_line(offer: &mut Offer, line: &str) {
+    offer.cards.iter_mut().for_each(|it| it.push(line.to_owned()));
 }
 
 /// A run for each kind of bad input, made from a `deck` that the program plays.

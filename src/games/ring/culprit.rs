@@ -14,8 +14,11 @@ pub fn show(threading: &Threading, finding: Finding) -> Finding {
     let Some(line) = at_fault.and_then(|label| threading.origin(&label.text)) else {
         return finding;
     };
-    let name = threading.name(line.thread);
-    match (deed(threading, &finding, line), threading.frame(line.site)) {
+    // Two threads may have made the same text, and then neither can be named.
+    let is_theirs =
+        threading.lines().iter().all(|it| it.text != line.text || it.thread == line.thread);
+    let name = if is_theirs { threading.name(line.thread) } else { "the program".to_owned() };
+    match (deed(threading, &finding, line, &name), threading.frame(line.site)) {
         (Some((deed, note)), _) => deed.frame.show(finding, note),
         (None, Some(frame)) => frame.show(finding, format!("{name} wrote that line here")),
         (None, None) => finding,
@@ -26,6 +29,7 @@ fn deed<'a>(
     threading: &'a Threading,
     finding: &Finding,
     line: &Line,
+    name: &str,
 ) -> Option<(Deed<'a>, String)> {
     let deeds = if finding.is_error() { threading.deeds(line.thread) } else { Vec::new() };
     let (before, after) = deeds.split_at(deeds.partition_point(|deed| deed.at < line.event));
@@ -59,7 +63,7 @@ fn deed<'a>(
         }
         _ => return None,
     };
-    Some((*deed, format!("{} {note}", threading.name(line.thread))))
+    Some((*deed, format!("{name} {note}")))
 }
 
 /// Where the deck is shuffled or, failing that, where the first card of a hand is taken from it.

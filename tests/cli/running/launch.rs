@@ -172,7 +172,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
             ),
         ],
     );
-    for (marks, full, runs) in [(course.grade(), 90, 12), (course.grade_scheduled(1), 100, 13)] {
+    for (marks, full, runs) in [(course.grade(), 90, 13), (course.grade_scheduled(1), 100, 14)] {
         assert_eq!(
             marks.of("right").has_full_marks(full).0["runs"].as_array().unwrap().len(),
             runs
@@ -194,6 +194,8 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
              IllegalArgumentException",
                 "error bad-input given a deck with a negative card, the program started a game",
                 "error bad-input given a deck with a word for a card, a thread died of \
+             NumberFormatException",
+                "error bad-input given a whole deck with a word after it, a thread died of \
              NumberFormatException",
                 "warning bad-input given 0 for the number of players, the program stopped and \
              did not ask again",
