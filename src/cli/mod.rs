@@ -28,7 +28,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::assignment::Assignment;
 use crate::util::text::{InputError, printable_lines};
 
-/// A deterministic test harness and grader for threaded card-game assignments
+/// A deterministic test harness and grader for threaded coursework
 #[derive(Parser)]
 #[command(version, max_term_width = 100, after_help = "Start with `cardring demo`.")]
 struct Cli {

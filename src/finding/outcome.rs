@@ -119,6 +119,13 @@ impl Outcomes {
     /// Adds to the proof of `finding` the steps that lead to it.
     pub fn illustrate(&mut self, finding: &Finding, steps: Vec<Step>) {
         if let Some(found) = self.findings.iter_mut().find(|it| *it == finding) {
+            let conflicting = (1..).zip(&steps).filter(|(_, step)| step.conflicts);
+            if let ([(one, _), (other, _)], None) = (&Vec::from_iter(conflicting)[..], &found.help)
+            {
+                let help =
+                    "get in each other's way; can one lock keep the two threads apart there?";
+                found.help = Some(format!("steps {one} and {other} {help}"));
+            }
             found.steps = steps;
         }
     }

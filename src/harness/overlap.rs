@@ -60,7 +60,8 @@ impl Trial<'_> {
                 }
             }
             proof.get_or_insert_with(|| {
-                let finding = Finding::error(Check::Overlap, format!("`{second}` has to wait for `{first}`, and the two must be able to run at once"));
+                let message = format!("`{second}` has to wait for `{first}`, and the two must be able to run at once");
+                let finding = Finding::error(Check::Overlap, message).help("do the two calls need the same lock? Give what they do not share locks of its own.");
                 let waits = threading.history().last_site(2, hold.event);
                 let places = [(waits, format!("`{second}` waits here")), (Some(hold.delay.site), format!("while `{first}` is here"))];
                 places.into_iter().fold(finding, |finding, (site, note)| match site.and_then(|it| threading.frame(it)) {

@@ -34,7 +34,8 @@ impl Execution {
     pub fn early_exit(&self) -> Option<Finding> {
         let frame = self.exit_frame().filter(|it| !it.is_supplied)?;
         let finding =
-            Finding::error(Check::Finishes, "the program exits before its tests are over");
+            Finding::error(Check::Finishes, "the program exits before its tests are over")
+                .help("return or throw instead, and leave it to the caller to end the program");
         Some(frame.show(finding.kind("exit"), "called here"))
     }
 

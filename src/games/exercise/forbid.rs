@@ -57,7 +57,9 @@ impl Ban {
         let found = uses.first().map(|(name, _)| {
             let message = format!("the work uses `{name}`, which the assignment forbids");
             let shown = uses.iter().take(MAX_SHOWN);
-            shown.fold(Finding::error(Check::Forbidden, message), |finding, (name, frame)| {
+            let finding = Finding::error(Check::Forbidden, message)
+                .help("write that part yourself, from what the handout allows");
+            shown.fold(finding, |finding, (name, frame)| {
                 frame.show(finding, format!("this uses `{name}`"))
             })
         });
