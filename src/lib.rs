@@ -1,4 +1,4 @@
-//! A deterministic test harness and grader for threaded card-game assignments.
+//! A deterministic test harness and grader for threaded coursework.
 //!
 //! Most people want the `cardring` command. This library holds the parts that are of use in Rust:
 //!
