@@ -125,14 +125,13 @@ pub fn read(project: &Project, built: &Path, listing: &str) -> Result<(Sites, Ve
         }
     }
     let Reader { sites, entries, uses, .. } = reader;
-    project.uses.get_or_init(|| uses);
-    if entries.len() > u16::MAX.into() {
-        return Err(Unsupported::because("it is too large"));
-    }
+    match entries.len() {
+        1 => return Err(unfit()),
+        0x10000.. => return Err(Unsupported::because("it is too large")),
+        _ => project.uses.get_or_init(|| uses),
+    };
     let words = entries.iter().flat_map(|it| [it.address, it.flags, it.loop_end, it.refusal]);
-    (entries.len() > 1)
-        .then(|| (sites, words.flat_map(u32::to_ne_bytes).collect()))
-        .ok_or_else(unfit)
+    Ok((sites, words.flat_map(u32::to_ne_bytes).collect()))
 }
 
 const BLOCK: &str = "__sanitizer_cov_trace_pc";
@@ -255,10 +254,12 @@ impl Reader<'_> {
             it.jump().is_some_and(|to| to < head || to > last.address)
                 || it.callee().is_some_and(|it| it.ends_with("exit") && !it.starts_with("__tsan"))
         };
-        let is_endless = last.mnemonic == "jmp" && !body.iter().any(leaves);
+        let is_endless = last.mnemonic.starts_with("jmp") && !body.iter().any(leaves);
         let first = self.blocks.range(head..).next().map(|it| *it.1);
-        let site = first
-            .unwrap_or_else(|| self.add(last.address, EMPTY_LOOP, place.clone(), Action::Begin));
+        // A loop with no block that can end is the compiler's own, such as one that probes the stack.
+        let empty =
+            || is_endless.then(|| self.add(last.address, EMPTY_LOOP, place.clone(), Action::Begin));
+        let Some(site) = first.or_else(empty) else { return };
         self.entries[site].loop_end = last.address + 1;
         let is_a_test = |it: &usize| self.sites[*it].is_tested && self.sites[*it].action.reads();
         let tests = (site..self.sites.count()).filter(is_a_test).map(|it| (it, Link::Decided));

@@ -61,11 +61,11 @@ impl Display for RareCondition {
                  race rare, but does not prevent it",
             ),
             Self::NotifyOutOfOrder => f.write_str(
-                "`notify` woke a thread that had not waited longest; Java lets it wake any",
+                "a notification woke a thread that had not waited longest; it may wake any",
             ),
-            Self::SpuriousWakeUp => f.write_str(
-                "`wait` or `await` returned with no notification; that is rare, but Java allows it",
-            ),
+            Self::SpuriousWakeUp => {
+                f.write_str("a wait ended with no notification; that is rare, but it is allowed")
+            }
             Self::Stall(millis) => write!(
                 f,
                 "a thread was held up while others slept, for at most {millis} ms, as a busy \

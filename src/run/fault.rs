@@ -103,10 +103,10 @@ impl Execution {
             // An assertion's own message says what was expected.
             _ if crash.is_an_assertion() => finding,
             true => {
-                finding.help("what does the line that throws take for granted? Is that always so?")
+                finding.help("what does the line that fails take for granted? Is that always so?")
             }
             false => finding.help(
-                "what does the line that throws take for granted? If another thread can change \
+                "what does the line that fails take for granted? If another thread can change \
                  that, test it and use it under one lock, and test it again after every wait.",
             ),
         }

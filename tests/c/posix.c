@@ -174,12 +174,26 @@ CASE(loops_on_nothing) { // finishes: is spinning
 
 CASE(computes_for_long) {
     int left = 3000, *pointer = &left;
-    while (--*pointer > me) {}
+    char room[50000 + me];
+    while (--*pointer > me) room[0] = left;
+    puts(room[0] ? "done" : "over");
 }
 
 CASE(uses_after_free) { // finishes: a use after `free`
     if (me) free(box), sem_post(&none);
     else sem_wait(&none), total = box->size;
+}
+
+CASE(prints_after_free) { // finishes: a use after `free`
+    if (me) free(box), sem_post(&none);
+    else sem_wait(&none), printf("%d %.1f %s\n", 1, 2.0, (char *)box);
+}
+
+CASE(polls_with_the_lock_held) {
+    if (me) usleep(1);
+    pthread_mutex_lock(&lock), total |= me;
+    while (!total) pthread_mutex_unlock(&lock), pthread_mutex_lock(&lock);
+    pthread_mutex_unlock(&lock);
 }
 
 CASE(frees_twice) { // finishes: a second `free`

@@ -52,8 +52,8 @@ void touch(Thread *me, const volatile void *pointer, size_t size, bool writes, b
         if (writes) moved(me, is_own ? address : UINTPTR_MAX);
         return;
     }
-    /* However much a call of a header's code touches, it is one step. */
-    if (may_switch && !is_own && me->touched_at != me->site) {
+    /* However much a call of a header's code touches, it is one step. To start a thread is none. */
+    if (may_switch && !is_own && me->site != me->touched_at && me->site != me->origin) {
         me->touched_at = me->site;
         point(me, true);
     }

@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
+#include <printf.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -91,6 +92,7 @@ typedef struct {
     /* It is over when this is 0. Without it, it is over when it is woken. */
     const int *busy;
     int64_t deadline, nanos;
+    uint64_t since_step;
     bool is_woken, is_guard, is_cancellable;
     /* If it rests from spinning: the events of its last lap. */
     uint32_t lap[2];

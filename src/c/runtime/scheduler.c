@@ -282,17 +282,20 @@ void point(Thread *me, bool is_exact_too) {
     me->marks |= VISITS;
 }
 
-/* Serving waiters in order keeps a thread that spins on a lock from starving the rest. */
-static bool is_queued_for(const Variable *on) {
+/* A thread may get in ahead of those that wait, as it really would, but may not starve them. */
+static bool must_queue(const Thread *me, const Variable *on) {
     for (int i = 0; !is_exact && i < live; i++) {
-        if (queue[i]->wait && queue[i]->wait->on == on && is_over(queue[i]->wait)) return true;
+        Wait *it = queue[i]->wait;
+        if (!it || it->on != on || !is_over(it)) continue;
+        if (is_idle(me) || steps - it->since_step > SLICE_STEPS) return true;
     }
     return false;
 }
 
 /* Blocks until the wait is over for any reason, and says whether what it waited for has come. */
 bool block(Thread *me, Wait wait) {
-    if (wait.busy && !*wait.busy && !wait.is_guard && !is_queued_for(wait.on)) return true;
+    if (wait.busy && !*wait.busy && !wait.is_guard && !must_queue(me, wait.on)) return true;
+    wait.since_step = steps;
     wait.nanos = wait.deadline == NEVER ? NEVER : MAX(wait.deadline - now, 0);
     bool sleeps = wait.reason == BLOCK_SLEEP;
     if (wait.nanos <= (sleeps ? 30 : 1) * SECOND) longest_sleep = MAX(longest_sleep, wait.nanos);

@@ -50,8 +50,24 @@ int putc(int it, FILE *stream) { return fputc(it, stream); }
 int putchar(int it) { return fputc(it, stdout); }
 int puts(const char *text) { return printf("%s\n", text); }
 
+/* Reads the start of each string that is to be formatted, which is all that is sure to be read. */
+static void read_strings(const char *format, va_list values) {
+    ARRIVE;
+    int types[16];
+    va_list rest;
+    va_copy(rest, values);
+    size_t count = me ? parse_printf_format(format, COUNT(types), types) : 0;
+    for (int *it = types; it < types + MIN(count, COUNT(types)); it++) {
+        if (*it == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE)) break;
+        char *value = *it == PA_DOUBLE ? (va_arg(rest, double), NULL) : va_arg(rest, char *);
+        if (*it == PA_STRING && value) touch(me, value, 1, false, true);
+    }
+    va_end(rest);
+}
+
 int vfprintf(FILE *stream, const char *format, va_list values) {
     if (!self || self->is_inside) return REAL(vfprintf)(stream, format, values);
+    read_strings(format, values);
     char *text;
     int length = vasprintf(&text, format, values);
     return length >= 0 && fwrite(text, 1, length, stream) == (size_t)length ? length : -1;
@@ -59,6 +75,7 @@ int vfprintf(FILE *stream, const char *format, va_list values) {
 
 /* A line is noted where it is put together, which says more than where it is written. */
 int vsnprintf(char *into, size_t room, const char *format, va_list values) {
+    read_strings(format, values);
     ARRIVE;
     if (me) touch(me, into, MIN(room, 1), true, true);
     int length = REAL(vsnprintf)(into, room, format, values);

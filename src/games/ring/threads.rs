@@ -52,7 +52,7 @@ pub fn shared_thread(
     };
     let mut finding = Finding::error(Check::Threads, "the players are not threads of their own")
         .note(fact)
-        .help("give each player a Thread and call `start()`; calling `run()` plays on the caller's thread");
+        .help("start a thread for each player; a plain call, even of `run()`, plays on the caller's thread");
     // A game that stalls on the main thread shows the call that began it.
     if let Some(call) =
         execution.threads.first().filter(|_| is_alone).and_then(|it| it.frames.last())

@@ -4,6 +4,8 @@ use super::Course;
 use crate::support::{Desk, has_program, skip};
 
 const RING: &str = include_str!("../../c/ring.c");
+/// What some systems' compilers do unasked.
+const HARDENED: &str = "-fstack-clash-protection -fcf-protection -D_FORTIFY_SOURCE=2";
 
 fn can_schedule(compiler: &str) -> bool {
     let is_fit = cfg!(all(target_os = "linux", target_arch = "x86_64"));
@@ -63,7 +65,7 @@ fn conforms(compiler: &str, options: &str, (file, source): (&str, &str)) {
 #[ignore = "runs dozens of programs under each compiler"]
 fn posix_and_c11_are_followed() {
     for compiler in ["cc", "clang"] {
-        conforms(compiler, "", ("posix.c", include_str!("../../c/posix.c")));
+        conforms(compiler, HARDENED, ("posix.c", include_str!("../../c/posix.c")));
     }
 }
 
@@ -118,4 +120,26 @@ fn what_cannot_be_followed_is_undecided_with_its_line() {
         desk.write("main.c", format!("#include <unistd.h>\nint main(void) {{\n\n{statement}\n}}"));
         desk.run("explore main.c").exits(3).says(why);
     }
+}
+
+#[test]
+#[ignore = "grades three programs"]
+fn only_calls_of_the_library_are_forbidden_and_only_if_they_were_read() {
+    if !can_schedule("make") {
+        return;
+    }
+    let desk = Desk::new();
+    let sheet = "format = 1\ntitle = 'C'\n[exercise]\nforbid = ['sem_*']\n[[case]]\nname = 'only'\n\
+        [[rubric]]\nname = 'All'\npoints = { forbidden = 1 }\n";
+    let uses = "#include <semaphore.h>\nint main(void) { sem_t it; return sem_init(&it, 0, 0); }";
+    desk.write("sheet/assignment.toml", sheet);
+    desk.write("class/uses/a.c", uses);
+    desk.write("class/own/a.c", "int sem_init(void) { return 0; }\nint main(void) { sem_init(); }");
+    desk.write("class/unread/a.c", uses);
+    desk.write("class/unread/Makefile", "a: a.c\n\t/usr/bin/cc -pthread -o a a.c\n");
+    desk.run("grade class -a sheet --out marks").exits(0);
+    let marks = super::Marks(desk.json("marks/results.json"));
+    marks.of("uses").scores(0, 1).is_provisional(false).is_told("`sem_init`");
+    marks.of("own").has_full_marks(1);
+    marks.of("unread").scores(0, 1).is_provisional(true);
 }
