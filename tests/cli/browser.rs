@@ -289,7 +289,7 @@ fn the_words_and_the_ticks_agree_with_the_mark() {
     tab.open(&desk.path("marks/index.html"));
     let faults =
         "document.querySelector('#class [data-stem=two-winners]').closest('tr').cells[2].innerText";
-    assert_eq!(tab.eval(faults), "! one-winner");
+    assert_eq!(tab.eval(faults), "warned: one-winner");
 
     let open_words =
         "document.body.innerText.match(/so far|undecided|provisional|not marked yet/) != null";

@@ -284,6 +284,8 @@ fn with_a_jdk_the_demo_opens_on_the_steps_of_a_race() {
     let desk = Desk::new();
     let steps = ["error[finishes]", "| while (winner == 0) {", "| winner = id;", "| wait();"];
     let ran = desk.run("demo --out marks").exits(0);
+    // Output files are marked out of 77 and a program out of 100, so only percentages compare.
+    assert!(!ran.stdout.contains("/ 77") && ran.stdout.contains("100.0  warned: one-winner"));
     for told in [ran.stdout, desk.read("marks/feedback/misses-a-wake-up.txt")] {
         assert!(steps.iter().all(|step| told.contains(step)), "{told}");
     }
