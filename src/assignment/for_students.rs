@@ -45,7 +45,8 @@ impl Assignment {
         });
         table.insert("rubric".to_owned(), Value::Array(lines.collect()));
 
-        let mut files = [self.files()?, self.folder.files_under(Path::new(HANDOUT))?].concat();
+        let mut files =
+            [self.portable_files()?, self.folder.files_under(Path::new(HANDOUT))?].concat();
         files.retain(|(path, _)| {
             path != Path::new(MANIFEST) && !secrets.iter().any(|it| path.starts_with(it))
         });

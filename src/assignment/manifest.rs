@@ -1,7 +1,7 @@
 //! `assignment.toml` as it is written, and the [`Assignment`] that it describes.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -159,6 +159,21 @@ impl Assignment {
         }
         files.sort();
         files.dedup();
+        Ok(files)
+    }
+
+    /// The same, for another machine. If the tests came with no jar, this machine's JUnit goes too.
+    pub(crate) fn portable_files(&self) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+        let mut files = self.files()?;
+        let has_jars = files.iter().any(|(path, _)| path.extension().is_some_and(|it| it == "jar"));
+        if let (Some(harness), Some(supplied), false) =
+            (&self.launch.harness, &self.launch.supplied, has_jars)
+        {
+            // Without one, the other machine may yet have its own.
+            for jar in harness.jars(|_| false, &[]).unwrap_or_default() {
+                files.push((supplied.join(jar.file_name().unwrap_or_default()), fs::read(jar)?));
+            }
+        }
         Ok(files)
     }
 }

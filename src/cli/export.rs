@@ -185,7 +185,7 @@ fn gradescope(
             path.display()
         )
     })?;
-    disk::write(to, autograder::pack(&binary, &assignment.files()?)?)?;
+    disk::write(to, autograder::pack(&binary, &assignment.portable_files()?)?)?;
     let next = "Upload it under Configure Autograder, and set the autograder's points to 100. \
                 It holds the whole assignment, so do not give it to students.";
     let title = assignment.scheme().title;

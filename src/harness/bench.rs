@@ -29,7 +29,9 @@ impl OwnTests {
     pub fn harness(&self, driver: Option<&String>) -> Option<Harness> {
         let subject = self.subject.iter().flat_map(|it| [Some(&it.class), it.model.as_ref()]);
         let classes = subject.chain([driver]).flatten().cloned().collect();
-        let harness = Harness { classes, ..Harness::default() };
+        let hidden =
+            self.junit.iter().filter(|it| it.is_hidden).map(|it| it.method.outer().to_owned());
+        let harness = Harness { classes, hidden: hidden.collect(), ..Harness::default() };
         self.checks().next().map(|_| harness.with_tests(self.junit.iter().map(|it| &it.method)))
     }
 }

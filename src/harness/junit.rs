@@ -8,10 +8,10 @@ use super::{MARK, Terms, full_name};
 use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run, Severity};
 use crate::jvm;
 use crate::run::{Case, Crash, Execution, Input, Judge, Prober, Scheduled, Stop};
+use crate::sandbox::End;
 use crate::schedule::{Output, Plan, Rule};
 use crate::util::text;
 
-const TOO_LONG: &str = "the test takes too many steps to be followed to its end";
 /// A run that is cut off looks like a hang if it is this many times as long as one that ended.
 const SUSPICIOUS: usize = 10;
 
@@ -141,11 +141,14 @@ impl Judge for Suite<'_> {
         let said = execution.stdout.lines().rev().find_map(|line| line.strip_prefix(MARK));
         let said = said.filter(|_| execution.early_exit().is_none());
         let (verdict, detail) = said.and_then(|it| it.split_once(' ')).unwrap_or_default();
-        let is_cut_off =
-            threading.is_some() && matches!(execution.stop, Stop::OutOfTime | Stop::PlaysOn);
+        let is_cut_off = match threading {
+            Some(_) => matches!(execution.stop, Stop::OutOfTime | Stop::PlaysOn),
+            None => !matches!(execution.stop, Stop::Ended(End::Exited(_)) | Stop::Deadlock),
+        };
         threading.inspect(|it| self.note_length(check, it.history().events.len(), is_cut_off));
-        let is_unfair = threading
-            .is_some_and(|it| it.outlasted_limit() || verdict == "late" && it.was_held_up());
+        // A test that keeps time counts on a machine that holds no thread up for long.
+        let is_unfair =
+            threading.is_some_and(|it| it.was_held_up() && (verdict == "late" || it.is_timed()));
         // On real threads only the first death is known, and JUnit's verdict may be of a later one.
         let failure = execution.crashes.iter().find(|it| it.is_main || it.is_an_assertion());
         let failure = failure.or(execution.crashes.first().filter(|_| verdict == "failed"));
@@ -154,40 +157,35 @@ impl Judge for Suite<'_> {
         });
 
         let (mut found, mut fault) = (Vec::new(), None);
-        let why = match (failure, verdict) {
-            _ if is_unfair => "a thread was held up until a time limit had run out".to_owned(),
-            (None, "") if !is_cut_off => {
-                // Each test that hangs is a mistake of its own, as each that fails is.
-                let ending = ending(execution).kind(check.name());
-                let result = Finding::error(check, format!("the test `{check}` does not finish"));
-                found.extend(
-                    (execution.stop != Stop::OutOfTime).then(|| result.following(ending.cause())),
-                );
-                fault = Some(ending);
-                TOO_LONG.to_owned()
+        if failure.is_none() && said.is_none() && !is_cut_off && !is_unfair {
+            // Each test that hangs is a mistake of its own, as each that fails is.
+            let ending = ending(execution).kind(check.name());
+            let result = Finding::error(check, format!("the test `{check}` does not finish"));
+            found.push(result.following(ending.cause()));
+            fault = Some(ending);
+        } else if !is_unfair {
+            found.extend(death.map(|it| self.death(case, check, it)).transpose()?);
+            let follows = found.first().filter(|it| it.is_error()).map(Finding::cause);
+            found.extend(failure.map(|it| Finding { follows, ..failed(check, detail, it) }));
+        }
+        let why = match verdict {
+            "skipped" => Some(format!("`{check}` was skipped: {}", text::clip(detail, 200))),
+            "" if threading.is_none() => {
+                Some(format!("`{check}` is too long to be run to its end"))
             }
-            _ => {
-                let death = death.map(|it| self.death(case, check, it)).transpose()?;
-                let cause = death.as_ref().filter(|it| it.is_error()).map(Finding::cause);
-                found.extend(death);
-                found.extend(
-                    failure.map(|it| Finding { follows: cause, ..failed(check, detail, it) }),
-                );
-                match verdict {
-                    "skipped" => format!("`{check}` was skipped: {}", text::clip(detail, 200)),
-                    _ => TOO_LONG.to_owned(),
-                }
-            }
+            _ => None,
         };
-        let outcomes = self.terms.outcomes((self, execution), check, found, fault);
-        let outcomes = outcomes
+        let outcomes = (self.terms.outcomes((self, execution), check, found, fault))
             .passing((verdict == "passed" && failure.is_none()).then_some(check))
             .passing(said.map(|_| Check::Finishes))
             .with(
                 failure.map(|_| Check::Finishes),
                 &Outcome::blocked(check, "the test failed first"),
             )
-            .with([check], &Outcome::unknown(Doubt::Slight, why));
+            .with(
+                why.as_ref().map(|_| check),
+                &Outcome::unknown(Doubt::Slight, why.unwrap_or_default()),
+            );
         Ok(Run::new(&case.name, Some(execution.ending()), outcomes))
     }
 

@@ -230,12 +230,9 @@ impl<'a> Trial<'a> {
             ),
         };
         let instead = difference(made).map(|it| {
-            let result = it.result().unwrap_or("waits").replacen("s", "", 1);
-            let result = if result.starts_with("return") || result.starts_with("throw") {
-                result
-            } else {
-                "wait".to_owned()
-            };
+            let result = it.result().unwrap_or("waits");
+            let (verb, rest) = result.split_at(result.find(' ').unwrap_or(result.len()));
+            let result = format!("{}{rest}", verb.trim_end_matches('s'));
             format!(
                 "one at a time, in the order in which they end, `{}` {whose} {result}",
                 scenario.call(it.call)

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::MARK;
 use super::linearizable::{Hindrance, Trial};
 use super::scenario::{Calls, Scenario};
+use crate::schedule::{Plan, Rule};
 use crate::util::random::Random;
 use crate::util::text;
 
@@ -64,23 +65,26 @@ impl Trial<'_> {
         if let Some(new) = &self.subject.new {
             return Ok(vec![new.clone()]);
         }
+        let class = &self.subject.class;
+        let mut why = format!("there are no arguments to make a `{class}` with");
         for (_, values) in self.members()?.into_iter().filter(|(name, _)| name == "new") {
-            let call = |nth: usize| {
+            let mut made = Vec::new();
+            for nth in [1, 0] {
                 let words = values.iter().map(|it| it.get(nth).or(it.first()).map(String::as_str));
-                Some(format!("new({})", words.collect::<Option<Vec<_>>>()?.join(", ")))
-            };
-            let mut made = Vec::from_iter([1, 0].into_iter().filter_map(call));
+                let Some(words) = words.collect::<Option<Vec<_>>>() else { continue };
+                let new = format!("new({})", words.join(", "));
+                match self.alone(&new, &[]) {
+                    Ok(_) => made.push(new),
+                    Err(Hindrance::Undecided(failure)) => why = failure,
+                    Err(ours) => return Err(ours),
+                }
+            }
             made.dedup();
-            made.retain(|new| self.alone(new, &[]).is_ok());
             if !made.is_empty() {
                 return Ok(made);
             }
         }
-        let class = &self.subject.class;
-        Err(format!(
-            "no `{class}` could be made; give its constructor's arguments, as in `{class}(4)`"
-        )
-        .into())
+        Err(format!("{why}; its constructor's arguments can be given, as in `{class}(4)`").into())
     }
 
     /// Scenarios from small to large, the same each time. Methods that are left out are noted.
@@ -142,12 +146,8 @@ impl Trial<'_> {
 
     /// Each constructor and method, with the values to try for each of its arguments.
     fn members(&self) -> Result<Vec<(String, Vec<Vec<String>>)>, Hindrance> {
-        let listing = self
-            .probe(
-                vec!["members".to_owned(), self.model.clone()],
-                &crate::schedule::Plan::new(0, crate::schedule::Rule::PLAIN),
-            )?
-            .stdout;
+        let arguments = vec!["members".to_owned(), self.model.clone()];
+        let listing = self.probe(arguments, &Plan::new(0, Rule::PLAIN))?.stdout;
         let member = |line: &str| {
             let mut fields = line.strip_prefix(MARK)?.split('\t');
             let name = fields.next()?.to_owned();

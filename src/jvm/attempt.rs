@@ -52,7 +52,7 @@ impl Attempt<'_> {
                 return self.follow_packages([*main].into_iter(), refusal, |supplied| {
                     let moved = supplied.sources.iter().find(|it| it.name == main.name);
                     let moved = moved.unwrap_or(main);
-                    let class = moved.qualify(main_class.rsplit('.').next().unwrap_or(main_class));
+                    let class = moved.qualify(simple(main_class));
                     self.start_at(&class, moved, &supplied.over(self.own))
                 });
             }
@@ -81,8 +81,8 @@ impl Attempt<'_> {
         let all = supplied.over(self.own);
         let (mut roots, mut names) = (Vec::new(), Vec::new());
         for class in &harness.classes {
-            let simple = class.rsplit('.').next().unwrap_or(class);
-            let found = [class, simple].into_iter().find_map(|it| Some((root(&all, it)?, it)));
+            let found =
+                [class, simple(class)].into_iter().find_map(|it| Some((root(&all, it)?, it)));
             let missing = || BuildError::Rejected(format!("no source has a class called {class}"));
             let (source, name) = found.ok_or_else(missing)?;
             roots.push(source);
@@ -91,6 +91,8 @@ impl Attempt<'_> {
         let mut sources = Sources::reached_from(&roots, &all);
         // A test's own sleeps and races are no fault of the code that it tests.
         for source in &mut sources.0 {
+            source.is_hidden =
+                harness.hidden.iter().any(|it| source.declaring(simple(it)).is_some());
             source.supplied |=
                 source.outline.words.contains("junit") && self.request.supplied.is_none();
         }
@@ -303,6 +305,10 @@ fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a S
         rank(main, ["Thread", "Runnable", "Executors"].iter().any(|word| reached.mention(word)))
     });
     mains
+}
+
+fn simple(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
 }
 
 /// The likeliest of the files that declare `class`.

@@ -30,6 +30,8 @@ pub struct Source {
     pub recoded: bool,
     /// Whether the instructor supplied it.
     pub supplied: bool,
+    /// Whether the compiler's errors may not quote it.
+    pub is_hidden: bool,
 }
 
 impl Source {
@@ -41,6 +43,7 @@ impl Source {
             recoded: text.as_bytes() != bytes,
             text,
             supplied,
+            is_hidden: false,
         }
     }
 

@@ -79,7 +79,8 @@ impl Build {
         for error in errors.iter().take(ERRORS_SHOWN) {
             let message = error.message.replace('\n', "\n    ");
             let _ = writeln!(text, "{}: {}", self.place_of(error), text::clip(&message, 400));
-            if let Some(line) = self.line_of(error) {
+            let is_shown = self.source_of(error).is_some_and(|it| !it.is_hidden);
+            if let Some(line) = self.line_of(error).filter(|_| is_shown) {
                 let _ = writeln!(text, "  | {}", text::clip(line.trim(), 160));
             }
         }

@@ -81,9 +81,9 @@ impl Threading {
         self.analysis.stalled || self.analysis.outlasted_sleep
     }
 
-    /// Whether one was held up until a generous time limit of the program's own had run out.
-    pub fn outlasted_limit(&self) -> bool {
-        self.analysis.outlasted_limit
+    /// Whether a hold-up may have decided the run by way of a time limit or the clock.
+    pub fn is_timed(&self) -> bool {
+        self.analysis.outlasted_limit || self.history.is_timed(&self.sites)
     }
 
     /// Each point at which a thread could have been held up.

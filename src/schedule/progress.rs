@@ -36,6 +36,17 @@ impl History {
         self.events.get(..at)?.iter().rfind(is_its_own).map(Event::site)
     }
 
+    /// Whether the main thread reads the clock, or a hold-up ran out a wait in the instructor's code.
+    pub fn is_timed(&self, sites: &Sites) -> bool {
+        self.events.iter().enumerate().any(|(at, event)| match event.op {
+            Op::Chance => event.thread() == 0,
+            Op::Stall | Op::Outlast => {
+                self.last_site(event.value as usize, at).is_some_and(|it| sites[it].is_supplied)
+            }
+            _ => false,
+        })
+    }
+
     /// Each point at which `thread` used something shared.
     pub fn holds(&self, thread: usize, sites: &Sites) -> Vec<Hold> {
         let (mut holds, mut has_begun) = (Vec::new(), false);

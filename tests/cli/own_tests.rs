@@ -52,7 +52,7 @@ fn junit_3_4_and_5_give_their_own_verdicts() {
     if !has_junit() {
         return;
     }
-    let desk = exercise("junit = ['Three', 'Four', 'Rows', 'Five']\n[schedules]\ncount = 3");
+    let desk = exercise("junit = ['Three', 'Four', 'Rows', 'Five']\n[schedules]\ncount = 8");
     desk.copy(format!("{PROGRAMS}/junit"), "work/supplied");
     // The tests are in no package, and follow the work into its own.
     let tally = "package mine; public class Tally { int n; synchronized int add(int more) {
@@ -60,7 +60,7 @@ fn junit_3_4_and_5_give_their_own_verdicts() {
     desk.write("class/ada/Tally.java", tally);
     desk.run("grade class -a work --out marks").exits(0);
     let standings = standings(&desk, "ada");
-    assert_eq!(standings.len(), 27, "{standings:#?}");
+    assert_eq!(standings.len(), 28, "{standings:#?}");
     for (check, standing) in standings {
         let name = check.rsplit('.').next().unwrap().trim_start_matches("test").to_lowercase();
         assert!(name.starts_with(&standing), "`{check}` is {standing}");
@@ -74,6 +74,20 @@ fn junit_3_4_and_5_give_their_own_verdicts() {
     ] {
         assert!(feedback.contains(words), "{words:?} is not in:\n{feedback}");
     }
+}
+
+#[test]
+#[ignore = "it builds a program"]
+fn work_that_a_hidden_test_cannot_be_built_with_is_not_shown_its_lines() {
+    if !has_junit() {
+        return;
+    }
+    let desk = exercise("hidden = ['Secret']");
+    let test = "public class Secret { @org.junit.Test public void a() { new Tally().add(1234); } }";
+    desk.write("work/supplied/Secret.java", test);
+    desk.write("ada/Tally.java", "class Tally {}");
+    let ran = desk.run("grade --single ada -a work --out marks").exits(1).says("method add(int)");
+    assert!(!ran.stdout.contains("1234"), "{}", ran.stdout);
 }
 
 #[test]

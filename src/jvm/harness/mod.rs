@@ -23,6 +23,8 @@ const INSTALLED: &str = "/usr/share/java";
 pub struct Harness {
     pub classes: Vec<String>,
     pub runners: Vec<Runner>,
+    /// Those of the classes whose lines a student must not be shown.
+    pub hidden: Vec<String>,
 }
 
 macro_rules! source {

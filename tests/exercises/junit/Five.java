@@ -45,6 +45,13 @@ class Five {
         other.join();
     }
 
+    @Test void passedWithAShortLimit() throws Exception {
+        Thread other = new Thread(() -> tally.add(1));
+        other.start();
+        other.join(10);
+        assertEquals(1, tally.add(0));
+    }
+
     @Test void passedOnRealThreads() { assertEquals(0, Tally.class.getDeclaredMethods()[0].getModifiers() & 1); }
 
     @TestFactory Stream<DynamicTest> passedDynamically() {
