@@ -7,7 +7,7 @@ use std::{io, slice};
 use super::{MARK, Terms, full_name};
 use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run, Severity};
 use crate::jvm;
-use crate::run::{Case, Crash, Execution, Input, Judge, Prober, Scheduled, Stop};
+use crate::run::{Case, Crash, DataFile, Execution, Input, Judge, Prober, Scheduled, Stop};
 use crate::sandbox::End;
 use crate::schedule::{Output, Plan, Rule};
 use crate::util::text;
@@ -68,6 +68,8 @@ impl<'a> Suite<'a> {
             (full_name(&self.prober, &method.class), format!("{:?}", method.runner));
         let input =
             Input::test(vec!["test".into(), class, runner, method.method.clone()], Vec::new());
+        let files = self.prober.native.program.data_files.iter().flat_map(DataFile::copies);
+        let input = Input { files: files.collect(), ..input };
         let salt = method.method.bytes().map(u64::from).collect();
         Case { name: check.name().to_owned(), input, is_hidden: *is_hidden, salt }
     }

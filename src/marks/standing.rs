@@ -78,7 +78,9 @@ impl<'a> Tally<'a> {
                 CheckMark { score: points, why: None, ..nothing(Standing::Passed, "") }
             }
             (_, Conclusion::Failed) => {
-                let [failed, passed, all] = self.fold.cases(check);
+                // Scenarios are tried only until one fails, so the share that passes means nothing.
+                let [failed, passed, all] =
+                    if check == Check::Linearizable { [1, 0, 1] } else { self.fold.cases(check) };
                 let noun = if needs == Evidence::BadInput { "trials" } else { inputs(self.result) };
                 let on =
                     if all == 1 { String::new() } else { format!(" on {failed} of {all} {noun}") };

@@ -90,10 +90,13 @@ impl<'a> Builder<'a> {
         if launch.student.is_some() {
             notes.push("the instructor set how this program is launched".to_owned());
         }
-        let data_files = match &language {
+        let mut data_files = match &language {
             Language::Java(build) => DataFile::all_in(work, &build.literals),
             Language::Shell { built, .. } => DataFile::all_in(built.path(), &quoted_in(work)),
         };
+        if self.launch.harness.as_ref().is_some_and(|it| !it.runners.is_empty()) {
+            data_files.extend(DataFile::beside_tests(self.supplied()?.unwrap_or(work)));
+        }
         let folder = |file: PathBuf| Some(file.parent()?.strip_prefix(work).ok()?.to_owned());
         let folders = files_under(work).filter_map(folder).collect();
         Ok(Some(Program { language, launch: launch.clone(), notes, folders, data_files }))

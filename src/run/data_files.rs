@@ -29,6 +29,12 @@ impl DataFile {
         self.places.iter().map(|place| (place.clone(), Some(self.text.clone())))
     }
 
+    /// Each text file of the folder that holds some tests, which often put a file's name together.
+    pub fn beside_tests(folder: &Path) -> Vec<Self> {
+        let name = |file: PathBuf| Some(file.file_name()?.to_str()?.to_owned());
+        Self::all_in(folder, &Vec::from_iter(files_under(folder).filter_map(name)))
+    }
+
     /// Each text file of `work` that is in a `resources` folder, or that one of `literals` names.
     pub fn all_in(work: &Path, literals: &[String]) -> Vec<Self> {
         let literals: Vec<String> = literals.iter().map(|it| it.replace('\\', "/")).collect();

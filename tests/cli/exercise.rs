@@ -206,7 +206,7 @@ fn a_flood_of_findings_from_a_checker_hides_no_error() {
 #[test]
 fn a_mistake_in_an_exercise_is_shown_on_its_line() {
     for (old, new, cause) in [
-        ("\"BufferDriver\"", "\"Driver\"", "there is no Driver.java in `supplied`"),
+        ("\"BufferDriver\"", "\"Driver\"", "no file in `supplied` has a class `Driver`"),
         ("checks = [\"order\"]", "checks = [\"oder\"]", "not among the `checks`"),
         ("order = 15", "oder = 15", "`oder` is not a check of this assignment"),
         ("\"order\", \"capacity\"", "\"Order!\", \"capacity\"", "only letters"),

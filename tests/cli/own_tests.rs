@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::support::{Desk, has_jdk, skip};
+use crate::support::{Desk, Ran, has_jdk, skip};
 
 const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/exercises");
 
@@ -60,7 +60,7 @@ fn junit_3_4_and_5_give_their_own_verdicts() {
     desk.write("class/ada/Tally.java", tally);
     desk.run("grade class -a work --out marks").exits(0);
     let standings = standings(&desk, "ada");
-    assert_eq!(standings.len(), 28, "{standings:#?}");
+    assert_eq!(standings.len(), 29, "{standings:#?}");
     for (check, standing) in standings {
         let name = check.rsplit('.').next().unwrap().trim_start_matches("test").to_lowercase();
         assert!(name.starts_with(&standing), "`{check}` is {standing}");
@@ -108,7 +108,7 @@ fn explore_runs_the_tests_of_a_project_and_replays_one() {
     desk.run("explore src --case movesMoney").exits(0);
 }
 
-fn explore_class(members: &str) -> crate::support::Ran {
+fn explore_class(members: &str) -> Ran {
     let desk = Desk::new();
     let imports = "import java.util.*; import java.util.concurrent.*;";
     desk.write("Shared.java", format!("{imports}\npublic class Shared {{\n{members}\n}}"));
@@ -224,6 +224,26 @@ fn an_answer_that_loses_other_checks_than_it_should_fails_the_fixtures() {
         .says("no `[[answer]]` loses `capacity`, `delivery` and `forbidden`");
 }
 
+#[test]
+#[ignore = "it starts the compiler"]
+fn the_harness_and_the_bank_pass_every_lint() {
+    if !has_junit() {
+        return;
+    }
+    let desk = Desk::new();
+    let files = ["src/jvm/harness", "fixtures/bank/supplied", "fixtures/bank/answers/right"];
+    let files = files
+        .iter()
+        .flat_map(|it| Path::new(env!("CARGO_MANIFEST_DIR")).join(it).read_dir().unwrap());
+    let sources = files.map(|it| it.unwrap().path()).filter(|it| it.extension().unwrap() == "java");
+    let mut javac = std::process::Command::new("javac");
+    javac.args(["--release", "11", "-Xlint:all", "-Werror", "-d"]).arg(desk.path(""));
+    Ran::of(
+        javac.args(["-cp", "/usr/share/java/junit-platform-console-standalone.jar"]).args(sources),
+    )
+    .exits(0);
+}
+
 const OPEN: &str =
     "import org.junit.*; public class Open { @Test public void a() {} @Test public void b() {} }";
 
@@ -247,6 +267,7 @@ fn students_are_given_nothing_hidden_and_the_same_points_for_the_rest() {
         "supplied/SecretAid.java",
         "supplied/SecretModel.java",
         "secret.txt",
+        "supplied/secret-rows.csv",
         "secret-answer/Cells.java",
     ] {
         let class = Path::new(file).file_stem().unwrap().display();

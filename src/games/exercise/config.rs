@@ -100,7 +100,7 @@ impl Exercise {
         {
             launch.supplied = Some(SUPPLIED.into());
         }
-        let supplied = supplied_java(folder, launch).map_err(|it| error(&it))?;
+        let (supplied, data) = supplied(folder, launch).map_err(|it| error(&it))?;
         let names = entries.iter().map(|entry| Check::named(entry.name.get_ref().clone()));
         let taken = Vec::from_iter(checks.iter().map(|it| *it.get_ref()).chain(names));
         let own = own_tests::read(source, &table, &supplied, &taken)?;
@@ -126,8 +126,12 @@ impl Exercise {
             return Err(source.error(check.span(), cause));
         }
         if let Some(driver) = driver {
-            find_driver(driver.get_ref(), folder, launch)
-                .map_err(|it| source.error(driver.span(), it))?;
+            if launch.supplied.is_none() || launch.run.is_some() {
+                let cause =
+                    "a driver is for Java, and needs `supplied` in `[launch]` to name its folder";
+                return Err(source.error(driver.span(), cause));
+            }
+            own_tests::find(source, &supplied, driver)?;
             launch.drive_with(Some(driver.get_ref()));
         }
         let checker_files = checker.as_ref().map(|line| {
@@ -145,7 +149,7 @@ impl Exercise {
             let cases = cases.iter().filter(move |case| case.hidden == is_hidden);
             cases.flat_map(|case| &case.files).map(|(path, _)| path.clone())
         };
-        let mut secrets = own_tests::secrets(&own, &supplied, driver_name);
+        let mut secrets = own_tests::secrets(&own, (&supplied, data), driver_name);
         secrets.extend(files(true).filter(|secret| !files(false).any(|it| it == *secret)));
         Ok(Self {
             checker_files: checker_files.transpose()?.unwrap_or_default(),
@@ -235,25 +239,19 @@ fn is_ours(check: Check) -> bool {
     check == Check::Finishes || check.row().needs == Evidence::Schedules
 }
 
-/// Each is named by its path within the assignment's folder.
-fn supplied_java(folder: &Folder, launch: &Launch) -> io::Result<Vec<Source>> {
-    let files = launch.supplied.as_ref().map(|it| folder.files_under(it)).transpose()?;
-    let java = files
-        .into_iter()
-        .flatten()
-        .filter(|(path, _)| path.extension().is_some_and(|it| it == "java"));
-    Ok(java.map(|(path, bytes)| Source::new(path.display().to_string(), &bytes, true)).collect())
-}
-
-/// A driver that is not supplied would fail every student's build.
-fn find_driver(class: &str, folder: &Folder, launch: &Launch) -> Result<(), String> {
-    let supplied = launch.supplied.clone().filter(|_| launch.run.is_none());
-    let supplied = supplied
-        .ok_or("a driver is for Java, and needs `supplied` in `[launch]` to name its folder")?;
-    let file = format!("{}.java", class.rsplit('.').next().unwrap_or(class));
-    let files = folder.files_under(&supplied).map_err(|error| error.to_string())?;
-    let found = files.iter().any(|(path, _)| path.ends_with(&file));
-    found.then_some(()).ok_or_else(|| format!("there is no {file} in `{}`", supplied.display()))
+/// The supplied Java, and the files that are no code, by their paths within the assignment's folder.
+fn supplied(folder: &Folder, launch: &Launch) -> io::Result<(Vec<Source>, Vec<PathBuf>)> {
+    let (mut java, mut data) = (Vec::new(), Vec::new());
+    for (path, bytes) in
+        launch.supplied.as_ref().map_or(Ok(Vec::new()), |it| folder.files_under(it))?
+    {
+        match path.extension().and_then(|it| it.to_str()) {
+            Some("java") => java.push(Source::new(path.display().to_string(), &bytes, true)),
+            Some("jar") => {}
+            _ => data.push(path),
+        }
+    }
+    Ok((java, data))
 }
 
 /// The files that a shell line names, each with the whole of the folder that it is in.

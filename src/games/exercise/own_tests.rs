@@ -1,6 +1,6 @@
 //! The keys of `[exercise]` that need no driver: JUnit's tests, and a class to try calls on.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use toml::Spanned;
 
@@ -18,12 +18,7 @@ pub fn read(
     supplied: &[Source],
     taken: &[Check],
 ) -> Result<OwnTests, InputError> {
-    let find = |name: &Spanned<String>| {
-        let class = name.get_ref().trim().trim_end_matches(".java");
-        let missing =
-            || source.error(name.span(), format!("no file in `supplied` has a class `{class}`"));
-        supplied.iter().find_map(|it| it.declaring(class)).ok_or_else(missing)
-    };
+    let find = |name| find(source, supplied, name);
     let (all, mut methods) = (jvm::tests_in(supplied), Vec::new());
     for name in table.junit.iter().chain(&table.hidden) {
         let class = find(name)?;
@@ -70,8 +65,13 @@ pub fn read(
     Ok(OwnTests { junit, subject: Some(subject), overlaps })
 }
 
-/// The `supplied` files that only the hidden tests and the model use.
-pub fn secrets(own: &OwnTests, supplied: &[Source], driver: Option<&String>) -> Vec<PathBuf> {
+/// The `supplied` files that only the hidden tests and the model use. Beside hidden tests, a file of
+/// `data` is taken for theirs unless an open test names it.
+pub fn secrets(
+    own: &OwnTests,
+    (supplied, data): (&[Source], Vec<PathBuf>),
+    driver: Option<&String>,
+) -> Vec<PathBuf> {
     let reached = |classes: Vec<&str>| {
         let is_a_root = |it: &&Source| classes.iter().any(|class| it.declaring(class).is_some());
         Sources::reached_from(&Vec::from_iter(supplied.iter().filter(is_a_root)), supplied)
@@ -87,7 +87,28 @@ pub fn secrets(own: &OwnTests, supplied: &[Source], driver: Option<&String>) -> 
     let secrets = supplied
         .iter()
         .filter(|it| is_named(it) || used.has_file(&it.name) && !open.has_file(&it.name));
-    secrets.map(|it| Path::new(&it.name).to_owned()).collect()
+    let is_open = |file: &PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        tests(true).next().is_none()
+            || supplied.iter().any(|it| open.has_file(&it.name) && it.text.contains(&*name))
+    };
+    secrets
+        .map(|it| PathBuf::from(&it.name))
+        .chain(data.into_iter().filter(|it| !is_open(it)))
+        .collect()
+}
+
+/// The full name of a supplied class. One that is missing would fail every student's build.
+pub fn find(
+    source: &TomlFile,
+    supplied: &[Source],
+    name: &Spanned<String>,
+) -> Result<String, InputError> {
+    let class = name.get_ref().trim().trim_end_matches(".java");
+    let missing =
+        || source.error(name.span(), format!("no file in `supplied` has a class `{class}`"));
+    let bare = || supplied.iter().find(|it| it.stem() == class).map(|it| it.qualify(""));
+    supplied.iter().find_map(|it| it.declaring(class)).or_else(bare).ok_or_else(missing)
 }
 
 fn parse<T: std::str::FromStr<Err = String>>(

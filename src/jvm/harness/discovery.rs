@@ -85,9 +85,17 @@ pub fn tests_in(sources: &[Source]) -> Vec<Test> {
 
 fn classes_in(source: &Source) -> Vec<Class<'_>> {
     use Token::{Mark, Word};
-    let is_jupiter = source.outline.words.contains("jupiter");
-    let runner = if is_jupiter { Runner::Jupiter } else { Runner::Vintage };
     let (tokens, _) = tokens(&source.text);
+    // A test of JUnit 4 may borrow JUnit 5's assertions, and the other way round.
+    let names = |is_it: fn(&[Token<'_>]) -> bool| (0..tokens.len()).any(|at| is_it(&tokens[at..]));
+    let is_jupiter = !names(|it| matches!(it, [Word("junit"), Mark('.'), Word("Test"), ..]))
+        && names(|it| match it {
+            [Word("jupiter"), _, _, _, name, ..] => {
+                !matches!(name, Word("Assertions" | "Assumptions"))
+            }
+            _ => false,
+        });
+    let runner = if is_jupiter { Runner::Jupiter } else { Runner::Vintage };
     let mut classes: Vec<Class<'_>> = Vec::new();
     // The class that each open brace is the body of, and the declaration so far, less its brackets.
     let (mut open, mut words, mut depth) = (Vec::<Option<usize>>::new(), Vec::new(), 0_usize);
@@ -170,6 +178,8 @@ mod tests {
         let four =
             "import org.junit.*; public class T { @Test(expected = E.class) public void a() {} }";
         assert_eq!(found(four), ["T a Vintage"]);
+        let mixed = format!("import static org.junit.jupiter.api.Assertions.*; {four}");
+        assert_eq!(found(&mixed), ["T a Vintage"]);
         let three = "public class T extends junit.framework.TestCase {
             public void testA() {} void testHelper() {} public void other() {} }";
         assert_eq!(found(three), ["T testA Vintage"]);

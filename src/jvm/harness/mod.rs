@@ -17,6 +17,8 @@ pub const MAIN: &str = "cardring.harness.Main";
 
 /// Where Debian and its kin keep JUnit.
 const INSTALLED: &str = "/usr/share/java";
+/// The jar there that has all of JUnit 4 and 5.
+const STANDALONE: &str = "junit-platform-console-standalone.jar";
 
 /// The classes that the harness is to reach, with or without their packages.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -95,7 +97,7 @@ impl Runner {
         match self {
             Self::Vintage => (
                 &["org.junit.runner.Request", "org.hamcrest.Matcher"],
-                &["junit4.jar", "hamcrest.jar"],
+                &[STANDALONE, "junit4.jar", "hamcrest.jar"],
                 "put the jars of JUnit 4 and Hamcrest beside the tests, or install the package \
                  `junit4`",
             ),
@@ -108,7 +110,7 @@ impl Runner {
                     "org.junit.platform.commons.support.AnnotationSupport",
                     "org.opentest4j.AssertionFailedError",
                 ],
-                &["junit-platform-console-standalone.jar"],
+                &[STANDALONE],
                 "put the jar of `junit-platform-console-standalone` beside the tests, or install \
                  the package `junit5`",
             ),

@@ -19,6 +19,9 @@ class Five {
     @ParameterizedTest(name = "adding {0} gives {1}") @CsvSource({"1, 1", "2, 5"})
     void failedSecondRow(int n, int sum) { assertEquals(sum, tally.add(n)); }
 
+    @ParameterizedTest @CsvFileSource(resources = "/sums.csv")
+    void passedFromAFile(int n, int sum) { assertEquals(sum, tally.add(n)); }
+
     @RepeatedTest(3) void failedLastRepetition(RepetitionInfo it) { assertTrue(it.getCurrentRepetition() < 3); }
 
     @Test @Timeout(value = 100, unit = TimeUnit.MILLISECONDS) void passedInTime() {}
