@@ -49,6 +49,9 @@ impl FromStr for Subject {
     }
 }
 
+/// A constructor's or a method's name, and the values to try for each of its arguments.
+type Member = (String, Vec<Vec<String>>);
+
 /// The calls of one method that are worth making.
 struct Method {
     calls: Vec<String>,
@@ -144,8 +147,7 @@ impl Trial<'_> {
         Ok(scenarios)
     }
 
-    /// Each constructor and method, with the values to try for each of its arguments.
-    fn members(&self) -> Result<Vec<(String, Vec<Vec<String>>)>, Hindrance> {
+    fn members(&self) -> Result<Vec<Member>, Hindrance> {
         let arguments = vec!["members".to_owned(), self.model.clone()];
         let listing = self.probe(arguments, &Plan::new(0, Rule::PLAIN))?.stdout;
         let member = |line: &str| {

@@ -108,8 +108,10 @@ mod tests {
         All,
     }
 
-    /// Each call is its name, when it began, and when it returned what. Each has a thread of its own.
-    fn holds(wakes: Wakes, calls: &[(&str, usize, Option<(usize, &str)>)]) -> bool {
+    /// Its name, when it began, and when it returned what. Each has a thread of its own.
+    type Call<'a> = (&'a str, usize, Option<(usize, &'a str)>);
+
+    fn holds(wakes: Wakes, calls: &[Call<'_>]) -> bool {
         let operation = |call, start, end: Option<(usize, &str)>| Operation {
             call,
             thread: call,
