@@ -6,7 +6,7 @@ link="-no-pie -pthread -Wl,--no-as-needed $here/libcardring.so"
 for word do
     shift
     case $word in
-    -fsanitize* | -static* | -flto* | -s | -pie) continue ;;
+    -fsanitize* | -fno-sanitize* | -static* | -flto* | -s | -pie) continue ;;
     -c | -S | -E | -M | -MM) link= ;;
     esac
     set -- "$@" "$word"

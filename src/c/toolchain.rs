@@ -80,6 +80,10 @@ impl Runtime {
         project: &'a Project,
         command: impl Fn(&str, &Path) -> Command,
     ) -> Result<Schedulable<'a>, Error> {
+        if let Some(words) = ["no_sanitize", "GCC optimize"].iter().find(|it| project.mentions(it))
+        {
+            return Err(Unsupported::because(format!("its source says `{words}`")));
+        }
         let (runtime, built) = (self.0.path(), Scratch::new()?);
         copy_tree(project.unbuilt.path(), built.path(), |_| true)?;
         built.publish()?;

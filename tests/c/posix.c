@@ -179,6 +179,10 @@ CASE(computes_for_long) {
     puts(room[0] ? "done" : "over");
 }
 
+CASE(counts_in_a_register) {
+    for (register int i = 0; i < 3000 * me; i++) {}
+}
+
 CASE(uses_after_free) { // finishes: a use after `free`
     if (me) free(box), sem_post(&none);
     else sem_wait(&none), total = box->size;

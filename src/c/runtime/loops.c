@@ -13,7 +13,7 @@ enum { BLOCKS_A_LAP = 8 };
 /* So many laps that touch only local variables cost as much as one step. */
 enum { LOCAL_LAPS_A_STEP = 20 };
 /* A larger frame is taken to have changed. */
-enum { MAX_FRAME = 1 << 16 };
+enum { MAX_FRAME = 1 << 16, SAVED_REGISTERS = 5 };
 
 bool is_idle(const Thread *it) {
     return it->idle_epoch == epoch && it->blocks_since_idle <= BLOCKS_A_LAP;
@@ -70,6 +70,8 @@ void spin(Thread *me) {
 
 /* The compiler calls this at the start of each basic block. */
 void __sanitizer_cov_trace_pc(void) {
+    /* A `register` variable is in no frame but this one, where its register is now saved. */
+    __builtin_unwind_init();
     uint64_t **hook = __builtin_frame_address(0), *frame = hook[0];
     Thread *me = self;
     if (!me || me->is_inside) return;
@@ -90,7 +92,7 @@ void __sanitizer_cov_trace_pc(void) {
             me->depth -= me->depth == MAX_LOOPS;
             *(it = &me->loops[me->depth++]) = (Loop){.site = site, .frame = (uintptr_t)frame};
         }
-        uint64_t digest = me->balance, *word = (uint64_t *)(hook + 2);
+        uint64_t digest = me->balance, *word = (uint64_t *)hook - SAVED_REGISTERS;
         it->has_moved |= (frame - word) * sizeof *word > MAX_FRAME;
         if (it->has_moved) word = frame;
         for (; word < frame; word++) digest = (digest ^ digest >> 32 ^ *word) * 0x9e3779b97f4a7c15;
