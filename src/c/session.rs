@@ -151,8 +151,11 @@ impl Session {
         numbers.extend(
             [odds.chances.len(), script.len(), prefix.len(), words.len()].map(|it| it as u32),
         );
-        numbers
-            .extend(odds.chances.iter().flat_map(|it| [it.one_in, it.visits, it.pauses, it.steps]));
+        numbers.extend(
+            odds.chances
+                .iter()
+                .flat_map(|it| [it.one_in, it.visits, it.pauses, it.steps.start, it.steps.end]),
+        );
         for it in script {
             numbers.extend([
                 it.kind as u32,

@@ -1,5 +1,7 @@
 //! A seeded rule as a table, which any runtime can obey with no strategy of its own.
 
+use std::ops::Range;
+
 use super::{Action, DelayKind, Plan, Priorities, Rule, Sites, Style};
 use crate::util::random::Random;
 
@@ -23,14 +25,14 @@ pub struct Odds {
     pub wakes_spuriously: bool,
 }
 
-/// On `one_in` of each thread's first `visits` to a site, it is held up for at most `steps`, until
-/// there have been this many `pauses` there.
-#[derive(Clone, Copy, Debug)]
+/// On `one_in` of each thread's first `visits` to a site, it is held up for some number of `steps`,
+/// until there have been this many `pauses` there.
+#[derive(Clone, Debug)]
 pub struct Chance {
     pub one_in: u32,
     pub visits: u32,
     pub pauses: u32,
-    pub steps: u32,
+    pub steps: Range<u32>,
 }
 
 impl Odds {
@@ -68,25 +70,27 @@ fn chance(
 ) -> Option<Chance> {
     let (action, before) = (&sites[site].action, &sites[site.saturating_sub(1)].action);
     let is_sync = matches!(action, Action::Begin | Action::Call { .. });
-    let (long, brief) = (64 << random.below(7), 1 << random.below(7));
+    let (long, brief) = (64 << random.below(7), 2 << random.below(7));
     let mut picks = |one_in| random.below(one_in) == 0;
+    let locks = matches!(action, Action::Call { locks: true, .. });
     let (is_picked, one_in, visits, pauses, steps) = match *rule {
         Rule::Script(_) => return None,
         Rule::Explore { style, .. } => match style {
             // Winning code runs once, so this lands in it.
-            Style::FirstVisit => (picks(3), 1, 1, 1, 8 * long),
-            Style::Sync => (is_sync, rarity, ALL, ALL, long),
-            // Threads pile up side by side at a few places.
-            Style::Gather => (picks(if is_sync { 4 } else { 12 }), 1, 8, ALL, 8 * long),
-            Style::Jitter => (true, 2 * rarity, ALL, ALL, brief),
-            Style::AfterWrite => (before.writes() && !picks(8), 1, 1, ALL, 8192),
-            Style::AfterUnlock => {
-                (matches!(action, Action::Call { locks: true, .. }) && picks(2), 1, 1, ALL, 8192)
-            }
+            Style::FirstVisit => (picks(3), 1, 1, 1, 1..8 * long),
+            Style::Sync => (is_sync, rarity, ALL, ALL, 1..long),
+            // Equal pauses keep threads side by side: at a few places for long, and at first at all.
+            Style::Gather if picks(if is_sync { 4 } else { 12 }) => (true, 1, 8, ALL, 4096..4097),
+            Style::Gather => (is_sync, 1, 1, ALL, 4096..4097),
+            Style::Jitter => (true, 2 * rarity, ALL, ALL, 1..brief),
+            Style::AfterWrite => (before.writes() && !picks(8), 1, 1, ALL, 1..8192),
+            Style::AfterUnlock => (locks && picks(2), 1, 1, ALL, 1..8192),
         },
         // A few threads drop below all the others, or all take their steps in a random order.
-        Rule::Prioritise { priorities: Priorities::Pct, .. } => (true, 4 * rarity, ALL, 1, 50_000),
-        Rule::Prioritise { priorities: Priorities::Pos, .. } => (true, 2, ALL, ALL, rarity),
+        Rule::Prioritise { priorities: Priorities::Pct, .. } => {
+            (true, 4 * rarity, ALL, 1, 1..50_000)
+        }
+        Rule::Prioritise { priorities: Priorities::Pos, .. } => (true, 2, ALL, ALL, 1..rarity + 1),
     };
     Some(Chance { one_in, visits, pauses: if is_picked { pauses } else { 0 }, steps })
 }

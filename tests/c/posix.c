@@ -155,6 +155,21 @@ CASE(lends_its_counter) { // data-race: int *)number
     for (int i = 0; i < 2 * me; i++) pthread_join(readers[i], NULL);
 }
 
+static sem_t forks[5];
+
+static void *dine(void *seat) {
+    sem_t *left = seat, *right = &forks[(left - forks + 1) % 5];
+    sem_wait(left), sem_wait(right), sem_post(right), sem_post(left);
+    return NULL;
+}
+
+CASE(dines_with_semaphores) { // finishes: waiting for a permit
+    pthread_t diners[5];
+    for (int i = 0; i < 5 * me; i++) sem_init(&forks[i], 0, 1);
+    for (int i = 0; i < 5 * me; i++) pthread_create(&diners[i], NULL, dine, &forks[i]);
+    for (int i = 0; i < 5 * me; i++) pthread_join(diners[i], NULL);
+}
+
 CASE(waits_with_if) { // finishes: assert(total)
     if (me) sleep(1);
     pthread_mutex_lock(&lock);

@@ -57,7 +57,7 @@ enum { LIBRARY = 1, SUPPLIED = 2, OPAQUE = 4, CHANCY = 8, EMPTY_LOOP = 16, EXIT 
 /* As in `schedule/`. */
 typedef struct { uint32_t kind, thread, site, visit, amount, millis; } Delay;
 enum { PAUSE, LONG_PAUSE, SWITCH, SPURIOUS_WAKE_UP, PASS_OVER };
-typedef struct { uint32_t one_in, visits, pauses, steps; } Chance;
+typedef struct { uint32_t one_in, visits, pauses, steps[2]; } Chance;
 typedef struct { uint16_t thread, site; uint8_t op, flags; uint32_t variable, value; } Event;
 enum { CHANGES = 1, REFERS = 2, VISITS = 4, BEGINS = 8, GUARDS = 16, IS_NUMBER = 32 };
 

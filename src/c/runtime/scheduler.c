@@ -195,7 +195,8 @@ static bool is_drawn(const Thread *it, Delay *delay) {
     if (chance->pauses == 0 || it->visits[it->site] > chance->visits) return false;
     if (below(chance->one_in, false) != 0) return false;
     chance->pauses--, plan.pauses--;
-    *delay = here(it, plan.pause_kind, 1 + below(chance->steps, false), plan.pause_millis);
+    uint32_t amount = chance->steps[0] + below(chance->steps[1] - chance->steps[0], false);
+    *delay = here(it, plan.pause_kind, amount, plan.pause_millis);
     return true;
 }
 
