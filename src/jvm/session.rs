@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::Schedulable;
 use crate::sandbox::{Child, Command, Limits, Scratch};
 use crate::schedule::{
-    Delay, DelayKind, Error, History, Priorities, Rule, RunRequest, Sites, Style, Unsupported,
+    Chance, Delay, DelayKind, Error, History, Odds, Rule, RunRequest, Sites, Unsupported,
 };
 use crate::util::text;
 
@@ -37,49 +37,51 @@ const EXPORTS: &[&str] = &["misc", "access", "invoke", "ref", "util"];
 /// The threads that a JVM needs beside the program's.
 const JVM_THREADS: u64 = 32;
 
-impl Display for RunRequest<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for argument in self.arguments {
+/// A request in the lines that the host's `Request` reads.
+fn lines(request: RunRequest<'_>, sites: &Sites) -> impl Display {
+    let name = |kind| match kind {
+        DelayKind::Pause => "PAUSE",
+        DelayKind::LongPause => "LONG_PAUSE",
+        DelayKind::Switch => "SWITCH",
+        DelayKind::SpuriousWakeUp => "SPURIOUS_WAKE_UP",
+        DelayKind::PassOver => "PASS_OVER",
+    };
+    fmt::from_fn(move |f| {
+        for argument in request.arguments {
             writeln!(f, "argument {}", argument.replace(['\n', '\r'], " "))?;
         }
-        match &self.plan.rule {
-            Rule::Explore { style, spurious_wake_ups, stall_millis, outlasts_sleeps } => {
-                let style = match style {
-                    Style::FirstVisit => "FIRST_VISIT",
-                    Style::Sync => "SYNC",
-                    Style::Gather => "GATHER",
-                    Style::Jitter => "JITTER",
-                    Style::AfterWrite => "AFTER_WRITE",
-                    Style::AfterUnlock => "AFTER_UNLOCK",
-                };
-                let stall = format!("{stall_millis} {outlasts_sleeps}");
-                writeln!(f, "explore {style} {spurious_wake_ups} {stall}")?;
+        if let Rule::Script(delays) = &request.plan.rule {
+            for &Delay { kind, thread, site, visit, amount, millis } in delays {
+                writeln!(f, "delay {} {thread} {site} {visit} {amount} {millis}", name(kind))?;
             }
-            Rule::Prioritise { priorities, spurious_wake_ups } => {
-                let style = match priorities {
-                    Priorities::Pct => "PCT",
-                    Priorities::Pos => "POS",
-                };
-                writeln!(f, "prioritise {style} {spurious_wake_ups}")?;
-            }
-            Rule::Script(delays) => {
-                for Delay { kind, thread, site, visit, amount, millis } in delays {
-                    let kind = match kind {
-                        DelayKind::Pause => "PAUSE",
-                        DelayKind::LongPause => "LONG_PAUSE",
-                        DelayKind::Switch => "SWITCH",
-                        DelayKind::SpuriousWakeUp => "SPURIOUS_WAKE_UP",
-                        DelayKind::PassOver => "PASS_OVER",
-                    };
-                    writeln!(f, "delay {kind} {thread} {site} {visit} {amount} {millis}")?;
-                }
+        } else {
+            let Odds { chances, pauses, kind, millis, shuffled_wakes, wakes_spuriously } =
+                Odds::of(request.plan, sites);
+            writeln!(
+                f,
+                "odds {} {millis} {pauses} {shuffled_wakes} {wakes_spuriously}",
+                name(kind)
+            )?;
+            for (site, Chance { one_in, visits, pauses, steps }) in
+                chances.iter().enumerate().filter(|(_, it)| it.pauses > 0)
+            {
+                writeln!(
+                    f,
+                    "chance {site} {one_in} {visits} {pauses} {} {}",
+                    steps.start, steps.end
+                )?;
             }
         }
-        let Some(prefix) = &self.plan.prefix else { return Ok(()) };
-        write!(f, "prefix")?;
-        prefix.iter().try_for_each(|thread| write!(f, " {thread}"))?;
-        writeln!(f)
-    }
+        if let Some(prefix) = &request.plan.prefix {
+            write!(f, "prefix")?;
+            prefix.iter().try_for_each(|thread| write!(f, " {thread}"))?;
+            writeln!(f)?;
+        }
+        if request.is_a_test {
+            writeln!(f, "test")?;
+        }
+        writeln!(f, "run {} {} {}", request.plan.seed, request.max_output, request.steps())
+    })
 }
 
 #[derive(Debug, Deserialize)]
@@ -160,10 +162,7 @@ impl Session {
         mut answer: impl FnMut(&str) -> Option<String>,
     ) -> Result<History, Error> {
         self.jvm.renew();
-        let (seed, max_output) = (request.plan.seed, request.max_output);
-        let test = if request.is_a_test { "test\n" } else { "" };
-        let steps = request.steps();
-        self.jvm.send(format!("{request}{test}run {seed} {max_output} {steps}\n"));
+        self.jvm.send(lines(request, &self.sites).to_string());
         let mut printed = String::new();
         loop {
             match reply(&mut self.jvm)? {

@@ -37,8 +37,8 @@ pub use history::{AppliedDelay, Crash, Exit, History, Line, Stop, Thread, Touch}
 pub use linearizability::{Operation, is_linearizable};
 pub use log::op_names;
 pub use loops::BusyWait;
-pub use odds::Odds;
-pub use plan::{Delay, DelayKind, Plan, Priorities, Rule, Schedule, Style};
+pub use odds::{Chance, Odds};
+pub use plan::{Delay, DelayKind, Plan, Rule, Schedule, Style};
 pub use progress::Hold;
 pub use races::{Access, Harm, Race};
 pub use request::{Error, RunRequest, Unsupported};

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::{Action, DelayKind, Plan, Priorities, Rule, Sites, Style};
+use super::{Action, DelayKind, Plan, Rule, Sites, Style};
 use crate::util::random::Random;
 
 /// Beyond this many, pauses cost time and find nothing new.
 const MAX_PAUSES: u32 = 300;
 /// Later wake-ups go in order, so that no waiter is passed over for ever.
 const SHUFFLED_WAKES: u32 = 32;
-const ALL: u32 = u32::MAX;
+/// More than any run has, in a number that every language can hold.
+const ALL: u32 = 1 << 30;
 
 #[derive(Debug)]
 pub struct Odds {
@@ -37,16 +38,15 @@ pub struct Chance {
 
 impl Odds {
     pub fn of(plan: &Plan, sites: &Sites) -> Self {
-        let (millis, is_long, wakes_spuriously) = match plan.rule {
-            Rule::Explore { stall_millis, outlasts_sleeps, spurious_wake_ups, .. } => {
-                (stall_millis, outlasts_sleeps, spurious_wake_ups)
+        let (style, millis, is_long, wakes_spuriously) = match plan.rule {
+            Rule::Explore { style, stall_millis, outlasts_sleeps, spurious_wake_ups } => {
+                (Some(style), stall_millis, outlasts_sleeps, spurious_wake_ups)
             }
-            Rule::Prioritise { spurious_wake_ups, .. } => (0, false, spurious_wake_ups),
-            Rule::Script(_) => (0, false, false),
+            Rule::Script(_) => (None, 0, false, false),
         };
         let mut random = Random::new(!plan.seed);
         let rarity = 2 << random.below(4);
-        let chance = |site| chance(&plan.rule, sites, site, rarity, &mut random);
+        let chance = |site| Some(chance(style?, sites, site, rarity, &mut random));
         let chances = Vec::from_iter((0..sites.count()).map_while(chance));
         let is_seeded = u32::from(!chances.is_empty());
         Self {
@@ -60,37 +60,24 @@ impl Odds {
     }
 }
 
-/// A site's chance under a rule whose pauses are about one in `rarity`, unless it is a script.
-fn chance(
-    rule: &Rule,
-    sites: &Sites,
-    site: usize,
-    rarity: u32,
-    random: &mut Random,
-) -> Option<Chance> {
+/// A site's chance under a rule whose pauses are about one in `rarity`.
+fn chance(style: Style, sites: &Sites, site: usize, rarity: u32, random: &mut Random) -> Chance {
     let (action, before) = (&sites[site].action, &sites[site.saturating_sub(1)].action);
-    let is_sync = matches!(action, Action::Begin | Action::Call { .. });
+    let is_sync = matches!(action, Action::Begin | Action::Lock(_) | Action::Call { .. });
     let (long, brief) = (64 << random.below(7), 2 << random.below(7));
     let mut picks = |one_in| random.below(one_in) == 0;
-    let locks = matches!(action, Action::Call { locks: true, .. });
-    let (is_picked, one_in, visits, pauses, steps) = match *rule {
-        Rule::Script(_) => return None,
-        Rule::Explore { style, .. } => match style {
-            // Winning code runs once, so this lands in it.
-            Style::FirstVisit => (picks(3), 1, 1, 1, 1..8 * long),
-            Style::Sync => (is_sync, rarity, ALL, ALL, 1..long),
-            // Equal pauses keep threads side by side: at a few places for long, and at first at all.
-            Style::Gather if picks(if is_sync { 4 } else { 12 }) => (true, 1, 8, ALL, 4096..4097),
-            Style::Gather => (is_sync, 1, 1, ALL, 4096..4097),
-            Style::Jitter => (true, 2 * rarity, ALL, ALL, 1..brief),
-            Style::AfterWrite => (before.writes() && !picks(8), 1, 1, ALL, 1..8192),
-            Style::AfterUnlock => (locks && picks(2), 1, 1, ALL, 1..8192),
-        },
-        // A few threads drop below all the others, or all take their steps in a random order.
-        Rule::Prioritise { priorities: Priorities::Pct, .. } => {
-            (true, 4 * rarity, ALL, 1, 1..50_000)
-        }
-        Rule::Prioritise { priorities: Priorities::Pos, .. } => (true, 2, ALL, ALL, 1..rarity + 1),
+    let locks = matches!(action, Action::Lock(_) | Action::Call { locks: true, .. });
+    let (is_picked, one_in, visits, pauses, steps) = match style {
+        Style::FirstVisit => (picks(3), 1, 1, 1, 1..8 * long),
+        Style::Sync => (is_sync, rarity, ALL, ALL, 1..long),
+        // Equal pauses keep threads side by side: at a few places for long, and at first at all.
+        Style::Gather if picks(if is_sync { 4 } else { 12 }) => (true, 1, 8, ALL, 4096..4097),
+        Style::Gather => (is_sync, 1, 1, ALL, 4096..4097),
+        Style::Jitter => (true, 2 * rarity, ALL, ALL, 1..brief),
+        Style::AfterWrite => (before.writes() && !picks(8), 1, 1, ALL, 1..8192),
+        Style::AfterUnlock => (locks && picks(2), 1, 1, ALL, 1..8192),
+        Style::Shuffle => (true, 2, ALL, ALL, 1..rarity + 1),
+        Style::Starve => (true, 4 * rarity, ALL, 1, 1..50_000),
     };
-    Some(Chance { one_in, visits, pauses: if is_picked { pauses } else { 0 }, steps })
+    Chance { one_in, visits, pauses: if is_picked { pauses } else { 0 }, steps }
 }

@@ -69,8 +69,6 @@ pub enum Rule {
         /// Whether it may be held up for longer still, through the program's own sleeps.
         outlasts_sleeps: bool,
     },
-    /// Wherever a thread of higher priority can run.
-    Prioritise { priorities: Priorities, spurious_wake_ups: bool },
     /// Just here.
     Script(Vec<Delay>),
 }
@@ -93,22 +91,25 @@ impl Rule {
     }
 }
 
-/// Where random pauses fall. The runtime's `Explorer` says why.
+/// Where random pauses fall. Each way finds races that the others miss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
+    /// Where any thread first reaches a place. Winning code runs once, so this lands in it.
     FirstVisit,
+    /// Before locks and calls, between a check and the act that relies on it.
     Sync,
+    /// So that threads pile up side by side.
     Gather,
+    /// Briefly and anywhere, as a real processor would.
     Jitter,
+    /// Just after a write, so that others see the job half done.
     AfterWrite,
+    /// Before a lock, for jobs that are done under two in turn.
     AfterUnlock,
-}
-
-/// How threads get their priorities. The runtime's `Priorities` cites the papers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Priorities {
-    Pct,
-    Pos,
+    /// For a step or two at every other place, so that the steps come in a random order.
+    Shuffle,
+    /// At a few places, until the others can do no more.
+    Starve,
 }
 
 /// A way of choosing where threads are held up.
@@ -117,7 +118,6 @@ enum Strategy {
     Explore(Style),
     /// The same, with pauses that outlast the program's own sleeps.
     Outlast(Style),
-    Prioritise(Priorities),
     /// The schedule before, with a pause just before the last wait of the run.
     BeforeLastWait,
     /// The schedule before, with a pause just before a write that happens once.
@@ -137,10 +137,10 @@ const CYCLE: [Strategy; 18] = [
     Strategy::Explore(Style::Sync),
     Strategy::BeforeRareWrite,
     Strategy::Explore(Style::AfterWrite),
-    Strategy::Prioritise(Priorities::Pos),
+    Strategy::Explore(Style::Shuffle),
     Strategy::Explore(Style::Gather),
     Strategy::BeforeLastWait,
-    Strategy::Prioritise(Priorities::Pct),
+    Strategy::Explore(Style::Starve),
     Strategy::Explore(Style::AfterUnlock),
     Strategy::Outlast(Style::FirstVisit),
     Strategy::Outlast(Style::Sync),
@@ -214,9 +214,6 @@ impl Schedule {
         let write = writes.get(round % writes.len().max(1)).copied();
         let (style, window) = match self.strategy() {
             Strategy::Explore(style) | Strategy::Outlast(style) => (style, None),
-            Strategy::Prioritise(priorities) => {
-                return Rule::Prioritise { priorities, spurious_wake_ups };
-            }
             Strategy::BeforeLastWait => (Style::Gather, wait.or(write)),
             Strategy::BeforeRareWrite => (Style::FirstVisit, write),
         };

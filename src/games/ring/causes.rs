@@ -56,11 +56,14 @@ fn ends_too_soon(ring: &Ring, threading: &Threading, ending: Ending) -> bool {
 /// A thread that reads a collection while a player changes it, and takes no turn after that, is
 /// writing the ending too soon. To copy out a player's line is not to take a turn.
 pub fn of_race(ring: &Ring, threading: &Threading, read: Moment) -> Option<Cause> {
-    let (earlier, later) = threading.lines().split_at_checked(read.lines)?;
-    let of_others = earlier.iter().filter(|line| line.thread != read.thread);
-    let of_others = BTreeSet::from_iter(of_others.map(|line| line.text.as_str()));
-    let later = later.iter().filter(|it| it.thread == read.thread).map(|it| it.text.as_str());
-    let later = Vec::from_iter(later.filter(|text| !of_others.contains(text)));
+    let (mut of_others, mut later) = (BTreeSet::new(), Vec::new());
+    for (at, line) in threading.lines().iter().enumerate() {
+        if line.thread != read.thread {
+            of_others.insert(line.text.as_str());
+        } else if at >= read.lines && !of_others.contains(line.text.as_str()) {
+            later.push(line.text.as_str());
+        }
+    }
     drawers(&later, &ring.layout).iter().all(Option::is_none).then_some(Cause::Unjoined)
 }
 

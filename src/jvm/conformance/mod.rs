@@ -97,20 +97,15 @@ fn counting_in(head: &str, counter: &str) -> String {
     format!("{head} public static void main(String[] a) {{ System.out.println({counter}++); }} }}")
 }
 
-/// Each way of exploring in turn, with every rare condition but long pauses.
+/// Each way of exploring in turn, with every rare condition now and then, but no long pauses.
 fn plan(seed: u64) -> Plan {
-    let styles = [Style::FirstVisit, Style::Sync, Style::Gather, Style::Jitter];
-    let spurious_wake_ups = true;
-    let rule = match styles.get(seed as usize % 6) {
-        Some(&style) => {
-            Rule::Explore { style, spurious_wake_ups, stall_millis: 20, outlasts_sleeps: false }
-        }
-        None if seed % 6 == 4 => {
-            Rule::Prioritise { priorities: Priorities::Pct, spurious_wake_ups }
-        }
-        None => Rule::Prioritise { priorities: Priorities::Pos, spurious_wake_ups },
-    };
-    Plan::new(seed, rule)
+    use Style::*;
+    let style = [FirstVisit, Sync, Gather, Jitter, Starve, Shuffle][seed as usize % 6];
+    let spurious_wake_ups = seed % 5 < 2;
+    Plan::new(
+        seed,
+        Rule::Explore { style, spurious_wake_ups, stall_millis: 20, outlasts_sleeps: false },
+    )
 }
 
 /// Runs a program on each of `seeds` in one JVM. Only its first prompt is answered.
@@ -223,8 +218,8 @@ fn the_schedules_reach_every_outcome_that_java_allows_and_no_other() {
     let all = runs(kit, &kit.outcomes, "1", 1..=60).unwrap();
     assert!(all.iter().all(|it| it.found.fate == Fate::Finished && it.history.crashes.is_empty()));
     let scheduled = seen(&all.into_iter().map(|it| it.history.console).collect::<String>());
+    assert_eq!(Vec::from_iter(scheduled.symmetric_difference(&allowed)), [&Default::default(); 0]);
     assert!(seen(&native).is_subset(&scheduled), "{:?}", seen(&native));
-    assert_eq!(scheduled, allowed);
 }
 
 #[test]

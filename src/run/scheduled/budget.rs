@@ -1,6 +1,7 @@
 //! How much one program's runs may cost. It is counted in events and never in seconds, so a
 //! program gets the same runs on any machine.
 
+use super::runner::Tried;
 use crate::run::execution::Stop;
 use crate::schedule::{Output, Schedules};
 
@@ -29,8 +30,11 @@ impl Budget {
         schedules as usize * SEARCH_EVENTS / if output == Output::None { 4 } else { 1 }
     }
 
-    pub fn spend(&mut self, events: usize) {
-        self.left = self.left.saturating_sub(events);
+    /// Costly runs are counted apart, or a few of them would leave nothing for the short cases.
+    pub fn spend(&mut self, tried: &Tried) {
+        let is_counted = !tried.execution.stop.is_costly();
+        self.left =
+            self.left.saturating_sub(if is_counted { tried.history.events.len() } else { 0 });
     }
 
     pub fn is_spent(&self) -> bool {

@@ -100,7 +100,7 @@ impl<'a, 'c> Examination<'a, 'c> {
         let Some((schedule, plan)) = trial.next.take() else { return Ok(()) };
         let tried = OnCase { runner: &mut self.runner, case: trial.case, schedule }.run(&plan)?;
         trial.spent += tried.history.events.len();
-        self.budget.spend(tried.history.events.len());
+        self.budget.spend(&tried);
         // With one thread there is only one order.
         let history = self.keep(trial, tried).filter(|it| it.threads.len() > 1);
         trial.next = history.and_then(|it| self.after(trial, schedule, Some(&it)));

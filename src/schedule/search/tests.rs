@@ -33,6 +33,8 @@ enum Do {
 }
 
 type Program = Vec<Vec<Do>>;
+/// How far each thread got, and for each use of a variable its site and those of earlier writes.
+type Conflicts = (Vec<usize>, BTreeSet<(u16, u32, Vec<u16>)>);
 
 #[derive(Clone)]
 struct Toy<'a> {
@@ -164,8 +166,8 @@ impl<'a> Toy<'a> {
         format!("{:?}", (&self.next, &self.read, self.values, self.history.stop))
     }
 
-    /// What tells its trace: for each use of a variable, the writes of it that came before.
-    fn conflicts(&self) -> (Vec<usize>, BTreeSet<(u16, u32, Vec<u16>)>) {
+    /// What tells its trace from any other.
+    fn conflicts(&self) -> Conflicts {
         let mut writes: BTreeMap<u32, Vec<u16>> = BTreeMap::new();
         let uses = self.history.events.iter().filter(|it| it.variable > 0 && !it.is_a_guard());
         let uses = uses.map(|it| {

@@ -38,7 +38,7 @@ public final class Borrowed {
     public static void begin(Object task) {
         Task me = Task.current();
         int site = me.site;
-        me.scheduler.point(me, 0, Strategy.Point.SYNC);
+        me.scheduler.point(me, 0);
         me.site = site;
         acquire(task);
     }

@@ -1,7 +1,6 @@
 package cardring.engine;
 
 import cardring.engine.Activity.Deed;
-import cardring.engine.Strategy.Point;
 import java.io.PrintStream;
 
 /**
@@ -25,7 +24,7 @@ public final class Calls {
     /** Calls on a file, a stream or a reader. */
     public static void io(Object stream, int site) {
         Task me = Task.current();
-        Memory.approach(me, stream, Task.STATE, site, Point.ACCESS);
+        Memory.approach(me, stream, site);
         Locks locks = me.scheduler.locks;
         // The library takes the real monitor, so this waits for whoever holds the modelled one.
         if (stream instanceof PrintStream && me.scheduler.shadows.of(stream).holder != null) {
@@ -100,9 +99,7 @@ public final class Calls {
         me.isOptimistic = false;
         me.activity.forgetFresh();
         me.activity.did(Deed.READ);
-        me.target = target;
-        me.key = Task.STATE;
-        me.scheduler.point(me, site, Point.SYNC);
+        me.scheduler.point(me, site);
         note(me, Op.CALL, target, flags);
     }
 

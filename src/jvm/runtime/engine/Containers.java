@@ -1,6 +1,5 @@
 package cardring.engine;
 
-import cardring.engine.Strategy.Point;
 import java.util.Collection;
 import java.util.Enumeration;
 import java.util.Iterator;
@@ -121,8 +120,7 @@ public final class Containers {
         Object collection = backing(me, receiver);
         Use use = new Use(collection, collection == receiver ? key : null, HANDLINGS[how], site);
         boolean isCursor = receiver instanceof Iterator || receiver instanceof Enumeration;
-        Point point = use.safety == Safety.PLAIN || isCursor ? Point.ACCESS : Point.SYNC;
-        if (Memory.approach(me, collection, Task.STATE, site, point)) {
+        if (Memory.approach(me, collection, site)) {
             use.begin(me, !isCursor);
         } else if (!me.history.hasCompany) {
             // How main fills its new collections shows how the program is set up.

@@ -1,6 +1,5 @@
 package cardring.engine;
 
-import cardring.engine.Strategy.Point;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -113,7 +112,7 @@ public final class Handles {
     /** Calls on an atomic, or on the like. The index counts only for an atomic array. */
     public static Object atomic(Object atomic, int index, int mode, int site) {
         Task me = Task.current();
-        if (atomic == null || !Memory.approach(me, atomic, index, site, Point.ACCESS)) {
+        if (atomic == null || !Memory.approach(me, atomic, site)) {
             return null;
         }
         Shadow shadow = me.scheduler.shadows.of(atomic);
@@ -153,7 +152,7 @@ public final class Handles {
         if (cell != null) {
             return field(me, cell, target, mode, site);
         }
-        if (!Hooks.has(target, index) || !Memory.approach(me, target, index, site, Point.ACCESS)) {
+        if (!Hooks.has(target, index) || !Memory.approach(me, target, site)) {
             return null;
         }
         Shadow array = shadows.of(target);
@@ -172,7 +171,7 @@ public final class Handles {
         }
         Object owner = isStatic ? null : target;
         if (cell.number == null || !isStatic && !declarer.isInstance(target)
-                || !Memory.approach(me, owner, cell.number, site, Point.ACCESS)) {
+                || !Memory.approach(me, owner, site)) {
             return null;
         }
         cell.field.setAccessible(true);

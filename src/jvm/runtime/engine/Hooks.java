@@ -1,6 +1,5 @@
 package cardring.engine;
 
-import cardring.engine.Strategy.Point;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +20,7 @@ public final class Hooks {
 
     public static void read(Object owner, int field, int site) {
         Task me = Task.current();
-        if (Memory.approach(me, owner, field, site, Point.ACCESS)) {
+        if (Memory.approach(me, owner, site)) {
             Variable variable = me.scheduler.shadows.of(owner).field(field);
             Memory.read(me, isVolatile(field) ? Op.READ_VOLATILE : Op.READ, variable);
         }
@@ -42,7 +41,7 @@ public final class Hooks {
     /** Writes a number or a boolean. Others may run first, so `old` holds only until a write. */
     public static void write(Object owner, long old, long value, int field, int site) {
         Task me = Task.current();
-        if (Memory.approach(me, owner, field, site, Point.ACCESS)) {
+        if (Memory.approach(me, owner, site)) {
             Variable variable = me.scheduler.shadows.of(owner).field(field);
             boolean changes = value != (variable.isWritten ? variable.bits : old);
             variable.isWritten = true;
@@ -53,7 +52,7 @@ public final class Hooks {
 
     public static void write(Object owner, Object old, Object value, int field, int site) {
         Task me = Task.current();
-        if (Memory.approach(me, owner, field, site, Point.ACCESS)) {
+        if (Memory.approach(me, owner, site)) {
             Variable variable = me.scheduler.shadows.of(owner).field(field);
             boolean changes = value != (variable.isWritten ? variable.reference : old);
             variable.isWritten = true;
@@ -75,7 +74,7 @@ public final class Hooks {
 
     public static void readElement(Object array, int index, int site) {
         Task me = Task.current();
-        if (has(array, index) && Memory.approach(me, array, index, site, Point.ACCESS)) {
+        if (has(array, index) && Memory.approach(me, array, site)) {
             Memory.read(me, Op.READ, me.scheduler.shadows.of(array).element(index));
         }
     }
@@ -83,7 +82,7 @@ public final class Hooks {
     public static void writeElement(Object array, int index, long value, int site) {
         Task me = Task.current();
         me.activity.filled(array);
-        if (has(array, index) && Memory.approach(me, array, index, site, Point.ACCESS)) {
+        if (has(array, index) && Memory.approach(me, array, site)) {
             Variable variable = me.scheduler.shadows.of(array).element(index);
             Memory.write(me, Op.WRITE, variable, value, bits(Array.get(array, index)) != value);
         }
@@ -92,7 +91,7 @@ public final class Hooks {
     public static void writeElement(Object array, int index, Object value, int site) {
         Task me = Task.current();
         me.activity.filled(array);
-        if (has(array, index) && Memory.approach(me, array, index, site, Point.ACCESS)) {
+        if (has(array, index) && Memory.approach(me, array, site)) {
             Variable variable = me.scheduler.shadows.of(array).element(index);
             Memory.write(me, Op.WRITE, variable, value, ((Object[]) array)[index] != value);
         }
@@ -101,7 +100,7 @@ public final class Hooks {
     /** The library is about to use these elements, as far as the array has them. */
     public static void approachElements(Object array, int from, int to, int site) {
         if (from < to && has(array, from)) {
-            Memory.approach(Task.current(), array, from, site, Point.ACCESS);
+            Memory.approach(Task.current(), array, site);
         }
     }
 
@@ -148,10 +147,8 @@ public final class Hooks {
         Task me = Task.current();
         Locks locks = me.scheduler.locks;
         if (locks.holdCount(me, Objects.requireNonNull(monitor)) == 0) {
-            me.target = monitor;
-            me.key = Task.MONITOR;
             me.isAboutToLock = true;
-            me.scheduler.point(me, site, Point.SYNC);
+            me.scheduler.point(me, site);
             me.isAboutToLock = false;
         }
         me.site = site;

@@ -6,6 +6,8 @@ import java.util.List;
 
 /** Monitors, which are re-entrant and have wait sets, and who owns the JDK's locks. */
 public final class Locks {
+    /** Stands for a monitor's wait set, as a field that no class has. */
+    private static final int WAIT_SET = -1;
     private static final String REENTRANT_LOCK =
             Report.BORROWED + "util.concurrent.locks.ReentrantLock";
 
@@ -123,7 +125,7 @@ public final class Locks {
 
     /** The task takes itself out of the wait set, and with it any notification on offer. */
     private void leave(Task me, Shadow monitor) {
-        me.history.affect(me, monitor.field(Task.MONITOR));
+        me.history.affect(me, monitor.field(WAIT_SET));
         if (monitor.offer != null && monitor.longestWaiter != me) {
             scheduler.report.delayed(monitor.offer);
         }
@@ -159,7 +161,7 @@ public final class Locks {
             }
         }
         if (me.history.isExact()) {
-            me.history.affect(me, scheduler.shadows.of(monitor).field(Task.MONITOR));
+            me.history.affect(me, scheduler.shadows.of(monitor).field(WAIT_SET));
         }
         return waiters;
     }

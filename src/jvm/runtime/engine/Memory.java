@@ -1,7 +1,6 @@
 package cardring.engine;
 
 import cardring.engine.Activity.Deed;
-import cardring.engine.Strategy.Point;
 import java.lang.reflect.Array;
 
 /** Puts reads and writes into the history, and notes which of them could end another's wait. */
@@ -9,14 +8,12 @@ final class Memory {
     private Memory() {}
 
     /** Lets other tasks in before an access. False if none of them can see the object yet. */
-    static boolean approach(Task me, Object target, int key, int site, Point point) {
+    static boolean approach(Task me, Object target, int site) {
         if (me.activity.isFresh(target)) {
             return false;
         }
-        me.target = target;
-        me.key = key;
         me.activity.did(Deed.READ);
-        me.scheduler.point(me, site, point);
+        me.scheduler.point(me, site);
         return true;
     }
 
@@ -49,7 +46,6 @@ final class Memory {
 
     private static void write(Task me, Op op, Variable variable, int value, int flags) {
         me.history.add(me, op, variable, value, flags);
-        me.wrote();
         if ((flags & History.CHANGES) == 0) {
             return;
         }

@@ -18,14 +18,4 @@ final class Rng {
         state += 0x9e3779b97f4a7c15L;
         return (int) ((mix(state) >>> 1) % bound);
     }
-
-    boolean oneIn(int odds) {
-        return below(odds) == 0;
-    }
-
-    /** A number from 2^low to 2^(high + 1), each doubling as likely as the next. */
-    int scale(int low, int high) {
-        int base = 1 << (low + below(high - low + 1));
-        return base + below(base);
-    }
 }

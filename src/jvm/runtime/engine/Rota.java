@@ -35,17 +35,16 @@ final class Rota {
                 || (me.yields || progress.steps >= sliceEnd) && me.mayLeave();
         me.yields = false;
         Task next = stops ? after(me) : me;
-        while (next.point != null) {
-            Strategy.Point point = next.point;
-            next.point = null;
+        while (next.isAtAPoint) {
+            next.isAtAPoint = false;
             // An idle task that holds no lock is in nobody's way, so a pause would show nothing.
             boolean matters = !next.held.isEmpty() || !next.activity.isIdle(progress);
-            Delay delay = queue.size() > 1 && matters ? strategy.pause(next, point) : null;
+            Delay delay = queue.size() > 1 && matters ? strategy.pause(next) : null;
             if (delay == null || next == me && !me.mayLeave() || !apply(next, delay)) {
                 break;
             }
             // After a switch, the strategy is asked again when the task's turn comes back.
-            next.point = delay.kind == Delay.Kind.SWITCH ? point : null;
+            next.isAtAPoint = delay.kind == Delay.Kind.SWITCH;
             next = after(next);
         }
         return next;

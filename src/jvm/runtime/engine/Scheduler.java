@@ -174,7 +174,7 @@ public final class Scheduler {
     void live(Task me) {
         try {
             history.acquire(me, me.life);
-            point(me, 0, Strategy.Point.SYNC);
+            point(me, 0);
             me.thread.run();
         } catch (Throwable uncaught) {
             if (over) {
@@ -205,13 +205,13 @@ public final class Scheduler {
     }
 
     /** A step before which the strategy may hold the task up. */
-    void point(Task me, int site, Strategy.Point point) {
+    void point(Task me, int site) {
         me.site = site;
         me.visits[site]++;
-        me.point = point;
+        me.isAtAPoint = true;
         // In the exact phase, a monitor's guard ends the step.
         step(me, !me.isAboutToLock);
-        me.point = null;
+        me.isAtAPoint = false;
         history.mark(me, History.VISITS);
     }
 

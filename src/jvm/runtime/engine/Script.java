@@ -21,7 +21,7 @@ public final class Script implements Strategy {
     }
 
     @Override
-    public Delay pause(Task me, Point point) {
+    public Delay pause(Task me) {
         return take(pauses, me);
     }
 

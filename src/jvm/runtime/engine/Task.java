@@ -15,10 +15,6 @@ public final class Task {
     /** A time limit, or a deadline, that is never reached. */
     public static final long NEVER = Long.MAX_VALUE;
 
-    /** The keys that stand for an object's monitor, and for its whole state. */
-    static final int MONITOR = -1;
-    static final int STATE = -2;
-
     public final Thread thread;
     public final Scheduler scheduler;
     /** Whether it has looked for input that nobody will give. */
@@ -43,21 +39,14 @@ public final class Task {
     /** Where it is in the program, and how often it has been at each site. */
     int site;
     int[] visits;
-    /** The object that it is about to touch, and the key of the variable within it. */
-    Object target;
-    int key;
-    /** What it is about to do, until the strategy has been asked whether to hold it up. */
-    Strategy.Point point;
+    /** Whether it could be held up here, and the strategy has yet to be asked. */
+    boolean isAtAPoint;
     /** Whether it would let the others have a turn before its next step. */
     boolean yields;
     /** Null unless it is blocked. */
     Wait wait;
     /** Null unless it is being held back. */
     Pause pause;
-    /** The last site at which it made its first write there, until a strategy has acted on it. */
-    int firstWrite;
-    /** For strategies that give priorities. 0 means that it has none yet. */
-    int priority;
     /** Each monitor and lock that it holds, once for each time that it was taken. */
     final List<Object> held = new ArrayList<>();
     /** The monitors of the synchronized methods that it is in, innermost last. */
@@ -345,16 +334,9 @@ public final class Task {
         }
     }
 
-    /** Notes a write at its site, whether or not that changes anything. */
-    void wrote() {
-        if (index > 0 && visits[site] == 1) {
-            firstWrite = site;
-        }
-    }
-
     /** Another task may get in between a wake-up and what follows it. */
     void wokeUp() {
-        scheduler.point(this, site, Strategy.Point.ACCESS);
+        scheduler.point(this, site);
     }
 
     /** False while it may hold a real lock, which no other task could then pass. */

@@ -1,13 +1,13 @@
 package cardring.host;
 
 import cardring.engine.Delay;
-import cardring.engine.Explorer;
+import cardring.engine.Odds;
 import cardring.engine.Plan;
-import cardring.engine.Priorities;
 import cardring.engine.Script;
 import cardring.engine.Strategy;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -15,8 +15,8 @@ import java.util.List;
  *
  * <pre>
  * argument TEXT
- * explore STYLE SPURIOUS STALL_MILLIS OUTLASTS_SLEEPS
- * prioritise STYLE SPURIOUS
+ * odds KIND MILLIS PAUSES SHUFFLED_WAKES SPURIOUS
+ * chance SITE ONE_IN VISITS PAUSES LEAST_STEPS TOO_MANY_STEPS
  * delay KIND THREAD SITE VISIT AMOUNT MILLIS
  * prefix THREAD...
  * test
@@ -31,7 +31,8 @@ final class Request {
 
     private final List<Delay> script = new ArrayList<>();
     private List<Integer> prefix;
-    private String[] rule = {"script"};
+    private final List<int[]> chances = new ArrayList<>();
+    private String[] odds;
     private long seed;
 
     /** Null if there are no more. */
@@ -51,9 +52,15 @@ final class Request {
             case "argument":
                 arguments.add(line.substring("argument ".length()));
                 return false;
-            case "explore":
-            case "prioritise":
-                rule = words;
+            case "odds":
+                odds = words;
+                return false;
+            case "chance":
+                int[] numbers = new int[words.length - 1];
+                for (int i = 0; i < numbers.length; i++) {
+                    numbers[i] = Integer.parseInt(words[i + 1]);
+                }
+                chances.add(numbers);
                 return false;
             case "delay":
                 script.add(new Delay(Delay.Kind.valueOf(words[1]), Integer.parseInt(words[2]),
@@ -84,16 +91,12 @@ final class Request {
     }
 
     private Strategy strategy(int sites) {
-        switch (rule[0]) {
-            case "explore":
-                return new Explorer(Explorer.Style.valueOf(rule[1]), seed, sites,
-                        Boolean.parseBoolean(rule[2]), Integer.parseInt(rule[3]),
-                        Boolean.parseBoolean(rule[4]));
-            case "prioritise":
-                return new Priorities(
-                        Priorities.Style.valueOf(rule[1]), seed, Boolean.parseBoolean(rule[2]));
-            default:
-                return new Script(script);
+        if (odds == null) {
+            return new Script(script);
         }
+        Odds it = new Odds(seed, sites, Delay.Kind.valueOf(odds[1]), Integer.parseInt(odds[2]),
+                Integer.parseInt(odds[3]), Integer.parseInt(odds[4]), Boolean.parseBoolean(odds[5]));
+        chances.forEach(row -> it.chances[row[0]] = Arrays.copyOfRange(row, 1, row.length));
+        return it;
     }
 }

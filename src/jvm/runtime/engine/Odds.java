@@ -1,0 +1,58 @@
+package cardring.engine;
+
+/** Draws delays from the seed, by the table that `schedule/odds.rs` makes and describes. */
+public final class Odds implements Strategy {
+    /** What a site's row of the table holds, in order. */
+    private static final int ONE_IN = 0;
+    private static final int VISITS = 1;
+    private static final int PAUSES = 2;
+    private static final int LEAST_STEPS = 3;
+    private static final int TOO_MANY_STEPS = 4;
+
+    /** By site, and null where there is to be no pause. */
+    public final int[][] chances;
+
+    private final Rng rng;
+    private final Delay.Kind kind;
+    private final int millis;
+    private final int shuffledWakes;
+    private final boolean wakesSpuriously;
+    private int pauses;
+
+    public Odds(long seed, int sites, Delay.Kind kind, int millis, int pauses, int shuffledWakes,
+            boolean wakesSpuriously) {
+        rng = new Rng(~seed);
+        chances = new int[sites][];
+        this.kind = kind;
+        this.millis = millis;
+        this.pauses = pauses;
+        this.shuffledWakes = shuffledWakes;
+        this.wakesSpuriously = wakesSpuriously;
+    }
+
+    @Override
+    public Delay pause(Task me) {
+        int[] chance = chances[me.site];
+        if (chance == null || pauses == 0 || chance[PAUSES] == 0
+                || me.visits[me.site] > chance[VISITS] || rng.below(chance[ONE_IN]) > 0) {
+            return null;
+        }
+        chance[PAUSES]--;
+        pauses--;
+        int steps = chance[LEAST_STEPS] + rng.below(chance[TOO_MANY_STEPS] - chance[LEAST_STEPS]);
+        return Delay.here(me, kind, steps, millis);
+    }
+
+    @Override
+    public Delay wake(Task me) {
+        int visit = me.visits[me.site];
+        boolean wakes = wakesSpuriously && visit < shuffledWakes && (visit == 1 || rng.below(2) > 0);
+        return wakes ? Delay.here(me, Delay.Kind.SPURIOUS_WAKE_UP, 0, 0) : null;
+    }
+
+    @Override
+    public Delay passOver(Task me, int waiters) {
+        int passed = me.visits[me.site] < shuffledWakes ? rng.below(waiters) : 0;
+        return passed > 0 ? Delay.here(me, Delay.Kind.PASS_OVER, passed, 0) : null;
+    }
+}
