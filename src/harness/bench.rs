@@ -8,7 +8,6 @@ use super::{Scenario, Subject, Terms};
 use crate::finding::{Check, Run, Severity};
 use crate::jvm::Harness;
 use crate::run::{Case, Execution, Judge, Prober, Scheduled};
-use crate::schedule::Output;
 
 #[derive(Clone, Debug, Default)]
 pub struct OwnTests {
@@ -90,10 +89,6 @@ impl Judge for Bench<'_> {
             Some(trial) => trial.judge(case, execution),
             None => self.suite.judge(case, execution),
         }
-    }
-
-    fn searches(&self, case: &Case) -> Option<Output> {
-        self.suite.searches(case)
     }
 
     fn severity(&self, check: Check) -> Severity {

@@ -9,7 +9,7 @@ use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run, Severity};
 use crate::jvm;
 use crate::run::{Case, Crash, DataFile, Execution, Input, Judge, Prober, Scheduled, Stop};
 use crate::sandbox::End;
-use crate::schedule::{Output, Plan, Rule};
+use crate::schedule::{Plan, Rule};
 use crate::util::text;
 
 /// A run that is cut off looks like a hang if it is this many times as long as one that ended.
@@ -189,10 +189,6 @@ impl Judge for Suite<'_> {
                 &Outcome::unknown(Doubt::Slight, why.unwrap_or_default()),
             );
         Ok(Run::new(&case.name, Some(execution.ending()), outcomes))
-    }
-
-    fn searches(&self, _: &Case) -> Option<Output> {
-        Some(Output::Files)
     }
 
     fn severity(&self, check: Check) -> Severity {

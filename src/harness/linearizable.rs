@@ -9,7 +9,7 @@ use super::subject::Subject;
 use super::{MARK, Terms, full_name, retold};
 use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run, Severity};
 use crate::run::{Case, Execution, Input, Judge, Prober, Scheduled, Stop};
-use crate::schedule::{Operation, Output, Plan, Rule, is_linearizable};
+use crate::schedule::{Operation, Plan, Rule, is_linearizable};
 use crate::util::text;
 
 /// Before a result is called wrong, its serial run is made with this many other random numbers.
@@ -285,10 +285,6 @@ impl Judge for Trial<'_> {
         });
         let outcomes = outcomes.with([CHECK], &outcome).passing([Check::Finishes]);
         Ok(Run::new(&case.name, Some(execution.ending()), outcomes))
-    }
-
-    fn searches(&self, _: &Case) -> Option<Output> {
-        Some(Output::Files)
     }
 
     fn severity(&self, check: Check) -> Severity {

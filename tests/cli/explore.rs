@@ -39,9 +39,7 @@ fn the_philosophers_deadlock_is_found_and_replayed_and_dining_for_ever_is_no_fau
         "forks[left], forks[right]",
         "forks[Math.min(left, right)], forks[Math.max(left, right)]",
     );
-    desk.run("explore Dining.java --schedules 12")
-        .exits(0)
-        .says("pass: 0 errors and 0 warnings in 12 schedules");
+    desk.run("explore Dining.java --schedules 12").exits(0).says("pass: 0 errors and 0 warnings");
 
     // Nor is it stuck when all who are not waiting for a fork are asleep with one.
     let nap =

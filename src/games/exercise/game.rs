@@ -11,7 +11,7 @@ use crate::finding::{
 };
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::harness::Bench;
-use crate::run::{Case, Execution, Input, Judge, Prober, Program, Stop};
+use crate::run::{Case, Execution, Input, Judge, Prober, Program, Scheduled, Stop};
 use crate::schedule::Output;
 use crate::util::folder::Folder;
 use crate::util::text;
@@ -88,8 +88,9 @@ impl Examination for ExerciseExamination<'_> {
             return Ok(());
         }
         // Of the many scenarios that pass, only the runs are kept that show something new.
-        let mut shown = Vec::new();
+        let (mut shown, mut all) = (Vec::new(), Scheduled::default());
         self.bench.examine(notes, &mut |tried| {
+            all.coverage.extend(tried.coverage);
             let has_failed = tried.runs.iter().any(|it| it.outcomes.has_errors());
             for run in tried.runs {
                 let causes = Vec::from_iter(run.outcomes.findings().iter().map(Finding::cause));
@@ -102,7 +103,9 @@ impl Examination for ExerciseExamination<'_> {
                     runs.push(run);
                 }
             }
-        })
+        })?;
+        notes.extend(all.proof(all.coverage.len(), "test"));
+        Ok(())
     }
 }
 
