@@ -12,7 +12,7 @@ use super::student::Grader;
 use crate::assignment::{Assignment, Fingerprint};
 use crate::finding::Status;
 use crate::jvm::Jdk;
-use crate::sandbox::Protections;
+use crate::sandbox::{Protections, find_on_path};
 use crate::submission::{Class, Student};
 use crate::util::text::{InputError, hex};
 
@@ -53,7 +53,9 @@ pub fn grade_class(
     store.keep_assignment(assignment)?;
 
     let is_confined = header.protections.guard_the_course();
-    let setting = format!("{} {jdk:?} {newer_jdk:?} {is_confined}", env!("CARDRING_BUILD"));
+    // A C compiler's real name has its release, as in `gcc-12`.
+    let cc = find_on_path("cc").and_then(|it| it.canonicalize().ok());
+    let setting = format!("{} {jdk:?} {newer_jdk:?} {cc:?} {is_confined}", env!("CARDRING_BUILD"));
     let job = Job {
         assignment,
         class,

@@ -1,12 +1,14 @@
 #!/bin/sh
 # Gradescope runs this once, with a network, to build the image. Grading needs none.
 set -eu
+export DEBIAN_FRONTEND=noninteractive
+add() { apt-get install -y --no-install-recommends "$@"; }
 
+apt-get update
 if ! command -v javac >/dev/null; then
-    export DEBIAN_FRONTEND=noninteractive
-    apt-get update
     for release in 25 21 17; do
-        apt-get install -y --no-install-recommends "openjdk-$release-jdk-headless" && break
+        add "openjdk-$release-jdk-headless" && break
     done
     command -v javac
 fi
+add g++ make binutils junit4 junit5

@@ -7,7 +7,7 @@ use super::illustration::Candidates;
 use super::runner::{OnCase, Runner, Tried};
 use super::search::{Orders, next_run};
 use super::{Scheduled, Scheduler};
-use crate::finding::{Check, Doubt, Outcome, Run};
+use crate::finding::{Check, Doubt, Ending, Outcome, Run};
 use crate::run::case::Case;
 use crate::schedule::{Coverage, Error, History, Plan, Schedule, Search, Target};
 
@@ -139,7 +139,8 @@ impl<'a, 'c> Examination<'a, 'c> {
         let is_exploring = self.scheduler.is_exploring;
         let overran = |(run, _): &(Run, usize)| {
             let ending = run.outcomes.of(Check::Finishes);
-            matches!(ending, Some(Outcome::Unknown { doubt: Doubt::Grave, .. }))
+            run.ending == Some(Ending::Endless)
+                && matches!(ending, Some(Outcome::Unknown { doubt: Doubt::Grave, .. }))
         };
         if 2 * trials.iter().filter(|it| it.runs.iter().all(overran)).count() > trials.len() {
             self.scheduled.unsupported.get_or_insert_with(|| "it takes too many steps".to_owned());
