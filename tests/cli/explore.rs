@@ -159,3 +159,29 @@ fn a_pass_says_what_was_shown_and_that_the_result_depends_on_the_order() {
         (&false.into(), &2.into())
     );
 }
+
+#[test]
+#[ignore = "it explores a program"]
+fn the_steps_show_the_line_that_asked_a_question_under_a_lock() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write(
+        "Main.java",
+        "class Main {
+            static final int[] SEATS = {1};
+            static int left() { synchronized (SEATS) { return SEATS[0]; } }
+            static void book() {
+                if (left() == 0) return;
+                synchronized (SEATS) { SEATS[0]--; }
+            }
+            public static void main(String[] args) throws InterruptedException {
+                Thread other = new Thread(Main::book);
+                other.start(); book(); other.join();
+                assert left() == 0;
+            }
+        }",
+    );
+    desk.run("explore Main.java").exits(1).says("called `Main.left` at Main.java:5");
+}

@@ -75,7 +75,7 @@ pub struct Method {
     pub callers: Vec<Id>,
     /// Whether the library may call it.
     pub is_called_back: bool,
-    /// Whether all that it does is to read, or to use one variable.
+    /// Whether all that it does is to answer a question, or to use one variable.
     pub is_accessor: bool,
 }
 
@@ -213,10 +213,11 @@ impl Flow {
         }
         let nodes = &self.nodes[start..end];
         let accesses = nodes.iter().filter(|it| it.reads.is_some() || it.writes.is_some());
-        let only_reads = nodes.iter().all(|it| it.writes.is_none());
-        self.methods[number].is_accessor = (only_reads || accesses.count() == 1)
-            && nodes.iter().all(|it| it.role != Role::Effect || it.reads.is_some())
-            && laps.is_empty();
+        let is_a_query = nodes.iter().all(|it| it.writes.is_none())
+            && nodes.iter().any(|it| it.role == Role::Return && !it.inputs.is_empty());
+        let has_no_effect = nodes.iter().all(|it| it.role != Role::Effect || it.reads.is_some());
+        self.methods[number].is_accessor =
+            laps.is_empty() && (is_a_query || accesses.count() == 1 && has_no_effect);
         Ok(())
     }
 
