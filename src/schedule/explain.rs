@@ -30,15 +30,19 @@ pub struct TraceStep {
 }
 
 /// The steps of a run. If they are too many to take in, the last delay is told in full, as
-/// it is the one that brings the fault about, and each earlier delay in one step.
+/// it is the one that brings the fault about, and each earlier delay of the same threads in one step.
 pub fn explain(history: &History, sites: &Sites) -> Vec<TraceStep> {
     let trace = &history.touches(sites);
     let tell = |in_full_from: usize| {
         let mut explainer = Explainer { history, sites, trace, steps: BTreeMap::new() };
-        for (number, applied) in history.delays.iter().enumerate() {
+        for (number, applied) in history.delays.iter().enumerate().skip(in_full_from) {
             explainer.tell_delay(number, applied);
-            if number >= in_full_from {
-                explainer.tell_effects(number, applied);
+            explainer.tell_effects(number, applied);
+        }
+        let told = Vec::from_iter(explainer.steps.values().map(|it| it.thread.clone()));
+        for (number, applied) in history.delays.iter().enumerate().take(in_full_from) {
+            if told.contains(&history.name(applied.delay.thread)) {
+                explainer.tell_delay(number, applied);
             }
         }
         let mut steps = Vec::from_iter(explainer.steps.into_values());

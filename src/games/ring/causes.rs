@@ -45,11 +45,15 @@ fn ends_too_soon(ring: &Ring, threading: &Threading, ending: Ending) -> bool {
         let player = maker(last_move(it)?);
         it.exit.filter(|&exit| maker(exit) != player)
     };
-    let dismissals = Vec::from_iter(histories().filter_map(dismissal));
     let listings = histories().flat_map(|it| it.listings.values()).map(|listing| listing.line);
-    let begins = listings.chain(dismissals.iter().copied()).min().unwrap_or(u32::MAX);
-    // A player that hangs has not left, whatever is told of it.
-    ending.is_a_hang() && !dismissals.is_empty()
+    let begins = listings.chain(histories().filter_map(dismissal)).min().unwrap_or(u32::MAX);
+    // A player that hangs, or has more to say, has not left, whatever is told of it.
+    let goes_on = |it: &PlayerHistory| {
+        let later = made.get(dismissal(it)? as usize..)?;
+        let player = maker(last_move(it)?)?;
+        Some(ending.is_a_hang() || later.iter().any(|line| line.thread == player))
+    };
+    histories().any(|it| goes_on(it) == Some(true))
         || histories().any(|it| it.late_move.is_some() || last_move(it) > Some(begins))
 }
 
