@@ -218,7 +218,7 @@ fn the_schedules_reach_every_outcome_that_java_allows_and_no_other() {
     let all = runs(kit, &kit.outcomes, "1", 1..=60).unwrap();
     assert!(all.iter().all(|it| it.found.fate == Fate::Finished && it.history.crashes.is_empty()));
     let scheduled = seen(&all.into_iter().map(|it| it.history.console).collect::<String>());
-    assert_eq!(Vec::from_iter(scheduled.symmetric_difference(&allowed)), [&Default::default(); 0]);
+    assert_eq!(scheduled, allowed);
     assert!(seen(&native).is_subset(&scheduled), "{:?}", seen(&native));
 }
 
