@@ -17,7 +17,7 @@ use crate::finding::{
     Cause, Check, Doubt, Ending, Evidence, Finding, Outcome, Outcomes, Run, Severity, StudentResult,
 };
 use crate::games::{Examination, Game};
-use crate::run::{Case, Execution, Input, Judge, Moment, Prober, Threading};
+use crate::run::{Case, Execution, Input, Judge, Moment, Prober, Stop, Threading};
 use crate::schedule::Output;
 
 /// The most runs that are made to see how a program sets up its games.
@@ -123,8 +123,8 @@ impl<'a> RingExamination<'a> {
     /// A program that refuses the usual deck may yet play others.
     fn any_deck_played(&self) -> io::Result<Option<&'a Fixture>> {
         let inputs: Vec<Input> = self.decks().into_iter().map(|case| case.input).collect();
-        let is_started = |it: &Execution| left_a_game(self.ring, it);
-        let executions = self.prober.run_all(&Vec::from_iter(&inputs), is_started)?;
+        let is_enough = |it: &Execution| it.stop == Stop::Floods || left_a_game(self.ring, it);
+        let executions = self.prober.run_all(&Vec::from_iter(&inputs), is_enough)?;
         let played = executions.iter().position(|execution| has_started(self.ring, execution));
         Ok(played.map(|index| &self.ring.fixtures[index]))
     }

@@ -74,4 +74,28 @@ mod tests {
             assert!(others.is_empty(), "{others:?}");
         }
     }
+
+    /// Lines of several threads may be so mixed up that no deal at all explains the hands.
+    #[test]
+    fn garbled_hands_do_not_make_a_known_deal_a_wrong_draw() {
+        let ring = Ring::n_player();
+        let files = |deck: &Deck| {
+            let (hands, piles) = deck.cards().split_at(4 * deck.players());
+            let face_down = hands.iter().chain(piles.rchunks(deck.players()).flatten());
+            let dealt = Deck::new(face_down.copied().collect(), &ring.rules).unwrap();
+            game(&ring.rules, &ring.layout, &dealt, None, 1).unwrap().files
+        };
+        let (deck, completeness) = (&ring.fixtures[0].deck, Completeness::Finished);
+        let mut files = files(deck);
+        let transcript = Transcript::from_files(&files, &ring.layout);
+        let convention = settle(&ring, [Ok(Sample { deck, transcript, completeness })]).unwrap();
+        for text in files.values_mut().rev().take(2) {
+            let lines = text.lines().filter(|it| !it.contains("initial"));
+            *text = lines.map(|it| it.replace("hand is", "hand is 70 80 90 99") + "\n").collect();
+        }
+        let transcript = Transcript::from_files(&files, &ring.layout);
+        let judged = judge(&ring, Dealt::From(deck, convention), &transcript, completeness);
+        let errors = judged.findings.iter().filter(|it| it.is_error());
+        assert_eq!(Vec::from_iter(errors.map(|it| it.check)), [Check::Hand]);
+    }
 }

@@ -26,8 +26,12 @@ pub fn find(table: &Table<'_>, deck: &Deck, known: Option<Convention>) -> (Setup
     }
     let misdrawn = flows.iter().filter(|flow| flow.is_misdrawn()).count();
     let search = Search { table, deck, right: &right, misfits, misdrawn };
-    let usual = known.and_then(|convention| search.usual(convention));
-    let setup = usual.or_else(|| search.run()).unwrap_or(right);
+    let setup = match known.map(|convention| search.usual(convention)) {
+        // One player's hand may be a misprint.
+        Some(usual) if usual.misfits(table).nth(1).is_none() => usual,
+        // So may several, if no other set-up explains them.
+        usual => search.run().or(usual.filter(|it| it.dealing.is_some())).unwrap_or(right),
+    };
     let flows = setup.flows(table);
     (setup, flows)
 }
@@ -77,14 +81,12 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The program's usual set-up, unless the hands that it prints rule that out.
-    fn usual(&self, Convention { dealing, wiring }: Convention) -> Option<Setup> {
+    fn usual(&self, Convention { dealing, wiring }: Convention) -> Setup {
         let setup = match dealing {
             Some(dealing) => Setup::new(dealing, dealing.deal(self.deck, self.table.rules)),
             None => self.as_told().0,
         };
-        // One player's hand may be a misprint.
-        (setup.misfits(self.table).nth(1).is_none()).then(|| setup.wired(wiring))
+        setup.wired(wiring)
     }
 
     fn run(&self) -> Option<Setup> {
