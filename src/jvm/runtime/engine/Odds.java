@@ -1,5 +1,9 @@
 package cardring.engine;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
 /** Draws delays from the seed, by the table that `schedule/odds.rs` makes and describes. */
 public final class Odds implements Strategy {
     /** What a site's row of the table holds, in order. */
@@ -17,6 +21,7 @@ public final class Odds implements Strategy {
     private final int millis;
     private final int shuffledWakes;
     private final boolean wakesSpuriously;
+    private final Set<List<Integer>> woken = new HashSet<>();
     private int pauses;
 
     public Odds(long seed, int sites, Delay.Kind kind, int millis, int pauses, int shuffledWakes,
@@ -46,7 +51,9 @@ public final class Odds implements Strategy {
     @Override
     public Delay wake(Task me) {
         int visit = me.visits[me.site];
-        boolean wakes = wakesSpuriously && visit < shuffledWakes && (visit == 1 || rng.below(2) > 0);
+        // The library may wait again and again in one visit, so only the first wait is sure to end.
+        boolean wakes = wakesSpuriously && visit < shuffledWakes
+                && (visit == 1 && woken.add(List.of(me.index, me.site)) || rng.below(2) > 0);
         return wakes ? Delay.here(me, Delay.Kind.SPURIOUS_WAKE_UP, 0, 0) : null;
     }
 
