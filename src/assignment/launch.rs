@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use crate::games::ring::launch::{Handover, Handovers, Pattern};
 use crate::run::Launch;
-use crate::util::folder::Folder;
+use crate::util::folder::{Folder, inside};
 use crate::util::text::InputError;
 use crate::util::toml_file::TomlFile;
 
@@ -105,14 +105,10 @@ fn supplied(
     source: &TomlFile,
     folder: &Folder,
 ) -> Result<PathBuf, InputError> {
-    let parts = Path::new(name.get_ref()).components();
-    let part: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
-    let is_inside = part.components().all(|it| matches!(it, Component::Normal(_)));
-    let files = is_inside.then(|| folder.files_under(&part)).transpose();
-    let files = files.map_err(|error| source.error(name.span(), error))?;
-    if files.unwrap_or_default().iter().all(|(path, _)| *path == part) {
-        return Err(source.error(name.span(), "there is no such folder of files beside this one"));
-    }
+    let missing = || source.error(name.span(), "there is no such folder of files beside this one");
+    let part = inside(name.get_ref()).ok_or_else(missing)?;
+    let files = folder.files_under(&part).map_err(|error| source.error(name.span(), error))?;
+    files.iter().find(|(path, _)| *path != part).ok_or_else(missing)?;
     Ok(part)
 }
 

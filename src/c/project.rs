@@ -11,10 +11,10 @@ use regex_lite::Regex;
 use crate::finding::Label;
 use crate::sandbox::Scratch;
 use crate::schedule::Place;
-use crate::util::disk::{copy_tree, files_under};
+use crate::util::disk::{copy_tree, files_under, has_suffix, name_within};
 use crate::util::text::{self, shell_word};
 
-const SOURCES: &[&str] = &["c", "cc", "cpp", "cxx", "C"];
+const SOURCES: &[&str] = &["c", "cc", "cpp", "cxx"];
 const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "tpp"];
 
 #[derive(Debug)]
@@ -51,21 +51,16 @@ impl Project {
             for file in copy_tree(folder, unbuilt.path(), |it| is_supplied || !is_binary(it))? {
                 let text =
                     Self::is_source(&file).then(|| text::read(&file, 1 << 20).ok()).flatten();
-                sources.extend(text.map(|it| (name(&file, unbuilt.path()), (it, is_supplied))));
+                sources
+                    .extend(text.map(|it| (name_within(unbuilt.path(), &file), (it, is_supplied))));
             }
         }
         let data = Scratch::new()?;
         copy_tree(built, data.path(), |it| {
             !(Self::is_source(it) || is_binary(it) || is_a_makefile(it))
         })?;
-        Ok(Some(Self {
-            unbuilt,
-            data,
-            build: build.to_owned(),
-            run,
-            sources,
-            uses: OnceLock::new(),
-        }))
+        let (build, uses) = (build.to_owned(), OnceLock::new());
+        Ok(Some(Self { unbuilt, data, build, run, sources, uses }))
     }
 
     pub fn data(&self) -> &Path {
@@ -73,7 +68,7 @@ impl Project {
     }
 
     pub fn is_source(file: &Path) -> bool {
-        ends_in(file, SOURCES) || ends_in(file, HEADERS)
+        has_suffix(file, SOURCES) || has_suffix(file, HEADERS)
     }
 
     pub(super) fn line(&self, place: &Place) -> Option<&str> {
@@ -95,7 +90,7 @@ impl Project {
 }
 
 pub fn has_sources(work: &Path) -> bool {
-    files_under(work).any(|it| ends_in(&it, SOURCES))
+    files_under(work).any(|it| has_suffix(&it, SOURCES))
 }
 
 /// Whether it is an executable, an object file or a library.
@@ -111,7 +106,7 @@ pub fn is_binary(file: &Path) -> bool {
 /// the first.
 pub fn commands(folder: &Path, main: &str) -> Vec<String> {
     let files = Vec::from_iter(files_under(folder));
-    let word = |it: &Path| shell_word(&format!("./{}", name(it, folder)));
+    let word = |it: &Path| shell_word(&format!("./{}", name_within(folder, it)));
     let makefiles = files.iter().filter(|it| is_a_makefile(it));
     let top = makefiles.filter_map(|it| it.parent()).min_by_key(|it| it.components().count());
     let make = top.map(|it| format!("make -s -C {}", word(it)));
@@ -120,13 +115,13 @@ pub fn commands(folder: &Path, main: &str) -> Vec<String> {
     let has_main =
         |it: &&PathBuf| text::read(it, 1 << 20).is_ok_and(|it| defines_main.is_match(&it));
     let (mains, mut sources): (Vec<_>, Vec<_>) =
-        files.iter().filter(|it| ends_in(it, SOURCES)).partition(has_main);
+        files.iter().filter(|it| has_suffix(it, SOURCES)).partition(has_main);
     sources.extend(mains.iter().min_by_key(|it| !is_called(it, main)));
-    let headers = files.iter().filter(|it| ends_in(it, HEADERS)).filter_map(|it| it.parent());
+    let headers = files.iter().filter(|it| has_suffix(it, HEADERS)).filter_map(|it| it.parent());
     let mut words = Vec::from_iter(headers.map(|it| format!("-iquote {}", word(it))));
     words.dedup();
     words.extend(sources.iter().map(|it| word(it)));
-    let is_c = sources.iter().all(|it| ends_in(it, &["c"]));
+    let is_c = sources.iter().all(|it| it.extension().is_some_and(|it| it == "c"));
     let compiler = if is_c { "cc -fcommon" } else { "c++ -std=gnu++2a" };
     let direct = format!("{compiler} -w -pthread -o program {} -lm", words.join(" "));
     make.into_iter().chain([direct]).collect()
@@ -134,9 +129,10 @@ pub fn commands(folder: &Path, main: &str) -> Vec<String> {
 
 /// The line that runs what was built in `folder`: the executable called `main`, or else the first.
 pub fn executable(folder: &Path, main: &str) -> Option<String> {
-    let built = files_under(folder).filter(|it| is_binary(it) && !ends_in(it, &["o", "a", "so"]));
+    let built =
+        files_under(folder).filter(|it| is_binary(it) && !has_suffix(it, &["o", "a", "so"]));
     let chosen = built.min_by_key(|it| !is_called(it, main))?;
-    Some(shell_word(&format!("./{}", name(&chosen, folder))))
+    Some(shell_word(&format!("./{}", name_within(folder, &chosen))))
 }
 
 fn is_a_makefile(file: &Path) -> bool {
@@ -147,12 +143,4 @@ fn is_called(file: &Path, name: &str) -> bool {
     file.file_stem()
         .zip(Path::new(name).file_stem())
         .is_some_and(|it| it.0.eq_ignore_ascii_case(it.1))
-}
-
-fn ends_in(file: &Path, suffixes: &[&str]) -> bool {
-    file.extension().is_some_and(|it| suffixes.iter().any(|suffix| it == *suffix))
-}
-
-fn name(file: &Path, folder: &Path) -> String {
-    file.strip_prefix(folder).unwrap_or(file).to_string_lossy().into_owned()
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::submission::{is_for_reading, is_source, name_of, suffix_of};
-use crate::util::disk::{copy_tree, files_under};
+use crate::util::disk::{copy_tree, files_under, name_within};
 use crate::util::text;
 
 /// A larger file is data, and not something that a student wrote.
@@ -47,10 +47,7 @@ impl HandedIn {
 
     /// Each file, and its path within the work.
     fn files(&self) -> impl Iterator<Item = (String, PathBuf)> {
-        let named = |file: PathBuf| {
-            Some((file.strip_prefix(&self.0).ok()?.to_string_lossy().into_owned(), file))
-        };
-        files_under(&self.0).filter_map(named)
+        files_under(&self.0).map(|file| (name_within(&self.0, &file), file))
     }
 
     /// The path and the text of each source file.

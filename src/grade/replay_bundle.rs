@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use crate::c;
 use crate::run::{Program, is_document};
-use crate::util::disk::{files_under, put};
+use crate::util::disk::{files_under, has_suffix, put, within};
 
 /// One student's folder in the store.
 #[derive(Clone, Debug)]
@@ -25,9 +25,8 @@ impl ReplayBundle {
     /// alone tell which folders the program expects.
     pub fn save(&self, work: &Path, program: &Program) -> io::Result<()> {
         for file in files_under(work) {
-            let suffix = file.extension().unwrap_or_default().to_ascii_lowercase();
-            let is_java = ["java", "class", "jar", "mf"].iter().any(|it| suffix == *it);
-            let path = file.strip_prefix(work).map_err(io::Error::other)?;
+            let (is_java, path) =
+                (has_suffix(&file, &["java", "class", "jar", "mf"]), within(work, &file));
             let is_c = program.c().is_some() && !is_document(&file) && !c::is_binary(&file);
             let is_read =
                 is_java || is_c || program.data_files.iter().any(|data| data.path == path);

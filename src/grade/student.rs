@@ -14,8 +14,7 @@ use crate::c;
 use crate::finding::{Evidence, Run, Status, StudentResult};
 use crate::games::{Examination, Work};
 use crate::run::{
-    BuildFailure, Builder, HiddenFailure, Machine, Native, Prober, Program, Replay, Scheduled,
-    Scheduler, Stage,
+    Builder, HiddenFailure, Machine, Native, Prober, Program, Replay, Scheduled, Scheduler, Stage,
 };
 use crate::sandbox;
 use crate::schedule::{Error, Schedule, Unsupported};
@@ -71,14 +70,14 @@ impl<'a> Grader<'a> {
                 result
             }),
             // An archive may have failed to unpack only for want of room.
-            Err(Refusal::Student(why)) => {
+            Err(Refusal::Rejected(why)) => {
                 sandbox::check_room().map(|()| self.failed(id, Status::NoWork, why))
             }
-            Err(Refusal::Unreadable(why)) => sandbox::check_room().map(|()| StudentResult {
+            Err(Refusal::OutOfReach(why)) => sandbox::check_room().map(|()| StudentResult {
                 unread: vec![why.clone()],
                 ..self.failed(id, Status::NoWork, why)
             }),
-            Err(ours) => Err(io::Error::other(ours)),
+            Err(ours) => Err(io::Error::other(format!("cannot unpack the work: {ours}"))),
         };
         result.unwrap_or_else(|error| {
             let hidden = error.get_ref().and_then(|it| it.downcast_ref::<HiddenFailure>());
@@ -134,14 +133,14 @@ impl<'a> Grader<'a> {
                 }
                 return Ok(result);
             }
-            Err(BuildFailure::Rejected(why)) => return Ok(self.failed(id, Status::NoBuild, why)),
-            Err(BuildFailure::OutOfReach(why)) => {
+            Err(Refusal::Rejected(why)) => return Ok(self.failed(id, Status::NoBuild, why)),
+            Err(Refusal::OutOfReach(why)) => {
                 let runs =
                     vec![Run::not_made(game.checks(), why.lines().next().unwrap_or_default())];
                 let (evidence, notes) = (self.program_evidence(id), vec![why]);
                 return Ok(StudentResult { runs, evidence, notes, ..StudentResult::default() });
             }
-            Err(BuildFailure::Ours(error)) => return Err(error),
+            Err(Refusal::Ours(error)) => return Err(error),
         };
         let mut result = StudentResult {
             notes: program.notes.clone(),

@@ -8,12 +8,13 @@ use std::{fs, io};
 use super::classes::{ClassFile, classes_in, declared_mains, jars_under};
 use super::compiler::Diagnostic;
 use super::harness::{self, Harness};
-use super::rejection::{Rejection, may_be_newer_java, missing_library};
-use super::sources::{Source, is_called, main_class_rank, nearness};
+use super::rejection::{needs_newer_jdk, needs_preview};
+use super::sources::{Source, is_called, main_class_rank, nearness, simple};
 use super::supplied::Supplied;
 use super::working_copy::repairs;
-use super::{Build, BuildError, Compiler, Request, Sources};
+use super::{Build, Compiler, Request, Sources};
 use crate::sandbox::Scratch;
+use crate::submission::Refusal;
 use crate::util::disk::put;
 use crate::util::text;
 
@@ -32,7 +33,7 @@ pub struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    pub fn build(self) -> Result<Build, BuildError> {
+    pub fn build(self) -> Result<Build, Refusal> {
         if let Some(harness) = self.request.harness {
             return self.start_with(harness, self.supplied).or_else(|refusal| {
                 let roots =
@@ -47,7 +48,7 @@ impl Attempt<'_> {
         };
         let compile = |main| self.start_at(main_class, main, &all);
         let mut build = match compile(main) {
-            Err(BuildError::Io(ours)) => return Err(ours.into()),
+            Err(ours @ Refusal::Ours(_)) => return Err(ours),
             Err(refusal) if main.supplied => {
                 return self.follow_packages([*main].into_iter(), refusal, |supplied| {
                     let moved = supplied.sources.iter().find(|it| it.name == main.name);
@@ -59,7 +60,7 @@ impl Attempt<'_> {
             Err(refusal) => {
                 let copies = candidates[1..].iter().filter(|(class, _)| class == main_class);
                 let mut builds = copies.take(MAX_COPIES - 1).flat_map(|(_, copy)| compile(copy));
-                let is_at_fault = matches!(refusal, BuildError::Rejected(_));
+                let is_at_fault = matches!(refusal, Refusal::Rejected(_));
                 let mut build = is_at_fault.then(|| builds.next()).flatten().ok_or(refusal)?;
                 let note = format!("{} does not compile, so another copy was used", main.name);
                 build.notes.push(note);
@@ -71,19 +72,19 @@ impl Attempt<'_> {
         Ok(build)
     }
 
-    fn start_at(self, class: &str, main: &Source, all: &[Source]) -> Result<Build, BuildError> {
+    fn start_at(self, class: &str, main: &Source, all: &[Source]) -> Result<Build, Refusal> {
         let mut build = self.compile(class, Sources::reached_from(&[main], all))?;
         build.notes.insert(0, format!("the program is the class {class}, in {}", main.name));
         Ok(build)
     }
 
-    fn start_with(self, harness: &Harness, supplied: &Supplied) -> Result<Build, BuildError> {
+    fn start_with(self, harness: &Harness, supplied: &Supplied) -> Result<Build, Refusal> {
         let all = supplied.over(self.own);
         let (mut roots, mut names) = (Vec::new(), Vec::new());
         for class in &harness.classes {
             let found =
                 [class, simple(class)].into_iter().find_map(|it| Some((root(&all, it)?, it)));
-            let missing = || BuildError::Rejected(format!("no source has a class called {class}"));
+            let missing = || Refusal::Rejected(format!("no source has a class called {class}"));
             let (source, name) = found.ok_or_else(missing)?;
             roots.push(source);
             names.extend(source.declaring(name));
@@ -107,9 +108,9 @@ impl Attempt<'_> {
     fn follow_packages<'s>(
         self,
         mut drivers: impl Iterator<Item = &'s Source>,
-        refusal: BuildError,
-        again: impl Fn(&Supplied) -> Result<Build, BuildError>,
-    ) -> Result<Build, BuildError> {
+        refusal: Refusal,
+        again: impl Fn(&Supplied) -> Result<Build, Refusal>,
+    ) -> Result<Build, Refusal> {
         let moved = drivers.find_map(|it| Some((it, self.supplied.following(it, self.own)?)));
         let (driver, (supplied, packages)) = moved.ok_or(refusal)?;
         let mut build = again(&supplied)?;
@@ -140,6 +141,7 @@ impl Attempt<'_> {
             literals: Vec::new(),
             uses_console: false,
             notes: Vec::new(),
+            own_jars: 0,
             folder,
             uses_preview: self.uses_preview,
         };
@@ -147,7 +149,7 @@ impl Attempt<'_> {
         Ok(build)
     }
 
-    fn compile(self, main_class: &str, sources: Sources) -> Result<Build, BuildError> {
+    fn compile(self, main_class: &str, sources: Sources) -> Result<Build, Refusal> {
         let Self { compiler, request, .. } = self;
         let mut build = self.begin(main_class)?;
         build.notes.extend(repairs(&sources));
@@ -160,6 +162,7 @@ impl Attempt<'_> {
             for jar in jars_under(request.work) {
                 if provides_an_import(&jar, &build.sources) {
                     build.add_jar(&jar)?;
+                    build.own_jars += 1;
                 }
             }
             errors = build.javac(compiler, &[])?;
@@ -184,7 +187,7 @@ impl Attempt<'_> {
         Ok(build)
     }
 
-    fn adopt_classes(self) -> Result<Build, BuildError> {
+    fn adopt_classes(self) -> Result<Build, Refusal> {
         let Self { compiler, request, supplied, .. } = self;
         let mut classes = ClassFile::all_under(request.work)?;
         let declared = declared_mains(request.work);
@@ -197,15 +200,15 @@ impl Attempt<'_> {
         let main = mains.max_by_key(rank).cloned().ok_or_else(|| {
             let called = request.main.map(|main| format!(" called {main}")).unwrap_or_default();
             let method = "public static void main(String[] args)";
-            BuildError::Rejected(format!("no class{called} has a method `{method}`"))
+            Refusal::Rejected(format!("no class{called} has a method `{method}`"))
         })?;
         let (version, why) =
             (compiler.jdk.version(), format!("{} was compiled for Java", main.file));
         let preview = classes.iter().find(|class| class.is_preview).map(|class| class.release);
         if main.release > version {
-            return Err(BuildError::NeedsNewerJdk(version, format!("{why} {}", main.release)));
+            return Err(needs_newer_jdk(version, &format!("{why} {}", main.release)));
         } else if let Some(release) = preview.filter(|&it| it != version) {
-            return Err(BuildError::NeedsPreview(version, format!("{why} {release}")));
+            return Err(needs_preview(version, &format!("{why} {release}")));
         }
         let mut build = Build { uses_preview: preview.is_some(), ..self.begin(&main.name)? };
         build.note_mains(classes.iter().filter(|it| it.has_main).map(|it| &it.name));
@@ -226,6 +229,7 @@ impl Attempt<'_> {
         }
         for jar in jars_under(request.work) {
             build.add_jar(&jar)?;
+            build.own_jars += 1;
         }
         if classes.iter().any(|class| supplied.source_of(&class.name).is_some()) {
             build.sources = Sources(supplied.sources.clone());
@@ -248,28 +252,6 @@ impl Build {
     fn note_mains<'a>(&mut self, mains: impl Iterator<Item = &'a String>) {
         let mut seen = BTreeSet::from([&self.main_class]);
         self.other_mains = mains.filter(|it| seen.insert(it)).cloned().collect();
-    }
-
-    /// Whose fault these errors are.
-    fn refusal(&self, errors: &[Diagnostic]) -> BuildError {
-        let rejection = |error| Rejection { error, line: self.line_of(error).unwrap_or_default() };
-        let rejections: Vec<Rejection<'_>> = errors.iter().map(rejection).collect();
-        let version = self.jdk.version();
-        let is_ours = |it| self.source_of(it).is_some_and(harness::is_ours);
-        if errors.iter().all(is_ours) {
-            let why = "cardring cannot use this release of JUnit; it needs 4.11, or 5.6 or later";
-            io::Error::other(format!("{why}\n{}", self.explain(errors))).into()
-        } else if self.sources.mention("lombok") {
-            BuildError::NeedsLombok
-        } else if let Some(library) = missing_library(&rejections, &self.sources) {
-            BuildError::NeedsLibrary(library)
-        } else if rejections.iter().any(Rejection::is_of_a_preview) {
-            BuildError::NeedsPreview(version, self.explain(errors))
-        } else if may_be_newer_java(&rejections, &self.sources, version) {
-            BuildError::NeedsNewerJdk(version, self.explain(errors))
-        } else {
-            BuildError::Rejected(self.explain(errors))
-        }
     }
 
     fn add_jar(&mut self, jar: &Path) -> io::Result<()> {
@@ -305,10 +287,6 @@ fn candidates<'a>(all: &'a [Source], request: Request<'_>) -> Vec<(String, &'a S
         rank(main, ["Thread", "Runnable", "Executors"].iter().any(|word| reached.mention(word)))
     });
     mains
-}
-
-fn simple(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
 }
 
 /// The likeliest of the files that declare `class`.

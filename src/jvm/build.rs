@@ -1,16 +1,17 @@
 //! From a folder of someone's Java to classes that run.
 
+use std::iter;
 use std::path::{Path, PathBuf};
-use std::{io, iter};
 
 use super::attempt::Attempt;
 use super::classes::jars_under;
 use super::jdk::joined;
-use super::sources::{Source, has_suffix, is_called};
+use super::sources::{Source, is_called, simple};
 use super::supplied::Supplied;
 use super::{Compiler, Harness, Jdk, Sources};
 use crate::sandbox::{Command, Limits, Scratch};
-use crate::util::disk::files_under;
+use crate::submission::Refusal;
+use crate::util::disk::{files_under, has_suffix};
 
 /// What to build.
 #[derive(Clone, Copy, Debug)]
@@ -25,34 +26,6 @@ pub struct Request<'a> {
     pub main: Option<&'a str>,
     /// What is to be started in place of a main class.
     pub harness: Option<&'a Harness>,
-}
-
-/// Why there is nothing to run.
-#[derive(Debug, thiserror::Error)]
-pub enum BuildError {
-    /// The work is at fault, as the text explains.
-    #[error("{0}")]
-    Rejected(String),
-    /// The work may well be right, but this JDK cannot tell.
-    #[error("this work may need a newer JDK than {0}; install one, and grade again\n{1}")]
-    NeedsNewerJdk(u32, String),
-    /// A preview feature changes from one release to the next, so the work may be right on another.
-    #[error(
-        "this work uses a preview feature of Java, and JDK {0} does not accept it; set JAVA_HOME to \
-         the release that it was written for, and grade again\n{1}"
-    )]
-    NeedsPreview(u32, String),
-    /// The work may well be right, but it takes a build tool to fetch or run a library.
-    #[error(
-        "this work needs the library `{0}`, which did not come with it; put its jar in the \
-         assignment's `supplied` folder, or build and mark the work by hand"
-    )]
-    NeedsLibrary(String),
-    /// Lombok writes code while javac runs, and we let no code of a student's run there.
-    #[error("this work needs Lombok, which cardring does not run; build and mark it by hand")]
-    NeedsLombok,
-    #[error(transparent)]
-    Io(#[from] io::Error),
 }
 
 /// A Java program that is ready to run. Its files last as long as this value.
@@ -75,6 +48,8 @@ pub struct Build {
     pub uses_console: bool,
     /// For the student: what was built, and each repair that it took.
     pub notes: Vec<String>,
+    /// How many entries of the class path, at its end, are jars that came with the work.
+    pub(super) own_jars: usize,
     pub(super) folder: Scratch,
     pub(super) uses_preview: bool,
 }
@@ -82,13 +57,13 @@ pub struct Build {
 impl Build {
     /// Whether there is any Java under `work`, as source or as classes.
     pub fn is_possible(work: &Path) -> bool {
-        files_under(work).any(|path| has_suffix(&path, "java") || has_suffix(&path, "class"))
+        files_under(work).any(|path| has_suffix(&path, &["java", "class"]))
     }
 
     /// The full name that one of the harness's classes has here, where it may have been moved.
     pub fn full_name(&self, class: &str) -> String {
         let (outer, nested) = class.split_at(class.find('$').unwrap_or(class.len()));
-        let names = [outer, outer.rsplit('.').next().unwrap_or(outer)];
+        let names = [outer, simple(outer)];
         let root = names.iter().find_map(|name| self.roots.iter().find(|it| is_called(it, name)));
         format!("{}{nested}", root.map_or(outer, String::as_str))
     }
@@ -113,7 +88,7 @@ impl Compiler {
     /// Builds the work's source or, if no source has a main class, takes its classes. What this JDK
     /// refuses is put to the newest on the machine, which has the last word. Preview features are
     /// enabled only for work that builds in no other way.
-    pub fn build(&self, request: Request<'_>) -> Result<Build, BuildError> {
+    pub fn build(&self, request: Request<'_>) -> Result<Build, Refusal> {
         let own = &Source::all_under(request.work, false)?;
         let mut supplied = request.supplied.map(Supplied::under).transpose()?.unwrap_or_default();
         if let Some(harness) = request.harness {
@@ -135,11 +110,11 @@ impl Compiler {
         let mut refusals = Vec::new();
         for compiler in iter::once(self).chain(iter::once_with(|| self.newer()).flatten()) {
             match attempt(compiler, false) {
-                settled @ (Ok(_) | Err(BuildError::Io(_))) => return settled,
+                settled @ (Ok(_) | Err(Refusal::Ours(_))) => return settled,
                 Err(refusal) => refusals.insert(0, (compiler, refusal)),
             }
         }
-        let previews = refusals.iter().filter(|it| matches!(it.1, BuildError::NeedsPreview(..)));
+        let previews = refusals.iter().filter(|it| matches!(it.1, Refusal::OutOfReach(_)));
         let built = previews.flat_map(|&(compiler, _)| attempt(compiler, true)).next();
         built.ok_or_else(|| refusals.remove(0).1)
     }

@@ -1,12 +1,15 @@
-//! Work that came as compiled classes: finding its main class, and its string literals.
+//! Compiled classes: which has a main method, what they mention, and what they use.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use ristretto_classfile::{ClassFile as Parsed, Constant, Method, MethodAccessFlags};
 
-use super::sources::{has_suffix, name_within};
-use crate::util::disk::files_under;
+use super::Build;
+use super::instrument::{self, Classes};
+use super::runtime::read_classes;
+use crate::schedule::Place;
+use crate::util::disk::{files_under, has_suffix, name_within};
 use crate::util::text;
 
 /// The class file version of Java 25, from which `main` need not be static or take arguments.
@@ -34,7 +37,7 @@ impl ClassFile {
     /// Every class under `folder` that can be read.
     pub fn all_under(folder: &Path) -> io::Result<Vec<Self>> {
         let mut classes = Vec::new();
-        for path in files_under(folder).filter(|path| has_suffix(path, "class")) {
+        for path in files_under(folder).filter(|path| has_suffix(path, &["class"])) {
             classes.extend(Self::parse(name_within(folder, &path), &fs::read(&path)?));
         }
         Ok(classes)
@@ -88,6 +91,29 @@ impl ClassFile {
     }
 }
 
+impl Build {
+    /// Each use that the student's classes make of any other, as in `java.lang.Thread.sleep`. With
+    /// `in_jars`, those of the classes that they reach in the jars that came with the work.
+    pub fn uses(&self, in_jars: bool) -> io::Result<Vec<(String, Place)>> {
+        let (mut classes, mut packed) = (Classes::new(), Classes::new());
+        read_classes(&self.class_path[0], &mut classes)?;
+        if in_jars {
+            let mut jars = self.class_path[self.class_path.len() - self.own_jars..].iter();
+            jars.try_for_each(|jar| read_classes(jar, &mut packed))?;
+            let mut users = Vec::from_iter(std::mem::take(&mut classes).into_values());
+            while let Some(user) = users.pop() {
+                let names =
+                    ClassFile::parse(String::new(), &user).into_iter().flat_map(|it| it.texts);
+                for (name, bytes) in names.filter_map(|name| packed.remove_entry(&name)) {
+                    users.push(bytes.clone());
+                    classes.insert(name, bytes);
+                }
+            }
+        }
+        instrument::uses(&classes, |it| !self.sources.is_supplied(it)).map_err(io::Error::other)
+    }
+}
+
 /// The `Main-Class` of each jar manifest under `folder`.
 pub fn declared_mains(folder: &Path) -> Vec<String> {
     let manifests = files_under(folder).filter(|path| path.ends_with("META-INF/MANIFEST.MF"));
@@ -101,7 +127,7 @@ pub fn declared_mains(folder: &Path) -> Vec<String> {
 }
 
 pub fn jars_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    files_under(folder).filter(|path| has_suffix(path, "jar"))
+    files_under(folder).filter(|path| has_suffix(path, &["jar"]))
 }
 
 /// The full names of the classes in `jar`, if it can be read.

@@ -19,7 +19,6 @@ mod rejection;
 mod runtime;
 mod session;
 mod sources;
-mod stacks;
 mod supplied;
 mod working_copy;
 
@@ -28,11 +27,10 @@ mod conformance;
 #[cfg(test)]
 mod tests;
 
-pub use build::{Build, BuildError, Request};
+pub use build::{Build, Request};
 pub use compiler::Compiler;
 pub use harness::{Harness, Test, tests_in};
 pub use jdk::Jdk;
 pub use runtime::{Runtime, Schedulable};
 pub use session::Session;
 pub use sources::{Source, Sources};
-pub use stacks::{Exception, Frame, Thread, ThreadDump, ThreadState};

@@ -120,15 +120,6 @@ impl Runtime {
     }
 }
 
-impl Build {
-    /// Each use that the student's own classes make of any other, as in `java.lang.Thread.sleep`.
-    pub fn uses(&self) -> io::Result<Vec<(String, Place)>> {
-        let mut classes = Classes::new();
-        read_classes(&self.class_path[0], &mut classes)?;
-        instrument::uses(&classes, |it| !self.sources.is_supplied(it)).map_err(io::Error::other)
-    }
-}
-
 impl Schedulable<'_> {
     /// The file that holds the rewritten classes.
     pub(super) fn bundle(&self) -> PathBuf {
@@ -178,7 +169,7 @@ fn bundle(classes: &Classes) -> Vec<u8> {
 }
 
 /// Adds the classes of a folder or a jar. As on a class path, the first of a name wins.
-fn read_classes(entry: &Path, classes: &mut Classes) -> io::Result<()> {
+pub(super) fn read_classes(entry: &Path, classes: &mut Classes) -> io::Result<()> {
     let mut add = |name: &str, file: &mut dyn Read| {
         if let Some(name) = name.strip_suffix(".class").filter(|it| !classes.contains_key(*it)) {
             let mut bytes = Vec::new();

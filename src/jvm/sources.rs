@@ -9,7 +9,7 @@ use std::{fs, io};
 use super::outline::Outline;
 use crate::finding::Label;
 use crate::schedule::Place;
-use crate::util::disk::files_under;
+use crate::util::disk::{files_under, has_suffix, name_within};
 use crate::util::text;
 
 /// A larger file is data, not something that a student wrote.
@@ -50,7 +50,7 @@ impl Source {
     /// Every source file under `folder`.
     pub fn all_under(folder: &Path, supplied: bool) -> io::Result<Vec<Self>> {
         let mut sources = Vec::new();
-        for path in files_under(folder).filter(|path| has_suffix(path, "java")) {
+        for path in files_under(folder).filter(|path| has_suffix(path, &["java"])) {
             if path.metadata()?.len() <= MAX_BYTES {
                 sources.push(Self::new(name_within(folder, &path), &fs::read(&path)?, supplied));
             }
@@ -75,13 +75,10 @@ impl Source {
 
     /// The stem that javac wants it to have.
     pub fn proper_stem(&self) -> &str {
-        let Outline { public, types, mains, .. } = &self.outline;
+        let outline = &self.outline;
         let is_fine =
-            types.iter().any(|name| name == self.stem()) || mains.iter().any(String::is_empty);
-        public
-            .as_deref()
-            .or(types.first().map(String::as_str).filter(|_| !is_fine))
-            .unwrap_or(self.stem())
+            outline.types().any(|it| it == self.stem()) || outline.mains.contains(&String::new());
+        outline.public().or(outline.types().next().filter(|_| !is_fine)).unwrap_or(self.stem())
     }
 
     /// Where javac wants it, within the working copy.
@@ -101,7 +98,7 @@ impl Source {
 
     /// The full name of its top-level type that is called `class`, with or without the package.
     pub fn declaring(&self, class: &str) -> Option<String> {
-        self.outline.types.iter().map(|it| self.qualify(it)).find(|it| is_called(it, class))
+        self.outline.types().map(|it| self.qualify(it)).find(|it| is_called(it, class))
     }
 
     /// Whether code in this file can name the types of `other` by their simple names.
@@ -117,12 +114,9 @@ pub fn is_called(full: &str, name: &str) -> bool {
     full.strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.'))
 }
 
-pub fn has_suffix(path: &Path, suffix: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix))
-}
-
-pub fn name_within(folder: &Path, path: &Path) -> String {
-    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
+/// The name without its package.
+pub fn simple(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
 }
 
 /// How many leading folders two names share.
@@ -172,7 +166,7 @@ impl Sources {
             (nearness(&it.name, first), is_named_right, Reverse(it.name.len()))
         });
         for source in ranked {
-            for name in &source.outline.types {
+            for name in source.outline.types() {
                 declared.entry(name).or_default().insert(&source.outline.package, source);
             }
         }
@@ -181,7 +175,7 @@ impl Sources {
         let mut next = 0;
         while let Some(&user) = reached.get(next) {
             let foreign =
-                user.outline.words.iter().filter(|word| !user.outline.types.contains(word));
+                user.outline.words.iter().filter(|word| user.outline.types().all(|it| it != *word));
             let used =
                 foreign.filter_map(|word| declared.get(word.as_str())).flat_map(BTreeMap::values);
             reached.extend(used.filter(|it| user.sees(it) && seen.insert(it.proper_path())));
@@ -197,21 +191,6 @@ impl Sources {
     /// Whether any of the files has this identifier.
     pub fn mention(&self, word: &str) -> bool {
         self.0.iter().any(|source| source.outline.words.contains(word))
-    }
-
-    /// Whether the declaration of `class` extends a type that is not in these files.
-    pub(super) fn extends_a_library_type(&self, class: &str) -> bool {
-        let simple = class.rsplit('.').next().unwrap_or(class);
-        let is_own =
-            |name: &str| self.0.iter().any(|it| it.text.contains(&format!("class {name}")));
-        let mut heads = self.0.iter().filter_map(|source| {
-            source.text.split_once(&format!("class {simple} "))?.1.split('{').next()
-        });
-        heads.any(|head| {
-            let mut words = head.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
-            words.by_ref().any(|word| word == "extends")
-                && words.next().is_some_and(|it| !is_own(it))
-        })
     }
 
     /// A quoted line of the student's source, for a stack frame in `class` (a full name, with dots

@@ -32,7 +32,7 @@ impl Supplied {
     /// The source that declares the class of this full name, or the class that it is nested in.
     pub fn source_of(&self, class: &str) -> Option<&Source> {
         let outer = class.split('$').next().unwrap_or(class);
-        self.sources.iter().find(|it| it.outline.types.iter().any(|name| it.qualify(name) == outer))
+        self.sources.iter().find(|it| it.outline.types().any(|name| it.qualify(name) == outer))
     }
 
     pub fn has(&self, class: &str) -> bool {
@@ -42,8 +42,9 @@ impl Supplied {
     /// The student's `own` sources without the classes that are supplied, and then these.
     pub fn over(&self, own: &[Source]) -> Vec<Source> {
         let yielding = |source: &Source| {
-            let taken = source.outline.spans.iter().filter(|it| self.has(&source.qualify(&it.0)));
-            source.edited(taken.map(|(_, span)| span.clone()), "")
+            let taken =
+                source.outline.classes.iter().filter(|it| self.has(&source.qualify(&it.name)));
+            source.edited(taken.filter_map(|it| it.span.clone()), "")
         };
         own.iter().map(yielding).chain(self.sources.iter().cloned()).collect()
     }
@@ -57,10 +58,10 @@ impl Supplied {
     ) -> Option<(Self, BTreeSet<&'a str>)> {
         let home = driver.outline.package.as_str();
         let beside = || self.sources.iter().filter(|it| it.outline.package == home);
-        let is_wanted = |name: &String| {
+        let is_wanted = |name: &str| {
             beside().any(|it| it.outline.words.contains(name)) && !self.has(&driver.qualify(name))
         };
-        let wanted = own.iter().filter(|it| it.outline.types.iter().any(is_wanted));
+        let wanted = own.iter().filter(|it| it.outline.types().any(is_wanted));
         let packages: BTreeSet<&str> = wanted.map(|it| it.outline.package.as_str()).collect();
         packages.iter().find(|&&it| it != home)?;
         // Nothing can be imported from the unnamed package, which sorts first.

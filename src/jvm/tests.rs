@@ -6,7 +6,9 @@ use std::sync::OnceLock;
 
 use super::*;
 use crate::sandbox::{Limits, Scratch};
-use crate::util::disk::{files_under, put};
+use crate::submission::Refusal;
+use crate::submission::samples::{folder, zip};
+use crate::util::disk::files_under;
 
 /// The one compiler of all these tests.
 fn compiler() -> Option<&'static Compiler> {
@@ -15,16 +17,21 @@ fn compiler() -> Option<&'static Compiler> {
     Some(COMPILER.get_or_init(|| Compiler::new(jdk)))
 }
 
-fn folder(files: &[(&str, &[u8])]) -> Scratch {
-    let folder = Scratch::new().unwrap();
-    for (name, bytes) in files {
-        put(&folder.path().join(name), bytes).unwrap();
-    }
-    folder
-}
-
 fn request(work: &Path) -> Request<'_> {
     Request { work, supplied: None, usual_main: "CardGame", main: None, harness: None }
+}
+
+fn build(compiler: &Compiler, source: &[u8]) -> Result<Build, Refusal> {
+    compiler.build(request(folder(&[("CardGame.java", source)]).path()))
+}
+
+/// `CardGame`, after `more` source.
+fn game(more: &str, expression: &str) -> Vec<u8> {
+    [more.as_bytes(), &printing("CardGame", expression)].concat()
+}
+
+fn is_out_of_reach(built: &Result<Build, Refusal>, words: &str) -> bool {
+    matches!(built, Err(Refusal::OutOfReach(why)) if why.contains(words))
 }
 
 fn printing(class: &str, expression: &str) -> Vec<u8> {
@@ -76,9 +83,7 @@ fn what_javac_would_reject_unread_is_repaired_and_said() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let main =
-        [b"\xEF\xBB\xBFimport org.junit.Test;\r\n".as_slice(), &printing("CardGame", "B.s + C.s")]
-            .concat();
+    let main = game("\u{feff}import org.junit.Test;\r\n", "B.s + C.s");
     let work = folder(&[
         ("CardGame-1.java", &main),
         ("B.java", &wide),
@@ -101,7 +106,7 @@ fn what_javac_would_reject_unread_is_repaired_and_said() {
 fn an_error_is_shown_on_the_students_own_line() {
     let Some(compiler) = compiler() else { return };
     let work = folder(&[("src/CardGame.java", &printing("CardGame", "score"))]);
-    let Err(BuildError::Rejected(why)) = compiler.build(request(work.path())) else {
+    let Err(Refusal::Rejected(why)) = compiler.build(request(work.path())) else {
         panic!("it built")
     };
     assert!(why.starts_with("src/CardGame.java:2: cannot find symbol\n"), "{why}");
@@ -110,18 +115,16 @@ fn an_error_is_shown_on_the_students_own_line() {
 
 /// Programs that need a later JDK than 17, each of which prints 7.
 fn newer_programs() -> Vec<Vec<u8>> {
-    let with =
-        |more: &str, expression| [more.as_bytes(), &printing("CardGame", expression)].concat();
     vec![
-        with("", "java.util.List.of(7).getFirst()"),
-        with("", "Math.clamp(9L, 0, 7)"),
-        with(
+        game("", "java.util.List.of(7).getFirst()"),
+        game("", "Math.clamp(9L, 0, 7)"),
+        game(
             "class Hand extends java.util.ArrayList<Integer> {{ add(7); }}",
             "new Hand().getLast()",
         ),
-        with("", "switch ((Object) 7) { case Integer n -> n; default -> 0; }"),
-        with("record C(int n) {}", "(Object) new C(7) instanceof C(int n) ? n : 0"),
-        with("", "java.util.Optional.of(1).map(_ -> 7).get()"),
+        game("", "switch ((Object) 7) { case Integer n -> n; default -> 0; }"),
+        game("record C(int n) {}", "(Object) new C(7) instanceof C(int n) ? n : 0"),
+        game("", "java.util.Optional.of(1).map(_ -> 7).get()"),
         b"void main() { IO.print(7); }".to_vec(),
     ]
 }
@@ -130,17 +133,11 @@ fn newer_programs() -> Vec<Vec<u8>> {
 fn newer_java_is_never_the_students_fault_and_their_own_slips_are() {
     let Some(jdk) = Jdk::for_a_test() else { return };
     let compiler = Compiler::new(jdk).alone();
-    let build =
-        |source: &[u8]| compiler.build(request(folder(&[("CardGame.java", source)]).path()));
     for source in newer_programs() {
-        let built = build(&source);
-        assert!(
-            matches!(
-                built,
-                Ok(_) | Err(BuildError::NeedsNewerJdk(..) | BuildError::NeedsPreview(..))
-            ),
-            "{built:?}"
-        );
+        let built = build(&compiler, &source);
+        let is_undecided =
+            ["a newer JDK", "a preview"].iter().any(|it| is_out_of_reach(&built, it));
+        assert!(built.is_ok() || is_undecided, "{built:?}");
     }
     for (more, expression) in [
         ("class CardList {}", "new CardList().getFirst()"),
@@ -148,8 +145,8 @@ fn newer_java_is_never_the_students_fault_and_their_own_slips_are() {
         ("import cards.Deck;", "new Deck()"),
         ("", "1 +"),
     ] {
-        let built = build(&[more.as_bytes(), &printing("CardGame", expression)].concat());
-        assert!(matches!(built, Err(BuildError::Rejected(_))), "{expression}: {built:?}");
+        let built = build(&compiler, &game(more, expression));
+        assert!(matches!(built, Err(Refusal::Rejected(_))), "{expression}: {built:?}");
     }
 }
 
@@ -157,8 +154,7 @@ fn newer_java_is_never_the_students_fault_and_their_own_slips_are() {
 fn a_newer_jdk_builds_what_the_usual_one_cannot() {
     let Some(compiler) = compiler() else { return };
     let newest = compiler.newer().unwrap_or(compiler).jdk.version();
-    let built = compiler.build(request(folder(&[("CardGame.java", &newer_programs()[0])]).path()));
-    match built {
+    match build(compiler, &newer_programs()[0]) {
         Ok(build) => assert_eq!((output(&build).as_str(), build.jdk.version() >= 21), ("7", true)),
         Err(error) => assert!(newest < 21, "{error}"),
     }
@@ -167,22 +163,17 @@ fn a_newer_jdk_builds_what_the_usual_one_cannot() {
 #[test]
 fn work_that_needs_a_build_tool_is_not_refused_as_wrong() {
     let Some(compiler) = compiler() else { return };
-    let build = |more: &str, expression| {
-        let source = [more.as_bytes(), &printing("CardGame", expression)].concat();
-        compiler.build(request(folder(&[("CardGame.java", &source)]).path())).unwrap_err()
-    };
-    let lombok = build("import lombok.Getter; @Getter class Card { int n; }", "new Card().getN()");
-    assert!(matches!(lombok, BuildError::NeedsLombok), "{lombok}");
-    let library = build("import org.example.text.Pad;\n", "Pad.left(1)");
-    assert!(matches!(library, BuildError::NeedsLibrary(it) if it == "org.example.text"));
+    let lombok = game("import lombok.Getter; @Getter class Card { int n; }", "new Card().getN()");
+    assert!(is_out_of_reach(&build(compiler, &lombok), "needs Lombok"));
+    let library = game("import org.example.text.Pad;\n", "Pad.left(1)");
+    assert!(is_out_of_reach(&build(compiler, &library), "the library `org.example.text`"));
 }
 
 #[test]
 fn a_class_that_only_calls_a_main_has_none_and_no_damage_to_one_panics() {
     let Some(compiler) = compiler() else { return };
-    let caller = b"class Caller { void go() { CardGame.main(null); } }".as_slice();
-    let source = [caller, &printing("CardGame", "new Caller() + \"x\" + 7L")].concat();
-    let built = compiler.build(request(folder(&[("CardGame.java", &source)]).path())).unwrap();
+    let caller = "class Caller { void go() { CardGame.main(null); } }";
+    let built = build(compiler, &game(caller, "new Caller() + \"x\" + 7L")).unwrap();
     let bytes = |name| fs::read(built.class_path[0].join(format!("{name}.class"))).unwrap();
     let parse = |bytes: &[u8]| classes::ClassFile::parse(String::new(), bytes);
     assert_eq!(["CardGame", "Caller"].map(|it| parse(&bytes(it)).unwrap().has_main), [true, false]);
@@ -214,40 +205,44 @@ fn classes_alone_are_run_as_they_came() {
     );
     class[7] = 200;
     let newer = compiler.build(request(folder(&[("Go.class", &class)]).path()));
-    assert!(matches!(newer, Err(BuildError::NeedsNewerJdk(..))));
+    assert!(is_out_of_reach(&newer, "a newer JDK"));
 }
 
 #[test]
 fn the_instructors_sources_and_jars_are_built_against_and_win() {
     let Some(compiler) = compiler() else { return };
-    let library = [b"package lib;".as_slice(), &printing("Lib", "0")].concat();
+    let library = [b"package lib;".as_slice(), &printing("Lib", "Math.abs(0)")].concat();
     let library = compiler.build(request(folder(&[("Lib.java", &library)]).path())).unwrap();
     let supplied = folder(&[(
         "Card.java",
         b"class Card { static String s = \"given \"; public static void main(String[] demo) {} }",
     )]);
-    let mut jar = zip::ZipWriter::new(fs::File::create(supplied.path().join("lib.jar")).unwrap());
-    jar.start_file("lib/Lib.class", zip::write::SimpleFileOptions::default()).unwrap();
-    let class = files_under(&library.class_path[0]).next().unwrap();
-    std::io::copy(&mut fs::File::open(class).unwrap(), &mut jar).unwrap();
-    jar.finish().unwrap();
+    let class = fs::read(files_under(&library.class_path[0]).next().unwrap()).unwrap();
+    fs::write(supplied.path().join("lib.jar"), zip(&[("lib/Lib.class", &class)])).unwrap();
     let work = folder(&[
         ("CardGame.java", &printing("CardGame", "Card.s + lib.Lib.class.getName()")),
         ("Card.java", b"class Card { static String s = \"own \"; }"),
         ("Lib.java", b"package lib; class Lib {}"),
     ]);
     let build = compiler.build(Request { supplied: Some(supplied.path()), ..request(work.path()) });
-    assert_eq!(output(&build.unwrap()), "given lib.Lib");
+    let in_jars =
+        |build: &Build| build.uses(true).unwrap().iter().any(|it| it.0 == "java.lang.Math.abs");
+    assert_eq!(
+        build.map(|it| (output(&it), in_jars(&it))).unwrap(),
+        ("given lib.Lib".into(), false)
+    );
 
     fs::remove_file(work.path().join("Lib.java")).unwrap();
     fs::rename(supplied.path().join("lib.jar"), work.path().join("lib.jar")).unwrap();
-    assert_eq!(output(&compiler.build(request(work.path())).unwrap()), "own lib.Lib");
+    let build = compiler.build(request(work.path())).unwrap();
+    assert_eq!((output(&build), in_jars(&build)), ("own lib.Lib".into(), true));
 }
 
 #[test]
 fn the_compile_server_passes_every_lint() {
     let Some(compiler) = compiler() else { return };
-    let folder = folder(&[("Compiler.java", super::compiler::SERVER.as_bytes())]);
+    let folder = Scratch::new().unwrap();
+    fs::write(folder.path().join("Compiler.java"), compiler::SERVER).unwrap();
     let options = ["-Xlint:all", "-Werror", "-d", "."].map(str::to_owned);
     assert_eq!(compiler.javac(folder.path(), &options, &["Compiler.java".into()]).unwrap(), []);
 }
@@ -256,17 +251,16 @@ fn the_compile_server_passes_every_lint() {
 fn what_one_project_does_to_the_compiler_costs_no_other() {
     let Some(jdk) = Jdk::for_a_test() else { return };
     let compiler = Compiler::new(jdk);
-    let sound = folder(&[("CardGame.java", &printing("CardGame", "7"))]);
-    let broken = folder(&[("CardGame.java", &printing("CardGame", "score"))]);
+    let (sound, broken) = (game("", "7"), game("", "score"));
     // The broken one starts the newest JDK's server, while the other is being built.
     std::thread::scope(|scope| {
-        let neighbour = scope.spawn(|| compiler.build(request(broken.path())).unwrap_err());
+        let neighbour = scope.spawn(|| build(&compiler, &broken).unwrap_err());
         while !neighbour.is_finished() {
-            compiler.build(request(sound.path())).unwrap();
+            build(&compiler, &sound).unwrap();
         }
     });
     compiler.kill_server();
-    assert_eq!(output(&compiler.build(request(sound.path())).unwrap()), "7");
+    assert_eq!(output(&build(&compiler, &sound).unwrap()), "7");
 }
 
 #[test]
@@ -306,10 +300,9 @@ fn a_driver_follows_the_students_package_and_is_never_replaced() {
 #[test]
 fn a_prebuilt_class_does_not_replace_a_supplied_one() {
     let Some(compiler) = compiler() else { return };
-    let card = |word: &str| format!("class Card {{ static String s = \"{word}\"; }}").into_bytes();
-    let source = [card("own"), printing("CardGame", "Card.s")].concat();
-    let built = compiler.build(request(folder(&[("CardGame.java", &source)]).path())).unwrap();
-    let supplied = folder(&[("Card.java", &card("given"))]);
+    let card = |word: &str| format!("class Card {{ static String s = \"{word}\"; }}");
+    let built = build(compiler, &game(&card("own"), "Card.s")).unwrap();
+    let supplied = folder(&[("Card.java", card("given").as_bytes())]);
     let classes = Request { supplied: Some(supplied.path()), ..request(&built.class_path[0]) };
     assert_eq!(output(&compiler.build(classes).unwrap()), "given");
 }
@@ -317,10 +310,7 @@ fn a_prebuilt_class_does_not_replace_a_supplied_one() {
 #[test]
 fn a_preview_feature_is_enabled_or_else_undecided() {
     let Some(compiler) = compiler() else { return };
-    let build = |expression| {
-        let work = folder(&[("CardGame.java", &printing("CardGame", expression))]);
-        compiler.build(request(work.path()))
-    };
+    let build = |expression| build(compiler, &game("", expression));
     if compiler.newer().unwrap_or(compiler).jdk.version() == 25 {
         for expression in ["StableValue.of(7).orElseThrow()", "7L instanceof int n ? n : 0"] {
             let built = build(expression).unwrap();
@@ -329,5 +319,5 @@ fn a_preview_feature_is_enabled_or_else_undecided() {
         }
     }
     let withdrawn = build(r#"STR."\{7}""#);
-    assert!(matches!(withdrawn, Ok(_) | Err(BuildError::NeedsPreview(..))), "{withdrawn:?}");
+    assert!(withdrawn.is_ok() || is_out_of_reach(&withdrawn, "a preview"), "{withdrawn:?}");
 }

@@ -31,7 +31,7 @@ impl Build {
             });
             put(&folder.join(&path), lines.collect::<Vec<_>>().join("\n"))?;
             // javac finds for itself the files that it needs, but only by their names.
-            if files.is_empty() || source.supplied || source.outline.types.len() > 1 {
+            if files.is_empty() || source.supplied || source.outline.types().count() > 1 {
                 files.push(path.display().to_string());
             }
         }
@@ -41,15 +41,8 @@ impl Build {
         let release = self.jdk.version().to_string();
         let mut options =
             vec!["-proc:none", "-nowarn", "-g:source,lines", "-XDstringConcat=inline"];
-        options.extend([
-            "-Xprefer:source",
-            "-d",
-            &classes,
-            "-sourcepath",
-            ROOT,
-            "-cp",
-            &class_path,
-        ]);
+        options.extend(["-Xprefer:source", "-sourcepath", ROOT]);
+        options.extend(["-d", &classes, "-cp", &class_path]);
         if self.uses_preview {
             options.extend(["--enable-preview", "-source", &release]);
         }
@@ -104,8 +97,10 @@ pub fn repairs(sources: &Sources) -> Vec<String> {
         sources.0.iter().filter(|it| it.recoded).map(|it| it.name.as_str()).collect();
     let recoded = (!recoded.is_empty())
         .then(|| format!("to compile, {} had to be saved as plain UTF-8", text::list(recoded)));
-    let misnamed =
-        sources.0.iter().filter(|it| it.outline.public.is_some() && it.stem() != it.proper_stem());
+    let misnamed = sources
+        .0
+        .iter()
+        .filter(|it| it.outline.public().is_some() && it.stem() != it.proper_stem());
     let renamed = misnamed
         .map(|it| format!("to compile, {} had to be renamed {}.java", it.name, it.proper_stem()));
     recoded.into_iter().chain(renamed).collect()

@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::claim::{Claim, Role, is_number};
 use crate::submission::{
-    Download, Identity, Likeness, is_archive, name_of, suffix_of, without_archive_suffix,
+    Download, Identity, Likeness, is_archive, name_of, without_archive_suffix,
 };
+use crate::util::disk::has_suffix;
 
 const DOCUMENT_EXTENSIONS: &[&str] =
     &["csv", "html", "json", "log", "md", "sh", "toml", "txt", "xlsx", "xml", "yaml", "yml"];
 
 /// Whether this is a loose file of the kind that an instructor keeps beside a class.
 pub fn is_document(entry: &Path) -> bool {
-    entry.is_file()
-        && DOCUMENT_EXTENSIONS.contains(&suffix_of(&name_of(entry)).as_str())
-        && !is_archive(entry)
+    entry.is_file() && has_suffix(entry, DOCUMENT_EXTENSIONS) && !is_archive(entry)
 }
 
 /// The entry's name without its suffix.

@@ -11,26 +11,13 @@ use super::program::{Language, Program, is_document};
 use super::settings::Launch;
 use super::shell;
 use crate::c;
-use crate::jvm::{self, BuildError, Compiler, Jdk, Request};
+use crate::jvm::{self, Compiler, Jdk, Request};
 use crate::sandbox::{self, Command, End, Limits, Scratch};
 use crate::schedule::{Error, Unsupported};
-use crate::util::disk::{copy_tree, files_under, put};
+use crate::submission::Refusal;
+use crate::util::disk::{copy_tree, files_under, put, within};
 use crate::util::folder::Folder;
 use crate::util::text;
-
-/// Why there is no program to run.
-#[derive(Debug, thiserror::Error)]
-pub enum BuildFailure {
-    /// The work is at fault, as the text explains.
-    #[error("{0}")]
-    Rejected(String),
-    /// The work may well be right, but it takes something that we lack to build it.
-    #[error("{0}")]
-    OutOfReach(String),
-    /// We, or this machine, are at fault.
-    #[error(transparent)]
-    Ours(#[from] io::Error),
-}
 
 /// Builds the programs of one class. Many threads may share it, a student to each.
 #[derive(Debug)]
@@ -49,30 +36,19 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     /// A builder for the assignment in `folder`, whose `[launch]` this is.
     pub fn new(folder: &'a Folder, launch: &'a Launch) -> Self {
-        Self {
-            folder,
-            launch,
-            compiler: OnceCell::new(),
-            runtime: OnceCell::new(),
-            c_runtime: OnceCell::new(),
-            supplied: OnceCell::new(),
-        }
+        let (compiler, runtime, c_runtime, supplied) = Default::default();
+        Self { folder, launch, compiler, runtime, c_runtime, supplied }
     }
 
     /// Builds a student's unpacked `work`. `None` means that it holds no program.
-    pub fn build(&self, id: &str, work: &Path) -> Result<Option<Program>, BuildFailure> {
+    pub fn build(&self, id: &str, work: &Path) -> Result<Option<Program>, Refusal> {
         let launch = self.launch.of(id);
         let (language, mut notes) = match &launch.run {
             Some(line) if files_under(work).any(|path| !is_document(&path)) => {
                 let build =
                     |top: &PathBuf| self.build_at(launch, top, launch.build.as_deref(), Some(line));
-                (
-                    first_built(
-                        tops(work, launch).iter().rev().map(build),
-                        "from a folder further up",
-                    )?,
-                    Vec::new(),
-                )
+                let tops = tops(work, launch);
+                (first_built(tops.iter().rev().map(build), "from a folder further up")?, Vec::new())
             }
             None if jvm::Build::is_possible(work) => {
                 let build = self.build_java(launch, work)?;
@@ -132,7 +108,7 @@ impl<'a> Builder<'a> {
         let write = |part: PathBuf| -> io::Result<Scratch> {
             let folder = Scratch::new()?;
             for (path, bytes) in self.folder.files_under(&part)? {
-                put(&folder.path().join(path.strip_prefix(&part).unwrap_or(&path)), bytes)?;
+                put(&folder.path().join(within(&part, &path)), bytes)?;
             }
             Ok(folder)
         };
@@ -142,7 +118,7 @@ impl<'a> Builder<'a> {
         Ok(supplied.as_ref().map(Scratch::path))
     }
 
-    fn build_java(&self, launch: &Launch, work: &Path) -> Result<jvm::Build, BuildFailure> {
+    fn build_java(&self, launch: &Launch, work: &Path) -> Result<jvm::Build, Refusal> {
         let request = Request {
             work,
             supplied: self.supplied()?,
@@ -153,21 +129,17 @@ impl<'a> Builder<'a> {
         let compiler = self.compiler()?;
         let built = compiler.build(request).or_else(|error| match error {
             // The work may have classes of its own with the same names.
-            BuildError::Rejected(_) if launch.supplied_is_optional => {
+            Refusal::Rejected(_) if launch.supplied_is_optional => {
                 compiler.build(Request { supplied: None, ..request }).or(Err(error))
             }
             error => Err(error),
         });
         sandbox::check_room()?;
-        built.map_err(|error| match error {
-            BuildError::Rejected(why) => BuildFailure::Rejected(why),
-            BuildError::Io(error) => error.into(),
-            _ => BuildFailure::OutOfReach(error.to_string()),
-        })
+        built
     }
 
     /// Builds C or C++ for which the assignment has no commands.
-    fn build_c(&self, launch: &Launch, work: &Path) -> Result<Language, BuildFailure> {
+    fn build_c(&self, launch: &Launch, work: &Path) -> Result<Language, Refusal> {
         let top = tops(work, launch).pop().unwrap_or_default();
         let lines = c::commands(self.gather(&top, false)?.path(), main_of(launch));
         let builds = lines.iter().map(|line| self.build_at(launch, &top, Some(line), None));
@@ -190,12 +162,12 @@ impl<'a> Builder<'a> {
         top: &Path,
         build: Option<&str>,
         run: Option<&String>,
-    ) -> Result<Language, BuildFailure> {
+    ) -> Result<Language, Refusal> {
         let built = self.gather(top, run.is_some())?;
         build.map(|line| run_build(line, &built, launch)).transpose()?;
         let run = run.cloned().or_else(|| c::executable(built.path(), main_of(launch)));
         let run =
-            run.ok_or_else(|| BuildFailure::Rejected("the build makes no executable".to_owned()))?;
+            run.ok_or_else(|| Refusal::Rejected("the build makes no executable".to_owned()))?;
         let (line, given) = (shell::taking_arguments(&run)?, (top, self.supplied()?));
         let project = build.map(|build| c::Project::new(given, built.path(), (build, &line)));
         Ok(Language::Shell { project: project.transpose()?.flatten(), line, built })
@@ -208,18 +180,18 @@ fn main_of(launch: &Launch) -> &str {
 
 /// The first of these builds that is not rejected. `next` says how each differs from the last.
 fn first_built(
-    builds: impl Iterator<Item = Result<Language, BuildFailure>>,
+    builds: impl Iterator<Item = Result<Language, Refusal>>,
     next: &str,
-) -> Result<Language, BuildFailure> {
+) -> Result<Language, Refusal> {
     let mut complaints = Vec::new();
     for build in builds {
         match build {
-            Err(BuildFailure::Rejected(why)) if !complaints.contains(&why) => complaints.push(why),
-            Err(BuildFailure::Rejected(_)) => {}
+            Err(Refusal::Rejected(why)) if !complaints.contains(&why) => complaints.push(why),
+            Err(Refusal::Rejected(_)) => {}
             settled => return settled,
         }
     }
-    Err(BuildFailure::Rejected(complaints.join(&format!("\nand {next}, "))))
+    Err(Refusal::Rejected(complaints.join(&format!("\nand {next}, "))))
 }
 
 fn build_command(line: &str, folder: &Path, launch: &Launch) -> Command {
@@ -232,7 +204,7 @@ fn build_command(line: &str, folder: &Path, launch: &Launch) -> Command {
     launch.readable.iter().fold(Command::shell(line, folder).limits(limits), Command::read)
 }
 
-fn run_build(line: &str, built: &Scratch, launch: &Launch) -> Result<(), BuildFailure> {
+fn run_build(line: &str, built: &Scratch, launch: &Launch) -> Result<(), Refusal> {
     let ran = build_command(line, built.path(), launch).run()?;
     if ran.end == End::Exited(0) {
         return Ok(built.publish()?);
@@ -245,7 +217,7 @@ fn run_build(line: &str, built: &Scratch, launch: &Launch) -> Result<(), BuildFa
     let said = said.replace(&format!("{}/", built.path().display()), "");
     let said: Vec<_> = said.lines().take(20).map(|line| text::clip(line, 200)).collect();
     let why = format!("`{line}` {}\n{}", ran.end, said.join("\n"));
-    Err(BuildFailure::Rejected(why.trim_end().to_owned()))
+    Err(Refusal::Rejected(why.trim_end().to_owned()))
 }
 
 /// The texts between quotes in the sources of a program in any language.

@@ -4,14 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::util::disk::files_under;
+use crate::util::disk::{files_under, has_suffix, within};
 use crate::util::text;
 
 /// They are written for each of hundreds of runs, so only so much is taken.
 const MAX_FILES: usize = 32;
 const MAX_BYTES: u64 = 256 << 10;
-
-const CODE_EXTENSIONS: &[&str] = &["java", "class", "jar"];
 
 /// One file of the work, and the names by which the program may look for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +38,7 @@ impl DataFile {
         let literals: Vec<String> = literals.iter().map(|it| it.replace('\\', "/")).collect();
         let is_small = |file: &PathBuf| file.metadata().is_ok_and(|it| it.len() <= MAX_BYTES);
         let read = |file: PathBuf| {
-            let path = file.strip_prefix(work).ok()?.to_owned();
+            let path = within(work, &file).to_owned();
             let places = Some(places(&path, &literals)).filter(|places| !places.is_empty())?;
             let text = text::decode(&fs::read(&file).ok()?).into_owned();
             (!text.contains('\0')).then_some(Self { path, text, places })
@@ -52,7 +50,7 @@ impl DataFile {
 fn places(path: &Path, literals: &[String]) -> BTreeSet<String> {
     let parts: Vec<&str> = path.iter().filter_map(|part| part.to_str()).collect();
     let name = parts.last().copied().unwrap_or_default();
-    if name.rsplit_once('.').is_some_and(|(_, suffix)| CODE_EXTENSIONS.contains(&suffix)) {
+    if has_suffix(path, &["java", "class", "jar"]) {
         return BTreeSet::new();
     }
     let resources = parts.iter().rposition(|&part| part == "resources");

@@ -21,7 +21,7 @@ mod tail;
 mod threading;
 mod work_dir;
 
-pub use builder::{BuildFailure, Builder};
+pub use builder::Builder;
 pub use case::{Case, HiddenFailure, Judge};
 pub use data_files::DataFile;
 pub use execution::{Crash, Doing, Execution, Frame, Stop, ThreadState};

@@ -10,11 +10,8 @@ use super::settings::Launch;
 use super::shell;
 use crate::sandbox::{Command, Limits, Scratch};
 use crate::schedule::Place;
-use crate::util::disk::copy_tree;
+use crate::util::disk::{copy_tree, has_suffix};
 use crate::{c, jvm};
-
-/// Old output, inputs and reports, which are no part of a program.
-const DOCUMENT_EXTENSIONS: &[&str] = &["txt", "log", "md", "pdf", "doc", "docx", "odt", "rtf"];
 
 /// Its files last as long as this value.
 #[derive(Debug)]
@@ -52,10 +49,10 @@ impl Program {
 
     /// Each use that the student's built code makes of a library, unless that cannot be told.
     pub fn uses(&self) -> io::Result<Option<Vec<(String, Frame)>>> {
-        let uses = self.java().map(jvm::Build::uses).transpose()?;
+        let uses = self.java().map(|it| it.uses(false)).transpose()?;
+        let framed = |(name, place)| (name, self.frame(&place));
         let uses = uses.or_else(|| self.c()?.uses.get().cloned());
-        Ok(uses
-            .map(|all| all.into_iter().map(|(name, place)| (name, self.frame(&place))).collect()))
+        Ok(uses.map(|all| all.into_iter().map(framed).collect()))
     }
 
     pub fn c(&self) -> Option<&c::Project> {
@@ -138,9 +135,7 @@ impl Program {
     }
 }
 
+/// Whether it is old output, an input or a report, which are no part of a program.
 pub fn is_document(path: &Path) -> bool {
-    let is = |suffix| {
-        DOCUMENT_EXTENSIONS.iter().any(|it| std::ffi::OsStr::eq_ignore_ascii_case(suffix, it))
-    };
-    path.extension().is_some_and(is)
+    has_suffix(path, &["txt", "log", "md", "pdf", "doc", "docx", "odt", "rtf"])
 }

@@ -1,15 +1,11 @@
-//! Reading the files of a program that is still running: its output, and its JVM's thread dumps.
+//! Reading the files of a program that is still running.
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode, OFlags};
-
-use crate::jvm::ThreadDump;
-use crate::sandbox::Child;
 
 /// The most that is read of one file at one look.
 const MAX_READ: u64 = 4 << 20;
@@ -50,36 +46,8 @@ impl Written {
     }
 }
 
-/// The file to which a JVM adds its thread dumps.
-#[derive(Debug)]
-pub struct DumpLog {
-    path: PathBuf,
-    read: u64,
-}
-
-impl DumpLog {
-    pub fn new(path: PathBuf) -> Self {
-        Self { path, read: 0 }
-    }
-
-    /// Asks the JVM where its threads are now. `None` if it ends first, or does not say.
-    pub fn ask(&mut self, jvm: &mut Child) -> io::Result<Option<ThreadDump>> {
-        const LONGEST: Duration = Duration::from_secs(5);
-        const PAUSE: Duration = Duration::from_millis(2);
-        let (asked, was_sent) = (Instant::now(), jvm.send_quit());
-        while was_sent && asked.elapsed() < LONGEST && jvm.poll(PAUSE)?.is_none() {
-            let bytes = read_from(&self.path, self.read).unwrap_or_default();
-            if let Some(dump) = ThreadDump::parse(&String::from_utf8_lossy(&bytes)) {
-                self.read += bytes.len() as u64;
-                return Ok(Some(dump));
-            }
-        }
-        Ok(None)
-    }
-}
-
 /// Reads on in a file that the program controls, and so might swap for a link or a pipe.
-fn read_from(path: &Path, offset: u64) -> io::Result<Vec<u8>> {
+pub fn read_from(path: &Path, offset: u64) -> io::Result<Vec<u8>> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let mut file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
     file.seek(SeekFrom::Start(offset))?;

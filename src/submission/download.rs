@@ -158,7 +158,7 @@ impl Download {
 
     pub(super) fn unpack(&self, parts: &[Part]) -> Result<Work, Refusal> {
         let unread = self.flaws_in(parts).map(|flaw| match flaw {
-            Flaw::Refused(why) => Err(Refusal::Student(why.clone())),
+            Flaw::Refused(why) => Err(Refusal::Rejected(why.clone())),
             Flaw::Unreadable(why) => Ok(why.clone()),
         });
         Work::gather(self.files(parts), unread.collect::<Result<_, _>>()?)

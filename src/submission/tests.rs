@@ -68,7 +68,7 @@ fn a_member_that_cannot_be_read_is_named_and_those_after_it_are_read() {
 fn a_password_is_named_as_the_cause() {
     let work = folder(&[("w.zip", &patched(patched(zip(TWO), 0, FLAGS, 1), 1, FLAGS, 1))]);
     let class = Class::single(work.path(), &[]).unwrap();
-    let Err(Refusal::Unreadable(why)) = class.unpack(&class.students()[0]) else { panic!() };
+    let Err(Refusal::OutOfReach(why)) = class.unpack(&class.students()[0]) else { panic!() };
     assert_eq!(
         why,
         "A.java and B.java could not be unpacked from w.zip: it is locked with a password"

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::archive::{self, Kind, Member, Place, is_ours};
 use super::names::{RESULT_FILES, name_of, suffix_of, without_archive_suffix};
 use crate::sandbox::Scratch;
-use crate::util::disk::files_under;
+use crate::util::disk::{files_under, name_within, within};
 use crate::util::text;
 
 /// The most of one student's work that is unpacked. A file that does not fit is left out.
@@ -37,18 +37,18 @@ const LIBRARIES: &[&str] = &[
     "testng",
 ];
 
-/// Why there is no work to grade.
+/// Why work cannot be unpacked, or cannot be built.
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
-    /// What was handed in is at fault, as the text explains.
+    /// The work is at fault, as the text explains.
     #[error("{0}")]
-    Student(String),
-    /// None of it could be opened, which a person may yet manage.
+    Rejected(String),
+    /// The work may well be right, but it takes something that we lack.
     #[error("{0}")]
-    Unreadable(String),
-    /// We are at fault.
-    #[error("cannot unpack the work: {0}")]
-    Io(#[from] io::Error),
+    OutOfReach(String),
+    /// We, or this machine, are at fault.
+    #[error(transparent)]
+    Ours(#[from] io::Error),
 }
 
 impl Refusal {
@@ -107,9 +107,9 @@ impl Work {
         remove_results(&root)?;
         let has_contents = |file: PathBuf| file.metadata().is_ok_and(|facts| facts.len() > 0);
         if !work.unread.is_empty() && !files_under(&root).any(has_contents) {
-            Err(Refusal::Unreadable(work.unread.join("\n")))
+            Err(Refusal::OutOfReach(work.unread.join("\n")))
         } else if files_under(&root).next().is_none() {
-            Err(Refusal::Student("no files were handed in".to_owned()))
+            Err(Refusal::Rejected("no files were handed in".to_owned()))
         } else {
             Ok(work)
         }
@@ -138,8 +138,7 @@ impl Work {
             return Ok(());
         }
         fs::remove_file(path)?;
-        let name = path.strip_prefix(self.path()).unwrap_or(path).to_string_lossy();
-        self.unread.push(Self::left_out(&name));
+        self.unread.push(Self::left_out(&name_within(self.path(), path)));
         // In most kinds of archive, the next member is reached only by reading to the end of this.
         let rest = &mut contents.take((MAX_READ + 1).saturating_sub(self.bytes_read));
         self.bytes_read += io::copy(rest, &mut io::sink())?;
@@ -152,8 +151,7 @@ impl Work {
         let is_alone = depth == 0 && files.len() == 1;
         let mut opened = Vec::new();
         for file in files {
-            let name =
-                file.strip_prefix(self.path()).unwrap_or(&file).to_string_lossy().into_owned();
+            let name = name_within(self.path(), &file);
             let Some(kind) = Kind::of(&file).filter(|_| is_alone || !is_library(&name)) else {
                 continue;
             };
@@ -189,7 +187,7 @@ impl Work {
         let read = archive::each_member(from, kind, |member_name, member| {
             self.check_room()?;
             let added = match (Place::of(member_name), member) {
-                (Place::Outside(_), _) => Err(Refusal::Student(Refusal::outside(member_name))),
+                (Place::Outside(_), _) => Err(Refusal::Rejected(Refusal::outside(member_name))),
                 (Place::Litter(_), _) | (_, Member::Folder | Member::Special) => Ok(()),
                 (Place::Inside(path), Member::File(contents)) => self.add(&to.join(path), contents),
                 (_, Member::Unreadable(error)) => Err(error.into()),
@@ -211,7 +209,7 @@ impl Work {
 /// Turns an error that a damaged archive caused into its text, and passes any other error on.
 fn damage(result: Result<(), Refusal>) -> Result<Option<String>, Refusal> {
     match result {
-        Err(Refusal::Io(error)) if !is_ours(&error) => Ok(Some(error.to_string())),
+        Err(Refusal::Ours(error)) if !is_ours(&error) => Ok(Some(error.to_string())),
         result => result.map(|()| None),
     }
 }
@@ -225,11 +223,9 @@ fn join_parts(folders: &[PathBuf]) -> io::Result<()> {
         series.entry(folder.with_file_name(stem)).or_default().push(folder);
     }
     for parts in series.values().filter(|parts| parts.len() > 1) {
-        let moves = parts.iter().flat_map(|&part| {
-            files_under(part)
-                .filter_map(move |file| Some((parts[0].join(file.strip_prefix(part).ok()?), file)))
-        });
-        let moves: Vec<(PathBuf, PathBuf)> = moves.collect();
+        let moved = |part: &Path, file: PathBuf| (parts[0].join(within(part, &file)), file);
+        let moves = parts.iter().flat_map(|part| files_under(part).map(|file| moved(part, file)));
+        let moves = Vec::from_iter(moves);
         let taken: BTreeSet<&Path> = moves.iter().map(|(to, _)| to.as_path()).collect();
         let is_under_a_file = |to: &&Path| to.ancestors().skip(1).any(|up| taken.contains(up));
         if taken.len() == moves.len() && !taken.iter().any(is_under_a_file) {

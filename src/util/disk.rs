@@ -86,6 +86,20 @@ pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(walkdir::DirEntry::into_path)
 }
 
+/// Whether the name ends in any of these, whatever its capitals.
+pub fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
+    path.extension().is_some_and(|own| suffixes.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// The way to `path` from a `folder` that holds it.
+pub fn within<'a>(folder: &Path, path: &'a Path) -> &'a Path {
+    path.strip_prefix(folder).unwrap_or(path)
+}
+
+pub fn name_within(folder: &Path, path: &Path) -> String {
+    within(folder, path).to_string_lossy().into_owned()
+}
+
 /// Writes a file, first making the folders that lead to it.
 pub fn put(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -100,7 +114,7 @@ pub fn copy_tree(
     wanted: impl Fn(&Path) -> bool,
 ) -> io::Result<Vec<PathBuf>> {
     let copy = |file: PathBuf| {
-        let copy = to.join(file.strip_prefix(from).map_err(io::Error::other)?);
+        let copy = to.join(within(from, &file));
         copy.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::copy(&file, &copy)?;
         Ok(copy)

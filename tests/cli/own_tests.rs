@@ -197,7 +197,19 @@ fn a_class_is_held_to_its_model_to_overlapping_and_to_what_is_forbidden() {
     for (id, body, _) in &students {
         desk.write(format!("class/{id}/Cells.java"), class("Cells", body));
     }
+    desk.write("Rest.java", "package my; public class Rest { public static void go() throws Exception { Thread.sleep(1); } }");
+    desk.write(
+        "class/packs/Cells.java",
+        class("Cells", &format!("{each} void rest() throws Exception {{ my.Rest.go(); }}")),
+    );
+    let mut pack = std::process::Command::new("sh");
+    pack.args([
+        "-c",
+        "javac -d . Rest.java && mkdir class/packs/lib && jar cf class/packs/lib/my.jar my",
+    ]);
+    assert!(pack.current_dir(desk.path("")).status().unwrap().success());
     desk.run("grade class -a work --out marks").exits(0);
+    assert_eq!(standings(&desk, "packs")["forbidden"], "undecided");
     for (id, _, lost) in students {
         let not_passed = standings(&desk, id).into_iter().filter(|(_, it)| it != "passed");
         let lost = lost.map(|it| (it.to_owned(), "failed".to_owned()));

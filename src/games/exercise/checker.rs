@@ -13,7 +13,8 @@ use super::config::{CaseSettings, Exercise};
 use crate::finding::{Check, Finding, Label, Severity};
 use crate::run::{Execution, Launch};
 use crate::sandbox::{Command, End, Limits, Scratch};
-use crate::util::disk::{files_under, put};
+use crate::submission::name_of;
+use crate::util::disk::{files_under, name_within, put};
 use crate::util::text;
 
 /// The most of a program's files, in all, that a checker is shown.
@@ -68,7 +69,7 @@ impl Checker<'_> {
             return Ok(Report { findings: Vec::new(), undecided: undecided.collect() });
         };
         let given: BTreeMap<_, _> =
-            case.files.iter().map(|(path, text)| (file_name(path), text)).collect();
+            case.files.iter().map(|(path, text)| (name_of(path), text)).collect();
         let request = json!({
             "schema": 1,
             "case": {
@@ -145,11 +146,6 @@ impl PrintedFinding {
     }
 }
 
-/// The name that a case's file has in the program's folder.
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 /// The text of each file under `folder`, by its path there, unless there is too much of it.
 fn written(folder: &Path) -> io::Result<Option<BTreeMap<String, String>>> {
     let (mut files, mut room) = (BTreeMap::new(), MAX_FILE_BYTES);
@@ -158,8 +154,10 @@ fn written(folder: &Path) -> io::Result<Option<BTreeMap<String, String>>> {
             return Ok(None);
         };
         room = left;
-        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
-        files.insert(name, String::from_utf8_lossy(&fs::read(&path)?).into_owned());
+        files.insert(
+            name_within(folder, &path),
+            String::from_utf8_lossy(&fs::read(&path)?).into_owned(),
+        );
     }
     Ok(Some(files))
 }

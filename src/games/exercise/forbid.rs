@@ -47,13 +47,19 @@ impl Ban {
 
     pub fn judge(&self, program: &Program) -> io::Result<Run> {
         let Some(mut uses) = program.uses()? else {
-            return Ok(Run::not_made(
-                [Check::Forbidden],
-                "cardring cannot read what this program uses",
-            ));
+            let why = "cardring cannot read what this program uses";
+            return Ok(Run::not_made([Check::Forbidden], why));
         };
         let mut places = BTreeSet::new();
         uses.retain(|(name, frame)| self.covers(name) && places.insert(frame.place.clone()));
+        // A jar may be the student's own code, or a library that they are free to use.
+        let packed = program.java().map(|it| it.uses(true)).transpose()?.unwrap_or_default();
+        if let Some((name, place)) = packed.iter().find(|it| uses.is_empty() && self.covers(&it.0))
+        {
+            let why =
+                format!("the work relies on a jar of its own, which uses `{name}` at {place}");
+            return Ok(Run::not_made([Check::Forbidden], why));
+        }
         let found = uses.first().map(|(name, _)| {
             let message = format!("the work uses `{name}`, which the assignment forbids");
             let shown = uses.iter().take(MAX_SHOWN);

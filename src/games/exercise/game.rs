@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::checker::{Checker, Report, file_name};
+use super::checker::{Checker, Report};
 use super::config::{CaseSettings, Exercise};
 use super::driver;
 use crate::finding::{
@@ -13,6 +13,7 @@ use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::harness::Bench;
 use crate::run::{Case, Execution, Input, Judge, Prober, Program, Scheduled, Stop};
 use crate::schedule::Output;
+use crate::submission::name_of;
 use crate::util::folder::Folder;
 use crate::util::text;
 
@@ -55,7 +56,7 @@ struct ExerciseExamination<'a> {
 impl Examination for ExerciseExamination<'_> {
     fn cases(&self) -> Option<(Vec<Case>, &dyn Judge)> {
         let case = |case: &CaseSettings| {
-            let files = case.files.iter().map(|(path, text)| (file_name(path), Some(text.clone())));
+            let files = case.files.iter().map(|(path, text)| (name_of(path), Some(text.clone())));
             let harnessed =
                 self.program.java().filter(|_| self.exercise.own.checks().next().is_some());
             let start = harnessed.zip(self.exercise.driver.as_ref());

@@ -9,7 +9,6 @@ mod stacks;
 mod watchdog;
 
 use std::sync::{PoisonError, RwLock, mpsc};
-use std::time::Duration;
 use std::{io, panic, thread};
 
 use super::case::{Case, Judge};
@@ -22,8 +21,6 @@ use watchdog::Budget;
 
 /// The most runs of one program that may be asleep at once.
 const MAX_AT_ONCE: usize = 16;
-/// How long a run may sleep that need not reach its end.
-const BRIEF: Duration = Duration::from_secs(3);
 
 /// The processors. Each run holds them shared while it is awake, and one that is repeated alone
 /// holds them all.
@@ -105,12 +102,6 @@ impl Native<'_> {
         self.run_holding(self.share(), input, patience, 1)
     }
 
-    /// Runs the program to its end or to a hard limit, with nothing to read and no watchdog. This
-    /// suits a program that computes for long in silence.
-    pub fn run_unattended(&self, arguments: &[&str]) -> io::Result<Execution> {
-        process::run_unattended(self.program, arguments)
-    }
-
     /// A run on each input. The next starts when the last ends or idles, so a program that sleeps
     /// on every turn takes as long as its longest run, and not as long as all of them.
     pub fn run_all(&self, inputs: &[&Input], patience: Patience) -> io::Result<Vec<Execution>> {
@@ -159,25 +150,5 @@ impl Native<'_> {
 
     fn share(&self) -> impl Sized {
         self.machine.processors.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Makes a run, and drops `held` once the program idles.
-    fn run_holding(
-        &self,
-        held: impl Sized,
-        input: &Input,
-        patience: Patience,
-        scale: u32,
-    ) -> io::Result<Execution> {
-        let launch = &self.program.launch;
-        let budget = Budget {
-            scale,
-            cpu: launch.cpu,
-            wall: launch.wall,
-            cut_short: (patience == Patience::Brief).then_some(BRIEF * scale),
-            turns: input.length.turns,
-        };
-        let mut held = Some(held);
-        process::run_watched(self.program, input, budget, &mut || held = None)
     }
 }

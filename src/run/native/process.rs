@@ -3,13 +3,13 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::stacks;
+use super::stacks::{self, DumpLog, Thread};
 use super::watchdog::{Action, Budget, Inspection, MAX_OUTPUT, Sample, Watchdog};
-use crate::jvm::{Exception, Thread, ThreadDump, ThreadState};
-use crate::run::execution::{Execution, Stop};
+use super::{Native, Patience};
+use crate::run::execution::{Doing, Execution, Stop};
 use crate::run::program::{Language, Program};
 use crate::run::shell;
-use crate::run::tail::{DumpLog, Written};
+use crate::run::tail::Written;
 use crate::run::work_dir::{Input, Length, WorkDir};
 use crate::sandbox::{self, Activity, Child, End, Limits, Scratch};
 use crate::util::text;
@@ -18,6 +18,8 @@ use crate::util::text;
 const QUICK_LOOK: Duration = Duration::from_millis(8);
 const SLOW_LOOK: Duration = Duration::from_millis(25);
 const RARE_LOOK: Duration = Duration::from_millis(250);
+/// How long a run may sleep that need not reach its end.
+const BRIEF: Duration = Duration::from_secs(3);
 /// How much of the console a prompt is looked for in.
 const PROMPT_BYTES: usize = 2048;
 /// The most that is kept of standard error, and of any flood.
@@ -30,46 +32,56 @@ const LAUNCH_FAILURES: [&str; 3] = [
     "Error: Could not find or load main class",
 ];
 
-/// Runs the program once, in a fresh folder. `idles` is called once it has shown that it spends its
-/// time waiting, and perhaps again.
-pub fn run_watched(
-    program: &Program,
-    input: &Input,
-    budget: Budget,
-    idles: &mut dyn FnMut(),
-) -> io::Result<Execution> {
-    let (root, logs) = (Scratch::new()?, Scratch::new()?);
-    let dir = WorkDir::new(root.path(), program, input, false)?;
-    let log = logs.path().join("threads");
-    // The watchdog's budgets run out first, so that there is time to ask for a thread dump.
-    let limits = Limits { cpu: Duration::MAX, output: 8 * MAX_OUTPUT, ..program.limits() };
-    let mut options = ThreadDump::options(&log);
-    options.extend(input.is_a_test.then(|| "-enableassertions".to_owned()));
-    let command = program.command(&dir.folder, limits, &options);
-    let command = command.write(root.path()).write(logs.path()).args(&dir.arguments);
-    let mut process = Process {
-        child: command.terminal(program.needs_terminal()).spawn()?,
-        dir,
-        log: program.java().map(|_| DumpLog::new(log)),
-        dump: None,
-        answered: [0; 2],
-        ends_input: input.ends,
-        files: Written::default(),
-    };
-    let stop = process.watch(Watchdog::new(budget), &input.length, idles)?;
-    let tail = process.unanswered().into_iter().find(|text| !text.trim().is_empty());
-    let Process { child, dir, dump, .. } = process;
-    let mut execution = account(program, stop, [child.stdout(), child.stderr()], &dir, root)?;
-    execution.tail = dir.scrub(&tail.unwrap_or_default());
-    execution.threads = dump.map(|dump| stacks::threads(program, &dump)).unwrap_or_default();
-    Ok(execution)
-}
+impl Native<'_> {
+    /// Runs the program once, in a fresh folder, with this `scale` of budget. `held` is dropped once
+    /// the program has shown that it spends its time waiting.
+    pub(super) fn run_holding(
+        &self,
+        held: impl Sized,
+        input: &Input,
+        patience: Patience,
+        scale: u32,
+    ) -> io::Result<Execution> {
+        let (program, root, logs) = (self.program, Scratch::new()?, Scratch::new()?);
+        let dir = WorkDir::new(root.path(), program, input, false)?;
+        let log = DumpLog(logs.path().join("threads"), 0);
+        // The watchdog's budgets run out first, so that there is time to ask for a thread dump.
+        let limits = Limits { cpu: Duration::MAX, output: 8 * MAX_OUTPUT, ..program.limits() };
+        let mut options = log.options();
+        options.extend(input.is_a_test.then(|| "-enableassertions".to_owned()));
+        let command = program.command(&dir.folder, limits, &options);
+        let command = command.write(root.path()).write(logs.path()).args(&dir.arguments);
+        let mut process = Process {
+            program,
+            child: command.terminal(program.needs_terminal()).spawn()?,
+            dir,
+            log,
+            threads: Vec::new(),
+            answered: [0; 2],
+            ends_input: input.ends,
+            files: Written::default(),
+        };
+        let (cpu, wall, turns) = (program.launch.cpu, program.launch.wall, input.length.turns);
+        let cut_short = (patience == Patience::Brief).then_some(BRIEF * scale);
+        let watchdog = Watchdog::new(Budget { scale, cpu, wall, cut_short, turns });
+        let stop = process.watch(watchdog, &input.length, Some(held))?;
+        let tail = process.unanswered().into_iter().find(|text| !text.trim().is_empty());
+        let Process { child, dir, threads, .. } = process;
+        Ok(Execution {
+            tail: dir.scrub(&tail.unwrap_or_default()),
+            threads: threads.into_iter().map(|it| it.state).collect(),
+            ..account(program, stop, [child.stdout(), child.stderr()], &dir, root)?
+        })
+    }
 
-pub fn run_unattended(program: &Program, arguments: &[&str]) -> io::Result<Execution> {
-    let root = Scratch::new()?;
-    let dir = WorkDir::new(root.path(), program, &Input::test(Vec::new(), Vec::new()), false)?;
-    let ran = program.command(&dir.folder, program.limits(), &[]).args(arguments).run()?;
-    account(program, Stop::Ended(ran.end), [&ran.stdout, &ran.stderr], &dir, root)
+    /// Runs the program to its end or to a hard limit, with nothing to read and no watchdog. This
+    /// suits a program that computes for long in silence.
+    pub fn run_unattended(&self, arguments: &[&str]) -> io::Result<Execution> {
+        let (program, root) = (self.program, Scratch::new()?);
+        let dir = WorkDir::new(root.path(), program, &Input::test(Vec::new(), Vec::new()), false)?;
+        let ran = program.command(&dir.folder, program.limits(), &[]).args(arguments).run()?;
+        account(program, Stop::Ended(ran.end), [&ran.stdout, &ran.stderr], &dir, root)
+    }
 }
 
 /// What a run that is over did, unless this machine is to blame for it.
@@ -82,8 +94,7 @@ fn account(
 ) -> io::Result<Execution> {
     sandbox::check_room()?;
     // However much came before it, a thread's death must be among what is kept.
-    let stderr =
-        &stderr[memchr::memmem::find(stderr, Exception::HEADING.as_bytes()).unwrap_or(0)..];
+    let stderr = &stderr[memchr::memmem::find(stderr, stacks::DEATH.as_bytes()).unwrap_or(0)..];
     let excerpt =
         |bytes: &[u8]| dir.scrub(&String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_EXCERPT)]));
     // Standard output may be the record of a game, and is then wanted whole.
@@ -91,28 +102,24 @@ fn account(
     let stdout =
         if is_a_flood { excerpt(stdout) } else { dir.scrub(&String::from_utf8_lossy(stdout)) };
     let stderr = excerpt(stderr);
-    let failure = match stop {
-        Stop::Ended(end) if end != End::Exited(0) => Some(end),
-        _ => None,
-    };
-    match (&program.language, failure) {
-        (Language::Shell { line, .. }, Some(end @ End::Exited(126 | 127))) => {
+    let has_failed = matches!(stop, Stop::Ended(end) if end != End::Exited(0));
+    let mut lines = stdout.lines().take(4).chain(stderr.lines().take(4));
+    let complaint = lines.find(|line| LAUNCH_FAILURES.iter().any(|it| line.starts_with(it)));
+    match (&program.language, stop, complaint) {
+        (Language::Shell { line, .. }, Stop::Ended(end @ End::Exited(126 | 127)), _) => {
             shell::rule_out_machine(line, end)?;
         }
-        (Language::Java(_), Some(_)) => {
-            let mut lines = stdout.lines().take(4).chain(stderr.lines().take(4));
-            if let Some(line) = lines.find(|it| LAUNCH_FAILURES.iter().any(|w| it.starts_with(w))) {
-                let said = text::clip(line, 200);
-                return Err(io::Error::other(format!(
-                    "Java does not start on this machine: {said}"
-                )));
-            }
+        (Language::Java(_), _, Some(said)) if has_failed => {
+            let said = text::clip(said, 200);
+            return Err(io::Error::other(format!("Java does not start on this machine: {said}")));
         }
         _ => {}
     }
+    let exception =
+        program.java().and_then(|_| stacks::exception(&stderr, &|it| program.frame(it)));
     Ok(Execution {
         stop,
-        crashes: stacks::crash(program, &stderr, failure.is_some()).into_iter().collect(),
+        crashes: Vec::from_iter(exception.or_else(|| stacks::death(&stderr, has_failed))),
         threads: Vec::new(),
         tail: String::new(),
         kept: Vec::new(),
@@ -126,13 +133,13 @@ fn account(
 }
 
 /// A program that is running.
-struct Process {
+struct Process<'a> {
+    program: &'a Program,
     child: Child,
     dir: WorkDir,
-    /// `None` unless the program is a JVM.
-    log: Option<DumpLog>,
-    /// Where its threads were when they were last inspected.
-    dump: Option<ThreadDump>,
+    log: DumpLog,
+    /// Where a JVM's threads were when they were last inspected.
+    threads: Vec<Thread>,
     /// The lengths of standard error and output at the last answer.
     answered: [usize; 2],
     /// Whether its input is still to be closed, once it has had every answer.
@@ -140,13 +147,13 @@ struct Process {
     files: Written,
 }
 
-impl Process {
+impl Process<'_> {
     /// Returns once the program is dead.
     fn watch(
         &mut self,
         mut watchdog: Watchdog,
         length: &Length,
-        idles: &mut dyn FnMut(),
+        mut held: Option<impl Sized>,
     ) -> io::Result<Stop> {
         let mut looked = Instant::now();
         loop {
@@ -156,7 +163,7 @@ impl Process {
                 age => (age / 16).clamp(SLOW_LOOK, RARE_LOOK),
             };
             if let Some(end) = self.child.poll(pause.saturating_sub(looked.elapsed()))? {
-                self.dump = None;
+                self.threads.clear();
                 return Ok(Stop::Ended(end));
             }
             if looked.elapsed() < pause {
@@ -180,9 +187,7 @@ impl Process {
                 self.child.stop()?;
                 return Ok(stop);
             }
-            if watchdog.has_idled() {
-                idles();
-            }
+            held.take_if(|_| watchdog.has_idled());
         }
     }
 
@@ -202,26 +207,22 @@ impl Process {
             has_files: self.files.has_files(),
             has_prompted: self.unanswered().iter().any(|text| !text.trim().is_empty()),
             is_owed_answers: self.dir.answers.are_owed(),
-            shows_threads: self.log.is_some(),
+            shows_threads: self.program.java().is_some(),
         })
     }
 
     fn inspect(&mut self) -> io::Result<Inspection> {
-        let dump = self.log.as_mut().map_or(Ok(None), |log| log.ask(&mut self.child))?;
-        let Some(dump) = dump else {
-            return Ok(Inspection {
-                is_stuck: self.child.is_deadlocked(),
-                ..Inspection::default()
-            });
+        let Self { program, child, log, .. } = self;
+        let dump = program.java().map(|_| log.ask(child, &|it| program.frame(it))).transpose()?;
+        let Some(threads) = dump.flatten() else {
+            return Ok(Inspection { is_stuck: child.is_deadlocked(), ..Inspection::default() });
         };
-        let any = |is: fn(&Thread) -> bool| dump.threads.iter().any(is);
-        let reads_input = any(Thread::reads_input);
-        let has_sleeper = any(|it| it.state == ThreadState::Sleeping && it.name != "main");
-        let is_unchanged =
-            self.dump.as_ref() == Some(&dump) && self.child.activity() != Activity::Busy;
-        let is_stuck =
-            !dump.threads.is_empty() && !any(Thread::may_go_on) && (reads_input || is_unchanged);
-        self.dump = Some(dump);
+        let reads_input = threads.iter().any(|it| it.state.doing == Doing::Reading);
+        let has_sleeper = threads.iter().any(|it| it.is_timed && !it.is_main);
+        let may_go_on = threads.iter().any(|it| it.is_timed || it.state.doing == Doing::Running);
+        let is_unchanged = self.threads == threads && child.activity() != Activity::Busy;
+        let is_stuck = !threads.is_empty() && !may_go_on && (reads_input || is_unchanged);
+        self.threads = threads;
         Ok(Inspection { reads_input, is_stuck, has_sleeper })
     }
 
