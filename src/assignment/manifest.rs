@@ -24,12 +24,10 @@ use crate::games::wing::{Library, Wing};
 use crate::harness::Terms;
 use crate::run::Launch;
 use crate::schedule::Schedules;
+use crate::util::disk::has_suffix;
 use crate::util::folder::{Folder, MANIFEST};
 use crate::util::text::InputError;
 use crate::util::toml_file::TomlFile;
-
-/// The newest version of the file's format.
-const FORMAT: u32 = 1;
 
 /// Read first and alone, so that a newer file is told apart from a wrong one.
 #[derive(Deserialize)]
@@ -165,7 +163,7 @@ impl Assignment {
     /// The same, for another machine. If the tests came with no jar, this machine's JUnit goes too.
     pub(crate) fn portable_files(&self) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
         let mut files = self.files()?;
-        let has_jars = files.iter().any(|(path, _)| path.extension().is_some_and(|it| it == "jar"));
+        let has_jars = files.iter().any(|(path, _)| has_suffix(path, &["jar"]));
         if let (Some(harness), Some(supplied), false) =
             (&self.launch.harness, &self.launch.supplied, has_jars)
         {
@@ -181,12 +179,7 @@ impl Assignment {
 fn read(folder: &Folder) -> Result<(TomlFile, Manifest), InputError> {
     let name = folder.path().join(MANIFEST).display().to_string();
     let source = TomlFile { name, text: folder.text(MANIFEST)? };
-    let Version { format } = source.parse()?;
-    if *format.get_ref() != FORMAT {
-        let cause =
-            format!("this cardring reads format {FORMAT}; a later one needs a newer cardring");
-        return Err(source.error(format.span(), cause));
-    }
+    source.check_format(&source.parse::<Version>()?.format)?;
     let manifest = source.parse()?;
     Ok((source, manifest))
 }
@@ -240,14 +233,9 @@ fn load(folder: Folder) -> Result<Assignment, InputError> {
             let charges = charges.into_iter().filter_map(|(it, is)| is.then_some(it)).collect();
             let terms =
                 Terms { charges, fails_on_races: !prices(Check::DataRace), tells_all: false };
-            AnyGame::Exercise(Exercise::new(
-                &source,
-                &folder,
-                &mut launch,
-                table,
-                manifest.case,
-                terms,
-            )?)
+            let exercise =
+                Exercise::new(&source, &folder, &mut launch, table, manifest.case, terms);
+            AnyGame::Exercise(exercise?)
         }
         (None, None, _) => {
             let rules = ring::rules(&source, source.table("rules", manifest.rules)?)?;

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
-use std::iter::Sum;
-use std::ops::Add;
 
+use derive_more::{Add, Sum};
 use serde::{Deserialize, Serialize, Serializer};
 use toml::Spanned;
 
@@ -16,7 +15,7 @@ use crate::util::toml_file::TomlFile;
 const SHARED: &str = "tests";
 
 /// Marks, in exact hundredths, so that sums are the same on every machine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Add, Sum, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Points(u64);
 
@@ -61,20 +60,6 @@ impl TryFrom<f64> for Points {
     }
 }
 
-impl Add for Points {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl Sum for Points {
-    fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
-        Self(points.map(|points| points.0).sum())
-    }
-}
-
 impl Display for Points {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.to_f64().to_string())
@@ -93,7 +78,7 @@ impl Serialize for Points {
 }
 
 /// How checks turn into marks.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rubric {
     pub lines: Vec<RubricLine>,
     /// Whether a failed check keeps the share of its points for the decks on which it passed.

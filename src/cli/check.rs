@@ -31,7 +31,6 @@ pub struct Check {
 
 #[derive(Serialize)]
 struct Document<'a> {
-    schema: u32,
     verdict: &'static str,
     #[serde(flatten)]
     details: &'a Verdict,
@@ -45,7 +44,7 @@ impl Check {
             self.assignment.open()?.ring()?.judge_folder(&self.dir, &self.deck, completeness)?;
         if self.json {
             let word = if verdict.passes() { "pass" } else { "fail" };
-            let document = Document { schema: 1, verdict: word, details: &verdict };
+            let document = Document { verdict: word, details: &verdict };
             writeln!(out, "{}", report::json(&document)?)?;
         } else {
             write!(out, "{}", report::verdict(&verdict))?;

@@ -4,16 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use serde::Serialize;
 
 use super::Exit;
-use crate::explore::{Answer, Exploration, Request, Which, explore};
+use crate::explore::{Answer, Request, WHOLE, explore};
 use crate::harness::{Calls, Subject};
 use crate::report;
 use crate::run::MAX_TYPED_LINES;
 use crate::schedule::{Schedule, Schedules};
-use crate::util::text;
-use crate::util::text::shell_word;
+use crate::util::text::{self, shell_word};
 
 /// Look for deadlocks, races and crashes in any program, by trying the orders of its threads
 #[derive(clap::Args)]
@@ -59,33 +57,26 @@ pub struct Explore {
     arguments: Vec<String>,
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    schema: u32,
-    #[serde(flatten)]
-    exploration: &'a Exploration,
-}
-
 impl Explore {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let calls = self.calls.clone().unwrap_or_default().0;
         let request = Request {
             path: &self.path,
             main: self.main.as_deref(),
-            class: self
-                .class
-                .clone()
-                .map(|it| Subject { calls: self.calls.clone().unwrap_or_default().0, ..it }),
+            class: self.class.clone().map(|it| Subject { calls, ..it }),
             case: self.case.as_deref(),
             arguments: &self.arguments,
-            input: self.input()?,
-            schedules: self
-                .schedule
-                .map_or(Which::UpTo(self.schedules), |it| Which::Only(Schedule(it))),
+            input: self.input.as_deref().map(input).transpose()?,
+            schedules: self.schedules,
+            only: self.schedule.map(Schedule),
         };
         super::outputs::warn_if_unconfined();
-        let exploration = explore(request, |case, schedule| self.command(case, schedule))?;
+        let mut exploration = explore(&request)?;
+        for found in &mut exploration.findings {
+            found.replay = self.command(&found.case, found.schedule);
+        }
         if self.json {
-            writeln!(out, "{}", report::json(&Document { schema: 1, exploration: &exploration })?)?;
+            writeln!(out, "{}", report::json(&exploration)?)?;
         } else {
             write!(out, "{}", report::exploration(&exploration))?;
         }
@@ -96,31 +87,24 @@ impl Explore {
         })
     }
 
-    fn input(&self) -> anyhow::Result<Option<Vec<String>>> {
-        let Some(path) = &self.input else {
-            return Ok(None);
-        };
-        let lines: Vec<String> =
-            text::lines(&text::read(path, 1 << 20)?).map(str::to_owned).collect();
-        ensure!(
-            lines.len() <= MAX_TYPED_LINES,
-            "{}: has more than {MAX_TYPED_LINES} lines",
-            path.display()
-        );
-        Ok(Some(lines))
-    }
-
     /// This command, for one schedule of one case alone. A run on real threads has no number.
-    fn command(&self, case: Option<&str>, schedule: u64) -> String {
+    fn command(&self, case: &str, schedule: u64) -> String {
         let path = |path: &Path| shell_word(&path.to_string_lossy());
         let mut words = vec![path(&self.path)];
         words.extend(self.main.as_ref().map(|main| format!("--main={}", shell_word(main))));
         words.extend(self.input.as_ref().map(|input| format!("--input={}", path(input))));
         words.extend(self.class.as_ref().map(|it| format!("--class={}", shell_word(&it.class))));
-        words.extend(case.map(|case| format!("--case={}", shell_word(case))));
+        words.extend((case != WHOLE).then(|| format!("--case={}", shell_word(case))));
         words.extend((schedule > 0).then(|| format!("--schedule={schedule}")));
         words.extend((!self.arguments.is_empty()).then(|| "--".to_owned()));
         words.extend(self.arguments.iter().map(|word| shell_word(word)));
         format!("cardring explore {}", words.join(" "))
     }
+}
+
+fn input(file: &Path) -> anyhow::Result<Vec<String>> {
+    let lines = Vec::from_iter(text::lines(&text::read(file, 1 << 20)?).map(str::to_owned));
+    let file = file.display();
+    ensure!(lines.len() <= MAX_TYPED_LINES, "{file}: has more than {MAX_TYPED_LINES} lines");
+    Ok(lines)
 }

@@ -5,9 +5,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::Context;
 use jiff::SignedDuration;
-use sha2::{Digest, Sha256};
 
 use super::outputs::warn;
 use crate::grade::{Filling, Header, Store};
@@ -15,7 +13,7 @@ use crate::platform::{Gradebook, Mark};
 use crate::report::Row;
 use crate::submission::{FILLED_GRADEBOOK, Time};
 use crate::util::disk;
-use crate::util::text::{count, hex, list, printable};
+use crate::util::text::{count, digest, list, printable};
 
 /// The export that was last given for this folder, and the column that was named with it.
 pub fn remembered(store: &Store) -> anyhow::Result<Option<(Gradebook, Option<String>)>> {
@@ -50,8 +48,7 @@ pub fn set_aside(dir: &Path, store: &Store, is_replaced: bool) -> anyhow::Result
     let Ok(bytes) = fs::read(&path) else {
         return Ok(());
     };
-    let is_ours =
-        store.memo()?.gradebook.is_some_and(|it| it.digest == hex(&Sha256::digest(bytes)));
+    let is_ours = store.memo()?.gradebook.is_some_and(|it| it.digest == digest(bytes));
     let mut names = (1..).map(|number| dir.join(format!("gradebook.old-{number}.csv")));
     if let Some(aside) = names.find(|name| !name.exists()).filter(|_| !is_ours || !is_replaced) {
         fs::rename(&path, &aside).map_err(|error| disk::unwritable(&aside, &error))?;
@@ -77,11 +74,10 @@ pub fn fill(
         },
         comment: &row.comment,
     });
-    let filled =
-        gradebook.fill(&Vec::from_iter(marks)).context("the gradebook cannot be written")?;
+    let filled = gradebook.fill(&Vec::from_iter(marks));
     let (path, mut memo) = (dir.join(FILLED_GRADEBOOK), store.memo()?);
     disk::write(&path, &filled.csv)?;
-    memo.gradebook = Some(Filling { column, digest: hex(&Sha256::digest(&filled.csv)) });
+    memo.gradebook = Some(Filling { column, digest: digest(&filled.csv) });
     store.save_memo(&memo)?;
     let marks = count(filled.filled, "mark");
     writeln!(out, "The gradebook is {}, with {marks} filled in", path.display())?;

@@ -54,7 +54,6 @@ pub struct Replay {
 
 #[derive(Serialize)]
 struct Document<'a> {
-    schema: u32,
     #[serde(flatten)]
     run: RunJson<'a>,
     accounts: &'a [Counterexample],
@@ -96,7 +95,7 @@ impl Replay {
         }
         if self.json {
             let (run, accounts) = (RunJson::from(&replay.run), &replay.counterexamples);
-            writeln!(out, "{}", report::json(&Document { schema: 1, run, accounts })?)?;
+            writeln!(out, "{}", report::json(&Document { run, accounts })?)?;
         } else {
             write!(out, "{}", report::replay(&replay.run, &told, &replay.counterexamples))?;
         }

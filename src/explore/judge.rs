@@ -2,8 +2,13 @@
 
 use std::io;
 
+use super::{Request, WHOLE};
 use crate::finding::{Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
-use crate::run::{Case, Crash, Execution, Judge, Stop};
+use crate::run::{Case, Crash, DataFile, Execution, Input, Judge, Native, Patience, Stop};
+use crate::sandbox::End;
+
+/// How many steps of each schedule are looked at, of a program that does not end on real threads.
+const SAMPLE_STEPS: u64 = 150_000;
 
 const LACKS_INPUT: &str = "the program wants input, which `--input FILE` gives it";
 const LACKS_ARGUMENTS: &str = "the program wants arguments, which go after `--`";
@@ -15,8 +20,9 @@ const ONLY_IDLE: &str = "all the work was done, and these threads only wait for 
 
 /// Judges only how a program ends. It need not end at all, so long as it gets somewhere.
 pub struct Explorer {
+    pub case: Case,
     /// Whether it ended on real threads.
-    pub ends: bool,
+    ends: bool,
 }
 
 impl Judge for Explorer {
@@ -60,6 +66,18 @@ impl Judge for Explorer {
 }
 
 impl Explorer {
+    /// Only a run on real threads can tell a long program from one that is meant to go on for ever.
+    pub fn new(request: &Request<'_>, native: Native<'_>) -> io::Result<Self> {
+        let mut input = Input {
+            ends: request.input.is_some(),
+            files: native.program.data_files.iter().flat_map(DataFile::copies).collect(),
+            ..Input::test(request.arguments.to_vec(), request.input.clone().unwrap_or_default())
+        };
+        let ends = matches!(native.run(&input, Patience::Brief)?.stop, Stop::Ended(End::Exited(_)));
+        input.length.sample_steps = (!ends).then_some(SAMPLE_STEPS);
+        Ok(Self { case: Case { salt: Vec::new(), ..Case::named(WHOLE, input) }, ends })
+    }
+
     /// Whether it was stopped only because it went on for long.
     fn is_cut_off(&self, execution: &Execution) -> bool {
         match execution.stop {

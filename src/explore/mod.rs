@@ -1,38 +1,35 @@
 //! Looking for concurrency faults in any Java, C or C++ program, with no assignment.
 
-mod harnessed;
 mod judge;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::Path;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use serde::Serialize;
 
 use self::judge::Explorer;
 use crate::finding::{Check, Counterexample, Ending, Finding, Run};
-use crate::harness::Subject;
+use crate::harness::{Bench, OwnTests, Subject, Terms, Test};
+use crate::jvm::{self, Source};
 use crate::marks::{Charge, Conclusion, Fold, Mistake};
 use crate::run::{
-    Builder, Case, DataFile, Input, Launch, Machine, Native, Order, Patience, Replay, Scheduler,
-    Stage, Stop,
+    Builder, Judge, Launch, Machine, Native, Order, Prober, Program, Replay, Scheduled, Scheduler,
+    Stage,
 };
-use crate::sandbox::End;
 use crate::schedule::{Coverage, Error, Schedule, Schedules};
 use crate::submission::Class;
 use crate::util::folder::Folder;
-use crate::util::text::{count, list};
+use crate::util::text::{count, quoted};
 
-/// How many steps of each schedule are looked at, of a program that does not end on real threads.
-const SAMPLE_STEPS: u64 = 150_000;
+/// Where there are many cases, each gets this fraction of the effort that one alone would.
+const SHARE: u32 = 10;
 /// Each explanation takes many runs to shrink.
 const MAX_EXPLAINED: usize = 4;
 
 /// What the one case is called, where a main class is explored.
-const WHOLE: &str = "the program";
-/// The checks that must pass.
-const CHECKS: [Check; 2] = [Check::Finishes, Check::DataRace];
+pub const WHOLE: &str = "the program";
 const NO_THREAD: &str = "the program started no thread, so there was nothing to interleave; if it \
                          wants arguments, they go after `--`, and `--input FILE` gives it input";
 
@@ -49,13 +46,9 @@ pub struct Request<'a> {
     pub arguments: &'a [String],
     /// The lines of its standard input, if it is given any.
     pub input: Option<Vec<String>>,
-    pub schedules: Which,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Which {
-    UpTo(u32),
-    Only(Schedule),
+    pub schedules: u32,
+    /// The one schedule to run, in place of those.
+    pub only: Option<Schedule>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -92,80 +85,129 @@ pub struct Discovery {
     pub schedule: u64,
     pub seen_in: usize,
     pub counterexample: Option<Counterexample>,
-    /// The command that shows it again. The caller knows how it is typed.
+    /// The command that shows it again, which is left for the caller to give.
     pub replay: String,
 }
 
-pub fn explore(
-    request: Request<'_>,
-    replay: impl Fn(Option<&str>, u64) -> String,
-) -> anyhow::Result<Exploration> {
+pub fn explore(request: &Request<'_>) -> anyhow::Result<Exploration> {
     let class = Class::single(request.path, &[])?;
     let work = class.unpack(class.students().first().context("there is no work")?)?;
-    let tests = harnessed::own_tests(&request, work.path())?;
-    if tests.checks().next().is_some() {
-        return harnessed::explore(&request, (work.path(), &tests), &replay);
-    }
-    let (folder, launch) = (Folder::OnDisk(request.path.into()), Launch::of_java(request.main));
+    let tests = request.own_tests(work.path())?;
+    let launch = Launch { harness: tests.harness(None), ..Launch::of_java(request.main) };
+    let folder = Folder::OnDisk(request.path.into());
     let builder = Builder::new(&folder, &launch);
-    let program = match builder.build("", work.path()) {
-        Ok(Some(program)) => program,
-        Ok(None) => bail!("{}: holds no Java, C or C++", request.path.display()),
-        Err(failure) => bail!("{}: cannot be built\n{failure}", request.path.display()),
-    };
-    // Only a run on real threads can tell a long program from one that is meant to go on for ever.
-    let ends = request.input.is_some();
-    let mut input = Input {
-        ends,
-        files: program.data_files.iter().flat_map(DataFile::copies).collect(),
-        ..Input::test(request.arguments.to_vec(), request.input.unwrap_or_default())
-    };
+    let program = request.build(&builder, work.path(), &tests)?;
     let native = Native { program: &program, machine: &Machine::default(), proves_each_hang: true };
-    let stop = native.run(&input, Patience::Brief)?.stop;
-    let judge = Explorer { ends: matches!(stop, Stop::Ended(End::Exited(_))) };
-    input.length.sample_steps = (!judge.ends).then_some(SAMPLE_STEPS);
-    let case = Case { name: WHOLE.to_owned(), input, is_hidden: false, salt: Vec::new() };
-
-    let settings = match request.schedules {
-        Which::UpTo(count) => Schedules { count, ..Schedules::default() },
-        Which::Only(_) => Schedules::default(),
+    let whole = launch.harness.is_none().then(|| Explorer::new(request, native)).transpose()?;
+    let (checks, one_case) = match whole {
+        Some(_) => (vec![Check::Finishes, Check::DataRace], Some(WHOLE)),
+        None => (Vec::from_iter(tests.checks()), request.case),
     };
-    let scheduler = Scheduler::new(&settings).exploring();
     let mut notes = program.notes.clone();
-    let others =
-        program.java().into_iter().flat_map(|it| &it.other_mains).map(|it| format!("`{it}`"));
-    let others = Some(list(others)).filter(|others| !others.is_empty());
-    notes.extend(
-        others.map(|it| format!("it has other main classes, which `--main` chooses: {it}")),
-    );
+    if let Some(build) = program.java().filter(|it| !it.other_mains.is_empty()) {
+        let others = quoted(&build.other_mains);
+        notes.push(format!("it has other main classes, which `--main` chooses: {others}"));
+    }
     let unscheduled = |why: String| {
-        Run::not_made(CHECKS, format!("the program cannot be scheduled, because {why}"))
+        Run::not_made(checks.clone(), format!("the program cannot be scheduled, because {why}"))
     };
     let stage = match Stage::new(&builder, native)? {
         Ok(stage) => stage,
-        Err(why) => return Ok(conclude(&[unscheduled(why.to_string())], &CHECKS, notes, &replay)),
+        Err(why) => return Ok(conclude(&[unscheduled(why.to_string())], &checks, notes)),
     };
-    let again = |schedule, explains| scheduler.replay(&stage, (&case, schedule), &judge, explains);
-    let (mut search, mut orders) = Default::default();
-    let runs = match request.schedules {
-        Which::UpTo(_) => {
-            let all = scheduler.examine(&stage, std::slice::from_ref(&case), &judge)?;
-            (search, orders) = (all.coverage.first().copied().unwrap_or_default(), all.orders);
-            all.runs.into_iter().chain(all.unsupported.map(unscheduled)).collect()
-        }
-        Which::Only(schedule) => match again(schedule, false) {
-            Ok(replay) => vec![replay.run],
-            Err(Error::Unsupported(why)) => vec![unscheduled(why.to_string())],
-            Err(ours) => return Err(ours.into()),
-        },
-    };
-    let mut exploration = Exploration { search, ..conclude(&runs, &CHECKS, notes, &replay) };
-    let asserts = program.mentions("assert");
-    if exploration.verdict == Answer::Pass && !asserts {
-        exploration.orders = orders;
+
+    let mut settings = Schedules::default();
+    if request.only.is_none() {
+        settings.count = request.schedules.div_ceil(one_case.map_or(SHARE, |_| 1));
     }
-    explain(&mut exploration, |_, schedule| Ok(again(schedule, true)?))?;
+    let scheduler = &Scheduler::new(&settings).exploring();
+    let terms = Terms { tells_all: true, ..Terms::default() };
+    let bench = Bench::new(Prober { native, stage: Some(&stage), scheduler }, &tests, &terms);
+    let judge = whole.as_ref().map_or(&bench as &dyn Judge, |it| it);
+    let case =
+        |name: &str| whole.as_ref().map_or_else(|| bench.case(name), |it| Ok(it.case.clone()));
+    let again = |name: &str, schedule, explains| {
+        anyhow::Ok(scheduler.replay(&stage, (&case(name)?, schedule), judge, explains))
+    };
+    let mut all = Scheduled::default();
+    let mut keep = |tried: Scheduled| {
+        all.runs.extend(tried.runs.into_iter().chain(tried.unsupported.map(unscheduled)));
+        all.coverage.extend(tried.coverage);
+        all.orders = tried.orders;
+    };
+    match (request.only, one_case) {
+        (Some(_), None) => bail!("say which case the schedule is of, with `--case`"),
+        (Some(schedule), Some(name)) => all.runs.push(match again(name, schedule, false)? {
+            Err(Error::Unsupported(why)) => unscheduled(why.to_string()),
+            replay => replay?.run,
+        }),
+        (None, Some(name)) if tests.junit.is_empty() => {
+            keep(scheduler.examine(&stage, &[case(name)?], judge)?);
+        }
+        (None, _) => bench.examine(&mut notes, &mut keep)?,
+    }
+    if !tests.junit.is_empty() && one_case.is_none() {
+        let tests = count(tests.junit.len(), "JUnit test");
+        notes.push(format!("this ran the work's {tests}; `--main` runs a main class instead"));
+    }
+
+    let search = all.coverage.into_iter().reduce(together).unwrap_or_default();
+    let mut exploration = Exploration { search, ..conclude(&all.runs, &checks, notes) };
+    if whole.is_some() && exploration.verdict == Answer::Pass && !program.mentions("assert") {
+        exploration.orders = all.orders;
+    }
+    explain(&mut exploration, |name, schedule| Ok(again(name, schedule, true)??))?;
     Ok(exploration)
+}
+
+impl Request<'_> {
+    /// The class that is asked for or else, unless a main class is wanted, the work's JUnit tests.
+    fn own_tests(&self, work: &Path) -> anyhow::Result<OwnTests> {
+        let wants_main = self.main.is_some() || self.input.is_some() || !self.arguments.is_empty();
+        if wants_main || self.class.is_some() {
+            return Ok(OwnTests { subject: self.class.clone(), ..OwnTests::default() });
+        }
+        let mut junit = Test::named(&jvm::tests_in(&Source::all_under(work, false)?), &[]);
+        if let Some(name) = self.case {
+            ensure!(!junit.is_empty(), "`--case` is for JUnit tests, or goes with `--class`");
+            let all = quoted(junit.iter().map(|it| it.check));
+            junit.retain(|it| it.check.name() == name);
+            ensure!(!junit.is_empty(), "there is no test `{name}`; the work has {all}");
+        }
+        Ok(OwnTests { junit, ..OwnTests::default() })
+    }
+
+    fn build(
+        &self,
+        builder: &Builder<'_>,
+        work: &Path,
+        tests: &OwnTests,
+    ) -> anyhow::Result<Program> {
+        let path = self.path.display();
+        match builder.build("", work) {
+            Ok(Some(program)) if program.java().is_some() || self.class.is_none() => Ok(program),
+            Ok(_) if self.class.is_some() => bail!("{path}: holds no Java"),
+            Ok(_) => bail!("{path}: holds no Java, C or C++"),
+            Err(why) if tests.junit.is_empty() => bail!("{path}: cannot be built\n{why}"),
+            Err(why) => {
+                bail!("{path}: its tests cannot be built, and `--main` would leave them out\n{why}")
+            }
+        }
+    }
+}
+
+/// What the searches of two cases show of both.
+fn together(one: Coverage, other: Coverage) -> Coverage {
+    let bounds = [one, other].into_iter().filter(|it| !it.complete).map(|it| it.preemptions);
+    let bounded = |it: Coverage| if it.complete { it.executions } else { it.bounded };
+    Coverage {
+        complete: one.complete && other.complete,
+        executions: one.executions + other.executions,
+        preemptions: bounds.min().flatten(),
+        bounded: bounded(one) + bounded(other),
+        is_blurred: one.is_blurred || other.is_blurred,
+        has_waits: one.has_waits || other.has_waits,
+    }
 }
 
 /// Gives the first few findings their counterexamples, by running each one's schedule `again`.
@@ -186,12 +228,7 @@ fn explain(
     Ok(())
 }
 
-fn conclude(
-    runs: &[Run],
-    checks: &[Check],
-    mut notes: Vec<String>,
-    replay: impl Fn(Option<&str>, u64) -> String,
-) -> Exploration {
+fn conclude(runs: &[Run], checks: &[Check], mut notes: Vec<String>) -> Exploration {
     let fold = Fold::new(runs, |_| true);
     let has_error = fold.mistakes.iter().any(|it| matches!(it.charge, Charge::Under(_)));
     let mut undecided =
@@ -218,8 +255,7 @@ fn conclude(
     };
     let discovery = |Mistake { finding, run, seen_in, .. }| {
         let (case, schedule) = (runs[run].name.clone(), runs[run].schedule().unwrap_or_default());
-        let replay = replay(Some(case.as_str()).filter(|&it| it != WHOLE), schedule);
-        let seen_in = seen_in.len();
+        let (seen_in, replay) = (seen_in.len(), String::new());
         Discovery { finding, case, schedule, seen_in, counterexample: None, replay }
     };
     let findings = fold.mistakes.into_iter().map(discovery).collect();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::handout::StaleFile;
 use super::snapshots::FixtureRun;
-use crate::finding::{Check, Evidence, StudentResult};
+use crate::finding::{Check, Evidence, Status, StudentResult};
 use crate::run::{Case, Judge, Launch, Prober};
 use crate::util::folder::Folder;
 
@@ -35,13 +35,17 @@ pub trait Game: Sync {
     fn evidence(&self, work: Work<'_>) -> Vec<Evidence>;
 
     /// Judges work that holds no program. The result lists any evidence beyond its kind's.
-    fn judge_files(&self, work: &Path) -> io::Result<StudentResult>;
+    fn judge_files(&self, _work: &Path) -> io::Result<StudentResult> {
+        Ok(StudentResult::failed(Status::NoWork, "there is no program to run"))
+    }
 
     /// Finds out how a program is to be run.
     fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>>;
 
     /// The files for students in the assignment's `folder` that no longer follow from its rules.
-    fn stale_files(&self, folder: &Folder) -> Vec<StaleFile>;
+    fn stale_files(&self, _folder: &Folder) -> Vec<StaleFile> {
+        Vec::new()
+    }
 
     /// Plays the game's own reference, to compare with the snapshots.
     fn snapshots(&self) -> FixtureRun;

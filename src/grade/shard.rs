@@ -1,6 +1,5 @@
 //! Grading a class in parts.
 
-use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::submission::{Class, Student};
 
 /// Part `K` of `N` of a class: every `N`th student, in order of id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[display("{part}/{of}")]
 pub struct Shard {
     pub part: usize,
     pub of: usize,
@@ -32,11 +32,5 @@ impl FromStr for Shard {
         shard
             .filter(|shard| (1..=shard.of).contains(&shard.part))
             .ok_or("expected K/N, with K from 1 to N, as 2/3")
-    }
-}
-
-impl Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.part, self.of)
     }
 }

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::handed_in::HandedIn;
 use super::memo::Memo;
@@ -140,7 +139,7 @@ pub fn file_stem(id: &str) -> String {
     }
     let readable: String =
         id.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    format!("{readable}.{}", text::hex(&Sha256::digest(id)[..4]))
+    format!("{readable}.{}", &text::digest(id)[..8])
 }
 
 /// An output folder's stored results.
@@ -168,11 +167,10 @@ impl Store {
         }
         let store = Self { root, _lock: Some(lock) };
         let header = store.root.join(HEADER);
-        match header.exists().then(|| load::<Header>(&header)) {
-            Some(Err(Unreadable::Damaged(_))) if fresh => Ok(store),
-            Some(Err(error)) => Err(error.into()),
-            _ => Ok(store),
+        if header.exists() {
+            if fresh { read(&header).map(drop) } else { store.header().map(drop) }?;
         }
+        Ok(store)
     }
 
     /// Opens what `grade` left in `out`, to read.
@@ -199,7 +197,7 @@ impl Store {
     }
 
     pub fn header(&self) -> Result<Header, InputError> {
-        Ok(load(&self.root.join(HEADER))?)
+        load(&self.root.join(HEADER))
     }
 
     pub fn save_header(&self, header: &Header) -> Result<(), InputError> {
@@ -362,52 +360,46 @@ fn save(path: &Path, value: &impl Serialize) -> Result<(), InputError> {
     file.commit()
 }
 
-/// Why a stored file cannot be used.
-enum Unreadable {
-    Damaged(InputError),
-    /// It may be sound, and so must not be replaced.
-    Other(InputError),
+fn load<T: DeserializeOwned>(path: &Path) -> Result<T, InputError> {
+    serde_json::from_slice(&read(path)?.0).map_err(|error| damaged(path, &error))
 }
 
-impl From<Unreadable> for InputError {
-    fn from((Unreadable::Damaged(error) | Unreadable::Other(error)): Unreadable) -> Self {
-        error
-    }
+fn load_record(path: &Path) -> Result<Record, InputError> {
+    let migrated = |Record { format, student, key, work, doubts, result }| {
+        Ok(Record {
+            format: FORMAT,
+            student,
+            key,
+            work,
+            doubts,
+            result: migrate::result(result, format)?,
+        })
+    };
+    let record = match read(path)? {
+        (bytes, Some(FORMAT)) => serde_json::from_slice(&bytes),
+        (bytes, _) => serde_json::from_slice(&bytes).and_then(migrated),
+    };
+    record.map_err(|error| damaged(path, &error))
 }
 
-fn load<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
-    load_with(path, |bytes, _| serde_json::from_slice(bytes))
-}
-
-fn load_record(path: &Path) -> Result<Record, Unreadable> {
-    load_with(path, |bytes, format| {
-        if format == FORMAT {
-            return serde_json::from_slice(bytes);
-        }
-        let Record { student, key, work, doubts, result, .. } = serde_json::from_slice(bytes)?;
-        let result = migrate::result(result, format)?;
-        Ok(Record { format: FORMAT, student, key, work, doubts, result })
-    })
-}
-
-/// `parse` is given the file and its format, which is not newer than ours.
-fn load_with<T>(
-    path: &Path,
-    parse: impl FnOnce(&[u8], u32) -> serde_json::Result<T>,
-) -> Result<T, Unreadable> {
+/// The file, and its format unless it is damaged. If this fails the file may be sound, and so must
+/// not be replaced.
+fn read(path: &Path) -> Result<(Vec<u8>, Option<u32>), InputError> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
-    let other = |cause: String| Unreadable::Other(InputError::of(path.display(), cause));
-    let damaged = |error: serde_json::Error| {
-        let cause = format!("is damaged ({error}); `cardring grade --fresh` makes it anew");
-        Unreadable::Damaged(InputError::at(path.display(), error.line().max(1), cause))
-    };
-    let bytes = fs::read(path).map_err(|error| other(format!("cannot be read: {error}")))?;
-    let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-    if format > FORMAT {
-        return Err(other(format!("has format {format}, which needs a newer cardring")));
+    let error = |cause: String| InputError::of(path.display(), cause);
+    let bytes = fs::read(path).map_err(|why| error(format!("cannot be read: {why}")))?;
+    match serde_json::from_slice(&bytes).map(|it: Version| it.format).ok() {
+        Some(it) if it > FORMAT => {
+            Err(error(format!("has format {it}, which needs a newer cardring")))
+        }
+        format => Ok((bytes, format)),
     }
-    parse(&bytes, format).map_err(damaged)
+}
+
+fn damaged(path: &Path, error: &serde_json::Error) -> InputError {
+    let cause = format!("is damaged ({error}); `cardring grade --fresh` makes it anew");
+    InputError::at(path.display(), error.line().max(1), cause)
 }

@@ -1,9 +1,10 @@
 //! All the tests that need no driver, as they are run on one program.
 
+use std::cell::Cell;
 use std::io;
 
-use super::junit::{Suite, Test};
-use super::linearizable::{Hindrance, Trial};
+use super::junit::{Lengths, Test};
+use super::linearizable::{Hindrance, Tester};
 use super::{Scenario, Subject, Terms};
 use crate::finding::{Check, Run, Severity};
 use crate::jvm::Harness;
@@ -37,22 +38,24 @@ impl OwnTests {
 
 pub struct Bench<'a> {
     tests: &'a OwnTests,
-    terms: &'a Terms,
-    suite: Suite<'a>,
-    trial: Option<Trial<'a>>,
+    pub(super) terms: &'a Terms,
+    pub(super) prober: Prober<'a>,
+    /// Of the test that is being examined.
+    pub(super) lengths: Cell<Lengths>,
+    tester: Option<Tester<'a>>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(prober: Prober<'a>, tests: &'a OwnTests, terms: &'a Terms) -> Self {
-        let trial = tests.subject.as_ref().map(|it| Trial::new(prober, it, terms));
-        Self { tests, terms, suite: Suite::new(prober, terms), trial }
+        let tester = tests.subject.as_ref().map(|it| Tester::new(prober, it, terms));
+        Self { tests, terms, prober, lengths: Cell::default(), tester }
     }
 
     /// The test of this name, or the scenario that it spells out.
     pub fn case(&self, name: &str) -> Result<Case, Hindrance> {
-        match (self.test(name), &self.trial) {
-            (Some(test), _) => Ok(self.suite.case(test)),
-            (None, Some(trial)) => Ok(trial.case(&trial.completed(&name.parse()?)?)),
+        match (self.test(name), &self.tester) {
+            (Some(test), _) => Ok(self.test_case(test)),
+            (None, Some(tester)) => Ok(tester.case(&tester.completed(&name.parse()?)?)),
             (None, None) => Err(format!("there is no test `{name}`").into()),
         }
     }
@@ -68,15 +71,15 @@ impl<'a> Bench<'a> {
         each: &mut impl FnMut(Scheduled),
     ) -> io::Result<()> {
         for test in &self.tests.junit {
-            each(self.suite.examine(test, notes)?);
+            each(self.examine_test(test, notes)?);
         }
-        let Some(trial) = &self.trial else { return Ok(()) };
+        let Some(tester) = &self.tester else { return Ok(()) };
         let mut runs = Vec::new();
-        if let Err(hindrance) = trial.examine(notes, each) {
+        if let Err(hindrance) = tester.examine(notes, each) {
             runs.push(hindrance.run(Check::Linearizable)?);
         }
         for scenario in &self.tests.overlaps {
-            runs.push(trial.overlap(scenario).or_else(|it| it.run(Check::Overlap))?);
+            runs.push(tester.overlap(scenario).or_else(|it| it.run(Check::Overlap))?);
         }
         each(Scheduled { runs, ..Scheduled::default() });
         Ok(())
@@ -85,9 +88,9 @@ impl<'a> Bench<'a> {
 
 impl Judge for Bench<'_> {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
-        match self.trial.as_ref().filter(|_| self.test(&case.name).is_none()) {
-            Some(trial) => trial.judge(case, execution),
-            None => self.suite.judge(case, execution),
+        match self.tester.as_ref().filter(|_| self.test(&case.name).is_none()) {
+            Some(tester) => tester.judge(case, execution),
+            None => self.judge_test(case, execution),
         }
     }
 

@@ -1,13 +1,11 @@
 //! JUnit's tests. Each method is a case, and a check of the same name.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::{io, slice};
 
-use super::{MARK, Terms, full_name};
+use super::{Bench, MARK, full_name};
 use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Run, Severity};
 use crate::jvm;
-use crate::run::{Case, Crash, DataFile, Execution, Input, Judge, Prober, Scheduled, Stop};
+use crate::run::{Case, Crash, DataFile, Execution, Input, Scheduled, Stop};
 use crate::sandbox::End;
 use crate::schedule::{Plan, Rule};
 use crate::util::text;
@@ -44,45 +42,42 @@ impl Test {
     }
 }
 
-/// Runs tests on one program.
-pub struct Suite<'a> {
-    prober: Prober<'a>,
-    terms: &'a Terms,
-    lengths: RefCell<BTreeMap<Check, Lengths>>,
-}
-
 /// Of one test's scheduled runs, in events: the shortest that ended, and the longest that was cut off.
 #[derive(Clone, Copy, Default)]
-struct Lengths {
+pub(super) struct Lengths {
     ended: Option<usize>,
     cut_off: Option<usize>,
 }
 
-impl<'a> Suite<'a> {
-    pub fn new(prober: Prober<'a>, terms: &'a Terms) -> Self {
-        Self { prober, terms, lengths: RefCell::default() }
-    }
-
-    pub fn case(&self, Test { check, method, is_hidden }: &Test) -> Case {
+impl Bench<'_> {
+    pub(super) fn test_case(&self, Test { check, method, is_hidden }: &Test) -> Case {
         let (class, runner) =
             (full_name(&self.prober, &method.class), format!("{:?}", method.runner));
         let input =
             Input::test(vec!["test".into(), class, runner, method.method.clone()], Vec::new());
         let files = self.prober.native.program.data_files.iter().flat_map(DataFile::copies);
         let input = Input { files: files.collect(), ..input };
-        let salt = method.method.bytes().map(u64::from).collect();
-        Case { name: check.name().to_owned(), input, is_hidden: *is_hidden, salt }
+        Case {
+            name: check.name().to_owned(),
+            is_hidden: *is_hidden,
+            ..Case::named(&method.method, input)
+        }
     }
 
     /// Runs one test under schedules. If none of them can follow it to its end, it is run on real
     /// threads too, as JUnit would run it, and a note says so.
-    pub fn examine(&self, test: &Test, notes: &mut Vec<String>) -> io::Result<Scheduled> {
-        let (case, check) = (self.case(test), test.check);
+    pub(super) fn examine_test(
+        &self,
+        test: &Test,
+        notes: &mut Vec<String>,
+    ) -> io::Result<Scheduled> {
+        let (case, check) = (self.test_case(test), test.check);
+        self.lengths.take();
         let mut all = match self.prober.stage {
             Some(stage) => self.prober.scheduler.examine(stage, slice::from_ref(&case), self)?,
             None => Scheduled::default(),
         };
-        let Lengths { ended, cut_off } = self.lengths.take().remove(&check).unwrap_or_default();
+        let Lengths { ended, cut_off } = self.lengths.take();
         let endless = ended.zip(cut_off).filter(|&(ended, cut_off)| cut_off > SUSPICIOUS * ended);
         let unfollowed = match all.unsupported.take() {
             _ if ended.is_none() && cut_off.is_some() => Some("it takes too many steps".to_owned()),
@@ -110,16 +105,13 @@ impl<'a> Suite<'a> {
         let place = tried.and_then(|it| it.err()?.place).zip(self.prober.native.program.java());
         Ok(place.is_some_and(|(place, build)| build.sources.is_supplied(&place)))
     }
-}
 
-impl Suite<'_> {
-    fn note_length(&self, check: Check, length: usize, is_cut_off: bool) {
-        let mut lengths = self.lengths.borrow_mut();
-        let Lengths { ended, cut_off } = lengths.entry(check).or_default();
-        match is_cut_off {
-            true => *cut_off = (*cut_off).max(Some(length)),
-            false => *ended = Some(ended.map_or(length, |it| it.min(length))),
-        }
+    fn note_length(&self, length: usize, is_cut_off: bool) {
+        let Lengths { ended, cut_off } = self.lengths.get();
+        self.lengths.set(match is_cut_off {
+            true => Lengths { ended, cut_off: cut_off.max(Some(length)) },
+            false => Lengths { ended: Some(ended.map_or(length, |it| it.min(length))), cut_off },
+        });
     }
 
     /// JUnit lets another thread die, and a test may mean one to. It does not mean the student's code
@@ -135,10 +127,8 @@ impl Suite<'_> {
         let message = format!("a thread dies of {} during the test `{check}`", crash.class());
         Ok(show(Finding::new(check, severity, message), crash, "thrown here"))
     }
-}
 
-impl Judge for Suite<'_> {
-    fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
+    pub(super) fn judge_test(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
         let (check, threading) = (Check::named(case.name.clone()), execution.threading.as_ref());
         let said = execution.stdout.lines().rev().find_map(|line| line.strip_prefix(MARK));
         let said = said.filter(|_| execution.early_exit().is_none());
@@ -147,7 +137,7 @@ impl Judge for Suite<'_> {
             Some(_) => matches!(execution.stop, Stop::OutOfTime | Stop::PlaysOn),
             None => !matches!(execution.stop, Stop::Ended(End::Exited(_)) | Stop::Deadlock),
         };
-        threading.inspect(|it| self.note_length(check, it.history().events.len(), is_cut_off));
+        threading.inspect(|it| self.note_length(it.history().events.len(), is_cut_off));
         // A test that keeps time counts on a machine that holds no thread up for long.
         let is_unfair =
             threading.is_some_and(|it| it.was_held_up() && (verdict == "late" || it.is_timed()));
@@ -189,10 +179,6 @@ impl Judge for Suite<'_> {
                 &Outcome::unknown(Doubt::Slight, why.unwrap_or_default()),
             );
         Ok(Run::new(&case.name, Some(execution.ending()), outcomes))
-    }
-
-    fn severity(&self, check: Check) -> Severity {
-        self.terms.severity(check)
     }
 }
 

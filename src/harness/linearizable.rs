@@ -16,19 +16,13 @@ use crate::util::text;
 const RESEEDINGS: u64 = 12;
 
 /// Why a class could not be tried.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, derive_more::Display, derive_more::From)]
 pub enum Hindrance {
-    #[error("{0}")]
     Undecided(String),
-    #[error(transparent)]
-    Ours(#[from] io::Error),
+    Ours(io::Error),
 }
 
-impl From<String> for Hindrance {
-    fn from(why: String) -> Self {
-        Self::Undecided(why)
-    }
-}
+impl std::error::Error for Hindrance {}
 
 impl Hindrance {
     /// The run that stands for those which could not be made of `check`.
@@ -40,8 +34,8 @@ impl Hindrance {
     }
 }
 
-/// One program's class, on trial.
-pub struct Trial<'a> {
+/// Tests one program's class.
+pub struct Tester<'a> {
     prober: Prober<'a>,
     terms: &'a Terms,
     pub(super) subject: &'a Subject,
@@ -52,7 +46,7 @@ pub struct Trial<'a> {
     serials: RefCell<BTreeMap<Vec<String>, Vec<Operation>>>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Tester<'a> {
     pub fn new(prober: Prober<'a>, subject: &'a Subject, terms: &'a Terms) -> Self {
         let class = full_name(&prober, &subject.class);
         let model = full_name(&prober, subject.model.as_ref().unwrap_or(&subject.class));
@@ -60,9 +54,8 @@ impl<'a> Trial<'a> {
     }
 
     pub fn case(&self, scenario: &Scenario) -> Case {
-        let (name, all) = (scenario.to_string(), Vec::from_iter(0..scenario.calls().count()));
-        let input = Input::test(scenario.arguments(&self.class, &all, false), Vec::new());
-        Case { salt: name.bytes().map(u64::from).collect(), name, input, is_hidden: false }
+        let arguments = scenario.arguments(&self.class, &scenario.numbers(), false);
+        Case::named(&scenario.to_string(), Input::test(arguments, Vec::new()))
     }
 
     /// Tries made-up scenarios until one fails, which is then cut down. `each` is told of every
@@ -102,7 +95,7 @@ impl<'a> Trial<'a> {
         }
         let calls =
             scenarios.iter().flat_map(Scenario::calls).filter_map(|it| it.1.split('(').next());
-        let methods = text::list(BTreeSet::from_iter(calls).iter().map(|it| format!("`{it}`")));
+        let methods = text::quoted(BTreeSet::from_iter(calls));
         notes.push(format!("{} called {methods}", text::count(scenarios.len(), "scenario")));
         Ok(())
     }
@@ -124,7 +117,7 @@ impl<'a> Trial<'a> {
             given => given.clone(),
         };
         let scenario = Scenario { new, ..scenario.clone() };
-        self.serial(&scenario, &Vec::from_iter(0..scenario.calls().count()), 0)?;
+        self.serial(&scenario, &scenario.numbers(), 0)?;
         Ok(scenario)
     }
 
@@ -243,7 +236,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-impl Judge for Trial<'_> {
+impl Judge for Tester<'_> {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
         const CHECK: Check = Check::Linearizable;
         let scenario: Scenario = case.name.parse().map_err(io::Error::other)?;

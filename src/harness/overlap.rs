@@ -3,7 +3,7 @@
 //! One call is held up at each of its steps in turn. They overlap if the other can finish while the
 //! first is at work on its data, or wherever the first is held.
 
-use super::linearizable::{Hindrance, Trial, operations};
+use super::linearizable::{Hindrance, Tester, operations};
 use super::scenario::Scenario;
 use crate::finding::{Check, Ending, Finding, Outcomes, Run};
 use crate::schedule::{Plan, Rule};
@@ -11,7 +11,7 @@ use crate::schedule::{Plan, Rule};
 /// A call with more steps than this is held up only at its first ones.
 const MAX_HOLDS: usize = 200;
 
-impl Trial<'_> {
+impl Tester<'_> {
     /// `scenario` has two threads, with one call each.
     pub fn overlap(&self, scenario: &Scenario) -> Result<Run, Hindrance> {
         let mut swapped = self.completed(scenario)?;
@@ -59,16 +59,22 @@ impl Trial<'_> {
                     false => continue,
                 }
             }
-            proof.get_or_insert_with(|| {
-                let message = format!("`{second}` has to wait for `{first}`, and the two must be able to run at once");
-                let finding = Finding::error(Check::Overlap, message).help("do the two calls need the same lock? Give what they do not share locks of its own.");
-                let waits = threading.history().last_site(2, hold.event);
-                let places = [(waits, format!("`{second}` waits here")), (Some(hold.delay.site), format!("while `{first}` is here"))];
-                places.into_iter().fold(finding, |finding, (site, note)| match site.and_then(|it| threading.frame(it)) {
-                    Some(frame) => frame.show(finding, note),
-                    None => finding,
-                })
-            });
+            let message = format!(
+                "`{second}` has to wait for `{first}`, and the two must be able to run at once"
+            );
+            let help = "do the two calls need the same lock? Give what they do not share locks of its own.";
+            let mut finding = Finding::error(Check::Overlap, message).help(help);
+            let waits = threading.history().last_site(2, hold.event);
+            let places = [
+                (waits, format!("`{second}` waits here")),
+                (Some(hold.delay.site), format!("while `{first}` is here")),
+            ];
+            for (frame, note) in
+                places.into_iter().filter_map(|it| Some((threading.frame(it.0?)?, it.1)))
+            {
+                finding = frame.show(finding, note);
+            }
+            proof.get_or_insert(finding);
         }
         Ok(proof)
     }

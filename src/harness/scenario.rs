@@ -56,6 +56,10 @@ impl Scenario {
             .flat_map(|(part, calls)| calls.iter().map(move |it| (part, it)))
     }
 
+    pub(super) fn numbers(&self) -> Vec<usize> {
+        Vec::from_iter(0..self.calls().count())
+    }
+
     pub fn call(&self, number: usize) -> &str {
         self.calls().nth(number).map_or("", |(_, call)| call)
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use super::MARK;
-use super::linearizable::{Hindrance, Trial};
+use super::linearizable::{Hindrance, Tester};
 use super::scenario::{Calls, Scenario};
 use crate::schedule::{Plan, Rule};
 use crate::util::random::Random;
@@ -62,7 +62,7 @@ struct Method {
     tells: bool,
 }
 
-impl Trial<'_> {
+impl Tester<'_> {
     /// The ways to make the object: as it was given, or the simplest with each size that works.
     pub(super) fn constructions(&self) -> Result<Vec<String>, Hindrance> {
         if let Some(new) = &self.subject.new {

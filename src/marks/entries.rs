@@ -5,7 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use jiff::SignedDuration;
-use sha2::{Digest, Sha256};
 
 use super::addressee::{Unapplied, title};
 use super::disguise::Disguise;
@@ -19,6 +18,7 @@ use crate::grade::{Cover, Dated, Header, Memo, Record, Store};
 use crate::submission::{Identity, MANUAL_MARKS, OVERRIDES, Time};
 use crate::util::text::{self, InputError};
 
+#[derive(Default)]
 pub struct Entries {
     pub overrides: Overrides,
     pub manual: Manual,
@@ -41,17 +41,7 @@ impl Entries {
     pub fn load(out: &Path, rubric: &Rubric) -> Result<Self, InputError> {
         let (overrides, manual) = (Overrides::load(out, rubric)?, Manual::load(out, rubric)?);
         let memo = Store::open(out).and_then(|store| store.memo()).unwrap_or_default();
-        let (is_of_a_class, is_outdated, unapplied, annotations, twins) = Default::default();
-        Ok(Self {
-            overrides,
-            manual,
-            is_of_a_class,
-            is_outdated,
-            unapplied,
-            memo,
-            annotations,
-            twins,
-        })
+        Ok(Self { overrides, manual, memo, ..Self::default() })
     }
 
     /// The files as they now stand, by their paths within `out`.
@@ -124,15 +114,15 @@ impl Entries {
         for Cover { student: Identity { id, .. }, work } in &covers {
             self.annotate(store, id, &titles[id]);
             let Some(work) = work.clone() else { continue };
-            let entered = self.digest(id);
-            if self.memo.entered.get(id).map(|it| &it.value) != entered.as_ref() {
-                match entered {
-                    Some(value) => {
-                        self.memo.entered.insert(id.clone(), Dated { value, work: work.clone() })
-                    }
-                    None => self.memo.entered.remove(id),
-                };
-            }
+            match self.digest(id) {
+                Some(value) if self.memo.entered.get(id).is_some_and(|it| it.value == value) => {
+                    None
+                }
+                Some(value) => {
+                    self.memo.entered.insert(id.clone(), Dated { value, work: work.clone() })
+                }
+                None => self.memo.entered.remove(id),
+            };
             if let Some(&value) = times.get(id) {
                 self.take_time(header, id, Dated { value, work });
             }
@@ -200,7 +190,7 @@ impl Entries {
         let begun = Vec::from_iter(opinions.map(|it| &it.entered).filter(|it| !it.is_blank()));
         begun.iter().try_for_each(|it| serde_json::to_writer(&mut json, it)).ok()?;
         let is_blank = entered.0.is_none() && entered.1.is_empty() && begun.is_empty();
-        (!is_blank).then(|| text::hex(&Sha256::digest(json)))
+        (!is_blank).then(|| text::digest(json))
     }
 
     /// Whether the work has changed since a person entered marks for it.

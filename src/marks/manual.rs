@@ -65,7 +65,7 @@ struct Marksheet {
     rows: Vec<Typed>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Manual {
     rubric: Rubric,
     sheets: Vec<Marksheet>,
@@ -89,8 +89,7 @@ impl Manual {
             let cause = format!("has a column `{name}` of its own; rename the rubric's line");
             return Err(InputError::of(own.display(), cause));
         }
-        let (sheets, unread, assigned) = Default::default();
-        let mut manual = Self { rubric: rubric.clone(), sheets, unread, assigned };
+        let mut manual = Self { rubric: rubric.clone(), ..Self::default() };
         if own.exists() {
             manual.read(&own, None)?;
         }
@@ -150,9 +149,8 @@ impl Manual {
             row.resize(headings.len(), String::new());
             row
         };
-        let csv =
-            sheet::to_csv([headings.clone()].into_iter().chain(students.map(row)), b',', true);
-        disk::offer(path, csv.map_err(|error| disk::unwritable(path, &error))?)
+        let rows = [headings.clone()].into_iter().chain(students.map(row));
+        disk::offer(path, sheet::to_csv(rows, b',', true))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -115,6 +115,11 @@ impl Marked {
         Ok(marked)
     }
 
+    /// The marks for work of nobody's, about which nobody has entered anything.
+    pub fn alone(result: StudentResult, scheme: &Scheme) -> Result<Self, InputError> {
+        Self::by_name(Record::new(Identity::default(), None, result), scheme, &Entries::default())
+    }
+
     fn by_name(record: Record, scheme: &Scheme, entries: &Entries) -> Result<Self, InputError> {
         let id = record.student.id.clone();
         let entry = entries.manual.of(&id).cloned().unwrap_or_default();

@@ -58,6 +58,7 @@ struct File {
     entries: Vec<Spanned<Override>>,
 }
 
+#[derive(Default)]
 pub struct Overrides {
     source: TomlFile,
     entries: Vec<Spanned<Override>>,
@@ -70,12 +71,7 @@ impl Overrides {
         let text = if path.exists() { text::read(&path, 4 << 20)? } else { String::new() };
         let source = TomlFile { name: path.display().to_string(), text };
         let File { format, entries } = source.parse()?;
-        if let Some(format) = format.filter(|format| *format.get_ref() != 1) {
-            return Err(source.error(
-                format.span(),
-                "this cardring reads format 1; a later one needs a newer cardring",
-            ));
-        }
+        format.iter().try_for_each(|it| source.check_format(it))?;
         for entry in &entries {
             let Override { check, reason, .. } = entry.get_ref();
             let cause = match check {
@@ -105,14 +101,12 @@ impl Overrides {
         check: Option<Check>,
         max: Points,
     ) -> Result<Option<&Override>, InputError> {
-        match self
-            .entries
-            .iter()
-            .find(|entry| entry.get_ref().student == id && entry.get_ref().check == check)
-        {
-            Some(entry) if entry.get_ref().score > max => Err(self
-                .source
-                .error(entry.span(), format!("this score is above `{id}`'s maximum of {max}"))),
+        let is_it = |set: &Override| set.student == id && set.check == check;
+        match self.entries.iter().find(|entry| is_it(entry.get_ref())) {
+            Some(entry) if entry.get_ref().score > max => {
+                let cause = format!("this score is above `{id}`'s maximum of {max}");
+                Err(self.source.error(entry.span(), cause))
+            }
             entry => Ok(entry.map(Spanned::get_ref)),
         }
     }

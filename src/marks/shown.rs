@@ -1,7 +1,6 @@
 //! What a student may be shown: their marks, told only from the runs that are not hidden.
 
 use std::collections::BTreeSet;
-use std::ops::Deref;
 
 use super::Marked;
 use super::mistakes::Charge;
@@ -11,8 +10,9 @@ use crate::finding::{Check, Run};
 
 /// A [`Marked`] with the same points, whose every word comes from the student's own work and from
 /// the cases that they may see. All that is written for a student is made from one of these.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Deref)]
 pub struct Shown {
+    #[deref]
     marked: Marked,
     hidden_failures: BTreeSet<Check>,
 }
@@ -66,13 +66,5 @@ impl Shown {
     /// The checks that only a hidden case fails.
     pub fn hidden_failures(&self) -> &BTreeSet<Check> {
         &self.hidden_failures
-    }
-}
-
-impl Deref for Shown {
-    type Target = Marked;
-
-    fn deref(&self) -> &Marked {
-        &self.marked
     }
 }

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sha2::{Digest, Sha256};
-
 use crate::grade::{Cover, Header, Store};
-use crate::util::text::hex;
+use crate::util::text::digest;
 
 /// By student id, the others who handed in the same source, whatever its files are called. Work
 /// with no source is compared whole. Those who handed one piece of work in together are not twins.
@@ -13,7 +11,7 @@ pub fn find(store: &Store, header: &Header, class: &[Cover]) -> BTreeMap<String,
     let mut alike: BTreeMap<String, Vec<&String>> = BTreeMap::new();
     for Cover { student, work } in class {
         let sources = store.handed_in(&student.id);
-        let mut digests = Vec::from_iter(sources.sources().map(|it| hex(&Sha256::digest(it.1))));
+        let mut digests = Vec::from_iter(sources.sources().map(|it| digest(it.1)));
         digests.sort();
         if let Some(key) = Some(digests.concat()).filter(|it| !it.is_empty()).or(work.clone()) {
             alike.entry(key).or_default().push(&student.id);

@@ -119,24 +119,20 @@ impl Gradebook {
         authors.iter().all(|author| author.row != holder.row).then(|| holder.title())
     }
 
-    pub fn fill(&self, class: &[Mark<'_>]) -> csv::Result<Filled> {
+    pub fn fill(&self, class: &[Mark<'_>]) -> Filled {
         let (mut sheet, mut filled) = (self.sheet.clone(), Filled::default());
         let matches = self.matches(class.iter().map(|mark| mark.student));
         for (mark, found) in class.iter().zip(&matches) {
-            match found {
-                Err(why) => filled.unmatched.push(format!("{}: {why}", mark.student.title())),
-                Ok(people) => {
-                    for person in people {
-                        match self.enter(mark, &mut sheet.rows[person.row]) {
-                            Ok(change) => {
-                                filled.filled += 1;
-                                filled
-                                    .changed
-                                    .extend(change.map(|it| format!("{}: {it}", person.title())));
-                            }
-                            Err(why) => filled.left.push(format!("{}: {why}", person.title())),
-                        }
-                    }
+            filled
+                .unmatched
+                .extend(found.as_ref().err().map(|why| format!("{}: {why}", mark.student.title())));
+            for person in found.iter().flatten() {
+                let entered = self.enter(mark, &mut sheet.rows[person.row]);
+                let told = |what| format!("{}: {what}", person.title());
+                filled.filled += usize::from(entered.is_ok());
+                match entered {
+                    Ok(change) => filled.changed.extend(change.map(told)),
+                    Err(why) => filled.left.push(told(why)),
                 }
             }
         }
@@ -154,8 +150,7 @@ impl Gradebook {
             *cell = self.spell(self.top);
         }
         sheet.keep_columns(&self.layout.imported);
-        filled.csv = sheet.to_csv()?;
-        Ok(filled)
+        Filled { csv: sheet.to_csv(), ..filled }
     }
 
     /// Points with the decimal sign that the maximum has.

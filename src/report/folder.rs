@@ -50,7 +50,7 @@ pub fn write(
         results.add(marked)?;
     }
     remove_old_pages(out, store, entries, &rows)?;
-    disk::write(&out.join("grades.csv"), summary::csv(&rows, scheme).map_err(|it| failed(&it))?)?;
+    disk::write(&out.join("grades.csv"), summary::csv(&rows, scheme))?;
     let page = pages.class(header, &rows, entries.strays()).map_err(|error| failed(&error))?;
     disk::write(&out.join("index.html"), page)?;
     results.commit()?;

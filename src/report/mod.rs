@@ -24,12 +24,18 @@ pub use replay::replay;
 pub use results::RunJson;
 pub use summary::{Row, table};
 
-/// `value` as indented JSON that is safe to show on a terminal.
-pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {
+/// `body` and the version of its schema, as indented JSON that is safe to show on a terminal.
+pub fn json(body: impl serde::Serialize) -> serde_json::Result<String> {
+    #[derive(serde::Serialize)]
+    struct Document<T> {
+        schema: u32,
+        #[serde(flatten)]
+        body: T,
+    }
     // serde_json escapes only the first 32 control characters, and the others can steer one too.
     let escape = |c: char| match c {
         '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
         c => c.into(),
     };
-    Ok(serde_json::to_string_pretty(value)?.chars().map(escape).collect())
+    Ok(serde_json::to_string_pretty(&Document { schema: 1, body })?.chars().map(escape).collect())
 }

@@ -72,8 +72,7 @@ impl Marks {
             rows.push([id, name.as_deref().unwrap_or_default(), &from, &to, &why].map(sheet::cell));
         }
         if !told.is_empty() {
-            let (path, csv) = (out.join(MOVED), sheet::to_csv(rows, b',', true));
-            disk::write(&path, csv.map_err(|error| disk::unwritable(&path, &error))?)?;
+            disk::write(&out.join(MOVED), sheet::to_csv(rows, b',', true))?;
         }
         Ok(told)
     }

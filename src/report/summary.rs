@@ -14,7 +14,7 @@ use crate::finding::{Check, Evidence, Status};
 use crate::grade::file_stem;
 use crate::marks::{Marked, Opinion, Standing};
 use crate::submission::{Entry, Identity};
-use crate::util::sheet::cell;
+use crate::util::sheet::{self, cell};
 use crate::util::text::{self, clip, count, printable};
 
 /// What is kept of a student once their own pages are written.
@@ -208,38 +208,25 @@ pub fn table(rows: &[Row], entries: &[Entry]) -> String {
     table
 }
 
-pub fn csv(rows: &[Row], scheme: &Scheme) -> csv::Result<Vec<u8>> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
+pub fn csv(rows: &[Row], scheme: &Scheme) -> Vec<u8> {
     let columns = ["id", "name", "status", "score", "max_score", "percent", "late"].into_iter();
     let lines = scheme.rubric.lines.iter().map(|line| line.name.as_str());
-    csv.write_record(
-        columns.chain(lines).chain(["failed", "review", "late_penalty", "provisional"]).map(cell),
-    )?;
-    for row in rows {
-        let number =
-            |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
-        let yes_or_no = |is_so| if is_so { "yes" } else { "no" }.to_owned();
-        let late = row.student.late.map(yes_or_no).unwrap_or_default();
-        let who = [
-            cell(&row.student.id),
-            cell(row.student.name.as_deref().unwrap_or_default()),
-            row.status.to_string(),
-        ];
-        let marks = [
-            row.percent.or(row.provisional).and(Some(row.score)),
-            Some(row.max_score),
-            row.percent,
-        ]
-        .map(number);
-        let failed = row.failed.iter().map(|check| check.name()).collect::<Vec<_>>().join(" ");
-        let cells =
-            who.into_iter().chain(marks).chain([late]).chain(row.lines.iter().copied().map(number));
-        csv.write_record(cells.chain([
-            failed,
-            cell(&row.review.join("; ")),
-            row.penalty.to_string(),
-            yes_or_no(row.provisional.is_some()),
-        ]))?;
-    }
-    csv.into_inner().map_err(|error| error.into_error().into())
+    let header = columns.chain(lines).chain(["failed", "review", "late_penalty", "provisional"]);
+    let number = |points: Option<Points>| points.map(|it| it.to_string()).unwrap_or_default();
+    let yes_or_no = |is_so| if is_so { "yes" } else { "no" }.to_owned();
+    let cells = |row: &Row| {
+        let Identity { id, name, late, .. } = &row.student;
+        let mut cells =
+            vec![cell(id), cell(name.as_deref().unwrap_or_default()), row.status.to_string()];
+        let score = row.percent.or(row.provisional).and(Some(row.score));
+        cells.extend([score, Some(row.max_score), row.percent].map(number));
+        cells.push(late.map(yes_or_no).unwrap_or_default());
+        cells.extend(row.lines.iter().copied().map(number));
+        cells.push(Vec::from_iter(row.failed.iter().map(|check| check.name())).join(" "));
+        cells.extend([cell(&row.review.join("; ")), row.penalty.to_string()]);
+        cells.push(yes_or_no(row.provisional.is_some()));
+        cells
+    };
+    let header: Vec<String> = header.map(cell).collect();
+    sheet::to_csv([header].into_iter().chain(rows.iter().map(cells)), b',', false)
 }

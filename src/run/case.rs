@@ -25,6 +25,12 @@ pub struct Case {
 pub struct HiddenFailure(pub String);
 
 impl Case {
+    /// An open case, whose schedules follow from its name.
+    pub fn named(name: &str, input: Input) -> Self {
+        let salt = name.bytes().map(u64::from).collect();
+        Self { name: name.to_owned(), input, is_hidden: false, salt }
+    }
+
     pub(super) fn judged_by(&self, judge: &dyn Judge, execution: &Execution) -> io::Result<Run> {
         judge.judge(self, execution).map_err(|error| match self.is_hidden {
             true => io::Error::other(HiddenFailure(error.to_string())),

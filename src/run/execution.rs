@@ -1,7 +1,6 @@
 //! What one run of a program did, in the same terms whichever back end ran it.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use super::threading::Threading;
@@ -33,26 +32,29 @@ pub struct Execution {
     pub(super) _scratch: Option<Scratch>,
 }
 
-/// Why a run is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why a run is over. It completes the sentence "the program …".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum Stop {
     /// It ended, or passed a hard limit.
     Ended(End),
-    /// It waits for input and has had every answer.
+    #[display("still asks for input after it has been given valid input")]
     Asks,
-    /// Every thread waits for another.
+    #[display("is stuck: every thread waits, and none is left to wake the others")]
     Deadlock,
-    /// Its threads wait in loops for a change that none of them will make.
+    #[display("is spinning: its threads wait in loops for a change that none of them will make")]
     BusyWaits,
-    /// It computes and writes nothing.
+    #[display("is spinning: it keeps a processor busy and writes nothing")]
     Spins,
-    /// It slept or waited for a long time, and wrote nothing.
+    #[display("waited for a long time without writing anything, and was stopped")]
     Silent,
     /// It took far more turns than its input needs.
+    #[display("was still going long after it should have finished")]
     PlaysOn,
     /// It wrote, or computed while writing, far more than its input needs.
+    #[display("kept writing without end, and was stopped")]
     Floods,
     /// It was still getting on when its time, or its steps, ran out.
+    #[display("was still going when its time ran out")]
     OutOfTime,
 }
 
@@ -87,25 +89,6 @@ impl Stop {
     pub fn is_a_time_out(self) -> bool {
         let limits = [Limit::Wall, Limit::Output, Limit::Disk].map(End::Exceeded);
         matches!(self, Self::Spins | Self::Floods) || limits.map(Self::Ended).contains(&self)
-    }
-}
-
-/// Completes the sentence "the program …".
-impl Display for Stop {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Ended(end) => return end.fmt(f),
-            Self::Asks => "still asks for input after it has been given valid input",
-            Self::Deadlock => "is stuck: every thread waits, and none is left to wake the others",
-            Self::BusyWaits => {
-                "is spinning: its threads wait in loops for a change that none of them will make"
-            }
-            Self::Spins => "is spinning: it keeps a processor busy and writes nothing",
-            Self::Silent => "waited for a long time without writing anything, and was stopped",
-            Self::PlaysOn => "was still going long after it should have finished",
-            Self::Floods => "kept writing without end, and was stopped",
-            Self::OutOfTime => "was still going when its time ran out",
-        })
     }
 }
 

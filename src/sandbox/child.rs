@@ -3,16 +3,18 @@
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::time::{Duration, Instant};
-use std::{fmt, io, mem, process};
+use std::{io, mem, process};
 
+use derive_more::Display;
 use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::low_level::signal_name;
 
 use super::command::{Command, Limits};
 use super::confine::Confinement;
 use super::reaper::{self, Group};
 use super::scratch::bytes_under;
 use super::streams::Streams;
-use super::usage::{self, Activity, HAS_PROC, Meter};
+use super::usage::{self, HAS_PROC, Meter};
 
 /// How often the limits are checked.
 const TICK: Duration = Duration::from_millis(25);
@@ -21,57 +23,39 @@ const TICK: Duration = Duration::from_millis(25);
 const LONGEST_GAP: Duration = Duration::from_secs(1);
 
 /// One of the [`Limits`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
 pub enum Limit {
+    #[display("used too much processor time")]
     Cpu,
+    #[display("ran out of time")]
     Wall,
+    #[display("used too much memory")]
     Memory,
+    #[display("started too many threads")]
     Threads,
+    #[display("printed too much")]
     Output,
+    #[display("wrote too much to its files")]
     Disk,
 }
 
-/// How a program ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How a program ended. It completes the sentence "the program …".
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
 pub enum End {
-    /// By itself, with this status.
+    #[display("exited with status {_0}")]
     Exited(i32),
-    /// By this signal.
+    #[display("was killed by {}", signal_name(*_0).map_or(format!("signal {_0}"), str::to_owned))]
     Signalled(i32),
-    /// It was killed for passing a limit.
+    #[display("{_0} and was stopped")]
     Exceeded(Limit),
-}
-
-/// Completes the sentence "the program …".
-impl fmt::Display for End {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let what = match self {
-            Self::Exited(status) => return write!(f, "exited with status {status}"),
-            Self::Signalled(signal) => {
-                return match signal_hook::low_level::signal_name(*signal) {
-                    Some(name) => write!(f, "was killed by {name}"),
-                    None => write!(f, "was killed by signal {signal}"),
-                };
-            }
-            Self::Exceeded(Limit::Cpu) => "used too much processor time",
-            Self::Exceeded(Limit::Wall) => "ran out of time",
-            Self::Exceeded(Limit::Memory) => "used too much memory",
-            Self::Exceeded(Limit::Threads) => "started too many threads",
-            Self::Exceeded(Limit::Output) => "printed too much",
-            Self::Exceeded(Limit::Disk) => "wrote too much to its files",
-        };
-        write!(f, "{what} and was stopped")
-    }
 }
 
 /// All that is left of a program once it has ended.
 #[derive(Debug, Clone)]
 pub struct Output {
-    /// How it ended.
     pub end: End,
     /// Its standard output, but for what was taken while it ran.
     pub stdout: Vec<u8>,
-    /// Its standard error.
     pub stderr: Vec<u8>,
 }
 
@@ -83,7 +67,7 @@ pub struct Output {
 pub struct Child {
     main: process::Child,
     group: Group,
-    meter: Meter,
+    pub meter: Meter,
     confinement: Confinement,
     streams: Streams,
     limits: Limits,
@@ -243,17 +227,6 @@ impl Child {
     /// Time on the clock, as of the last check.
     pub fn wall(&self) -> Duration {
         self.wall
-    }
-
-    /// What the program is doing now.
-    pub fn activity(&mut self) -> Activity {
-        self.meter.activity()
-    }
-
-    /// Whether every thread waits, with no time limit, for a lock or for a child. It is false
-    /// wherever the system does not show that.
-    pub fn is_deadlocked(&mut self) -> bool {
-        self.meter.is_deadlocked()
     }
 
     /// Sends `SIGQUIT` to the first process, which makes a JVM describe its threads, and says

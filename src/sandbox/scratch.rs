@@ -44,7 +44,6 @@ impl Scratch {
         Ok(Self(folder))
     }
 
-    /// Where the folder is.
     pub fn path(&self) -> &Path {
         self.0.path()
     }

@@ -33,9 +33,7 @@ pub enum Activity {
     Busy,
     /// A thread is blocked reading standard input.
     Reading,
-    /// Every thread waits, and none for standard input.
-    Waiting,
-    /// Every thread waits, and the system does not say for what.
+    /// Every thread waits, and none is seen to wait for standard input.
     Idle,
 }
 
@@ -74,7 +72,7 @@ impl Meter {
             return from_ps(&ps(), self.group).1;
         }
         let (reading_input, waiting) = (format!("{} 0x0 ", CALLS[0]), format!("{} ", CALLS[1]));
-        let (mut busy, mut hidden) = (false, false);
+        let mut busy = false;
         for thread in self.threads() {
             match fs::read_to_string(thread.join("syscall")) {
                 Ok(call) if call.starts_with(&reading_input) => return Activity::Reading,
@@ -82,18 +80,15 @@ impl Meter {
                 Ok(call) if call.starts_with(&waiting) => {}
                 call => match Stat::read(&thread).as_ref().and_then(|stat| stat.field(3)) {
                     Some("R" | "D") => busy = true,
-                    Some("S") if call.is_err() => hidden = true,
                     _ => busy |= call.is_ok_and(|call| call.starts_with("running")),
                 },
             }
         }
-        match (busy, hidden) {
-            (true, _) => Activity::Busy,
-            (false, true) => Activity::Idle,
-            (false, false) => Activity::Waiting,
-        }
+        if busy { Activity::Busy } else { Activity::Idle }
     }
 
+    /// Whether every thread waits, with no time limit, for a lock or for a child. It is false wherever
+    /// the system does not show that.
     pub fn is_deadlocked(&mut self) -> bool {
         let [_, futex, wait] = CALLS.map(|call| call.to_string());
         let waits_for_ever = |thread: &PathBuf| {
@@ -138,17 +133,9 @@ impl Meter {
     }
 }
 
-/// Whether a process has a handler for `signal`.
+/// Whether a process has a handler for `signal`, which is not a real-time one.
 pub fn handles(process: u32, signal: i32) -> Option<bool> {
-    let caught = u64::from_str_radix(&status(&process.to_string(), "SigCgt:")?, 16).ok()?;
-    Some(caught >> (signal - 1) & 1 == 1)
-}
-
-fn status(folder: &str, key: &str) -> Option<String> {
-    let status = fs::read(format!("/proc/{folder}/status")).ok()?;
-    String::from_utf8_lossy(&status)
-        .lines()
-        .find_map(|line| Some(line.strip_prefix(key)?.trim().to_owned()))
+    Some(Stat::read(Path::new(&format!("/proc/{process}")))?.number(34) >> (signal - 1) & 1 == 1)
 }
 
 /// A `stat` file from its third field on. The second is a name, which may hold anything.

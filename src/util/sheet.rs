@@ -165,14 +165,14 @@ impl Sheet {
             (&[column], _) | ([], &[column]) => Ok(column),
             _ if choices.is_empty() => Err(self.error(0, "no column here can take the marks")),
             _ => {
-                let choices = text::list(choices.iter().map(|&at| format!("`{}`", heading(at))));
+                let choices = text::quoted(choices.iter().map(|&at| heading(at)));
                 Err(self.error(0, format!("name one column with --column, out of {choices}")))
             }
         }
     }
 
     /// The table in UTF-8, with the file's separator, and with a byte-order mark if it had one.
-    pub fn to_csv(&self) -> csv::Result<Vec<u8>> {
+    pub fn to_csv(&self) -> Vec<u8> {
         to_csv(self.rows.iter().map(|row| &row.cells), self.delimiter, self.has_byte_order_mark)
     }
 }
@@ -257,9 +257,10 @@ pub fn to_csv(
     rows: impl IntoIterator<Item = impl AsRef<[String]>>,
     delimiter: u8,
     byte_order_mark: bool,
-) -> csv::Result<Vec<u8>> {
+) -> Vec<u8> {
     let start = Vec::from(if byte_order_mark { BYTE_ORDER_MARK } else { "" });
-    let mut csv = csv::WriterBuilder::new().delimiter(delimiter).from_writer(start);
-    rows.into_iter().try_for_each(|row| csv.write_record(row.as_ref()))?;
-    csv.into_inner().map_err(|error| error.into_error().into())
+    let mut csv = csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(start);
+    // Rows of any shape are written to memory without error.
+    rows.into_iter().for_each(|row| drop(csv.write_record(row.as_ref())));
+    csv.into_inner().unwrap_or_default()
 }

@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use sha2::{Digest, Sha256};
 
 /// A mistake in a file that someone gave us: where it is, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -121,6 +122,10 @@ pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
 /// "1 card", "2 cards".
 pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
@@ -138,6 +143,11 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut text = items.join(", ");
     let _ = write!(text, "{}{last}", if items.is_empty() { "" } else { " and " });
     text
+}
+
+/// A [`list`] of names, each in backticks.
+pub fn quoted<T: Display>(names: impl IntoIterator<Item = T>) -> String {
+    list(names.into_iter().map(|name| format!("`{name}`")))
 }
 
 #[cfg(test)]

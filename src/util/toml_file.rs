@@ -10,6 +10,7 @@ use toml::Spanned;
 use crate::util::text::{self, InputError};
 
 /// The text of a TOML file, to turn places in it into errors.
+#[derive(Default)]
 pub struct TomlFile {
     pub name: String,
     pub text: String,
@@ -52,6 +53,11 @@ impl TomlFile {
             }
         }
         Ok(())
+    }
+
+    pub fn check_format(&self, format: &Spanned<u32>) -> Result<(), InputError> {
+        let cause = "this cardring reads format 1; a later one needs a newer cardring";
+        if *format.get_ref() == 1 { Ok(()) } else { Err(self.error(format.span(), cause)) }
     }
 
     pub fn table<T>(&self, name: &str, table: Option<T>) -> Result<T, InputError> {

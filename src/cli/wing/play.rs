@@ -42,7 +42,7 @@ impl Play {
             self.batch.run(seeds, 1_000_000, |progress| seeds.play(style, redeals, progress))?;
         if self.batch.json {
             let mut document = self.batch.document(seeds, tally);
-            document["style"] = style.name().into();
+            document["style"] = style.to_string().into();
             document["moves"] = tally.moves.into();
             document["cards"] = tally.cards.into();
             writeln!(out, "{document}")?;

@@ -6,15 +6,12 @@ use std::path::Path;
 use super::checker::{Checker, Report};
 use super::config::{CaseSettings, Exercise};
 use super::driver;
-use crate::finding::{
-    Check, Doubt, Evidence, Finding, Outcome, Run, Severity, Status, StudentResult,
-};
-use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
+use crate::finding::{Check, Doubt, Evidence, Finding, Outcome, Run, Severity, StudentResult};
+use crate::games::{Examination, FixtureRun, Game, Work};
 use crate::harness::Bench;
 use crate::run::{Case, Execution, Input, Judge, Prober, Program, Scheduled, Stop};
 use crate::schedule::Output;
 use crate::submission::name_of;
-use crate::util::folder::Folder;
 use crate::util::text;
 
 impl Game for Exercise {
@@ -28,17 +25,9 @@ impl Game for Exercise {
         own.chain([Evidence::Runs]).chain(is_scheduled.then_some(Evidence::Schedules)).collect()
     }
 
-    fn judge_files(&self, _: &Path) -> io::Result<StudentResult> {
-        Ok(StudentResult::failed(Status::NoWork, "there is no program to run"))
-    }
-
     fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>> {
         let bench = Bench::new(prober, &self.own, &self.terms);
         Ok(Box::new(ExerciseExamination { exercise: self, program: prober.native.program, bench }))
-    }
-
-    fn stale_files(&self, _: &Folder) -> Vec<StaleFile> {
-        Vec::new()
     }
 
     fn snapshots(&self) -> FixtureRun {
@@ -64,12 +53,8 @@ impl Examination for ExerciseExamination<'_> {
                 start.into_iter().flat_map(|(build, it)| ["main".to_owned(), build.full_name(it)]);
             let input =
                 Input::test(start.chain(case.arguments.clone()).collect(), case.input.clone());
-            Case {
-                name: case.name.clone(),
-                is_hidden: case.hidden,
-                input: Input { files: files.collect(), ..input },
-                salt: case.name.bytes().map(u64::from).collect(),
-            }
+            let input = Input { files: files.collect(), ..input };
+            Case { is_hidden: case.hidden, ..Case::named(&case.name, input) }
         };
         Some((self.exercise.cases.iter().map(case).collect(), self))
     }

@@ -7,7 +7,7 @@ use super::config::Wing;
 use super::engine::Redeals;
 use super::library::Library;
 use super::{checks, snapshots};
-use crate::finding::{Check, Evidence, Status, StudentResult};
+use crate::finding::{Check, Evidence, StudentResult};
 use crate::games::{Examination, FixtureRun, Game, StaleFile, Work};
 use crate::run::{Native, Prober};
 use crate::util::folder::Folder;
@@ -21,10 +21,6 @@ impl Game for Wing {
     fn evidence(&self, _: Work<'_>) -> Vec<Evidence> {
         let exact = self.exact.then_some(Evidence::ExactResults);
         [Evidence::WingResults].into_iter().chain(exact).collect()
-    }
-
-    fn judge_files(&self, _: &Path) -> io::Result<StudentResult> {
-        Ok(StudentResult::failed(Status::NoWork, "there is no program to run"))
     }
 
     fn begin<'a>(&'a self, prober: Prober<'a>) -> io::Result<Box<dyn Examination + 'a>> {
@@ -70,7 +66,7 @@ impl Examination for WingExamination<'_> {
         }
         result.runs.extend(checks::examine(&wing, |arguments| {
             let words: Vec<&str> = arguments.split_whitespace().collect();
-            Ok(checks::Trial::new(arguments, self.native.run_unattended(&words)?))
+            Ok(checks::Invocation::new(arguments, self.native.run_unattended(&words)?))
         })?);
         Ok(())
     }

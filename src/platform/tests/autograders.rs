@@ -1,23 +1,18 @@
 //! What the autograders' outputs tell a student.
 
-use std::path::Path;
-
 use crate::assignment::{Assignment, Points};
 use crate::finding::{
     Check, Ending, Evidence, Finding, Outcomes, Run, Severity, Step, StudentResult,
 };
-use crate::grade::Record;
-use crate::marks::{Entries, Marked, Shown};
+use crate::marks::{Marked, Shown};
 use crate::platform::{gradescope, prairielearn};
 use crate::report::{Feedback, Junit};
-use crate::submission::Identity;
 
 #[test]
 fn each_output_has_the_steps_of_a_race_once_whatever_the_race_costs() {
     let mut scheme = Assignment::open("n-player").unwrap().scheme();
     let free = scheme.rubric.lines.iter_mut().find_map(|it| it.points.get_mut(&Check::DataRace));
     *free.unwrap() = Points::ZERO;
-    let entries = Entries::load(Path::new("no such folder"), &scheme.rubric).unwrap();
     let evidence = [Evidence::Transcript, Evidence::KnownDeck, Evidence::Runs, Evidence::Schedules];
     // The rubric gives the first 8 points and the second none, and does not name the third.
     for check in [Check::OneWinner, Check::DataRace, Check::BusyWait] {
@@ -34,8 +29,7 @@ fn each_output_has_the_steps_of_a_race_once_whatever_the_race_costs() {
             let run = Run::new("tie", Some(Ending::Finished), outcomes);
             let result =
                 StudentResult { evidence: evidence.into(), runs: vec![run], ..Default::default() };
-            let record = Record::new(Identity::default(), None, result);
-            let marked = Shown::new(&Marked::new(record, &scheme, &entries).unwrap(), &scheme);
+            let marked = Shown::new(&Marked::alone(result, &scheme).unwrap(), &scheme);
             let (feedback, mut junit) = (Feedback::new(&marked, &scheme), Junit::new("title"));
             junit.add(&feedback);
             for output in [

@@ -25,7 +25,7 @@ fn fill_with(marks: &[(&Identity, f64)], book: &str) -> Filled {
     });
     let file = folder(&[("book.csv", book.as_bytes())]);
     let book = Gradebook::load(&file.path().join("book.csv"), None).unwrap();
-    book.fill(&Vec::from_iter(marks)).unwrap()
+    book.fill(&Vec::from_iter(marks))
 }
 
 /// The cells under the header, in one column.

@@ -6,7 +6,6 @@
 mod chromium;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -19,18 +18,14 @@ use crate::games::ring::generator::{self, Fault};
 use crate::games::ring::transcript::Files;
 use crate::games::ring::{Fixture, Ring};
 use crate::games::{Game, Work};
-use crate::grade::Record;
-use crate::marks::{Entries, Marked, Shown};
+use crate::marks::{Marked, Shown};
 use crate::report::Feedback;
-use crate::submission::Identity;
 use crate::util::disk;
 
 /// The page for `result`, and its findings in the page's order.
 fn page(assignment: &Assignment, result: StudentResult) -> (String, Vec<Finding>) {
     let scheme = assignment.scheme();
-    let entries = Entries::load(Path::new("no such folder"), &scheme.rubric).unwrap();
-    let record = Record::new(Identity::default(), None, result);
-    let marked = Shown::new(&Marked::new(record, &scheme, &entries).unwrap(), &scheme);
+    let marked = Shown::new(&Marked::alone(result, &scheme).unwrap(), &scheme);
     let feedback = Feedback::new(&marked, &scheme);
     let findings = feedback.mistakes.iter().map(|it| it.finding.clone()).collect();
     (Pages::new().unwrap().student(&feedback).unwrap(), findings)

@@ -192,7 +192,7 @@ impl Process<'_> {
     }
 
     fn sample(&mut self, gap: Duration, length: &Length) -> io::Result<Sample> {
-        let activity = self.child.activity();
+        let activity = self.child.meter.activity();
         // Only now is a prompt that came before the wait sure to have arrived.
         self.child.poll(Duration::ZERO)?;
         self.files.update(self.dir.new_files(), &length.turn_words);
@@ -215,12 +215,15 @@ impl Process<'_> {
         let Self { program, child, log, .. } = self;
         let dump = program.java().map(|_| log.ask(child, &|it| program.frame(it))).transpose()?;
         let Some(threads) = dump.flatten() else {
-            return Ok(Inspection { is_stuck: child.is_deadlocked(), ..Inspection::default() });
+            return Ok(Inspection {
+                is_stuck: child.meter.is_deadlocked(),
+                ..Inspection::default()
+            });
         };
         let reads_input = threads.iter().any(|it| it.state.doing == Doing::Reading);
         let has_sleeper = threads.iter().any(|it| it.is_timed && !it.is_main);
         let may_go_on = threads.iter().any(|it| it.is_timed || it.state.doing == Doing::Running);
-        let is_unchanged = self.threads == threads && child.activity() != Activity::Busy;
+        let is_unchanged = self.threads == threads && child.meter.activity() != Activity::Busy;
         let is_stuck = !threads.is_empty() && !may_go_on && (reads_input || is_unchanged);
         self.threads = threads;
         Ok(Inspection { reads_input, is_stuck, has_sleeper })

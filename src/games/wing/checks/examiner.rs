@@ -5,7 +5,7 @@
 
 use std::io;
 
-use super::trial::Trial;
+use super::invocation::Invocation;
 use crate::finding::{Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
 use crate::games::wing::Wing;
 use crate::games::wing::engine::{Seeds, Style};
@@ -16,8 +16,8 @@ use crate::sandbox::End;
 pub const SINGLES: u64 = 4;
 
 /// Runs every check on the program that `run` starts, and gives a [`Run`] for each.
-pub fn examine(wing: &Wing, run: impl FnMut(&str) -> io::Result<Trial>) -> io::Result<Vec<Run>> {
-    let mut examiner = Examiner { wing, run, played: Vec::new(), runs: Vec::new() };
+pub fn examine(wing: &Wing, run: impl Fn(&str) -> io::Result<Invocation>) -> io::Result<Vec<Run>> {
+    let mut examiner = Examiner { wing, run: &run, played: Vec::new(), runs: Vec::new() };
     // A short run first, so that a program that hangs in a long one still shows its result line.
     if let Err(Halt::Ours(error)) = examiner.play(examiner.short()) {
         return Err(error);
@@ -41,7 +41,7 @@ pub fn examine(wing: &Wing, run: impl FnMut(&str) -> io::Result<Trial>) -> io::R
 }
 
 /// What a report calls the runs on which a check is made.
-fn trial_name(check: Check) -> &'static str {
+fn run_name(check: Check) -> &'static str {
     match check {
         Check::ResultLine => "valid arguments, read for wording",
         Check::Totals => "valid arguments, read for totals",
@@ -79,36 +79,32 @@ impl Call {
 
 /// A run that gave a result.
 pub struct Played {
-    pub trial: Trial,
+    pub ran: Invocation,
     pub won: u64,
 }
 
 /// Why a check stopped short.
+#[derive(derive_more::From)]
 pub enum Halt {
     Fails(Box<Finding>),
     /// The fault in this check came first.
     Blocked(Check, String),
     Undecided(&'static str),
+    #[from]
     Ours(io::Error),
-}
-
-impl From<io::Error> for Halt {
-    fn from(error: io::Error) -> Self {
-        Self::Ours(error)
-    }
 }
 
 pub type Found = Result<Option<Finding>, Halt>;
 
-pub struct Examiner<'a, R> {
+pub struct Examiner<'a> {
     pub wing: &'a Wing,
-    pub run: R,
+    pub run: &'a dyn Fn(&str) -> io::Result<Invocation>,
     /// Each run on valid arguments, but for those whose failure another check has charged.
-    pub played: Vec<(Call, Trial)>,
+    pub played: Vec<(Call, Invocation)>,
     runs: Vec<Run>,
 }
 
-impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
+impl Examiner<'_> {
     fn settle(&mut self, check: Check, make: impl FnOnce(&mut Self) -> Found) -> io::Result<()> {
         let unmade = |outcome| Outcomes::default().with([check], &outcome);
         let outcomes = match make(self) {
@@ -119,14 +115,14 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             Err(Halt::Ours(error)) => return Err(error),
         };
         let unfinished =
-            self.trials().map(Trial::ending).find(|&ending| ending != Ending::Finished);
+            self.invocations().map(Invocation::ending).find(|&ending| ending != Ending::Finished);
         let ending = unfinished.filter(|_| check == Check::Completes).unwrap_or(Ending::Finished);
-        self.runs.push(Run::new(trial_name(check), Some(ending), outcomes));
+        self.runs.push(Run::new(run_name(check), Some(ending), outcomes));
         Ok(())
     }
 
-    pub fn trials(&self) -> impl Iterator<Item = &Trial> {
-        self.played.iter().map(|(_, trial)| trial)
+    pub fn invocations(&self) -> impl Iterator<Item = &Invocation> {
+        self.played.iter().map(|(_, ran)| ran)
     }
 
     pub fn short(&self) -> Call {
@@ -140,7 +136,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     /// The result of a call, which is run unless it already has been.
     pub fn play(&mut self, call: Call) -> Result<Played, Halt> {
         match self.played.iter().find(|(earlier, _)| *earlier == call) {
-            Some((_, trial)) => read(trial),
+            Some((_, ran)) => read(ran),
             None => self.play_again(call),
         }
     }
@@ -148,15 +144,15 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     pub fn play_again(&mut self, call: Call) -> Result<Played, Halt> {
         // Each run that has to be stopped takes the whole time limit, so one is enough.
         let stopped =
-            self.trials().find(|trial| matches!(trial.stop, Stop::Ended(End::Exceeded(_))));
-        if let Some(trial) = stopped {
-            let Trial { arguments, stop, .. } = trial;
+            self.invocations().find(|ran| matches!(ran.stop, Stop::Ended(End::Exceeded(_))));
+        if let Some(ran) = stopped {
+            let Invocation { arguments, stop, .. } = ran;
             let why = format!("with `{arguments}`, the program {stop}");
             return Err(Halt::Blocked(Check::Completes, why));
         }
-        let trial = (self.run)(&call.arguments())?;
-        let played = read(&trial);
-        self.played.push((call, trial));
+        let ran = (self.run)(&call.arguments())?;
+        let played = read(&ran);
+        self.played.push((call, ran));
         played
     }
 
@@ -164,9 +160,9 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     /// the program refuses it, that is an error of `check`.
     pub fn offer(&mut self, call: Call, check: Check) -> Result<Played, Halt> {
         self.play(call).map_err(|stop| {
-            let refusal = self.played.pop_if(|(last, trial)| *last == call && trial.refused());
+            let refusal = self.played.pop_if(|(last, ran)| *last == call && ran.refused());
             refusal
-                .and_then(|(_, trial)| trial.failure(check))
+                .and_then(|(_, ran)| ran.failure(check))
                 .map_or(stop, |finding| Halt::Fails(finding.into()))
         })
     }
@@ -180,10 +176,10 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     }
 }
 
-fn read(trial: &Trial) -> Result<Played, Halt> {
-    let won = trial.result().map(|line| line.won);
-    let by = if trial.ending() == Ending::Finished { Check::ResultLine } else { Check::Completes };
+fn read(ran: &Invocation) -> Result<Played, Halt> {
+    let won = ran.result().map(|line| line.won);
+    let by = if ran.ending() == Ending::Finished { Check::ResultLine } else { Check::Completes };
     let unread =
-        || Halt::Blocked(by, format!("with `{}`, the program gave no result", trial.arguments));
-    Ok(Played { won: won.ok_or_else(unread)?, trial: trial.clone() })
+        || Halt::Blocked(by, format!("with `{}`, the program gave no result", ran.arguments));
+    Ok(Played { won: won.ok_or_else(unread)?, ran: ran.clone() })
 }

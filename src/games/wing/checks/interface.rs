@@ -1,24 +1,21 @@
 //! Checks of how a program behaves: its arguments, its ending and its line of output.
 
-use std::io;
-
 use super::examiner::{Examiner, Found};
-use super::trial::Trial;
 use crate::finding::{Check, Ending, Finding, Severity};
 use crate::run::Stop;
 use crate::sandbox::End;
 
-impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
+impl Examiner<'_> {
     pub fn zero_games(&mut self) -> Found {
         let earlier = self.play(self.short())?;
-        let trial = (self.run)("0")?;
-        let failure = trial.failure(Check::ZeroGames).filter(|_| {
-            trial.stop != earlier.trial.stop || earlier.trial.ending() == Ending::Finished
-        });
-        let finding = match (failure, trial.result()) {
+        let ran = (self.run)("0")?;
+        let failure = ran
+            .failure(Check::ZeroGames)
+            .filter(|_| ran.stop != earlier.ran.stop || earlier.ran.ending() == Ending::Finished);
+        let finding = match (failure, ran.result()) {
             (Some(failure), _) => failure,
             (None, Some(line)) if (line.won, line.lost) == (0, 0) => return Ok(None),
-            _ => trial.blame(
+            _ => ran.blame(
                 Check::ZeroGames,
                 Severity::Error,
                 "does not report 0 games won and 0 lost",
@@ -32,22 +29,21 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
         self.play(self.short())?;
         let mut warning = None;
         for arguments in ["", "-s 1 2 3", "-s 1 -3", "-s 1 many", "-s 1 -p clever 2"] {
-            let trial = (self.run)(arguments)?;
-            let blame = |severity, did: &str| trial.blame(Check::BadArguments, severity, did);
-            let error = if trial.result().is_some() {
+            let ran = (self.run)(arguments)?;
+            let blame = |severity, did: &str| ran.blame(Check::BadArguments, severity, did);
+            let error = if ran.result().is_some() {
                 blame(Severity::Error, "reports a result")
-            } else if !trial.refused() {
-                trial
-                    .failure(Check::BadArguments)
+            } else if !ran.refused() {
+                ran.failure(Check::BadArguments)
                     .unwrap_or_else(|| blame(Severity::Error, "exited with status 0"))
-            } else if trial.stderr.trim().is_empty() && trial.stdout.trim().is_empty() {
+            } else if ran.stderr.trim().is_empty() && ran.stdout.trim().is_empty() {
                 blame(Severity::Error, "stops without saying why")
             } else {
-                if trial.stop != Stop::Ended(End::Exited(1)) {
+                if ran.stop != Stop::Ended(End::Exited(1)) {
                     warning.get_or_insert_with(|| {
-                        blame(Severity::Warning, &format!("{}, and not 1", trial.stop))
+                        blame(Severity::Warning, &format!("{}, and not 1", ran.stop))
                     });
-                } else if trial.stderr.trim().is_empty() {
+                } else if ran.stderr.trim().is_empty() {
                     warning.get_or_insert_with(|| {
                         blame(
                             Severity::Warning,
@@ -67,17 +63,17 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     }
 
     pub fn completes(&mut self) -> Found {
-        Ok(self.trials().find_map(|trial| trial.failure(Check::Completes)))
+        Ok(self.invocations().find_map(|ran| ran.failure(Check::Completes)))
     }
 
     pub fn result_line(&mut self) -> Found {
         let mut warning = None;
-        for trial in self.trials() {
-            let Some(line) = trial.result() else {
-                if trial.ending() != Ending::Finished {
+        for ran in self.invocations() {
+            let Some(line) = ran.result() else {
+                if ran.ending() != Ending::Finished {
                     continue;
                 }
-                let finding = trial.blame(
+                let finding = ran.blame(
                     Check::ResultLine,
                     Severity::Error,
                     "does not say how many games it won and lost",
@@ -88,7 +84,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             };
             let slip = |severity, message| {
                 Finding::new(Check::ResultLine, severity, message)
-                    .labels(trial.label(""))
+                    .labels(ran.label(""))
                     .expected(line.proper())
             };
             if line.text.split_whitespace().ne(line.proper().split_whitespace()) {
@@ -100,9 +96,9 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                 warning.get_or_insert_with(|| {
                     slip(Severity::Warning, "the result is not spaced as the handout has it")
                 });
-            } else if trial.stdout.trim().lines().count() > 1 {
+            } else if ran.stdout.trim().lines().count() > 1 {
                 warning.get_or_insert_with(|| {
-                    trial.blame(Check::ResultLine, Severity::Warning, "prints more than its result")
+                    ran.blame(Check::ResultLine, Severity::Warning, "prints more than its result")
                 });
             }
         }
@@ -114,14 +110,14 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     }
 
     pub fn miscount(&self) -> Option<Finding> {
-        self.played.iter().find_map(|(call, trial)| {
-            let (line, games) = (trial.result()?, call.seeds.count);
+        self.played.iter().find_map(|(call, ran)| {
+            let (line, games) = (ran.result()?, call.seeds.count);
             let sum = line.won.saturating_add(line.lost);
             let message =
                 format!("the games won and lost add up to {sum}, but {games} were asked for");
             (sum != games).then(|| {
                 Finding::error(Check::Totals, message)
-                    .labels(trial.label(format!("should add up to {games}")))
+                    .labels(ran.label(format!("should add up to {games}")))
                     .help("count each game once, as either won or lost")
             })
         })

@@ -1,15 +1,12 @@
 //! Checks of the games themselves: seeds, styles and counts.
 
-use std::io;
-
 use super::examiner::{Call, Examiner, Found, Halt, Played, SINGLES};
-use super::trial::Trial;
 use crate::finding::{Check, Finding};
 use crate::games::wing::Wing;
 use crate::games::wing::engine::Style;
 use crate::util::text::count;
 
-impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
+impl Examiner<'_> {
     /// The long run. If it wins every game or none, it can show nothing about seeds.
     fn telling_run(&mut self) -> Result<Played, Halt> {
         let played = self.play(self.long())?;
@@ -48,7 +45,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                     };
                     return Ok(Some(
                         Finding::error(Check::Repeatable, message)
-                            .labels(again.trial.label(format!("{once} the first time")))
+                            .labels(again.ran.label(format!("{once} the first time")))
                             .help(help),
                     ));
                 }
@@ -60,7 +57,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
     /// Blocks a check that compares runs, if the same run has given two results.
     fn steady(&self) -> Result<(), Halt> {
         let long = self.played.iter().filter(|(call, _)| *call == self.long());
-        let wins: Vec<_> = long.filter_map(|(_, trial)| Some(trial.result()?.won)).collect();
+        let wins: Vec<_> = long.filter_map(|(_, ran)| Some(ran.result()?.won)).collect();
         if wins.iter().any(|&won| won != wins[0]) {
             return Err(Halt::Blocked(
                 Check::Repeatable,
@@ -95,8 +92,8 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                 let help = "is each game dealt by a new random generator? \
                             Game k, counting from 0, takes the seed plus k.";
                 let finding = Finding::error(Check::SeedSequence, message)
-                    .labels(together.trial.label("played in one run"))
-                    .labels(parts.iter().filter_map(|part| part.trial.label("played apart")))
+                    .labels(together.ran.label("played in one run"))
+                    .labels(parts.iter().filter_map(|part| part.ran.label("played apart")))
                     .help(help);
                 return self.charge(finding, &[]);
             }
@@ -115,7 +112,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                     Check::Styles,
                     format!("`{style}` wins {how_many} of {} games", self.wing.games),
                 )
-                .labels(played.trial.label("every style wins some games and loses some"))
+                .labels(played.ran.label("every style wins some games and loses some"))
                 .help(
                     "is each game dealt from a seed of its own, and played until no move is left?",
                 );
@@ -129,8 +126,8 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                 Check::Styles,
                 "without `-p`, the program does not play as `random` does",
             )
-            .labels(unnamed.trial.label("the default style"))
-            .labels(named[0].trial.label("which should be this one"))
+            .labels(unnamed.ran.label("the default style"))
+            .labels(named[0].ran.label("which should be this one"))
             .help("make `random` the default style");
             return self.charge(finding, &[]);
         }
@@ -148,7 +145,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
             Check::Styles,
             format!("all three styles win equally often, in each of three runs of {games} games"),
         )
-        .labels(named.iter().filter_map(|played| played.trial.label("the same")))
+        .labels(named.iter().filter_map(|played| played.ran.label("the same")))
         .help("is the style that `-p` names the one that is played?");
         Ok(Some(finding))
     }
@@ -189,7 +186,7 @@ impl<R: FnMut(&str) -> io::Result<Trial>> Examiner<'_, R> {
                     self.wing.seed, self.wing.redeals
                 );
                 let finding = Finding::error(Check::ExactCounts, message)
-                    .labels(played.trial.label("the rules, order of piles or shuffle differ"))
+                    .labels(played.ran.label("the rules, order of piles or shuffle differ"))
                     .expected(ours.to_string())
                     .help(format!("compare a game of yours, move by move, with `{show}`"));
                 return self.charge(finding, &[Check::SeedSequence, Check::Styles]);

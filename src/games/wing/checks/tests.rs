@@ -3,14 +3,14 @@
 use std::cell::Cell;
 
 use super::examiner::examine;
-use super::trial::Trial;
+use super::invocation::Invocation;
 use crate::games::wing::Wing;
 use crate::games::wing::engine::{Redeals, Seeds, Style};
 use crate::run::{Crash, Stop};
 use crate::sandbox::{End, Limit};
 
 /// What a right program does.
-fn right(arguments: &str) -> Trial {
+fn right(arguments: &str) -> Invocation {
     let words: Vec<&str> = arguments.split_whitespace().collect();
     let (seed, style, count) = match words[..] {
         ["-s", seed, "-p", style, count] => (seed, style, count),
@@ -25,7 +25,7 @@ fn right(arguments: &str) -> Trial {
         }
         _ => (1, String::new(), "usage\n"),
     };
-    Trial {
+    Invocation {
         arguments: arguments.to_owned(),
         stop: Stop::Ended(End::Exited(status)),
         crash: None,
@@ -35,9 +35,10 @@ fn right(arguments: &str) -> Trial {
 }
 
 /// Each finding as `severity[check]`, and then each blocked check in brackets.
-fn verdict(exact: bool, program: impl Fn(&str) -> Trial) -> String {
+fn verdict(exact: bool, program: impl Fn(&str) -> Invocation) -> String {
     let wing = Wing { games: 100, seed: 1, exact, library: None, redeals: Redeals::default() };
-    let run = |arguments: &str| Ok(Trial { arguments: arguments.to_owned(), ..program(arguments) });
+    let run =
+        |arguments: &str| Ok(Invocation { arguments: arguments.to_owned(), ..program(arguments) });
     let runs = examine(&wing, run).unwrap();
     assert_eq!(runs.len(), 8 + usize::from(exact));
     let findings = runs
@@ -54,8 +55,8 @@ fn verdict(exact: bool, program: impl Fn(&str) -> Trial) -> String {
 
 fn reworded(old: &str, new: &str) -> String {
     verdict(true, |arguments| {
-        let trial = right(arguments);
-        Trial { stdout: trial.stdout.replace(old, new), ..trial }
+        let ran = right(arguments);
+        Invocation { stdout: ran.stdout.replace(old, new), ..ran }
     })
 }
 
@@ -88,10 +89,10 @@ fn a_program_that_ignores_its_seed_is_charged_once() {
 #[test]
 fn a_program_that_plays_nothing_earns_nothing_for_its_seeds() {
     let idle = |arguments: &str| match right(arguments) {
-        trial if trial.refused() => trial,
-        trial => Trial {
+        ran if ran.refused() => ran,
+        ran => Invocation {
             stdout: format!("Won:  0 lost: {}", arguments.rsplit(' ').next().unwrap()),
-            ..trial
+            ..ran
         },
     };
     assert_eq!(verdict(false, idle), "error[styles] (repeatable) (seed-sequence)");
@@ -111,11 +112,15 @@ fn an_ignored_or_refused_style_is_a_fault_of_styles() {
 fn a_hang_is_waited_for_once() {
     let hangs = Cell::new(0);
     let program = |arguments: &str| match right(arguments) {
-        trial if arguments.ends_with("100") => {
+        ran if arguments.ends_with("100") => {
             hangs.set(hangs.get() + 1);
-            Trial { stop: Stop::Ended(End::Exceeded(Limit::Cpu)), stdout: String::new(), ..trial }
+            Invocation {
+                stop: Stop::Ended(End::Exceeded(Limit::Cpu)),
+                stdout: String::new(),
+                ..ran
+            }
         }
-        trial => trial,
+        ran => ran,
     };
     assert_eq!(verdict(false, program), "error[completes] (repeatable) (seed-sequence) (styles)");
     assert_eq!(hangs.get(), 1);
@@ -125,12 +130,12 @@ fn a_hang_is_waited_for_once() {
 fn a_crash_is_not_a_refusal() {
     let crash =
         || Some(Crash { class: Some("NumberFormatException".to_owned()), ..Crash::default() });
-    let careless = |arguments: &str| Trial {
+    let careless = |arguments: &str| Invocation {
         crash: crash().filter(|_| arguments.ends_with("many")),
         ..right(arguments)
     };
     assert_eq!(verdict(false, careless), "error[bad-arguments]");
-    let broken = verdict(false, |_| Trial { crash: crash(), ..right("") });
+    let broken = verdict(false, |_| Invocation { crash: crash(), ..right("") });
     assert!(
         broken.starts_with("error[completes] (") && broken.matches('(').count() == 7,
         "{broken}"

@@ -1,7 +1,8 @@
 //! The 52 cards, and sets of them in one machine word.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr};
+
+use derive_more::{BitAnd, BitOr};
 
 pub(super) const PACK: usize = 52;
 const RANKS: u8 = 13;
@@ -64,7 +65,7 @@ impl fmt::Display for Card {
 }
 
 /// A set of cards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BitAnd, BitOr)]
 pub(super) struct Cards(u64);
 
 impl Cards {
@@ -97,21 +98,5 @@ impl Cards {
             self.0 &= self.0 - 1;
             Some(lowest)
         })
-    }
-}
-
-impl BitAnd for Cards {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Cards {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }

@@ -1,8 +1,8 @@
 //! The fifteen piles in the order that every style visits them, sets of piles, and moves.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr};
 
+use derive_more::{BitAnd, BitOr};
 use serde::{Serialize, Serializer};
 
 /// One of `F0`..`F3` (foundations), `W0`..`W7` (wings), `T` (trunk), `D` (waste) and `S` (stock).
@@ -60,7 +60,7 @@ impl Serialize for Pile {
 }
 
 /// A set of piles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BitAnd, BitOr)]
 pub(super) struct Piles(u16);
 
 impl Piles {
@@ -95,22 +95,6 @@ impl Piles {
 
     pub fn iter(self) -> impl Iterator<Item = Pile> {
         std::iter::successors(self.first(), move |&pile| self.after(pile).first())
-    }
-}
-
-impl BitAnd for Piles {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Piles {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }
 

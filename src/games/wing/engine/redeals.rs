@@ -1,14 +1,14 @@
 //! The one rule on which accounts of the game differ.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
 /// How often the waste may be turned over to make a new stock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum Redeals {
     AtMost(u8),
+    #[display("unlimited")]
     Unlimited,
 }
 
@@ -29,15 +29,6 @@ impl FromStr for Redeals {
                 .parse()
                 .map(Self::AtMost)
                 .map_err(|_| "expected a number from 0 to 255, or `unlimited`"),
-        }
-    }
-}
-
-impl fmt::Display for Redeals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::AtMost(limit) => limit.fmt(f),
-            Self::Unlimited => f.write_str("unlimited"),
         }
     }
 }

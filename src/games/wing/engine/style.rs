@@ -1,6 +1,5 @@
 //! The assignment's three ways to play. None looks ahead, and none is random, not even `random`.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::pile::{Move, Piles};
@@ -8,7 +7,8 @@ use super::redeals::Redeals;
 use super::table::Table;
 
 /// A way to choose moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "camelCase")]
 pub enum Style {
     /// Makes each move that it comes across.
     #[default]
@@ -21,15 +21,6 @@ pub enum Style {
 
 impl Style {
     pub const ALL: [Self; 3] = [Self::Random, Self::Biased, Self::StrongBiased];
-
-    /// The name by which the command line knows it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Random => "random",
-            Self::Biased => "biased",
-            Self::StrongBiased => "strongBiased",
-        }
-    }
 
     /// Plays to the end of the game, telling `watch` each move. Returns the number of rounds.
     pub fn play(self, table: &mut Table, watch: impl FnMut(Move)) -> u32 {
@@ -49,14 +40,8 @@ impl FromStr for Style {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let style = Self::ALL.into_iter().find(|style| style.name() == name);
+        let style = Self::ALL.into_iter().find(|style| style.to_string() == name);
         style.ok_or("the styles are `random`, `biased` and `strongBiased`")
-    }
-}
-
-impl fmt::Display for Style {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Many games at once: the same totals on any number of cores, in constant memory.
 
-use std::fmt;
 use std::ops::Add;
 
+use derive_more::{Add, Display};
 use rayon::prelude::*;
 
 use super::redeals::Redeals;
@@ -61,8 +61,9 @@ impl Seeds {
     }
 }
 
-/// Totals over some games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Totals over some games. They display as the assignment's line of output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add, Display)]
+#[display("Won:  {won} lost: {lost}")]
 pub struct Tally {
     pub won: u64,
     pub lost: u64,
@@ -95,25 +96,5 @@ impl Tally {
         let centre = (share + pull / 2.0) / (1.0 + pull);
         let reach = Z * ((share * (1.0 - share) + pull / 4.0) / games).sqrt() / (1.0 + pull);
         Some([(centre - reach).clamp(0.0, share), (centre + reach).clamp(share, 1.0)])
-    }
-}
-
-impl fmt::Display for Tally {
-    /// The assignment's line of output.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Won:  {} lost: {}", self.won, self.lost)
-    }
-}
-
-impl Add for Tally {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            won: self.won + other.won,
-            lost: self.lost + other.lost,
-            moves: self.moves + other.moves,
-            cards: self.cards + other.cards,
-        }
     }
 }

@@ -7,7 +7,7 @@ use crate::sandbox::End;
 use crate::util::text::clip;
 
 #[derive(Clone, Debug)]
-pub struct Trial {
+pub struct Invocation {
     /// Separated by spaces.
     pub arguments: String,
     pub stop: Stop,
@@ -33,7 +33,7 @@ impl ResultLine<'_> {
     }
 }
 
-impl Trial {
+impl Invocation {
     pub fn new(arguments: &str, execution: Execution) -> Self {
         let Execution { stop, crashes, stdout, stderr, .. } = execution;
         Self {
