@@ -13,7 +13,7 @@ use crate::util::text::{InputError, hex};
 pub struct Fingerprint {
     shared: Sha256,
     /// Each student's own launch, which changes only that student's runs.
-    students: Table,
+    students: Option<Value>,
     /// Settings that affect which runs are made, but that `report` can also apply to stored runs.
     steering: String,
 }
@@ -27,26 +27,17 @@ impl Assignment {
         table.retain(|key, _| {
             !["title", "rubric", "marking", "deck", "deadline", "answer"].contains(&key)
         });
-        let students = match table
-            .get_mut("launch")
-            .and_then(|launch| launch.as_table_mut()?.remove("student"))
-        {
-            Some(Value::Table(students)) => students,
-            _ => Table::new(),
-        };
+        let students = table.get_mut("launch").and_then(|it| it.as_table_mut()?.remove("student"));
         let mut shared = Sha256::new_with_prefix(table.to_string());
         // Pricing this check is what asks for it.
         shared.update([u8::from(self.rubric.prices(crate::finding::Check::RiggedDeck))]);
         for fixture in self.fixtures() {
             shared.update(format!("{}\n{}", fixture.name, fixture.deck));
         }
-        if let Some(supplied) = self.launch.supplied.clone() {
-            for (path, bytes) in self.folder.files_under(&supplied).map_err(|it| unreadable(&it))? {
-                shared.update(format!("{} {}", path.display(), bytes.len()));
-                shared.update(bytes);
-            }
-        }
-        for (path, bytes) in self.exercise().into_iter().flat_map(|exercise| exercise.files()) {
+        let supplied = self.launch.supplied.as_ref().map(|it| self.folder.files_under(it));
+        let supplied = supplied.transpose().map_err(|it| unreadable(&it))?.unwrap_or_default();
+        let named = self.exercise().into_iter().flat_map(|exercise| exercise.files());
+        for (path, bytes) in supplied.iter().map(|it| (&*it.0, &*it.1)).chain(named) {
             shared.update(format!("{} {}", path.display(), bytes.len()));
             shared.update(bytes);
         }
@@ -65,7 +56,8 @@ impl Fingerprint {
 
     /// For one student, and whatever else their runs depend on.
     pub fn of_student(&self, id: &str, more: &[&[u8]]) -> String {
-        let own = self.students.get(id).map(Value::to_string).unwrap_or_default() + &self.steering;
+        let own = self.students.as_ref().and_then(|it| it.get(id));
+        let own = own.map(Value::to_string).unwrap_or_default() + &self.steering;
         let digest = more.iter().fold(self.shared.clone().chain_update(own), Digest::chain_update);
         hex(&digest.finalize())
     }

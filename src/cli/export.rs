@@ -5,13 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use super::outputs::{entries, warn};
 use super::{AssignmentArg, Exit, gradebook};
 use crate::grade::Store;
 use crate::platform::gradescope::autograder;
-use crate::platform::{Gradebook, Recipient, Zip};
+use crate::platform::{Gradebook, Recipient, zip};
 use crate::report::{self, Row};
 use crate::util::disk;
 use crate::util::text::{count, printable, shell_word};
@@ -91,10 +91,6 @@ impl Export {
     }
 }
 
-fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("{}: cannot be read", path.display()))
-}
-
 impl Feedback {
     /// Packs the pages as they are in the folder, once it is sure that they are up to date. The
     /// gradebook beside them then has the same marks.
@@ -111,7 +107,7 @@ impl Feedback {
             shell_word(&dir.to_string_lossy())
         );
         let worksheet = gradebook::remembered(&store)?.map(|(book, _)| book);
-        let (mut zip, mut pages, mut left_out) = (Zip::new(), 0, Vec::new());
+        let (mut pages, mut left_out) = (Vec::new(), Vec::new());
         for page in report::pages(&store, &header, &entries, self.accept_provisional)? {
             let (row, page) = page?;
             let written = fs::read(dir.join("feedback").join(format!("{}.html", row.stem)));
@@ -122,30 +118,21 @@ impl Feedback {
                 shell_word(&dir.to_string_lossy())
             );
             match self.name_of(&row, worksheet.as_ref()) {
-                Ok(name) => {
-                    zip.add(&name, 0o644, page.as_bytes())?;
-                    pages += 1;
-                }
+                Ok(name) => pages.push((name, 0o644, page)),
                 Err(why) => {
-                    left_out
-                        .push(format!("the page of {} is left out: {why}", row.student.title()));
+                    left_out.push(format!("the page of {} is left out: {why}", row.student.title()))
                 }
             }
         }
-        if pages == 0 {
-            bail!(
-                "{}: {}",
-                dir.display(),
-                left_out.first().map_or("has no students", String::as_str)
-            );
-        }
+        let why = left_out.first().map_or("has no students", String::as_str);
+        ensure!(!pages.is_empty(), "{}: {why}", dir.display());
         left_out.into_iter().for_each(warn);
-        disk::write(to, zip.finish()?)?;
+        disk::write(to, zip(&pages)?)?;
         let menu = match self.platform {
             Recipient::Canvas => "Re-Upload Submissions",
             Recipient::Moodle => "Upload multiple feedback files in a zip",
         };
-        let pages = count(pages, "page");
+        let pages = count(pages.len(), "page");
         Ok(writeln!(out, "Wrote {}, with {pages}. Upload it under {menu}.", to.display())?)
     }
 
@@ -177,7 +164,7 @@ fn gradescope(
 ) -> anyhow::Result<()> {
     let assignment = assignment.open()?;
     let path = binary.map_or_else(env::current_exe, Ok)?;
-    let binary = read(&path)?;
+    let binary = fs::read(&path).with_context(|| format!("{}: cannot be read", path.display()))?;
     autograder::check_binary(&binary).map_err(|cause| {
         anyhow!(
             "{}: {cause}. Build cardring on Ubuntu 22.04, or for x86_64-unknown-linux-musl, and \

@@ -84,15 +84,24 @@ impl Fixtures {
         fixtures::grade_answers(&assignment, &mut today)?;
         let mut differences = fixtures::differences(&stored, &today.snapshots);
         // A game that could not be played says nothing about whether its snapshot is still wanted.
-        if !today.faults.is_empty() {
-            differences.retain(|(_, difference)| *difference != Difference::Stale);
-        }
+        differences.retain(|it| it.new.is_some() || today.faults.is_empty());
         // The rule change shows best on a deck that has stayed the same.
-        differences.sort_by_key(|(name, _)| {
-            decks.iter().any(|deck| name.strip_prefix("deck-") == Some(&deck.name))
-        });
+        let is_of_a_stale_deck =
+            |name: &str| decks.iter().any(|it| name.strip_prefix("deck-") == Some(&it.name));
+        differences.sort_by_key(|it| is_of_a_stale_deck(it.name));
         let files = assignment.game().stale_files(&assignment.folder);
-        refresh(out, &files, update.then_some(&snapshots.assignment), self.full)?;
+        for StaleFile { name, old, new } in &files {
+            if update {
+                disk::write(&snapshots.assignment.join(name), new)?;
+                writeln!(
+                    out,
+                    "{GREEN}rewrote{GREEN:#}  {name}, which students should be given again"
+                )?;
+            } else {
+                writeln!(out, "{RED}stale{RED:#}    {name}, which does not match the rules")?;
+                show_diff(out, old, new, self.full)?;
+            }
+        }
         let is_unmarked = assignment.exercise().is_none()
             && assignment.folder.text(HANDOUT).is_ok_and(|it| !it.contains(MARKERS[0]));
         if is_unmarked && !differences.is_empty() {
@@ -103,11 +112,7 @@ impl Fixtures {
                  to date, put the lines `{begin}` and `{end}` in it."
             )?;
         }
-        if update {
-            rewrite(out, &snapshots, &differences, self.full)?;
-        } else {
-            show(out, &differences, self.full)?;
-        }
+        self.tell(out, &differences, update.then_some(&snapshots))?;
         for warning in &today.warnings {
             writeln!(out, "{YELLOW}warning{YELLOW:#}: {warning}")?;
         }
@@ -118,16 +123,13 @@ impl Fixtures {
         let place = snapshots.dir().map_or("the binary".into(), Path::to_string_lossy);
         let (place, changes) = (printable(&place), count(differences.len(), "snapshot"));
         if !today.faults.is_empty() {
-            writeln!(
-                out,
-                "{RED}failed{RED:#}: {name} has {} that `--update` cannot mend",
-                count(today.faults.len(), "error")
-            )?;
+            let errors = count(today.faults.len(), "error");
+            writeln!(out, "{RED}failed{RED:#}: {name} has {errors} that `--update` cannot mend")?;
         } else if update && remade + files.len() + differences.len() > 0 {
+            let decks = count(remade, "deck");
             writeln!(
                 out,
-                "{GREEN}updated{GREEN:#}: {} made anew, {changes} changed in {place}",
-                count(remade, "deck")
+                "{GREEN}updated{GREEN:#}: {decks} made anew, {changes} changed in {place}"
             )?;
         } else if decks.len() + files.len() + differences.len() > 0 {
             let decks = (!decks.is_empty()).then(|| count(decks.len(), "deck"));
@@ -138,12 +140,8 @@ impl Fixtures {
             writeln!(out, "If the change is meant, run {remedy}.")?;
             return Ok(false);
         } else {
-            writeln!(
-                out,
-                "{GREEN}ok{GREEN:#}: {name}: {}; {} in {place} match",
-                today.summary,
-                count(stored.len(), "snapshot")
-            )?;
+            let (played, all) = (today.summary, count(stored.len(), "snapshot"));
+            writeln!(out, "{GREEN}ok{GREEN:#}: {name}: {played}; {all} in {place} match")?;
         }
         if self.update && !update {
             writeln!(
@@ -152,6 +150,38 @@ impl Fixtures {
             )?;
         }
         Ok(today.faults.is_empty())
+    }
+
+    /// Tells of each difference. Given a folder to `update`, it also stores today's snapshot there.
+    fn tell(
+        &self,
+        out: &mut impl Write,
+        differences: &[Difference<'_>],
+        update: Option<&SnapshotDir>,
+    ) -> anyhow::Result<()> {
+        let mut diffs = 0;
+        for &Difference { name, old, new } in differences {
+            let (file, both) = (printable(name) + ".snap", old.zip(new));
+            diffs += usize::from(both.is_some());
+            let is_shown = self.full || update.is_none() && diffs <= BRIEF_DIFFS;
+            let (state, deed, remark) = match (old, new) {
+                (None, _) => ("missing", "added", String::new()),
+                (_, None) => ("stale", "removed", ", which is no longer used".to_owned()),
+                _ if is_shown => ("changed", "rewrote", String::new()),
+                _ => ("changed", "rewrote", format!(" {DIM}(--full shows how){DIM:#}")),
+            };
+            if let Some(snapshots) = update {
+                snapshots.put(name, new.map(String::as_str))?;
+                let size = new.map(|new| size_of_diff(old.map_or("", String::as_str), new));
+                writeln!(out, "{GREEN}{deed:<8}{GREEN:#} {file}{}", size.unwrap_or_default())?;
+            } else {
+                writeln!(out, "{RED}{state:<8}{RED:#} {file}{remark}")?;
+            }
+            if let Some((old, new)) = both.filter(|_| is_shown) {
+                show_diff(out, old, new, self.full)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -178,85 +208,15 @@ fn remake(
     Ok(decks.len())
 }
 
-/// Shows how each file for students differs from the rules. Given the assignment's `folder`, it
-/// rewrites the file there instead.
-fn refresh(
-    out: &mut impl Write,
-    stale: &[StaleFile],
-    folder: Option<&PathBuf>,
-    full: bool,
-) -> anyhow::Result<()> {
-    for StaleFile { name, old, new } in stale {
-        if let Some(folder) = folder {
-            disk::write(&folder.join(name), new)?;
-            writeln!(out, "{GREEN}rewrote{GREEN:#}  {name}, which students should be given again")?;
-        } else {
-            writeln!(out, "{RED}stale{RED:#}    {name}, which does not match the rules")?;
-            show_diff(out, old, new, if full { usize::MAX } else { BRIEF_LINES })?;
-        }
-    }
-    Ok(())
+fn size_of_diff(old: &str, new: &str) -> String {
+    let diff = TextDiff::from_lines(old, new);
+    let lines = |tag| diff.iter_all_changes().filter(|change| change.tag() == tag).count();
+    format!(" (+{} -{})", lines(ChangeTag::Insert), lines(ChangeTag::Delete))
 }
 
-fn rewrite(
-    out: &mut impl Write,
-    snapshots: &SnapshotDir,
-    differences: &[(&str, Difference<'_>)],
-    full: bool,
-) -> anyhow::Result<()> {
-    for (name, difference) in differences {
-        let (verb, old, new) = match *difference {
-            Difference::Missing { new } => ("added", "", Some(new)),
-            Difference::Changed { old, new } => ("rewrote", old, Some(new)),
-            Difference::Stale => ("removed", "", None),
-        };
-        snapshots.put(name, new)?;
-        let diff = TextDiff::from_lines(old, new.unwrap_or_default());
-        let lines = |tag| diff.iter_all_changes().filter(|change| change.tag() == tag).count();
-        let size =
-            new.map(|_| format!(" (+{} -{})", lines(ChangeTag::Insert), lines(ChangeTag::Delete)));
-        writeln!(
-            out,
-            "{GREEN}{verb:<8}{GREEN:#} {}.snap{}",
-            printable(name),
-            size.unwrap_or_default()
-        )?;
-        if let (true, Difference::Changed { old, new }) = (full, difference) {
-            show_diff(out, old, new, usize::MAX)?;
-        }
-    }
-    Ok(())
-}
-
-fn show(
-    out: &mut impl Write,
-    differences: &[(&str, Difference<'_>)],
-    full: bool,
-) -> io::Result<()> {
-    let (mut diffs, lines) =
-        if full { (usize::MAX, usize::MAX) } else { (BRIEF_DIFFS, BRIEF_LINES) };
-    for (name, difference) in differences {
-        let name = printable(name);
-        match difference {
-            Difference::Missing { .. } => writeln!(out, "{RED}missing{RED:#}  {name}.snap")?,
-            Difference::Stale => {
-                writeln!(out, "{RED}stale{RED:#}    {name}.snap, which is no longer used")?
-            }
-            Difference::Changed { .. } if diffs == 0 => {
-                writeln!(out, "{RED}changed{RED:#}  {name}.snap {DIM}(--full shows how){DIM:#}")?
-            }
-            Difference::Changed { old, new } => {
-                writeln!(out, "{RED}changed{RED:#}  {name}.snap")?;
-                show_diff(out, old, new, lines)?;
-                diffs -= 1;
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Shows at most `most` lines of a diff, with the words that changed in bold.
-fn show_diff(out: &mut impl Write, old: &str, new: &str, most: usize) -> io::Result<()> {
+/// Shows a diff, or its start, with the words that changed in bold.
+fn show_diff(out: &mut impl Write, old: &str, new: &str, full: bool) -> io::Result<()> {
+    let most = if full { usize::MAX } else { BRIEF_LINES };
     let diff = TextDiff::from_lines(old, new);
     let mut lines = Vec::new();
     for (nth, group) in diff.grouped_ops(2).iter().enumerate() {

@@ -57,7 +57,7 @@ pub struct Grade {
     /// assignment and the marks
     #[arg(long)]
     accept_unconfined: bool,
-    /// The assignment: `classic`, `n-player`, `wing`, `buffer`, or a folder made by `init`
+    /// The assignment: `classic`, `n-player`, `wing`, `buffer`, `bank`, or a folder made by `init`
     /// [default: the one that --out was graded with, or else `classic`]
     #[arg(short, long, value_name = "NAME|DIR")]
     assignment: Option<PathBuf>,

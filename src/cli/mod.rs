@@ -79,12 +79,10 @@ impl Command {
 /// How a command that did its job ends. One that could not returns an error, and the status is 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Exit {
-    /// Status 0.
-    Clean,
-    /// Status 1: the thing judged has errors.
-    Faulty,
-    /// Status 3: we could not tell.
-    Undecided,
+    Clean = 0,
+    /// The thing judged has errors.
+    Faulty = 1,
+    Undecided = 3,
 }
 
 impl Exit {
@@ -96,7 +94,7 @@ impl Exit {
 /// The `-a` option.
 #[derive(Args)]
 struct AssignmentArg {
-    /// The assignment: `classic`, `n-player`, `wing`, `buffer`, or a folder made by `init`
+    /// The assignment: `classic`, `n-player`, `wing`, `buffer`, `bank`, or a folder made by `init`
     #[arg(short, long, value_name = "NAME|DIR", default_value = "classic")]
     assignment: PathBuf,
 }
@@ -121,9 +119,7 @@ pub fn main() -> ExitCode {
         error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
     };
     match Cli::parse().command.run(&mut out) {
-        Ok(Exit::Clean) => ExitCode::SUCCESS,
-        Ok(Exit::Faulty) => ExitCode::from(1),
-        Ok(Exit::Undecided) => ExitCode::from(3),
+        Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
             if !broken_pipe(&error) {
                 let _ = writeln!(io::stderr(), "error: {}", printable_lines(&format!("{error:#}")));

@@ -7,7 +7,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use serde_json::Value;
 
 use super::team::Team;
 use super::{Exit, gradebook};
@@ -20,7 +19,7 @@ use crate::report::{self, Feedback, Junit, Marks, Row};
 use crate::sandbox::Protections;
 use crate::submission::{FILLED_GRADEBOOK, MANUAL_MARKS, MARKERS, MOVED, Time};
 use crate::util::disk;
-use crate::util::text::{self, count, printable, printable_lines};
+use crate::util::text::{self, InputError, count, printable, printable_lines};
 
 /// The formats that are written only when asked for.
 #[derive(clap::Args, Default)]
@@ -59,30 +58,6 @@ pub fn warn(warning: impl std::fmt::Display) {
 pub fn warn_if_unconfined() {
     let here = Protections::here();
     here.missing().into_iter().filter(|_| !here.guard_the_course()).for_each(warn);
-}
-
-/// The outputs that exist only when one student was graded.
-struct OneStudent {
-    text: String,
-    passes: bool,
-    gradescope: Value,
-    prairielearn: Value,
-    autolab: Option<String>,
-}
-
-impl OneStudent {
-    fn new(feedback: &Feedback<'_>, accepts_provisional: bool) -> Self {
-        let marked = feedback.marked;
-        let percent =
-            marked.out_of(Points::HUNDRED).filter(|_| accepts_provisional || !marked.provisional);
-        Self {
-            text: feedback.text(),
-            passes: marked.passes(),
-            gradescope: gradescope::results(feedback, percent),
-            prairielearn: prairielearn::results(feedback, percent),
-            autolab: percent.map(|percent| autolab::last_lines(feedback, percent)),
-        }
-    }
 }
 
 impl Outputs {
@@ -141,7 +116,8 @@ impl Outputs {
             let (accepts, mut only) = (self.accept_provisional, None);
             let rows = report::write(dir, store, &header, &entries, accepts, |it| {
                 junit.iter_mut().for_each(|(_, junit)| junit.add(it));
-                only = (header.students.len() == 1).then(|| OneStudent::new(it, accepts));
+                only = (header.students.len() == 1)
+                    .then(|| (it.text(), it.marked.passes(), self.write_for_one(it)));
             })?;
             // If a marker has saved meanwhile, all this is already out of date.
             if Entries::files(dir) == as_read {
@@ -154,18 +130,10 @@ impl Outputs {
         if let Some((path, junit)) = junit {
             disk::write(path, junit.xml()?)?;
         }
-        if let Some(only) = &only {
-            for (path, results) in
-                [(&self.gradescope, &only.gradescope), (&self.prairielearn, &only.prairielearn)]
-            {
-                path.as_ref().map(|path| disk::write(path, results.to_string())).transpose()?;
-            }
-        }
-
         let page = match (&only, &rows[..]) {
             // Autolab shows the student what is printed here.
-            (Some(only), [row]) if single || self.autolab => {
-                write!(out, "{}", only.text).map(|()| format!("feedback/{}.html", row.stem))
+            (Some((text, ..)), [row]) if single || self.autolab => {
+                write!(out, "{text}").map(|()| format!("feedback/{}.html", row.stem))
             }
             _ => write!(out, "{}", report::table(&rows, &not_graded)).map(|()| "index.html".into()),
         }?;
@@ -194,13 +162,23 @@ impl Outputs {
                 count(ungraded, "student")
             ));
         }
+        let Some((_, passes, last_lines)) = only else { return Ok(Exit::passing(!single)) };
         // Autolab reads the last line of both streams together.
-        if let Some(lines) =
-            only.as_ref().and_then(|it| it.autolab.as_ref()).filter(|_| self.autolab)
-        {
-            writeln!(out, "{lines}")?;
+        last_lines?.iter().try_for_each(|lines| writeln!(out, "{lines}"))?;
+        Ok(Exit::passing(!single || passes))
+    }
+
+    /// Writes the formats that take one student's results, and gives any last lines for Autolab.
+    fn write_for_one(&self, feedback: &Feedback<'_>) -> Result<Option<String>, InputError> {
+        let is_final = self.accept_provisional || !feedback.marked.provisional;
+        let percent = feedback.marked.out_of(Points::HUNDRED).filter(|_| is_final);
+        if let Some(path) = &self.gradescope {
+            disk::write(path, gradescope::results(feedback, percent).to_string())?;
         }
-        Ok(Exit::passing(!single || only.is_some_and(|only| only.passes)))
+        if let Some(path) = &self.prairielearn {
+            disk::write(path, prairielearn::results(feedback, percent).to_string())?;
+        }
+        Ok(percent.filter(|_| self.autolab).map(|it| autolab::last_lines(feedback, it)))
     }
 
     /// Without a new export the last one is filled in again, so that no old mark is left to import.

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::finding::StudentResult;
 use crate::submission::{Identity, name_words};
-use crate::util::text::shell_word;
+use crate::util::text::{each_leaf, shell_word};
 
 pub struct Disguise {
     pub pseudonym: String,
@@ -64,7 +64,11 @@ impl Disguise {
 
     pub fn result(&self, result: &StudentResult) -> serde_json::Result<StudentResult> {
         let mut value = serde_json::to_value(result)?;
-        self.blot(&mut value);
+        each_leaf(&mut value, &|leaf| match leaf {
+            // A single word, such as the name of a check, is ours and not the student's.
+            Value::String(text) if text.contains([' ', '.', '/']) => *text = self.text(text),
+            _ => {}
+        });
         let mut blotted: StudentResult = serde_json::from_value(value)?;
         let [own, other] =
             [&self.id, &self.pseudonym].map(|id| format!("--student={} ", shell_word(id)));
@@ -73,16 +77,6 @@ impl Disguise {
             run.case.clone_from(&real.case);
         }
         Ok(blotted)
-    }
-
-    fn blot(&self, value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.blot(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.blot(field)),
-            // A single word, such as the name of a check, is ours and not the student's.
-            Value::String(text) if text.contains([' ', '.', '/']) => *text = self.text(text),
-            _ => {}
-        }
     }
 }
 

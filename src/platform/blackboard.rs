@@ -11,17 +11,14 @@ use super::roster::login_system;
 use crate::submission::{Identity, Ids, Owner, Time, name_of};
 use crate::util::text;
 
+/// What follows the time in the name of a receipt.
+const RECEIPT: &str = ".txt";
+
 struct Named<'a> {
     entry: &'a Path,
     title_and_user: String,
     time: (String, DateTime),
     file: String,
-}
-
-impl Named<'_> {
-    fn is_receipt(&self) -> bool {
-        self.file == ".txt"
-    }
 }
 
 fn split(entry: &Path) -> Option<Named<'_>> {
@@ -32,17 +29,13 @@ fn split(entry: &Path) -> Option<Named<'_>> {
     Some(Named { entry, title_and_user: who.to_owned(), time, file: file.to_owned() })
 }
 
-pub fn count(entries: &[PathBuf]) -> usize {
-    entries.iter().filter_map(|entry| split(entry)).count()
-}
-
 pub fn claims(entries: &[PathBuf]) -> Vec<Claim> {
     let named: Vec<Named<'_>> = entries.iter().filter_map(|entry| split(entry)).collect();
     // A title and a user may both hold `_`. The receipt says where one ends; failing that, the
     // title is the words that all entries share.
     let receipts: BTreeMap<&str, (String, String)> = named
         .iter()
-        .filter(|it| it.is_receipt())
+        .filter(|it| it.file == RECEIPT)
         .filter_map(|it| Some((it.title_and_user.as_str(), receipt(it.entry)?)))
         .collect();
     let first = named.first().map_or("", |it| &it.title_and_user);
@@ -61,7 +54,7 @@ pub fn claims(entries: &[PathBuf]) -> Vec<Claim> {
             submitted: Some(Time::Local(it.time.1)),
             ..Identity::enrolled(user, name, owner)
         };
-        let role = if it.is_receipt() { Role::Receipt } else { Role::Work };
+        let role = if it.file == RECEIPT { Role::Receipt } else { Role::Work };
         Claim { role, ..Claim::new(identity, it.entry, &it.file) }
     };
     named.iter().map(claim).collect()

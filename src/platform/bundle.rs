@@ -6,21 +6,13 @@ use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
-/// A zip in memory. Its bytes depend only on what is added.
-pub struct Zip(ZipWriter<Cursor<Vec<u8>>>);
-
-impl Zip {
-    pub fn new() -> Self {
-        Self(ZipWriter::new(Cursor::new(Vec::new())))
-    }
-
-    pub fn add(&mut self, name: &str, mode: u32, bytes: &[u8]) -> ZipResult<()> {
+/// A zip of these files, each with its name and its mode. Its bytes depend on nothing else.
+pub fn zip(files: &[(String, u32, impl AsRef<[u8]>)]) -> ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, mode, bytes) in files {
         let options = SimpleFileOptions::default().compression_level(Some(1));
-        self.0.start_file(name, options.unix_permissions(mode))?;
-        Ok(self.0.write_all(bytes)?)
+        zip.start_file(name, options.unix_permissions(*mode))?;
+        zip.write_all(bytes.as_ref())?;
     }
-
-    pub fn finish(self) -> ZipResult<Vec<u8>> {
-        Ok(self.0.finish()?.into_inner())
-    }
+    Ok(zip.finish()?.into_inner())
 }

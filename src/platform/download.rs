@@ -39,14 +39,8 @@ pub fn open_class(
         ));
     }
 
-    let mut claims = match platform_of(&entries) {
-        Some(Platform::Canvas) => canvas::claims(&download, &entries),
-        Some(Platform::Moodle) => moodle::claims(&entries),
-        Some(Platform::Blackboard) => blackboard::claims(&entries),
-        Some(Platform::Brightspace) => brightspace::claims(&entries),
-        Some(Platform::Gradescope) => gradescope::claims(&entries)?,
-        None => Vec::new(),
-    };
+    let mut claims =
+        platform_of(&entries).map_or(Ok(Vec::new()), |read| read(&download, &entries))?;
     let claimed: BTreeSet<PathBuf> = claims.iter().map(|claim| claim.part.path.clone()).collect();
     let (documents, others): (Vec<PathBuf>, Vec<PathBuf>) =
         entries.into_iter().filter(|it| !claimed.contains(it)).partition(|it| is_document(it));
@@ -62,27 +56,19 @@ pub fn open_class(
     Ok(Class::new(download, students, account))
 }
 
-#[derive(Clone, Copy)]
-enum Platform {
-    Moodle,
-    Blackboard,
-    Brightspace,
-    Gradescope,
-    Canvas,
-}
+type ReadClaims = fn(&Download, &[PathBuf]) -> Result<Vec<Claim>, InputError>;
 
 /// The platform whose names explain at least half of the entries that could be work.
-fn platform_of(entries: &[PathBuf]) -> Option<Platform> {
+fn platform_of(entries: &[PathBuf]) -> Option<ReadClaims> {
     let candidates = entries.iter().filter(|entry| !is_document(entry)).count();
-    let counts = [
-        (Platform::Moodle, moodle::claims(entries).len()),
-        (Platform::Blackboard, blackboard::count(entries)),
-        (Platform::Brightspace, brightspace::claims(entries).len()),
-        (Platform::Gradescope, gradescope::count(entries)),
-        (Platform::Canvas, canvas::count(entries)),
+    let platforms: [(usize, ReadClaims); 5] = [
+        (moodle::claims(entries).len(), |_, it| Ok(moodle::claims(it))),
+        (blackboard::claims(entries).len(), |_, it| Ok(blackboard::claims(it))),
+        (brightspace::claims(entries).len(), |_, it| Ok(brightspace::claims(it))),
+        (gradescope::count(entries), |_, it| gradescope::claims(it)),
+        (canvas::count(entries), |download, it| Ok(canvas::claims(download, it))),
     ];
-    let explains = |count: usize| count > 0 && count * 2 >= candidates;
-    counts.into_iter().find(|&(_, count)| explains(count)).map(|(platform, _)| platform)
+    platforms.into_iter().find(|&(count, _)| count > 0 && count * 2 >= candidates).map(|it| it.1)
 }
 
 fn is_one_project(entries: &[PathBuf]) -> bool {

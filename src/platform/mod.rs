@@ -23,7 +23,7 @@ mod roster;
 #[cfg(test)]
 mod tests;
 
-pub use bundle::Zip;
+pub use bundle::zip;
 pub use download::open_class;
 pub use gradebook::{Gradebook, Mark};
 pub use handback::Recipient;

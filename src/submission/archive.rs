@@ -13,7 +13,8 @@ use lzma_rust2::XzReader;
 use sevenz_rust2::{ArchiveReader, Password};
 use zip::result::ZipError;
 
-use super::names::{self, is_litter, name_of, suffix_of};
+use super::names::{self, is_litter};
+use crate::util::disk::has_suffix;
 
 /// Formats that are zips inside, but are not a way of handing in files.
 const DOCUMENTS: &[&str] =
@@ -31,32 +32,26 @@ pub enum Kind {
     Zip,
     SevenZip,
     Tar,
-    /// A tar archive, or one file, compressed as a whole.
-    Compressed(Codec),
+    /// Each of these three is a tar archive, or one file, compressed as a whole.
+    Gzip,
+    Bzip2,
+    Xz,
     /// One that we know by sight but cannot open.
     Other(&'static str),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Codec {
-    Gzip,
-    Bzip2,
-    Xz,
-}
-
-impl Codec {
+impl Kind {
     fn decode<'a>(self, source: impl Read + 'a) -> Box<dyn Read + 'a> {
         match self {
             Self::Gzip => Box::new(MultiGzDecoder::new(source)),
             Self::Bzip2 => Box::new(MultiBzDecoder::new(source)),
             Self::Xz => Box::new(XzReader::new_mem_limit(source, true, MAX_DICTIONARY_KIB)),
+            _ => Box::new(source),
         }
     }
-}
 
-impl Kind {
     pub fn of(path: &Path) -> Option<Self> {
-        if !path.is_file() || DOCUMENTS.contains(&suffix_of(&name_of(path)).as_str()) {
+        if !path.is_file() || has_suffix(path, DOCUMENTS) {
             return None;
         }
         Self::of_bytes(File::open(path).ok()?)
@@ -69,9 +64,9 @@ impl Kind {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
             [b'P', b'K', 7, 8, ..] => Self::Other("split zip"),
             [b'7', b'z', 0xbc, 0xaf, ..] => Self::SevenZip,
-            [0x1f, 0x8b, ..] => Self::Compressed(Codec::Gzip),
-            [0xfd, b'7', b'z', b'X', b'Z', ..] => Self::Compressed(Codec::Xz),
-            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Self::Compressed(Codec::Bzip2),
+            [0x1f, 0x8b, ..] => Self::Gzip,
+            [0xfd, b'7', b'z', b'X', b'Z', ..] => Self::Xz,
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Self::Bzip2,
             [b'R', b'a', b'r', b'!', ..] => Self::Other("RAR"),
             [0x28, 0xb5, 0x2f, 0xfd, ..] => Self::Other("Zstandard"),
             _ if head.get(257..) == Some(b"ustar") => Self::Tar,
@@ -112,14 +107,14 @@ pub fn each_member<E: From<io::Error>>(
         Kind::Zip => read_zip(file, visit),
         Kind::SevenZip => read_7z(file, visit),
         Kind::Tar => read_tar(file, visit),
-        Kind::Compressed(codec) => {
-            let inner = Kind::of_bytes(codec.decode(&mut file));
+        Kind::Gzip | Kind::Bzip2 | Kind::Xz => {
+            let inner = Kind::of_bytes(kind.decode(&mut file));
             file.rewind()?;
             if inner == Some(Kind::Tar) {
-                return read_tar(codec.decode(file), visit);
+                return read_tar(kind.decode(file), visit);
             }
             let name = names::decode(path.file_stem().unwrap_or_default().as_encoded_bytes());
-            visit(&name, Member::File(&mut codec.decode(file)))
+            visit(&name, Member::File(&mut kind.decode(file)))
         }
         Kind::Other(kind) => {
             let cause = format!("it is a {kind} archive, and only zip, jar, 7z and tar are read");

@@ -40,7 +40,7 @@ impl Folder {
         if folder.join(MANIFEST).is_file() {
             return Ok(Self::OnDisk(folder));
         }
-        let names = text::list(Self::built_in().map(|dir| format!("`{}`", dir.path().display())));
+        let names = text::quoted(Self::built_in().map(|dir| dir.path().display()));
         let cause = format!(
             "is neither a folder with an {MANIFEST} nor built in; the built-in assignments are \
              {names}"
@@ -108,7 +108,7 @@ impl Folder {
 
     /// Those of its [`files`](Self::files) that are `part`, or are under it.
     pub fn files_under(&self, part: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
-        let within = |path: &Path| path.strip_prefix(self.path()).unwrap_or(path).to_owned();
+        let within = |path: &Path| super::disk::within(self.path(), path).to_owned();
         let mut files = Vec::new();
         match self {
             Self::BuiltIn(dir) => {

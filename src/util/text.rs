@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 /// A mistake in a file that someone gave us: where it is, and why.
@@ -101,6 +102,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// Like [`printable`], but line breaks stay.
 pub fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// Changes each text, number and the like in some JSON.
+pub fn each_leaf(value: &mut Value, change: &impl Fn(&mut Value)) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| each_leaf(item, change)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| each_leaf(field, change)),
+        leaf => change(leaf),
+    }
 }
 
 /// At most the first `most` characters of `text`, with an ellipsis if that cut it.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use zip::result::ZipResult;
 
-use crate::platform::bundle::Zip;
+use crate::platform::bundle;
 
 /// The minor version of glibc in Ubuntu 22.04, Gradescope's default image.
 const GLIBC: u32 = 35;
@@ -30,14 +30,15 @@ pub fn check_binary(binary: &[u8]) -> Result<(), String> {
 
 /// The zip, from the binary and the assignment's files.
 pub fn pack(binary: &[u8], assignment: &[(PathBuf, Vec<u8>)]) -> ZipResult<Vec<u8>> {
-    let mut zip = Zip::new();
-    zip.add("setup.sh", 0o755, include_bytes!("setup.sh"))?;
-    zip.add("run_autograder", 0o755, include_bytes!("run_autograder.sh"))?;
-    zip.add("cardring", 0o755, binary)?;
+    let mut files = vec![
+        ("setup.sh".to_owned(), 0o755, &include_bytes!("setup.sh")[..]),
+        ("run_autograder".to_owned(), 0o755, include_bytes!("run_autograder.sh")),
+        ("cardring".to_owned(), 0o755, binary),
+    ];
     for (name, bytes) in assignment {
-        zip.add(&format!("assignment/{}", name.display()), 0o644, bytes)?;
+        files.push((format!("assignment/{}", name.display()), 0o644, bytes));
     }
-    zip.finish()
+    bundle::zip(&files)
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ use crate::assignment::Points;
 use crate::finding::{Check, Label};
 use crate::grade::{Header, Shard, file_stem};
 use crate::submission::is_source;
-use crate::util::text::{self, printable_lines};
+use crate::util::text::{self, each_leaf, printable_lines};
 
 /// Of more source than this, a page only names the files.
 const MAX_SOURCE_BYTES: usize = 2 << 20;
@@ -52,7 +52,11 @@ impl Pages {
     }
 
     fn render(&self, name: &str, mut context: Value) -> Result<String, Error> {
-        make_printable(&mut context);
+        each_leaf(&mut context, &|leaf| {
+            if let Value::String(text) = leaf {
+                *text = printable_lines(text);
+            }
+        });
         self.0.get_template(name)?.render(Serde(context))
     }
 
@@ -219,24 +223,8 @@ fn label(label: &Label) -> Value {
            "after": text[span.end..]})
 }
 
-fn leaves(value: &mut Value, change: &impl Fn(&mut Value)) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| leaves(item, change)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| leaves(field, change)),
-        leaf => change(leaf),
-    }
-}
-
-fn make_printable(value: &mut Value) {
-    leaves(value, &|leaf| {
-        if let Value::String(text) = leaf {
-            *text = printable_lines(text);
-        }
-    });
-}
-
 fn numbers_as_text(mut value: Value) -> Value {
-    leaves(&mut value, &|leaf| {
+    each_leaf(&mut value, &|leaf| {
         if leaf.as_u64().is_some_and(|number| number >> 53 != 0) {
             *leaf = Value::String(leaf.to_string());
         }

@@ -21,8 +21,8 @@ pub fn solve(start: &Table) -> Option<Vec<Move>> {
     // Without a limit the search is far smaller, and it rules out most of the lost deals.
     let moves = search(&start.clone().without_limit())?;
     let redeals =
-        start.redeals_used() as usize + moves.iter().filter(|&&step| step == Move::REDEAL).count();
-    match start.limit() {
+        start.redeals as usize + moves.iter().filter(|&&step| step == Move::REDEAL).count();
+    match start.limit {
         Redeals::AtMost(limit) if redeals > limit.into() => search(start),
         _ => Some(moves),
     }
@@ -62,8 +62,8 @@ impl Dealt {
     const NEVER: Self = Self(u8::MAX, u8::MAX);
 
     fn of(table: &Table) -> Self {
-        match table.limit() {
-            Redeals::AtMost(_) => Self(table.redeals_used() as u8, table.waste_len()),
+        match table.limit {
+            Redeals::AtMost(_) => Self(table.redeals as u8, table.waste_len()),
             // Any point of the stock can be reached from any other.
             Redeals::Unlimited => Self(0, 0),
         }
@@ -117,7 +117,7 @@ fn list_steps(table: &Table, steps: &mut Vec<Step>) {
             break;
         }
         for play in plays(&later, Pile::WASTE) {
-            if table.limit() == Redeals::Unlimited && is_safe(&later, play) {
+            if table.limit == Redeals::Unlimited && is_safe(&later, play) {
                 return *steps = vec![Step { turns, play }];
             }
             steps.push(Step { turns, play });
@@ -125,7 +125,7 @@ fn list_steps(table: &Table, steps: &mut Vec<Step>) {
     }
 
     // The styles refuse these, and lose some games by it.
-    if let Some(to) = table.empty_wings().first() {
+    if let Some(to) = table.empty_wings.first() {
         let occupied = Piles::WINGS.iter().filter(|&from| table.playable(from).is_some());
         steps.extend(occupied.map(|from| Step { turns: 0, play: Move { from, to } }));
     }
@@ -133,7 +133,7 @@ fn list_steps(table: &Table, steps: &mut Vec<Step>) {
 
 /// The moves from one pile, with one empty wing standing for them all.
 fn plays(table: &Table, from: Pile) -> impl Iterator<Item = Move> {
-    let empty = table.empty_wings();
+    let empty = table.empty_wings;
     let spare = empty.first().map_or(Piles::NONE, |first| empty.after(first));
     let mut targets = table.targets(from);
     spare.iter().for_each(|wing| targets.set(wing, false));

@@ -79,7 +79,7 @@ impl<W: FnMut(Move)> Player<'_, W> {
     /// and forth for ever. So could an unlimited stock, once a whole pass has played nothing.
     fn goes_on(&self) -> bool {
         let table = &*self.table;
-        let cycling = table.limit() == Redeals::Unlimited && self.idle_redeals >= 2;
+        let cycling = table.limit == Redeals::Unlimited && self.idle_redeals >= 2;
         !cycling
             && (table.can_deal() || table.can_redeal() || !table.sources(Piles::TARGETS).is_empty())
     }

@@ -55,8 +55,8 @@ pub struct Table {
     stock_top: u8,
     stock_end: u8,
     base: Card,
-    limit: Redeals,
-    redeals: u32,
+    pub(super) limit: Redeals,
+    pub(super) redeals: u32,
 
     /// The cards on the foundations.
     home: Cards,
@@ -65,7 +65,7 @@ pub struct Table {
     /// The cards that an occupied wing would take.
     wanted_on_wings: Cards,
     wing_tops: Cards,
-    empty_wings: Piles,
+    pub(super) empty_wings: Piles,
     /// The wing of each of `wing_tops`. Other entries are stale.
     wing_of: [Pile; PACK],
     /// The foundation of each suit, or for a suit not yet started, the one that it would start.
@@ -141,14 +141,6 @@ impl Table {
         self.cards_home() == PACK
     }
 
-    pub(super) fn redeals_used(&self) -> u32 {
-        self.redeals
-    }
-
-    pub(super) fn limit(&self) -> Redeals {
-        self.limit
-    }
-
     pub(super) fn without_limit(self) -> Self {
         Self { limit: Redeals::Unlimited, ..self }
     }
@@ -159,10 +151,6 @@ impl Table {
 
     pub(super) fn has_base_rank(&self, card: Card) -> bool {
         Cards::rank_of(self.base).contains(card)
-    }
-
-    pub(super) fn empty_wings(&self) -> Piles {
-        self.empty_wings
     }
 
     pub(super) fn layout(&self) -> Layout {
