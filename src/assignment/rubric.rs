@@ -1,9 +1,8 @@
 //! `[[rubric]]` and `[marking]`: what each check is worth.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Display};
 
-use derive_more::{Add, Sum};
+use derive_more::{Add, Display, Sum};
 use serde::{Deserialize, Serialize, Serializer};
 use toml::Spanned;
 
@@ -15,7 +14,10 @@ use crate::util::toml_file::TomlFile;
 const SHARED: &str = "tests";
 
 /// Marks, in exact hundredths, so that sums are the same on every machine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Add, Sum, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Add, Sum, Display, Deserialize,
+)]
+#[display("{}", self.to_f64().to_string())]
 #[serde(try_from = "f64")]
 pub struct Points(u64);
 
@@ -57,12 +59,6 @@ impl TryFrom<f64> for Points {
         } else {
             Err(format!("points run from 0 to a million, and this is {points}"))
         }
-    }
-}
-
-impl Display for Points {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.to_f64().to_string())
     }
 }
 

@@ -49,26 +49,19 @@ impl Project {
         let (unbuilt, mut sources) = (Scratch::new()?, BTreeMap::new());
         for (folder, is_supplied) in [(top, false)].into_iter().chain(supplied.zip(Some(true))) {
             for file in copy_tree(folder, unbuilt.path(), |it| is_supplied || !is_binary(it))? {
-                let text =
-                    Self::is_source(&file).then(|| text::read(&file, 1 << 20).ok()).flatten();
+                let text = is_source(&file).then(|| text::read(&file, 1 << 20).ok()).flatten();
                 sources
                     .extend(text.map(|it| (name_within(unbuilt.path(), &file), (it, is_supplied))));
             }
         }
         let data = Scratch::new()?;
-        copy_tree(built, data.path(), |it| {
-            !(Self::is_source(it) || is_binary(it) || is_a_makefile(it))
-        })?;
+        copy_tree(built, data.path(), |it| !(is_source(it) || is_binary(it) || is_a_makefile(it)))?;
         let (build, uses) = (build.to_owned(), OnceLock::new());
         Ok(Some(Self { unbuilt, data, build, run, sources, uses }))
     }
 
     pub fn data(&self) -> &Path {
         self.data.path()
-    }
-
-    pub fn is_source(file: &Path) -> bool {
-        has_suffix(file, SOURCES) || has_suffix(file, HEADERS)
     }
 
     pub(super) fn line(&self, place: &Place) -> Option<&str> {
@@ -87,6 +80,10 @@ impl Project {
     pub fn is_supplied(&self, place: &Place) -> bool {
         place.file.as_ref().and_then(|it| self.sources.get(it)).is_some_and(|it| it.1)
     }
+}
+
+fn is_source(file: &Path) -> bool {
+    has_suffix(file, SOURCES) || has_suffix(file, HEADERS)
 }
 
 pub fn has_sources(work: &Path) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::jvm::Source;
 use crate::submission::{is_for_reading, is_source, name_of, suffix_of};
 use crate::util::disk::{copy_tree, files_under, name_within};
 use crate::util::text;
@@ -21,20 +22,14 @@ impl HandedIn {
 
     /// A file's name with its package, if it declares one.
     pub fn full_name(file: &Path, source: &[u8]) -> String {
-        let source = String::from_utf8_lossy(source);
-        let package = source.lines().find_map(|line| line.trim().strip_prefix("package "));
-        format!(
-            "{}.{}",
-            package.and_then(|it| it.split(';').next()).unwrap_or_default().trim(),
-            name_of(file)
-        )
+        Source::new(String::new(), source, false).qualify(&name_of(file))
     }
 
     /// Copies from `work` all but the files whose place a `supplied` one takes.
     pub fn save(&self, work: &Path, supplied: &BTreeSet<String>) -> io::Result<()> {
         let is_supplied = |file: &Path| {
-            let source = text::read(file, MAX_SOURCE_BYTES).unwrap_or_default();
-            supplied.contains(&Self::full_name(file, source.as_bytes()))
+            let source = || text::read(file, MAX_SOURCE_BYTES).unwrap_or_default();
+            !supplied.is_empty() && supplied.contains(&Self::full_name(file, source().as_bytes()))
         };
         let is_wanted = |file: &Path| {
             let name = name_of(file);

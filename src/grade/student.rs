@@ -18,7 +18,7 @@ use crate::run::{
 };
 use crate::sandbox;
 use crate::schedule::{Error, Schedule, Unsupported};
-use crate::submission::{Class, Refusal, Student};
+use crate::submission::{Class, Refusal, Student, is_source};
 use crate::util::text;
 
 const NOT_SCHEDULED: &str = "the program was not scheduled, so data races were not looked for, and \
@@ -41,6 +41,7 @@ impl<'a> Grader<'a> {
     pub fn new(assignment: &'a Assignment) -> Self {
         let supplied = assignment.launch.supplied.iter();
         let supplied = supplied.flat_map(|it| assignment.folder.files_under(it)).flatten();
+        let supplied = supplied.filter(|(path, _)| is_source(&path.to_string_lossy()));
         Self {
             assignment,
             supplied: supplied.map(|(path, bytes)| HandedIn::full_name(&path, &bytes)).collect(),
@@ -53,8 +54,9 @@ impl<'a> Grader<'a> {
     }
 
     /// Overlaps no more of a program's runs than fit in this many bytes.
-    pub fn within(self, memory: Option<u64>) -> Self {
-        Self { machine: Machine::with_memory(memory), ..self }
+    pub fn within(mut self, memory: Option<u64>) -> Self {
+        self.machine.memory = memory;
+        self
     }
 
     /// Whatever a later command needs of this work goes under `keep`, which does not exist yet.

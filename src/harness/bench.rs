@@ -27,12 +27,19 @@ impl OwnTests {
 
     /// What starts the work, if there are any such tests. It can start the `driver` too.
     pub fn harness(&self, driver: Option<&String>) -> Option<Harness> {
+        self.checks().next()?;
         let subject = self.subject.iter().flat_map(|it| [Some(&it.class), it.model.as_ref()]);
-        let classes = subject.chain([driver]).flatten().cloned().collect();
-        let hidden =
-            self.junit.iter().filter(|it| it.is_hidden).map(|it| it.method.outer().to_owned());
-        let harness = Harness { classes, hidden: hidden.collect(), ..Harness::default() };
-        self.checks().next().map(|_| harness.with_tests(self.junit.iter().map(|it| &it.method)))
+        let class = |test: &Test| test.method.outer().to_owned();
+        let mut classes = Vec::from_iter(
+            subject.chain([driver]).flatten().cloned().chain(self.junit.iter().map(class)),
+        );
+        classes.dedup();
+        let hidden = self.junit.iter().filter(|it| it.is_hidden).map(class).collect();
+        Some(Harness {
+            classes,
+            hidden,
+            runners: self.junit.iter().map(|it| it.method.runner).collect(),
+        })
     }
 }
 

@@ -65,7 +65,8 @@ impl Source {
             let breaks = text[span.clone()].replace(|c| c != '\n' && c != '\r', " ");
             text.replace_range(span, &format!("{new}{}", breaks.trim_matches(' ')));
         }
-        Self { outline: Outline::of(&text), text, ..self.clone() }
+        let outline = if text == self.text { self.outline.clone() } else { Outline::of(&text) };
+        Self { outline, text, ..self.clone() }
     }
 
     /// The file's name without folder or suffix.

@@ -13,7 +13,7 @@ use super::entry::{Entry, Fate};
 use super::names::{is_for_reading, is_litter, is_result, name_of, suffix_of};
 use super::work::{MAX_BYTES, MAX_READ, Refusal, Work};
 use crate::sandbox::Scratch;
-use crate::util::disk::files_under;
+use crate::util::disk::{files_under, within};
 
 /// The most that the archive of a whole class may unpack to, before students' own are opened.
 const MAX_CLASS_BYTES: u64 = 32 << 30;
@@ -197,7 +197,7 @@ impl Download {
         for file in files_under(work.path()) {
             let name = name_of(&file);
             let key = match suffix_of(&name).as_str() {
-                "txt" => file.strip_prefix(work.path()).ok()?.to_owned(),
+                "txt" => within(work.path(), &file).to_owned(),
                 _ => name.into(),
             };
             let mut digest = Sha256::new();

@@ -51,17 +51,17 @@ struct PrintedFinding {
     help: Option<String>,
 }
 
-pub struct Checker<'a> {
-    pub exercise: &'a Exercise,
-    pub line: &'a str,
-    pub launch: &'a Launch,
-}
-
-impl Checker<'_> {
-    pub fn check(&self, case: &CaseSettings, execution: &Execution) -> io::Result<Report> {
+impl Exercise {
+    /// What the checker finds, if there is one.
+    pub(super) fn check(
+        &self,
+        launch: &Launch,
+        case: &CaseSettings,
+        execution: &Execution,
+    ) -> io::Result<Report> {
+        let Some(line) = &self.checker else { return Ok(Report::default()) };
         let failed = |how: String| {
-            let (line, case) = (self.line, &case.name);
-            io::Error::other(format!("the checker `{line}` {how}, on the case `{case}`"))
+            io::Error::other(format!("the checker `{line}` {how}, on the case `{}`", case.name))
         };
         let Some(mut files) = written(&execution.output)? else {
             let why = "the program wrote more to its files than a checker can be shown";
@@ -83,7 +83,7 @@ impl Checker<'_> {
             "stdout": execution.stdout,
             "files": files,
         });
-        let printed = self.run(&request.to_string())?.map_err(failed)?;
+        let printed = self.run(line, launch, &request.to_string())?.map_err(failed)?;
         let Printed { mut findings, undecided } = serde_json::from_slice(&printed)
             .map_err(|error| failed(format!("did not print findings as JSON ({error})")))?;
         // One limit for them all would let a flood of findings hide the only error of a check.
@@ -94,7 +94,7 @@ impl Checker<'_> {
             *count <= MAX_FINDINGS
         });
         let known = |name: &str| {
-            let check = self.exercise.checks.iter().find(|check| check.name() == name).copied();
+            let check = self.checks.iter().find(|check| check.name() == name).copied();
             let name = text::clip(name, 60);
             check.ok_or_else(|| failed(format!("names `{name}`, which is not among the `checks`")))
         };
@@ -109,15 +109,20 @@ impl Checker<'_> {
     }
 
     /// What the checker prints, or how it failed. It runs confined, in a copy of its files.
-    fn run(&self, request: &str) -> io::Result<Result<Vec<u8>, String>> {
+    fn run(
+        &self,
+        line: &str,
+        launch: &Launch,
+        request: &str,
+    ) -> io::Result<Result<Vec<u8>, String>> {
         let folder = Scratch::new()?;
-        for (path, bytes) in &self.exercise.checker_files {
+        for (path, bytes) in &self.checker_files {
             put(&folder.path().join(path), bytes)?;
         }
         folder.publish()?;
-        let limits = Limits { cpu: self.launch.cpu, wall: self.launch.wall, ..Limits::default() };
-        let command = Command::shell(self.line, folder.path()).limits(limits);
-        let mut child = self.launch.readable.iter().fold(command, Command::read).spawn()?;
+        let limits = Limits { cpu: launch.cpu, wall: launch.wall, ..Limits::default() };
+        let command = Command::shell(line, folder.path()).limits(limits);
+        let mut child = launch.readable.iter().fold(command, Command::read).spawn()?;
         child.send(request);
         child.close_input();
         let ran = child.wait()?;

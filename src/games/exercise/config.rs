@@ -185,11 +185,6 @@ impl Exercise {
         self.checks.iter().copied().filter(is_hidden).chain(tests)
     }
 
-    /// The checks that cardring makes of any threaded program.
-    pub fn ours() -> [Check; 3] {
-        [Check::Finishes, Check::DataRace, Check::BusyWait]
-    }
-
     /// The files that it names, by their paths within the assignment's folder.
     pub fn files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
         let of_cases = self.cases.iter().flat_map(|case| &case.files);

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::checker::{Checker, Report};
+use super::checker::Report;
 use super::config::{CaseSettings, Exercise};
 use super::driver;
 use crate::finding::{Check, Doubt, Evidence, Finding, Outcome, Run, Severity, StudentResult};
@@ -16,7 +16,7 @@ use crate::util::text;
 
 impl Game for Exercise {
     fn checks(&self) -> Vec<Check> {
-        self.own_checks().chain(Self::ours()).collect()
+        self.own_checks().chain([Check::Finishes, Check::DataRace, Check::BusyWait]).collect()
     }
 
     fn evidence(&self, work: Work<'_>) -> Vec<Evidence> {
@@ -103,9 +103,7 @@ impl Judge for ExerciseExamination<'_> {
         };
         let run = |outcomes| Run::new(&case.name, Some(execution.ending()), outcomes);
         let threading = execution.threading.as_ref();
-        let checker = exercise.checker.as_ref().map(|line| Checker { exercise, line, launch });
-        let report = checker.map(|checker| checker.check(settings, execution)).transpose()?;
-        let Report { findings, undecided } = report.unwrap_or_default();
+        let Report { findings, undecided } = exercise.check(launch, settings, execution)?;
 
         let exit = exercise.driver.as_ref().and_then(|_| execution.early_exit());
         let assertion = driver::failed_assertion(execution, &exercise.checks);

@@ -5,10 +5,12 @@
 
 mod discovery;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-pub use self::discovery::{Runner, Test, tests_in};
+use self::discovery::Runner;
+pub use self::discovery::{Test, tests_in};
 use super::classes::classes_in;
 use super::sources::Source;
 use crate::util::disk::put;
@@ -24,7 +26,7 @@ const STANDALONE: &str = "junit-platform-console-standalone.jar";
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Harness {
     pub classes: Vec<String>,
-    pub runners: Vec<Runner>,
+    pub runners: BTreeSet<Runner>,
     /// Those of the classes whose lines a student must not be shown.
     pub hidden: Vec<String>,
 }
@@ -41,18 +43,6 @@ pub fn is_ours(source: &Source) -> bool {
 }
 
 impl Harness {
-    /// Adds what these tests need.
-    pub fn with_tests<'a>(mut self, tests: impl IntoIterator<Item = &'a Test>) -> Self {
-        for test in tests {
-            self.classes.push(test.outer().to_owned());
-            self.runners.push(test.runner);
-        }
-        self.classes.dedup();
-        self.runners.sort();
-        self.runners.dedup();
-        self
-    }
-
     pub(super) fn sources(&self) -> Vec<Source> {
         let of_runners = self.runners.iter().flat_map(|runner| match runner {
             Runner::Vintage => vec![source!("Vintage.java"), source!("FailOnTimeout.java")],

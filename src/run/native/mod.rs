@@ -28,13 +28,7 @@ const MAX_AT_ONCE: usize = 16;
 pub struct Machine {
     processors: RwLock<()>,
     /// The bytes that one program's runs may have between them, if there is a limit.
-    memory: Option<u64>,
-}
-
-impl Machine {
-    pub fn with_memory(memory: Option<u64>) -> Self {
-        Self { memory, ..Self::default() }
-    }
+    pub memory: Option<u64>,
 }
 
 /// How long a program that mostly sleeps is waited for.

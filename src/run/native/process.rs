@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::stacks::{self, DumpLog, Thread};
-use super::watchdog::{Action, Budget, Inspection, MAX_OUTPUT, Sample, Watchdog};
+use super::watchdog::{Budget, Inspection, MAX_OUTPUT, Sample, Watchdog, Watched};
 use super::{Native, Patience};
 use crate::run::execution::{Doing, Execution, Stop};
 use crate::run::program::{Language, Program};
@@ -173,15 +173,7 @@ impl Process<'_> {
             let gap = looked.elapsed().min(pause + 3 * SLOW_LOOK);
             looked = Instant::now();
             let sample = self.sample(gap, length)?;
-            let stop = match watchdog.sample(sample) {
-                Action::Wait => None,
-                Action::Answer => {
-                    watchdog.answered(self.answer());
-                    None
-                }
-                Action::Inspect => watchdog.inspected(self.inspect()?),
-                Action::Stop(stop) => self.inspect().map(|_| Some(stop))?,
-            };
+            let stop = watchdog.look(&sample, self)?;
             // It may have ended by itself while we were making up our mind.
             if let (Some(stop), None) = (stop, self.child.poll(Duration::ZERO)?) {
                 self.child.stop()?;
@@ -211,6 +203,17 @@ impl Process<'_> {
         })
     }
 
+    /// The end of what was printed since the last answer, on standard error and on standard output.
+    fn unanswered(&self) -> [String; 2] {
+        let since = |bytes: &[u8], from: usize| {
+            String::from_utf8_lossy(&bytes[from.max(bytes.len().saturating_sub(PROMPT_BYTES))..])
+                .into_owned()
+        };
+        [since(self.child.stderr(), self.answered[0]), since(self.child.stdout(), self.answered[1])]
+    }
+}
+
+impl Watched for Process<'_> {
     fn inspect(&mut self) -> io::Result<Inspection> {
         let Self { program, child, log, .. } = self;
         let dump = program.java().map(|_| log.ask(child, &|it| program.frame(it))).transpose()?;
@@ -229,7 +232,6 @@ impl Process<'_> {
         Ok(Inspection { reads_input, is_stuck, has_sleeper })
     }
 
-    /// Types the next line, and says whether there was one.
     fn answer(&mut self) -> bool {
         let Some(line) = self.dir.answer(&self.unanswered().join("\n")) else {
             let ends = std::mem::take(&mut self.ends_input);
@@ -241,14 +243,5 @@ impl Process<'_> {
         self.answered = [self.child.stderr().len(), self.child.stdout().len()];
         self.child.send(line + "\n");
         true
-    }
-
-    /// The end of what was printed since the last answer, on standard error and on standard output.
-    fn unanswered(&self) -> [String; 2] {
-        let since = |bytes: &[u8], from: usize| {
-            String::from_utf8_lossy(&bytes[from.max(bytes.len().saturating_sub(PROMPT_BYTES))..])
-                .into_owned()
-        };
-        [since(self.child.stderr(), self.answered[0]), since(self.child.stdout(), self.answered[1])]
     }
 }

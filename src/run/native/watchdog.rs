@@ -1,4 +1,4 @@
-//! Telling early that a native run will never end. It is a pure function of its samples.
+//! Telling early that a native run will never end. It has no clock, and goes by samples.
 //!
 //! Nothing is measured on the clock alone, since a loaded machine must give the same answer. Work
 //! is counted in processor time, and waiting only while no thread wants a processor. A program whose
@@ -7,6 +7,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::io;
 use std::time::Duration;
 
 use crate::run::execution::Stop;
@@ -66,21 +67,17 @@ pub struct Inspection {
     pub has_sleeper: bool,
 }
 
-/// What to do after a sample.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Wait,
-    /// Type the next line, and tell [`Watchdog::answered`] whether there was one.
-    Answer,
-    /// Take an inspection to [`Watchdog::inspected`].
-    Inspect,
-    Stop(Stop),
+/// A program that is being watched.
+pub trait Watched {
+    /// Types the next line, and says whether there was one.
+    fn answer(&mut self) -> bool;
+
+    fn inspect(&mut self) -> io::Result<Inspection>;
 }
 
 #[derive(Debug)]
 pub struct Watchdog {
     budget: Budget,
-    last: Option<Sample>,
     /// Time in all during which no thread wanted a processor.
     waited: Duration,
     /// The part of `waited` before its last answer.
@@ -91,10 +88,12 @@ pub struct Watchdog {
 }
 
 /// The time since the program last wrote anything or was answered.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct IdlePeriod {
     /// Its processor time when this began.
     cpu: Duration,
+    /// How much it had written by then.
+    written: u64,
     /// How long it has waited since.
     waited: Duration,
     /// The value of `waited` at the last inspection, if there was one.
@@ -108,7 +107,7 @@ struct IdlePeriod {
 impl Watchdog {
     pub fn new(budget: Budget) -> Self {
         let (waited, epoch, idle) = Default::default();
-        Self { budget, last: None, waited, waited_to_start: waited, epoch, idle }
+        Self { budget, waited, waited_to_start: waited, epoch, idle }
     }
 
     /// Whether the program has shown that it spends its time waiting.
@@ -116,54 +115,43 @@ impl Watchdog {
         self.waited >= IDLE_THRESHOLD
     }
 
-    pub fn sample(&mut self, sample: Sample) -> Action {
-        if sample.activity != Activity::Busy {
+    /// Takes in a sample, and says why the program must be stopped, if it must.
+    pub fn look(
+        &mut self,
+        sample: &Sample,
+        program: &mut impl Watched,
+    ) -> io::Result<Option<Stop>> {
+        let afresh =
+            IdlePeriod { cpu: sample.cpu, written: sample.written, ..IdlePeriod::default() };
+        let is_busy = sample.activity == Activity::Busy;
+        if !is_busy {
             self.waited += sample.gap;
             self.idle.waited += sample.gap;
         }
-        if self.last.replace(sample).is_some_and(|last| last.written != sample.written) {
-            self.idle = IdlePeriod { cpu: sample.cpu, ..IdlePeriod::default() };
+        if self.idle.written != sample.written {
+            self.idle = afresh;
         }
-        if !self.idle.refused && self.wants_input(&sample) {
-            return Action::Answer;
+        if !self.idle.refused && self.wants_input(sample) {
+            match program.answer() {
+                true => (self.idle, self.waited_to_start) = (afresh, self.waited),
+                false => (self.idle.refused, self.idle.inspected) = (true, None),
+            }
+            return Ok(None);
         }
-        if let Some(stop) = self.spent_budget(&sample) {
-            return Action::Stop(self.or_asking(stop));
-        }
-        let is_due = match (sample.activity, self.idle.inspected) {
-            (Activity::Busy, _) => self.is_spinning(&sample) || self.is_overworked(&sample),
-            (_, None) => self.idle.refused || self.idle.waited >= STILL,
-            (_, Some(then)) => self.idle.waited >= then + STILL.max(then / 3),
+        let is_due = match self.idle.inspected {
+            _ if is_busy => self.is_spinning(sample) || sample.cpu - self.epoch.0 > self.cpu(),
+            None => self.idle.refused || self.idle.waited >= STILL,
+            Some(then) => self.idle.waited >= then + STILL.max(then / 3),
         };
-        if is_due { Action::Inspect } else { Action::Wait }
-    }
-
-    pub fn answered(&mut self, had_an_answer: bool) {
-        if had_an_answer {
-            let cpu = self.last.map_or(Duration::ZERO, |last| last.cpu);
-            self.idle = IdlePeriod { cpu, ..IdlePeriod::default() };
-            self.waited_to_start = self.waited;
-        } else {
-            (self.idle.refused, self.idle.inspected) = (true, None);
-        }
-    }
-
-    pub fn inspected(&mut self, inspection: Inspection) -> Option<Stop> {
-        let sample = self.last?;
-        let stop = match sample.activity {
-            Activity::Busy => self.why_busy(&sample, inspection),
-            _ => self.why_still(&sample, inspection),
+        let stop = match self.spent_budget(sample) {
+            Some(stop) => program.inspect().map(|_| Some(stop))?,
+            None if !is_due => None,
+            None if is_busy => self.why_busy(sample, program.inspect()?),
+            None => self.why_still(sample, program.inspect()?),
         };
-        stop.map(|stop| self.or_asking(stop))
-    }
-
-    /// Whatever its other threads are doing, a program that waits for input is asking.
-    fn or_asking(&self, stop: Stop) -> Stop {
-        if self.idle.refused && !matches!(stop, Stop::PlaysOn | Stop::Floods) {
-            Stop::Asks
-        } else {
-            stop
-        }
+        // Whatever its other threads are doing, a program that waits for input is asking.
+        let asks = |stop| self.idle.refused && !matches!(stop, Stop::PlaysOn | Stop::Floods);
+        Ok(stop.map(|stop| if asks(stop) { Stop::Asks } else { stop }))
     }
 
     /// A line is sent only once it is waited for, since many programs open a new reader for each
@@ -210,10 +198,6 @@ impl Watchdog {
 
     fn is_spinning(&self, sample: &Sample) -> bool {
         sample.cpu - self.idle.cpu > self.cpu() / 3
-    }
-
-    fn is_overworked(&self, sample: &Sample) -> bool {
-        sample.cpu - self.epoch.0 > self.cpu()
     }
 
     /// Asks a program that has used up its processor time what for. Threads that spin while another

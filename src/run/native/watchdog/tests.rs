@@ -26,20 +26,37 @@ const WAITING: Sample = Sample {
 };
 const STARTING: Sample = Sample { has_files: false, is_owed_answers: true, ..WAITING };
 
+#[derive(Debug, PartialEq)]
+enum Action {
+    Answer,
+    Stop(Stop),
+}
+
+/// What every inspection finds, and whether an answer was called for. There is none to give.
+struct Threads(Inspection, bool);
+
+impl Watched for Threads {
+    fn answer(&mut self) -> bool {
+        self.1 = true;
+        false
+    }
+
+    fn inspect(&mut self) -> io::Result<Inspection> {
+        Ok(self.0)
+    }
+}
+
 /// What the watchdog first does besides looking, and after how many whole seconds. `program` gives
-/// the sample of each look, and every inspection finds its `threads` the same.
+/// the sample of each look.
 fn first_action(
     budget: Budget,
     threads: Inspection,
     program: impl Fn(u32) -> Sample,
 ) -> (Action, u64) {
-    let mut watchdog = Watchdog::new(budget);
+    let (mut watchdog, mut threads) = (Watchdog::new(budget), Threads(threads, false));
     let act = |look: u32| {
-        let action = match watchdog.sample(Sample { wall: GAP * look, ..program(look) }) {
-            Action::Wait => return None,
-            Action::Inspect => Action::Stop(watchdog.inspected(threads)?),
-            action => action,
-        };
+        let stop = watchdog.look(&Sample { wall: GAP * look, ..program(look) }, &mut threads);
+        let action = stop.unwrap().map(Action::Stop).or(threads.1.then_some(Action::Answer))?;
         Some((action, (GAP * look).as_secs()))
     };
     (1..10_000).find_map(act).expect("every run is stopped in the end")
@@ -111,8 +128,7 @@ fn too_many_turns_or_bytes_end_a_run() {
 fn a_program_that_asks_on_after_its_answers_is_asking() {
     let mut watchdog = Watchdog::new(BUDGET);
     let reading = Sample { activity: Activity::Reading, has_prompted: true, ..WAITING };
-    assert_eq!(watchdog.sample(reading), Action::Answer);
-    watchdog.answered(false);
-    assert_eq!(watchdog.sample(reading), Action::Inspect);
-    assert_eq!(watchdog.inspected(Inspection { reads_input: true, ..STUCK }), Some(Stop::Asks));
+    let mut threads = Threads(Inspection { reads_input: true, ..STUCK }, false);
+    let looks = [(); 2].map(|()| watchdog.look(&reading, &mut threads).unwrap());
+    assert_eq!((looks, threads.1), ([None, Some(Stop::Asks)], true));
 }
