@@ -47,7 +47,7 @@ pub enum Stop {
     Spins,
     #[display("waited for a long time without writing anything, and was stopped")]
     Silent,
-    /// It took far more turns than its input needs.
+    /// It passed far more milestones than its input needs.
     #[display("was still going long after it should have finished")]
     PlaysOn,
     /// It wrote, or computed while writing, far more than its input needs.

@@ -14,14 +14,13 @@ const MAX_READ: u64 = 4 << 20;
 #[derive(Debug, Default)]
 pub struct Written {
     pub bytes: u64,
-    /// A rough count, good enough to tell a game from an endless one. Lines about waiting, of
-    /// which a right program may write any number, are not turns.
-    pub turns: usize,
+    /// A rough count, good enough to tell a long run from an endless one.
+    pub milestones: usize,
     read: BTreeMap<PathBuf, u64>,
 }
 
 impl Written {
-    pub fn update(&mut self, files: impl Iterator<Item = PathBuf>, turn_words: &[String]) {
+    pub fn update(&mut self, files: impl Iterator<Item = PathBuf>, milestone_words: &[String]) {
         self.bytes = 0;
         for file in files {
             let size = file.symlink_metadata().map_or(0, |it| it.len());
@@ -30,14 +29,14 @@ impl Written {
             if size > *read {
                 let bytes = read_from(&file, *read).unwrap_or_default();
                 *read += bytes.len() as u64;
-                self.count_turns(&String::from_utf8_lossy(&bytes), turn_words);
+                self.count_milestones(&String::from_utf8_lossy(&bytes), milestone_words);
             }
         }
     }
 
-    pub fn count_turns(&mut self, text: &str, turn_words: &[String]) {
-        let is_a_turn = |line: &&str| turn_words.iter().any(|word| line.contains(word));
-        self.turns += text.lines().filter(is_a_turn).count();
+    pub fn count_milestones(&mut self, text: &str, milestone_words: &[String]) {
+        let is_one = |line: &&str| milestone_words.iter().any(|word| line.contains(word));
+        self.milestones += text.lines().filter(is_one).count();
     }
 
     /// Whether it has made any file, even an empty one.

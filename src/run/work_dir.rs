@@ -59,8 +59,8 @@ impl Input {
     /// A test on these arguments and these lines of input, which may be of any length.
     pub fn test(arguments: Vec<String>, lines: Vec<String>) -> Self {
         let length = Length {
-            turn_words: Vec::new(),
-            turns: usize::MAX,
+            milestone_words: Vec::new(),
+            milestones: usize::MAX,
             bytes: 4 << 20,
             wordy_below: 0,
             sample_steps: None,
@@ -73,13 +73,13 @@ impl Input {
 /// How far a run on some input may go before it is taken to be endless.
 #[derive(Clone, Debug)]
 pub struct Length {
-    /// A line of output that holds any of these is one turn.
-    pub turn_words: Vec<String>,
-    /// More turns than any run takes.
-    pub turns: usize,
+    /// A line of output that holds any of these is a *milestone*: one step of the real work.
+    pub milestone_words: Vec<String>,
+    /// More milestones than any run takes.
+    pub milestones: usize,
     /// More output than most runs write. A wordy program is given more.
     pub bytes: u64,
-    /// If a run writes `bytes` in fewer turns than this, it may only be wordy.
+    /// If a run writes `bytes` in fewer milestones than this, it may only be wordy.
     pub wordy_below: usize,
     /// For a program that may rightly run for ever, how many steps of each schedule are looked at.
     pub sample_steps: Option<u64>,

@@ -30,7 +30,7 @@ impl Bench<'_> {
     /// The input that makes `offer`, for a run that is stopped once it is clearly under way.
     pub fn input(&self, offer: &Offer) -> Input {
         let mut input = self.mode.input(self.deck, offer);
-        input.length.turns = self.deck.cards().len();
+        input.length.milestones = self.deck.cards().len();
         input
     }
 

@@ -61,9 +61,10 @@ impl Native<'_> {
             ends_input: input.ends,
             files: Written::default(),
         };
-        let (cpu, wall, turns) = (program.launch.cpu, program.launch.wall, input.length.turns);
+        let (cpu, wall, milestones) =
+            (program.launch.cpu, program.launch.wall, input.length.milestones);
         let cut_short = (patience == Patience::Brief).then_some(BRIEF * scale);
-        let watchdog = Watchdog::new(Budget { scale, cpu, wall, cut_short, turns });
+        let watchdog = Watchdog::new(Budget { scale, cpu, wall, cut_short, milestones });
         let stop = process.watch(watchdog, &input.length, Some(held))?;
         let tail = process.unanswered().into_iter().find(|text| !text.trim().is_empty());
         let Process { child, dir, threads, .. } = process;
@@ -187,7 +188,7 @@ impl Process<'_> {
         let activity = self.child.meter.activity();
         // Only now is a prompt that came before the wait sure to have arrived.
         self.child.poll(Duration::ZERO)?;
-        self.files.update(self.dir.new_files(), &length.turn_words);
+        self.files.update(self.dir.new_files(), &length.milestone_words);
         let console = self.child.stdout().len() + self.child.stderr().len();
         Ok(Sample {
             gap,
@@ -195,7 +196,7 @@ impl Process<'_> {
             cpu: self.child.cpu(),
             wall: self.child.wall(),
             written: self.files.bytes + console as u64,
-            turns: self.files.turns,
+            milestones: self.files.milestones,
             has_files: self.files.has_files(),
             has_prompted: self.unanswered().iter().any(|text| !text.trim().is_empty()),
             is_owed_answers: self.dir.answers.are_owed(),

@@ -30,7 +30,7 @@ pub struct Budget {
     pub wall: Duration,
     /// How long it may wait once it has begun its job, if that is less.
     pub cut_short: Option<Duration>,
-    pub turns: usize,
+    pub milestones: usize,
 }
 
 impl Budget {
@@ -48,7 +48,7 @@ pub struct Sample {
     pub wall: Duration,
     /// Bytes on the console and in files.
     pub written: u64,
-    pub turns: usize,
+    pub milestones: usize,
     pub has_files: bool,
     /// Whether it has printed anything since its last answer.
     pub has_prompted: bool,
@@ -174,13 +174,13 @@ impl Watchdog {
     }
 
     fn spent_budget(&self, sample: &Sample) -> Option<Stop> {
-        let Budget { scale, wall, cut_short, turns, .. } = self.budget;
-        // A sleepy program would take minutes to play as many turns as a quick one is allowed.
-        let turns = turns / if self.waited > wall / 12 { 3 } else { 1 };
+        let Budget { scale, wall, cut_short, milestones, .. } = self.budget;
+        // A sleepy program would take minutes to pass as many milestones as a quick one is allowed.
+        let milestones = milestones / if self.waited > wall / 12 { 3 } else { 1 };
         let has_begun = sample.has_files || !sample.is_owed_answers;
         let is_cut_short =
             has_begun && cut_short.is_some_and(|it| self.waited - self.waited_to_start > it);
-        if sample.turns > turns {
+        if sample.milestones > milestones {
             Some(Stop::PlaysOn)
         } else if sample.written > MAX_OUTPUT * u64::from(scale) {
             Some(Stop::Floods)

@@ -84,9 +84,9 @@ impl<'a> Runner<'a> {
         let mut execution = self.execute(case, plan, length.bytes)?;
         if execution.stop == Stop::PlaysOn {
             let mut written = Written::default();
-            written.update(files_under(&execution.output), &length.turn_words);
-            written.count_turns(&execution.stdout, &length.turn_words);
-            if written.turns < length.wordy_below {
+            written.update(files_under(&execution.output), &length.milestone_words);
+            written.count_milestones(&execution.stdout, &length.milestone_words);
+            if written.milestones < length.wordy_below {
                 execution = self.execute(case, plan, WORDY_BYTES.max(length.bytes))?;
             }
         }

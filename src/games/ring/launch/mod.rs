@@ -275,8 +275,8 @@ impl<'a> LaunchMode<'a> {
         let own_words = discard.split_whitespace().filter(|word| !draw.contains(word));
         turn_words.extend(own_words.max_by_key(|word| word.len()).map(str::to_owned));
         Length {
-            turn_words,
-            turns: 10 * longest_game * deck.players(),
+            milestone_words: turn_words,
+            milestones: 10 * longest_game * deck.players(),
             bytes: BYTES_A_PLAYER * deck.players() as u64,
             wordy_below: ENDLESS_TURNS * deck.players(),
             sample_steps: None,

@@ -8,7 +8,7 @@ const BUDGET: Budget = Budget {
     cpu: Duration::from_secs(12),
     wall: Duration::from_secs(120),
     cut_short: None,
-    turns: 1000,
+    milestones: 1000,
 };
 
 /// A JVM that has had its answers and made its files, and is waiting.
@@ -18,7 +18,7 @@ const WAITING: Sample = Sample {
     cpu: Duration::ZERO,
     wall: Duration::ZERO,
     written: 0,
-    turns: 0,
+    milestones: 0,
     has_files: true,
     has_prompted: false,
     is_owed_answers: false,
@@ -114,9 +114,10 @@ fn spinning_is_counted_in_processor_time_whatever_the_load() {
 }
 
 #[test]
-fn too_many_turns_or_bytes_end_a_run() {
+fn too_many_milestones_or_bytes_end_a_run() {
     let stop = |program: fn(u32) -> Sample| first_action(BUDGET, RUNNING, program).0;
-    let playing = |look| Sample { written: look as u64, turns: 100 * look as usize, ..busy(look) };
+    let playing =
+        |look| Sample { written: look as u64, milestones: 100 * look as usize, ..busy(look) };
     assert_eq!(stop(playing), Action::Stop(Stop::PlaysOn));
     assert_eq!(
         stop(|look| Sample { written: (look as u64) << 20, ..busy(look) }),
