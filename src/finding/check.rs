@@ -166,10 +166,9 @@ checks! {
 }
 
 impl Check {
-    /// Whether `other` can fail merely because this has. A race can spoil any result at all.
+    /// Whether `other` can fail merely because this has.
     pub(crate) fn can_cause(self, other: Self) -> bool {
-        let is_a_result = other.row().needs != Evidence::Schedules;
-        self.row().causes.contains(&other) || self == Self::DataRace && is_a_result
+        self.row().causes.contains(&other)
     }
 
     /// The checks that are made from any of `evidence`, likeliest root cause first.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::mistakes::{self, Charge, Mistake, Roots};
-use crate::finding::{Check, Doubt, Finding, Outcome, Run};
+use crate::finding::{Check, Doubt, Ending, Finding, Outcome, Run};
 
 /// What a program's runs come to. Their order makes no difference to any check.
 pub struct Fold<'a> {
@@ -48,8 +48,15 @@ impl<'a> Fold<'a> {
     }
 
     pub fn conclusion(&self, check: Check) -> Conclusion<'a> {
-        let shown = self.runs.iter().filter_map(|run| self.shown_by(run, check));
-        shown.max().unwrap_or(Conclusion::Untested)
+        let shown = |run| self.shown_by(run, check);
+        let finished = self.runs.iter().filter(|run| run.ending == Some(Ending::Finished));
+        let is_tested =
+            self.runs.iter().any(|it| it.outcomes.passes(check) || it.outcomes.fails(check));
+        match finished.filter_map(shown).max() {
+            // More time would not help the runs that were stopped, if every finished one is blocked.
+            Some(blocked @ Conclusion::Blocked { .. }) if !is_tested => blocked,
+            _ => self.runs.iter().filter_map(shown).max().unwrap_or(Conclusion::Untested),
+        }
     }
 
     /// On how many cases a run failed `check`, on how many others one passed it, and how many bear

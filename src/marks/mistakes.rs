@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
 
 use crate::assignment::Points;
-use crate::finding::{Cause, Check, Finding, Origin, Run};
+use crate::finding::{Cause, Check, Finding, Origin, Outcome, Run};
 
 /// One thing that is wrong with a program, however many runs and checks show it.
 #[derive(Clone, Debug)]
@@ -44,10 +44,17 @@ impl Roots {
     pub fn of(runs: &[Run]) -> Self {
         let mut leads: BTreeMap<Cause, Option<Cause>> = BTreeMap::new();
         let errors = || runs.iter().filter(|it| it.counts()).flat_map(|it| it.outcomes.errors());
+        let outcomes = runs.iter().filter(|it| it.counts()).flat_map(|it| it.outcomes.all());
+        let passed =
+            BTreeSet::from_iter(outcomes.filter(|it| it.1 == Outcome::Pass).map(|it| it.0));
         for error in errors() {
+            // What a race spoils comes and goes, so it is not why a check never passes.
+            let is_credible =
+                |it: &Cause| !matches!(it, Cause::Race(_)) || passed.contains(&error.check);
+            let follows = error.follows.clone().filter(is_credible);
             // `None` is least, so a fault that ever shows by itself leads nowhere.
-            let lead = leads.entry(error.cause()).or_insert_with(|| error.follows.clone());
-            *lead = lead.take().min(error.follows.clone());
+            let lead = leads.entry(error.cause()).or_insert_with(|| follows.clone());
+            *lead = lead.take().min(follows);
         }
         if errors().any(|it| it.follows == Some(Cause::Unjoined)) {
             leads.insert(Cause::CutShort, Some(Cause::Unjoined));
@@ -79,6 +86,7 @@ pub fn gather(runs: &[Run], roots: &Roots, is_priced: impl Fn(Check) -> bool) ->
     let mut groups: BTreeMap<(bool, Cause), Vec<Showing<'_>>> = BTreeMap::new();
     let counted = || runs.iter().filter(|run| run.counts()).flat_map(|run| run.outcomes.errors());
     let failed = BTreeSet::from_iter(counted().map(|error| error.check));
+    let alone = BTreeSet::from_iter(counted().filter(|it| it.follows.is_none()).map(|it| it.check));
     let told = BTreeSet::from_iter(counted().flat_map(|it| [it.cause(), roots.of_error(it)]));
     for (place, run) in runs.iter().enumerate() {
         for finding in run.outcomes.findings() {
@@ -114,7 +122,13 @@ pub fn gather(runs: &[Run], roots: &Roots, is_priced: impl Fn(Check) -> bool) ->
             (true, true) if named == Check::Finishes && is_hang_disputed => {
                 Charge::Disputed("every schedule hangs where a run on real threads finishes")
             }
-            (true, true) => Charge::Under(priced),
+            // A final pile that is wrong for no reason that we saw may well come of the same join.
+            (true, true) => Charge::Under(
+                cause
+                    .check()
+                    .filter(|&it| cause == Cause::Unjoined && alone.contains(&it) && is_priced(it))
+                    .unwrap_or(priced),
+            ),
         };
         let (own, results): (Vec<Showing<'_>>, Vec<_>) =
             group.iter().partition(|it| it.1.check == named);
@@ -154,7 +168,13 @@ fn tell(
 ) -> Option<Mistake> {
     let &(run, finding) = own.iter().min_by_key(|&&(run, it)| {
         let (labels, run) = (std::cmp::Reverse(it.labels.len()), &runs[run]);
-        (it.cause() != cause, it.steps.is_empty(), labels, run.picture.is_none())
+        (
+            it.cause() != cause,
+            it.follows.as_ref().is_some_and(|it| *it != cause),
+            it.steps.is_empty(),
+            labels,
+            run.picture.is_none(),
+        )
     })?;
     let mut finding = finding.clone();
     // One result for each check, from the same run if that has it.

@@ -326,3 +326,37 @@ fn work_that_ends_on_few_decks_is_listed_for_review() {
     let review = mark([sound("a"), endless("b"), endless("c")]).result.review;
     assert_eq!(review, ["it ends on only 1 of 3 decks, so what passed was little tested"]);
 }
+
+#[test]
+fn a_race_is_not_why_a_check_never_passes() {
+    let spoilt = error(DrawOrder).following(Cause::Race("pile".into()));
+    let marked = mark([showing("a", [race("pile"), spoilt])]);
+    assert_eq!([DrawOrder, DataRace].map(|it| marked.of(it)), [Failed; 2]);
+    assert!(marked.mistakes.iter().all(|it| it.finding.notes.is_empty()));
+}
+
+#[test]
+fn a_missing_join_costs_nothing_more_where_the_final_piles_are_wrong_anyway() {
+    let too_soon = showing("a", [race("pile").following(Cause::Unjoined)]);
+    assert_eq!(mark([too_soon.clone(), sound("b")]).lost(), [DataRace]);
+    assert_eq!(mark([too_soon, showing("b", [error(FinalPile)])]).lost(), [FinalPile]);
+}
+
+#[test]
+fn a_fault_that_blocks_every_finished_run_outranks_the_runs_that_were_stopped() {
+    let unwritten = Outcome::blocked(Check::Files, "no player wrote anything");
+    let no_files = Outcomes::new([error(Check::Files)]).with([FinalPile], &unwritten);
+    let mut runs = vec![run("a", Ending::Finished, no_files), doubted("b", Doubt::Grave)];
+    runs.push(Run::not_made([FinalPile], "it takes too many steps"));
+    assert_eq!([FinalPile, Finishes].map(|it| mark(runs.clone()).of(it)), [Blocked, Undecided]);
+    runs.push(sound("c"));
+    assert_eq!(mark(runs).of(FinalPile), Undecided);
+}
+
+#[test]
+fn a_mistake_is_shown_from_a_run_in_which_it_follows_from_nothing() {
+    let too_soon = showing("a", [race("pile").following(Cause::Unjoined).note("early")]);
+    let spoilt = error(Finishes).following(Cause::Race("pile".into()));
+    let marked = mark([too_soon, showing("b", [race("pile"), spoilt])]);
+    assert_eq!((marked.mistakes.len(), marked.mistakes[0].run), (1, 1));
+}

@@ -3,10 +3,10 @@
 use std::io;
 
 use super::execution::Execution;
-use super::threading::{Moment, Threading};
+use super::threading::Threading;
 use super::work_dir::Input;
 use crate::finding::{Cause, Check, Run, Severity};
-use crate::schedule::Output;
+use crate::schedule::{Output, Race};
 
 /// One input on which every back end runs the program.
 #[derive(Clone, Debug)]
@@ -63,8 +63,13 @@ pub trait Judge {
         false
     }
 
-    /// The earlier fault that a data race follows from, given the moment of its reading side.
-    fn cause_of_race(&self, _threading: &Threading, _read: Moment) -> Option<Cause> {
+    /// Whether a race like this one, once it has struck, can be why `check` fails.
+    fn can_spoil(&self, _race: &Race, _check: Check) -> bool {
+        true
+    }
+
+    /// The earlier fault that a data race follows from.
+    fn cause_of_race(&self, _threading: &Threading, _race: &Race) -> Option<Cause> {
         None
     }
 }

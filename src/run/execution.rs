@@ -41,7 +41,7 @@ pub enum Stop {
     Asks,
     #[display("is stuck: every thread waits, and none is left to wake the others")]
     Deadlock,
-    #[display("is spinning: its threads wait in loops for a change that none of them will make")]
+    #[display("is spinning: a loop waits for a change that no thread will make")]
     BusyWaits,
     #[display("is spinning: it keeps a processor busy and writes nothing")]
     Spins,

@@ -61,13 +61,10 @@ impl Execution {
             (Stop::Deadlock, Some(Doing::Pooled)) => {
                 "call `shutdown()` on the executor once its tasks have been submitted"
             }
-            (Stop::Deadlock, Some(Doing::Waiting(_))) => {
-                "when the work is over, is every waiting thread woken, even one that is only just \
-                 about to wait?"
-            }
-            (Stop::BusyWaits, _) => "does each waiting loop also check whether the work is over?",
+            (Stop::BusyWaits, _) => "which thread should end that loop, and can that still happen?",
             (Stop::Deadlock | Stop::Silent, _) => {
-                "for each thread that waits, which other thread should wake it, and can that still happen?"
+                "which thread should wake each one that waits? Can it fail to, or do so just \
+                 before the wait begins?"
             }
             (Stop::Spins | Stop::PlaysOn | Stop::Floods, _) => {
                 "what ends the loop that is still running, and can that still happen?"

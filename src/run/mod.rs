@@ -30,5 +30,5 @@ pub use prober::Prober;
 pub use program::{Program, is_document};
 pub use scheduled::{Order, Replay, Scheduled, Scheduler, Stage};
 pub use settings::Launch;
-pub use threading::{Deed, Moment, Threading};
+pub use threading::{Deed, Threading};
 pub use work_dir::{Answers, FOLDER, Input, Length, MAX_TYPED_LINES, WORK};

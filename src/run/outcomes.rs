@@ -2,7 +2,7 @@
 
 use super::case::Judge;
 use super::execution::{Execution, Stop};
-use crate::finding::{Check, Doubt, Finding, Outcome, Outcomes, Severity};
+use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Outcomes, Severity};
 
 const MAY_BE_SLOW: &str = "the program was still going when its time ran out, and may only be slow";
 const NEEDS_A_TIME_OUT: &str =
@@ -19,12 +19,14 @@ impl Execution {
     ) -> Outcomes {
         let Some(threading) = &self.threading else { return self.with_ending(found, fault) };
         let races = threading.races(!judge.judges_ties());
-        let struck = races.iter().find(|race| race.has_struck);
+        let struck = || races.iter().filter(|it| it.race.has_struck);
         let mut fault = fault.or_else(|| threading.hidden_hang.clone());
         for error in found.iter_mut().chain(&mut fault).filter(|it| it.is_error()) {
             if threading.analysis.outlasted_limit {
                 *error = error.clone().into_warning().note(NEEDS_A_TIME_OUT);
-            } else if let Some(race) = struck.filter(|_| Check::DataRace.can_cause(error.check)) {
+            } else if matches!(error.follows, None | Some(Cause::CutShort))
+                && let Some(race) = struck().find(|it| judge.can_spoil(&it.race, error.check))
+            {
                 error.follows = Some(race.finding.cause());
             }
         }
@@ -33,7 +35,7 @@ impl Execution {
                 true => Severity::Error,
                 false => judge.severity(Check::DataRace),
             },
-            follows: race.read.and_then(|read| judge.cause_of_race(threading, read)),
+            follows: judge.cause_of_race(threading, &race.race),
             ..race.finding.clone()
         }));
         let severity = judge.severity(Check::BusyWait);

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::execution::Frame;
 use crate::finding::Finding;
-use crate::schedule::{Action, Analysis, History, Hold, Line, Sites, Touch};
+use crate::schedule::{Action, Analysis, Harm, History, Hold, Line, Op, Race, Sites, Touch};
 
 /// The most variables that one run reports. Mending these usually mends the rest.
 const MAX_VARIABLES: usize = 4;
@@ -35,20 +35,7 @@ pub struct Threading {
 #[derive(Debug)]
 pub struct DataRace {
     pub finding: Finding,
-    /// Whether the accesses really came between each other, so that anything after may be wrong.
-    pub has_struck: bool,
-    /// Whether all that it shows is that two threads passed one test before either set it.
-    pub is_a_stale_test: bool,
-    /// When the side that only reads did so, if there is such a side.
-    pub read: Option<Moment>,
-}
-
-/// A point in one thread's life.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment {
-    pub thread: usize,
-    /// How many lines of text all the threads had made by then.
-    pub lines: usize,
+    pub race: Race,
 }
 
 /// One thing that a thread did to a variable or a collection.
@@ -68,8 +55,18 @@ impl Threading {
     /// The worst race on each of the first few variables, the worst first.
     pub(super) fn races(&self, with_stale_tests: bool) -> Vec<&DataRace> {
         let mut causes = BTreeSet::new();
-        let races = self.races.iter().filter(|it| with_stale_tests || !it.is_a_stale_test);
+        let races =
+            self.races.iter().filter(|it| with_stale_tests || it.race.harm != Harm::StaleTest);
         races.filter(|it| causes.insert(it.finding.cause())).take(MAX_VARIABLES).collect()
+    }
+
+    /// Whether any race changed what this very run did.
+    pub fn was_struck(&self) -> bool {
+        self.races.iter().any(|it| it.race.has_struck)
+    }
+
+    pub fn have_all_ended(&self) -> bool {
+        self.history.events.iter().filter(|it| it.op == Op::End).count() >= self.threads()
     }
 
     pub fn history(&self) -> &History {

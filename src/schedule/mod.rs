@@ -31,7 +31,7 @@ mod windows;
 mod tests;
 
 pub use analysis::{Analysis, Fate};
-pub use event::Reason;
+pub use event::{Op, Reason};
 pub use explain::{TraceStep, explain};
 pub use history::{AppliedDelay, Crash, Exit, History, Line, Stop, Thread, Touch};
 pub use linearizability::{Operation, is_linearizable};

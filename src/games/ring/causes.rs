@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::config::Ring;
+use super::judge_run::speaks_of_a_win;
 use super::transcript::{Event, Files, PlayerHistory, Transcript, drawers};
 use crate::finding::{Cause, Check, Ending, Finding};
-use crate::run::{Crash, Moment, Threading};
+use crate::run::{Crash, Threading};
+use crate::schedule::{Access, Harm, Race};
 
 /// The checks that a game's last lines can fail, if they are written while it is still going on.
 const OF_THE_RECORD: [Check; 6] =
     [Check::Files, Check::Format, Check::Turn, Check::Hand, Check::Causality, Check::FinalPile];
 
-/// Traces the faults of the record to a missing join, if the run wrote its ending too soon.
+/// Traces the faults of the record to a missing join, if the run wrote its ending too soon. If it
+/// did not, a race that struck is a likelier cause than one that the files only hint at.
 pub fn trace_to_the_join(
     ring: &Ring,
     threading: &Threading,
@@ -20,11 +23,16 @@ pub fn trace_to_the_join(
 ) {
     let may_follow = |it: &Finding| {
         let is_a_crash = matches!(it.cause, Some(Cause::Statement(_)));
-        it.is_error() && (OF_THE_RECORD.contains(&it.check) || is_a_crash)
+        OF_THE_RECORD.contains(&it.check) || it.is_error() && is_a_crash
     };
-    if found.iter().any(|it| may_follow(it)) && ends_too_soon(ring, threading, ending) {
-        for error in found.iter_mut().filter(|it| may_follow(it)) {
-            error.follows = Some(Cause::Unjoined);
+    let is_suspect =
+        found.iter().any(|it| may_follow(it) && (it.is_error() || it.follows.is_some()));
+    let is_too_soon = is_suspect && ends_too_soon(ring, threading, ending);
+    for finding in found.iter_mut().filter(|it| may_follow(it)) {
+        if is_too_soon {
+            finding.follows = Some(Cause::Unjoined);
+        } else if threading.was_struck() {
+            finding.follows.take_if(|it| *it == Cause::Unjoined);
         }
     }
 }
@@ -57,18 +65,41 @@ fn ends_too_soon(ring: &Ring, threading: &Threading, ending: Ending) -> bool {
         || histories().any(|it| it.late_move.is_some() || last_move(it) > Some(begins))
 }
 
-/// A thread that reads a collection while a player changes it, and takes no turn after that, is
-/// writing the ending too soon. To copy out a player's line is not to take a turn.
-pub fn of_race(ring: &Ring, threading: &Threading, read: Moment) -> Option<Cause> {
-    let (mut of_others, mut later) = (BTreeSet::new(), Vec::new());
-    for (at, line) in threading.lines().iter().enumerate() {
-        if line.thread != read.thread {
-            of_others.insert(line.text.as_str());
-        } else if at >= read.lines && !of_others.contains(line.text.as_str()) {
-            later.push(line.text.as_str());
+/// A thread that takes no more turns, and uses a collection while a player does, is writing the
+/// ending too soon. To copy out a player's line is not to take a turn.
+pub fn of_race(ring: &Ring, threading: &Threading, race: &Race) -> Option<Cause> {
+    let is_closing = |access: &Access| {
+        let (mut of_others, mut later, mut is_won) = (BTreeSet::new(), Vec::new(), false);
+        for line in threading.lines() {
+            is_won = is_won
+                || access.writes && line.event <= access.event && speaks_of_a_win(&line.text);
+            if line.thread != access.thread {
+                of_others.insert(line.text.as_str());
+            } else if line.event > access.event && !of_others.contains(line.text.as_str()) {
+                later.push(line.text.as_str());
+            }
         }
+        (!access.writes || is_won) && drawers(&later, &ring.layout).iter().all(Option::is_none)
+    };
+    // What a player changes may be its last discard.
+    let mut sides = race.accesses.iter().filter(|it| !it.writes || it.thread == 0);
+    (race.harm == Harm::Restructured && sides.any(is_closing)).then_some(Cause::Unjoined)
+}
+
+/// A race on the cards can spoil what is drawn, held and left, and one on a flag can spoil who
+/// wins. No race makes a player follow the wrong rule, deal wrongly or leave out a discard.
+pub fn can_spoil(race: &Race, check: Check) -> bool {
+    use Check::*;
+    let [one, other] = race.accesses;
+    match check {
+        Finishes | Files | Format => true,
+        OneWinner => race.object.is_none(),
+        // The two players at a pile do different things to it, and rival winners do the same.
+        DrawOrder | Causality | FinalPile | Hand | FalseWin => {
+            race.object.is_some() || one.site != other.site
+        }
+        _ => false,
     }
-    drawers(&later, &ring.layout).iter().all(Option::is_none).then_some(Cause::Unjoined)
 }
 
 /// What a game that nobody won follows from, if a fault in its play can keep a game from ending.

@@ -3,12 +3,18 @@
 //! The statement that logged a move is seldom the one that made it. So this looks among what the
 //! same thread did, round about that line, for the deed that the check is about.
 
-use crate::finding::{Check, Finding};
+use foldhash::HashSet;
+
+use super::judge::Judged;
+use crate::finding::{Cause, Check, Finding};
 use crate::run::{Deed, Threading};
 use crate::schedule::{Action, Line};
 
+/// A deed, and what to say of it.
+type Culprit<'a> = Option<(Deed<'a>, String)>;
+
 /// Adds to a finding on the output the source that is behind it, if the run shows that.
-pub fn show(threading: &Threading, finding: Finding) -> Finding {
+pub fn show(threading: &Threading, game: &Judged<'_>, mut finding: Finding) -> Finding {
     let is_on_source = finding.labels.iter().any(|label| label.file.ends_with(".java"));
     let at_fault = finding.labels.first().filter(|_| !is_on_source);
     let Some(line) = at_fault.and_then(|label| threading.origin(&label.text)) else {
@@ -18,20 +24,30 @@ pub fn show(threading: &Threading, finding: Finding) -> Finding {
     let is_theirs =
         threading.lines().iter().all(|it| it.text != line.text || it.thread == line.thread);
     let name = if is_theirs { threading.name(line.thread) } else { "the program".to_owned() };
-    match (deed(threading, &finding, line, &name), threading.frame(line.site)) {
-        (Some((deed, note)), _) => deed.frame.show(finding, note),
-        (None, Some(frame)) => frame.show(finding, format!("{name} wrote that line here")),
-        (None, None) => finding,
+    let (culprit, shows_logging) = match finding.check {
+        _ if !finding.is_error() => (None, finding.check != Check::Deal),
+        _ if finding.follows == Some(Cause::Unjoined) => (joining(threading, line), true),
+        Check::Deal => (dealing(threading, game.has_right_hands()), false),
+        Check::Ring if game.is_miswired() => (wiring(threading, game.turns().len()), false),
+        check => {
+            let culprit = playing(threading, check, line, &name);
+            let is_a_choice = matches!(check, Check::DrawOrder | Check::Strategy | Check::Hoarding);
+            let shows_logging = culprit.is_none() && !is_a_choice;
+            (culprit, shows_logging)
+        }
+    };
+    if let Some((deed, note)) = culprit {
+        finding = deed.frame.show(finding, note);
+    }
+    match threading.frame(line.site).filter(|_| shows_logging) {
+        Some(frame) => frame.show(finding, format!("{name} wrote that line here")),
+        None => finding,
     }
 }
 
-fn deed<'a>(
-    threading: &'a Threading,
-    finding: &Finding,
-    line: &Line,
-    name: &str,
-) -> Option<(Deed<'a>, String)> {
-    let deeds = if finding.is_error() { threading.deeds(line.thread) } else { Vec::new() };
+/// The deed of the player that wrote `line`, round about then, which `check` is about.
+fn playing<'a>(threading: &'a Threading, check: Check, line: &Line, name: &str) -> Culprit<'a> {
+    let deeds = threading.deeds(line.thread);
     let (before, after) = deeds.split_at(deeds.partition_point(|deed| deed.at < line.event));
     // What the thread did since its last line, and until its next.
     let marks =
@@ -39,46 +55,95 @@ fn deed<'a>(
     let since = marks().filter(|&at| before.last().is_some_and(|it| at <= it.at)).max();
     let until = marks().find(|&at| after.first().is_some_and(|it| at > it.at));
     let mut just_before = before.iter().filter(|deed| Some(deed.at) >= since);
-    let just_after = after.iter().take_while(|deed| until.is_none_or(|at| deed.at < at));
+    let mut just_after = after.iter().take_while(|deed| until.is_none_or(|at| deed.at < at));
 
-    let leaves_the_hand = |deed: &&Deed<'_>| !deed.is_shared && removes(deed);
-    let (deed, note) = match finding.check {
-        Check::Deal => return dealing(threading),
+    let (deed, note) = match check {
         Check::DrawOrder | Check::Causality => {
-            (before.iter().rfind(|it| it.is_shared && removes(it))?, "takes the card from its pile")
+            let mut nearby = before.iter().rev().chain(just_after);
+            (nearby.find(|it| it.is_shared && removes(it))?, "takes the card from its pile")
         }
         Check::Strategy | Check::Hoarding | Check::Hand => {
-            let nearest = deeds.iter().filter(leaves_the_hand);
-            (
-                nearest.min_by_key(|it| it.at.abs_diff(line.event))?,
-                "takes its discard from its hand",
-            )
+            let replaces =
+                |it: &Deed<'_>| calls(it, &["set"]) || *it.action == Action::WriteElement;
+            let changes = deeds.iter().filter(|it| !it.is_shared && (removes(it) || replaces(it)));
+            let nearest = changes.min_by_key(|it| (!removes(it), it.at.abs_diff(line.event)))?;
+            (nearest, "takes its discard from its hand")
         }
         Check::MissedWin | Check::FalseWin => {
             (just_before.find(|it| !it.is_shared && looks(it))?, "looks at its hand just before")
         }
         Check::Turn => {
             let is_a_test = |it: &&Deed<'_>| it.is_shared && matches!(it.action, Action::Read(_));
-            (just_after.into_iter().find(is_a_test)?, "reads this next, and does not end its turn")
+            (just_after.find(is_a_test)?, "reads this next, and does not end its turn")
         }
         _ => return None,
     };
     Some((*deed, format!("{name} {note}")))
 }
 
-/// Where the deck is shuffled or, failing that, where the first card of a hand is taken from it.
-fn dealing(threading: &Threading) -> Option<(Deed<'_>, String)> {
+/// Where the players are waited for too late, or too briefly, or else where they are started.
+fn joining<'a>(threading: &'a Threading, line: &Line) -> Culprit<'a> {
+    let main = threading.deeds(0);
+    let last = |verbs| {
+        main.iter().rfind(|it| it.action.method().is_some_and(|it| <[&str]>::contains(verbs, &it)))
+    };
+    let (deed, note) = match last(&["join", "awaitTermination"]) {
+        Some(join) if line.thread > 0 || join.at >= line.event => {
+            (join, "the players may not all have stopped until after this")
+        }
+        Some(join) => (join, "this does not wait for every player to stop"),
+        None => {
+            (last(&["start", "execute", "submit"])?, "the players are started here, and not joined")
+        }
+    };
+    Some((*deed, note.to_owned()))
+}
+
+/// All that the players did.
+fn play(threading: &Threading) -> Vec<Deed<'_>> {
+    (1..threading.threads()).flat_map(|thread| threading.deeds(thread)).collect()
+}
+
+/// Where the deck is shuffled or, failing that, where the first card of a hand is taken from it. If
+/// the hands are right, it is the first card of a pile.
+fn dealing(threading: &Threading, of_piles: bool) -> Culprit<'_> {
     let set_up = threading.deeds(0);
     if let Some(shuffle) = set_up.iter().find(|deed| deed.action.method() == Some("shuffle")) {
         return Some((*shuffle, "the cards are shuffled here".to_owned()));
     }
-    let played = (1..threading.threads()).flat_map(|thread| threading.deeds(thread));
-    let hands =
-        Vec::from_iter(played.filter(|it| !it.is_shared && removes(it)).map(|it| it.object));
-    let dealt = set_up.iter().position(|it| adds(it) && hands.contains(&it.object))?;
+    let taken = play(threading).into_iter().filter(|it| it.is_shared == of_piles && removes(it));
+    let dealt_to = HashSet::from_iter(taken.map(|it| it.object));
+    let dealt = set_up.iter().position(|it| adds(it) && dealt_to.contains(&it.object))?;
     let mut earlier = set_up[..dealt].iter().rev();
-    let taken = earlier.find(|it| (looks(it) || removes(it)) && !hands.contains(&it.object))?;
-    Some((*taken, "the hands are dealt from here".to_owned()))
+    let taken = earlier.find(|it| (looks(it) || removes(it)) && !dealt_to.contains(&it.object))?;
+    Some((*taken, format!("the {} are dealt from here", if of_piles { "piles" } else { "hands" })))
+}
+
+/// Where a player's piles are picked from a list that no player changes: by the main thread, two
+/// at a time for each of so many `players`, or else by the players as they play.
+fn wiring(threading: &Threading, players: usize) -> Culprit<'_> {
+    let (set_up, play) = (threading.deeds(0), play(threading));
+    let changes = play.iter().filter(|it| adds(it) || removes(it) || it.action.writes());
+    let changed = HashSet::from_iter(changes.map(|it| it.object));
+    let picks = |it: &Deed<'_>| {
+        (calls(it, &["get"]) || *it.action == Action::ReadElement) && !changed.contains(&it.object)
+    };
+    let together = set_up.chunk_by(|a, b| picks(a) && picks(b) && a.object == b.object);
+    let pairs = together.flat_map(|it| it.chunks_exact(2));
+    let pairs = Vec::from_iter(pairs.filter(|it| !std::ptr::eq(it[0].frame, it[1].frame)));
+    let deed = match pairs.last() {
+        Some(pair) if pairs.len() == players => pair[0],
+        _ => {
+            let before_a_move = |it: &&[Deed<'_>]| {
+                it[1..].iter().any(|it| it.is_shared && changed.contains(&it.object))
+            };
+            play.windows(3)
+                .filter(before_a_move)
+                .map(|it| it[0])
+                .find(|it| it.is_shared && picks(it))?
+        }
+    };
+    Some((deed, "a player's pile is picked here".to_owned()))
 }
 
 fn calls(deed: &Deed<'_>, verbs: &[&str]) -> bool {

@@ -17,8 +17,8 @@ use crate::finding::{
     Cause, Check, Doubt, Ending, Evidence, Finding, Outcome, Outcomes, Run, Severity, StudentResult,
 };
 use crate::games::{Examination, Game};
-use crate::run::{Case, Execution, Input, Judge, Moment, Prober, Stop, Threading};
-use crate::schedule::Output;
+use crate::run::{Case, Execution, Input, Judge, Prober, Stop, Threading};
+use crate::schedule::{Output, Race};
 
 /// The most runs that are made to see how a program sets up its games.
 const SURVEY_RUNS: usize = 3;
@@ -133,10 +133,19 @@ impl<'a> RingExamination<'a> {
         let case = |(name, Fixture { deck, hidden, .. }): (String, &Fixture)| Case {
             is_hidden: *hidden,
             name,
-            input: self.mode.input(deck, &deck.into()),
+            input: self.mode.input(deck, &(&self.stacked(deck)).into()),
             salt: deck.cards().iter().map(|card| card.0).collect(),
         };
         self.named().map(case).collect()
+    }
+
+    /// `deck`, in the order from which this program's way of dealing gives the game that the deck
+    /// was made for.
+    fn stacked(&self, deck: &Deck) -> Deck {
+        // The usual deck stays as it is, to show the wrong deal on cards that the student has.
+        let dealing =
+            self.convention.and_then(|it| it.dealing).filter(|_| *deck != self.usual.deck);
+        dealing.and_then(|it| it.stack(deck, &self.ring.rules)).unwrap_or_else(|| deck.clone())
     }
 
     /// Each fixture, and the name of its case. A program that makes its own deck plays as many
@@ -153,12 +162,14 @@ impl Judge for RingExamination<'_> {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
         let named = self.named().find(|(name, _)| *name == case.name);
         let (_, fixture) = named.ok_or_else(|| io::Error::other("there is no such deck"))?;
+        let deck = &self.stacked(&fixture.deck);
         let dealt = match self.plays {
             Plays::OwnDeck => Dealt::Own { players: fixture.deck.players() },
-            _ => Dealt::From(&fixture.deck, self.convention),
+            _ => Dealt::From(deck, self.convention),
         };
         let Self { ring, keeps_in_step, .. } = *self;
-        let mut run = Played { ring, dealt, execution, keeps_in_step }.judge(&case.name, self)?;
+        let mut run = Played { ring, dealt, meant: &fixture.deck, execution, keeps_in_step }
+            .judge(&case.name, self)?;
         if let (Plays::Ours(usual), true) = (self.plays, run.outcomes.has_errors())
             && let Some(refused) = refusal::wrong_start(ring, &usual.deck, &fixture.deck, execution)
         {
@@ -177,8 +188,12 @@ impl Judge for RingExamination<'_> {
         true
     }
 
-    fn cause_of_race(&self, threading: &Threading, read: Moment) -> Option<Cause> {
-        causes::of_race(self.ring, threading, read)
+    fn can_spoil(&self, race: &Race, check: Check) -> bool {
+        causes::can_spoil(race, check)
+    }
+
+    fn cause_of_race(&self, threading: &Threading, race: &Race) -> Option<Cause> {
+        causes::of_race(self.ring, threading, race)
     }
 
     fn roles(&self, lines: &[&str]) -> Vec<Option<String>> {
@@ -199,6 +214,11 @@ impl Examination for RingExamination<'_> {
     fn conclude(&self, work: &Path, result: &mut StudentResult) -> io::Result<()> {
         result.notes.extend(self.mode.note().map(str::to_owned));
         result.notes.extend(self.mode.withheld());
+        let is_stacked = self.ring.fixtures.iter().any(|it| self.stacked(&it.deck) != it.deck);
+        result.notes.extend(is_stacked.then(|| {
+            let usual = &self.usual.name;
+            format!("every deck but `{usual}` was put in the order that suits the program's way of dealing, so that it tests what it was made to")
+        }));
         let made = |folder| format!("the folder `{folder}` was made for the program to write in");
         result.notes.extend(self.probe.folders_used.iter().map(made));
         let tries_input = result.evidence.contains(&Evidence::BadInput);

@@ -9,7 +9,7 @@ use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
 use super::{causes, culprit, standstill, threads};
 use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
-use crate::run::{Execution, Judge, Stop};
+use crate::run::{Execution, Judge, Stop, Threading};
 use crate::util::disk::files_under;
 
 /// A game that was stopped before any player had made this many turns is not shown to be endless.
@@ -39,6 +39,8 @@ pub fn judge_files(ring: &Ring, name: &str, dealt: Dealt<'_>, folder: &Path) -> 
 pub struct Played<'a> {
     pub ring: &'a Ring,
     pub dealt: Dealt<'a>,
+    /// The assignment's deck whose game this was meant to be.
+    pub meant: &'a Deck,
     pub execution: &'a Execution,
     /// Whether the program's players are known to wait for each other's turns.
     pub keeps_in_step: bool,
@@ -60,9 +62,9 @@ impl Played<'_> {
             found.iter_mut().take(1).for_each(|it| it.notes.extend(execution.tail_note()));
         }
         if let Some(threading) = &execution.threading {
-            found = found.into_iter().map(|it| culprit::show(threading, it)).collect();
             let mut all = Vec::from_iter(found.iter_mut().chain(&mut fault));
             causes::trace_to_the_join(ring, threading, ending, &mut all);
+            found = found.into_iter().map(|it| culprit::show(threading, &game, it)).collect();
             found.extend(self.keeps_in_step.then(|| threads::lock_step(ring, threading)).flatten());
         }
 
@@ -151,7 +153,7 @@ impl Played<'_> {
         let plays_on = self.execution.ending() == Ending::Endless
             || crashes.is_empty() && *stop == Stop::Spins;
         let is_proved =
-            || matches!(self.dealt, Dealt::From(deck, _) if self.ring.always_ends(deck));
+            || matches!(self.dealt, Dealt::From(..)) && self.ring.always_ends(self.meant);
         plays_on && !game.is_decided() && !is_proved()
     }
 }
@@ -174,6 +176,10 @@ fn blame_the_ending(found: &mut [Finding], so_far: &Judged<'_>, execution: &Exec
             (None, Some(kept)) => {
                 let died = format!("a task died of {}, which its `Future` kept", kept.class());
                 kept.frames.iter().take(1).fold(short, |it, frame| frame.show(it, &died))
+            }
+            // Every thread was seen to end, so no join would have helped.
+            (None, None) if execution.threading.as_ref().is_some_and(Threading::have_all_ended) => {
+                short.following(Cause::breach_of(Check::Files))
             }
             (None, None) => short,
         };

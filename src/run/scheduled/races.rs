@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::stage::Stage;
 use crate::finding::{Cause, Check, Finding, Severity};
-use crate::run::threading::{DataRace, Moment};
+use crate::run::threading::DataRace;
 use crate::schedule::{Access, Action, Harm, History, Race, Sites};
 
 /// The worst races on each variable, the worst first. One that lies wholly in the instructor's code
@@ -19,19 +19,11 @@ pub fn of(stage: &Stage<'_>, history: &History, races: &[Race]) -> Vec<DataRace>
     });
     let mut worst: Vec<DataRace> = Vec::new();
     for (variable, race) in races {
-        let (cause, is_a_stale_test) =
-            (Cause::Race(variable.clone()), race.harm == Harm::StaleTest);
-        if worst.iter().any(|it| it.finding.cause() == cause && !it.is_a_stale_test) {
-            continue;
+        let cause = Cause::Race(variable.clone());
+        if !worst.iter().any(|it| it.finding.cause() == cause && it.race.harm != Harm::StaleTest) {
+            let finding = finding(stage, history, race, &variable).caused_by(cause);
+            worst.push(DataRace { finding, race: race.clone() });
         }
-        let reader = race.accesses.iter().find(|it| !it.writes && race.harm == Harm::Restructured);
-        let lines = |it: &Access| history.lines.partition_point(|line| line.event <= it.event);
-        worst.push(DataRace {
-            finding: finding(stage, history, race, &variable).caused_by(cause),
-            has_struck: race.has_struck,
-            is_a_stale_test,
-            read: reader.map(|it| Moment { thread: it.thread, lines: lines(it) }),
-        });
     }
     worst
 }

@@ -117,6 +117,16 @@ impl Judged<'_> {
         search::is_telling(&self.table()).then_some(Convention { dealing, wiring })
     }
 
+    /// Whether the cards go through other piles than they should, whatever the lines say.
+    pub fn is_miswired(&self) -> bool {
+        self.play.setup.wiring != Convention::RIGHT.wiring
+    }
+
+    /// Whether each player starts from the hand that the deck gives it.
+    pub fn has_right_hands(&self) -> bool {
+        self.play.has_right_hands
+    }
+
     pub fn picture(&self) -> Option<Picture> {
         scenes::picture(&self.table(), &self.play, &self.findings)
     }

@@ -25,6 +25,8 @@ pub struct Play {
     pub claimed: Vec<bool>,
     /// Whether any line says who won.
     pub decided: bool,
+    /// Whether each player starts from the hand that the deck gives it.
+    pub has_right_hands: bool,
     /// Whether lines number the piles from 0.
     pub piles_from_zero: bool,
     /// The piles that the moves leave empty, or that cannot be followed to the end.
@@ -98,7 +100,19 @@ impl Play {
 
         let (winner, emptied) = (claims.winner(), evidence.emptied());
         let claimed = table.seats().map(|seat| claims.claimed(seat)).collect();
-        Self { findings, setup, played, winner, claimed, decided, piles_from_zero, emptied }
+        let has_right_hands =
+            deck.is_some_and(|it| it.deal().hands.into_iter().map(Some).eq(setup.hands.clone()));
+        Self {
+            has_right_hands,
+            findings,
+            setup,
+            played,
+            winner,
+            claimed,
+            decided,
+            piles_from_zero,
+            emptied,
+        }
     }
 
     pub fn errors(&self) -> usize {

@@ -107,7 +107,9 @@ impl<'a> Format<'a> {
             .filter(|_| line == Line::Pile)
             .map(|listed| &listed.listing.cards);
         let values = self.values(seat, line);
-        let winner = slip.number.filter(|_| line == Line::Informed).unwrap_or(values.winner);
+        let named = slip.number.filter(|_| line == Line::Informed);
+        let winner =
+            named.map_or(values.winner, |it| it.saturating_add(1 - self.table.first_player));
         let expected = self
             .layout
             .line(line, Values { cards: listed.unwrap_or(&slip.cards), winner, ..values })?;

@@ -10,8 +10,14 @@ use crate::games::ring::transcript::{Move, MoveKind};
 /// The finding, if any, and whether the lines number the piles from 0.
 pub fn judge(table: &Table<'_>, wiring: Wiring) -> (Option<Finding>, bool) {
     let is_right = |first: u64| misnamed(table, first).next().is_none();
+    let names = |pile: u64| {
+        let turns = table.players.iter().filter_map(|player| player.turns().next());
+        turns.flat_map(|it| [it.draw, it.discard]).any(|it| it.pile.is_some_and(|it| it.0 == pile))
+    };
     let from_zero = !is_right(1)
-        && (table.first_player == 0 || is_right(0) && may_count_from_zero(table, wiring));
+        && (table.first_player == 0
+            || names(0) && !names(table.size() as u64)
+            || is_right(0) && may_count_from_zero(table, wiring));
     let finding = match misnamed(table, u64::from(!from_zero)).next() {
         Some((player, moved, right)) => Some(by_name(table, player, &moved, right, wiring)),
         None => by_flow(table, wiring),

@@ -1,7 +1,7 @@
 //! The few ways of dealing that have a name. Any other is shown by its first wrong card.
 
 use crate::games::ring::judge::policy::Leniency;
-use crate::games::ring::rules::{Deal, Deck, Rules};
+use crate::games::ring::rules::{Card, Deal, Deck, Rules};
 
 /// One way to deal: a set of departures from the handout's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,19 @@ impl Dealing {
             (Leniency::PilesFaceDown, "the piles are dealt face down, so the last card is on top");
         let from_bottom = self.has(Self::FROM_BOTTOM).then_some(from_bottom);
         from_bottom.into_iter().chain(self.is_face_down().then_some(face_down))
+    }
+
+    /// The deck from which it gives the deal that `deck` should, if there is one.
+    pub fn stack(self, deck: &Deck, rules: &Rules) -> Option<Deck> {
+        let mut cards = deck.cards().to_vec();
+        let places = Deck::new((0..).map(Card).take(cards.len()).collect(), rules).ok()?;
+        let in_order = |deal: Deal| [deal.hands, deal.piles].concat().concat();
+        for (place, card) in
+            in_order(self.deal(&places, rules)).into_iter().zip(in_order(deck.deal()))
+        {
+            cards[place.0 as usize] = card;
+        }
+        Deck::new(cards, rules).ok().filter(|it| self.deal(it, rules) == deck.deal())
     }
 
     pub fn deal(self, deck: &Deck, rules: &Rules) -> Deal {
