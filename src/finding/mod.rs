@@ -7,9 +7,9 @@ mod outcome;
 mod result;
 mod verdict;
 
-use std::fmt::{self, Display};
 use std::ops::Range;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 pub use self::cause::Cause;
@@ -19,22 +19,16 @@ pub use self::result::{Ending, Origin, RareCondition, Run, Status, StudentResult
 pub use self::verdict::{Blocked, Verdict};
 
 /// Whether a finding fails its check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Severity {
     /// Worth mending, but the check passes.
     Warning,
     /// The check fails.
     Error,
-}
-
-impl Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
 }
 
 /// One mistake: the few lines involved, why they conflict, and the likely cause.

@@ -3,15 +3,18 @@
 //! Nothing here is excused, folded or withheld. `marks` does that, afresh each time.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fmt::{self, Display};
 
+use derive_more::with_trait::Display;
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Doubt, Evidence, Outcome, Outcomes, Verdict};
 
 /// How a run of a student's program ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Ending {
     Finished,
     /// Some thread died of an exception, or the program failed as a whole.
@@ -33,46 +36,23 @@ impl Ending {
     }
 }
 
-impl Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 /// Something legal but unusual that a schedule did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]
 pub enum RareCondition {
-    /// A thread was held up for longer than the program's own sleeps.
+    #[display(
+        "a thread was held up for longer than the program's own sleeps; a sleep makes a race rare, \
+         but does not prevent it"
+    )]
     LongPause,
-    /// A wait ended with no notification.
+    #[display("a wait ended with no notification; that is rare, but it is allowed")]
     SpuriousWakeUp,
-    /// A `notify` woke a thread that had not waited longest.
+    #[display("a notification woke a thread that had not waited longest; it may wake any")]
     NotifyOutOfOrder,
-    /// A thread was held up while others slept, for at most this many milliseconds.
+    #[display(
+        "a thread was held up while others slept, for at most {_0} ms, as a busy machine may do"
+    )]
     Stall(u16),
-}
-
-impl Display for RareCondition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::LongPause => f.write_str(
-                "a thread was held up for longer than the program's own sleeps; a sleep makes a \
-                 race rare, but does not prevent it",
-            ),
-            Self::NotifyOutOfOrder => f.write_str(
-                "a notification woke a thread that had not waited longest; it may wake any",
-            ),
-            Self::SpuriousWakeUp => {
-                f.write_str("a wait ended with no notification; that is rare, but it is allowed")
-            }
-            Self::Stall(millis) => write!(
-                f,
-                "a thread was held up while others slept, for at most {millis} ms, as a busy \
-                 machine may do"
-            ),
-        }
-    }
 }
 
 /// How a run came to be made.
@@ -161,8 +141,9 @@ impl Run {
 }
 
 /// How far a student's work got.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]
+#[display(rename_all = "kebab-case")]
 pub enum Status {
     #[default]
     Graded,
@@ -170,12 +151,6 @@ pub enum Status {
     NoWork,
     /// We failed. That is never the student's fault, and never a pass.
     GraderError,
-}
-
-impl Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// All that was learnt about one student's work. It holds no path of the grading machine.

@@ -100,8 +100,11 @@ impl<'a> Tally<'a> {
         let mut mistakes = self.fold.mistakes.clone();
         for mark in marks {
             let lost = mark.max_score.less(mark.score);
-            let charged = mistakes.iter_mut().find(|it| it.charge == Charge::Under(mark.check));
-            match (charged, self.fold.conclusion(mark.check)) {
+            let charged = mistakes.iter_mut().filter(|it| it.charge == Charge::Under(mark.check));
+            match (
+                charged.min_by_key(|it| it.finding.check != mark.check),
+                self.fold.conclusion(mark.check),
+            ) {
                 (Some(first), _) => first.cost = lost,
                 (None, Conclusion::Blocked { mistake, .. }) if mark.result == Standing::Blocked => {
                     mistakes[mistake].blocks = mistakes[mistake].blocks + lost;

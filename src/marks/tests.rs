@@ -340,6 +340,8 @@ fn a_missing_join_costs_nothing_more_where_the_final_piles_are_wrong_anyway() {
     let too_soon = showing("a", [race("pile").following(Cause::Unjoined)]);
     assert_eq!(mark([too_soon.clone(), sound("b")]).lost(), [DataRace]);
     assert_eq!(mark([too_soon, showing("b", [error(FinalPile)])]).lost(), [FinalPile]);
+    let both = [race("pile"), error(FinalPile)].map(|it| it.following(Cause::Unjoined));
+    assert_eq!(mark([showing("a", both)]).lost(), [FinalPile]);
 }
 
 #[test]

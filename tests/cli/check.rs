@@ -208,6 +208,24 @@ fn each_other_reading_is_one_warning_which_an_assignment_can_make_an_error() {
 }
 
 #[test]
+fn a_program_that_counts_from_zero_is_told_so_in_one_numbering() {
+    let from_zero = [("player 1", "player 0"), ("player 2", "player 1"), ("has informed", "tells")];
+    let names = [("player1", "player0"), ("player2", "player1")];
+    let ran = replacing(&[&from_zero[..], &names].concat()).run(CHECK);
+    ran.says("+ player 1 has informed player 2 that player 1 has won");
+
+    // Each player names the other's piles, which only the numbering from 0 can make sense of.
+    let desk = replacing(&[("deck 1", "deck one"), ("deck 2", "deck 0"), ("deck one", "deck 1")]);
+    assert_eq!(
+        findings(&desk, CHECK),
+        [
+            "error[ring]: player 1 draws from pile 1, not pile 0",
+            "warning[format]: the piles are numbered from 0"
+        ]
+    );
+}
+
+#[test]
 fn what_cannot_be_read_goes_to_a_person_and_accuses_nobody() {
     for change in [
         ("draws a", "zieht"),
@@ -236,6 +254,8 @@ fn chatter_and_odd_layouts_accuse_nobody() {
         &[(initial, ""), ("player 2 exits\n", &format!("player 2 exits\n{initial}"))],
         &[("deck1 contents: 4 5 5", "Left over: 4, 5, 5"), ("deck2 contents:", "9 3 4 6\n")],
         &[("\nplayer", "player")],
+        &[("a 9 from deck 2", "a 9 and adds 9 to its hand")],
+        &[("player 1 has informed player 2 that player 1 has won", "got word: the winner is 1")],
         &[("hand is 1 1 1 8", "hand is\nACE\nACE\nACE\nEIGHT")],
     ] {
         replacing(changes).run(CHECK).exits(0).says("pass: player 1 wins");

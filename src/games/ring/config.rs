@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::decks::Fixture;
 use super::launch::{Handover, Handovers};
 use crate::finding::{Severity, Verdict};
-use crate::games::ring::judge::{Completeness, Leniency, Policy, Referee};
+use crate::games::ring::judge::{Completeness, Leniency, Policy, Start};
 use crate::games::ring::rules::analysis::{self, DealtWin};
 use crate::games::ring::rules::{Card, Deck, MAX_PLAYERS, Preferences, Rules};
 use crate::games::ring::transcript::{Field, Layout, Line, Template, Transcript};
@@ -52,11 +52,6 @@ impl Ring {
         analysis::always_ends(deck, &self.rules, dealt_win)
     }
 
-    /// This assignment's judge.
-    pub fn referee(&self) -> Referee<'_> {
-        Referee { rules: &self.rules, layout: &self.layout, policy: &self.policy, convention: None }
-    }
-
     /// Judges the game whose files are anywhere under `folder`, on the deck in the file `deck`.
     pub fn judge_folder(
         &self,
@@ -81,9 +76,7 @@ impl Ring {
         deck: &Deck,
         completeness: Completeness,
     ) -> Verdict {
-        let mut verdict = self.referee().judge(transcript, deck, completeness).verdict();
-        transcript.quote(&mut verdict.findings);
-        verdict
+        self.read(transcript, Start::Deck(deck, None), completeness).verdict()
     }
 }
 

@@ -5,7 +5,7 @@
 
 use foldhash::HashSet;
 
-use super::judge::Judged;
+use super::judge::Reading;
 use crate::finding::{Cause, Check, Finding};
 use crate::run::{Deed, Threading};
 use crate::schedule::{Action, Line};
@@ -14,7 +14,7 @@ use crate::schedule::{Action, Line};
 type Culprit<'a> = Option<(Deed<'a>, String)>;
 
 /// Adds to a finding on the output the source that is behind it, if the run shows that.
-pub fn show(threading: &Threading, game: &Judged<'_>, mut finding: Finding) -> Finding {
+pub fn show(threading: &Threading, game: &Reading<'_>, mut finding: Finding) -> Finding {
     let is_on_source = finding.labels.iter().any(|label| label.file.ends_with(".java"));
     let at_fault = finding.labels.first().filter(|_| !is_on_source);
     let Some(line) = at_fault.and_then(|label| threading.origin(&label.text)) else {
@@ -27,7 +27,7 @@ pub fn show(threading: &Threading, game: &Judged<'_>, mut finding: Finding) -> F
     let (culprit, shows_logging) = match finding.check {
         _ if !finding.is_error() => (None, finding.check != Check::Deal),
         _ if finding.follows == Some(Cause::Unjoined) => (joining(threading, line), true),
-        Check::Deal => (dealing(threading, game.has_right_hands()), false),
+        Check::Deal => (dealing(threading, game.has_right_hands), false),
         Check::Ring if game.is_miswired() => (wiring(threading, game.turns().len()), false),
         check => {
             let culprit = playing(threading, check, line, &name);
@@ -83,17 +83,19 @@ fn playing<'a>(threading: &'a Threading, check: Check, line: &Line, name: &str) 
 
 /// Where the players are waited for too late, or too briefly, or else where they are started.
 fn joining<'a>(threading: &'a Threading, line: &Line) -> Culprit<'a> {
+    let last_word = threading.lines().iter().rfind(|it| ![0, line.thread].contains(&it.thread));
+    last_word.filter(|it| it.event >= line.event)?;
     let main = threading.deeds(0);
     let last = |verbs| {
         main.iter().rfind(|it| it.action.method().is_some_and(|it| <[&str]>::contains(verbs, &it)))
     };
     let (deed, note) = match last(&["join", "awaitTermination"]) {
         Some(join) if line.thread > 0 || join.at >= line.event => {
-            (join, "the players may not all have stopped until after this")
+            (join, "write the ending only after this")
         }
         Some(join) => (join, "this does not wait for every player to stop"),
         None => {
-            (last(&["start", "execute", "submit"])?, "the players are started here, and not joined")
+            (last(&["start", "execute", "submit"])?, "the players start here, and are not joined")
         }
     };
     Some((*deed, note.to_owned()))
@@ -131,19 +133,12 @@ fn wiring(threading: &Threading, players: usize) -> Culprit<'_> {
     let together = set_up.chunk_by(|a, b| picks(a) && picks(b) && a.object == b.object);
     let pairs = together.flat_map(|it| it.chunks_exact(2));
     let pairs = Vec::from_iter(pairs.filter(|it| !std::ptr::eq(it[0].frame, it[1].frame)));
-    let deed = match pairs.last() {
-        Some(pair) if pairs.len() == players => pair[0],
-        _ => {
-            let before_a_move = |it: &&[Deed<'_>]| {
-                it[1..].iter().any(|it| it.is_shared && changed.contains(&it.object))
-            };
-            play.windows(3)
-                .filter(before_a_move)
-                .map(|it| it[0])
-                .find(|it| it.is_shared && picks(it))?
-        }
-    };
-    Some((deed, "a player's pile is picked here".to_owned()))
+    let moves = |it: &Deed<'_>| it.is_shared && changed.contains(&it.object);
+    let picks_in_play =
+        |it: &&[Deed<'_>]| it[0].is_shared && picks(&it[0]) && it[1..].iter().any(moves);
+    let in_set_up = pairs.last().copied().filter(|_| pairs.len() == players);
+    let deeds = in_set_up.or_else(|| play.windows(3).find(picks_in_play))?;
+    Some((deeds[0], "a player's pile is picked here".to_owned()))
 }
 
 fn calls(deed: &Deed<'_>, verbs: &[&str]) -> bool {

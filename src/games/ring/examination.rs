@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::config::Ring;
 use super::decks::Fixture;
-use super::judge::{Completeness, Convention};
-use super::judge_run::{Dealt, Played, judge, left_a_game, transcript};
+use super::judge::{Completeness, Convention, Start};
+use super::judge_run::{GameRun, left_a_game, transcript};
 use super::launch::{LaunchMode, Offer, has_started, try_out, why_not_started};
 use super::rules::{Card, Deck};
-use super::survey::{self, Sample};
+use super::survey;
 use super::transcript::drawers;
 use super::trials::Bench;
 use super::{bad_input, causes, refusal, rigged_deck, threads};
@@ -92,7 +92,7 @@ impl<'a> RingExamination<'a> {
     fn survey(&self, usual: &'a Deck) -> io::Result<Option<Convention>> {
         let sample = |deck, execution: &Execution| {
             let transcript = transcript(self.ring, &execution.output, &execution.stdout)?;
-            Ok(Sample { deck, transcript, completeness: completeness(execution) })
+            Ok((deck, transcript, completeness(execution)))
         };
         let decks = self.ring.fixtures.iter().map(|fixture| &fixture.deck);
         let others = decks.filter(|&deck| deck != usual && deck.players() > 2).take(SURVEY_RUNS);
@@ -109,8 +109,8 @@ impl<'a> RingExamination<'a> {
             return Ok(false);
         }
         let Execution { output, stdout, .. } = &self.probe;
-        let (transcript, dealt) = (transcript(self.ring, output, stdout)?, Dealt::From(deck, None));
-        let game = judge(self.ring, dealt, &transcript, completeness(&self.probe));
+        let (transcript, start) = (transcript(self.ring, output, stdout)?, Start::Deck(deck, None));
+        let game = self.ring.read(&transcript, start, completeness(&self.probe));
         let outcomes = game.complete(Outcomes::new(game.findings.clone()));
         let is_sound = |check| outcomes.passes(check);
         if is_sound(Check::Deal) && is_sound(Check::Hand) {
@@ -163,12 +163,12 @@ impl Judge for RingExamination<'_> {
         let named = self.named().find(|(name, _)| *name == case.name);
         let (_, fixture) = named.ok_or_else(|| io::Error::other("there is no such deck"))?;
         let deck = &self.stacked(&fixture.deck);
-        let dealt = match self.plays {
-            Plays::OwnDeck => Dealt::Own { players: fixture.deck.players() },
-            _ => Dealt::From(deck, self.convention),
+        let start = match self.plays {
+            Plays::OwnDeck => Start::OwnDeal { players: fixture.deck.players() },
+            _ => Start::Deck(deck, self.convention),
         };
         let Self { ring, keeps_in_step, .. } = *self;
-        let mut run = Played { ring, dealt, meant: &fixture.deck, execution, keeps_in_step }
+        let mut run = GameRun { ring, start, meant: &fixture.deck, execution, keeps_in_step }
             .judge(&case.name, self)?;
         if let (Plays::Ours(usual), true) = (self.plays, run.outcomes.has_errors())
             && let Some(refused) = refusal::wrong_start(ring, &usual.deck, &fixture.deck, execution)

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::config::Ring;
-use super::judge::{self as referee, Completeness, Convention, Judged, Picture};
+use super::judge::{Completeness, OF_TURNS, Picture, Reading, Start};
 use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
 use super::{causes, culprit, standstill, threads};
@@ -18,27 +18,18 @@ pub const ENDLESS_TURNS: usize = 400;
 /// The name by which findings call a program's standard output.
 const CONSOLE: &str = "(standard output)";
 
-/// Where a game's cards came from.
-#[derive(Clone, Copy, Debug)]
-pub enum Dealt<'a> {
-    /// This deck, by a program whose way of setting up may be known.
-    From(&'a Deck, Option<Convention>),
-    /// The program made its own deck.
-    Own { players: usize },
-}
-
 /// Judges a finished game whose files the student handed in, anywhere under `folder`.
-pub fn judge_files(ring: &Ring, name: &str, dealt: Dealt<'_>, folder: &Path) -> io::Result<Run> {
+pub fn judge_files(ring: &Ring, name: &str, start: Start<'_>, folder: &Path) -> io::Result<Run> {
     let transcript = transcript(ring, folder, "")?;
-    let game = read(ring, dealt, &transcript, Completeness::Finished);
+    let game = ring.read(&transcript, start, Completeness::Finished);
     let outcomes = game.complete(Outcomes::new(game.findings.clone()));
     Ok(run_of(name, None, outcomes, &game, game.picture()))
 }
 
 /// One game that we had a program play.
-pub struct Played<'a> {
+pub struct GameRun<'a> {
     pub ring: &'a Ring,
-    pub dealt: Dealt<'a>,
+    pub start: Start<'a>,
     /// The assignment's deck whose game this was meant to be.
     pub meant: &'a Deck,
     pub execution: &'a Execution,
@@ -46,7 +37,7 @@ pub struct Played<'a> {
     pub keeps_in_step: bool,
 }
 
-impl Played<'_> {
+impl GameRun<'_> {
     /// Judges what the program wrote, how it ended, and how it used its threads.
     pub fn judge(&self, name: &str, judge: &dyn Judge) -> io::Result<Run> {
         let Self { ring, execution, .. } = *self;
@@ -78,7 +69,7 @@ impl Played<'_> {
         let mut picture = game.picture();
         if let Some((picture, fault)) = picture.as_mut().zip(fault.as_ref())
             && ending != Ending::Finished
-            && let Some(scene) = standstill::scene(ring, self.dealt, execution, &game)
+            && let Some(scene) = standstill::scene(ring, self.start, execution, &game)
         {
             picture.add(fault, scene);
         }
@@ -89,8 +80,7 @@ impl Played<'_> {
         let mut outcomes = game.complete(outcomes.passing([Check::Finishes]));
         if ending != Ending::Finished {
             let blocked = Outcome::blocked(Check::Finishes, "the game was cut off");
-            outcomes =
-                outcomes.with(referee::OF_TURNS.into_iter().chain([Check::MissedWin]), &blocked);
+            outcomes = outcomes.with(OF_TURNS.into_iter().chain([Check::MissedWin]), &blocked);
         }
         let of_threads = [Check::Threads, Check::LockStep];
         let outcomes = match execution.kept_threads_idle(&outcomes) {
@@ -105,10 +95,10 @@ impl Played<'_> {
 
     /// The game as far as it went. A program that writes a whole game and then exits with a status
     /// has finished, with a slip.
-    fn game<'t>(&'t self, transcript: &'t Transcript) -> (Judged<'t>, Ending) {
-        let Self { ring, dealt, execution, .. } = *self;
-        let read = |completeness| read(ring, dealt, transcript, completeness);
-        let is_whole = |game: &Judged<'_>| game.is_decided() && !fails(game, Check::Files);
+    fn game<'t>(&'t self, transcript: &'t Transcript) -> (Reading<'t>, Ending) {
+        let Self { ring, start, execution, .. } = *self;
+        let read = |completeness| ring.read(transcript, start, completeness);
+        let is_whole = |game: &Reading<'_>| game.is_decided() && !fails(game, Check::Files);
         let ending = execution.ending();
         let as_finished = execution.exit_status().map(|_| read(Completeness::Finished));
         match as_finished.filter(|game| ending == Ending::Finished || is_whole(game)) {
@@ -128,7 +118,7 @@ impl Played<'_> {
     /// The finding of `finishes`, with the earlier fault that it follows from.
     fn fault(
         &self,
-        game: &Judged<'_>,
+        game: &Reading<'_>,
         ending: Ending,
         found: &[Finding],
         transcript: &Transcript,
@@ -147,25 +137,25 @@ impl Played<'_> {
     }
 
     /// Whether the program was stopped in a game that legal play need never end.
-    fn may_not_end(&self, game: &Judged<'_>) -> bool {
+    fn may_not_end(&self, game: &Reading<'_>) -> bool {
         // A program that holds back its output plays an endless game in silence.
         let Execution { stop, crashes, .. } = self.execution;
         let plays_on = self.execution.ending() == Ending::Endless
             || crashes.is_empty() && *stop == Stop::Spins;
         let is_proved =
-            || matches!(self.dealt, Dealt::From(..)) && self.ring.always_ends(self.meant);
+            || matches!(self.start, Start::Deck(..)) && self.ring.always_ends(self.meant);
         plays_on && !game.is_decided() && !is_proved()
     }
 }
 
 const ENDLESS_DECK: &str = "the deck is not proved to end, so legal play may go on for ever";
 
-fn fails(game: &Judged<'_>, check: Check) -> bool {
+fn fails(game: &Reading<'_>, check: Check) -> bool {
     game.findings.iter().any(|it| it.is_error() && it.check == check)
 }
 
 /// Traces the errors that come only of the files' stopping short to what stopped them.
-fn blame_the_ending(found: &mut [Finding], so_far: &Judged<'_>, execution: &Execution) {
+fn blame_the_ending(found: &mut [Finding], so_far: &Reading<'_>, execution: &Execution) {
     for finding in found.iter_mut().filter(|it| it.is_error() && !fails(so_far, it.check)) {
         let short = finding.clone().following(Cause::CutShort);
         *finding = match (execution.exit_frame(), execution.kept.first()) {
@@ -223,41 +213,15 @@ fn on_console(ring: &Ring, console: &str) -> Option<Transcript> {
     Some(Transcript::from_files(&console, &ring.layout)).filter(Transcript::has_turns)
 }
 
-/// The game, with the lines of its findings quoted.
-fn read<'a>(
-    ring: &'a Ring,
-    dealt: Dealt<'_>,
-    transcript: &'a Transcript,
-    completeness: Completeness,
-) -> Judged<'a> {
-    let mut game = judge(ring, dealt, transcript, completeness);
-    transcript.quote(&mut game.findings);
-    game
-}
-
 fn run_of(
     name: &str,
     ending: Option<Ending>,
     outcomes: Outcomes,
-    game: &Judged<'_>,
+    game: &Reading<'_>,
     picture: Option<Picture>,
 ) -> Run {
     let picture = picture.and_then(|picture| serde_json::to_value(picture).ok());
     Run { picture, winner: game.winner(), ..Run::new(name, ending, outcomes) }
-}
-
-pub fn judge<'a>(
-    ring: &'a Ring,
-    dealt: Dealt<'_>,
-    transcript: &'a Transcript,
-    completeness: Completeness,
-) -> Judged<'a> {
-    match dealt {
-        Dealt::From(deck, convention) => {
-            referee::Referee { convention, ..ring.referee() }.judge(transcript, deck, completeness)
-        }
-        Dealt::Own { players } => ring.referee().judge_own_deal(transcript, players, completeness),
-    }
 }
 
 #[cfg(test)]
@@ -274,7 +238,7 @@ mod tests {
         let game = generator::game(&ring.rules, &ring.layout, deck, None, 1).unwrap();
         let errors = |console: &str| -> Vec<Check> {
             let transcript = transcript(&ring, folder.path(), console).unwrap();
-            let game = read(&ring, Dealt::From(deck, None), &transcript, Completeness::Finished);
+            let game = ring.read(&transcript, Start::Deck(deck, None), Completeness::Finished);
             game.findings.iter().filter(|it| it.is_error()).map(|finding| finding.check).collect()
         };
         let whole_game: String = game.files.into_values().collect();

@@ -12,7 +12,7 @@ use crate::games::ring::judge::Completeness;
 use crate::games::ring::reference::{self, Schedule};
 use crate::games::ring::rules::analysis::{self, Ends};
 use crate::games::ring::rules::{Cards, Deck};
-use crate::games::ring::transcript::{self, Files, Record, Transcript};
+use crate::games::ring::transcript::{self, Files, Transcript};
 use crate::games::ring::{Fixture, Ring};
 use crate::util::text::{count, list};
 
@@ -71,9 +71,6 @@ fn play(ring: &Ring, deck: &Deck) -> Result<String, String> {
     let game = |schedule: Schedule| {
         let records =
             reference::play(deck, &ring.rules, schedule).map_err(|error| error.to_string())?;
-        if !keeps_every_card(deck, &records) {
-            return Err("the reference game ends with other cards than were dealt".to_owned());
-        }
         let files = transcript::write(&ring.layout, &records);
         let verdict = judge(ring, &files, deck, Completeness::Finished);
         if !verdict.findings.is_empty() {
@@ -92,15 +89,6 @@ fn play(ring: &Ring, deck: &Deck) -> Result<String, String> {
         text += &format!("\n[{name}]\n{lines}");
     }
     Ok(text)
-}
-
-fn keeps_every_card(deck: &Deck, records: &[Record]) -> bool {
-    let mut left: Vec<_> =
-        records.iter().flat_map(|record| [record.final_hand(), &record.pile].concat()).collect();
-    let mut dealt = deck.cards().to_vec();
-    left.sort_unstable();
-    dealt.sort_unstable();
-    left == dealt
 }
 
 /// The feedback on the first game of this deck in which `check` catches `fault`.

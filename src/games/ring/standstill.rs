@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 
 use super::config::Ring;
 use super::culprit::{adds, removes};
-use super::judge::{Completeness, Judged, Scene, Wait};
-use super::judge_run::{Dealt, judge};
+use super::judge::{Completeness, Reading, Scene, Start, Wait};
 use super::transcript::{Files, Transcript};
 use crate::finding::{Check, Ending};
 use crate::run::{Doing, Execution, Frame, ThreadState, Threading};
@@ -17,9 +16,9 @@ use crate::run::{Doing, Execution, Frame, ThreadState, Threading};
 /// `written` is the game as the files have it.
 pub fn scene(
     ring: &Ring,
-    dealt: Dealt<'_>,
+    start: Start<'_>,
     execution: &Execution,
-    written: &Judged<'_>,
+    written: &Reading<'_>,
 ) -> Option<Scene> {
     if execution.ending() == Ending::Endless {
         let mut scene = written.picture()?.whole;
@@ -27,7 +26,7 @@ pub fn scene(
         return Some(scene);
     }
     let mut scene = match written.is_cut_short() {
-        true => as_played(ring, dealt, execution.threading.as_ref()?, written)?,
+        true => as_played(ring, start, execution.threading.as_ref()?, written)?,
         false => table_of(written)?,
     };
     scene.after = "Nobody moves again.";
@@ -57,7 +56,7 @@ pub fn scene(
 }
 
 /// A record that is at odds with itself does not show where the cards were.
-fn table_of(game: &Judged<'_>) -> Option<Scene> {
+fn table_of(game: &Reading<'_>) -> Option<Scene> {
     let mut errors = game.findings.iter().filter(|it| it.is_error());
     let is_sound = errors.all(|it| {
         ![Check::Format, Check::Turn, Check::DrawOrder, Check::Hand, Check::Causality]
@@ -68,16 +67,16 @@ fn table_of(game: &Judged<'_>) -> Option<Scene> {
 
 fn as_played(
     ring: &Ring,
-    dealt: Dealt<'_>,
+    start: Start<'_>,
     threading: &Threading,
-    written: &Judged<'_>,
+    written: &Reading<'_>,
 ) -> Option<Scene> {
     // A line is seen where it is put together, and may be seen again where it is written.
     let (lines, mut sites) = (threading.every_line()?, BTreeMap::new());
     let made = lines.iter().filter(|it| *sites.entry(&it.text).or_insert(it.site) == it.site);
     let made = made.flat_map(|line| [line.text.as_str(), "\n"]).collect();
     let transcript = Transcript::from_files(&Files::from([("lines".into(), made)]), &ring.layout);
-    let game = judge(ring, dealt, &transcript, Completeness::CutOff);
+    let game = ring.read(&transcript, start, Completeness::CutOff);
     let has_all = game.turns().into_iter().zip(written.turns()).all(|(made, read)| made >= read);
     let mut scene = table_of(&game).filter(|_| has_all)?;
     scene.forget_lines();

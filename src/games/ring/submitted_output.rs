@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use super::config::Ring;
 use super::decks::Fixture;
-use super::judge::{self, Completeness, Convention};
-use super::judge_run::{Dealt, judge_files};
+use super::judge::{self, Completeness, Convention, Start};
+use super::judge_run::judge_files;
 use super::rigged_deck;
 use super::rules::{Deck, Seat};
-use super::survey::{self, Sample};
+use super::survey;
 use super::transcript::{self, Role, Transcript};
 use crate::finding::{Check, Evidence, Finding, Outcome, Outcomes, Run, Status, StudentResult};
 use crate::util::text::{self, InputError};
@@ -49,13 +49,12 @@ pub fn judge<'a>(ring: &'a Ring, work: &Path) -> io::Result<StudentResult> {
     }
     let sample = |fixture: &'a Fixture| {
         let transcript = Transcript::from_folder(found.fixtures.get(&*fixture.name)?, &ring.layout);
-        let (deck, completeness) = (&fixture.deck, Completeness::Finished);
-        Some(transcript.map(|transcript| Sample { deck, transcript, completeness }))
+        Some(transcript.map(|transcript| (&fixture.deck, transcript, Completeness::Finished)))
     };
     let convention = survey::settle(ring, ring.decks_for_files().filter_map(sample))?;
     for Fixture { name, deck, .. } in ring.decks_for_files() {
         result.runs.push(match found.fixtures.get(name.as_str()) {
-            Some(folder) => judge_files(ring, name, Dealt::From(deck, convention), folder)?,
+            Some(folder) => judge_files(ring, name, Start::Deck(deck, convention), folder)?,
             None => unplayed(
                 name,
                 Finding::error(Check::Files, "a deck's game was not handed in")
@@ -201,7 +200,7 @@ impl Found<'_> {
                 return Ok(unplayed(&name, finding));
             }
         };
-        judge_files(self.ring, &name, Dealt::From(deck, convention), &game.folder)
+        judge_files(self.ring, &name, Start::Deck(deck, convention), &game.folder)
     }
 
     /// Judges the deck of a game of the student's own, if it is meant to be rigged.

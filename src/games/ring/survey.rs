@@ -7,17 +7,12 @@
 use std::io;
 
 use super::config::Ring;
-use super::judge::{Completeness, Convention};
-use super::judge_run::{Dealt, judge};
+use super::judge::{Completeness, Convention, Start};
 use super::rules::Deck;
 use super::transcript::Transcript;
 
 /// One game to look at.
-pub struct Sample<'a> {
-    pub deck: &'a Deck,
-    pub transcript: Transcript,
-    pub completeness: Completeness,
-}
+pub type Sample<'a> = (&'a Deck, Transcript, Completeness);
 
 /// The convention that the first telling game shows, if that is the handout's, and otherwise the
 /// first that two games show. No more `samples` are taken than that needs.
@@ -27,8 +22,8 @@ pub fn settle<'a>(
 ) -> io::Result<Option<Convention>> {
     let (mut seen, mut of_two) = (Vec::new(), None);
     for sample in samples {
-        let Sample { deck, transcript, completeness } = sample?;
-        match judge(ring, Dealt::From(deck, None), &transcript, completeness).convention() {
+        let (deck, transcript, completeness) = sample?;
+        match ring.read(&transcript, Start::Deck(deck, None), completeness).convention() {
             // With two players, a ring that runs backwards is the same ring.
             shown if deck.players() <= 2 => of_two = of_two.or(shown),
             Some(shown) if shown == Convention::RIGHT || seen.contains(&shown) => {
@@ -58,14 +53,14 @@ mod tests {
             let transcript = Transcript::from_files(&game.files, &ring.layout);
             let completeness =
                 if game.finished { Completeness::Finished } else { Completeness::Endless };
-            Sample { deck, transcript, completeness }
+            (deck, transcript, completeness)
         };
         let decks = || ring.fixtures.iter().map(|fixture| &fixture.deck);
         let convention = settle(&ring, decks().map(|deck| Ok(sample(deck, 0)))).unwrap();
         assert!(convention.is_some_and(|it| it != Convention::RIGHT));
         for (deck, seed) in decks().flat_map(|deck| (0..4).map(move |seed| (deck, seed))) {
-            let Sample { transcript, completeness, .. } = sample(deck, seed);
-            let judged = judge(&ring, Dealt::From(deck, convention), &transcript, completeness);
+            let (_, transcript, completeness) = sample(deck, seed);
+            let judged = ring.read(&transcript, Start::Deck(deck, convention), completeness);
             let others: Vec<_> = judged
                 .findings
                 .iter()
@@ -88,13 +83,13 @@ mod tests {
         let (deck, completeness) = (&ring.fixtures[0].deck, Completeness::Finished);
         let mut files = files(deck);
         let transcript = Transcript::from_files(&files, &ring.layout);
-        let convention = settle(&ring, [Ok(Sample { deck, transcript, completeness })]).unwrap();
+        let convention = settle(&ring, [Ok((deck, transcript, completeness))]).unwrap();
         for text in files.values_mut().rev().take(2) {
             let lines = text.lines().filter(|it| !it.contains("initial"));
             *text = lines.map(|it| it.replace("hand is", "hand is 70 80 90 99") + "\n").collect();
         }
         let transcript = Transcript::from_files(&files, &ring.layout);
-        let judged = judge(&ring, Dealt::From(deck, convention), &transcript, completeness);
+        let judged = ring.read(&transcript, Start::Deck(deck, convention), completeness);
         let errors = judged.findings.iter().filter(|it| it.is_error());
         assert_eq!(Vec::from_iter(errors.map(|it| it.check)), [Check::Hand]);
     }

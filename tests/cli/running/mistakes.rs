@@ -12,7 +12,7 @@ pub const MISTAKES: [(&str, &str, &[Change]); 12] = [
     ("deal", "hand.add(deck.get(", &[("CardGame", "round * count + i", "4 * i + round")]),
     (
         "ring",
-        "discards a",
+        "piles.get(",
         &[("Table", "number % piles.size() + 1", "(number + piles.size() - 2) % piles.size() + 1")],
     ),
     (
@@ -51,7 +51,7 @@ pub const MISTAKES: [(&str, &str, &[Change]); 12] = [
     ("one-winner", "has informed", &[("Player", "number : table.winner()", "number : 99")]),
     (
         "final-pile",
-        "contents",
+        ".start();",
         &[(
             "CardGame",
             FINISH,
@@ -142,4 +142,97 @@ fn what_a_program_is_told_is_true_of_it() {
     assert!(hands.with("failed") == ["format"] && hands.with("passed").contains(&"threads"));
     let deck = marks.of("deck").is_told("`mine.txt` came with the work").is_provisional(true);
     assert_eq!(deck.0["summary"], serde_json::json!([]));
+}
+
+/// A pile that is fed with no lock, and on which a player polls.
+const UNLOCKED: [Change; 3] = [
+    ("Pile", "synchronized void put", "void put"),
+    ("Pile", "cards.addLast(card);\n        notifyAll();", "cards.addLast(card);"),
+    ("Pile", "wait();", "wait(1);"),
+];
+
+#[test]
+#[ignore = "it grades three programs on two decks"]
+fn one_mistake_hides_no_other() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    course.add_deck("dealt-win", &course.desk.read("sheet/decks/dealt-win.txt"));
+    // Only a player who has had to wait leaves out a discard, so the race has always struck first.
+    let waited = ("Pile", "wait(1);", "waited = true; wait(1);");
+    let field = ("Pile", "private volatile", "boolean waited; private volatile");
+    let skips = r#"if (left.waited) log.println("player " + number + " draws a " + drawn
+            + " from deck " + number);
+        hand.add(drawn);"#;
+    let skips = ("Player", "hand.add(drawn);", skips);
+    course.enrol("race", &[&UNLOCKED[..], &[waited, field, skips]].concat());
+
+    let in_blocks = ("CardGame", "round * count + i", "4 * i + round");
+    let dealt_win = "if (table.winner() != 0) new Pile().take(); Crew.runAll(players);";
+    course.enrol("deal", &[in_blocks, ("CardGame", FINISH, dealt_win)]);
+
+    let early = r#"if (won) for (int i = 1; i != 0; i = table.after(i) == 1 ? 0 : i + 1) {
+            try (var out = new PrintWriter("deck" + i + "_output.txt")) {
+                out.println("deck" + i + " contents: " + table.pile(i).contents());
+            } catch (IOException e) { }
+        }"#;
+    let quits = "if (number == 2 && ++turns == 3) log.close();
+        hand.add(drawn);";
+    let claim = "claimIfWon();\n            }";
+    course.enrol(
+        "quits",
+        &[
+            ("Player", "private boolean won;", "private boolean won; private int turns;"),
+            ("Player", "hand.add(drawn);", quits),
+            ("Player", claim, &format!("claimIfWon(); {early} }}")),
+            ("Edition", r#""deck" + player + "_output.txt""#, r#""spare.log""#),
+        ],
+    );
+    let marks = course.grade_scheduled(10);
+    assert_eq!(marks.of("race").with("failed"), ["turn", "data-race"]);
+    let deal = marks.of("deal").is_told("suits the program's way of dealing");
+    assert_eq!(deal.with("failed"), ["deal", "finishes"]);
+    assert_eq!(marks.of("quits").with("failed"), ["files", "final-pile"]);
+}
+
+#[test]
+#[ignore = "it grades three programs"]
+fn an_error_shows_the_line_to_change_and_not_the_logging() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    let piles = "piles.get(i).put(deck.get((round + 4) * count + i));";
+    course.enrol(
+        "piles",
+        &[("CardGame", piles, "piles.get(i).put(deck.get(4 * count + 4 * i + round));")],
+    );
+    let wire = "players.forEach(it -> it.sit(
+        piles.get((it.number + count - 2) % count), piles.get(it.number - 1)));";
+    let sit =
+        "final int number; private Pile from, to; void sit(Pile a, Pile b) { from = a; to = b; }";
+    course.enrol(
+        "ring",
+        &[
+            ("Player", "private final int number;", sit),
+            ("Player", "table.pile(number), table.pile(table.after(number))", "from, to"),
+            ("CardGame", FINISH, &format!("{wire} {FINISH}")),
+        ],
+    );
+    let waits = "for (Player it : players) new Thread(it).start();
+        while (table.winner() == 0) Thread.sleep(1);";
+    course.enrol("join", &[("CardGame", FINISH, waits)]);
+    let marks = course.grade_scheduled(10);
+    for (id, check, code) in [
+        ("piles", "deal", "4 * i + round"),
+        ("ring", "ring", "it.number + count - 2"),
+        ("join", "final-pile", "new Thread(it).start()"),
+    ] {
+        let summary = marks.of(id).0["summary"].as_array().unwrap();
+        let error = summary.iter().find(|it| it["check"] == check).expect(id);
+        let mut labels = error["labels"].as_array().unwrap().iter();
+        let source = labels.find(|it| it["file"].as_str().unwrap().ends_with(".java")).expect(id);
+        assert!(source["text"].as_str().unwrap().contains(code), "{error:#}");
+    }
 }

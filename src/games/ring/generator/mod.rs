@@ -10,7 +10,7 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-use serde::Serialize;
+use derive_more::Display;
 
 pub use class::class;
 
@@ -19,8 +19,8 @@ use crate::games::ring::rules::{Deck, Rules};
 use crate::games::ring::transcript::{Files, Layout};
 
 /// A mistake that students make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[display(rename_all = "kebab-case")]
 pub enum Fault {
     MissingFile,
     Reworded,
@@ -66,12 +66,6 @@ impl Fault {
         (Self::DrawsFromEmptyPile, Check::Causality),
         (Self::NewsTooSoon, Check::Causality),
     ];
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// One game's files.

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use super::{Fault, game};
 use crate::finding::{Check, Verdict};
 use crate::games::ring::Ring;
-use crate::games::ring::judge::{Completeness, checks};
+use crate::games::ring::judge::{Completeness, Start, checks};
 use crate::games::ring::rules::{Card, Deck};
 use crate::games::ring::transcript::{Files, Transcript};
 use crate::util::random::Random;
@@ -114,7 +114,7 @@ fn faults_are_named(cases: u32, enough: u32) {
 fn own_deals_are_judged(cases: u32) {
     let judge = |ring: &Ring, deck: &Deck, files: &Files, completeness| {
         let transcript = Transcript::from_files(files, &ring.layout);
-        ring.referee().judge_own_deal(&transcript, deck.players(), completeness).verdict()
+        ring.read(&transcript, Start::OwnDeal { players: deck.players() }, completeness).verdict()
     };
     for_all(4 * cases, |ring, deck, seed| {
         let mut legal = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
@@ -162,7 +162,8 @@ fn piles_written_a_whole_turn_early_are_no_stack_on_an_unknown_deck() {
     let files = [("player1_output.txt", &*game), ("deck1_output.txt", "deck1 contents: 5 2 3 7")];
     let files = files.map(|(name, text)| (name.to_owned(), text.to_owned())).into();
     let transcript = Transcript::from_files(&files, &ring.layout);
-    let verdict = ring.referee().judge_own_deal(&transcript, 1, Completeness::Finished).verdict();
+    let verdict =
+        ring.read(&transcript, Start::OwnDeal { players: 1 }, Completeness::Finished).verdict();
     let named = Vec::from_iter(verdict.findings.iter().map(|finding| finding.check));
     assert!(named.contains(&Check::FinalPile) && !named.contains(&Check::DrawOrder), "{verdict:?}");
 }

@@ -76,7 +76,7 @@ impl Pile<'_> {
                 last_discards.push(turn.discard);
                 Some(turn.discard)
             }
-            Step::Shown(..) => None,
+            Step::Hand(..) => None,
             Step::Unpaired(..) => {
                 fed_whole = false;
                 None
@@ -93,7 +93,7 @@ impl Pile<'_> {
         for step in self.drawer.steps() {
             let draw = match step {
                 Step::Turn(turn) => turn.draw,
-                Step::Shown(..) => continue,
+                Step::Hand(..) => continue,
                 Step::Unpaired(..) => return Flow::InOrder(None),
             };
             match supply.next() {

@@ -1,15 +1,13 @@
 //! Every check of play, under one reading, with each consequence folded into its cause.
 
 use super::checks::deal;
-use super::checks::final_pile::{self, End};
-use super::checks::hands::{self, Fault, Played};
+use super::checks::final_pile::{self, LastState};
+use super::checks::hands::{self, Misplay, Played};
 use super::checks::ring;
 use super::checks::winner::Claims;
 use super::piles::{Flow, Pile};
 use super::policy::{Leniency, Policy};
-use super::setup::fit::Setup;
-use super::setup::initial_hand;
-use super::setup::search;
+use super::setup::{Setup, initial_hand, search};
 use super::table::{Completeness, Start, Table};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::Seat;
@@ -25,8 +23,6 @@ pub struct Play {
     pub claimed: Vec<bool>,
     /// Whether any line says who won.
     pub decided: bool,
-    /// Whether each player starts from the hand that the deck gives it.
-    pub has_right_hands: bool,
     /// Whether lines number the piles from 0.
     pub piles_from_zero: bool,
     /// The piles that the moves leave empty, or that cannot be followed to the end.
@@ -36,42 +32,32 @@ pub struct Play {
 impl Play {
     pub fn judge(table: &Table<'_>, start: Start<'_>, policy: &Policy) -> Self {
         let deck = start.deck();
-        let (setup, flows) = match start {
-            Start::Deck(deck, known) => search::find(table, deck, known),
-            Start::OwnDeal { .. } => search::own_deal(table),
-        };
+        let (setup, flows) = search::find(table, start);
         let follow = |seat: Seat| {
             hands::follow(table, policy, &table.players[seat.0], setup.hands[seat.0].as_deref())
         };
         let played: Vec<Played> = table.seats().map(follow).collect();
-        let evidence = Evidence {
-            table,
-            piles: setup.all_piles(table).collect(),
-            flows: &flows,
-            played: &played,
-        };
+        let piles = setup.all_piles(table).collect();
+        let accounts = Accounts { table, piles, flows: &flows, played: &played };
         let claims = Claims::new(table, &played);
-        let (decided, ends) = (claims.any(), evidence.ends());
+        let (decided, ends) = (claims.any(), accounts.ends());
         let order = final_pile::order(&ends);
 
-        let mut faults = Faults::default();
-        for seat in table.seats() {
-            evidence.faults_of(seat).for_each(|fault| faults.add(table.name(seat), fault));
+        let mut faults = Vec::new();
+        let at_once = |owner: u64, finding| (owner, Misplay { turn: 0, finding });
+        for player in &table.players {
+            let name = table.name(player.seat);
+            faults.extend(accounts.faults_of(player.seat).map(|fault| (name, fault)));
+            let impossible = deck.is_none().then(|| initial_hand::impossible(table, player));
+            faults.extend(impossible.flatten().map(|it| at_once(name, it)));
         }
-        for player in table.players.iter().filter(|_| deck.is_none()) {
-            let impossible = initial_hand::impossible(table, player);
-            faults.0.extend(
-                impossible.map(|finding| (table.name(player.seat), Fault { turn: 0, finding })),
-            );
-        }
-        for (seat, finding) in claims.false_wins().filter(|&(seat, _)| evidence.knows_hand(seat)) {
-            faults.add(table.name(seat), Fault { turn: 0, finding });
-        }
+        let false_wins = claims.false_wins().filter(|&(seat, _)| accounts.knows_hand(seat));
+        faults.extend(false_wins.map(|(seat, it)| at_once(table.name(seat), it)));
         for end in ends.iter().filter(|end| !end.is_right(order)) {
-            match end.pile.stacked_draw().filter(|_| !end.is_written_early()) {
-                Some(finding) => faults.add(end.pile.users()[0], Fault { turn: 0, finding }),
-                None => faults.add(end.pile.name(), Fault { turn: 0, finding: end.finding() }),
-            }
+            faults.push(match end.pile.stacked_draw().filter(|_| !end.is_written_early()) {
+                Some(finding) => at_once(end.pile.users()[0], finding),
+                None => at_once(end.pile.name(), end.finding()),
+            });
         }
 
         let (ring, piles_from_zero) = ring::judge(table, setup.wiring);
@@ -79,7 +65,7 @@ impl Play {
             deck.map(|deck| deal::judge(table, deck, policy, &setup)).unwrap_or_default();
         findings.extend(ring);
         findings.extend(order.and_then(|order| final_pile::reading(&ends, order, policy)));
-        findings.extend(faults.first_of_each_kind());
+        findings.extend(first_of_each_kind(faults));
         if played.iter().all(|played| played.paired) {
             findings.extend(claims.news_before_the_win(setup.wiring));
         }
@@ -98,21 +84,9 @@ impl Play {
             findings.extend(claims.one_winner(policy));
         }
 
-        let (winner, emptied) = (claims.winner(), evidence.emptied());
+        let (winner, emptied) = (claims.winner(), accounts.emptied());
         let claimed = table.seats().map(|seat| claims.claimed(seat)).collect();
-        let has_right_hands =
-            deck.is_some_and(|it| it.deal().hands.into_iter().map(Some).eq(setup.hands.clone()));
-        Self {
-            has_right_hands,
-            findings,
-            setup,
-            played,
-            winner,
-            claimed,
-            decided,
-            piles_from_zero,
-            emptied,
-        }
+        Self { findings, setup, played, winner, claimed, decided, piles_from_zero, emptied }
     }
 
     pub fn errors(&self) -> usize {
@@ -124,14 +98,14 @@ impl Play {
 ///
 /// One wrong line looks like two faults: a misprinted draw also breaks its player's hand, and a
 /// misprinted discard also breaks the next player's draws. Each is reported where it comes first.
-struct Evidence<'a> {
+struct Accounts<'a> {
     table: &'a Table<'a>,
     piles: Vec<Pile<'a>>,
     flows: &'a [Flow],
     played: &'a [Played],
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Accounts<'a> {
     /// The turn of this player's first wrong draw.
     fn misdraw(&self, seat: Seat) -> Option<usize> {
         if let Flow::WrongCard { turn, .. } = self.flows[seat.0] { Some(turn) } else { None }
@@ -148,8 +122,8 @@ impl<'a> Evidence<'a> {
         self.played[pile.feeder.seat.0].fault(Check::Hand).map(|fault| fault.turn)
     }
 
-    fn faults_of(&self, seat: Seat) -> impl Iterator<Item = Fault> {
-        let stands = move |fault: &&Fault| {
+    fn faults_of(&self, seat: Seat) -> impl Iterator<Item = Misplay> {
+        let stands = move |fault: &&Misplay| {
             fault.finding.check == Check::Turn
                 || self.knows_hand(seat)
                 || Some(fault.turn) < self.misdraw(seat)
@@ -157,7 +131,7 @@ impl<'a> Evidence<'a> {
         self.played[seat.0].faults.iter().filter(stands).cloned().chain(self.draw_fault(seat))
     }
 
-    fn draw_fault(&self, seat: Seat) -> Option<Fault> {
+    fn draw_fault(&self, seat: Seat) -> Option<Misplay> {
         let pile = &self.piles[seat.0];
         match &self.flows[seat.0] {
             Flow::InOrder(_) => None,
@@ -167,16 +141,16 @@ impl<'a> Evidence<'a> {
                 None
             }
             Flow::WrongCard { turn, draw, top } => {
-                Some(Fault { turn: *turn, finding: pile.wrong_card(draw, *top) })
+                Some(Misplay { turn: *turn, finding: pile.wrong_card(draw, *top) })
             }
             Flow::Overdrawn { turn, draw } => {
-                Some(Fault { turn: *turn, finding: pile.overdrawn(*turn, draw) })
+                Some(Misplay { turn: *turn, finding: pile.overdrawn(*turn, draw) })
             }
         }
     }
 
     /// The piles whose listings can be judged, without those that another fault accounts for.
-    fn ends(&self) -> Vec<End<'a>> {
+    fn ends(&self) -> Vec<LastState<'a>> {
         let all = || self.piles.iter().zip(self.flows);
         let any_misdrawn =
             all().any(|(pile, flow)| flow.is_misdrawn() || pile.stacked_draw().is_some());
@@ -184,7 +158,7 @@ impl<'a> Evidence<'a> {
             .filter(|(_, flow)| matches!(flow, Flow::Overdrawn { .. }))
             .map(|(pile, _)| pile.feeder.seat)
             .collect();
-        let is_accounted_for = |End { pile, remainder, listed }: &End<'_>| {
+        let is_accounted_for = |LastState { pile, remainder, listed }: &LastState<'_>| {
             let undrawn =
                 |turn: usize| turn + pile.dealt.len() >= self.played[pile.drawer.seat.0].turns;
             let is_misreported = self.misreported(pile).is_some_and(undrawn);
@@ -195,7 +169,9 @@ impl<'a> Evidence<'a> {
                 || any_misdrawn && remainder.has_cards(listed.cards())
         };
         let end = |(&pile, flow): (&Pile<'a>, &'a Flow)| match flow {
-            Flow::InOrder(Some(remainder)) => Some(End { pile, remainder, listed: pile.listed? }),
+            Flow::InOrder(Some(remainder)) => {
+                Some(LastState { pile, remainder, listed: pile.listed? })
+            }
             _ => None,
         };
         all().filter_map(end).filter(|end| !is_accounted_for(end)).collect()
@@ -210,34 +186,20 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// Faults, each with the number of the player or pile that has it.
-#[derive(Default)]
-struct Faults(Vec<(u64, Fault)>);
-
-impl Faults {
-    fn add(&mut self, owner: u64, fault: Fault) {
-        self.0.push((owner, fault));
-    }
-
-    /// One finding for each check: the gravest and earliest, with a note of where else it fails.
-    fn first_of_each_kind(mut self) -> Vec<Finding> {
-        self.0.sort_by_key(|(owner, Fault { turn, finding })| {
-            (finding.check, !finding.is_error(), *turn, *owner)
-        });
-        let complaint = |kind: &[(u64, Fault)]| {
-            let finding = kind[0].1.finding.clone();
-            let noun = if finding.check == Check::FinalPile { "pile" } else { "player" };
-            let mut others: Vec<u64> = kind[1..].iter().map(|&(owner, _)| owner).collect();
-            others.sort_unstable();
-            match others[..] {
-                [] => finding,
-                [other] => finding.note(format!("{noun} {other} fails this check too")),
-                _ => finding.note(format!("{noun}s {} fail this check too", text::list(others))),
-            }
-        };
-        self.0
-            .chunk_by(|(_, a), (_, b)| a.finding.check == b.finding.check)
-            .map(complaint)
-            .collect()
-    }
+/// One finding for each check: the gravest and earliest, with a note of where else it fails. Each
+/// fault comes with the number of the player or pile that has it.
+fn first_of_each_kind(mut faults: Vec<(u64, Misplay)>) -> Vec<Finding> {
+    faults.sort_by_key(|(owner, it)| (it.finding.check, !it.finding.is_error(), it.turn, *owner));
+    let complaint = |kind: &[(u64, Misplay)]| {
+        let finding = kind[0].1.finding.clone();
+        let noun = if finding.check == Check::FinalPile { "pile" } else { "player" };
+        let mut others: Vec<u64> = kind[1..].iter().map(|&(owner, _)| owner).collect();
+        others.sort_unstable();
+        match others[..] {
+            [] => finding,
+            [other] => finding.note(format!("{noun} {other} fails this check too")),
+            _ => finding.note(format!("{noun}s {} fail this check too", text::list(others))),
+        }
+    };
+    faults.chunk_by(|(_, a), (_, b)| a.finding.check == b.finding.check).map(complaint).collect()
 }

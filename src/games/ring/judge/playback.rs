@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::setup::fit::Setup;
+use super::setup::Setup;
 use super::table::Table;
 use crate::games::ring::rules::{Card, Seat};
 
@@ -13,7 +13,7 @@ const MAX_TURNS: usize = 240;
 
 /// Where every card is. `None` is a card that cannot be known.
 #[derive(Clone, Debug, Serialize)]
-pub struct Cards {
+pub struct Position {
     hands: Vec<Vec<Option<Card>>>,
     /// Top first.
     pub piles: Vec<Vec<Option<Card>>>,
@@ -21,7 +21,7 @@ pub struct Cards {
 
 /// A turn, or one half of it. Seats are counted from 0.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn {
+pub struct PicturedTurn {
     pub player: usize,
     pub from: usize,
     pub drawn: Option<Card>,
@@ -31,7 +31,7 @@ pub struct Turn {
     pub lines: [Option<u32>; 2],
 }
 
-impl Serialize for Turn {
+impl Serialize for PicturedTurn {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { player, from, drawn, to, discarded, lines: [draw, discard] } = self;
         (player, from, drawn, to, discarded, draw, discard).serialize(serializer)
@@ -40,21 +40,21 @@ impl Serialize for Turn {
 
 /// The turns that one player has still to make.
 pub struct Script<'a> {
-    pub next: Option<Turn>,
-    rest: Box<dyn Iterator<Item = Turn> + 'a>,
+    pub next: Option<PicturedTurn>,
+    rest: Box<dyn Iterator<Item = PicturedTurn> + 'a>,
     /// Whether the player made no others.
     is_whole: bool,
 }
 
 impl<'a> Script<'a> {
-    pub fn new(mut turns: impl Iterator<Item = Turn> + 'a, is_whole: bool) -> Self {
+    pub fn new(mut turns: impl Iterator<Item = PicturedTurn> + 'a, is_whole: bool) -> Self {
         Self { next: turns.next(), rest: Box::new(turns), is_whole }
     }
 }
 
 /// How well a turn suits the cards as they lie, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum Match {
     Right,
     /// It draws from below the top, or discards a card that is not held.
     Wrong,
@@ -62,21 +62,21 @@ enum Fit {
     Early,
 }
 
-impl Cards {
-    fn fit(&self, turn: &Turn) -> Fit {
+impl Position {
+    fn fit(&self, turn: &PicturedTurn) -> Match {
         let (pile, hand) = (&self.piles[turn.from], &self.hands[turn.player]);
         let is_top = pile.first().is_some_and(|top| top.is_none() || *top == turn.drawn);
         let is_held = |card| turn.drawn == card || hand.contains(&card) || hand.contains(&None);
         match turn.drawn {
-            Some(_) if !is_top && pile.contains(&turn.drawn) => Fit::Wrong,
-            Some(_) if !is_top => Fit::Early,
-            _ if turn.discarded.is_some() && !is_held(turn.discarded) => Fit::Wrong,
-            _ => Fit::Right,
+            Some(_) if !is_top && pile.contains(&turn.drawn) => Match::Wrong,
+            Some(_) if !is_top => Match::Early,
+            _ if turn.discarded.is_some() && !is_held(turn.discarded) => Match::Wrong,
+            _ => Match::Right,
         }
     }
 
     /// `student.js` moves the cards in just this way.
-    fn make(&mut self, turn: &Turn) {
+    fn make(&mut self, turn: &PicturedTurn) {
         let (hand, pile) = (&mut self.hands[turn.player], &mut self.piles[turn.from]);
         if turn.drawn.is_some() {
             let place = pile.iter().position(|card| card.is_none() || *card == turn.drawn);
@@ -97,11 +97,11 @@ pub struct Playback {
     /// The turns that were made before this point.
     skipped: usize,
     #[serde(flatten)]
-    start: Cards,
-    pub turns: VecDeque<Turn>,
+    start: Position,
+    pub turns: VecDeque<PicturedTurn>,
     /// The table after the last of them.
     #[serde(skip)]
-    pub end: Cards,
+    pub end: Position,
 }
 
 impl Playback {
@@ -118,7 +118,7 @@ impl Playback {
             None => vec![None; table.rules.hand_size],
         };
         let start =
-            Cards { hands: setup.hands.iter().map(hand).collect(), piles: setup.piles.clone() };
+            Position { hands: setup.hands.iter().map(hand).collect(), piles: setup.piles.clone() };
         let mut game = Self { skipped: 0, end: start.clone(), start, turns: VecDeque::new() };
         let mut next = 0;
         while last.is_none_or(|last| scripts[last].next.is_some()) {
@@ -128,10 +128,10 @@ impl Playback {
                 let feeder = &scripts[table.step(Seat(seat), setup.wiring.feeder()).0];
                 let may_be_fed = !feeder.is_whole || feeder.next.is_some();
                 let rank = match (game.end.fit(&turn), last == Some(seat)) {
-                    (Fit::Early, _) if game.end.piles[turn.from].is_empty() && may_be_fed => {
+                    (Match::Early, _) if game.end.piles[turn.from].is_empty() && may_be_fed => {
                         return None;
                     }
-                    (Fit::Right, _) | (Fit::Wrong, true) => (Fit::Right, false),
+                    (Match::Right, _) | (Match::Wrong, true) => (Match::Right, false),
                     (fit, is_last) => (fit, !is_last),
                 };
                 Some((rank, turn))
@@ -144,7 +144,7 @@ impl Playback {
         game
     }
 
-    pub fn push(&mut self, turn: Turn) {
+    pub fn push(&mut self, turn: PicturedTurn) {
         self.end.make(&turn);
         self.turns.push_back(turn);
         if self.turns.len() > MAX_TURNS

@@ -4,7 +4,7 @@
 use serde::Serialize;
 
 use super::play::Play;
-use super::playback::{Playback, Script, Turn};
+use super::playback::{PicturedTurn, Playback, Script};
 use super::table::{Player, Step, Table};
 use crate::finding::{Check, Finding};
 use crate::games::ring::rules::{Card, Seat};
@@ -17,11 +17,11 @@ const MAX_PLAYERS: usize = 12;
 pub struct Picture {
     #[serde(flatten)]
     pub whole: Scene,
-    faults: Vec<(Place, Scene)>,
+    faults: Vec<(Spot, Scene)>,
 }
 
 /// The check, the file and the line of a finding.
-type Place = (Check, Option<String>, Option<u32>);
+type Spot = (Check, Option<String>, Option<u32>);
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Scene {
@@ -81,11 +81,11 @@ impl Scene {
     }
 
     /// The draw that `player` would make next, unless its pile is empty.
-    pub fn next_draw(&self, player: usize) -> Option<Turn> {
+    pub fn next_draw(&self, player: usize) -> Option<PicturedTurn> {
         let piles = &self.game.end.piles;
         let from = (player as isize + self.draws).rem_euclid(piles.len() as isize) as usize;
         let drawn = *piles[from].first()?;
-        Some(Turn { player, from, drawn, to: from, discarded: None, lines: [None; 2] })
+        Some(PicturedTurn { player, from, drawn, to: from, discarded: None, lines: [None; 2] })
     }
 
     /// Adds a draw that was made and not logged. It cannot follow a draw that has no discard.
@@ -106,10 +106,11 @@ pub fn picture(table: &Table<'_>, play: &Play, findings: &[Finding]) -> Option<P
     if table.size() > MAX_PLAYERS || table.players.iter().all(|it| it.history.is_none()) {
         return None;
     }
-    let stage = Stage { table, play };
-    let mut picture = Picture { whole: stage.scene(stage.scripts(), None)?, faults: Vec::new() };
+    let painter = Painter { table, play };
+    let mut picture =
+        Picture { whole: painter.scene(painter.scripts(), None)?, faults: Vec::new() };
     for finding in findings.iter().filter(|finding| finding.check != Check::Format) {
-        if let Some(scene) = stage.at(finding, &picture.whole) {
+        if let Some(scene) = painter.at(finding, &picture.whole) {
             picture.add(finding, scene);
         }
     }
@@ -117,7 +118,7 @@ pub fn picture(table: &Table<'_>, play: &Play, findings: &[Finding]) -> Option<P
 }
 
 #[derive(Clone, Copy)]
-struct Stage<'a> {
+struct Painter<'a> {
     table: &'a Table<'a>,
     play: &'a Play,
 }
@@ -130,11 +131,11 @@ fn moves<'a>(player: &Player<'a>) -> impl Iterator<Item = [Option<Move>; 2]> + u
         Step::Turn(turn) => Some([Some(turn.draw), Some(turn.discard)]),
         Step::Unpaired(moved, _) if moved.half == MoveKind::Draw => Some([Some(moved), None]),
         Step::Unpaired(moved, _) => Some([None, Some(moved)]),
-        Step::Shown(..) => None,
+        Step::Hand(..) => None,
     })
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Painter<'a> {
     fn script(
         &self,
         seat: Seat,
@@ -146,7 +147,7 @@ impl<'a> Stage<'a> {
         let turns = moves.map(move |halves| {
             let [drawn, discarded] = halves.map(|half| Some(half?.card));
             let lines = halves.map(|half| Some(half?.line));
-            Turn { player: seat.0, from, drawn, to, discarded, lines }
+            PicturedTurn { player: seat.0, from, drawn, to, discarded, lines }
         });
         Script::new(turns, is_whole)
     }
@@ -228,7 +229,7 @@ impl<'a> Stage<'a> {
         });
         scripts[seat.0] = self.script(seat, made, false);
         blame.written = player.steps().find_map(|step| match step {
-            Step::Shown(hand, _) if hand.line == line && finding.check == Check::Hand => {
+            Step::Hand(hand, _) if hand.line == line && finding.check == Check::Hand => {
                 Some(hand.cards().collect()).filter(|_| wrong.is_none())
             }
             _ => None,

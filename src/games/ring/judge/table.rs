@@ -6,7 +6,8 @@ use super::setup::convention::Convention;
 use crate::finding::Label;
 use crate::games::ring::rules::{Card, Cards, Deck, Rules, Seat};
 use crate::games::ring::transcript::{
-    Event, FormatFacts, Listing, Move, MoveKind, PlayerHistory, Role, Shown, Transcript, WinMention,
+    Event, FormatFacts, Listing, Move, MoveKind, PlayerHistory, PrintedHand, Role, Transcript,
+    WinMention,
 };
 
 /// Whether a game's files should hold all of it.
@@ -20,7 +21,7 @@ pub enum Completeness {
 }
 
 /// What a game should start from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Start<'a> {
     /// This deck, and how the program sets up its games, if that is known.
     Deck(&'a Deck, Option<Convention>),
@@ -80,13 +81,11 @@ impl<'a> Listed<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// With `late_turns` false, moves after a player's exit are left out.
     pub fn new(
         transcript: &'a Transcript,
         start: Start<'_>,
         rules: &'a Rules,
         completeness: Completeness,
-        late_turns: bool,
     ) -> Self {
         let size = start.players();
         let seated = |role: fn(u64) -> Role| {
@@ -108,10 +107,13 @@ impl<'a> Table<'a> {
         let discard_first = first_moves.clone().all(|half| half == MoveKind::Discard)
             && histories.iter().flatten().any(pairs_up);
         let lead = if discard_first { MoveKind::Discard } else { MoveKind::Draw };
-        let players: Vec<Player<'a>> = Seat::all(size)
-            .zip(&histories)
-            .map(|(seat, &history)| Player::new(seat, history, lead, completeness, late_turns))
-            .collect();
+        let player = |(seat, &history): (Seat, &Option<&'a PlayerHistory>)| {
+            let is_finished = completeness == Completeness::Finished;
+            let complete =
+                history.is_some_and(|it| it.exit.is_some() || is_finished && !it.facts.is_blank());
+            Player { seat, history, lead, complete }
+        };
+        let players = Vec::from_iter(Seat::all(size).zip(&histories).map(player));
 
         let mut names = players
             .iter()
@@ -126,12 +128,9 @@ impl<'a> Table<'a> {
             let own_number = Some(seat.0 as u64 + first_player);
             [pile_files[seat.0], histories[seat.0]].into_iter().flatten().find_map(|history| {
                 let listing = history.listings.get(&None).or(history.listings.get(&own_number))?;
-                let cut = completeness != Completeness::Finished
-                    && history.facts.torn
-                    && listing.line == history.facts.last_line;
                 // An input file can be named like a pile's.
                 let is_the_deck = start.deck().is_some_and(|deck| listing.cards == deck.cards());
-                (!cut && !is_the_deck).then_some(Listed { facts: &history.facts, listing })
+                (!is_the_deck).then_some(Listed { facts: &history.facts, listing })
             })
         };
         let listed = Seat::all(size).map(listed).collect();
@@ -180,8 +179,6 @@ pub struct Player<'a> {
     pub history: Option<&'a PlayerHistory>,
     /// Which move its lines put first in each turn.
     pub lead: MoveKind,
-    /// Lines from this one on are left out.
-    end: u32,
     /// Whether the history can be taken to hold every move that was made.
     pub complete: bool,
 }
@@ -196,34 +193,12 @@ pub struct Turn {
 pub enum Step<'a> {
     Turn(Turn),
     /// A hand, and the half of a turn that was made before it, if it is printed within one.
-    Shown(Shown<'a>, Option<Move>),
+    Hand(PrintedHand<'a>, Option<Move>),
     /// A move without its other half, and the move that came instead. No step follows it.
     Unpaired(Move, Option<Move>),
 }
 
 impl<'a> Player<'a> {
-    fn new(
-        seat: Seat,
-        history: Option<&'a PlayerHistory>,
-        lead: MoveKind,
-        completeness: Completeness,
-        late_turns: bool,
-    ) -> Self {
-        let mut player = Self { seat, history, lead, end: u32::MAX, complete: false };
-        if let Some(history) = history {
-            // A program that is cut off may have written half a line, or half a number.
-            if completeness != Completeness::Finished && history.facts.torn {
-                player.end = history.facts.last_line;
-            }
-            if let (Some(line), false) = (history.late_move, late_turns) {
-                player.end = line;
-            }
-            let stopped = completeness == Completeness::Finished && !history.facts.is_blank();
-            player.complete = stopped || history.exit.is_some() && player.end == u32::MAX;
-        }
-        player
-    }
-
     pub fn label(&self, line: u32, slots: Range<usize>, note: impl Into<String>) -> Label {
         let file = self.history.map_or("", |history| &history.facts.file);
         Label { numbers: slots, ..Label::new(file, line, note) }
@@ -237,26 +212,23 @@ impl<'a> Player<'a> {
         self.label(moved.line, moved.card_slot..moved.card_slot + 1, note)
     }
 
-    pub fn label_hand(&self, shown: &Shown<'_>, note: impl Into<String>) -> Label {
+    pub fn label_hand(&self, shown: &PrintedHand<'_>, note: impl Into<String>) -> Label {
         self.label(shown.line, shown.slots.clone(), note)
     }
 
     /// The lines that say who won.
     pub fn mentions(&self) -> impl Iterator<Item = &'a WinMention> + Clone + use<'a> {
-        let history = self.history.into_iter();
-        // Leaving out a late turn does not leave out a claim.
-        let end = if self.complete { u32::MAX } else { self.end };
-        history.flat_map(|history| &history.mentions).filter(move |mention| mention.line < end)
+        self.history.into_iter().flat_map(|history| &history.mentions)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = Step<'a>> + use<'a> {
-        let Self { lead, end, complete, .. } = *self;
-        let mut events = self.history.map(|history| history.log.events());
+        let Self { lead, complete, .. } = *self;
+        let mut events = self.history.map(PlayerHistory::events);
         let mut open: Option<Move> = None;
         std::iter::from_fn(move || {
             let step = loop {
-                match (events.as_mut()?.next().filter(|event| event.line() < end), open) {
-                    (Some(Event::Shown(shown)), _) => return Some(Step::Shown(shown, open)),
+                match (events.as_mut()?.next(), open) {
+                    (Some(Event::Hand(shown)), _) => return Some(Step::Hand(shown, open)),
                     (Some(Event::Move(moved)), None) if moved.half == lead => open = Some(moved),
                     (Some(Event::Move(moved)), Some(first)) if moved.half != lead => {
                         open = None;
@@ -280,7 +252,13 @@ impl<'a> Player<'a> {
 
     /// Its first draw or discard of `null` or -1, and the line of that.
     pub fn empty_move(&self) -> Option<(MoveKind, u32)> {
-        self.history?.empty_move.filter(|&(_, line)| line < self.end)
+        self.history?.empty_move
+    }
+
+    /// The hands that it prints between turns.
+    pub fn hands(&self) -> impl Iterator<Item = PrintedHand<'a>> + use<'a> {
+        self.steps()
+            .filter_map(|step| if let Step::Hand(hand, None) = step { Some(hand) } else { None })
     }
 
     pub fn has_played(&self) -> bool {
@@ -291,16 +269,6 @@ impl<'a> Player<'a> {
     pub fn turns(&self) -> impl Iterator<Item = Turn> + use<'a> {
         self.steps().filter_map(|step| if let Step::Turn(turn) = step { Some(turn) } else { None })
     }
-}
-
-/// Whether two lists have the same cards, in any order.
-pub fn same_cards(one: &[Card], other: &[Card]) -> bool {
-    let sorted = |cards: &[Card]| {
-        let mut cards = cards.to_vec();
-        cards.sort_unstable();
-        cards
-    };
-    one.len() == other.len() && sorted(one) == sorted(other)
 }
 
 /// Cards for a message: a long list is cut short, and an empty one is "nothing".

@@ -23,22 +23,17 @@ pub struct Handover {
 /// Text in which `{deck}` stands for the deck's path and `{players}` for the number of players.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Pattern(String);
+pub struct Pattern(pub(super) String);
 
-impl Pattern {
-    pub fn fill(&self, players: &str, deck: &str) -> String {
-        self.0.replace("{players}", players).replace("{deck}", deck)
-    }
+pub(super) fn fill(pattern: &str, players: &str, deck: &str) -> String {
+    pattern.replace("{players}", players).replace("{deck}", deck)
 }
 
 impl TryFrom<String> for Pattern {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let pattern = Self(text);
-        if pattern.fill("", "").contains('{') {
-            return Err("only `{players}` and `{deck}` mean something here");
-        }
-        Ok(pattern)
+        let is_sound = !fill(&text, "", "").contains('{');
+        is_sound.then_some(Self(text)).ok_or("only `{players}` and `{deck}` mean something here")
     }
 }

@@ -19,7 +19,7 @@ use crate::run::{
 };
 use crate::sandbox::End;
 use hints::{MAX_FOLDERS, PathHints};
-use prompts::{Dialogue, Fact};
+use prompts::Dialogue;
 
 /// What the deck's file is called.
 const DECK: &str = "pack.txt";
@@ -29,18 +29,6 @@ const FIRST_TRY: &str = "first.txt";
 const MAX_RETRIES: usize = 2;
 /// A player who has written this much has usually made a thousand turns, where a game takes dozens.
 const BYTES_A_PLAYER: u64 = 96 << 10;
-
-const ABOUT_PLAYERS: &[&str] = &[
-    "number of player",
-    "how many",
-    "amount of player",
-    "player count",
-    "no. of",
-    "num of",
-    "of players",
-    "players",
-];
-const ABOUT_THE_DECK: &[&str] = &["pack", "file", "path", "location", "deck"];
 
 /// A departure from the handout that a program may need before it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,50 +43,31 @@ enum Workaround {
     Consent(&'static str),
     /// Its prompts mislead us.
     InOrder,
-    Arguments,
-    ArgumentsReversed,
-    DeckArgument,
+    Arguments(&'static [&'static str]),
     NoFolders,
 }
 
-impl Workaround {
-    /// In the order in which they are tried.
-    const ALL: [Self; 13] = [
-        Self::None,
-        Self::Copies,
-        Self::NoSuffix,
-        Self::WholePath,
-        Self::FinalNewline,
-        Self::DeckFirst,
-        Self::Consent("y"),
-        Self::Consent("yes"),
-        Self::InOrder,
-        Self::Arguments,
-        Self::ArgumentsReversed,
-        Self::DeckArgument,
-        Self::NoFolders,
-    ];
+const AS_ARGUMENTS: &str = "the number of players and the deck had to be given as arguments";
 
-    /// What the student is told.
-    fn note(self) -> Option<&'static str> {
-        Some(match self {
-            Self::None | Self::Consent(_) | Self::InOrder => return None,
-            Self::Copies => {
-                "the program did not play until the folders that its source names were made, each \
-                 with a copy of the deck"
-            }
-            Self::NoSuffix => "the deck's name had to be given without `.txt`",
-            Self::WholePath => "the deck had to be given by its absolute path",
-            Self::FinalNewline => "the deck's last line had to be ended differently",
-            Self::DeckFirst => "the deck had to be given before the number of players",
-            Self::Arguments | Self::ArgumentsReversed => {
-                "the number of players and the deck had to be given as arguments"
-            }
-            Self::DeckArgument => "the deck had to be given as an argument",
-            Self::NoFolders => "the program had to be left to make its own folders",
-        })
-    }
-}
+/// In the order in which they are tried, each with what the student is told.
+const WORKAROUNDS: [(Workaround, &str); 12] = [
+    (
+        Workaround::Copies,
+        "the program did not play until the folders that its source names were made, each with a \
+         copy of the deck",
+    ),
+    (Workaround::NoSuffix, "the deck's name had to be given without `.txt`"),
+    (Workaround::WholePath, "the deck had to be given by its absolute path"),
+    (Workaround::FinalNewline, "the deck's last line had to be ended differently"),
+    (Workaround::DeckFirst, "the deck had to be given before the number of players"),
+    (Workaround::Consent("y"), ""),
+    (Workaround::Consent("yes"), ""),
+    (Workaround::InOrder, ""),
+    (Workaround::Arguments(&["{players}", "{deck}"]), AS_ARGUMENTS),
+    (Workaround::Arguments(&["{deck}", "{players}"]), AS_ARGUMENTS),
+    (Workaround::Arguments(&["{deck}"]), "the deck had to be given as an argument"),
+    (Workaround::NoFolders, "the program had to be left to make its own folders"),
+];
 
 /// What a program is told: a player count and a deck file, either of which may be bad.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,7 +117,7 @@ impl<'a> LaunchMode<'a> {
         {
             return Ok((mode, plain));
         }
-        for &workaround in &Workaround::ALL[1..] {
+        for (workaround, _) in WORKAROUNDS {
             mode.workaround = workaround;
             let execution = mode.probe(prober, deck)?;
             if has_started(ring, &execution) {
@@ -177,7 +146,7 @@ impl<'a> LaunchMode<'a> {
 
     /// What the student is told of it.
     pub fn note(&self) -> Option<&'static str> {
-        self.workaround.note()
+        WORKAROUNDS.iter().find(|it| it.0 == self.workaround && !it.1.is_empty()).map(|it| it.1)
     }
 
     /// The note that names each file which the program asks for and was not given, as it would have
@@ -202,26 +171,22 @@ impl<'a> LaunchMode<'a> {
             _ => file.to_owned(),
         };
         let path = path_of(DECK);
-        let fill = |patterns: &[Pattern]| -> Vec<String> {
-            patterns.iter().map(|it| it.fill(&offer.players, &path)).collect()
-        };
+        let fill = |it: &str| handover::fill(it, &offer.players, &path);
+        let filled = |patterns: &[Pattern]| Vec::from_iter(patterns.iter().map(|it| fill(&it.0)));
         let arguments = match workaround {
-            Workaround::Arguments => vec![offer.players.clone(), path.clone()],
-            Workaround::ArgumentsReversed => vec![path.clone(), offer.players.clone()],
-            Workaround::DeckArgument => vec![path.clone()],
-            _ => fill(&handover.arguments),
+            Workaround::Arguments(patterns) => patterns.iter().copied().map(fill).collect(),
+            _ => filled(&handover.arguments),
         };
-        let mut the_deck = Fact::new(ABOUT_THE_DECK, &path);
-        if offer.first_try.is_some() {
-            the_deck = the_deck.after(&path_of(FIRST_TRY));
-        }
-        let mut facts = vec![Fact::new(ABOUT_PLAYERS, &offer.players), the_deck];
-        facts.rotate_left((workaround == Workaround::DeckFirst || handover.allows_own_deck).into());
         let answers: Arc<dyn Answers> = match (&handover.answers, workaround) {
-            (Some(script), _) => Arc::new(fill(script)),
+            (Some(script), _) => Arc::new(filled(script)),
             (None, Workaround::InOrder) => Arc::new(vec![offer.players.clone(), path]),
-            (None, Workaround::Consent(word)) => Arc::new(Dialogue::new(facts, Some(word))),
-            (None, _) => Arc::new(Dialogue::new(facts, None)),
+            (None, _) => {
+                let tries = offer.first_try.iter().map(|_| path_of(FIRST_TRY)).chain([path]);
+                let consent =
+                    if let Workaround::Consent(word) = workaround { Some(word) } else { None };
+                let is_deck_first = workaround == Workaround::DeckFirst || handover.allows_own_deck;
+                Arc::new(Dialogue::new(&offer.players, tries.collect(), is_deck_first, consent))
+            }
         };
 
         // Some Java readers take a final newline for an empty card; elsewhere it is the custom.

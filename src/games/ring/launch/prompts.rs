@@ -11,6 +11,9 @@ const ASIDES: u8 = 4;
 /// How many lines back a prompt may begin.
 const PROMPT_LINES: usize = 8;
 
+const ABOUT_PLAYERS: &[&str] =
+    &["players", "of player", "player count", "how many", "no. of", "num of"];
+const ABOUT_THE_DECK: &[&str] = &["pack", "file", "path", "location", "deck"];
 const YES_OR_NO: &[&str] = &["y/n", "yes/no", "y or n", "yes or no", "(y)", "[y]", "'y'"];
 /// Offers to do something other than play the deck that we have, once.
 const DIVERSIONS: &[&str] = &[
@@ -22,15 +25,15 @@ const WAYS_ON: &[&str] = &["load", "existing", "play", "start", "run", "file"];
 /// Tells each fact when it is asked for. Unclear prompts are taken to want them in order.
 #[derive(Clone, Debug)]
 pub struct Dialogue {
-    facts: Vec<Fact>,
+    facts: [Fact; 2],
     asides: u8,
     /// What to say, once, where we would otherwise decline or have nothing to say.
     consent: Option<&'static str>,
 }
 
 /// Something that a program must be told, and the words that a prompt for it may hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fact {
+#[derive(Clone, Debug)]
+struct Fact {
     words: &'static [&'static str],
     /// What is said each time. The last is repeated.
     values: Vec<String>,
@@ -40,16 +43,6 @@ pub struct Fact {
 }
 
 impl Fact {
-    pub fn new(words: &'static [&'static str], value: &str) -> Self {
-        Self { words, values: vec![value.to_owned()], given: 0, asked_by: None }
-    }
-
-    /// The same fact, given only after a `wrong` answer.
-    pub fn after(mut self, wrong: &str) -> Self {
-        self.values.insert(0, wrong.to_owned());
-        self
-    }
-
     fn is_owed(&self) -> bool {
         self.given < self.values.len()
     }
@@ -74,7 +67,17 @@ impl Answers for Dialogue {
 }
 
 impl Dialogue {
-    pub fn new(facts: Vec<Fact>, consent: Option<&'static str>) -> Self {
+    /// `decks` are the paths to give, each once the last has been refused.
+    pub fn new(
+        players: &str,
+        decks: Vec<String>,
+        is_deck_first: bool,
+        consent: Option<&'static str>,
+    ) -> Self {
+        let fact = |words, values| Fact { words, values, given: 0, asked_by: None };
+        let mut facts =
+            [fact(ABOUT_PLAYERS, vec![players.to_owned()]), fact(ABOUT_THE_DECK, decks)];
+        facts.rotate_left(is_deck_first.into());
         Self { facts, asides: 0, consent }
     }
 
@@ -151,10 +154,7 @@ mod tests {
     use super::*;
 
     fn dialogue(prompts: &[&str]) -> String {
-        let mut answers = Dialogue::new(
-            vec![Fact::new(&["of player", "how many"], "4"), Fact::new(&["pack"], "pack.txt")],
-            None,
-        );
+        let mut answers = Dialogue::new("4", vec!["pack.txt".into()], false, None);
         let typed =
             prompts.iter().map(|prompt| answers.answer(prompt).unwrap_or_else(|| "-".to_owned()));
         typed.collect::<Vec<_>>().join("|")
@@ -197,9 +197,7 @@ mod tests {
 
     #[test]
     fn consent_is_given_once_and_a_wrong_answer_is_followed_by_the_right_one() {
-        let facts =
-            || vec![Fact::new(&["players"], "4"), Fact::new(&["pack"], "good").after("bad")];
-        let mut answers = Dialogue::new(facts(), Some("y"));
+        let mut answers = Dialogue::new("4", vec!["bad".into(), "good".into()], false, Some("y"));
         let prompts = ["n:", "where?", "No good.\nn:", "where?", "New game? y/n", "New game? y/n"];
         assert_eq!(
             prompts.map(|it| answers.answer(it).unwrap()),

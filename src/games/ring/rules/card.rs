@@ -1,18 +1,15 @@
 //! Cards, and places at the table.
 
-use std::fmt::{self, Display};
+use std::fmt;
 
+use derive_more::with_trait::Display;
 use serde::{Deserialize, Serialize};
 
 /// A card, which is nothing but its denomination.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display,
+)]
 pub struct Card(pub u64);
-
-impl Display for Card {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
 
 /// Shows cards parted by spaces.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +25,8 @@ impl Display for Cards<'_> {
 }
 
 /// A player, and the pile that it draws from. It holds an index from 0 and shows a number from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[display("{}", self.number())]
 pub struct Seat(pub usize);
 
 impl Seat {
@@ -50,11 +48,5 @@ impl Seat {
     /// The player who discards to this seat's pile.
     pub fn previous(self, players: usize) -> Self {
         Self((self.0 + players - 1) % players)
-    }
-}
-
-impl Display for Seat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.number().fmt(f)
     }
 }

@@ -1,5 +1,6 @@
 //! What a line can say.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -7,7 +8,7 @@ use super::layout::Line;
 use super::shape::Slot;
 
 /// The two halves of a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MoveKind {
     Draw,
     Discard,
@@ -22,12 +23,12 @@ impl MoveKind {
 /// One thing that a line says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clause {
-    /// A `vague` verb, such as "takes", is a move only in a file that has no plainer one.
+    /// A vague verb, such as "takes", may tell of something else.
     Move {
         half: MoveKind,
         card: Slot,
         pile: Option<Slot>,
-        vague: bool,
+        is_vague: bool,
     },
     /// With no cards, they may follow on the next lines.
     Hand {
@@ -77,6 +78,25 @@ pub struct Wording {
     pub unknown_words: usize,
     pub words: Rc<str>,
 }
+
+/// Something in the files that may be no part of the game, although it can be read. Those that
+/// touch the most lines are the greatest.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Suspect {
+    /// `player 2 draws so far: 5` reads as a draw, and no list of words can tell every such line.
+    Wording(Wording),
+    /// A last line that no line break ends, and so may be half a line or half a number.
+    TornLine,
+    /// A turn that is logged after an exit, and may have been made after the piles were written.
+    LateTurn,
+    /// A larger number than this at the end of a line, as of a clock or a counter.
+    NumberAbove(u64),
+    /// A move of this kind whose verb is vague, as in "draws a 5 and adds 5 to its hand".
+    Vague(MoveKind),
+}
+
+/// What one reading of the files passes over.
+pub type Ignored = BTreeSet<Suspect>;
 
 /// What the lines of one shape say. With no statement, they are chatter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -3,33 +3,33 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::chatter::Wordings;
-use super::clause::MoveKind;
+use super::clause::{MoveKind, Wording};
 use super::layout::Line;
-use super::log::Log;
+use super::log::{Event, Log};
 use super::shape::Slot;
 use crate::finding::Label;
 use crate::games::ring::rules::Card;
 
-/// A kind of line: where it first stands, and how often.
+/// A kind of line: where it first stands, where it last does, and how often.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Occurrences {
     pub line: u32,
+    pub last: u32,
     pub count: usize,
 }
 
-pub(super) fn count_in(seen: &mut Option<Occurrences>, line: u32) {
-    seen.get_or_insert(Occurrences { line, count: 0 }).count += 1;
+pub(super) fn count_in(seen: &mut Option<Occurrences>, last: u32) {
+    let (line, count) = seen.map_or((last, 1), |it| (it.line, it.count + 1));
+    *seen = Some(Occurrences { line, last, count });
 }
 
 /// A line that can be read but is not in the assignment's wording.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deviation {
-    pub first: Occurrences,
+    pub line: u32,
+    pub count: usize,
     /// What the first such line says, to word it anew.
     pub cards: Vec<Card>,
-    /// The pile or the winner that it names.
-    pub number: Option<u64>,
 }
 
 /// How a line speaks of the win.
@@ -72,24 +72,25 @@ pub struct FormatFacts {
     /// The assignment's lines that it has to the letter.
     pub exact: BTreeSet<Line>,
     pub deviations: BTreeMap<Line, Deviation>,
-    pub wordings: Wordings,
+    /// Each way in which it words each kind of line. `None` stands for the assignment's own words.
+    pub wordings: BTreeSet<(Line, Option<Wording>)>,
     /// The largest number that ends a line of the game. One above every card may be a time stamp.
     pub largest_last_number: u64,
     /// Lines that say nothing that we know.
     pub chatter: Option<Occurrences>,
     /// Those of them that hold a number besides a player's, and so might have been moves.
     pub numeric_chatter: Option<Occurrences>,
-    /// The last of them.
-    pub last_chatter: Option<u32>,
     pub parse_error: Option<ParseError>,
     /// A line whose reading is a guess.
     pub guess: Option<u32>,
+    /// The first move whose verb is vague, and its line.
+    pub vague_move: Option<(MoveKind, u32)>,
     /// Where the game starts, in a file that holds an older one first.
     pub restart: Option<u32>,
     /// The last line that is not blank.
     pub last_line: u32,
     /// Whether no line break ends that line.
-    pub torn: bool,
+    pub is_torn: bool,
     /// Whether it lists a pile with no words, so that a pile with no cards would leave it blank.
     pub is_bare_list: bool,
     /// Whether the file is empty, and is taken to be that of a player who had nothing to write.
@@ -143,6 +144,15 @@ pub struct PlayerHistory {
 }
 
 impl PlayerHistory {
+    /// Its log, but for a closing hand that may or may not show a turn that is logged after it.
+    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
+        let closes = self.mentions.first().map(|it| it.line).into_iter().chain(self.exit).min();
+        let unsure = closes.unwrap_or(0)..=self.late_move.unwrap_or(0);
+        self.log
+            .events()
+            .filter(move |it| !matches!(it, Event::Hand(it) if unsure.contains(&it.line)))
+    }
+
     /// Whether it has any of the lines that close a game.
     pub fn is_closed(&self) -> bool {
         self.exit.is_some() || self.lost.is_some() || !self.mentions.is_empty()

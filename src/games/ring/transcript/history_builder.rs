@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::clause::{Clause, Meaning, MoveKind, Statement, Wording};
+use super::clause::{Clause, Ignored, Meaning, MoveKind, Statement, Suspect};
 use super::find::Role;
 use super::history::{
-    Deviation, FormatFacts, Listing, MentionKind, Occurrences, ParseError, PlayerHistory,
-    WinMention, count_in,
+    Deviation, FormatFacts, Listing, MentionKind, ParseError, PlayerHistory, WinMention, count_in,
 };
 use super::layout::Line;
 use super::log::Move;
@@ -24,66 +23,52 @@ pub struct ParsedLine<'a> {
 }
 
 impl ParsedLine<'_> {
-    fn number(&self, slot: Option<Slot>) -> Option<(u64, Slot)> {
-        slot.map(|slot| (self.numbers[slot], slot))
-    }
-
     /// A player's number, with its sign. Only `player -1` is negative: other dashes are
     /// punctuation.
-    fn player(&self, slot: Option<Slot>) -> Option<(i128, Slot)> {
-        let (number, slot) = self.number(slot)?;
+    fn player(&self, slot: Slot) -> (i128, Slot) {
         let line = String::from_utf8_lossy(self.line.bytes).to_ascii_lowercase();
         let is_negative = shape::span(&line, &(slot..slot + 1))
             .is_some_and(|span| line[..span.start].ends_with("player -"));
-        Some((if is_negative { -i128::from(number) } else { number.into() }, slot))
+        (i128::from(self.numbers[slot]) * if is_negative { -1 } else { 1 }, slot)
     }
 }
 
-/// A heading whose cards follow on lines of their own.
-enum Open {
-    Hand { line: u32, kind: Line, cards: Vec<u64> },
-    Pile(Option<u64>),
+/// A hand or a pile whose cards may go on, on lines of their own.
+struct Open {
+    kind: Line,
+    line: u32,
+    pile: Option<u64>,
+    cards: Vec<u64>,
+    goes_on: bool,
 }
 
-pub struct HistoryBuilder {
+pub struct HistoryBuilder<'a> {
     role: Role,
     history: PlayerHistory,
     open: Option<Open>,
-    /// The wordings that have spoken of a win so far, each with the draws that came before it.
-    mentions: Vec<(Wording, usize)>,
+    ignored: &'a Ignored,
 }
 
-impl HistoryBuilder {
+impl<'a> HistoryBuilder<'a> {
     /// More would tell the judge nothing, and a file may hold millions.
     const MAX_KEPT: usize = 8 * MAX_PLAYERS * 4;
     const MAX_MENTIONS: usize = 16;
+    const MAX_WORDINGS: usize = 64;
 
-    pub fn new(source: &Source, role: Role) -> Self {
+    pub fn new(source: &Source, role: Role, ignored: &'a Ignored) -> Self {
         let mut history = PlayerHistory::default();
         history.facts.file.clone_from(&source.name);
-        Self { role, history, open: None, mentions: Vec::new() }
+        Self { role, history, open: None, ignored }
     }
 
     pub fn finish(mut self) -> PlayerHistory {
         self.close_list();
-        // The closing lines will show whether those moves were made.
-        if self.history.is_closed() {
-            self.history.facts.wordings.doubt_odd_moves();
-        }
-        let PlayerHistory { facts, log, exit, .. } = &mut self.history;
-        for (wording, draws_before) in &self.mentions {
-            // One last turn may be logged after the closing lines, but no more.
-            let later_draws = log.count(MoveKind::Draw).saturating_sub(*draws_before);
-            if later_draws > 1 || wording.unknown_words > 0 && (later_draws > 0 || exit.is_none()) {
-                facts.wordings.doubt(wording);
-            }
-        }
         self.history
     }
 
     /// Takes those `statements` of a line that are this history's.
     pub fn take(&mut self, said: &ParsedLine<'_>, statements: &[Statement]) {
-        if said.meaning.blank {
+        if said.meaning.blank || !said.line.ended && self.ignored.contains(&Suspect::TornLine) {
             return;
         }
         if !matches!(statements, [Statement { clause: Clause::Bare(_), .. }]) {
@@ -97,7 +82,7 @@ impl HistoryBuilder {
             };
         }
         let (facts, line) = (&mut self.history.facts, said.line.number);
-        (facts.last_line, facts.torn) = (line, !said.line.ended);
+        (facts.last_line, facts.is_torn) = (line, !said.line.ended);
         if said.meaning.guessed {
             facts.guess.get_or_insert(line);
         }
@@ -105,7 +90,6 @@ impl HistoryBuilder {
             let last = said.numbers.last().copied().unwrap_or(0);
             facts.largest_last_number = facts.largest_last_number.max(last);
         } else {
-            facts.last_chatter = Some(line);
             count_in(&mut facts.chatter, line);
             if said.numbers.len() > said.meaning.subjects.len().min(1) {
                 count_in(&mut facts.numeric_chatter, line);
@@ -125,10 +109,7 @@ impl HistoryBuilder {
                 self.list(None, cards, said)
             }
             Clause::Bare(cards) => return self.continue_list(cards, said),
-            Clause::GarbledCards => {
-                self.note_wording(Line::Pile, said);
-                self.parse_error(ParseError::Cards(said.line.number));
-            }
+            Clause::GarbledCards => self.garbled(Line::Pile, ParseError::Cards, said),
             _ => return false,
         }
         true
@@ -142,52 +123,51 @@ impl HistoryBuilder {
             {
                 return false;
             }
-            Clause::Move { half, card, pile, vague } => {
-                let (card_slot, card) = (card, Card(said.numbers[card]));
-                let pile = said.number(pile);
-                if vague && self.history.log.count(half) > 0 && !self.history.log.is_vague() {
-                    return false;
-                }
-                self.history.log.push_move(Move { half, line, card, card_slot, pile }, vague);
+            Clause::Move { half, is_vague: true, .. }
+                if self.ignored.contains(&Suspect::Vague(half)) =>
+            {
+                return false;
+            }
+            Clause::Move { half, card, pile, is_vague } => {
+                let (card_slot, card, pile) =
+                    (card, Card(said.numbers[card]), pile.map(|it| (said.numbers[it], it)));
+                let facts = &mut self.history.facts;
+                facts.vague_move = facts.vague_move.or(is_vague.then_some((half, line)));
                 if self.history.exit.is_some() {
                     self.history.late_move.get_or_insert(line);
                 } else if !self.history.listings.is_empty() || self.history.lost.is_some() {
                     // The game goes on, so those lines were only reports along the way.
                     (self.history.listings, self.history.lost) = Default::default();
                 }
-                self.worded(half.line(), said, &[card.0], pile.map(|(pile, _)| pile));
+                if self.is_in_time() {
+                    self.history.log.push_move(Move { half, line, card, card_slot, pile });
+                }
+                self.worded(half.line(), said, &[card.0]);
             }
             Clause::Hand { ref cards, opening } => self.hand(cards, opening, said),
             Clause::Wins { winner } => {
-                let (named, winner) = (said.player(winner), said.number(winner));
-                let clear = winner.is_some() || !said.meaning.exact.is_empty();
-                self.mention(
-                    line,
-                    named,
-                    if clear { MentionKind::Statement } else { MentionKind::Unclear },
-                );
-                let own = winner.is_none_or(|(number, _)| self.answers_to(number));
-                let kind = if own { Line::Wins } else { Line::Informed };
-                self.worded(kind, said, &[], winner.map(|(number, _)| number));
+                let is_clear = winner.is_some() || !said.meaning.exact.is_empty();
+                let own = self.history.calls_itself.unwrap_or(self.role.number());
+                let is_own = winner.is_none_or(|slot| said.numbers[slot] == own);
+                let kind = if is_clear { MentionKind::Statement } else { MentionKind::Unclear };
+                self.mention(if is_own { Line::Wins } else { Line::Informed }, kind, winner, said);
             }
             Clause::Informed { winner } => {
-                self.mention(line, said.player(winner), MentionKind::Notice);
-                self.worded(Line::Informed, said, &[], winner.map(|slot| said.numbers[slot]));
+                self.mention(Line::Informed, MentionKind::Notice, winner, said)
             }
             Clause::Outcome { won: true } => {
-                self.mention(line, None, MentionKind::Statement);
-                self.worded(Line::Won, said, &[], None);
+                self.mention(Line::Won, MentionKind::Statement, None, said)
             }
             Clause::Outcome { won: false } => {
                 self.history.lost = Some(line);
-                self.worded(Line::Lost, said, &[], None);
+                self.worded(Line::Lost, said, &[]);
             }
             Clause::Exits => {
                 self.history.exit.get_or_insert(line);
-                self.worded(Line::Exits, said, &[], None);
+                self.worded(Line::Exits, said, &[]);
             }
             Clause::Pile { pile, ref cards } => {
-                self.list(said.number(pile).map(|(pile, _)| pile), cards, said)
+                self.list(pile.map(|it| said.numbers[it]), cards, said)
             }
             Clause::Bare(ref cards) => return self.continue_list(cards, said),
             Clause::Headed(_) => return false,
@@ -198,43 +178,30 @@ impl HistoryBuilder {
                 }
                 self.history.empty_move.get_or_insert((half, line));
             }
-            Clause::GarbledMove(half) => {
-                self.note_wording(half.line(), said);
-                self.parse_error(ParseError::Move(line));
-            }
-            Clause::GarbledCards => {
-                self.note_wording(self.next_hand(), said);
-                self.parse_error(ParseError::Cards(line));
-            }
+            Clause::GarbledMove(half) => self.garbled(half.line(), ParseError::Move, said),
+            Clause::GarbledCards => self.garbled(self.next_hand(), ParseError::Cards, said),
         }
         true
     }
 
-    fn answers_to(&self, number: u64) -> bool {
-        self.history.calls_itself.unwrap_or(self.role.number()) == number
+    fn is_in_time(&self) -> bool {
+        self.history.late_move.is_none() || !self.ignored.contains(&Suspect::LateTurn)
     }
 
     /// Whether a line is this player's own, and not news of the winner's hand or exit.
     fn is_own(&mut self, statement: &Statement, said: &ParsedLine<'_>) -> bool {
-        let Some((subject, _)) = said.number(statement.subject) else {
+        let subject = statement.subject.map(|slot| said.numbers[slot]);
+        let Some(subject) = subject.filter(|&it| Some(it) != self.history.calls_itself) else {
             return true;
         };
-        if self.history.calls_itself == Some(subject) {
-            return true;
-        }
-        let winner = |mention: &WinMention| {
-            mention.winner.is_some_and(|(number, _)| number == subject.into())
-        };
-        if !matches!(statement.clause, Clause::Move { .. })
+        let mut winners = self.history.mentions.iter().filter_map(|it| it.winner);
+        let is_news = !matches!(statement.clause, Clause::Move { .. })
             && subject != self.role.number()
-            && self.history.mentions.iter().any(winner)
-        {
-            return false;
-        }
-        if *self.history.calls_itself.get_or_insert(subject) != subject {
+            && winners.any(|(winner, _)| winner == subject.into());
+        if !is_news && *self.history.calls_itself.get_or_insert(subject) != subject {
             self.history.facts.guess.get_or_insert(said.line.number);
         }
-        true
+        !is_news
     }
 
     fn has_moved(&self) -> bool {
@@ -262,25 +229,23 @@ impl HistoryBuilder {
         let cards = &said.numbers[slots.clone()];
         if cards.is_empty() {
             self.note_wording(kind, said);
-            self.open = (!said.is_spliced).then(|| Open::Hand { line, kind, cards: Vec::new() });
+            self.open = (!said.is_spliced).then(|| Open {
+                kind,
+                line,
+                pile: None,
+                cards: Vec::new(),
+                goes_on: false,
+            });
             return;
         }
         // The winner's thread may write its notice into the middle of this line.
         let mut later = said.meaning.clauses().skip_while(|it| !matches!(it, Clause::Hand { .. }));
         let is_spliced = said.is_spliced || later.any(|it| matches!(it, Clause::Informed { .. }));
         // An initial hand that another thread logs late says nothing of the hand now.
-        if !(is_spliced || opening && self.has_moved()) {
+        if self.is_in_time() && !(is_spliced || opening && self.has_moved()) {
             self.history.log.push_shown(line, slots.clone(), cards);
         }
-        if let Some(wording) = said.meaning.wording.as_ref().filter(|it| it.unknown_words > 0) {
-            let wordings = &mut self.history.facts.wordings;
-            wordings.note_hand(wording, cards.len());
-            // The hands that follow tell how the game began.
-            if kind == Line::InitialHand && !opening {
-                wordings.doubt(wording);
-            }
-        }
-        self.worded(kind, said, cards, None);
+        self.worded(kind, said, cards);
     }
 
     fn list(&mut self, pile: Option<u64>, slots: &Range<Slot>, said: &ParsedLine<'_>) {
@@ -290,53 +255,58 @@ impl HistoryBuilder {
             let (line, slots, is_spliced) = (said.line.number, slots.clone(), said.is_spliced);
             self.history.listings.insert(pile, Listing { line, slots, cards, is_spliced });
         }
+        let may_go_on = numbers.is_empty() || matches!(self.role, Role::Pile(_));
+        let (kind, line) = (Line::Pile, said.line.number);
         self.open =
-            (numbers.is_empty() || matches!(self.role, Role::Pile(_))).then_some(Open::Pile(pile));
-        self.worded(Line::Pile, said, numbers, None);
+            may_go_on.then(|| Open { kind, line, pile, cards: numbers.to_vec(), goes_on: false });
+        self.worded(Line::Pile, said, numbers);
     }
 
     fn continue_list(&mut self, slots: &Range<Slot>, said: &ParsedLine<'_>) -> bool {
-        let more = said.numbers[slots.clone()].iter().copied();
-        let room = |held: usize| Self::MAX_KEPT.saturating_sub(held);
-        match &mut self.open {
-            Some(Open::Hand { cards, .. }) => cards.extend(more.take(room(cards.len()))),
-            Some(Open::Pile(pile)) => {
-                let Some(listing) = self.history.listings.get_mut(pile) else {
-                    return false;
-                };
-                listing.cards.extend(more.take(room(listing.cards.len())).map(Card));
-                listing.slots = 0..0;
-                let first = Occurrences { line: listing.line, count: 1 };
-                self.history.facts.exact.remove(&Line::Pile);
-                self.history
-                    .facts
-                    .deviations
-                    .insert(Line::Pile, Deviation { first, cards: Vec::new(), number: None });
-            }
-            None => return false,
-        }
-        if let Some(Open::Pile(_)) = self.open {
+        let Some(Open { kind, cards, goes_on, .. }) = &mut self.open else { return false };
+        cards.extend(
+            said.numbers[slots.clone()].iter().take(Self::MAX_KEPT.saturating_sub(cards.len())),
+        );
+        *goes_on = true;
+        if *kind == Line::Pile {
             self.note_wording(Line::Pile, said);
         }
         true
     }
 
     fn close_list(&mut self) {
-        if let Some(Open::Hand { line, kind, cards }) = self.open.take()
-            && !cards.is_empty()
-        {
+        let Some(Open { kind, line, pile, cards, goes_on: true }) = self.open.take() else {
+            return;
+        };
+        if kind != Line::Pile {
             self.history.log.push_shown(line, 0..0, &cards);
-            self.slip(kind, line, &cards, None);
+        } else if let Some(listing) = self.history.listings.get_mut(&pile) {
+            (listing.slots, listing.cards) = (0..0, cards.iter().copied().map(Card).collect());
+            self.history.facts.exact.remove(&kind);
+            self.history.facts.deviations.remove(&kind);
         }
+        self.slip(kind, line, &cards);
     }
 
-    fn mention(&mut self, line: u32, winner: Option<(i128, Slot)>, kind: MentionKind) {
+    fn mention(
+        &mut self,
+        of: Line,
+        kind: MentionKind,
+        winner: Option<Slot>,
+        said: &ParsedLine<'_>,
+    ) {
         let PlayerHistory { mentions, log, .. } = &mut self.history;
-        if mentions.len() < Self::MAX_MENTIONS
-            && !mentions.iter().any(|mention| (mention.winner, mention.kind) == (winner, kind))
-        {
+        let (line, winner) = (said.line.number, winner.map(|slot| said.player(slot)));
+        let is_new = !mentions.iter().any(|it| (it.winner, it.kind) == (winner, kind));
+        if is_new && mentions.len() < Self::MAX_MENTIONS {
             mentions.push(WinMention { line, winner, kind, draws: log.count(MoveKind::Draw) });
         }
+        self.worded(of, said, &[]);
+    }
+
+    fn garbled(&mut self, kind: Line, error: fn(u32) -> ParseError, said: &ParsedLine<'_>) {
+        self.note_wording(kind, said);
+        self.parse_error(error(said.line.number));
     }
 
     /// Keeps the first parse error, unless this one loses moves and that one lost only a hand.
@@ -347,38 +317,27 @@ impl HistoryBuilder {
     }
 
     fn note_wording(&mut self, kind: Line, said: &ParsedLine<'_>) {
-        let wording = said.meaning.wording.as_ref();
-        self.history.facts.wordings.note(wording, kind);
-        match (wording, kind) {
-            // No check of play needs these lines.
-            (Some(wording), Line::Exits | Line::Lost) => self.history.facts.wordings.doubt(wording),
-            (Some(wording), Line::Wins | Line::Informed | Line::Won)
-                if self.mentions.len() < Self::MAX_MENTIONS =>
-            {
-                self.mentions.push((wording.clone(), self.history.log.count(MoveKind::Draw)));
-            }
-            _ => {}
+        let wordings = &mut self.history.facts.wordings;
+        if wordings.len() < Self::MAX_WORDINGS {
+            wordings.insert((kind, said.meaning.wording.clone()));
         }
     }
 
     /// Notes how a line of this kind was worded.
-    fn worded(&mut self, kind: Line, said: &ParsedLine<'_>, cards: &[u64], number: Option<u64>) {
+    fn worded(&mut self, kind: Line, said: &ParsedLine<'_>, cards: &[u64]) {
         self.note_wording(kind, said);
         // `player 2 wins` is to the letter, but is no notice in player 1's file.
         let misplaced = kind == Line::Informed && !said.meaning.exact.contains(&kind);
         if said.meaning.exact.is_empty() || misplaced {
-            self.slip(kind, said.line.number, cards, number);
+            self.slip(kind, said.line.number, cards);
         } else {
             self.history.facts.exact.extend(&said.meaning.exact);
         }
     }
 
-    fn slip(&mut self, kind: Line, line: u32, cards: &[u64], number: Option<u64>) {
-        let first = || Deviation {
-            first: Occurrences { line, count: 0 },
-            cards: cards.iter().copied().map(Card).collect(),
-            number,
-        };
-        self.history.facts.deviations.entry(kind).or_insert_with(first).first.count += 1;
+    fn slip(&mut self, kind: Line, line: u32, cards: &[u64]) {
+        let first =
+            || Deviation { line, count: 0, cards: cards.iter().copied().map(Card).collect() };
+        self.history.facts.deviations.entry(kind).or_insert_with(first).count += 1;
     }
 }

@@ -1,15 +1,20 @@
 //! What an assignment's files are called and what its lines say.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Write as _};
+use std::fmt::Write as _;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use crate::games::ring::rules::{Card, Cards, Seat};
+use crate::util::text::list;
 
 /// The kinds of line in a game's files, in the order in which they are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display,
+)]
 #[serde(rename_all = "snake_case")]
+#[display(rename_all = "snake_case")]
 pub enum Line {
     InitialHand,
     Draw,
@@ -43,33 +48,15 @@ impl Line {
     }
 }
 
-impl Display for Line {
-    /// Its key in `assignment.toml`.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 /// A `{name}` in a template.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[display(rename_all = "lowercase")]
 pub enum Field {
     Player,
     Winner,
     Pile,
     Card,
     Cards,
-}
-
-impl Field {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Player => "player",
-            Self::Winner => "winner",
-            Self::Pile => "pile",
-            Self::Card => "card",
-            Self::Cards => "cards",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,12 +98,9 @@ impl Template {
         let mut rest = text;
         while let Some((before, after)) = rest.split_once('{') {
             let (name, after) = after.split_once('}').ok_or("a `{` is never closed")?;
-            let field = known.iter().find(|field| field.name() == name).ok_or_else(|| {
-                let names = known.iter().map(|field| format!("`{{{}}}`", field.name()));
-                format!(
-                    "`{{{name}}}` means nothing here; there is {}",
-                    crate::util::text::list(names)
-                )
+            let field = known.iter().find(|field| field.to_string() == name).ok_or_else(|| {
+                let names = list(known.iter().map(|field| format!("`{{{field}}}`")));
+                format!("`{{{name}}}` means nothing here; there is {names}")
             })?;
             let digit = |c: char| c.is_ascii_digit();
             if before.ends_with(digit) || after.starts_with(digit) || after.starts_with('{') {
@@ -128,7 +112,7 @@ impl Template {
         pieces.push(Piece::Text(rest.to_owned()));
         match needed {
             Some(field) if !pieces.contains(&Piece::Field(field)) => {
-                Err(format!("this needs `{{{}}}` in it", field.name()))
+                Err(format!("this needs `{{{field}}}` in it"))
             }
             _ => Ok(Self(pieces)),
         }

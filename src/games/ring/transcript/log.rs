@@ -22,13 +22,13 @@ pub struct Move {
 
 /// A printed hand.
 #[derive(Clone, Debug)]
-pub struct Shown<'a> {
+pub struct PrintedHand<'a> {
     pub line: u32,
     pub slots: Range<Slot>,
     packed: Unpacker<'a>,
 }
 
-impl Shown<'_> {
+impl PrintedHand<'_> {
     pub fn cards(&self) -> impl Iterator<Item = Card> {
         let mut packed = self.packed.clone();
         std::iter::from_fn(move || (!packed.0.is_empty()).then(|| Card(packed.number())))
@@ -38,13 +38,13 @@ impl Shown<'_> {
 #[derive(Clone, Debug)]
 pub enum Event<'a> {
     Move(Move),
-    Shown(Shown<'a>),
+    Hand(PrintedHand<'a>),
 }
 
 impl Event<'_> {
     pub fn line(&self) -> u32 {
         match self {
-            Self::Move(Move { line, .. }) | Self::Shown(Shown { line, .. }) => *line,
+            Self::Move(Move { line, .. }) | Self::Hand(PrintedHand { line, .. }) => *line,
         }
     }
 }
@@ -52,31 +52,29 @@ impl Event<'_> {
 /// The bits of the byte that starts each event.
 const SHOWN: u8 = 1;
 const DISCARD: u8 = 2;
-const VAGUE: u8 = 4;
-const NAMES_PILE: u8 = 8;
+const NAMES_PILE: u8 = 4;
 
 /// Moves and printed hands, in the order of their lines.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
     bytes: Vec<u8>,
     last_line: u32,
-    /// How many moves there are, by half and then by whether the verb was vague.
-    moves: [[usize; 2]; 2],
+    /// How many draws there are, and how many discards.
+    moves: [usize; 2],
 }
 
 impl Log {
-    pub(super) fn push_move(&mut self, moved: Move, vague: bool) {
+    pub(super) fn push_move(&mut self, moved: Move) {
         let bit = |set: bool, bit: u8| if set { bit } else { 0 };
-        let tag = bit(moved.half == MoveKind::Discard, DISCARD)
-            | bit(vague, VAGUE)
-            | bit(moved.pile.is_some(), NAMES_PILE);
+        let tag =
+            bit(moved.half == MoveKind::Discard, DISCARD) | bit(moved.pile.is_some(), NAMES_PILE);
         self.start(tag, moved.line, moved.card_slot);
         self.pack(moved.card.0);
         if let Some((pile, slot)) = moved.pile {
             self.pack(pile);
             self.pack(slot as u64);
         }
-        self.moves[moved.half as usize][usize::from(vague)] += 1;
+        self.moves[moved.half as usize] += 1;
     }
 
     /// `slots` is empty for cards that are spread over several lines.
@@ -105,13 +103,7 @@ impl Log {
 
     /// How many draws or discards there are.
     pub fn count(&self, half: MoveKind) -> usize {
-        let [plain, vague] = self.moves[half as usize];
-        if plain > 0 { plain } else { vague }
-    }
-
-    /// Whether every move of some half rests on a vague verb.
-    pub fn is_vague(&self) -> bool {
-        self.moves.iter().any(|&[plain, vague]| plain == 0 && vague > 0)
+        self.moves[half as usize]
     }
 
     pub fn is_empty(&self) -> bool {
@@ -121,26 +113,20 @@ impl Log {
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> + Clone {
         let (mut packed, mut line) = (Unpacker(&self.bytes), 0);
         std::iter::from_fn(move || {
-            while !packed.0.is_empty() {
-                let tag = packed.number() as u8;
-                line += packed.number() as u32;
-                let slot = packed.number() as Slot;
-                if tag & SHOWN != 0 {
-                    let slots = slot..slot + packed.number() as Slot;
-                    let length = packed.number() as usize;
-                    let cards;
-                    (cards, packed.0) = packed.0.split_at(length);
-                    return Some(Event::Shown(Shown { line, slots, packed: Unpacker(cards) }));
-                }
-                let half = if tag & DISCARD == 0 { MoveKind::Draw } else { MoveKind::Discard };
-                let card = Card(packed.number());
-                let pile =
-                    (tag & NAMES_PILE != 0).then(|| (packed.number(), packed.number() as Slot));
-                if tag & VAGUE == 0 || self.moves[half as usize][0] == 0 {
-                    return Some(Event::Move(Move { half, line, card, card_slot: slot, pile }));
-                }
+            let tag = (!packed.0.is_empty()).then(|| packed.number() as u8)?;
+            line += packed.number() as u32;
+            let slot = packed.number() as Slot;
+            if tag & SHOWN != 0 {
+                let slots = slot..slot + packed.number() as Slot;
+                let length = packed.number() as usize;
+                let cards;
+                (cards, packed.0) = packed.0.split_at(length);
+                return Some(Event::Hand(PrintedHand { line, slots, packed: Unpacker(cards) }));
             }
-            None
+            let half = if tag & DISCARD == 0 { MoveKind::Draw } else { MoveKind::Discard };
+            let card = Card(packed.number());
+            let pile = (tag & NAMES_PILE != 0).then(|| (packed.number(), packed.number() as Slot));
+            Some(Event::Move(Move { half, line, card, card_slot: slot, pile }))
         })
     }
 }
@@ -179,12 +165,9 @@ mod tests {
         };
         let mut log = Log::default();
         log.push_shown(3, 1..6, &cards);
-        log.push_move(Move { line: 9, ..moved }, true);
-        log.push_move(moved, false);
+        log.push_move(moved);
         let events: Vec<Event<'_>> = log.events().collect();
-        let [Event::Shown(shown), Event::Move(unpacked)] = &events[..] else {
-            panic!("{events:?}")
-        };
+        let [Event::Hand(shown), Event::Move(unpacked)] = &events[..] else { panic!("{events:?}") };
         assert!(shown.cards().eq(cards.map(Card)));
         assert_eq!((shown.line, shown.slots.clone(), *unpacked), (3, 1..6, moved));
     }

@@ -1,31 +1,45 @@
 //! What a line says: by the assignment's own wording if it fits, and otherwise by the grammar.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::chatter::Chatter;
-use super::clause::{Clause, Meaning, MoveKind, Statement};
+use super::clause::{Clause, Ignored, Meaning, MoveKind, Statement, Suspect};
 use super::grammar;
-use super::layout::{Field, Layout, Line, Piece, Template};
+use super::layout::{Field, Layout, Line, Piece, Template, Values};
 use super::shape::{self, Shape, Slot, Token};
+
+/// A file of garbage has endlessly many shapes, and must not fill memory.
+const MAX_SHAPES: usize = 2048;
+const MAX_SHAPE_BYTES: usize = 512;
+
+/// What each shape means. `None` for one that must be respelt first.
+type Known = HashMap<Vec<u8>, Option<Rc<Meaning>>>;
+
+thread_local! {
+    /// A program writes the same few shapes in each of its hundreds of runs.
+    static LAST: Cell<Option<(Layout, Known)>> = const { Cell::new(None) };
+}
 
 /// Reads lines, and remembers each shape.
 pub struct Interpreter<'a> {
-    layout: &'a Layout,
-    chatter: &'a Chatter,
+    pub ignored: &'a Ignored,
     shape: Shape,
-    /// `None` for a shape that must be respelt first.
-    known: HashMap<Vec<u8>, Option<Rc<Meaning>>>,
+    layout: Layout,
+    known: Known,
 }
 
 impl<'a> Interpreter<'a> {
-    /// A file of garbage has endlessly many shapes, and must not fill memory.
-    const REMEMBERED: usize = 2048;
-
-    pub fn new(layout: &'a Layout, chatter: &'a Chatter) -> Self {
-        Self { layout, chatter, shape: Shape::default(), known: HashMap::default() }
+    /// Does `work` with an interpreter that knows what the last one on this thread did.
+    pub fn with<T>(layout: &Layout, ignored: &'a Ignored, work: impl FnOnce(&mut Self) -> T) -> T {
+        let last = LAST.take().filter(|(last, known)| last == layout && known.len() < MAX_SHAPES);
+        let (layout, known) = last.unwrap_or_else(|| (layout.clone(), Known::default()));
+        let mut this = Self { ignored, shape: Shape::default(), layout, known };
+        let done = work(&mut this);
+        LAST.set(Some((this.layout, this.known)));
+        done
     }
 
     /// The line's meaning, and the numbers to which that refers.
@@ -34,67 +48,77 @@ impl<'a> Interpreter<'a> {
             let respelt = shape::respell(&String::from_utf8_lossy(line))?;
             self.look_up(respelt.as_bytes())
         });
-        (meaning.unwrap_or_default(), &self.shape.numbers)
+        let mut meaning = meaning.unwrap_or_default();
+        if let Some(wording) = meaning.wording.as_ref().filter(|_| !self.ignored.is_empty())
+            && self.ignored.contains(&Suspect::Wording(wording.clone()))
+        {
+            let chatter = Rc::make_mut(&mut meaning);
+            (chatter.statements, chatter.guessed) = Default::default();
+        }
+        (meaning, &self.shape.numbers)
     }
 
     fn look_up(&mut self, line: &[u8]) -> Option<Rc<Meaning>> {
         self.shape.scan(line);
-        if let Some(largest) = self.chatter.numbers_above {
-            self.shape.cut_numbers_above(largest);
+        for suspect in self.ignored {
+            if let Suspect::NumberAbove(largest) = *suspect {
+                self.shape.cut_numbers_above(largest);
+            }
         }
         if let Some(meaning) = self.known.get(&self.shape.key) {
             return meaning.clone();
         }
         let meaning = self.interpret(&String::from_utf8_lossy(&self.shape.key)).map(Rc::new);
-        if self.known.len() < Self::REMEMBERED && self.shape.key.len() < 512 {
+        if self.known.len() < MAX_SHAPES && self.shape.key.len() < MAX_SHAPE_BYTES {
             self.known.insert(self.shape.key.clone(), meaning.clone());
         }
         meaning
     }
 
     fn interpret(&self, shape: &str) -> Option<Meaning> {
-        let exact = by_template(self.layout, shape, false);
-        if exact.is_some() || shape::respell(shape).is_some() {
-            return exact;
-        }
-        let meaning =
-            by_template(self.layout, shape, true).unwrap_or_else(|| grammar::parse(shape));
-        let is_chatter = |wording| self.chatter.wordings.contains(wording);
-        Some(if meaning.wording.as_ref().is_some_and(is_chatter) {
-            Meaning { statements: Vec::new(), guessed: false, ..meaning }
-        } else {
-            meaning
-        })
+        let loosely =
+            || by_template(&self.layout, shape, true).unwrap_or_else(|| grammar::parse(shape));
+        by_template(&self.layout, shape, false)
+            .or_else(|| shape::respell(shape).is_none().then(loosely))
     }
 }
 
-/// How closely a line must match a template. White space never matters.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fit {
-    /// To the letter.
-    Letter,
-    /// To the letter, except that it may start with a capital.
-    Sentence,
-    /// In its words, whatever their case and punctuation.
-    Loose,
+/// For each line, the number of the player whose draw it tells, if it surely tells one.
+pub fn drawers(lines: &[&str], layout: &Layout) -> Vec<Option<u64>> {
+    let draws = |it: &&Statement| matches!(it.clause, Clause::Move { half: MoveKind::Draw, .. });
+    Interpreter::with(layout, &Ignored::new(), |interpreter| {
+        let drawer = |line: &&str| {
+            let (meaning, numbers) = interpreter.read(line.as_bytes());
+            let draw = meaning.statements.iter().find(draws).filter(|_| !meaning.guessed)?;
+            numbers.get(draw.subject?).copied()
+        };
+        lines.iter().map(drawer).collect()
+    })
 }
 
+/// White space never matters. A line that is not required may start with a capital. To fit
+/// `loosely`, a line needs only the words, whatever their case and punctuation.
 fn by_template(layout: &Layout, shape: &str, loosely: bool) -> Option<Meaning> {
     // Loosely, "draws a -1" would fit as a 1.
     if loosely && shape.contains(['-', '@']) {
         return None;
     }
-    let (tokens, mut meaning) = (shape::tokens(shape), Meaning::default());
+    let spell = |text: &str, line: Line| match text
+        .trim_start()
+        .split_at(text.trim_start().ceil_char_boundary(1))
+    {
+        _ if loosely => text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "),
+        (first, rest) if !layout.required.contains(&line) => first.to_lowercase() + rest,
+        _ => text.to_owned(),
+    };
+    let mut meaning = Meaning::default();
     for (&line, templates) in &layout.lines {
-        let fit = match (loosely, layout.required.contains(&line)) {
-            (true, _) => Fit::Loose,
-            (false, true) => Fit::Letter,
-            (false, false) => Fit::Sentence,
+        let spelt = spell(shape, line);
+        let fits = |template: &Template| {
+            let (example, gaps) = template.with_numbers(shape.matches('0').count())?;
+            (shape::tokens(&spell(&example, line)) == shape::tokens(&spelt)).then_some(gaps)
         };
-        let Some(mut gaps) = templates.iter().find_map(|template| gaps(template, &tokens, fit))
-        else {
-            continue;
-        };
+        let Some(mut gaps) = templates.iter().find_map(fits) else { continue };
         for (_, slots) in gaps.iter_mut().filter(|_| loosely) {
             *slots = shape::one_list(shape, slots.clone());
         }
@@ -116,50 +140,39 @@ fn gap(gaps: &Gaps, field: Field) -> Option<Range<Slot>> {
     gaps.iter().find(|(found, _)| *found == field).map(|(_, slots)| slots.clone())
 }
 
-/// The numbers that fill each of `template`'s gaps, if `tokens` fit it.
-fn gaps(template: &Template, tokens: &[Token<'_>], fit: Fit) -> Option<Gaps> {
-    let matters = |token: &Token<'_>| fit != Fit::Loose || !matches!(token, Token::Mark(_));
-    let mut rest = tokens.iter().filter(|token| matters(token)).enumerate().peekable();
-    let mut gaps = Gaps::new();
-    for piece in &template.0 {
-        match piece {
-            Piece::Text(text) => {
-                for wanted in shape::tokens(text).into_iter().filter(matters) {
-                    let fits = match (wanted, rest.next()?) {
-                        (Token::Word(wanted), (at, &Token::Word(found))) => match fit {
-                            Fit::Loose => wanted.to_lowercase() == found.to_lowercase(),
-                            Fit::Sentence if at == 0 => same_but_for_a_capital(wanted, found),
-                            _ => wanted == found,
-                        },
-                        (Token::Number(_), (_, Token::Number(_))) => true,
-                        (wanted, (_, found)) => wanted == *found,
-                    };
-                    fits.then_some(())?;
+impl Template {
+    /// A line of it with this many `numbers`, and those that fill each of its gaps.
+    fn with_numbers(&self, numbers: usize) -> Option<(String, Gaps)> {
+        let count = |text: &str| {
+            shape::tokens(text).iter().filter(|it| matches!(it, Token::Number(_))).count()
+        };
+        let (mut text, mut gaps) = (String::new(), Gaps::new());
+        let others = count(&self.fill(Values::default()))
+            + usize::from(self.0.contains(&Piece::Field(Field::Card)));
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(words) => text += words,
+                Piece::Field(field) => {
+                    let size =
+                        if *field == Field::Cards { numbers.checked_sub(others)? } else { 1 };
+                    gaps.push((*field, count(&text)..count(&text) + size));
+                    text += &" 0 ".repeat(size);
                 }
-            }
-            Piece::Field(field) => {
-                let mut slots: Option<Range<Slot>> = None;
-                while let Some(&(_, &Token::Number(slot))) = rest.peek()
-                    && (slots.is_none() || *field == Field::Cards)
-                {
-                    slots = Some(slots.map_or(slot, |slots| slots.start)..slot + 1);
-                    rest.next();
-                }
-                gaps.push((*field, slots.or((*field == Field::Cards).then_some(0..0))?));
             }
         }
+        Some((text, gaps))
     }
-    rest.next().is_none().then_some(gaps)
-}
-
-fn same_but_for_a_capital(one: &str, other: &str) -> bool {
-    one.to_lowercase() == other.to_lowercase() && one.chars().skip(1).eq(other.chars().skip(1))
 }
 
 fn clause(line: Line, gaps: &Gaps) -> Option<Clause> {
     let one = |field: Field| gap(gaps, field).map(|slots| slots.start);
     let moved = |half| {
-        Some(Clause::Move { half, card: one(Field::Card)?, pile: one(Field::Pile), vague: false })
+        Some(Clause::Move {
+            half,
+            card: one(Field::Card)?,
+            pile: one(Field::Pile),
+            is_vague: false,
+        })
     };
     Some(match line {
         Line::Draw => moved(MoveKind::Draw)?,

@@ -4,9 +4,7 @@
 //! [`PlayerHistory`] for each player and pile. It judges nothing: it only keeps what a line says
 //! apart from how it says it, so that a slip of wording is never taken for a fault of play.
 
-mod chatter;
 mod clause;
-mod drawers;
 mod find;
 mod grammar;
 mod history;
@@ -27,13 +25,12 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-pub use chatter::{Chatter, Doubts};
-pub use clause::MoveKind;
-pub use drawers::drawers;
+pub use clause::{Ignored, MoveKind, Suspect, Wording};
 pub use find::{Role, base_name, role};
 pub use history::{FormatFacts, Listing, MentionKind, ParseError, PlayerHistory, WinMention};
 pub use layout::{Field, Layout, Line, Template, Values};
-pub use log::{Event, Move, Shown};
+pub use log::{Event, Move, PrintedHand};
+pub use meaning::drawers;
 pub use source::{MAX_FILE_BYTES, MAX_LINE_BYTES};
 pub use write::{Files, Record, Turn, write, write_seat};
 
@@ -53,47 +50,29 @@ pub struct Transcript {
 impl Transcript {
     /// Reads the game whose files are anywhere under `folder`.
     pub fn from_folder(folder: &Path, layout: &Layout) -> io::Result<Self> {
-        Self::read(find::sources(folder, layout)?, layout, &Chatter::default())
+        Self::read(find::sources(folder, layout)?, layout, &Ignored::new())
     }
 
     pub fn from_files(files: &Files, layout: &Layout) -> Self {
         let sources = files.iter().map(|(name, text)| Source::in_memory(name, text)).collect();
         // Text in memory cannot fail to be read.
-        Self::read(sources, layout, &Chatter::default()).unwrap_or_default()
+        Self::read(sources, layout, &Ignored::new()).unwrap_or_default()
     }
 
-    /// The same files, read again with `chatter` passed over.
-    pub fn without(&self, chatter: &Chatter, layout: &Layout) -> io::Result<Self> {
-        Self::read(self.sources.clone(), layout, chatter)
+    /// The same files, read again without what is `ignored`.
+    pub fn without(&self, ignored: &Ignored, layout: &Layout) -> io::Result<Self> {
+        Self::read(self.sources.clone(), layout, ignored)
     }
 
-    /// The same game, with each empty file taken to be that of a loser who took no turn. It is
-    /// `None` if there is no such file, or if even that loser has lines to write.
-    pub fn with_idle_losers(&self, layout: &Layout) -> Option<Self> {
-        if layout.has_lines_for_an_idle_loser() || !self.tells_of_play() {
-            return None;
-        }
-        let (mut game, mut any_is_idle) = (self.clone(), false);
-        for (role, PlayerHistory { facts, .. }) in &mut game.histories {
-            facts.is_idle = matches!(role, Role::Player(_)) && facts.is_blank();
-            any_is_idle |= facts.is_idle;
-        }
-        any_is_idle.then_some(game)
+    fn read(sources: Vec<Source>, layout: &Layout, ignored: &Ignored) -> io::Result<Self> {
+        Interpreter::with(layout, ignored, |interpreter| Self::gather(sources, layout, interpreter))
     }
 
-    /// Which of its lines may be chatter.
-    pub fn doubts(&self, hand_size: usize) -> Doubts<'_> {
-        let files = self.histories.values().map(|history| &history.facts.wordings).collect();
-        Doubts { files, hand_size }
-    }
-
-    /// Whether some line that says something ends in a number above `largest`.
-    pub fn has_numbers_above(&self, largest: u64) -> bool {
-        self.histories.values().any(|history| history.facts.largest_last_number > largest)
-    }
-
-    fn read(sources: Vec<Source>, layout: &Layout, chatter: &Chatter) -> io::Result<Self> {
-        let interpreter = &mut Interpreter::new(layout, chatter);
+    fn gather(
+        sources: Vec<Source>,
+        layout: &Layout,
+        interpreter: &mut Interpreter<'_>,
+    ) -> io::Result<Self> {
         let mut named = Vec::new();
         let mut others = Vec::new();
         for source in &sources {
@@ -114,13 +93,16 @@ impl Transcript {
                 transcript.passed_over.get_or_insert_with(|| rival.name.clone());
             }
         }
-        if transcript.histories.values().any(|history| history.facts.is_bare_list) {
-            let piles = transcript.histories.iter_mut().filter(|it| matches!(it.0, Role::Pile(_)));
-            for (_, pile) in piles.filter(|(_, pile)| pile.facts.is_blank()) {
-                pile.listings.insert(None, Listing { line: 1, ..Listing::default() });
+        // A blank file may be all that there was to write.
+        let lacks_players = !transcript.tells_of_play();
+        let are_piles_bare = transcript.histories.values().any(|it| it.facts.is_bare_list);
+        for (role, blank) in transcript.histories.iter_mut().filter(|it| it.1.facts.is_blank()) {
+            if let Role::Player(_) = role {
+                blank.facts.is_idle = !lacks_players && !layout.has_lines_for_an_idle_loser();
+            } else if are_piles_bare {
+                blank.listings.insert(None, Listing { line: 1, ..Listing::default() });
             }
         }
-        let lacks_players = !transcript.tells_of_play();
         let lacks_piles = transcript.histories.values().all(|history| history.listings.is_empty());
         for source in others.into_iter().filter(|_| lacks_players || lacks_piles) {
             for (role, history) in read::any_file(source, interpreter)? {
@@ -173,11 +155,7 @@ impl Transcript {
                     let in_place = shape::respell(&label.text).is_none();
                     label.span = shape::span(&label.text, &label.numbers).filter(|_| in_place);
                 }
-                if labels.peek().is_some() {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
+                labels.peek().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
             });
         }
     }

@@ -18,7 +18,7 @@ pub fn own_file(
     role: Role,
     interpreter: &mut Interpreter<'_>,
 ) -> io::Result<PlayerHistory> {
-    let mut builder = HistoryBuilder::new(source, role);
+    let mut builder = HistoryBuilder::new(source, role, interpreter.ignored);
     if source.size > MAX_FILE_BYTES {
         builder.parse_error(ParseError::LargeFile);
         return Ok(builder.finish());
@@ -42,7 +42,7 @@ pub fn any_file(
     source: &Source,
     interpreter: &mut Interpreter<'_>,
 ) -> io::Result<BTreeMap<Role, PlayerHistory>> {
-    let mut builders: BTreeMap<Role, HistoryBuilder> = BTreeMap::new();
+    let (mut builders, ignored) = (BTreeMap::new(), interpreter.ignored);
     let mut current: Option<Role> = None;
     let mut splices = Splices::default();
     source.lines(|line| {
@@ -61,8 +61,9 @@ pub fn any_file(
             let named = share.first().and_then(owner);
             current = named.filter(|role| role.number() <= MAX_PLAYERS as u64).or(current);
             if let Some(role) = current {
-                let builder =
-                    builders.entry(role).or_insert_with(|| HistoryBuilder::new(source, role));
+                let builder = builders
+                    .entry(role)
+                    .or_insert_with(|| HistoryBuilder::new(source, role, ignored));
                 builder.take(&parsed, share);
             }
         }

@@ -1,6 +1,6 @@
 //! Lines as students word them, and what each is taken to say.
 
-use super::Chatter;
+use super::Ignored;
 use super::clause::Clause;
 use super::meaning::Interpreter;
 use super::shape::Slot;
@@ -8,9 +8,10 @@ use crate::games::ring::Ring;
 
 fn read(line: &str) -> String {
     let layout = Ring::n_player().layout;
-    let chatter = Chatter::default();
-    let mut interpreter = Interpreter::new(&layout, &chatter);
-    let (meaning, numbers) = interpreter.read(line.as_bytes());
+    let (meaning, numbers) = Interpreter::with(&layout, &Ignored::new(), |interpreter| {
+        let (meaning, numbers) = interpreter.read(line.as_bytes());
+        (meaning, numbers.to_vec())
+    });
     let some = |slot: &Option<Slot>| slot.map_or("?".into(), |slot| numbers[slot].to_string());
     let clauses = meaning.clauses().map(|clause| match clause {
         Clause::Move { half, card, pile, .. } => {

@@ -3,9 +3,8 @@
 use crate::finding::{Check, Finding, Label};
 use crate::games::ring::judge::piles::Flow;
 use crate::games::ring::judge::policy::{Policy, READING};
-use crate::games::ring::judge::setup::deal_patterns::Dealing;
-use crate::games::ring::judge::setup::fit::Setup;
-use crate::games::ring::judge::setup::initial_hand;
+use crate::games::ring::judge::setup::convention::Dealing;
+use crate::games::ring::judge::setup::{Setup, initial_hand};
 use crate::games::ring::judge::table::{Table, shown};
 use crate::games::ring::rules::{Card, Deck};
 

@@ -7,7 +7,7 @@ use crate::games::ring::judge::remainder::{ORDERS, Remainder};
 use crate::games::ring::judge::table::Listed;
 
 /// A pile whose end is both known and listed.
-pub struct End<'a> {
+pub struct LastState<'a> {
     pub pile: Pile<'a>,
     pub remainder: &'a Remainder,
     pub listed: Listed<'a>,
@@ -15,14 +15,14 @@ pub struct End<'a> {
 
 /// The order in which the piles are listed, if it is not top first. Another order is believed if it
 /// explains every pile, or at least two more piles than top first does.
-pub fn order(ends: &[End<'_>]) -> Option<Leniency> {
+pub fn order(ends: &[LastState<'_>]) -> Option<Leniency> {
     let wrong = |order: Option<Leniency>| ends.iter().filter(|end| !end.is_right(order)).count();
     let believed = |&order: &Option<Leniency>| wrong(order) <= wrong(None).saturating_sub(2);
     ORDERS.into_iter().filter(believed).min_by_key(|&order| wrong(order)).flatten()
 }
 
 /// Names an `order` other than top first.
-pub fn reading(ends: &[End<'_>], order: Leniency, policy: &Policy) -> Option<Finding> {
+pub fn reading(ends: &[LastState<'_>], order: Leniency, policy: &Policy) -> Option<Finding> {
     let end = ends.iter().find(|end| !end.is_right(None))?;
     let how = if order == Leniency::PilesSorted { "in sorted order" } else { "bottom first" };
     let message = format!("the piles are listed {how}");
@@ -30,7 +30,7 @@ pub fn reading(ends: &[End<'_>], order: Leniency, policy: &Policy) -> Option<Fin
     Some(Finding::new(Check::FinalPile, policy.severity(order), message).label(label).note(READING))
 }
 
-impl End<'_> {
+impl LastState<'_> {
     pub fn is_right(&self, order: Option<Leniency>) -> bool {
         self.remainder.is_listed_as(self.listed.cards(), order)
     }
@@ -54,33 +54,36 @@ impl End<'_> {
         let discard = |n: usize, note: &str| {
             remainder.last_discards.back(n).map(|discard| pile.feeder.label_card(discard, note))
         };
-        let cards = |n: usize| {
-            if n == 1 { "card".to_owned() } else { format!("{n} cards") }
+        let cards = |n: usize| if n == 1 { "card".to_owned() } else { format!("{n} cards") };
+        let too_early = |finding: Finding, player: u64| {
+            let help = format!("was pile {name} written before player {player} had stopped?");
+            finding.help(help + " Join every player first.").following(Cause::Unjoined)
         };
-        let too_early = |player: u64| {
-            format!(
-                "was pile {name} written before player {player} had stopped? \
-                 Join every player first."
-            )
-        };
-        let since = remainder.moves_since(listed.cards());
-        let finding = match since {
-            Some((0, discards)) => error(format!(
-                "pile {name} is missing the last {} that player {feeder} put on it",
-                cards(discards)
-            ))
-            .labels(discard(discards, "this card is nowhere at the end"))
-            .help(too_early(feeder)),
-            Some((draws, discards)) => error(format!(
-                "pile {name} still lists the last {} that player {drawer} drew from it",
-                cards(draws)
-            ))
-            .labels(draw(draws, "this card had left the pile"))
-            .labels(discard(discards, "and this one had joined it"))
-            .help(too_early(drawer)),
+        match remainder.moves_since(listed.cards()) {
+            Some((0, discards)) => {
+                let what = format!(
+                    "is missing the last {} that player {feeder} put on it",
+                    cards(discards)
+                );
+                let finding = error(format!("pile {name} {what}"));
+                too_early(
+                    finding.labels(discard(discards, "this card is nowhere at the end")),
+                    feeder,
+                )
+            }
+            Some((draws, discards)) => {
+                let what = format!(
+                    "still lists the last {} that player {drawer} drew from it",
+                    cards(draws)
+                );
+                let finding = error(format!("pile {name} {what}"))
+                    .labels(draw(draws, "this card had left the pile"));
+                too_early(finding.labels(discard(discards, "and this one had joined it")), drawer)
+            }
             None if remainder.has_cards(listed.cards()) => {
                 error(format!("pile {name} has the right cards in the wrong order"))
                     .help("list a pile from its top card, which is the next to be drawn")
+                    .following(Cause::breach_of(Check::DrawOrder))
             }
             None => error(format!("pile {name}'s final contents do not follow from the moves"))
                 .labels(draw(1, "the last card to leave it"))
@@ -88,13 +91,6 @@ impl End<'_> {
                 .help(
                     "is every move logged, and is the pile written after every player has stopped?",
                 ),
-        };
-        match since {
-            Some(_) => finding.following(Cause::Unjoined),
-            None if remainder.has_cards(listed.cards()) => {
-                finding.following(Cause::breach_of(Check::DrawOrder))
-            }
-            None => finding,
         }
     }
 }

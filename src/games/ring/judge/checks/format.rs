@@ -33,6 +33,11 @@ fn describe(line: Line) -> &'static str {
     }
 }
 
+fn also(mut finding: Finding, more: usize, noun: &str) -> Finding {
+    finding.notes.extend((more > 0).then(|| format!("the same goes for {}", count(more, noun))));
+    finding
+}
+
 impl<'a> Format<'a> {
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = Vec::new();
@@ -41,11 +46,8 @@ impl<'a> Format<'a> {
             findings
                 .extend(found.filter(|new| findings.iter().all(|old| old.message != new.message)));
         }
-        findings.extend(
-            [self.chatter(), self.file_name(), self.shared_file(), self.appended()]
-                .into_iter()
-                .flatten(),
-        );
+        let others = [self.chatter(), self.file_name(), self.shared_file(), self.appended()];
+        findings.extend(others.into_iter().flatten());
         findings.extend(self.readings());
         findings
     }
@@ -86,77 +88,55 @@ impl<'a> Format<'a> {
     }
 
     fn reworded(&self, line: Line) -> Option<Finding> {
-        let cut = |facts: &FormatFacts, at: u32| {
-            self.table.completeness != Completeness::Finished && facts.torn && at == facts.last_line
-        };
         let mut deviations = self.histories().filter_map(|(seat, history)| {
             let slip = history.facts.deviations.get(&self.slip_key(seat, line)?)?;
             // With the required line there to the letter, another that says the same does no harm.
             let redundant =
                 self.layout.required.contains(&line) && history.facts.exact.contains(&line);
-            (!redundant && !cut(&history.facts, slip.first.line)).then_some((
-                seat,
-                &history.facts,
-                slip,
-            ))
+            (!redundant).then_some((seat, &history.facts, slip))
         });
         let (seat, facts, slip) = deviations.next()?;
-        let more =
-            slip.first.count - 1 + deviations.map(|(_, _, slip)| slip.first.count).sum::<usize>();
+        let more = slip.count - 1 + deviations.map(|(_, _, slip)| slip.count).sum::<usize>();
         let listed = self.table.listed[seat.0]
             .filter(|_| line == Line::Pile)
             .map(|listed| &listed.listing.cards);
         let values = self.values(seat, line);
-        let named = slip.number.filter(|_| line == Line::Informed);
-        let winner =
-            named.map_or(values.winner, |it| it.saturating_add(1 - self.table.first_player));
+        // A notice keeps the winner that it names, counted from 1 like the rest of the line.
+        let notice = self.table.players[seat.0].mentions().find(|it| it.line == slip.line);
+        let named = notice.and_then(|it| self.table.seat(it.winner?.0));
+        let winner = named.map_or(values.winner, |it| it.number() as u64);
         let expected = self
             .layout
             .line(line, Values { cards: listed.unwrap_or(&slip.cards), winner, ..values })?;
         // Stored snapshots hold this message, with its name for the handout.
         let message = format!("the line for {} is not worded as in the handout", describe(line));
-        let finding = Finding::new(Check::Format, self.severity(line), message)
-            .label(facts.label(slip.first.line, 0..0, ""))
-            .expected(expected);
-        Some(if more > 0 {
-            finding.note(format!("the same goes for {}", count(more, "more line")))
-        } else {
-            finding
-        })
+        let finding = Finding::new(Check::Format, self.severity(line), message);
+        Some(also(
+            finding.label(facts.label(slip.line, 0..0, "")).expected(expected),
+            more,
+            "more line",
+        ))
     }
 
     /// Whether this player's file should have such a line and has none.
     fn lacks(&self, player: &Player<'_>, facts: &FormatFacts, line: Line) -> bool {
         let (won, played) = (self.play.claimed[player.seat.0], &self.play.played[player.seat.0]);
         let closes = self.table.completeness == Completeness::Finished && self.play.decided;
-        let either = |one: Line, other: Line| facts.has(one) || facts.has(other);
-        match line {
-            Line::InitialHand => !facts.has(line) && player.complete,
-            Line::Draw | Line::Discard => false,
-            Line::Hand => {
-                !facts.has(line)
-                    && played.turns > usize::from(!player.complete)
-                    && facts.parse_error.is_none()
-            }
-            Line::Wins => closes && won && !facts.has(line),
-            Line::Informed => closes && !won && !facts.has(line),
-            Line::Exits => closes && !facts.has(line),
-            Line::Won | Line::Lost => {
-                closes && won == (line == Line::Won) && !either(Line::Won, Line::Lost)
-            }
-            Line::WinnerHand | Line::LoserHand => {
-                closes
-                    && won == (line == Line::WinnerHand)
-                    && !either(Line::WinnerHand, Line::LoserHand)
-                    && facts.parse_error.is_none()
-            }
-            Line::Pile => {
-                closes
-                    && self.layout.pile_file.is_none()
-                    && !facts.has(line)
-                    && facts.parse_error.is_none()
-            }
-        }
+        let is_legible = facts.parse_error.is_none();
+        let (is_due, twin) = match line {
+            Line::InitialHand => (player.complete, line),
+            Line::Draw | Line::Discard => (false, line),
+            Line::Hand => (played.turns > usize::from(!player.complete) && is_legible, line),
+            Line::Wins => (closes && won, line),
+            Line::Informed => (closes && !won, line),
+            Line::Exits => (closes, line),
+            Line::Won => (closes && won, Line::Lost),
+            Line::Lost => (closes && !won, Line::Won),
+            Line::WinnerHand => (closes && won && is_legible, Line::LoserHand),
+            Line::LoserHand => (closes && !won && is_legible, Line::WinnerHand),
+            Line::Pile => (closes && self.layout.pile_file.is_none() && is_legible, line),
+        };
+        is_due && !facts.has(line) && !facts.has(twin)
     }
 
     fn missing(&self, line: Line) -> Option<Finding> {
@@ -187,21 +167,14 @@ impl<'a> Format<'a> {
         let finding = Finding::new(Check::Format, self.severity(line), message)
             .label(facts.label(at, 0..0, note))
             .help(format!("write a line like `{example}`"));
-        Some(match lacking.count() {
-            0 => finding,
-            more => finding.note(format!("the same goes for {}", count(more, "more player"))),
-        })
+        Some(also(finding, lacking.count(), "more player"))
     }
 
     fn chatter(&self) -> Option<Finding> {
         let mut all = self
             .histories()
             .filter_map(|(_, history)| Some((&history.facts, history.facts.chatter?)));
-        let (facts, first) = all.find(|(facts, first)| {
-            !(facts.torn
-                && first.line == facts.last_line
-                && self.table.completeness != Completeness::Finished)
-        })?;
+        let (facts, first) = all.next()?;
         let lines = first.count + all.map(|(_, seen)| seen.count).sum::<usize>();
         let extra =
             if lines == 1 { "this line".to_owned() } else { format!("{lines} of the lines") };
@@ -210,24 +183,15 @@ impl<'a> Format<'a> {
     }
 
     fn file_name(&self) -> Option<Finding> {
-        let table = self.table;
-        let players = table
-            .players
-            .iter()
-            .map(|player| (player.history, self.layout.player_file(player.seat)));
-        let piles =
-            table.seats().map(|seat| (table.pile_files[seat.0], self.layout.pile_file(seat)));
-        let mut names =
-            players.chain(piles).filter(|_| self.layout.exact_names && table.first_files == [1, 1]);
-        let (file, right) = names.find_map(|(history, right)| {
-            Some(&history?.facts.file)
-                .filter(|file| base_name(file) != right)
-                .map(|file| (file, right))
-        })?;
-        Some(
-            self.slip(Leniency::FileName, format!("this file should be called `{right}`"))
-                .in_file(file),
-        )
+        let Self { table, layout, .. } = *self;
+        let players = table.players.iter().map(|it| (it.history, layout.player_file(it.seat)));
+        let piles = table.seats().map(|seat| (table.pile_files[seat.0], layout.pile_file(seat)));
+        let names =
+            players.chain(piles).filter(|_| layout.exact_names && table.first_files == [1, 1]);
+        let mut names = names.filter_map(|(history, right)| Some((&history?.facts.file, right)));
+        let (file, right) = names.find(|(file, right)| base_name(file) != right)?;
+        let message = format!("this file should be called `{right}`");
+        Some(self.slip(Leniency::FileName, message).in_file(file))
     }
 
     fn shared_file(&self) -> Option<Finding> {
@@ -261,26 +225,18 @@ impl<'a> Format<'a> {
         let mut findings = Vec::new();
         let players_from_zero = table.first_player == 0 || table.first_files[0] == 0;
         if players_from_zero || table.first_files[1] == 0 || self.play.piles_from_zero {
-            let message = if players_from_zero {
-                "the players are numbered from 0"
-            } else {
-                "the piles are numbered from 0"
-            };
-            let finding = reading(Check::Format, Leniency::NumberedFromZero, message);
-            findings.push(finding.labels(first_turn.map(|(player, turn)| {
-                player.label_line(turn.draw.line, "the handout counts from 1")
-            })));
+            let noun = if players_from_zero { "players" } else { "piles" };
+            let message = format!("the {noun} are numbered from 0");
+            let label = first_turn
+                .map(|(it, turn)| it.label_line(turn.draw.line, "the handout counts from 1"));
+            findings
+                .push(reading(Check::Format, Leniency::NumberedFromZero, &message).labels(label));
         }
-        if let Some((player, turn)) =
-            first_turn.filter(|(player, _)| player.lead == MoveKind::Discard)
-        {
+        if let Some((player, turn)) = first_turn.filter(|it| it.0.lead == MoveKind::Discard) {
             let message = "each discard is logged before its draw";
-            let finding = reading(Check::Turn, Leniency::DiscardFirst, message);
-            findings.push(
-                finding
-                    .label(player.label_line(turn.discard.line, "this comes first"))
-                    .label(player.label_line(turn.draw.line, "and this second")),
-            );
+            let finding = reading(Check::Turn, Leniency::DiscardFirst, message)
+                .label(player.label_line(turn.discard.line, "this comes first"));
+            findings.push(finding.label(player.label_line(turn.draw.line, "and this second")));
         }
         let late = table
             .players

@@ -1,11 +1,11 @@
 //! One player's hand, followed from turn to turn: the `turn`, `hand`, `strategy`, `hoarding` and
 //! `missed-win` checks.
 
-use crate::finding::{Cause, Check, Finding, Label};
+use crate::finding::{Cause, Check, Finding, Label, Severity};
 use crate::games::ring::judge::policy::{Leniency, Policy};
 use crate::games::ring::judge::table::{Player, Step, Table, Turn, is_hand, shown};
 use crate::games::ring::rules::Card;
-use crate::games::ring::transcript::{Move, MoveKind, Shown};
+use crate::games::ring::transcript::{Move, MoveKind, PrintedHand, WinMention};
 use crate::util::text;
 
 /// The help for a player who looks for its win with one card too many in its hand.
@@ -15,7 +15,7 @@ pub const COUNTS_TOO_SOON: &str = "the equal cards were counted while the hand s
 
 /// A finding, and the number of whole turns that its player had made before the one at fault.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct Misplay {
     pub turn: usize,
     pub finding: Finding,
 }
@@ -30,7 +30,7 @@ pub struct Played {
     /// How many of them were begun with a known hand, and one more if it is known at the end.
     pub followed: usize,
     /// The first fault of each kind.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<Misplay>,
     /// The hand that the moves leave, if they can be followed that far.
     pub hand: Option<Vec<Card>>,
     /// Whether a winning hand was held after some turn, or printed.
@@ -42,7 +42,7 @@ pub struct Played {
 }
 
 impl Played {
-    pub fn fault(&self, check: Check) -> Option<&Fault> {
+    pub fn fault(&self, check: Check) -> Option<&Misplay> {
         self.faults.iter().find(|fault| fault.finding.check == check)
     }
 }
@@ -63,45 +63,27 @@ pub fn follow(
     player: &Player<'_>,
     dealt: Option<&[Card]>,
 ) -> Played {
+    let cards = dealt.unwrap_or_default();
     let mut follower = Follower {
         table,
         policy,
         player,
         name: table.name(player.seat),
-        held: dealt
-            .unwrap_or_default()
-            .iter()
-            .map(|&card| Held { card, since: 0, draw: None })
-            .collect(),
-        cards: dealt.unwrap_or_default().to_vec(),
+        held: cards.iter().map(|&card| Held { card, since: 0, draw: None }).collect(),
+        cards: cards.to_vec(),
         scratch: Vec::new(),
         sure: dealt.is_some(),
         keeps_dealt_win: dealt.is_some_and(|hand| table.rules.wins(hand)),
         last_turn: None,
         played: Played { paired: true, ..Played::default() },
     };
-    let late = player.history.and_then(|history| history.late_move).unwrap_or(0);
-    let (mut last_shown, mut before_late_turn) = (None, None);
+    let mut last_shown = None;
     for step in player.steps() {
         match step {
             Step::Turn(turn) => follower.turn(turn),
-            Step::Shown(hand, half) => {
-                // A closing hand may already show a turn that is logged after it.
-                let closing = player.history.is_some_and(|history| {
-                    history.mentions.iter().any(|mention| mention.line <= hand.line)
-                });
-                if hand.line <= late && closing && !follower.agrees(&hand, half) {
-                    before_late_turn = Some(hand.clone());
-                } else {
-                    follower.shown(&hand, half);
-                }
-                last_shown = Some(hand);
-            }
+            Step::Hand(hand, half) => follower.shown(last_shown.insert(hand), half),
             Step::Unpaired(moved, instead) => follower.unpaired(&moved, instead.as_ref()),
         }
-    }
-    if let Some(hand) = before_late_turn {
-        follower.shown(&hand, None);
     }
     follower.empty_move();
     let Follower { mut played, sure, cards, .. } = follower;
@@ -137,7 +119,7 @@ impl Follower<'_> {
     }
 
     fn report(&mut self, finding: Finding) {
-        self.played.faults.push(Fault { turn: self.played.turns, finding });
+        self.played.faults.push(Misplay { turn: self.played.turns, finding });
     }
 
     fn turn(&mut self, turn: Turn) {
@@ -146,12 +128,9 @@ impl Follower<'_> {
             if self.table.rules.wins(&self.cards) {
                 self.plays_on(&turn.draw);
             }
-            self.held.push(Held {
-                card: turn.draw.card,
-                since: self.played.turns + 1,
-                draw: Some(turn.draw),
-            });
-            self.cards.push(turn.draw.card);
+            let (card, since) = (turn.draw.card, self.played.turns + 1);
+            self.held.push(Held { card, since, draw: Some(turn.draw) });
+            self.cards.push(card);
             let alike = |card| self.cards.iter().filter(|&&held| held == card).count();
             self.played.won_before_discard = alike(turn.discard.card) >= self.table.rules.hand_size;
             self.discard(&turn);
@@ -180,7 +159,7 @@ impl Follower<'_> {
         self.cards.remove(place);
         let overdue = |held: &&Held| self.played.turns + 1 - held.since > rules.hoarding_turns;
         let unwanted =
-            |held: &&Held| !rules.prefers(seat, held.card) && !self.prefers_as_numbered(held.card);
+            |held: &&Held| !self.renumberings().any(|it| rules.prefers(seat, it(&held.card)));
         if let Some(held) = self.held.iter().take_while(overdue).find(unwanted)
             && self.is_new(Check::Hoarding)
         {
@@ -189,21 +168,17 @@ impl Follower<'_> {
     }
 
     /// A player numbered from 0 may fairly prefer what the rule gives for its own number.
-    fn prefers_as_numbered(&self, card: Card) -> bool {
-        self.table.first_player == 0
-            && self.table.rules.prefers(self.player.seat, Card(card.0.saturating_add(1)))
+    fn renumberings(&self) -> impl Iterator<Item = impl Fn(&Card) -> Card> {
+        (0..2 - self.table.first_player)
+            .map(|by| move |card: &Card| Card(card.0.saturating_add(by)))
     }
 
     fn may_discard(&self, card: Card) -> bool {
-        let (rules, seat) = (self.table.rules, self.player.seat);
-        let up = |card: &Card| Card(card.0.saturating_add(1));
-        rules.may_discard(seat, &self.cards, card)
-            || self.table.first_player == 0
-                && rules.may_discard(
-                    seat,
-                    &self.cards.iter().map(up).collect::<Vec<_>>(),
-                    up(&card),
-                )
+        let may = |held: &[Card], card| self.table.rules.may_discard(self.player.seat, held, card);
+        may(&self.cards, card)
+            || self
+                .renumberings()
+                .any(|it| may(&Vec::from_iter(self.cards.iter().map(&it)), it(&card)))
     }
 
     fn bad_discard(&self, discard: &Move) -> Finding {
@@ -219,11 +194,8 @@ impl Follower<'_> {
             let preferred = text::list(rules.preferences.of(seat).map(|card| format!("{card}s")));
             format!("player {} collects {preferred}, and discards any other card first", self.name)
         };
-        let note = format!(
-            "it holds {}, so only {} may go",
-            shown(&self.cards),
-            text::list(&legal).replace(" and ", " or ")
-        );
+        let legal = text::list(&legal).replace(" and ", " or ");
+        let note = format!("it holds {}, so only {legal} may go", shown(&self.cards));
         let message =
             format!("player {} discards a {}, which it should keep", self.name, discard.card);
         Finding::error(Check::Strategy, message)
@@ -258,31 +230,25 @@ impl Follower<'_> {
         let name = self.name;
         let here =
             self.player.label_line(draw.line, format!("it already holds {}", shown(&self.cards)));
-        let finding = match self.last_turn {
-            None => Finding::new(
-                Check::MissedWin,
+        let (severity, message, when) = match self.last_turn {
+            None => (
                 self.policy.severity(Leniency::DealtWin),
-                format!("player {name} is dealt a winning hand, and draws"),
-            )
-            .label(here)
-            .help("look for a win before the first turn, whatever the denomination"),
-            Some(last) => Finding::error(
-                Check::MissedWin,
-                format!("player {name} draws while it holds a winning hand"),
-            )
-            .label(here)
-            .label(
-                self.player
-                    .label_line(last.discard.line.max(last.draw.line), "this turn won the game"),
-            )
-            .help("look for a win after every turn, whatever the denomination"),
+                "is dealt a winning hand, and draws",
+                "before the first turn",
+            ),
+            Some(_) => (Severity::Error, "draws while it holds a winning hand", "after every turn"),
         };
+        let won_at = self.last_turn.map(|it| it.discard.line.max(it.draw.line));
+        let finding = Finding::new(Check::MissedWin, severity, format!("player {name} {message}"))
+            .label(here)
+            .labels(won_at.map(|line| self.player.label_line(line, "this turn won the game")))
+            .help(format!("look for a win {when}, whatever the denomination"));
         self.played.held_win = true;
         self.played.faults.retain(|fault| fault.finding.check != Check::MissedWin);
         self.report(finding);
     }
 
-    fn agrees(&mut self, hand: &Shown<'_>, half: Option<Move>) -> bool {
+    fn agrees(&mut self, hand: &PrintedHand<'_>, half: Option<Move>) -> bool {
         if hand.cards().eq(self.cards.iter().copied()) {
             return true;
         }
@@ -290,7 +256,7 @@ impl Follower<'_> {
         is_hand(&mut self.scratch, hand.cards(), half)
     }
 
-    fn shown(&mut self, hand: &Shown<'_>, half: Option<Move>) {
+    fn shown(&mut self, hand: &PrintedHand<'_>, half: Option<Move>) {
         if !self.sure || self.agrees(hand, half) {
             return;
         }
@@ -319,7 +285,7 @@ impl Follower<'_> {
             finding = finding.following(Cause::Unjoined);
         }
         // The fault may lie in the turn just made.
-        self.played.faults.push(Fault { turn: self.played.turns.saturating_sub(1), finding });
+        self.played.faults.push(Misplay { turn: self.played.turns.saturating_sub(1), finding });
     }
 
     /// Reports a draw or a discard of `null` or -1.
@@ -345,7 +311,7 @@ impl Follower<'_> {
         };
         let turn = self.player.turns().take_while(|turn| turn.draw.line < line).count();
         let finding = finding.label(self.player.label_line(line, "this is not a card"));
-        self.played.faults.push(Fault { turn, finding });
+        self.played.faults.push(Misplay { turn, finding });
     }
 
     fn unpaired(&mut self, moved: &Move, instead: Option<&Move>) {
@@ -353,25 +319,16 @@ impl Follower<'_> {
         if self.sure && moved.half == MoveKind::Draw && self.table.rules.wins(&self.cards) {
             self.plays_on(moved);
         }
-        let (message, note, again) = match moved.half {
-            MoveKind::Draw => (
-                format!("player {name} draws a {card} and does not discard"),
-                "no discard goes with this",
-                "another draw comes first",
-            ),
-            MoveKind::Discard => (
-                format!("player {name} discards a {card} without drawing"),
-                "no draw goes with this",
-                "another discard comes first",
-            ),
+        let (message, this, other) = match moved.half {
+            MoveKind::Draw => (format!("draws a {card} and does not discard"), "draw", "discard"),
+            MoveKind::Discard => (format!("discards a {card} without drawing"), "discard", "draw"),
         };
         let alike = self.cards.iter().filter(|&&held| held == card).count() + 1;
+        let is_a_claim =
+            |it: &WinMention| it.winner.is_none_or(|(winner, _)| winner == name.into());
         let claims_at_once = self.sure
             && alike >= self.table.rules.hand_size
-            && self
-                .player
-                .mentions()
-                .any(|mention| mention.winner.is_none_or(|(n, _)| n == name.into()));
+            && self.player.mentions().any(is_a_claim);
         let help = if instead.is_none() && moved.half == MoveKind::Draw && claims_at_once {
             COUNTS_TOO_SOON
         } else if instead.is_none() && moved.half == self.player.lead {
@@ -381,10 +338,13 @@ impl Follower<'_> {
             "what happens when the pile is empty? \
              Wait for a card, then draw and discard as one action."
         };
-        let finding = Finding::error(Check::Turn, message)
-            .label(self.player.label_line(moved.line, note))
-            .labels(instead.map(|other| self.player.label_line(other.line, again)))
-            .help(help);
+        let finding =
+            Finding::error(Check::Turn, format!("player {name} {message}"))
+                .label(self.player.label_line(moved.line, format!("no {other} goes with this")))
+                .labels(instead.map(|it| {
+                    self.player.label_line(it.line, format!("another {this} comes first"))
+                }))
+                .help(help);
         // A hand that is printed within the broken turn is wrong because of it.
         self.played.faults.retain(|fault| {
             fault.finding.check != Check::Hand || fault.turn + 1 < self.played.turns

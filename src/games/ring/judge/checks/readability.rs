@@ -3,7 +3,7 @@
 
 use crate::finding::{Check, Finding};
 use crate::games::ring::judge::play::Play;
-use crate::games::ring::judge::table::{Completeness, Player, Step, Table, same_cards};
+use crate::games::ring::judge::table::{Completeness, Player, Step, Table, is_hand};
 use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{
     FormatFacts, Layout, Line, MAX_FILE_BYTES, MAX_LINE_BYTES, MoveKind, ParseError, PlayerHistory,
@@ -52,19 +52,15 @@ impl Missing {
             n if n == table.size() => Some(format!("any {noun}")),
             _ => Some(format!("{noun}s {}", text::list(seats))),
         };
-        let whose: Vec<String> =
-            some("player", &self.players).into_iter().chain(some("pile", &piles)).collect();
-        let finding = Finding::error(
-            Check::Files,
-            format!("there is no record of {}", whose.join(", nor of ")),
-        );
+        let whose = [some("player", &self.players), some("pile", &piles)].into_iter().flatten();
+        let message = format!("there is no record of {}", Vec::from_iter(whose).join(", nor of "));
+        let finding = Finding::error(Check::Files, message)
+            .in_file(history.map_or(&file, |it| &it.facts.file));
         Some(match history {
-            Some(history) => finding
-                .in_file(&history.facts.file)
+            Some(_) => finding
                 .note("this file is empty")
                 .help("is every file written, flushed and closed, however the game ends?"),
             None => finding
-                .in_file(file)
                 .note("this file is missing")
                 .help("write every file, even for a player who takes no turn"),
         })
@@ -77,138 +73,99 @@ pub struct Unread {
     pub hides_play: bool,
 }
 
-fn unread(facts: &FormatFacts, line: Option<u32>, message: &str, hides_play: bool) -> Unread {
-    let finding = Finding::error(Check::Format, message)
-        .in_file(&facts.file)
-        .labels(line.map(|line| facts.label(line, 0..0, "not understood")));
-    // Stored snapshots hold this help, with its name for the handout.
-    let finding = finding
-        .for_review()
-        .help("word each line as the handout does, with each card as its number");
-    Unread {
-        finding: if hides_play { finding.note("so the play was not judged") } else { finding },
-        hides_play,
-    }
-}
-
 /// Lines that the judge needs and cannot read. No error may rest on a line that was skipped or
 /// guessed at, so such a line is reported here whenever `play` has found an error.
 pub fn unreadable(table: &Table<'_>, layout: &Layout, play: &Play) -> Option<Unread> {
-    let players = || table.players.iter().filter_map(|player| player.history);
-    let piles = || table.pile_files.iter().flatten().copied();
-    let accuses = |checks: &[Check]| {
-        play.findings.iter().any(|finding| {
-            finding.is_error() && (checks.is_empty() || checks.contains(&finding.check))
-        })
-    };
-
-    let garbled = |history: &PlayerHistory, of_player: bool| {
-        let (line, message, hides_play) = match history.facts.parse_error? {
-            ParseError::Move(line) => {
-                (Some(line), "the card in this move is not a number".to_owned(), of_player)
-            }
-            // A `null` that was drawn goes on to be printed.
-            ParseError::Cards(_) if players().any(|it| it.empty_move.is_some()) => return None,
-            ParseError::Cards(line) => {
-                (Some(line), "the cards on this line are not numbers".to_owned(), false)
-            }
-            ParseError::LongLine(line) => (
-                Some(line),
-                format!("this line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20),
-                of_player,
-            ),
-            ParseError::LargeFile => (
-                None,
-                format!("this file is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30),
-                of_player,
-            ),
-        };
-        Some(unread(&history.facts, line, &message, hides_play))
-    };
-    let lost_moves = |history: &PlayerHistory| {
-        let (facts, [draws, discards]) = (
-            &history.facts,
-            [MoveKind::Draw, MoveKind::Discard].map(|half| history.log.count(half)),
-        );
-        if !history.tells_of_play() && table.completeness == Completeness::Finished && accuses(&[])
-        {
-            return Some(unread(
-                facts,
-                Some(facts.numeric_chatter.or(facts.chatter)?.line),
+    let accuses = |check| play.findings.iter().any(|it| it.is_error() && it.check == check);
+    let is_finished = table.completeness == Completeness::Finished;
+    // One program words every file alike, so if another's turns can be read, this one's can.
+    let any_is_read = table.players.iter().any(Player::has_played);
+    let doubt = |player: &Player<'_>| {
+        let history @ PlayerHistory { facts, log, .. } =
+            player.history.filter(|_| play.errors() > 0)?;
+        let [draws, discards] = [MoveKind::Draw, MoveKind::Discard].map(|half| log.count(half));
+        let lost_moves = facts.numeric_chatter.filter(|it| {
+            !any_is_read && it.count >= (draws + discards).max(1) && it.count + draws + discards > 1
+        });
+        let unsure = lost_moves
+            .map(|it| it.line)
+            .or(facts.guess)
+            .or(facts.vague_move.map(|it| it.1).filter(|_| accuses(Check::Turn)));
+        let last_move = player.turns().last().map_or(0, |turn| turn.draw.line);
+        let has_won =
+            !play.decided && accuses(Check::OneWinner) && play.played[player.seat.0].held_win;
+        let doubts = [
+            (
+                facts
+                    .numeric_chatter
+                    .or(facts.chatter)
+                    .map(|it| it.line)
+                    .filter(|_| is_finished && !history.tells_of_play()),
                 "nothing in this file can be read as a player's game",
-                true,
-            ));
-        }
-        let unknown = facts
-            .numeric_chatter
-            .filter(|unknown| draws.min(discards) == 0 && unknown.count >= draws.max(discards));
-        // One program words every file alike, so if another's turns can be read, this one's can.
-        let any_is_read = table.players.iter().any(Player::has_played);
-        let unknown = unknown.filter(|unknown| {
-            (draws + discards > 0 || unknown.count > 1) && !any_is_read && accuses(&[])
-        });
-        let guessed = facts.guess.filter(|_| accuses(&[]));
-        let vague = facts
-            .deviations
-            .get(&Line::Draw)
-            .filter(|_| history.log.is_vague() && accuses(&[Check::Turn]));
-        let line =
-            unknown.map(|unknown| unknown.line).or(guessed).or(vague.map(|slip| slip.first.line))?;
-        Some(unread(
-            facts,
-            Some(line),
-            "the moves in this file cannot be read with any certainty",
-            true,
-        ))
-    };
-    // Hands that change show that turns were taken, so the lack of moves is no sign of a short game.
-    let untold_moves = |player: &Player<'_>| {
-        let has_moves = |it: &Player<'_>| it.steps().any(|step| !matches!(step, Step::Shown(..)));
-        let hands = player.steps().filter_map(|step| match step {
-            Step::Shown(hand, _) => Some((hand.line, Vec::from_iter(hand.cards()))),
-            _ => None,
-        });
-        let hands = Vec::from_iter(hands.take(3));
-        let [(_, first), (line, second), rest @ ..] = &hands[..] else { return None };
-        let has_played = !same_cards(first, second) || !rest.is_empty();
-        if !has_played || !accuses(&[]) || table.players.iter().any(has_moves) {
-            return None;
-        }
-        let facts = &player.history?.facts;
-        let mut unread = unread(facts, None, "no line tells of a draw or a discard", true);
-        unread.finding = unread.finding.label(facts.label(*line, 0..0, "no move leads to this"));
-        Some(unread)
-    };
-    let lost_claim = |seat: Seat| {
-        let (facts, played) = (&table.players[seat.0].history?.facts, &play.played[seat.0]);
-        let last_move = table.players[seat.0].turns().last().map_or(0, |turn| turn.draw.line);
-        let line = facts.last_chatter.filter(|&line| line > last_move && played.held_win)?;
-        Some(unread(
-            facts,
-            Some(line),
-            "no line can be read as a claim, though this player has won",
-            true,
-        ))
+            ),
+            (unsure, "the moves in this file cannot be read with any certainty"),
+            (changed_hand(table, player), "no line tells of a draw or a discard"),
+            (
+                facts.chatter.map(|it| it.last).filter(|&line| has_won && line > last_move),
+                "no line can be read as a claim, though this player has won",
+            ),
+        ];
+        doubts
+            .into_iter()
+            .find_map(|(line, message)| Some(unread(facts, Some(line?), message, true)))
     };
     let lost_pile = |seat: Seat| {
-        let facts = &table.pile_files[seat.0]
-            .filter(|_| table.listed[seat.0].is_none() && layout.pile_file.is_some())?
-            .facts;
+        let is_lost = is_finished && table.listed[seat.0].is_none() && layout.pile_file.is_some();
+        let facts = &table.pile_files[seat.0].filter(|_| is_lost)?.facts;
         Some(unread(facts, Some(facts.chatter?.line), "this pile's contents cannot be read", false))
     };
-
-    let seats = || table.seats();
-    let finished = table.completeness == Completeness::Finished;
-    let all = players()
-        .filter_map(|history| garbled(history, true))
-        .chain(players().filter_map(lost_moves))
-        .chain(table.players.iter().filter_map(untold_moves))
-        .chain(
-            seats()
-                .filter(|_| !play.decided && accuses(&[Check::OneWinner]))
-                .filter_map(lost_claim),
-        )
-        .chain(piles().filter_map(|history| garbled(history, false)))
-        .chain(seats().filter(|_| finished).filter_map(lost_pile));
+    let all = (table.players.iter().filter_map(|it| garbled(table, &it.history?.facts, true)))
+        .chain(table.players.iter().filter_map(doubt))
+        .chain(table.pile_files.iter().flatten().filter_map(|it| garbled(table, &it.facts, false)))
+        .chain(table.seats().filter_map(lost_pile));
     all.min_by_key(|unread| !unread.hides_play)
+}
+
+fn unread(facts: &FormatFacts, line: Option<u32>, message: &str, hides_play: bool) -> Unread {
+    // Stored snapshots hold this help, with its name for the handout.
+    let mut finding = Finding::error(Check::Format, message)
+        .in_file(&facts.file)
+        .labels(line.map(|line| facts.label(line, 0..0, "not understood")))
+        .for_review()
+        .help("word each line as the handout does, with each card as its number");
+    finding.notes.extend(hides_play.then(|| "so the play was not judged".to_owned()));
+    Unread { finding, hides_play }
+}
+
+fn garbled(table: &Table<'_>, facts: &FormatFacts, of_player: bool) -> Option<Unread> {
+    let (mib, gib) = (MAX_LINE_BYTES >> 20, MAX_FILE_BYTES >> 30);
+    let (line, message) = match facts.parse_error? {
+        // A `null` that was drawn goes on to be printed.
+        ParseError::Cards(_) if table.players.iter().any(|it| it.empty_move().is_some()) => {
+            return None;
+        }
+        ParseError::Cards(line) => {
+            return Some(unread(
+                facts,
+                Some(line),
+                "the cards on this line are not numbers",
+                false,
+            ));
+        }
+        ParseError::Move(line) => (Some(line), "the card in this move is not a number".to_owned()),
+        ParseError::LongLine(line) => {
+            (Some(line), format!("this line is longer than the limit of {mib} MiB"))
+        }
+        ParseError::LargeFile => (None, format!("this file is larger than the limit of {gib} GiB")),
+    };
+    Some(unread(facts, line, &message, of_player))
+}
+
+/// The line of a hand that shows that turns were taken, in a game of which no move is told.
+fn changed_hand(table: &Table<'_>, player: &Player<'_>) -> Option<u32> {
+    let mut hands = player.hands().map(|hand| (hand.line, Vec::from_iter(hand.cards())));
+    let ((_, mut first), (line, second)) = (hands.next()?, hands.next()?);
+    let has_moves = |it: &Player<'_>| it.steps().any(|step| !matches!(step, Step::Hand(..)));
+    let has_played = !is_hand(&mut first, second.into_iter(), None) || hands.next().is_some();
+    (has_played && !table.players.iter().any(has_moves)).then_some(line)
 }

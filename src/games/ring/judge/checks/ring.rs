@@ -2,9 +2,7 @@
 
 use crate::finding::{Check, Finding};
 use crate::games::ring::judge::setup::convention::Wiring;
-use crate::games::ring::judge::setup::pile_names::misnamed;
 use crate::games::ring::judge::table::{Player, Table};
-use crate::games::ring::rules::Seat;
 use crate::games::ring::transcript::{Move, MoveKind};
 
 /// The finding, if any, and whether the lines number the piles from 0.
@@ -14,10 +12,12 @@ pub fn judge(table: &Table<'_>, wiring: Wiring) -> (Option<Finding>, bool) {
         let turns = table.players.iter().filter_map(|player| player.turns().next());
         turns.flat_map(|it| [it.draw, it.discard]).any(|it| it.pile.is_some_and(|it| it.0 == pile))
     };
+    // Piles that are numbered from 0 look just like a ring shifted by one, except for pile 0. Only
+    // the first and the last player name it, so if they are idle the cards must decide.
     let from_zero = !is_right(1)
         && (table.first_player == 0
             || names(0) && !names(table.size() as u64)
-            || is_right(0) && may_count_from_zero(table, wiring));
+            || is_right(0) && (table.first_files[1] == 0 || wiring == Wiring::RIGHT));
     let finding = match misnamed(table, u64::from(!from_zero)).next() {
         Some((player, moved, right)) => Some(by_name(table, player, &moved, right, wiring)),
         None => by_flow(table, wiring),
@@ -25,13 +25,19 @@ pub fn judge(table: &Table<'_>, wiring: Wiring) -> (Option<Finding>, bool) {
     (finding, from_zero)
 }
 
-/// Piles that are numbered from 0 look just like a ring shifted by one, except for pile 0.
-/// Only the first and the last player name it, so if they are idle the cards must decide.
-fn may_count_from_zero(table: &Table<'_>, wiring: Wiring) -> bool {
-    let ends = [table.players.first(), table.players.last()];
-    table.first_files[1] == 0
-        || wiring == Wiring::RIGHT
-        || ends.into_iter().flatten().any(Player::has_played)
+/// The first move of each player that names the wrong pile, if piles are numbered from `first`.
+pub fn misnamed<'a>(
+    table: &'a Table<'a>,
+    first: u64,
+) -> impl Iterator<Item = (&'a Player<'a>, Move, u64)> {
+    table.players.iter().filter_map(move |player| {
+        let (own, next) =
+            (player.seat.0 as u64 + first, player.seat.next(table.size()).0 as u64 + first);
+        let mut moves = player.turns().flat_map(|turn| [(turn.draw, own), (turn.discard, next)]);
+        let (moved, right) =
+            moves.find(|(moved, right)| moved.pile.is_some_and(|(named, _)| named != *right))?;
+        Some((player, moved, right))
+    })
 }
 
 const RULE: &str = "each player draws from the pile of its own number and discards to the next; \
@@ -48,11 +54,8 @@ fn by_name(
     let verb = if moved.half == MoveKind::Draw { "draws from" } else { "discards to" };
     let message =
         format!("player {} {verb} pile {named}, not pile {right}", table.name(player.seat));
-    let finding = Finding::error(Check::Ring, message).label(player.label(
-        moved.line,
-        slot..slot + 1,
-        format!("expected {right}"),
-    ));
+    let label = player.label(moved.line, slot..slot + 1, format!("expected {right}"));
+    let finding = Finding::error(Check::Ring, message).label(label);
     match cause(wiring) {
         Some(cause) => finding.note(cause).help(RULE),
         None if named == table.size() as u64 + 1 => finding.help(format!(
@@ -79,23 +82,16 @@ fn cause(wiring: Wiring) -> Option<&'static str> {
 fn by_flow(table: &Table<'_>, wiring: Wiring) -> Option<Finding> {
     let finding = Finding::error(Check::Ring, cause(wiring)?).help(RULE);
     let first = table.players.iter().find_map(|player| Some((player, player.turns().next()?)));
-    let name = |seat: Seat, by: isize| table.pile_name(table.step(seat, by));
-    Some(finding.labels(first.map(|(player, turn)| match wiring.draws {
-        0 => player.label_card(
-            &turn.discard,
-            format!(
-                "this card goes to pile {}, not pile {}",
-                name(player.seat, wiring.discards),
-                name(player.seat, 1)
+    Some(finding.labels(first.map(|(player, turn)| {
+        let [own, next, from, to] = [0, 1, wiring.draws, wiring.discards]
+            .map(|by| table.pile_name(table.step(player.seat, by)));
+        match wiring.draws {
+            0 => player
+                .label_card(&turn.discard, format!("this card goes to pile {to}, not pile {next}")),
+            _ => player.label_card(
+                &turn.draw,
+                format!("this is the top of pile {from}, not of pile {own}"),
             ),
-        ),
-        by => player.label_card(
-            &turn.draw,
-            format!(
-                "this is the top of pile {}, not of pile {}",
-                name(player.seat, by),
-                name(player.seat, 0)
-            ),
-        ),
+        }
     })))
 }

@@ -23,14 +23,9 @@ impl<'a> Claims<'a> {
     pub fn new(table: &'a Table<'a>, played: &'a [Played]) -> Self {
         let mut all = Self { table, played, claims: Vec::new(), notices: Vec::new() };
         for player in &table.players {
-            let own = player
-                .history
-                .and_then(|history| history.calls_itself)
-                .unwrap_or(table.name(player.seat));
-            let own = i128::from(own);
-            let told = player
-                .mentions()
-                .any(|mention| mention.winner.is_some_and(|(number, _)| number != own));
+            let own = player.history.and_then(|history| history.calls_itself);
+            let own = i128::from(own.unwrap_or(table.name(player.seat)));
+            let told = player.mentions().filter_map(|it| it.winner).any(|it| it.0 != own);
             // Only a plain statement can be a false claim. Anything less is a claim if it is true.
             let is_claim = |mention: &&WinMention| match (mention.kind, mention.winner) {
                 (_, Some((number, _))) if number != own => false,
@@ -41,11 +36,9 @@ impl<'a> Claims<'a> {
                 }
             };
             let (claims, others): (Vec<&WinMention>, _) = player.mentions().partition(is_claim);
-            let claim = claims.first().copied();
-            all.claims.extend(claim.map(|mention| (player, mention)));
-            all.notices.extend(
-                others.into_iter().filter_map(|mention| Some((player, mention, mention.winner?.0))),
-            );
+            all.claims.extend(claims.first().map(|&it| (player, it)));
+            all.notices
+                .extend(others.into_iter().filter_map(|it| Some((player, it, it.winner?.0))));
         }
         all
     }
@@ -147,18 +140,14 @@ impl<'a> Claims<'a> {
             );
         }
         // A loser that seems to name itself, in words of its own, has more likely been misread.
-        let misread = |player: &Player<'_>, number: i128| {
-            number == self.table.name(player.seat).into()
-                && player
-                    .history
-                    .is_some_and(|history| !history.facts.exact.contains(&Line::Informed))
+        let is_wrong = |&&(player, _, number): &&(&Player<'_>, &WinMention, i128)| {
+            let is_exact =
+                player.history.is_some_and(|it| it.facts.exact.contains(&Line::Informed));
+            self.table
+                .seat(number)
+                .is_none_or(|it| !self.claimed(it) && (is_exact || it != player.seat))
         };
-        let names_claimant =
-            |number: i128| self.table.seat(number).is_some_and(|seat| self.claimed(seat));
-        let (player, mention, named) = self
-            .notices
-            .iter()
-            .find(|notice| !names_claimant(notice.2) && !misread(notice.0, notice.2))?;
+        let (player, mention, named) = self.notices.iter().find(is_wrong)?;
         let slot = mention.winner.map_or(0, |(_, slot)| slot);
         let message = format!(
             "player {} is told that player {named} won, but player {name} did",
@@ -173,41 +162,32 @@ impl<'a> Claims<'a> {
 
     fn nobody(&self) -> Option<Finding> {
         let all_there = self.table.players.iter().all(|player| player.complete);
-        if !self.claims.is_empty()
-            || self.silent_winner().is_some()
-            || !all_there
-            || self.table.completeness != Completeness::Finished
-        {
+        let is_over = all_there && self.table.completeness == Completeness::Finished;
+        if !is_over || !self.claims.is_empty() || self.silent_winner().is_some() {
             return None;
         }
-        let finding = Finding::error(Check::OneWinner, "nobody wins");
-        if let Some((player, mention, named)) = self.notices.first() {
-            return Some(
-                finding
-                    .label(
-                        player.label_line(
-                            mention.line,
-                            format!("player {named} makes no such claim"),
-                        ),
-                    )
-                    .help("can the winner's number be read before it is set?"),
-            );
-        }
-        let holder = self.table.seats().find(|seat| self.played[seat.0].held_win);
-        let last_line = |player: &Player<'_>| {
-            Some(player.label_line(player.history?.facts.last_line, "the file ends here"))
+        let holder = self.table.players.iter().find(|it| self.played[it.seat.0].held_win);
+        let end = |it: &Player<'_>| {
+            Some(it.label_line(it.history?.facts.last_line, "the file ends here"))
         };
-        Some(match holder {
-            Some(seat) => finding
-                .labels(
-                    self.hand_label(seat, "this hand wins, but no claim follows")
-                        .or_else(|| last_line(&self.table.players[seat.0])),
-                )
-                .help("the winner says so in its own file"),
-            None => finding
-                .labels(last_line(&self.table.players[0]))
-                .help("does the program stop before anyone has won? Wait for every player."),
-        })
+        let (label, help) = match (self.notices.first(), holder) {
+            (Some((player, mention, named)), _) => (
+                Some(
+                    player.label_line(mention.line, format!("player {named} makes no such claim")),
+                ),
+                "can the winner's number be read before it is set?",
+            ),
+            (None, Some(it)) => (
+                self.hand_label(it.seat, "this hand wins, but no claim follows")
+                    .or_else(|| end(it)),
+                "the winner says so in its own file",
+            ),
+            (None, None) => (
+                end(&self.table.players[0]),
+                "does the program stop before anyone has won? Wait for every player.",
+            ),
+        };
+        Some(Finding::error(Check::OneWinner, "nobody wins").labels(label).help(help))
     }
 
     /// A player who hears of the win before making a turn that the win depends on.
@@ -222,28 +202,19 @@ impl<'a> Claims<'a> {
         (1..self.table.size()).find_map(|distance| {
             let needed = claim.draws.checked_sub(distance * self.table.rules.pile_size)?;
             let seat = self.table.step(winner.seat, distance as isize * wiring.feeder());
-            let (player, notice, _) = self
-                .notices
-                .iter()
-                .find(|(player, mention, _)| player.seat == seat && mention.draws < needed)?;
+            let mut early = self.notices.iter().filter(|it| it.1.draws < needed);
+            let (player, notice, _) = early.find(|it| it.0.seat == seat)?;
             // A turn may be made just before the news, and logged just after it.
             let turn = player.turns().nth(needed - 1).filter(|_| notice.draws + 1 < needed)?;
             let (name, won) = (self.table.name(seat), self.table.name(winner.seat));
             let message =
                 format!("player {name} hears that player {won} has won before that can be so");
+            let [heard, takes] = [notice.draws, claim.draws].map(|it| text::count(it, "turn"));
+            let later = format!("its turn {needed} comes later, and player {won} needs it");
             let finding = Finding::error(Check::Causality, message)
-                .label(player.label_line(
-                    notice.line,
-                    format!("it hears after {}", text::count(notice.draws, "turn")),
-                ))
-                .label(player.label_line(
-                    turn.discard.line,
-                    format!("its turn {needed} comes later, and player {won} needs it"),
-                ))
-                .label(winner.label_line(
-                    claim.line,
-                    format!("the win takes {}", text::count(claim.draws, "turn")),
-                ))
+                .label(player.label_line(notice.line, format!("it hears after {heard}")))
+                .label(player.label_line(turn.discard.line, later))
+                .label(winner.label_line(claim.line, format!("the win takes {takes}")))
                 .help("is each line written when it happens, by its own player's thread?");
             Some(finding)
         })

@@ -1,47 +1,29 @@
 //! What a player's own file says of the hand that it was dealt.
 
-use std::collections::BTreeMap;
-
 use crate::finding::{Check, Finding};
 use crate::games::ring::judge::table::{Player, Step, Table, is_hand};
 use crate::games::ring::rules::Card;
-use crate::games::ring::transcript::Shown;
+use crate::games::ring::transcript::PrintedHand;
 use crate::util::text::count;
 
 /// This many turns are evidence enough of how a game began.
 const HORIZON: usize = 64;
 
-/// The hand that a file starts from, where that cannot be the hand that the deck deals.
-pub struct Opening {
-    /// `None` if no hand can be worked out.
-    pub hand: Option<Vec<Card>>,
-    /// Whether it prints that hand before any move, and not by a mere misprint.
-    pub is_stated: bool,
-    /// Whether nothing in the rest of the file speaks against it.
-    pub is_consistent: bool,
-}
-
-pub fn told(player: &Player<'_>, right: &[Card]) -> Opening {
-    let Some(hand) = worked_back(player, right.len()) else {
-        let shows_a_hand = player.steps().any(|step| matches!(step, Step::Shown(..)));
-        return Opening { hand: None, is_stated: false, is_consistent: !shows_a_hand };
-    };
-    let misprinted = agrees(player, right, 1..2) && !agrees(player, &hand, 1..2);
-    Opening {
-        is_stated: stated(player).is_some() && !misprinted,
-        is_consistent: agrees(player, &hand, 0..2),
-        hand: Some(hand),
+/// How many lines, up to two, speak for the hand that the file has `told` against the `right` one.
+pub fn witnesses(player: &Player<'_>, told: Option<&[Card]>, right: &[Card]) -> usize {
+    let printed = player.hands().take(2).count();
+    match told {
+        Some(hand) if agrees(player, hand, 0..2) => printed,
+        Some(_) => usize::from(stated(player).is_some() && !agrees(player, right, 1..2)),
+        // All that speaks is a discard of a card that the right hand lacks.
+        None => usize::from(printed == 0),
     }
 }
 
 /// The `hand` finding for a player whose first printed hand follows from no deal at all.
 pub fn impossible(table: &Table<'_>, player: &Player<'_>) -> Option<Finding> {
     let size = table.rules.hand_size;
-    let mut shown = player.steps().filter_map(|step| match step {
-        Step::Shown(hand, None) if !is_before_late_turn(player, &hand) => Some(hand),
-        _ => None,
-    });
-    let hand = shown.next().filter(|_| worked_back(player, size).is_none())?;
+    let hand = player.hands().next().filter(|_| worked_back(player, size).is_none())?;
     let (name, held) = (table.name(player.seat), hand.cards().count());
     let (message, note) = if held == size {
         let message = format!("player {name}'s hand does not follow from its moves");
@@ -57,9 +39,9 @@ pub fn impossible(table: &Table<'_>, player: &Player<'_>) -> Option<Finding> {
 }
 
 /// The hand that it prints before any move.
-pub fn stated<'a>(player: &Player<'a>) -> Option<Shown<'a>> {
+pub fn stated<'a>(player: &Player<'a>) -> Option<PrintedHand<'a>> {
     match player.steps().next()? {
-        Step::Shown(hand, None) => Some(hand),
+        Step::Hand(hand, None) => Some(hand),
         _ => None,
     }
 }
@@ -77,9 +59,7 @@ pub fn agrees(player: &Player<'_>, dealt: &[Card], printed: std::ops::Range<usiz
                 };
                 held.remove(place);
             }
-            // A closing hand may show a turn that is logged after it.
-            Step::Shown(hand, _) if is_before_late_turn(player, &hand) => {}
-            Step::Shown(hand, half) => {
+            Step::Hand(hand, half) => {
                 if printed.contains(&seen) && !is_hand(&mut held.clone(), hand.cards(), half) {
                     return false;
                 }
@@ -94,36 +74,25 @@ pub fn agrees(player: &Player<'_>, dealt: &[Card], printed: std::ops::Range<usiz
     true
 }
 
-fn is_before_late_turn(player: &Player<'_>, hand: &Shown<'_>) -> bool {
-    player.history.is_some_and(|history| {
-        history.exit <= Some(hand.line) && Some(hand.line) <= history.late_move
-    })
-}
-
 /// The hand that it must have started from, worked back from the first that it prints.
 pub fn worked_back(player: &Player<'_>, size: usize) -> Option<Vec<Card>> {
-    let mut copies: BTreeMap<Card, isize> = BTreeMap::new();
+    let (mut drawn, mut cards) = (Vec::new(), Vec::new());
     for step in player.steps() {
         match step {
             Step::Turn(turn) => {
-                *copies.entry(turn.draw.card).or_default() -= 1;
-                *copies.entry(turn.discard.card).or_default() += 1;
+                drawn.push(turn.draw.card);
+                cards.push(turn.discard.card);
             }
-            // It may or may not show a turn that is logged after it.
-            Step::Shown(hand, _) if is_before_late_turn(player, &hand) => {}
-            Step::Shown(hand, None) if copies.is_empty() => {
-                return Some(hand.cards().collect::<Vec<_>>()).filter(|hand| hand.len() == size);
+            Step::Hand(hand, None) => {
+                cards.extend(hand.cards());
+                // In order, the two lists are told apart in one pass, however long the game.
+                drawn.sort_unstable();
+                cards.sort_unstable();
+                let mut drawn = drawn.iter().peekable();
+                cards.retain(|card| drawn.next_if_eq(&card).is_none());
+                return (cards.len() == size && drawn.next().is_none()).then_some(cards);
             }
-            Step::Shown(hand, None) => {
-                hand.cards().for_each(|card| *copies.entry(card).or_default() += 1);
-                let mut cards = Vec::new();
-                for (card, copies) in copies {
-                    cards.extend(std::iter::repeat_n(card, copies.try_into().ok()?));
-                }
-                return (cards.len() == size).then_some(cards);
-            }
-            Step::Shown(..) => {}
-            Step::Unpaired(..) => break,
+            _ => {}
         }
     }
     None

@@ -1,7 +1,6 @@
 //! The kinds of deck, and how to tell them.
 
-use std::fmt::{self, Display};
-
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use super::census::Census;
@@ -9,8 +8,9 @@ use crate::games::ring::rules::{Card, Deck, Rules, Seat};
 use crate::util::text::{count, list};
 
 /// What a deck is made to test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, Display)]
 #[serde(rename_all = "kebab-case")]
+#[display(rename_all = "kebab-case")]
 pub enum DeckKind {
     /// A shuffled deck, with enough of each denomination to fill a hand
     Standard,
@@ -34,12 +34,6 @@ pub enum DeckKind {
 
 /// The largest `Integer` of which Java keeps just one object.
 pub(super) const LARGEST_SHARED: u64 = 127;
-
-impl Display for DeckKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 impl DeckKind {
     /// The first kind that describes the deck, trying the most distinctive first.

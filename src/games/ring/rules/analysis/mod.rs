@@ -16,8 +16,8 @@ mod proof;
 mod tests;
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Display};
 
+use derive_more::Display;
 use serde::Serialize;
 
 pub use kind::{DeckKind, rigged_recipe};
@@ -32,19 +32,14 @@ use playout::{Aim, Playout, Steering};
 use proof::{Prover, Reach};
 
 /// Whether fair, legal play ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Ends {
     Always,
     Sometimes,
     Never,
     Unknown,
-}
-
-impl Display for Ends {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// All that [`inspect`] learnt.
@@ -82,7 +77,7 @@ pub fn oldest_first_ends(deck: &Deck, rules: &Rules) -> Result<(), String> {
     if census.winning_cards().next().is_none() {
         return Err(explain::never(&census));
     }
-    match playout::play(&census, None, &mut Budget::new(40 * Search::STEPS)) {
+    match playout::play(&census, None, &mut Budget::new(40 * Playouts::STEPS)) {
         Some(Playout::Won(_)) => Ok(()),
         Some(Playout::Trapped(trap)) => Err(explain::trap(&census, &trap)),
         None => Err("Nobody had won after millions of turns.".to_owned()),
@@ -105,7 +100,7 @@ pub fn inspect(deck: &Deck, rules: &Rules) -> Analysis {
 
     let mut near = Prover::new(&census, Reach::OwnPile);
     let mut sure = near.sure_winner();
-    let mut search = Search::new(&census);
+    let mut search = Playouts::new(&census);
     search.undecided.extend(census.seats().filter(|&seat| !near.cannot_win(seat)));
     search.run(sure.is_none());
 
@@ -116,7 +111,7 @@ pub fn inspect(deck: &Deck, rules: &Rules) -> Analysis {
     let mut far = Prover::new(&census, Reach::WholeRing);
     search.undecided.retain(|&seat| !far.cannot_win(seat));
 
-    let Search { winners, undecided, trap, plays, .. } = search;
+    let Playouts { winners, undecided, trap, plays, .. } = search;
     let (ends, why) = match (sure, &trap) {
         (Some((seat, draws)), _) => (Ends::Always, explain::always(&census, seat, draws)),
         _ if winners.is_empty() && undecided.is_empty() => (Ends::Never, explain::never(&census)),
@@ -127,7 +122,7 @@ pub fn inspect(deck: &Deck, rules: &Rules) -> Analysis {
 }
 
 /// A search for a play that never ends, and for one that each player wins.
-struct Search<'a> {
+struct Playouts<'a> {
     census: &'a Census<'a>,
     budget: Budget,
     plays: usize,
@@ -136,7 +131,7 @@ struct Search<'a> {
     trap: Option<Trap>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Playouts<'a> {
     /// About a fifth of a second.
     const STEPS: usize = 30_000_000;
     const TRIES: usize = 200;

@@ -2,8 +2,8 @@
 
 use super::checks::readability::Missing;
 use super::play::Play;
-use super::table::{Completeness, Table};
-use crate::finding::{Check, Doubt, Finding, Outcome};
+use super::table::{Completeness, Start, Table};
+use crate::finding::{Check, Doubt, Finding, Outcome, Outcomes};
 use crate::games::ring::transcript::{Layout, Line};
 
 /// The checks that only a turn can fail.
@@ -18,17 +18,13 @@ pub const OF_TURNS: [Check; 6] = [
 const OF_HANDS: [Check; 5] =
     [Check::Hand, Check::Strategy, Check::Hoarding, Check::MissedWin, Check::FalseWin];
 
-pub struct Coverage<'a> {
+pub struct Exposure<'a> {
     pub table: &'a Table<'a>,
     pub play: &'a Play,
     pub missing: &'a Missing,
 }
 
-impl Coverage<'_> {
-    fn most_turns(&self) -> usize {
-        self.play.played.iter().map(|played| played.turns).max().unwrap_or(0)
-    }
-
+impl Exposure<'_> {
     /// Whether a fault of play ended the game with no winner and no pile listed.
     pub fn stops_dead(&self) -> bool {
         !self.play.decided
@@ -37,37 +33,30 @@ impl Coverage<'_> {
             && self.missing.piles.len() == self.table.size()
     }
 
-    pub fn exposed(&self, layout: &Layout) -> Vec<Check> {
-        let (turns, is_decided) = (self.most_turns(), self.play.decided);
-        let is_exposed = |check: &Check| match check {
-            Check::FinalPile => layout.lines.contains_key(&Line::Pile),
-            Check::MissedWin => is_decided || self.play.played.iter().any(|it| it.held_win),
-            Check::Hoarding if !is_decided => turns > self.table.rules.hoarding_turns,
-            check => turns > 0 || !OF_TURNS.contains(check),
-        };
-        super::checks().into_iter().filter(is_exposed).collect()
-    }
-
-    /// The checks that could not be made, given these `findings`. The first reason for each stands.
-    pub fn unmade(&self, findings: &[Finding]) -> Vec<(Vec<Check>, Outcome)> {
+    /// What the game shows of the checks that its `findings` leave. The first reason for each stands.
+    pub fn outcomes(&self, layout: &Layout, start: Start<'_>, findings: &[Finding]) -> Outcomes {
         let Self { table, play, missing } = self;
         let is_finished = table.completeness == Completeness::Finished;
         let fails = |check| findings.iter().any(|it| it.is_error() && it.check == check);
-        let (mut unmade, no_ending) = (Vec::new(), "the game has no ending");
+        let (mut unmade, no_ending) = (Outcomes::default(), "the game has no ending");
         if let Some(fault) = play.findings.iter().find(|it| it.is_error() && self.stops_dead()) {
-            unmade.push((vec![Check::Files], Outcome::blocked(fault.check, no_ending)));
+            unmade = unmade.with([Check::Files], &Outcome::blocked(fault.check, no_ending));
         }
         // In a game that was cut off, whatever is missing is missing for that reason.
         let mut block = |holds: bool, checks: &[Check], by: Check, why: &str| {
             let by = if is_finished || by == Check::Deal { by } else { Check::Finishes };
-            unmade.extend(holds.then(|| (checks.to_vec(), Outcome::blocked(by, why))));
+            if holds {
+                unmade =
+                    std::mem::take(&mut unmade).with(checks.to_vec(), &Outcome::blocked(by, why));
+            }
         };
-        let is_idle = self.most_turns() == 0;
+        let turns = play.played.iter().map(|played| played.turns).max().unwrap_or(0);
+        let (is_idle, all, of_play) = (turns == 0, checks(start), play_checks(start));
         let wrote_nothing = missing.players.len() == table.size();
         let lacks_a_player = is_finished && !missing.players.is_empty();
-        block(wrote_nothing, &super::checks(), Check::Files, "no player wrote anything");
-        block(lacks_a_player, &play_checks(), Check::Files, "a player's record is missing");
-        block(is_idle && !play.decided, &play_checks(), Check::OneWinner, "no turn was played");
+        block(wrote_nothing, &all, Check::Files, "no player wrote anything");
+        block(lacks_a_player, &of_play, Check::Files, "a player's record is missing");
+        block(is_idle && !play.decided, &of_play, Check::OneWinner, "no turn was played");
         block(is_idle && fails(Check::FalseWin), &OF_TURNS, Check::FalseWin, "no turn was played");
         let lacks_a_hand = play.setup.hands.iter().any(Option::is_none);
         block(lacks_a_hand, &OF_HANDS, Check::Deal, "the hands that were dealt cannot be told");
@@ -81,12 +70,24 @@ impl Coverage<'_> {
         let is_unread = findings.iter().any(|it| it.is_error() && it.review);
         let of_piles = &of_piles[..if is_finished { 1 } else { 2 }];
         block(!missing.piles.is_empty() && !is_unread, of_piles, Check::Files, why);
-        let unknown = (of_piles.to_vec(), Outcome::unknown(Doubt::Slight, why));
-        unmade.extend((!missing.piles.is_empty()).then_some(unknown));
+        let unlisted = of_piles.iter().copied().filter(|_| !missing.piles.is_empty());
+        let is_exposed = |check: &Check| match check {
+            Check::FinalPile => layout.lines.contains_key(&Line::Pile),
+            Check::MissedWin => play.decided || play.played.iter().any(|it| it.held_win),
+            Check::Hoarding if !play.decided => turns > table.rules.hoarding_turns,
+            check => turns > 0 || !OF_TURNS.contains(check),
+        };
         unmade
+            .with(unlisted, &Outcome::unknown(Doubt::Slight, why))
+            .passing(all.into_iter().filter(is_exposed))
     }
 }
 
-pub fn play_checks() -> Vec<Check> {
-    super::checks().into_iter().filter(|it| !matches!(it, Check::Files | Check::Format)).collect()
+/// A program that makes its own deck cannot deal it wrongly.
+fn checks(start: Start<'_>) -> Vec<Check> {
+    super::checks().into_iter().filter(|&it| it != Check::Deal || start.deck().is_some()).collect()
+}
+
+pub fn play_checks(start: Start<'_>) -> Vec<Check> {
+    checks(start).into_iter().filter(|it| !matches!(it, Check::Files | Check::Format)).collect()
 }
