@@ -143,6 +143,7 @@ impl Session {
         numbers.extend([request.is_a_test, plan.prefix.is_some()].map(u32::from));
         numbers.extend([
             odds.kind as u32,
+            odds.timing as u32,
             odds.millis,
             odds.pauses,
             odds.wakes_spuriously.into(),

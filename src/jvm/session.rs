@@ -55,12 +55,12 @@ fn lines(request: RunRequest<'_>, sites: &Sites) -> impl Display {
                 writeln!(f, "delay {} {thread} {site} {visit} {amount} {millis}", name(kind))?;
             }
         } else {
-            let Odds { chances, pauses, kind, millis, shuffled_wakes, wakes_spuriously } =
+            let Odds { chances, timing, pauses, kind, millis, shuffled_wakes, wakes_spuriously } =
                 Odds::of(request.plan, sites);
+            let (kind, timing) = (name(kind), timing as u8);
             writeln!(
                 f,
-                "odds {} {millis} {pauses} {shuffled_wakes} {wakes_spuriously}",
-                name(kind)
+                "odds {kind} {timing} {millis} {pauses} {shuffled_wakes} {wakes_spuriously}"
             )?;
             for (site, Chance { one_in, visits, pauses, steps }) in
                 chances.iter().enumerate().filter(|(_, it)| it.pauses > 0)

@@ -104,7 +104,7 @@ pub enum Style {
     Jitter,
     /// Just after a write, so that others see the job half done.
     AfterWrite,
-    /// Before a lock, for jobs that are done under two in turn.
+    /// The same, once the thread holds no lock, for jobs that are done under two in turn.
     AfterUnlock,
     /// For a step or two at every other place, so that the steps come in a random order.
     Shuffle,

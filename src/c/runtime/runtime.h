@@ -57,6 +57,7 @@ enum { LIBRARY = 1, SUPPLIED = 2, OPAQUE = 4, CHANCY = 8, EMPTY_LOOP = 16, EXIT 
 /* As in `schedule/`. */
 typedef struct { uint32_t kind, thread, site, visit, amount, millis; } Delay;
 enum { PAUSE, LONG_PAUSE, SWITCH, SPURIOUS_WAKE_UP, PASS_OVER };
+enum { BEFORE, AFTER, UNLOCKED };
 typedef struct { uint32_t one_in, visits, pauses, steps[2]; } Chance;
 typedef struct { uint16_t thread, site; uint8_t op, flags; uint32_t variable, value; } Event;
 enum { CHANGES = 1, REFERS = 2, VISITS = 4, BEGINS = 8, GUARDS = 16, IS_NUMBER = 32 };
@@ -64,7 +65,7 @@ enum { CHANGES = 1, REFERS = 2, VISITS = 4, BEGINS = 8, GUARDS = 16, IS_NUMBER =
 /* The start of a request, as `c/session.rs` writes it. */
 typedef struct {
     uint32_t seed[2], max_output, max_steps, max_threads, is_a_test, is_exact;
-    uint32_t pause_kind, pause_millis, pauses, wakes_spuriously, shuffled_wakes;
+    uint32_t pause_kind, timing, pause_millis, pauses, wakes_spuriously, shuffled_wakes;
     uint32_t chances, delays, prefix, arguments;
 } Plan;
 
@@ -124,6 +125,8 @@ typedef struct Thread {
     bool is_at_point, yields, is_enabled, is_passed_over;
     Wait *wait;
     struct { bool holds, is_long; uint64_t until_step; int64_t since, plausible_until; } pause;
+    /* The steps of a pause that it has drawn, and is to make at a later site. */
+    uint32_t owed_pause;
 
     /* The write that it is about to make, whose value only shows afterwards. */
     struct { Variable *variable; Event *event; uint64_t old; } pending;

@@ -189,15 +189,22 @@ static bool is_scripted(const Thread *it, uint32_t from, uint32_t to, Delay *del
     return false;
 }
 
-static bool is_drawn(const Thread *it, Delay *delay) {
-    if (plan.pauses == 0) return false;
+/* The steps of the pause that this visit draws, or 0. */
+static uint32_t draw(const Thread *it) {
+    if (plan.pauses == 0) return 0;
     Chance *chance = &chances[it->site];
-    if (chance->pauses == 0 || it->visits[it->site] > chance->visits) return false;
-    if (below(chance->one_in, false) != 0) return false;
+    if (chance->pauses == 0 || it->visits[it->site] > chance->visits) return 0;
+    if (below(chance->one_in, false) != 0) return 0;
     chance->pauses--, plan.pauses--;
-    uint32_t amount = chance->steps[0] + below(chance->steps[1] - chance->steps[0], false);
+    return chance->steps[0] + below(chance->steps[1] - chance->steps[0], false);
+}
+
+static bool is_drawn(Thread *it, Delay *delay) {
+    uint32_t drawn = draw(it), amount = plan.timing == BEFORE ? drawn : it->owed_pause;
+    bool must_wait = plan.timing == UNLOCKED && it->locks > 0;
+    it->owed_pause = must_wait ? MAX(amount, drawn) : drawn;
     *delay = here(it, plan.pause_kind, amount, plan.pause_millis);
-    return true;
+    return amount > 0 && !must_wait;
 }
 
 bool wakes_spuriously(Thread *me) {

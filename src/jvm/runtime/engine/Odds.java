@@ -13,22 +13,26 @@ public final class Odds implements Strategy {
     private static final int LEAST_STEPS = 3;
     private static final int TOO_MANY_STEPS = 4;
 
+    public enum Timing { BEFORE, AFTER, UNLOCKED }
+
     /** By site, and null where there is to be no pause. */
     public final int[][] chances;
 
     private final Rng rng;
     private final Delay.Kind kind;
+    private final Timing timing;
     private final int millis;
     private final int shuffledWakes;
     private final boolean wakesSpuriously;
     private final Set<List<Integer>> woken = new HashSet<>();
     private int pauses;
 
-    public Odds(long seed, int sites, Delay.Kind kind, int millis, int pauses, int shuffledWakes,
-            boolean wakesSpuriously) {
+    public Odds(long seed, int sites, Delay.Kind kind, Timing timing, int millis, int pauses,
+            int shuffledWakes, boolean wakesSpuriously) {
         rng = new Rng(~seed);
         chances = new int[sites][];
         this.kind = kind;
+        this.timing = timing;
         this.millis = millis;
         this.pauses = pauses;
         this.shuffledWakes = shuffledWakes;
@@ -37,15 +41,28 @@ public final class Odds implements Strategy {
 
     @Override
     public Delay pause(Task me) {
+        int steps = draw(me);
+        if (timing == Timing.UNLOCKED && !me.held.isEmpty()) {
+            me.owedPause = Math.max(me.owedPause, steps);
+            return null;
+        } else if (timing != Timing.BEFORE) {
+            int later = steps;
+            steps = me.owedPause;
+            me.owedPause = later;
+        }
+        return steps == 0 ? null : Delay.here(me, kind, steps, millis);
+    }
+
+    /** The steps of the pause that this visit draws, or 0. */
+    private int draw(Task me) {
         int[] chance = chances[me.site];
         if (chance == null || pauses == 0 || chance[PAUSES] == 0
                 || me.visits[me.site] > chance[VISITS] || rng.below(chance[ONE_IN]) > 0) {
-            return null;
+            return 0;
         }
         chance[PAUSES]--;
         pauses--;
-        int steps = chance[LEAST_STEPS] + rng.below(chance[TOO_MANY_STEPS] - chance[LEAST_STEPS]);
-        return Delay.here(me, kind, steps, millis);
+        return chance[LEAST_STEPS] + rng.below(chance[TOO_MANY_STEPS] - chance[LEAST_STEPS]);
     }
 
     @Override

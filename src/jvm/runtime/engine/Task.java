@@ -47,6 +47,8 @@ public final class Task {
     Wait wait;
     /** Null unless it is being held back. */
     Pause pause;
+    /** The steps of a pause that it has drawn, and is to make at a later site. */
+    int owedPause;
     /** Each monitor and lock that it holds, once for each time that it was taken. */
     final List<Object> held = new ArrayList<>();
     /** The monitors of the synchronized methods that it is in, innermost last. */

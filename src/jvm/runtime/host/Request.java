@@ -15,7 +15,7 @@ import java.util.List;
  *
  * <pre>
  * argument TEXT
- * odds KIND MILLIS PAUSES SHUFFLED_WAKES SPURIOUS
+ * odds KIND TIMING MILLIS PAUSES SHUFFLED_WAKES SPURIOUS
  * chance SITE ONE_IN VISITS PAUSES LEAST_STEPS TOO_MANY_STEPS
  * delay KIND THREAD SITE VISIT AMOUNT MILLIS
  * prefix THREAD...
@@ -94,8 +94,9 @@ final class Request {
         if (odds == null) {
             return new Script(script);
         }
-        Odds it = new Odds(seed, sites, Delay.Kind.valueOf(odds[1]), Integer.parseInt(odds[2]),
-                Integer.parseInt(odds[3]), Integer.parseInt(odds[4]), Boolean.parseBoolean(odds[5]));
+        Odds it = new Odds(seed, sites, Delay.Kind.valueOf(odds[1]),
+                Odds.Timing.values()[Integer.parseInt(odds[2])], Integer.parseInt(odds[3]),
+                Integer.parseInt(odds[4]), Integer.parseInt(odds[5]), Boolean.parseBoolean(odds[6]));
         chances.forEach(row -> it.chances[row[0]] = Arrays.copyOfRange(row, 1, row.length));
         return it;
     }
