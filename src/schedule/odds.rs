@@ -29,7 +29,8 @@ pub struct Odds {
     pub wakes_spuriously: bool,
 }
 
-/// When a thread makes the pause that it has drawn at a site.
+/// When a thread makes the pause that it has drawn at a site. The main thread draws none for later,
+/// since the threads that it has yet to start are those that should get by.
 #[derive(Clone, Copy, Debug)]
 pub enum Timing {
     Before,

@@ -200,7 +200,8 @@ static uint32_t draw(const Thread *it) {
 }
 
 static bool is_drawn(Thread *it, Delay *delay) {
-    uint32_t drawn = draw(it), amount = plan.timing == BEFORE ? drawn : it->owed_pause;
+    uint32_t drawn = plan.timing == BEFORE || it->index > 0 ? draw(it) : 0;
+    uint32_t amount = plan.timing == BEFORE ? drawn : it->owed_pause;
     bool must_wait = plan.timing == UNLOCKED && it->locks > 0;
     it->owed_pause = must_wait ? MAX(amount, drawn) : drawn;
     *delay = here(it, plan.pause_kind, amount, plan.pause_millis);

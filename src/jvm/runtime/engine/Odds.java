@@ -41,7 +41,7 @@ public final class Odds implements Strategy {
 
     @Override
     public Delay pause(Task me) {
-        int steps = draw(me);
+        int steps = timing == Timing.BEFORE || me.index > 0 ? draw(me) : 0;
         if (timing == Timing.UNLOCKED && !me.held.isEmpty()) {
             me.owedPause = Math.max(me.owedPause, steps);
             return null;
