@@ -1,8 +1,7 @@
 package cardring.engine;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -15,11 +14,49 @@ import java.util.Map;
 public final class Shadows {
     /** How many objects of one class are sure to be remembered. */
     private static final int RECENT = 1_024;
+    /** The same for streams, which hold large buffers, and are often opened for a single line. */
+    private static final int RECENT_STREAMS = 64;
 
-    /** The shadows of one class, the most recently used last. */
+    /** The objects of one class and their shadows, the most recently used last. */
     private static final class Recent {
-        final List<Shadow> shadows = new ArrayList<>();
-        int room = 2 * RECENT;
+        Object[] objects = {};
+        Shadow[] shadows = {};
+        int size;
+
+        Shadow find(Object object) {
+            int at = size - 1;
+            while (at >= 0 && objects[at] != object) {
+                at--;
+            }
+            Shadow shadow = at < 0 ? null : shadows[at];
+            if (shadow != null && at < size - 1) {
+                System.arraycopy(objects, at + 1, objects, at, size - at - 1);
+                System.arraycopy(shadows, at + 1, shadows, at, size - at - 1);
+                size--;
+                add(shadow);
+            }
+            return shadow;
+        }
+
+        void add(Shadow shadow) {
+            objects[size] = shadow.object;
+            shadows[size++] = shadow;
+        }
+
+        /** Forgets what it may of all but the last few, and makes room for more. */
+        void thin(int few) {
+            Shadow[] all = shadows;
+            int count = size;
+            size = 0;
+            for (int at = 0; at < count; at++) {
+                if (all[at].isKept || at >= count - few) {
+                    add(all[at]);
+                }
+            }
+            int room = size + Math.min(few, size + 8);
+            objects = Arrays.copyOf(objects, room);
+            shadows = Arrays.copyOf(shadows, room);
+        }
     }
 
     private final Scheduler scheduler;
@@ -61,17 +98,7 @@ public final class Shadows {
             Shadow shadow = ((Shadowed) object).shadow;
             return shadow != null && shadow.object == object && shadow.run == this ? shadow : null;
         }
-        List<Shadow> shadows = recent(object).shadows;
-        for (int last = shadows.size() - 1, at = last; at >= 0; at--) {
-            Shadow shadow = shadows.get(at);
-            if (shadow.object == object) {
-                if (at < last) {
-                    shadows.add(shadows.remove(at));
-                }
-                return shadow;
-            }
-        }
-        return null;
+        return recent(object).find(object);
     }
 
     /** For an object that is known to be new. */
@@ -82,12 +109,14 @@ public final class Shadows {
             return shadow;
         }
         Recent recent = recent(object);
-        if (recent.shadows.size() == recent.room) {
-            scheduler.history.blur(scheduler.running());
-            recent.shadows.subList(0, recent.room - RECENT).removeIf(it -> !it.isKept);
-            recent.room = recent.shadows.size() + RECENT;
+        if (recent.size == recent.objects.length) {
+            int before = recent.size;
+            recent.thin(object instanceof AutoCloseable ? RECENT_STREAMS : RECENT);
+            if (recent.size < before) {
+                scheduler.history.blur(scheduler.running());
+            }
         }
-        recent.shadows.add(shadow);
+        recent.add(shadow);
         return shadow;
     }
 
