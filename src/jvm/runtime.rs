@@ -12,7 +12,8 @@ use super::instrument::{self, Classes, Rewritten, Shelf};
 use crate::jvm::{Build, Compiler, Jdk};
 use crate::sandbox::{End, Limits, Scratch};
 use crate::schedule::{Action, Error, Place, Sites, Unsupported};
-use crate::util::disk::files_under;
+use crate::util::cache;
+use crate::util::disk::{files_under, name_within};
 
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/jvm/runtime");
 
@@ -43,25 +44,8 @@ pub struct Schedulable<'a> {
 
 impl Runtime {
     pub fn compile(compiler: &Compiler) -> io::Result<Self> {
-        Self::compile_with(compiler, &[])
-    }
-
-    pub(super) fn compile_with(compiler: &Compiler, options: &[&str]) -> io::Result<Self> {
-        let folder = Scratch::new()?;
-        SOURCES.extract(folder.path())?;
-        let spelt = |it: &Path| it.strip_prefix(folder.path()).unwrap_or(it).display().to_string();
-        let files: Vec<String> = files_under(folder.path()).map(|it| spelt(&it)).collect();
-        // Concatenation by `invokedynamic` would cost each JVM more than several runs do.
-        let fixed = ["-proc:none", "-XDstringConcat=inline", "-d", "."];
-        let options: Vec<String> = fixed.iter().chain(options).map(|&it| it.to_owned()).collect();
-        if let Some(error) = compiler.javac(folder.path(), &options, &files)?.first() {
-            let (file, line) = (error.file.file_name().unwrap_or_default(), error.line);
-            return Err(io::Error::other(format!(
-                "this JDK cannot compile the scheduler: {}:{line}: {}",
-                file.display(),
-                error.message
-            )));
-        }
+        let (folder, name) = (Scratch::new()?, format!("java-{}", compiler.jdk.version()));
+        cache::fill(&name, folder.path(), || compile_into(folder.path(), compiler, &[]))?;
         let mut models = Classes::new();
         read_classes(folder.path(), &mut models)?;
         models.retain(|name, _| name.starts_with(instrument::MODELS));
@@ -117,6 +101,23 @@ impl Runtime {
 
     pub(super) fn class_path(&self) -> &Path {
         self.folder.path()
+    }
+}
+
+pub(super) fn compile_into(folder: &Path, compiler: &Compiler, options: &[&str]) -> io::Result<()> {
+    SOURCES.extract(folder)?;
+    let files = Vec::from_iter(files_under(folder).map(|it| name_within(folder, &it)));
+    // Concatenation by `invokedynamic` would cost each JVM more than several runs do.
+    let fixed = ["-proc:none", "-XDstringConcat=inline", "-d", "."];
+    let options: Vec<String> = fixed.iter().chain(options).map(|&it| it.to_owned()).collect();
+    match compiler.javac(folder, &options, &files)?.first() {
+        Some(error) => Err(io::Error::other(format!(
+            "this JDK cannot compile the scheduler: {}:{}: {}",
+            error.file.file_name().unwrap_or_default().display(),
+            error.line,
+            error.message
+        ))),
+        None => Ok(()),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Small helpers that know nothing of games, programs or marks.
 
+pub mod cache;
 pub mod disk;
 pub mod folder;
 pub mod random;

@@ -73,6 +73,18 @@ public final class Sharing {
         Lock one = new ReentrantLock();
         Lock other = new ReentrantLock();
         switch (args[0]) {
+            case "half done":
+                afterMany(() -> {
+                    slots[0] = 1;
+                    slots[1] = 1;
+                }, () -> System.out.println(slots[0] == slots[1]));
+                break;
+            case "two stages":
+                afterMany(() -> {
+                    locked(one, () -> slots[0] = 1);
+                    locked(other, () -> slots[1] = 1);
+                }, () -> locked(one, () -> locked(other, () -> System.out.println(slots[0] == slots[1]))));
+                break;
             case "field":
                 both(() -> box.value = 1, () -> System.out.print(box.value));
                 break;
@@ -310,6 +322,13 @@ public final class Sharing {
         lock.lock();
         body.run();
         lock.unlock();
+    }
+
+    static void afterMany(Body many, Body last) throws InterruptedException {
+        for (int i = 0; i < 30; i++) {
+            spawn(many);
+        }
+        spawn(last).join();
     }
 
     static void both(Body one, Body other) throws InterruptedException {

@@ -51,11 +51,7 @@ fn kit() -> Option<&'static Kit> {
         let compiler = Compiler::new(jdk);
         let build = |main: &str, source: &str| build(&compiler, &[(main, source)]);
         Kit {
-            runtime: Runtime::compile_with(
-                &compiler,
-                &["--release", "11", "-Xlint:all", "-Werror"],
-            )
-            .unwrap(),
+            runtime: Runtime::compile(&compiler).unwrap(),
             conformance: build("Conformance", CONFORMANCE),
             outcomes: build("Outcomes", include_str!("../../../tests/conformance/Outcomes.java")),
             sharing: build("Sharing", include_str!("../../../tests/conformance/Sharing.java")),
@@ -165,6 +161,13 @@ fn run_plainly(kit: &Kit, name: &str) -> Ran {
 /// The line of `Troubles.java` that has this comment.
 fn line(comment: &str) -> u32 {
     1 + TROUBLES.lines().position(|it| it.ends_with(comment)).unwrap() as u32
+}
+
+#[test]
+fn the_runtime_compiles_for_the_oldest_jdk_with_no_warning() {
+    let Some(kit) = kit() else { return };
+    let strictly = ["--release", "11", "-Xlint:all", "-Werror"];
+    runtime::compile_into(Scratch::new().unwrap().path(), &kit.compiler, &strictly).unwrap();
 }
 
 #[test]
@@ -303,6 +306,24 @@ fn each_unordered_use_is_a_race_with_the_harm_that_it_can_do() {
             let harms: BTreeSet<_> = (1..=48).map(harm).collect();
             assert_eq!(harms.last(), Some(&Some(worst)), "{name}");
             assert_eq!(harms.contains(&None), name.starts_with("volatile"), "{name}");
+        }
+    });
+}
+
+#[test]
+fn a_job_half_done_is_seen_however_many_threads_do_it() {
+    let Some(kit) = kit() else { return };
+    with_session(kit, &kit.sharing, |session| {
+        for (name, style) in [("half done", Style::AfterWrite), ("two stages", Style::AfterUnlock)]
+        {
+            let rule = Rule::Explore {
+                style,
+                spurious_wake_ups: false,
+                stall_millis: 0,
+                outlasts_sleeps: false,
+            };
+            let mut seen = |rule| run(session, name, &Plan::new(1, rule)).unwrap().history.console;
+            assert_eq!([seen(Rule::PLAIN), seen(rule)], ["true\n", "false\n"], "{name}");
         }
     });
 }
