@@ -1,4 +1,4 @@
-//! Grading a class from source: against a shell loop and the first release, and as the class grows.
+//! Grading a class from source: against a shell loop and the last release, and as the class grows.
 //!
 //! `cargo bench --bench class` runs every part. Name some after `--` to run only those: `cost`,
 //! `single`, `release`, `loop`, `stuck` or `growth`. `CARDRING_CLASS` names a folder of `n-player`
@@ -83,7 +83,7 @@ fn growth() -> Result<bool> {
         let course = Course::whole()?;
         course.enrol(&[(Kind::Right, students)])?;
         let graded = course.grade(&course.path("class"), &[])?;
-        ensure!(graded.runs("finished") > 270 * students, "not every run finished");
+        ensure!(graded.runs("finished") > 60 * students, "not every run finished");
         println!(
             "growth: {students} students in {:.1} s, with {:.0} MiB in cardring and {:.0} MiB with its JVMs",
             graded.seconds, graded.own_mebibytes, graded.all_mebibytes

@@ -1,6 +1,6 @@
-//! What grading costs with the default settings: beside plain runs, and beside the first release.
+//! What grading costs with the default settings: beside plain runs, and beside the last release.
 //!
-//! `cargo bench --bench class -- cost single release` runs these parts. The first release is built
+//! `cargo bench --bench class -- cost single release` runs these parts. The last release is built
 //! from the repository's history, unless `CARDRING_BASELINE` names another binary to compare with.
 
 use std::collections::BTreeSet;
@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::course::{CARDRING, Course, Kind};
 
-const FIRST_RELEASE: &str = "f6f86ca";
+const RELEASE: &str = "dd1af18";
 const CLASS_SIZE: usize = 10;
 
 /// Runs a shell script in `folder`, and gives the processor seconds of all that it waited for.
@@ -40,13 +40,13 @@ fn baseline() -> Result<PathBuf> {
     if let Some(binary) = env::var_os("CARDRING_BASELINE") {
         return Ok(std::path::absolute(binary)?);
     }
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(FIRST_RELEASE);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(RELEASE);
     fs::create_dir_all(&folder)?;
     let script =
         r#"git -C "$0" archive "$1" | tar -x && cargo build --release --target-dir target"#;
     let mut build = Command::new("sh");
-    build.args(["-c", script, env!("CARGO_MANIFEST_DIR"), FIRST_RELEASE]).current_dir(&folder);
-    ensure!(build.status()?.success(), "the first release could not be built");
+    build.args(["-c", script, env!("CARGO_MANIFEST_DIR"), RELEASE]).current_dir(&folder);
+    ensure!(build.status()?.success(), "the last release could not be built");
     Ok(folder.join("target/release/cardring"))
 }
 
@@ -68,9 +68,9 @@ pub fn cost() -> Result<bool> {
     ensure!(failed_checks(&course.path("marks"))?.is_empty(), "a correct student lost marks");
     let (each, ratio) = (class / CLASS_SIZE as f64, class / CLASS_SIZE as f64 / plain);
     println!(
-        "cost: {each:.2} s a student and {plain:.3} s a plain run: {ratio:.1} runs (target: 15)"
+        "cost: {each:.2} s a student and {plain:.3} s a plain run: {ratio:.1} runs (target: 7)"
     );
-    Ok(ratio <= 15.0)
+    Ok(ratio <= 7.0)
 }
 
 /// The wait of a correct student who checks their own work.

@@ -36,8 +36,8 @@ pub struct Grade {
     /// is provisional
     #[arg(long)]
     single: bool,
-    /// Run each Java program under this many schedules (orders of its threads) on each deck. With
-    /// 0 it runs only on real threads [default: as the assignment says]
+    /// How many seeded schedules (orders of its threads) each program is run under. With 0 it
+    /// runs only on real threads [default: as the assignment says]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(Schedules::MAX)))]
     schedules: Option<u32>,

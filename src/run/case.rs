@@ -48,6 +48,11 @@ pub trait Judge {
         Some(Output::Files)
     }
 
+    /// Whether the cases all run the same code, so that a race may show on any of them.
+    fn has_like_cases(&self) -> bool {
+        false
+    }
+
     /// For each line of output, whose work it tells of, if anyone's. Threads are named after them.
     fn roles(&self, _lines: &[&str]) -> Vec<Option<String>> {
         Vec::new()

@@ -157,6 +157,11 @@ impl History {
         overlaps
     }
 
+    /// What the run took, in events. Starting one costs about as much as some hundreds.
+    pub fn cost(&self) -> usize {
+        self.events.len() + 500
+    }
+
     /// Whether the run had a delay of this kind.
     pub fn had(&self, kind: DelayKind) -> bool {
         self.delays.iter().any(|it| it.delay.kind == kind)

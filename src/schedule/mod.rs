@@ -38,7 +38,7 @@ pub use linearizability::{Operation, is_linearizable};
 pub use log::op_names;
 pub use loops::BusyWait;
 pub use odds::{Chance, Odds};
-pub use plan::{Delay, DelayKind, Plan, Rule, Schedule, Style};
+pub use plan::{Delay, DelayKind, Plan, Rule, Schedule, Series, Style};
 pub use progress::Hold;
 pub use races::{Access, Harm, Race};
 pub use request::{Error, RunRequest, Unsupported};
@@ -47,6 +47,7 @@ pub use settings::Schedules;
 pub use shrink::shrink;
 pub use site::{Action, Link, Place, Site, Sites};
 pub use waits::Waiting;
+pub use windows::Spot;
 
 /// A program and its input, ready to be run again and again. The same plan gives the same run.
 pub trait Target {

@@ -91,7 +91,9 @@ fn chance(style: Style, action: &Action, rarity: u32, random: &mut Random) -> Ch
         Style::Gather if picks(if is_sync { 4 } else { 12 }) => (true, 1, 8, ALL, EQUAL),
         Style::Gather => (is_sync, 1, 1, ALL, EQUAL),
         Style::Jitter => (true, 2 * rarity, ALL, ALL, 1..brief),
-        Style::AfterWrite | Style::AfterUnlock => (action.writes(), 1, 1, ALL, EQUAL),
+        Style::BeforeWrite | Style::AfterWrite | Style::AfterUnlock => {
+            (action.writes(), 1, 1, ALL, EQUAL)
+        }
         Style::Shuffle => (true, 2, ALL, ALL, 1..rarity + 1),
         Style::Starve => (true, 4 * rarity, ALL, 1, 1..50_000),
     };

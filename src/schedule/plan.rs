@@ -3,8 +3,7 @@
 
 use serde::Deserialize;
 
-use super::windows::Windows;
-use super::{History, Schedules, Sites};
+use super::Schedules;
 use crate::util::random::Random;
 
 /// All that decides a run.
@@ -102,6 +101,8 @@ pub enum Style {
     Gather,
     /// Briefly and anywhere, as a real processor would.
     Jitter,
+    /// Just before a write, so that several threads pass the test that leads to it.
+    BeforeWrite,
     /// Just after a write, so that others see the job half done.
     AfterWrite,
     /// The same, once the thread holds no lock, for jobs that are done under two in turn.
@@ -112,62 +113,72 @@ pub enum Style {
     Starve,
 }
 
-/// A way of choosing where threads are held up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Strategy {
-    Explore(Style),
-    /// The same, with pauses that outlast the program's own sleeps.
-    Outlast(Style),
-    /// The schedule before, with a pause just before the last wait of the run.
-    BeforeLastWait,
-    /// The schedule before, with a pause just before a write that happens once.
-    BeforeRareWrite,
-}
+/// Seeded schedules take these in turn, from 1: a style, and whether its pauses outlast the
+/// program's own sleeps.
+const CYCLE: [(Style, bool); 18] = {
+    use Style::*;
+    [
+        (FirstVisit, false),
+        (BeforeWrite, false),
+        (Sync, false),
+        (BeforeWrite, true),
+        (Gather, false),
+        (Jitter, false),
+        (FirstVisit, false),
+        (Sync, true),
+        (Sync, false),
+        (Starve, true),
+        (AfterWrite, false),
+        (Shuffle, false),
+        (Gather, false),
+        (Gather, true),
+        (Starve, false),
+        (AfterUnlock, false),
+        (FirstVisit, true),
+        (Sync, true),
+    ]
+};
 
-/// Schedules take these in turn, from 1.
-const CYCLE: [Strategy; 18] = [
-    Strategy::Explore(Style::FirstVisit),
-    Strategy::BeforeLastWait,
-    Strategy::Explore(Style::Sync),
-    Strategy::BeforeRareWrite,
-    Strategy::Explore(Style::Gather),
-    Strategy::Explore(Style::Jitter),
-    Strategy::Explore(Style::FirstVisit),
-    Strategy::BeforeLastWait,
-    Strategy::Explore(Style::Sync),
-    Strategy::BeforeRareWrite,
-    Strategy::Explore(Style::AfterWrite),
-    Strategy::Explore(Style::Shuffle),
-    Strategy::Explore(Style::Gather),
-    Strategy::BeforeLastWait,
-    Strategy::Explore(Style::Starve),
-    Strategy::Explore(Style::AfterUnlock),
-    Strategy::Outlast(Style::FirstVisit),
-    Strategy::Outlast(Style::Sync),
-];
-
-/// From this place in the cycle, the pause of a follow-up outlasts the program's own sleeps.
-const FIRST_LONG_FOLLOW_UP: u64 = 10;
-
-/// Follow-up schedules move on to another write after this many.
-const WRITES_EVERY: u64 = 6;
-
-/// Rare conditions come round at an interval of their own, so that each meets each strategy.
+/// Rare conditions come round at an interval of their own, so that each meets each style.
 const RARE_EVERY: u64 = 5;
 
-/// A schedule, by its number from 1. Those up to [`Schedules::MAX`] are *seeded*, and the rest are
-/// the runs of the [`Search`](super::Search), in order.
+const FIRST_SEARCHED: u64 = Schedules::MAX as u64 + 1;
+/// No search has the budget to get this far.
+const FIRST_AIMED: u64 = 1_000_001;
+
+/// A schedule, by its number from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Schedule(pub u64);
 
-impl Schedule {
-    /// The run that the search makes after this many others.
-    pub fn searched(earlier: usize) -> Self {
-        Self(u64::from(Schedules::MAX) + 1 + earlier as u64)
-    }
+/// What kind of schedule a number stands for, and how many of that kind come before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Series {
+    Seeded(usize),
+    /// A run of the [`Search`](super::Search).
+    Searched(usize),
+    /// The first seeded one again, with a pause at one of its [`windows`](super::History::windows).
+    Aimed(usize),
+}
 
-    pub fn is_searched(self) -> bool {
-        self.0 > Schedules::MAX.into()
+impl From<Series> for Schedule {
+    fn from(series: Series) -> Self {
+        Self(match series {
+            Series::Seeded(earlier) => 1 + earlier as u64,
+            Series::Searched(earlier) => FIRST_SEARCHED + earlier as u64,
+            Series::Aimed(earlier) => FIRST_AIMED + earlier as u64,
+        })
+    }
+}
+
+impl Schedule {
+    pub const FIRST: Self = Self(1);
+
+    pub fn series(self) -> Series {
+        match self.0 {
+            FIRST_AIMED.. => Series::Aimed((self.0 - FIRST_AIMED) as usize),
+            FIRST_SEARCHED.. => Series::Searched((self.0 - FIRST_SEARCHED) as usize),
+            _ => Series::Seeded(self.0.saturating_sub(1) as usize),
+        }
     }
 
     /// Whether it is a seeded one whose waits may end unasked.
@@ -175,60 +186,24 @@ impl Schedule {
         settings.spurious_wake_ups && self.0.is_multiple_of(RARE_EVERY)
     }
 
-    fn strategy(self) -> Strategy {
-        CYCLE[((self.0 - 1) % CYCLE.len() as u64) as usize]
-    }
-
-    /// The schedule whose history this one builds on, if it builds on one.
-    pub fn base_schedule(self) -> Option<Self> {
-        let follows_up =
-            matches!(self.strategy(), Strategy::BeforeLastWait | Strategy::BeforeRareWrite);
-        (follows_up && !self.is_searched()).then(|| Self(self.0 - 1))
-    }
-
     /// Its plan's seed. `salt` stands for the input, so that each input tries other schedules.
     pub fn seed(self, salt: impl IntoIterator<Item = u64>) -> u64 {
-        let number = self.base_schedule().unwrap_or(self).0.min(Self::searched(0).0);
+        let number = match self.series() {
+            Series::Seeded(_) => self.0,
+            Series::Searched(_) => FIRST_SEARCHED,
+            Series::Aimed(_) => Self::FIRST.0,
+        };
         salt.into_iter().fold(number, |seed, salt| Random::new(seed).next_u64() ^ salt)
     }
 
-    /// The plan of a seeded schedule. `before` is the history of the
-    /// [`base_schedule`](Self::base_schedule), if there is one.
-    pub fn plan(
-        self,
-        seed: u64,
-        settings: &Schedules,
-        before: Option<&History>,
-        sites: &Sites,
-    ) -> Plan {
-        let before = before.filter(|_| self.base_schedule().is_some());
-        Plan::new(seed, self.rule(settings, before.map(|it| (it, Windows::of(it, sites)))))
-    }
-
-    fn rule(self, settings: &Schedules, before: Option<(&History, Windows)>) -> Rule {
-        let stall_millis = if self.0 % RARE_EVERY == 3 { settings.stall_ms.into() } else { 0 };
-        let round = (self.0 / WRITES_EVERY) as usize;
-        let spurious_wake_ups = self.wakes_spuriously(settings);
-        let (before, Windows { wait, writes }) =
-            before.map_or_else(Default::default, |it| (Some(it.0), it.1));
-        let write = writes.get(round % writes.len().max(1)).copied();
-        let (style, window) = match self.strategy() {
-            Strategy::Explore(style) | Strategy::Outlast(style) => (style, None),
-            Strategy::BeforeLastWait => (Style::Gather, wait.or(write)),
-            Strategy::BeforeRareWrite => (Style::FirstVisit, write),
-        };
-        let is_long = (self.0 - 1) % CYCLE.len() as u64 >= FIRST_LONG_FOLLOW_UP - 1;
-        let kind = if is_long { DelayKind::LongPause } else { DelayKind::Pause };
-        match window.zip(before) {
-            Some((window, before)) => {
-                Rule::Script(window.script(before, kind, stall_millis.max(1)))
-            }
-            None => Rule::Explore {
-                style,
-                spurious_wake_ups,
-                stall_millis,
-                outlasts_sleeps: matches!(self.strategy(), Strategy::Outlast(_)),
-            },
+    /// The rule of a seeded one.
+    pub fn rule(self, settings: &Schedules) -> Rule {
+        let (style, outlasts_sleeps) = CYCLE[self.0.saturating_sub(1) as usize % CYCLE.len()];
+        Rule::Explore {
+            style,
+            spurious_wake_ups: self.wakes_spuriously(settings),
+            stall_millis: if self.0 % RARE_EVERY == 3 { settings.stall_ms.into() } else { 0 },
+            outlasts_sleeps,
         }
     }
 }

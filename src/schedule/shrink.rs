@@ -1,22 +1,32 @@
 //! Cutting a failing schedule down to the delays that the failure needs.
 
+use std::cell::Cell;
+
 use super::{Delay, Plan, Rule, Target};
 
-/// The run with the fewest of these delays that still `fails`, or `None` if none does. A run whose
-/// error `is_aside` is taken not to fail, and any other error ends the search.
+/// The run with the fewest of these delays that still `fails`, or `None` if none does. Its trials
+/// may have this many events between them. A run whose error `is_aside` is taken not to fail, and
+/// any other error ends the search.
 pub fn shrink<T: Target>(
     target: &mut T,
     (seed, delays): (u64, Vec<Delay>),
-    max_trials: usize,
+    budget: usize,
     fails: impl Fn(&T::Run) -> bool,
     is_aside: impl Fn(&T::Error) -> bool,
 ) -> Result<Option<T::Run>, T::Error> {
-    let mut attempt =
-        |delays: &[Delay]| match target.run(&Plan::new(seed, Rule::Script(delays.to_vec()))) {
-            Err(error) if is_aside(&error) => Ok(None),
-            run => run.map(|run| Some(run).filter(&fails)),
+    let left = Cell::new(budget);
+    let mut attempt = |delays: &[Delay]| {
+        let run = match target.run(&Plan::new(seed, Rule::Script(delays.to_vec()))) {
+            Err(error) if is_aside(&error) => None,
+            run => Some(run?),
         };
-    let needed = reduce(delays, max_trials, |delays| attempt(delays).map(|it| it.is_some()))?;
+        // A run that is set aside has taken its process with it.
+        let cost = run.as_ref().map_or(budget.div_ceil(3), |it| it.as_ref().cost());
+        left.set(left.get().saturating_sub(cost));
+        Ok(run.filter(&fails))
+    };
+    let may_go_on = || left.get() > 0;
+    let needed = reduce(delays, may_go_on, |delays| attempt(delays).map(|it| it.is_some()))?;
     attempt(&needed)
 }
 
@@ -24,18 +34,17 @@ pub fn shrink<T: Target>(
 /// trials ran out first. This is Zeller and Hildebrandt's delta debugging.
 fn reduce<T: Clone, E>(
     mut items: Vec<T>,
-    max_trials: usize,
+    may_go_on: impl Fn() -> bool,
     mut fails: impl FnMut(&[T]) -> Result<bool, E>,
 ) -> Result<Vec<T>, E> {
-    let (mut size, mut trials) = (items.len(), 0);
-    while size > 0 && trials < max_trials {
+    let mut size = items.len();
+    while size > 0 && may_go_on() {
         let before = items.len();
         // From the end, because leaving out a late delay disturbs nothing before it.
         let mut end = before;
-        while end > 0 && trials < max_trials {
+        while end > 0 && may_go_on() {
             let start = end.saturating_sub(size);
             let rest = [&items[..start], &items[end..]].concat();
-            trials += 1;
             if fails(&rest)? {
                 items = rest;
             }
@@ -57,7 +66,7 @@ mod tests {
 
     fn needing(needed: &[u32], of: u32) -> Vec<u32> {
         let fails = |items: &[u32]| Ok::<_, Infallible>(needed.iter().all(|it| items.contains(it)));
-        reduce((0..of).collect(), 600, fails).unwrap()
+        reduce((0..of).collect(), || true, fails).unwrap()
     }
 
     #[test]

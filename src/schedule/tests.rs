@@ -351,12 +351,20 @@ impl Target for Seat {
 }
 
 #[test]
-fn a_follow_up_schedule_pauses_before_the_write_that_happened_once() {
-    let (mut seat, settings) = (Seat { plans: Vec::new() }, Schedules::default());
-    let Ok(base) = seat.run(&Schedule(3).plan(7, &settings, None, &sites()));
-    let Ok(follow_up) = seat.run(&Schedule(4).plan(7, &settings, Some(&base), &sites()));
-    assert!(matches!(seat.plans[0].rule, Rule::Explore { style: Style::Sync, .. }));
-    assert_eq!(follow_up.script(), [BEFORE_THE_CLAIM]);
+fn a_thread_is_held_up_at_its_last_use_of_each_thing_that_no_lock_guards() {
+    let guarded = |story: Story, thread| {
+        let story = story.event(thread, TAKE, Op::Lock, LOCK, 0).flagged(Event::VISITS);
+        story.event(thread, ADD, WRITE, Y, thread.into()).on(thread, Op::Unlock, LOCK)
+    };
+    let story = guarded(Story::new().test(1, READ).test(1, READ), 1);
+    let story = guarded(story.event(1, SET, WRITE, 6, 1).test(2, READ), 2);
+    let history = story.set(2, CLAIM, WRITE, 1).history;
+    let pause = |it: &windows::Window| match it.rule(&history, 1) {
+        Rule::Script(delays) => (delays[0].thread, delays[0].site as u16, delays[0].visit),
+        rule => panic!("{rule:?}"),
+    };
+    let pauses = Vec::from_iter(history.windows().iter().map(pause));
+    assert_eq!(pauses, [(1, TEST, 2), (1, TAKE, 1), (2, CLAIM, 1)]);
 }
 
 #[test]
@@ -365,7 +373,7 @@ fn a_failure_is_shrunk_to_the_delay_that_it_needs_and_told_in_four_steps() {
     let mut delays = Vec::from_iter((2..20).map(|visit| Delay { visit, ..BEFORE_THE_CLAIM }));
     delays.insert(5, BEFORE_THE_CLAIM);
     let fails = |run: &History| !Analysis::of(run, &sites()).races.is_empty();
-    let Ok(simplest) = shrink(&mut seat, (0, delays), 100, fails, |_| false);
+    let Ok(simplest) = shrink(&mut seat, (0, delays), 100_000, fails, |_| false);
     assert!(matches!(&seat.plans.last().unwrap().rule, Rule::Script(it) if it.len() == 1));
     assert_eq!(
         Vec::from_iter(explain(&simplest.unwrap(), &sites()).into_iter().map(|it| it.what)),

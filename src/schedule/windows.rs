@@ -1,91 +1,129 @@
-//! The moments of a run at which one more pause is likeliest to matter.
+//! The moments of a run at which one long pause could matter.
 //!
-//! Random pauses seldom land in the two narrowest windows: just before the wait that only the end
-//! of the run interrupts, and just before a write that happens once.
+//! Most races need only that one thread is held up at one place while the others get on, and a
+//! random pause seldom lands there. So *aimed* schedules try each such place in turn.
 
-use super::event::{Mode, Op, Reason};
-use super::{Action, Delay, DelayKind, History, Sites};
+use std::collections::BTreeMap;
+
+use super::event::{Event, Op};
+use super::{Delay, DelayKind, History, Rule};
 
 /// Longer than most runs, so the others run until they can do no more.
 const STEPS: u32 = 50_000;
-const MAX_WRITES: usize = 3;
 
-/// A thread's visit to a site.
+/// A site at which a thread uses something that is [`exposed`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    site: usize,
+    /// A lock that is taken in order to wait is another spot than the same lock taken to work.
+    leads_to_a_wait: bool,
+}
+
+/// One thread's visit to a spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
+    pub spot: Spot,
     /// Its position among the events.
     event: usize,
     thread: usize,
-    site: usize,
     visit: u32,
 }
 
-#[derive(Debug, Default)]
-pub struct Windows {
-    /// Before the lock under which the last wait to end was made.
-    pub wait: Option<Window>,
-    /// Before the first few writes that happened only once.
-    pub writes: Vec<Window>,
-}
-
+/// What one thread has done so far.
 #[derive(Clone, Default)]
-struct Thread {
+struct Trail {
+    /// By site.
     visits: Vec<u32>,
-    last_visit: Option<Window>,
-    last_lock: Option<Window>,
-    locks: usize,
-    is_waiting: bool,
-    has_just_woken: bool,
+    /// Its last visit, until that proves to be to a spot.
+    latest: Option<Window>,
+    windows: Vec<Window>,
 }
 
-impl Windows {
-    pub fn of(history: &History, sites: &Sites) -> Self {
-        let mut windows = Self::default();
-        let mut threads = vec![Thread::default(); history.threads.len()];
-        let mut visits = vec![0_u32; sites.count()];
-        let known = history.events.iter().enumerate().filter(|(_, it)| it.site() < sites.count());
-        for (at, event) in known {
+impl History {
+    /// A window for each spot, in order. It is the last visit of the thread that is first to be done
+    /// with that spot, since the others may then reach the end without it.
+    pub fn windows(&self) -> Vec<Window> {
+        let exposed = exposed(self);
+        let mut trails = vec![Trail::default(); self.threads.len()];
+        for (at, event) in self.events.iter().enumerate() {
             let (thread, site) = (event.thread(), event.site());
-            let me = &mut threads[thread];
+            let Trail { visits, latest, windows } = &mut trails[thread];
             if event.visits() {
-                me.visits.resize(me.visits.len().max(site + 1), 0);
-                me.visits[site] += 1;
+                visits.resize(visits.len().max(site + 1), 0);
                 visits[site] += 1;
-                me.last_visit = Some(Window { event: at, thread, site, visit: me.visits[site] });
-                let may_lock = matches!(sites[site].action, Action::Lock(_) | Action::Call { .. });
-                if !std::mem::take(&mut me.has_just_woken) && may_lock && me.locks == 0 {
-                    me.last_lock = me.last_visit;
-                }
+                let spot = Spot { site, leads_to_a_wait: false };
+                *latest = Some(Window { spot, event: at, thread, visit: visits[site] });
             }
-            match event.op {
-                Op::Lock => me.locks += 1,
-                Op::Unlock => me.locks = me.locks.saturating_sub(1),
-                Op::Block(it) => me.is_waiting = !it.is_for_a_lock() && it != Reason::Sleep,
-                Op::Resume if me.is_waiting && thread > 0 => {
-                    (windows.wait, me.has_just_woken) = (me.last_lock, true);
-                }
-                Op::Write(Mode::Plain | Mode::Volatile) if thread > 0 && event.changes() => {
-                    let visit = me.last_visit.take().filter(|it| (it.site, it.visit) == (site, 1));
-                    windows.writes.extend(visit);
-                }
-                _ => {}
+            if let (Op::Block(reason), Some(last)) = (event.op, windows.last_mut()) {
+                last.spot.leads_to_a_wait |= !reason.is_for_a_lock();
             }
+            windows.extend(latest.take_if(|_| exposed[event.variable()] && uses(event).is_some()));
         }
-        windows.writes.retain(|it| visits[it.site] == 1);
-        windows.writes.truncate(MAX_WRITES);
+        let last_visits =
+            |it: Trail| BTreeMap::from_iter(it.windows.iter().map(|&it| (it.spot, it)));
+        let mut windows =
+            Vec::from_iter(trails.into_iter().flat_map(|it| last_visits(it).into_values()));
+        windows.sort_by_key(|it| (it.spot, it.event));
+        windows.dedup_by_key(|it| it.spot);
+        windows.sort_by_key(|it| it.event);
         windows
     }
 }
 
 impl Window {
-    /// The delays that give the run again as far as this moment, and then make a pause of this
-    /// kind there, while the others may sleep for `millis`.
-    pub fn script(self, history: &History, kind: DelayKind, millis: u32) -> Vec<Delay> {
-        let Self { event, thread, site, visit } = self;
+    /// Gives the run with this `history` again as far as the window, and then makes the pause. It is
+    /// plausible while the others sleep for `millis`.
+    pub fn rule(self, history: &History, millis: u32) -> Rule {
+        let Self { spot: Spot { site, .. }, event, thread, visit } = self;
         let earlier = history.delays.iter().filter(|it| it.event <= event).map(|it| it.delay);
         let elsewhere =
             earlier.filter(|it| (it.thread, it.site, it.visit) != (thread, site, visit));
-        let pause = Delay { kind, thread, site, visit, amount: STEPS, millis };
-        elsewhere.chain([pause]).collect()
+        let pause =
+            Delay { kind: DelayKind::LongPause, thread, site, visit, amount: STEPS, millis };
+        Rule::Script(elsewhere.chain([pause]).collect())
     }
+}
+
+/// If the event is a use of its variable, whether it may change that.
+fn uses(event: &Event) -> Option<bool> {
+    match event.op {
+        Op::Read(_) => Some(false),
+        Op::Write(_) | Op::Call | Op::Lock | Op::Output => Some(true),
+        _ => None,
+    }
+}
+
+/// For each variable, whether two threads use it with no lock in common, and one may change it.
+fn exposed(history: &History) -> Vec<bool> {
+    struct Uses {
+        first: usize,
+        is_shared: bool,
+        is_changed: bool,
+        locks: Vec<u32>,
+    }
+    let mut all = Vec::from_iter(history.variables.iter().map(|_| None));
+    let mut held = vec![Vec::new(); history.threads.len()];
+    // What a thread does while no other is alive is ordered by their starts and ends.
+    let (mut started, mut ended) = (0, 0);
+    for event in &history.events {
+        let (thread, held) = (event.thread(), &mut held[event.thread()]);
+        if let Some(changes) = uses(event).filter(|_| started > ended && event.variable > 0) {
+            let new =
+                || Uses { first: thread, is_shared: false, is_changed: false, locks: held.clone() };
+            let it = all[event.variable()].get_or_insert_with(new);
+            it.is_shared |= it.first != thread;
+            it.is_changed |= changes;
+            it.locks.retain(|lock| held.contains(lock));
+        }
+        match event.op {
+            Op::Lock => held.push(event.variable),
+            Op::Unlock => held.retain(|&it| it != event.variable),
+            // An interrupt looks like a start, so there may be more of these than threads.
+            Op::Release if event.changes() && started + 1 < history.threads.len() => started += 1,
+            Op::End if thread > 0 => ended += 1,
+            _ => {}
+        }
+    }
+    let is_exposed = |it: Uses| it.is_shared && it.is_changed && it.locks.is_empty();
+    all.into_iter().map(|it| it.is_some_and(is_exposed)).collect()
 }

@@ -184,6 +184,10 @@ impl Judge for RingExamination<'_> {
         (name == case.name).then_some(Output::None)
     }
 
+    fn has_like_cases(&self) -> bool {
+        true
+    }
+
     fn judges_ties(&self) -> bool {
         true
     }

@@ -10,7 +10,8 @@ use crate::finding::{Check, Counterexample, Finding, Run, Step};
 use crate::run::case::Case;
 use crate::run::program::Program;
 use crate::schedule::{
-    Delay, Error, Output, Plan, Schedule, Schedules, Search, Target, TraceStep, explain, shrink,
+    Delay, Error, Output, Plan, Schedule, Schedules, Search, Series, Target, TraceStep, explain,
+    shrink,
 };
 use crate::util::disk::files_under;
 use crate::util::text;
@@ -34,38 +35,43 @@ pub struct Failure<'a> {
     pub schedule: Schedule,
     pub plan: Plan,
     pub delays: Vec<Delay>,
+    cost: usize,
 }
 
 impl<'a> Failure<'a> {
     pub fn of(case: &'a Case, tried: &Tried) -> Self {
         let schedule = Schedule(tried.run.schedule().unwrap_or(1));
-        Self { case, schedule, plan: tried.plan.clone(), delays: tried.history.script() }
+        let (delays, cost) = (tried.history.script(), tried.history.cost());
+        Self { case, schedule, plan: tried.plan.clone(), delays, cost }
     }
 }
 
-/// A run of the search is found again by making those before it.
+/// A run that builds on others is found again by making those.
 fn run_again(runner: &mut Runner<'_>, case: &Case, schedule: Schedule) -> Result<Tried, Error> {
-    if !schedule.is_searched() {
-        let mut run = |schedule, before: Option<Tried>| {
-            let plan = runner.plan(case, schedule, before.as_ref().map(|it| &it.history));
-            OnCase { runner, case, schedule }.run(&plan)
-        };
-        let base = schedule.base_schedule().map(|it| run(it, None)).transpose()?;
-        return run(schedule, base);
-    }
-    let budget =
-        runner.judge.searches(case).map(|it| (it, Budget::of_a_search(it, Schedules::MAX)));
-    let (output, budget) = budget.unwrap_or((Output::None, 0));
-    let mut search = Search::new(output, budget);
-    while let Some(tried) = next_run(runner, case, &mut search)? {
-        if tried.run.schedule() == Some(schedule.0) {
-            return Ok(tried);
+    let (kind, made) = match schedule.series() {
+        Series::Seeded(_) => return runner.obey(case, schedule, schedule.rule(runner.settings)),
+        Series::Aimed(earlier) => {
+            let first = run_again(runner, case, Schedule::FIRST)?.history;
+            if let Some((_, _, rule)) = runner.aimed(&first).nth(earlier) {
+                return runner.obey(case, schedule, rule);
+            }
+            ("aimed schedule", first.windows().len())
         }
-    }
-    let made = text::count(search.coverage().executions, "run");
-    let why =
-        format!("there is no schedule {}, as the search of this program makes {made}", schedule.0);
-    Err(io::Error::other(why).into())
+        Series::Searched(earlier) => {
+            let output = runner.judge.searches(case);
+            let budget = output.map_or(0, |it| Budget::of_a_search(it, Schedules::MAX));
+            let mut search = Search::new(output.unwrap_or(Output::None), budget);
+            while let Some(tried) = next_run(runner, case, &mut search)? {
+                if search.coverage().executions > earlier {
+                    return Ok(tried);
+                }
+            }
+            ("searched schedule", search.coverage().executions)
+        }
+    };
+    let (number, made) = (schedule.0, text::count(made, kind));
+    Err(io::Error::other(format!("there is no schedule {number}, as this program has {made}"))
+        .into())
 }
 
 pub fn replay(
@@ -95,10 +101,11 @@ pub fn replay(
     Ok(Replay { run: first.run, counterexamples, files })
 }
 
-/// The run with the fewest delays that still has a finding which `is_alike`, and its steps.
+/// The run with the fewest delays that still has a finding which `is_alike`, and its steps. A
+/// trial that is far longer than the failing run counts as many.
 pub fn counterexample(
     runner: &mut Runner<'_>,
-    Failure { case, schedule, plan, delays }: Failure<'_>,
+    Failure { case, schedule, plan, delays, cost }: Failure<'_>,
     max_trials: usize,
     is_alike: impl Fn(&Finding) -> bool,
 ) -> Result<Option<Counterexample>, Error> {
@@ -108,7 +115,7 @@ pub fn counterexample(
     let failing = (target.seed(), delays);
     let is_aside = |error: &Error| matches!(error, Error::Unsupported(_));
     let mut simplest =
-        shrink(&mut target, failing, max_trials, |it| found(it).is_some(), is_aside)?;
+        shrink(&mut target, failing, max_trials * cost, |it| found(it).is_some(), is_aside)?;
     // Not every switch that a prefix makes can be made by a script.
     if simplest.is_none() && plan.prefix.is_some() {
         simplest = Some(target.run(&plan)?);

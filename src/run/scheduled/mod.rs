@@ -1,6 +1,6 @@
 //! The back end that runs a program under the scheduler, so that its marks are not luck.
 //!
-//! `examination` picks the runs, within a `budget`, and `search` makes those of the systematic
+//! `campaign` picks the runs, within a `budget`, and `search` makes those of the systematic
 //! search. `stage` makes run after run in one process, `account` turns each history into an
 //! execution, and `runner` has it judged. `races` tells its data races on the source.
 //! `counterexample` finds the few delays that a fault needs, and `illustration` adds those to the
@@ -8,8 +8,8 @@
 
 mod account;
 mod budget;
+mod campaign;
 mod counterexample;
-mod examination;
 mod illustration;
 mod races;
 mod runner;
@@ -22,7 +22,7 @@ pub use counterexample::Replay;
 pub use search::Order;
 pub use stage::Stage;
 
-use self::examination::Examination;
+use self::campaign::Campaign;
 use self::runner::Runner;
 use super::case::{Case, Judge};
 use crate::finding::Run;
@@ -59,7 +59,7 @@ impl<'a> Scheduler<'a> {
         Self { is_exploring: true, ..self }
     }
 
-    /// Searches each case and, unless that tries every order, runs it under each seeded schedule.
+    /// Searches each case and, unless that tries every order, runs it under aimed and seeded schedules.
     /// This goes on as far as the program stays within reach, and within its budget.
     pub fn examine(
         &self,
@@ -67,7 +67,7 @@ impl<'a> Scheduler<'a> {
         cases: &[Case],
         judge: &dyn Judge,
     ) -> io::Result<Scheduled> {
-        Examination::new(self, Runner::new(stage, self.settings, judge)).run(cases)
+        Campaign::new(self, Runner::new(stage, self.settings, judge)).run(cases)
     }
 
     /// Runs one schedule again. Its faults are explained only if `explains`.

@@ -9,7 +9,9 @@ use crate::run::case::{Case, Judge};
 use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
 use crate::run::threading::Threading;
-use crate::schedule::{DelayKind, Error, History, Line, Plan, Schedule, Schedules, Target};
+use crate::schedule::{
+    DelayKind, Error, History, Line, Plan, Rule, Schedule, Schedules, Series, Spot, Target,
+};
 use crate::util::disk::files_under;
 
 /// How many lines of each thread are read to find its name.
@@ -62,7 +64,7 @@ impl Target for OnCase<'_, '_> {
 
 pub struct Runner<'a> {
     pub stage: &'a Stage<'a>,
-    settings: &'a Schedules,
+    pub settings: &'a Schedules,
     pub judge: &'a dyn Judge,
     /// How each run stopped that used up its steps.
     spent: Vec<Stop>,
@@ -73,10 +75,20 @@ impl<'a> Runner<'a> {
         Self { stage, settings, judge, spent: Vec::new() }
     }
 
-    /// A seeded schedule's plan. `before` is the history of its base schedule, if it has one.
-    pub fn plan(&self, case: &Case, schedule: Schedule, before: Option<&History>) -> Plan {
-        let seed = schedule.seed(case.salt.iter().copied());
-        schedule.plan(seed, self.settings, before, self.stage.sites())
+    /// Runs a seeded or an aimed schedule by its rule.
+    pub fn obey(&mut self, case: &Case, schedule: Schedule, rule: Rule) -> Result<Tried, Error> {
+        let mut target = OnCase { runner: self, case, schedule };
+        target.run(&Plan::new(target.seed(), rule))
+    }
+
+    /// The aimed schedules of a case whose first schedule had this history.
+    pub fn aimed<'h>(
+        &self,
+        first: &'h History,
+    ) -> impl Iterator<Item = (Spot, Schedule, Rule)> + use<'h> {
+        let millis = self.settings.stall_ms.max(1).into();
+        let windows = first.windows().into_iter().enumerate();
+        windows.map(move |(at, it)| (it.spot, Series::Aimed(at).into(), it.rule(first, millis)))
     }
 
     fn run(&mut self, case: &Case, plan: &Plan) -> Result<Tried, Error> {

@@ -6,7 +6,7 @@ use super::counterexample::step;
 use super::runner::{OnCase, Runner, Tried};
 use crate::finding::Step;
 use crate::run::case::Case;
-use crate::schedule::{EndState, Error, Plan, Rule, Schedule, Search, Target};
+use crate::schedule::{EndState, Error, Plan, Rule, Search, Series, Target};
 
 /// One of two orders that end differently.
 #[derive(Debug, Serialize)]
@@ -30,7 +30,7 @@ pub fn next_run(
     case: &Case,
     search: &mut Search,
 ) -> Result<Option<Tried>, Error> {
-    let schedule = Schedule::searched(search.coverage().executions);
+    let schedule = Series::Searched(search.coverage().executions).into();
     let Some(prefix) = search.next_prefix() else { return Ok(None) };
     let mut target = OnCase { runner, case, schedule };
     let plan = Plan { prefix: Some(prefix), seed: target.seed(), rule: Rule::PLAIN };

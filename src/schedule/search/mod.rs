@@ -31,8 +31,6 @@ use self::walk::Walk;
 use super::History;
 use super::event::Op;
 
-/// Starting a run costs about as much as this many of its events.
-const EVENTS_A_RUN: usize = 500;
 /// The walk may follow this many moves for each run, which costs about as much as the run.
 const MOVES_A_RUN: usize = 2_000;
 
@@ -162,7 +160,7 @@ impl Search {
 
     /// Takes in the history of the run that was last asked for.
     pub fn learn(&mut self, history: &History) {
-        self.budget = self.budget.saturating_sub(history.events.len() + EVENTS_A_RUN);
+        self.budget = self.budget.saturating_sub(history.cost());
         self.walk.allowance += MOVES_A_RUN;
         let (trace, races) = Trace::of(history, self.output);
         self.coverage.executions += 1;

@@ -172,7 +172,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
             ),
         ],
     );
-    for (marks, full, runs) in [(course.grade(), 90, 13), (course.grade_scheduled(1), 100, 14)] {
+    for (marks, full, runs) in [(course.grade(), 90, 13), (course.grade_scheduled(1), 100, 15)] {
         assert_eq!(
             marks.of("right").has_full_marks(full).0["runs"].as_array().unwrap().len(),
             runs

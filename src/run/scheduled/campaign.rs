@@ -1,0 +1,203 @@
+//! Which runs one program gets, and in what order.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::io;
+
+use super::budget::{Budget, MAX_COSTLY_RUNS};
+use super::illustration::Candidates;
+use super::runner::{Runner, Tried};
+use super::search::{Orders, next_run};
+use super::{Scheduled, Scheduler};
+use crate::finding::{Check, Doubt, Ending, Outcome, Run};
+use crate::run::case::Case;
+use crate::schedule::{Coverage, Error, History, Rule, Schedule, Search, Series, Spot};
+
+/// Where cases share the seeded schedules, how many of them take each.
+const CASES_A_SCHEDULE: usize = 2;
+
+pub struct Campaign<'a, 'c> {
+    scheduler: &'a Scheduler<'a>,
+    runner: Runner<'a>,
+    budget: Budget,
+    /// Whether a race need only be seen on one case, as they are alike and are marked together.
+    is_shared: bool,
+    /// Where threads have been held up by aimed schedules.
+    spots: BTreeSet<Spot>,
+    races: Candidates<'c>,
+    scheduled: Scheduled,
+    /// How many cases have left the scheduler's reach.
+    lost: usize,
+}
+
+/// One case's runs.
+struct Docket<'c> {
+    case: &'c Case,
+    /// Each with its number of delays.
+    runs: Vec<(Run, usize)>,
+    /// What its search showed, if it had one.
+    coverage: Option<Coverage>,
+    /// The schedules that are to come, and the events of those before them.
+    next: VecDeque<(Schedule, Rule)>,
+    spent: usize,
+}
+
+impl<'a, 'c> Campaign<'a, 'c> {
+    pub fn new(scheduler: &'a Scheduler<'a>, runner: Runner<'a>) -> Self {
+        let (spots, races, scheduled, lost) = Default::default();
+        let is_shared = runner.judge.has_like_cases() && !runner.stage.proves_each_hang;
+        let budget = Budget::new(scheduler.settings);
+        Self { scheduler, runner, budget, is_shared, spots, races, scheduled, lost }
+    }
+
+    /// Each case gets one seeded schedule, whatever that costs. Each further one goes to the case
+    /// that has cost least so far, so it is only a program's longest games that may get fewer.
+    pub fn run(mut self, cases: &'c [Case]) -> io::Result<Scheduled> {
+        let mut dockets = Vec::new();
+        for (place, case) in cases.iter().enumerate() {
+            let (runs, coverage, next, spent) = Default::default();
+            let mut docket = Docket { case, runs, coverage, next, spent };
+            self.attempt(|it| it.search(&mut docket))?;
+            docket.next = self.seeded(docket.coverage, place, cases.len());
+            self.attempt(|it| it.sample(&mut docket))?;
+            dockets.push(docket);
+        }
+        while !self.budget.is_spent()
+            && self.lost < MAX_COSTLY_RUNS
+            && let Some(docket) =
+                dockets.iter_mut().filter(|it| !it.next.is_empty()).min_by_key(|it| it.spent)
+        {
+            self.attempt(|it| it.sample(docket))?;
+        }
+        self.conclude(dockets)
+    }
+
+    /// Does the work, unless too many cases are out of reach.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Error>) -> io::Result<()> {
+        let done = if self.lost < MAX_COSTLY_RUNS { work(self) } else { Ok(()) };
+        self.note(done)
+    }
+
+    /// Keeps the first reason that the program was unsupported. Our own failure is passed on.
+    fn note(&mut self, done: Result<(), Error>) -> io::Result<()> {
+        match done {
+            Err(Error::Io(ours)) => return Err(ours),
+            Err(Error::Unsupported(why)) => {
+                self.scheduled.unsupported.get_or_insert_with(|| why.to_string());
+                self.lost += 1;
+            }
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, docket: &mut Docket<'c>) -> Result<(), Error> {
+        let Scheduler { settings, is_exploring } = *self.scheduler;
+        let output = self.runner.judge.searches(docket.case);
+        docket.coverage = output.map(|_| Coverage::default());
+        let Some(output) = output.filter(|_| self.budget.allows_a_search()) else { return Ok(()) };
+        let mut search = Search::new(output, Budget::of_a_search(output, settings.count));
+        let mut orders = Orders::default();
+        while let Some(tried) = next_run(&mut self.runner, docket.case, &mut search)? {
+            if is_exploring && tried.run.outcomes.has_errors() {
+                search.limit(Budget::of_a_search(output, 1));
+            } else if is_exploring {
+                orders.offer(&self.runner, &tried);
+            }
+            if self.keep(docket, tried).is_none() {
+                break;
+            }
+        }
+        self.scheduled.orders = orders.found;
+        self.scheduled.coverage.push(search.coverage());
+        docket.coverage = Some(search.coverage());
+        Ok(())
+    }
+
+    /// The seeded schedules of the case at this `place`. Like cases take those after the first in
+    /// turn, though one that is worth a search gets them all. After a proof, all that is left to try
+    /// is waits that end unasked.
+    fn seeded(
+        &self,
+        search: Option<Coverage>,
+        place: usize,
+        cases: usize,
+    ) -> VecDeque<(Schedule, Rule)> {
+        let settings = self.scheduler.settings;
+        let is_wanted = |&earlier: &usize| match search {
+            Some(Coverage { complete: true, has_waits, .. }) => {
+                has_waits && Schedule::from(Series::Seeded(earlier)).wakes_spuriously(settings)
+            }
+            None if self.is_shared && earlier > 0 => {
+                (0..CASES_A_SCHEDULE).any(|it| (earlier * CASES_A_SCHEDULE + it) % cases == place)
+            }
+            _ => true,
+        };
+        let wanted = (0..settings.count as usize).filter(is_wanted);
+        let schedules = wanted.map(|earlier| Schedule::from(Series::Seeded(earlier)));
+        schedules.map(|it| (it, it.rule(settings))).collect()
+    }
+
+    /// The aimed schedules for spots that have had none, as many as there are seeded ones at most.
+    fn aimed(&mut self, first: &History) -> Vec<(Schedule, Rule)> {
+        let new = Vec::from_iter(self.runner.aimed(first).filter(|it| !self.spots.contains(&it.0)));
+        let stride = new.len().div_ceil(self.scheduler.settings.count as usize).max(1);
+        let chosen = Vec::from_iter(new.into_iter().step_by(stride));
+        self.spots.extend(chosen.iter().map(|it| it.0).filter(|_| self.is_shared));
+        chosen.into_iter().map(|(_, schedule, rule)| (schedule, rule)).collect()
+    }
+
+    /// Runs the case's next schedule, if it has one.
+    fn sample(&mut self, docket: &mut Docket<'c>) -> Result<(), Error> {
+        let mut next = std::mem::take(&mut docket.next);
+        let Some((schedule, rule)) = next.pop_front() else { return Ok(()) };
+        let tried = self.runner.obey(docket.case, schedule, rule)?;
+        let has_ended = !tried.execution.stop.is_costly();
+        docket.spent += tried.history.events.len();
+        self.budget.spend(&tried);
+        // With one thread there is only one order.
+        if let Some(history) = self.keep(docket, tried).filter(|it| it.threads.len() > 1) {
+            if schedule == Schedule::FIRST && has_ended {
+                next.extend(self.aimed(&history));
+            }
+            docket.next = next;
+        }
+        Ok(())
+    }
+
+    /// Keeps the run, and gives its history unless the case is to have no more runs.
+    fn keep(&mut self, docket: &mut Docket<'c>, tried: Tried) -> Option<History> {
+        let stop = tried.execution.stop;
+        // Shrinking a costly run would mean making it dozens of times.
+        if !stop.is_costly() {
+            self.races.offer(docket.case, &tried);
+        }
+        docket.runs.push((tried.run, tried.history.delays.len()));
+        let is_meant_to_go_on = docket.case.input.length.sample_steps.is_some();
+        (is_meant_to_go_on || self.budget.allows_another(stop)).then_some(tried.history)
+    }
+
+    fn conclude(mut self, dockets: Vec<Docket<'c>>) -> io::Result<Scheduled> {
+        let is_exploring = self.scheduler.is_exploring;
+        let overran = |(run, _): &(Run, usize)| {
+            let ending = run.outcomes.of(Check::Finishes);
+            run.ending == Some(Ending::Endless)
+                && matches!(ending, Some(Outcome::Unknown { doubt: Doubt::Grave, .. }))
+        };
+        let only_overran = |it: &&Docket<'_>| !it.runs.is_empty() && it.runs.iter().all(overran);
+        if 2 * dockets.iter().filter(only_overran).count() > dockets.len() {
+            self.scheduled.unsupported.get_or_insert_with(|| "it takes too many steps".to_owned());
+        }
+        for Docket { mut runs, .. } in dockets {
+            // Reports quote the first run to show a fault. That is the simplest or, where the
+            // findings get steps of their own, a seeded one, which is the quicker to replay.
+            runs.sort_by_key(|(run, delays)| (is_exploring.then_some(*delays), run.schedule()));
+            self.scheduled.runs.extend(runs.into_iter().map(|(run, _)| run));
+        }
+        if !is_exploring {
+            let races = std::mem::take(&mut self.races);
+            let done = races.illustrate(&mut self.runner, &mut self.scheduled.runs);
+            self.note(done)?;
+        }
+        Ok(self.scheduled)
+    }
+}
