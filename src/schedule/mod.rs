@@ -47,7 +47,7 @@ pub use settings::Schedules;
 pub use shrink::shrink;
 pub use site::{Action, Link, Place, Site, Sites};
 pub use waits::Waiting;
-pub use windows::Spot;
+pub use windows::Window;
 
 /// A program and its input, ready to be run again and again. The same plan gives the same run.
 pub trait Target {

@@ -359,12 +359,28 @@ fn a_thread_is_held_up_at_its_last_use_of_each_thing_that_no_lock_guards() {
     let story = guarded(Story::new().test(1, READ).test(1, READ), 1);
     let story = guarded(story.event(1, SET, WRITE, 6, 1).test(2, READ), 2);
     let history = story.set(2, CLAIM, WRITE, 1).history;
-    let pause = |it: &windows::Window| match it.rule(&history, 1) {
+    let pause = |it: &Window| match it.rule(&history, 1) {
         Rule::Script(delays) => (delays[0].thread, delays[0].site as u16, delays[0].visit),
         rule => panic!("{rule:?}"),
     };
     let pauses = Vec::from_iter(history.windows().iter().map(pause));
     assert_eq!(pauses, [(1, TEST, 2), (1, TAKE, 1), (2, CLAIM, 1)]);
+}
+
+#[test]
+fn a_thread_is_held_up_before_the_lock_of_the_wait_that_ends_last() {
+    let waits = |story: Story, thread| {
+        let story = story.event(thread, TAKE, Op::Lock, LOCK, 0).flagged(Event::VISITS);
+        let story = story.test(thread, READ).on(thread, Op::Unlock, LOCK);
+        story.event(thread, TAKE, Op::Block(Reason::Notify), 0, FOR_EVER)
+    };
+    let story = waits(waits(Story::new(), 1), 2).set(0, SET, WRITE, 1);
+    let history = story.on(1, Op::Resume, 0).on(2, Op::Resume, 0).history;
+    let windows = history.windows().into_iter().filter(Window::leads_to_a_wait);
+    let [Rule::Script(delays)] = &Vec::from_iter(windows.map(|it| it.rule(&history, 1)))[..] else {
+        panic!("there is not one such window");
+    };
+    assert_eq!((delays[0].thread, delays[0].site), (2, TAKE.into()));
 }
 
 #[test]

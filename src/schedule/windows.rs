@@ -3,6 +3,7 @@
 //! Most races need only that one thread is held up at one place while the others get on, and a
 //! random pause seldom lands there. So *aimed* schedules try each such place in turn.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::event::{Event, Op};
@@ -11,18 +12,12 @@ use super::{Delay, DelayKind, History, Rule};
 /// Longer than most runs, so the others run until they can do no more.
 const STEPS: u32 = 50_000;
 
-/// A site at which a thread uses something that is [`exposed`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot {
-    site: usize,
-    /// A lock that is taken in order to wait is another spot than the same lock taken to work.
-    leads_to_a_wait: bool,
-}
-
-/// One thread's visit to a spot.
+/// One thread's visit to a site at which it uses something that is [`exposed`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
-    pub spot: Spot,
+    pub site: usize,
+    /// If the thread went on to wait, having just taken its locks here, where it was woken.
+    woken: Option<usize>,
     /// Its position among the events.
     event: usize,
     thread: usize,
@@ -34,47 +29,70 @@ pub struct Window {
 struct Trail {
     /// By site.
     visits: Vec<u32>,
-    /// Its last visit, until that proves to be to a spot.
+    /// Its last visit, until that proves to be a window.
     latest: Option<Window>,
     windows: Vec<Window>,
+    /// How many locks it holds, and how many windows came before it last held none.
+    locks: usize,
+    entry: usize,
+    is_waiting: bool,
+}
+
+impl Trail {
+    fn follow(&mut self, at: usize, event: &Event, is_exposed: bool) {
+        let (thread, site) = (event.thread(), event.site());
+        if event.visits() {
+            self.visits.resize(self.visits.len().max(site + 1), 0);
+            self.visits[site] += 1;
+            let visit = self.visits[site];
+            self.latest = Some(Window { site, woken: None, event: at, thread, visit });
+            // A thread that has just woken has yet to take its locks back.
+            if !std::mem::take(&mut self.is_waiting) && self.locks == 0 {
+                self.entry = self.windows.len();
+            }
+        }
+        self.windows.extend(self.latest.take_if(|_| is_exposed && uses(event).is_some()));
+        match (event.op, self.windows.get_mut(self.entry)) {
+            (Op::Lock, _) => self.locks += 1,
+            (Op::Unlock, _) => self.locks = self.locks.saturating_sub(1),
+            (Op::Block(reason), _) => self.is_waiting |= !reason.is_for_a_lock(),
+            (Op::Resume, Some(entry)) if self.is_waiting => entry.woken = Some(at),
+            _ => {}
+        }
+    }
 }
 
 impl History {
-    /// A window for each spot, in order. It is the last visit of the thread that is first to be done
-    /// with that spot, since the others may then reach the end without it.
+    /// A window for each site, in order. It is the last visit of the thread that is first to be done
+    /// there, since the others may then reach the end without it. A site that leads to a wait also
+    /// has a window before the last such wait to end, whose wake-up is the likeliest to be lost.
     pub fn windows(&self) -> Vec<Window> {
         let exposed = exposed(self);
         let mut trails = vec![Trail::default(); self.threads.len()];
         for (at, event) in self.events.iter().enumerate() {
-            let (thread, site) = (event.thread(), event.site());
-            let Trail { visits, latest, windows } = &mut trails[thread];
-            if event.visits() {
-                visits.resize(visits.len().max(site + 1), 0);
-                visits[site] += 1;
-                let spot = Spot { site, leads_to_a_wait: false };
-                *latest = Some(Window { spot, event: at, thread, visit: visits[site] });
-            }
-            if let (Op::Block(reason), Some(last)) = (event.op, windows.last_mut()) {
-                last.spot.leads_to_a_wait |= !reason.is_for_a_lock();
-            }
-            windows.extend(latest.take_if(|_| exposed[event.variable()] && uses(event).is_some()));
+            trails[event.thread()].follow(at, event, exposed[event.variable()]);
         }
+        let place = |it: &Window| (it.site, it.leads_to_a_wait());
         let last_visits =
-            |it: Trail| BTreeMap::from_iter(it.windows.iter().map(|&it| (it.spot, it)));
+            |it: Trail| BTreeMap::from_iter(it.windows.iter().map(|it| (place(it), *it)));
         let mut windows =
             Vec::from_iter(trails.into_iter().flat_map(|it| last_visits(it).into_values()));
-        windows.sort_by_key(|it| (it.spot, it.event));
-        windows.dedup_by_key(|it| it.spot);
+        windows.sort_by_key(|it| (place(it), Reverse(it.woken), it.event));
+        windows.dedup_by_key(|it| place(it));
         windows.sort_by_key(|it| it.event);
         windows
     }
 }
 
 impl Window {
+    pub fn leads_to_a_wait(&self) -> bool {
+        self.woken.is_some()
+    }
+
     /// Gives the run with this `history` again as far as the window, and then makes the pause. It is
     /// plausible while the others sleep for `millis`.
     pub fn rule(self, history: &History, millis: u32) -> Rule {
-        let Self { spot: Spot { site, .. }, event, thread, visit } = self;
+        let Self { site, event, thread, visit, .. } = self;
         let earlier = history.delays.iter().filter(|it| it.event <= event).map(|it| it.delay);
         let elsewhere =
             earlier.filter(|it| (it.thread, it.site, it.visit) != (thread, site, visit));

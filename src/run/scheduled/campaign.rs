@@ -10,7 +10,7 @@ use super::search::{Orders, next_run};
 use super::{Scheduled, Scheduler};
 use crate::finding::{Check, Doubt, Ending, Outcome, Run};
 use crate::run::case::Case;
-use crate::schedule::{Coverage, Error, History, Rule, Schedule, Search, Series, Spot};
+use crate::schedule::{Coverage, Error, History, Rule, Schedule, Search, Series};
 
 /// Where cases share the seeded schedules, how many of them take each.
 const CASES_A_SCHEDULE: usize = 2;
@@ -22,7 +22,7 @@ pub struct Campaign<'a, 'c> {
     /// Whether a race need only be seen on one case, as they are alike and are marked together.
     is_shared: bool,
     /// Where threads have been held up by aimed schedules.
-    spots: BTreeSet<Spot>,
+    sites: BTreeSet<usize>,
     races: Candidates<'c>,
     scheduled: Scheduled,
     /// How many cases have left the scheduler's reach.
@@ -43,10 +43,10 @@ struct Docket<'c> {
 
 impl<'a, 'c> Campaign<'a, 'c> {
     pub fn new(scheduler: &'a Scheduler<'a>, runner: Runner<'a>) -> Self {
-        let (spots, races, scheduled, lost) = Default::default();
+        let (sites, races, scheduled, lost) = Default::default();
         let is_shared = runner.judge.has_like_cases() && !runner.stage.proves_each_hang;
         let budget = Budget::new(scheduler.settings);
-        Self { scheduler, runner, budget, is_shared, spots, races, scheduled, lost }
+        Self { scheduler, runner, budget, is_shared, sites, races, scheduled, lost }
     }
 
     /// Each case gets one seeded schedule, whatever that costs. Each further one goes to the case
@@ -137,13 +137,18 @@ impl<'a, 'c> Campaign<'a, 'c> {
         schedules.map(|it| (it, it.rule(settings))).collect()
     }
 
-    /// The aimed schedules for spots that have had none, as many as there are seeded ones at most.
+    /// The aimed schedules for sites that have had none, spread over the run if there are too many.
+    /// Whether a wake-up can be lost depends on how the run ends, so each case tries its own waits.
     fn aimed(&mut self, first: &History) -> Vec<(Schedule, Rule)> {
-        let new = Vec::from_iter(self.runner.aimed(first).filter(|it| !self.spots.contains(&it.0)));
-        let stride = new.len().div_ceil(self.scheduler.settings.count as usize).max(1);
-        let chosen = Vec::from_iter(new.into_iter().step_by(stride));
-        self.spots.extend(chosen.iter().map(|it| it.0).filter(|_| self.is_shared));
-        chosen.into_iter().map(|(_, schedule, rule)| (schedule, rule)).collect()
+        let windows = first.windows().into_iter().enumerate();
+        let (waits, rest): (Vec<_>, Vec<_>) = windows.partition(|(_, it)| it.leads_to_a_wait());
+        let new = Vec::from_iter(rest.into_iter().filter(|(_, it)| !self.sites.contains(&it.site)));
+        let most = self.scheduler.settings.count as usize;
+        let stride = new.len().div_ceil(most).max(1);
+        let new = Vec::from_iter(new.into_iter().step_by(stride));
+        self.sites.extend(new.iter().map(|(_, it)| it.site).filter(|_| self.is_shared));
+        let chosen = waits.into_iter().take(most).chain(new);
+        chosen.map(|(at, it)| (Series::Aimed(at).into(), self.runner.aim(first, it))).collect()
     }
 
     /// Runs the case's next schedule, if it has one.

@@ -52,10 +52,11 @@ fn run_again(runner: &mut Runner<'_>, case: &Case, schedule: Schedule) -> Result
         Series::Seeded(_) => return runner.obey(case, schedule, schedule.rule(runner.settings)),
         Series::Aimed(earlier) => {
             let first = run_again(runner, case, Schedule::FIRST)?.history;
-            if let Some((_, _, rule)) = runner.aimed(&first).nth(earlier) {
-                return runner.obey(case, schedule, rule);
+            let windows = first.windows();
+            if let Some(&window) = windows.get(earlier) {
+                return runner.obey(case, schedule, runner.aim(&first, window));
             }
-            ("aimed schedule", first.windows().len())
+            ("aimed schedule", windows.len())
         }
         Series::Searched(earlier) => {
             let output = runner.judge.searches(case);

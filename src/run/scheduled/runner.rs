@@ -10,7 +10,7 @@ use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
 use crate::run::threading::Threading;
 use crate::schedule::{
-    DelayKind, Error, History, Line, Plan, Rule, Schedule, Schedules, Series, Spot, Target,
+    DelayKind, Error, History, Line, Plan, Rule, Schedule, Schedules, Target, Window,
 };
 use crate::util::disk::files_under;
 
@@ -81,14 +81,9 @@ impl<'a> Runner<'a> {
         target.run(&Plan::new(target.seed(), rule))
     }
 
-    /// The aimed schedules of a case whose first schedule had this history.
-    pub fn aimed<'h>(
-        &self,
-        first: &'h History,
-    ) -> impl Iterator<Item = (Spot, Schedule, Rule)> + use<'h> {
-        let millis = self.settings.stall_ms.max(1).into();
-        let windows = first.windows().into_iter().enumerate();
-        windows.map(move |(at, it)| (it.spot, Series::Aimed(at).into(), it.rule(first, millis)))
+    /// The rule that aims at a window of the `first` schedule's history.
+    pub fn aim(&self, first: &History, window: Window) -> Rule {
+        window.rule(first, self.settings.stall_ms.max(1).into())
     }
 
     fn run(&mut self, case: &Case, plan: &Plan) -> Result<Tried, Error> {
