@@ -112,10 +112,11 @@ static IDIOMS: Rewrites = LazyLock::new(|| {
 const LONG_WORD: usize = 7;
 
 fn ours(text: &str) -> &'static str {
-    let known = |matches: &dyn Fn(&str) -> bool| {
-        let mut rows = WORDS.split(';').filter_map(|row| row.trim().split_once(':'));
-        Some(rows.find(|(_, theirs)| theirs.split_whitespace().any(matches))?.0)
-    };
+    static PAIRS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+        let rows = WORDS.split(';').filter_map(|row| row.trim().split_once(':'));
+        rows.flat_map(|(ours, all)| all.split_whitespace().map(move |it| (it, ours))).collect()
+    });
+    let known = |matches: &dyn Fn(&str) -> bool| Some(PAIRS.iter().find(|it| matches(it.0))?.1);
     let misspelt = |known: &str| {
         known.len() >= LONG_WORD
             && known.len().abs_diff(text.len()) <= 1

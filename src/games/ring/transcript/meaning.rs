@@ -111,14 +111,16 @@ fn by_template(layout: &Layout, shape: &str, loosely: bool) -> Option<Meaning> {
         (first, rest) if !layout.required.contains(&line) => first.to_lowercase() + rest,
         _ => text.to_owned(),
     };
-    let mut meaning = Meaning::default();
+    let (lower, mut meaning) = (shape.to_lowercase(), Meaning::default());
     for (&line, templates) in &layout.lines {
-        let spelt = spell(shape, line);
         let fits = |template: &Template| {
             let (example, gaps) = template.with_numbers(shape.matches('0').count())?;
-            (shape::tokens(&spell(&example, line)) == shape::tokens(&spelt)).then_some(gaps)
+            (shape::tokens(&spell(&example, line)) == shape::tokens(&spell(shape, line)))
+                .then_some(gaps)
         };
-        let Some(mut gaps) = templates.iter().find_map(fits) else { continue };
+        let Some(mut gaps) = templates.iter().filter(|it| it.may_fit(&lower)).find_map(fits) else {
+            continue;
+        };
         for (_, slots) in gaps.iter_mut().filter(|_| loosely) {
             *slots = shape::one_list(shape, slots.clone());
         }
@@ -141,6 +143,13 @@ fn gap(gaps: &Gaps, field: Field) -> Option<Range<Slot>> {
 }
 
 impl Template {
+    /// A quick test: whether a line, in `lower` case, has every word of it.
+    fn may_fit(&self, lower: &str) -> bool {
+        let has =
+            |text: &str| text.split(|c: char| !c.is_alphabetic()).all(|it| lower.contains(it));
+        self.0.iter().all(|it| !matches!(it, Piece::Text(text) if !has(&text.to_lowercase())))
+    }
+
     /// A line of it with this many `numbers`, and those that fill each of its gaps.
     fn with_numbers(&self, numbers: usize) -> Option<(String, Gaps)> {
         let count = |text: &str| {
