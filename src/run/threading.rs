@@ -65,8 +65,10 @@ impl Threading {
         self.races.iter().any(|it| it.race.has_struck)
     }
 
-    pub fn have_all_ended(&self) -> bool {
-        self.history.events.iter().filter(|it| it.op == Op::End).count() >= self.threads()
+    /// The threads that came to their end before this event, or at all.
+    pub fn ended_before(&self, event: Option<usize>) -> impl Iterator<Item = usize> {
+        let events = self.history.events.iter().take(event.unwrap_or(usize::MAX));
+        events.filter(|it| it.op == Op::End).map(|it| it.thread())
     }
 
     pub fn history(&self) -> &History {

@@ -102,6 +102,17 @@ pub fn can_spoil(race: &Race, check: Check) -> bool {
     }
 }
 
+/// Why a record stops short. No join would help a loser that left before anyone had won.
+pub fn of_a_short_record(threading: Option<&Threading>, winner: Option<usize>) -> Cause {
+    let winner = winner.map(|it| format!("player {it}"));
+    let has_quit = threading.is_some_and(|threading| {
+        let won = threading.lines().iter().find(|it| speaks_of_a_win(&it.text));
+        let mut gone = threading.ended_before(won.map(|it| it.event)).map(|it| threading.name(it));
+        gone.any(|name| name.starts_with("player") && Some(name) != winner)
+    });
+    if has_quit { Cause::breach_of(Check::Files) } else { Cause::CutShort }
+}
+
 /// What a game that nobody won follows from, if a fault in its play can keep a game from ending.
 pub fn of_no_ending(found: &[Finding]) -> Option<Cause> {
     let errors = found.iter().filter(|it| it.is_error() && it.check.can_cause(Check::Finishes));

@@ -9,7 +9,7 @@ use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
 use super::{causes, culprit, standstill, threads};
 use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
-use crate::run::{Execution, Judge, Stop, Threading};
+use crate::run::{Execution, Judge, Stop};
 use crate::util::disk::files_under;
 
 /// A game that was stopped before any player had made this many turns is not shown to be endless.
@@ -104,8 +104,8 @@ impl GameRun<'_> {
         match as_finished.filter(|game| ending == Ending::Finished || is_whole(game)) {
             Some(mut game) => {
                 let has_errors = game.findings.iter().any(Finding::is_error);
-                if game.is_cut_short() && has_errors && transcript.has_turns() {
-                    blame_the_ending(&mut game.findings, &read(Completeness::CutOff), execution);
+                if game.is_cut_short() && has_errors && transcript.tells_of_play() {
+                    blame_the_ending(&mut game, &read(Completeness::CutOff), execution);
                 }
                 game.findings.extend(silent_console(ring, game.winner(), execution));
                 (game, Ending::Finished)
@@ -155,9 +155,10 @@ fn fails(game: &Reading<'_>, check: Check) -> bool {
 }
 
 /// Traces the errors that come only of the files' stopping short to what stopped them.
-fn blame_the_ending(found: &mut [Finding], so_far: &Reading<'_>, execution: &Execution) {
-    for finding in found.iter_mut().filter(|it| it.is_error() && !fails(so_far, it.check)) {
-        let short = finding.clone().following(Cause::CutShort);
+fn blame_the_ending(game: &mut Reading<'_>, so_far: &Reading<'_>, execution: &Execution) {
+    let cause = causes::of_a_short_record(execution.threading.as_ref(), game.winner());
+    for finding in game.findings.iter_mut().filter(|it| it.is_error() && !fails(so_far, it.check)) {
+        let short = finding.clone().following(cause.clone());
         *finding = match (execution.exit_frame(), execution.kept.first()) {
             (Some(exit), _) => exit
                 .show(short, "the program exits here, before every player has finished")
@@ -166,10 +167,6 @@ fn blame_the_ending(found: &mut [Finding], so_far: &Reading<'_>, execution: &Exe
             (None, Some(kept)) => {
                 let died = format!("a task died of {}, which its `Future` kept", kept.class());
                 kept.frames.iter().take(1).fold(short, |it, frame| frame.show(it, &died))
-            }
-            // Every thread was seen to end, so no join would have helped.
-            (None, None) if execution.threading.as_ref().is_some_and(Threading::have_all_ended) => {
-                short.following(Cause::breach_of(Check::Files))
             }
             (None, None) => short,
         };

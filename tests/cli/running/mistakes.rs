@@ -152,13 +152,15 @@ const UNLOCKED: [Change; 3] = [
 ];
 
 #[test]
-#[ignore = "it grades three programs on two decks"]
+#[ignore = "it grades three programs on three decks"]
 fn one_mistake_hides_no_other() {
     if !has_jdk() {
         return;
     }
     let course = Course::new("standard");
-    course.add_deck("dealt-win", &course.desk.read("sheet/decks/dealt-win.txt"));
+    for deck in ["dealt-win", "tie"] {
+        course.add_deck(deck, &course.desk.read(format!("sheet/decks/{deck}.txt")));
+    }
     // Only a player who has had to wait leaves out a discard, so the race has always struck first.
     let waited = ("Pile", "wait(1);", "waited = true; wait(1);");
     let field = ("Pile", "private volatile", "boolean waited; private volatile");
@@ -177,14 +179,14 @@ fn one_mistake_hides_no_other() {
                 out.println("deck" + i + " contents: " + table.pile(i).contents());
             } catch (IOException e) { }
         }"#;
-    let quits = "if (number == 2 && ++turns == 3) log.close();
-        hand.add(drawn);";
+    let quits = "Integer drawn = left.take();
+        if (drawn == null && table.winner() == 0) { log.close(); throw new InterruptedException(); }";
     let claim = "claimIfWon();\n            }";
     course.enrol(
         "quits",
         &[
-            ("Player", "private boolean won;", "private boolean won; private int turns;"),
-            ("Player", "hand.add(drawn);", quits),
+            ("Pile", "wait();", "if (!closed) return null;"),
+            ("Player", TAKE, quits),
             ("Player", claim, &format!("claimIfWon(); {early} }}")),
             ("Edition", r#""deck" + player + "_output.txt""#, r#""spare.log""#),
         ],

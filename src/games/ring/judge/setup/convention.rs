@@ -126,7 +126,23 @@ impl Dealing {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::finding::Check;
     use crate::games::ring::Ring;
+    use crate::games::ring::judge::{Completeness, Start};
+    use crate::games::ring::transcript::Transcript;
+
+    #[test]
+    fn a_game_too_short_to_show_its_deal_is_judged_on_the_known_one() {
+        let ring = Ring::n_player();
+        let deck = Deck::parse("deck", "1 2 3 4 5 6 7 8  9 1 9 2 9 3 9 4", &ring.rules).unwrap();
+        let known =
+            Convention { dealing: Some(Dealing(Dealing::PILES_FIRST)), ..Convention::RIGHT };
+        let files = [("player1_output.txt".to_owned(), "player 1 wins\n".to_owned())].into();
+        let transcript = Transcript::from_files(&files, &ring.layout);
+        let game = ring.read(&transcript, Start::Deck(&deck, Some(known)), Completeness::CutOff);
+        let errors = game.findings.iter().filter(|it| it.is_error());
+        assert_eq!(Vec::from_iter(errors.map(|it| it.check)), [Check::Deal]);
+    }
 
     #[test]
     fn a_deck_can_be_stacked_for_any_way_of_dealing_that_uses_every_card() {

@@ -24,7 +24,10 @@ pub fn find(table: &Table<'_>, start: Start<'_>) -> (Setup, Vec<Flow>) {
         Start::Deck(deck, known) => {
             let right = Setup::new(Dealing::RIGHT, deck.deal());
             let (flows, misfits) = (right.flows(table), Vec::from_iter(right.misfits(table)));
-            if misfits.is_empty() && right.fit_of(table, &flows) <= Fit::Reordered {
+            // A game with few lines fits any deal, and the known one then stands.
+            let may_be_right =
+                known.and_then(|it| it.dealing).is_none_or(|it| it == Dealing::RIGHT);
+            if may_be_right && misfits.is_empty() && right.fit_of(table, &flows) <= Fit::Reordered {
                 return (right, flows);
             }
             let told = told(table, right.hands.clone(), misfits.iter().copied());
