@@ -147,22 +147,31 @@ pub struct ThreadState {
     pub frames: Vec<Frame>,
 }
 
-/// What a thread is doing, the likeliest causes of a hang first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What a thread is doing, the likeliest causes of a hang first. It completes "the thread is …".
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
 pub enum Doing {
+    #[display("waiting for input")]
     Reading,
+    #[display("running")]
     Running,
-    /// It waits for a lock that this thread ended without giving up.
+    #[display("waiting for a lock that {_0} held when it ended")]
     LockedOut(String),
-    /// It waits to use a class that this thread is initialising.
+    #[display("waiting for a class that {_0} is initialising")]
     Initialising(String),
-    /// It waits for a lock, which this thread holds if that is known.
+    #[display(
+        "waiting for a lock{}",
+        _0.as_ref().map_or(String::new(), |holder| format!(" that {holder} holds"))
+    )]
     Locking(Option<String>),
-    /// It waits for another thread to act. The words follow "waiting".
+    #[display("waiting {_0}")]
     Waiting(&'static str),
+    #[display("asleep")]
     Sleeping,
+    #[display("waiting for another thread to end")]
     Joining,
+    #[display("idle in a pool that was not shut down")]
     Pooled,
+    #[display("exiting here")]
     Exiting,
 }
 

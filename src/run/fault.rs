@@ -1,7 +1,6 @@
 //! How an execution went wrong, told as a finding on the student's own source.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Display};
 
 use super::execution::{Crash, Doing, Execution, Stop, ThreadState};
 use crate::finding::{Cause, Check, Ending, Finding};
@@ -128,27 +127,4 @@ pub(super) fn show_threads(mut finding: Finding, threads: &[ThreadState]) -> Fin
         };
     }
     finding
-}
-
-/// Completes the sentence "the thread is …".
-impl Display for Doing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Reading => write!(f, "waiting for input"),
-            Self::Running => write!(f, "running"),
-            Self::LockedOut(holder) => {
-                write!(f, "waiting for a lock that {holder} held when it ended")
-            }
-            Self::Initialising(other) => {
-                write!(f, "waiting for a class that {other} is initialising")
-            }
-            Self::Locking(Some(holder)) => write!(f, "waiting for a lock that {holder} holds"),
-            Self::Locking(None) => write!(f, "waiting for a lock"),
-            Self::Waiting(what) => write!(f, "waiting {what}"),
-            Self::Sleeping => write!(f, "asleep"),
-            Self::Joining => write!(f, "waiting for another thread to end"),
-            Self::Pooled => write!(f, "idle in a pool that was not shut down"),
-            Self::Exiting => write!(f, "exiting here"),
-        }
-    }
 }

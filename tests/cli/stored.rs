@@ -78,7 +78,10 @@ fn a_folder_of_format_2_opens_with_its_entries_and_keeps_its_hidden_deck_hidden(
         let fields = ["id", "score", "max_score", "provisional", "comment", "overrides"];
         Vec::from_iter(students.map(|it| fields.map(|field| it[field].clone())))
     };
-    assert_eq!(marks(&new), marks(&old));
+    // Its one missing join had cost `hand` as well as `final-pile`.
+    let mut expected = marks(&old);
+    expected.iter_mut().find(|it| it[0] == "no-join").unwrap()[1] = 87.into();
+    assert_eq!(marks(&new), expected);
     // Its entries are still tied to the work that they were given to.
     assert_eq!(desk.json("marks/store/memo.json")["memo"]["entered"], entered);
     let feedback = desk.read("marks/feedback/hoards.txt");

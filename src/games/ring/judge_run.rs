@@ -23,7 +23,7 @@ pub fn judge_files(ring: &Ring, name: &str, start: Start<'_>, folder: &Path) -> 
     let transcript = transcript(ring, folder, "")?;
     let game = ring.read(&transcript, start, Completeness::Finished);
     let outcomes = game.complete(Outcomes::new(game.findings.clone()));
-    Ok(run_of(name, None, outcomes, &game, game.picture()))
+    Ok(run_of(Run::new(name, None, outcomes), &game, game.picture()))
 }
 
 /// One game that we had a program play.
@@ -90,7 +90,7 @@ impl GameRun<'_> {
             }
             None => outcomes,
         };
-        Ok(run_of(name, Some(ending), outcomes, &game, picture))
+        Ok(run_of(Run::new(name, Some(ending), outcomes), &game, picture))
     }
 
     /// The game as far as it went. A program that writes a whole game and then exits with a status
@@ -210,15 +210,9 @@ fn on_console(ring: &Ring, console: &str) -> Option<Transcript> {
     Some(Transcript::from_files(&console, &ring.layout)).filter(Transcript::has_turns)
 }
 
-fn run_of(
-    name: &str,
-    ending: Option<Ending>,
-    outcomes: Outcomes,
-    game: &Reading<'_>,
-    picture: Option<Picture>,
-) -> Run {
+fn run_of(run: Run, game: &Reading<'_>, picture: Option<Picture>) -> Run {
     let picture = picture.and_then(|picture| serde_json::to_value(picture).ok());
-    Run { picture, winner: game.winner(), ..Run::new(name, ending, outcomes) }
+    Run { picture, winner: game.winner(), ..run }
 }
 
 #[cfg(test)]

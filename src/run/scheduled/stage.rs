@@ -16,7 +16,7 @@ use crate::schedule::{Error, History, Plan, RunRequest, Sites, Unsupported};
 use crate::util::disk::copy_tree;
 use crate::{c, jvm};
 
-/// Enough for a game of some hundreds of turns.
+/// Enough for some hundreds of milestones.
 pub const BRIEF_STEPS: u64 = 300_000;
 
 /// A program that is ready for the scheduler.
