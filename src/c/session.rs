@@ -63,6 +63,7 @@ pub struct Session {
     run: Vec<String>,
     max_threads: u64,
     server: Child,
+    stage: PathBuf,
     /// They stay open, since the program could put links in their places.
     console: File,
     log: File,
@@ -91,19 +92,27 @@ impl Session {
         reply(&mut server)?;
         let (sites, run) = (Arc::clone(&program.sites), program.project.run.clone());
         let max_threads = limits.threads.saturating_sub(SPARE_THREADS);
-        Ok(Self { sites, run, max_threads, server, console, log, _shared: shared })
+        Ok(Self {
+            sites,
+            run,
+            max_threads,
+            server,
+            stage: stage.to_owned(),
+            console,
+            log,
+            _shared: shared,
+        })
     }
 
-    /// Makes one run, in which the program may write all that is now in `stage`. When it reads a
+    /// Makes one run, in which the program may write all that is now in its stage. When it reads a
     /// line, `answer` gets what it has printed since the last, and gives the line or refuses.
     pub fn run(
         &mut self,
-        stage: &Path,
         request: RunRequest<'_>,
         mut answer: impl FnMut(&str) -> Option<String>,
     ) -> Result<History, Error> {
         self.console.set_len(0)?;
-        self.server.hand_over(stage)?;
+        self.server.hand_over(&self.stage)?;
         self.server.renew();
         self.server.send(self.encode(request));
         let mut console = String::new();

@@ -110,6 +110,7 @@ pub struct Session {
     pub(super) sites: Arc<Sites>,
     command: Command,
     jvm: Child,
+    stage: PathBuf,
     /// Holds the log of the last run's events, which is too large for a pipe.
     logs: Scratch,
 }
@@ -146,21 +147,17 @@ impl Session {
             .args(&build.class_path)
             .arg(folder);
         let jvm = start_jvm(&command)?;
-        Ok(Self { sites: Arc::clone(&program.sites), command, jvm, logs })
+        Ok(Self { sites: Arc::clone(&program.sites), command, jvm, stage: stage.to_owned(), logs })
     }
 
-    /// Lets the program write what has been put in `stage` since the last run.
-    pub fn hand_over(&self, stage: &Path) -> io::Result<()> {
-        self.jvm.hand_over(stage)
-    }
-
-    /// Makes one run. When the program reads a line, `answer` gets what it has printed since the
-    /// last, and gives the line or refuses.
+    /// Makes one run, in which the program may write all that is now in its stage. When it reads a
+    /// line, `answer` gets what it has printed since the last, and gives the line or refuses.
     pub fn run(
         &mut self,
         request: RunRequest<'_>,
         mut answer: impl FnMut(&str) -> Option<String>,
     ) -> Result<History, Error> {
+        self.jvm.hand_over(&self.stage)?;
         self.jvm.renew();
         self.jvm.send(lines(request, &self.sites).to_string());
         let mut printed = String::new();

@@ -161,12 +161,41 @@ fn every_planted_race_is_caught_at_the_default_count() {
 }
 
 #[test]
+#[ignore = "it grades a program on every deck, twice"]
+fn decks_share_the_seeded_schedules_unless_each_has_marks_and_an_aimed_one_replays() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.run("init sheet -a n-player").exits(0);
+    enrol(&desk, "n-player", ["lost-wake-up"]);
+    let grade = || {
+        desk.run("grade class -a sheet --out marks --schedules 4").exits(0);
+        student(&desk.json("marks/results.json"), "lost-wake-up").clone()
+    };
+    let decks = |it: &Value| {
+        [1, 2, 4].map(|number| scheduled(it).filter(|run| run["schedule"] == number).count())
+    };
+    let shared = grade();
+    assert_eq!(decks(&shared), [16, 3, 3]);
+    let mut aimed = scheduled(&shared).filter(|run| run["schedule"].as_u64() > Some(1_000_000));
+    let stuck = aimed.find(|run| run["ending"] == "stuck").unwrap();
+    replay(&desk, "marks", stuck, "").exits(1).says("was held up as it was about to take");
+    desk.run("replay marks --student lost-wake-up --deck tie --schedule 1000999")
+        .exits(2)
+        .says("aimed schedules");
+
+    desk.edit("sheet/assignment.toml", "per_deck = false", "per_deck = true");
+    assert_eq!(decks(&grade()), [16; 3]);
+}
+
+#[test]
 #[ignore = "it plays 16,000 games"]
 fn no_correct_solution_is_faulted_in_a_thousand_schedules() {
     for edition in EDITIONS.into_iter().filter(|_| has_jdk()) {
         let desk = Desk::new();
         enrol(&desk, edition, STYLES);
-        desk.run(&format!("grade class -a {edition} --out marks --schedules 78")).exits(0);
+        desk.run(&format!("grade class -a {edition} --out marks --schedules 300")).exits(0);
         let results = desk.json("marks/results.json");
         assert_eq!(students(&results).count(), STYLES.len());
         for (style, student) in students(&results) {

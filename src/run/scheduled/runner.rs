@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::account;
-use super::stage::{BRIEF_STEPS, Direction, Stage};
+use super::stage::{Direction, Stage};
 use crate::finding::{Origin, RareCondition, Run};
 use crate::run::case::{Case, Judge};
 use crate::run::execution::{Execution, Stop};
@@ -21,6 +21,7 @@ const WORDY_BYTES: u64 = 8 << 20;
 /// Once this many runs have used up their steps in one way, a run that is going the same way after
 /// [`BRIEF_STEPS`] is taken to be the same again.
 const PROVING_RUNS: usize = 2;
+const BRIEF_STEPS: u64 = 100_000;
 const SPENT: [Stop; 2] = [Stop::Spins, Stop::OutOfTime];
 
 /// A run that has been made and judged. Its files last until the next.

@@ -17,7 +17,7 @@ use crate::util::disk::copy_tree;
 use crate::{c, jvm};
 
 /// Enough for some hundreds of milestones.
-pub const BRIEF_STEPS: u64 = 300_000;
+const PROBE_STEPS: u64 = 300_000;
 
 /// A program that is ready for the scheduler.
 #[derive(Debug)]
@@ -128,7 +128,7 @@ impl<'a> Stage<'a> {
         plan: &Plan,
     ) -> io::Result<Result<Execution, Unsupported>> {
         let direction =
-            Direction { plan, max_output: input.length.bytes, max_steps: Some(BRIEF_STEPS) };
+            Direction { plan, max_output: input.length.bytes, max_steps: Some(PROBE_STEPS) };
         match self.run(input, direction) {
             Ok((history, dir)) => account::execution(self, history, &dir).map(Ok),
             Err(Error::Io(ours)) => Err(ours),
@@ -167,10 +167,8 @@ impl<'a> Stage<'a> {
         };
         let answer = |prompt: &str| dir.answer(prompt);
         let history = match &mut session {
-            Session::Java(it) => {
-                it.hand_over(root).map_err(Error::Io).and_then(|()| it.run(request, answer))
-            }
-            Session::C(it) => it.run(root, request, answer),
+            Session::Java(it) => it.run(request, answer),
+            Session::C(it) => it.run(request, answer),
         };
         sandbox::check_room()?;
         let history = history?;

@@ -1,5 +1,8 @@
 //! What a mark means, whichever back end it comes from.
 
+use std::fs;
+use std::process::Stdio;
+
 use super::{Course, FINISH, NEVER_WOKEN, START};
 use crate::support::{Ran, has_jdk};
 
@@ -143,4 +146,25 @@ fn a_hoarder_loses_hoarding_alone_and_refusing_most_decks_costs_one_check() {
     let marks = course.marks();
     assert_eq!(marks.of("hoards").scores(94, 100).with("failed"), ["hoarding"]);
     assert_eq!(marks.of("refuses").scores(92, 100).with("failed"), ["finishes"]);
+}
+
+#[test]
+#[ignore = "one program sleeps for three seconds"]
+fn a_finished_students_feedback_can_be_read_while_the_next_is_graded() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    course.enrol("early", &[]);
+    course.enrol_doing("late", "Thread.sleep(3000);");
+    let early = course.desk.path("marks/so-far/early.txt");
+    let mut command = course.command();
+    let mut grader = command.args(["--jobs", "1"]).stdout(Stdio::null()).spawn().unwrap();
+    let mut read = None;
+    while grader.try_wait().unwrap().is_none() {
+        read = read.or_else(|| fs::read_to_string(&early).ok());
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    assert_eq!(read, Some(course.desk.read("marks/feedback/early.txt")));
+    assert!(!course.desk.path("marks/so-far").exists());
 }
