@@ -186,6 +186,7 @@ impl Session {
         let place = |site: &usize| (*site > 0).then(|| self.sites[*site].place.clone());
         let thread = |site| Thread { frames: Vec::from_iter(place(site)), ..Thread::default() };
         let crash = crash.map(|it| Crash {
+            is_unseen: false,
             thread: it.thread,
             exception: it.of,
             message: place(&it.related).map(|it| format!("it was freed at {it}")).or(it.message),

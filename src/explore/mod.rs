@@ -30,6 +30,7 @@ const MAX_EXPLAINED: usize = 4;
 
 /// What the one case is called, where a main class is explored.
 pub const WHOLE: &str = "the program";
+const NO_THREAD_YET: &str = "the program took too many steps before it started any thread";
 const NO_THREAD: &str = "the program started no thread, so there was nothing to interleave; if it \
                          wants arguments, they go after `--`, and `--input FILE` gives it input";
 
@@ -231,6 +232,8 @@ fn explain(
 fn conclude(runs: &[Run], checks: &[Check], mut notes: Vec<String>) -> Exploration {
     let fold = Fold::new(runs, |_| true);
     let has_error = fold.mistakes.iter().any(|it| matches!(it.charge, Charge::Under(_)));
+    let goes_on =
+        |run: &Run| run.ending == Some(Ending::Endless) && run.outcomes.passes(Check::Finishes);
     let mut undecided =
         Vec::from_iter(checks.iter().filter_map(|&check| match fold.conclusion(check) {
             Conclusion::Untested
@@ -238,13 +241,12 @@ fn conclude(runs: &[Run], checks: &[Check], mut notes: Vec<String>) -> Explorati
             {
                 None
             }
+            Conclusion::Untested if runs.iter().any(goes_on) => Some(NO_THREAD_YET.to_owned()),
             Conclusion::Untested => Some(NO_THREAD.to_owned()),
             conclusion => conclusion.doubt().map(str::to_owned),
         }));
     undecided.dedup();
-    let goes_on =
-        |run: &&Run| run.ending == Some(Ending::Endless) && run.outcomes.passes(Check::Finishes);
-    if let going @ 1.. = runs.iter().filter(goes_on).count() {
+    if let going @ 1.. = runs.iter().filter(|it| goes_on(it)).count() {
         let schedules = count(going, "schedule");
         notes.push(format!("in {schedules} it was still making progress when it was stopped"));
     }

@@ -98,6 +98,8 @@ pub struct Crash {
     /// What to call the thread, if it is known.
     pub thread: Option<String>,
     pub is_main: bool,
+    /// Whether a future kept it, and was never asked.
+    pub is_unseen: bool,
     /// The error's class without its package, if it is known.
     pub class: Option<String>,
     pub message: Option<String>,

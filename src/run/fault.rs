@@ -29,6 +29,17 @@ impl Execution {
         Some(show_threads(finding.kind(ending.to_string()), &self.threads))
     }
 
+    /// The warning for a task whose death nothing ever heard of.
+    pub(super) fn unseen_death(&self) -> Option<Finding> {
+        let is_unseen = |it: &&Crash| it.is_unseen && it.frames.iter().any(|it| !it.is_supplied);
+        let finding = self.crash(self.kept.iter().find(is_unseen)?, Check::Finishes, "a task");
+        Some(
+            finding
+                .into_warning()
+                .note("its `Future` kept the exception, and nothing called `get`"),
+        )
+    }
+
     /// The error of a student's code that ends the program, and so keeps its tests from their checks.
     pub fn early_exit(&self) -> Option<Finding> {
         let frame = self.exit_frame().filter(|it| !it.is_supplied)?;

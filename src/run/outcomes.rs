@@ -2,7 +2,7 @@
 
 use super::case::Judge;
 use super::execution::{Execution, Stop};
-use crate::finding::{Cause, Check, Doubt, Finding, Outcome, Outcomes, Severity};
+use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Outcomes, Severity};
 
 const MAY_BE_SLOW: &str = "the program was still going when its time ran out, and may only be slow";
 const NEEDS_A_TIME_OUT: &str =
@@ -21,6 +21,7 @@ impl Execution {
         let races = threading.races(!judge.judges_ties());
         let struck = || races.iter().filter(|it| it.race.has_struck);
         let mut fault = fault.or_else(|| threading.hidden_hang.clone());
+        found.extend(self.unseen_death().filter(|_| self.ending() == Ending::Finished));
         for error in found.iter_mut().chain(&mut fault).filter(|it| it.is_error()) {
             if threading.analysis.outlasted_limit {
                 *error = error.clone().into_warning().note(NEEDS_A_TIME_OUT);

@@ -74,6 +74,9 @@ pub struct Crash {
     pub message: Option<String>,
     /// The program's own, innermost first.
     pub frames: Vec<Place>,
+    /// Whether a future kept it, and was never asked.
+    #[serde(default)]
+    pub is_unseen: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -162,6 +162,18 @@ public final class Sharing {
                 map.put(1, 0);
                 both(() -> map.merge(1, 1, Integer::sum), () -> map.merge(1, 1, Integer::sum));
                 break;
+            case "entry of an object":
+                Map<Box, Integer> counts = new HashMap<>(Map.of(box, 0));
+                both(() -> counts.merge(box, 1, Integer::sum), () -> counts.merge(box, 1, Integer::sum));
+                break;
+            case "date":
+                Date date = new Date(0);
+                both(() -> date.setTime(1), () -> date.setTime(2));
+                break;
+            case "statistics":
+                IntSummaryStatistics statistics = new IntSummaryStatistics();
+                both(() -> statistics.accept(1), () -> statistics.accept(2));
+                break;
             case "published":
                 both(() -> settings = new Settings(), () -> System.out.print(settings == null ? 0 : settings.size));
                 break;

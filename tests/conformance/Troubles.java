@@ -3,12 +3,17 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Scanner;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
@@ -49,6 +54,21 @@ public final class Troubles {
                 });
                 while (!done) {
                     Thread.sleep(10);
+                }
+                break;
+            case "reminders":
+                ScheduledExecutorService clock = Executors.newScheduledThreadPool(1);
+                clock.schedule(() -> System.out.println("one"), 1, TimeUnit.HOURS);
+                clock.schedule(() -> System.out.println("two"), 2, TimeUnit.HOURS);
+                clock.shutdown();
+                break;
+            case "futures":
+                ExecutorService pool = Executors.newSingleThreadExecutor();
+                pool.submit(() -> Objects.requireNonNull(null, "unseen"));
+                try {
+                    pool.submit(() -> Objects.requireNonNull(null, "seen")).get();
+                } catch (ExecutionException expected) {
+                    pool.shutdown();
                 }
                 break;
             case "slow":

@@ -283,6 +283,9 @@ fn each_unordered_use_is_a_race_with_the_harm_that_it_can_do() {
             ("ordered by access", Harm::Restructured),
             ("volatile lock", Harm::StaleTest),
             ("entry", Harm::Overwrite),
+            ("entry of an object", Harm::Overwrite),
+            ("date", Harm::Overwrite),
+            ("statistics", Harm::Overwrite),
             ("published", Harm::Published),
             ("printed list", Harm::Restructured),
             ("map", Harm::Restructured),
@@ -473,6 +476,20 @@ fn no_thread_is_held_up_past_a_limit_that_a_timer_or_the_clock_keeps() {
             assert_eq!(ran.history.crashes, []);
         }
     });
+}
+
+#[test]
+fn a_task_that_is_scheduled_for_much_later_is_waited_for() {
+    let Some(kit) = kit() else { return };
+    assert!(trouble(kit, "reminders").iter().all(|it| it.found.fate == Fate::Finished));
+}
+
+#[test]
+fn a_tasks_exception_is_unseen_unless_its_future_is_asked() {
+    let Some(kit) = kit() else { return };
+    let kept = run_plainly(kit, "futures").history.kept;
+    let kept = Vec::from_iter(kept.iter().map(|it| (it.message.as_deref(), it.is_unseen)));
+    assert_eq!(kept, [(Some("unseen"), true), (Some("seen"), false)]);
 }
 
 #[test]

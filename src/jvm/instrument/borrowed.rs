@@ -40,8 +40,15 @@ pub fn instrument(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
         if let Some(monitor) = method.monitor.clone() {
             prologue = vec![monitor, emitter.call(BORROWED, "enterMethod", TAKES_OBJECT)?];
         }
+        let is_a_task = method.member.owner.ends_with("/FutureTask");
         if ["setException", "completeThrowable"].contains(&method.member.name.as_str()) {
-            prologue.extend([Instruction::Aload_1, emitter.call(BORROWED, "kept", TAKES_OBJECT)?]);
+            // Only a plain future has one way to give its exception out.
+            let future = if is_a_task { Instruction::Aload_0 } else { Instruction::Aconst_null };
+            let kept = emitter.call(BORROWED, "kept", "(Ljava/lang/Object;Ljava/lang/Object;)V")?;
+            prologue.extend([future, Instruction::Aload_1, kept]);
+        }
+        if is_a_task && ["report", "exceptionNow"].contains(&method.member.name.as_str()) {
+            prologue.extend([Instruction::Aload_0, emitter.call(BORROWED, "asked", TAKES_OBJECT)?]);
         }
         if method.member.name == "doExec" {
             prologue.extend([Instruction::Aload_0, emitter.call(BORROWED, "begin", TAKES_OBJECT)?]);

@@ -100,6 +100,7 @@ const COLLECTIONS: &str = "java/lang/ Iterable \
     PriorityQueue Vector Stack Hashtable Dictionary Properties \
     java/util/concurrent/ Concurrent* CopyOnWrite* *Queue *Deque";
 const BUILDERS: &str = "java/lang/ StringBuilder StringBuffer java/util/ StringJoiner BitSet";
+const TALLIES: &str = "java/util/ Date *SummaryStatistics";
 const ATOMICS: &str = "java/util/concurrent/atomic/ AtomicBoolean AtomicInteger AtomicLong \
     AtomicReference *Array Atomic*Reference *Adder *Accumulator";
 const SYNCHRONISERS: &str = "java/util/concurrent/locks/ * java/util/concurrent/ Semaphore \
@@ -186,7 +187,10 @@ pub const RULES: &[Rule] = &[
     rule(Use::Make, BUILDERS, "<init>"),
     rule(Use::Alter, BUILDERS, "append* insert add set* delete* replace reverse clear flip"),
     rule(Use::Consult, BUILDERS, "*"),
-    rule(Use::Alter, "java/text/ DateFormat SimpleDateFormat", "format parse"),
+    rule(Use::Alter, "java/text/ DateFormat SimpleDateFormat NumberFormat DecimalFormat",
+        "format parse"),
+    rule(Use::Alter, TALLIES, "set* accept combine"),
+    rule(Use::Consult, TALLIES, "get*"),
     rule(Use::Make, COLLECTIONS, "<init>"),
     rule(Use::Pure, COLLECTIONS, "of copyOf entry noneOf allOf range newKeySet"),
     rule(Use::Container(Handling::Glance), COLLECTIONS, "size isEmpty"),
@@ -263,12 +267,13 @@ pub const RULES: &[Rule] = &[
     rule(Use::Pure, "java/lang/ Thread$State java/util/concurrent/ TimeUnit", "values valueOf \
         ordinal name equals toString"),
     rule(Use::Stateful, "java/lang/ *ThreadLocal ScopedValue* java/util/ StringTokenizer Calendar \
-        java/util/regex/ Matcher java/nio/ *Buffer", "*"),
+        java/util/regex/ Matcher java/nio/ *Buffer java/security/ MessageDigest \
+        java/util/zip/ CRC32 Checksum", "*"),
     rule(Use::Pure, "java/lang/ Object String CharSequence Boolean Byte Character Short Integer \
         Long Float Double Number Math StrictMath Enum Record Comparable Runnable \
         StackTraceElement Thread$UncaughtExceptionHandler java/lang/reflect/ Array \
         java/util/ Arrays Collections Comparator Objects Optional* *Iterator Enumeration \
-        Spliterator* \
+        Spliterator* Base64* HexFormat \
         Map$Entry Locale TimeZone UUID *Statistics Date java/util/function/ * \
         java/util/stream/ * java/util/regex/ * java/math/ * java/nio/charset/ * \
         java/text/ *Format java/nio/file/ Path Paths FileSystem FileSystems DirectoryStream \

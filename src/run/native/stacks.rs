@@ -68,6 +68,7 @@ pub fn exception(stderr: &str, locate: Locate<'_>) -> Option<Crash> {
         lines.next_if(|line| Call::parse(line).is_none() && !line.contains(DEATH));
     }
     Some(Crash {
+        is_unseen: false,
         thread: Some(title(thread)),
         is_main: thread == "main",
         class: what.split(':').next()?.rsplit('.').next().map(str::to_owned),

@@ -20,6 +20,7 @@ pub fn execution(stage: &Stage<'_>, mut history: History, dir: &WorkDir) -> io::
     let crash = |crash: &schedule::Crash| Crash {
         thread: Some(history.name(crash.thread)),
         is_main: crash.thread == 0,
+        is_unseen: crash.is_unseen,
         class: crash.exception.rsplit('.').next().map(str::to_owned),
         message: crash.message.as_deref().map(|message| dir.scrub(message)),
         frames: crash.frames.iter().take(2).map(|place| program.frame(place)).collect(),

@@ -43,10 +43,15 @@ public final class Borrowed {
         acquire(task);
     }
 
-    /** Stores in a Future the exception that ended its task. */
-    public static void kept(Object thrown) {
+    /** Stores the exception that ended its task. The future is null unless it says when asked. */
+    public static void kept(Object future, Object thrown) {
         Task me = Task.current();
-        me.scheduler.report.kept(me, (Throwable) thrown);
+        me.scheduler.report.kept(me, future, (Throwable) thrown);
+    }
+
+    /** Gives a future's result or exception out. */
+    public static void asked(Object future) {
+        Task.current().scheduler.report.unasked.replaceAll(it -> it == future ? null : it);
     }
 
     public static void enter(Object monitor) {

@@ -3,6 +3,7 @@ package cardring.engine;
 import java.util.Collection;
 import java.util.Enumeration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.Spliterator;
@@ -20,8 +21,7 @@ public final class Containers {
 
     private static final class Use extends Calls.Call {
         final Object collection;
-        final Object key;
-        final boolean isKeyed;
+        Object key;
         final Handling how;
         final int site;
         final Safety safety;
@@ -32,8 +32,7 @@ public final class Containers {
 
         Use(Object collection, Object key, Handling how, int site) {
             this.collection = collection;
-            this.key = Shadows.isValue(key) || key instanceof Enum ? key : null;
-            isKeyed = key != null;
+            this.key = key;
             this.how = how;
             this.site = site;
             safety = Safety.of(collection);
@@ -43,6 +42,10 @@ public final class Containers {
             shadow = me.scheduler.shadows.of(collection);
             outerSource = me.source;
             if (safety == Safety.PLAIN) {
+                // To compare keys could run the program's code, so only values count as equal.
+                if (key != null && !Shadows.isValue(key)) {
+                    key = List.of(me.scheduler.shadows.of(key).number);
+                }
                 size = size(collection);
                 Op op = how == Handling.GLANCE ? Op.READ : Op.READ_STRUCTURE;
                 Memory.read(me, op, shadow.state());
@@ -83,7 +86,7 @@ public final class Containers {
 
         private void finishPlainly(Task me) {
             int now = isWrite() ? size(collection) : size;
-            if (now != size || how == Handling.REORDER || isKeyed && shadow.isOrderedByAccess) {
+            if (now != size || how == Handling.REORDER || key != null && shadow.isOrderedByAccess) {
                 Memory.write(me, Op.WRITE_STRUCTURE, shadow.state(), (long) now, true);
             } else if (how == Handling.REPLACE || how == Handling.MERGE) {
                 if (key != null) {

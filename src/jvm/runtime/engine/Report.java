@@ -16,6 +16,8 @@ public final class Report {
 
     /** Every task that was started, in that order. */
     final List<Task> tasks = new ArrayList<>();
+    /** For each exception that was kept, its future until that is asked, and otherwise null. */
+    final List<Object> unasked = new ArrayList<>();
     final Output output = new Output();
     final CountDownLatch published = new CountDownLatch(1);
 
@@ -51,10 +53,13 @@ public final class Report {
     }
 
     /** A checked exception is part of a task's contract, so only the others are listed. */
-    void kept(Task task, Throwable thrown) {
+    void kept(Task task, Object future, Throwable thrown) {
         Throwable cause = firstCause(thrown);
         if (cause instanceof RuntimeException || cause instanceof Error) {
             list(kept, task, cause);
+            if (unasked.size() < kept.size()) {
+                unasked.add(future);
+            }
         }
     }
 
@@ -96,6 +101,9 @@ public final class Report {
     void close(Ending ending) {
         if (ending == Ending.UNSUPPORTED) {
             return;
+        }
+        for (int i = 0; i < kept.size(); i++) {
+            kept.get(i).put("is_unseen", unasked.get(i) != null);
         }
         List<Json> threads = new ArrayList<>();
         for (Task task : tasks) {

@@ -24,7 +24,9 @@ enum Safety {
             "java.util.TreeMap", "java.util.EnumMap", "java.util.IdentityHashMap",
             "java.util.HashSet", "java.util.LinkedHashSet", "java.util.TreeSet", "java.util.BitSet",
             "java.util.RegularEnumSet", "java.util.StringJoiner", "java.lang.StringBuilder",
-            "java.text.SimpleDateFormat");
+            "java.text.SimpleDateFormat", "java.text.DecimalFormat", "cardring.model.Clocks$Date",
+            "java.util.IntSummaryStatistics", "java.util.LongSummaryStatistics",
+            "java.util.DoubleSummaryStatistics");
     private static final Set<String> SYNCHRONIZED_CLASSES = Set.of(
             "java.util.Vector", "java.util.Stack", "java.util.Hashtable", "java.util.Properties",
             "java.lang.StringBuffer");
@@ -51,7 +53,8 @@ enum Safety {
             Safety inherited = classify(base.getName());
             // Whether a call added or removed is told by the size.
             safety = inherited == PLAIN && overridden.contains("size") ? UNTRACKED : inherited;
-            kind = base.getName().substring(base.getName().lastIndexOf('.') + 1);
+            kind = base.getName().substring(base.getName().lastIndexOf('.') + 1)
+                    .replace("Clocks$", "");
         }
     }
 

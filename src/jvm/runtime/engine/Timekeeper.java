@@ -8,9 +8,12 @@ final class Timekeeper {
     private static final long LONG_SLEEP = 30 * Progress.SECOND;
     /** Sleeps shorter than this are within any machine's ordinary jitter. */
     private static final long JITTER = Progress.MILLISECOND;
+    /** So many more of the library's timers are waited for in a run that has long stood still. */
+    private static final int FAR_TIMERS = 32;
 
     private final Scheduler scheduler;
     private final Progress progress;
+    private int farTimers;
 
     Timekeeper(Scheduler scheduler) {
         this.scheduler = scheduler;
@@ -35,10 +38,18 @@ final class Timekeeper {
             isAnyPolling |= isPolling(task);
         }
         long due = nextTimer();
-        if (isAnyPolling ? progress.hasSpunTooLong() : !progress.isWorthWaitingFor(due)) {
+        if (isAnyPolling ? progress.hasSpunTooLong() : !waitsFor(due)) {
             throw scheduler.end(isAnyAsking() ? Ending.ASKING : Ending.STILL);
         }
         advanceTo(isAnyPolling ? Math.min(due, progress.nextGlance()) : due, Op.EXPIRE);
+    }
+
+    /** A long sleep is meant as "for ever", but a task that was scheduled is meant to run. */
+    private boolean waitsFor(long due) {
+        return progress.isWorthWaitingFor(due)
+                || scheduler.queue.stream().anyMatch(
+                        it -> hasTimer(it) && it.wait.reason == Reason.TIMER)
+                && ++farTimers <= FAR_TIMERS;
     }
 
     /** For when only paused tasks could run. Gives the one whose time is up first, if any is. */

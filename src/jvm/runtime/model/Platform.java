@@ -6,6 +6,8 @@ import java.util.UUID;
 
 /** Stands in for what would end the JVM, or would differ from one machine to the next. */
 public final class Platform {
+    private static final long HEAP_BYTES = 256 << 20;
+
     private Platform() {}
 
     public static void exit(int status) {
@@ -32,6 +34,18 @@ public final class Platform {
 
     public static boolean removeShutdownHook(Runtime runtime, Thread hook) {
         return stillRunning().hooks.remove(hook);
+    }
+
+    public static long maxMemory(Runtime runtime) {
+        return HEAP_BYTES;
+    }
+
+    public static long totalMemory(Runtime runtime) {
+        return HEAP_BYTES;
+    }
+
+    public static long freeMemory(Runtime runtime) {
+        return HEAP_BYTES / 2;
     }
 
     public static Console console() {

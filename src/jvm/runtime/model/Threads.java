@@ -157,10 +157,7 @@ public final class Threads {
 
     /** A JVM may know nothing of another thread's stack, but programs rely on their own. */
     public static StackTraceElement[] getStackTrace(Thread thread) {
-        if (thread == currentThread()) {
-            throw Task.current().scheduler.unsupported(null);
-        }
-        return new StackTraceElement[0];
+        return thread == currentThread() ? new Throwable().getStackTrace() : new StackTraceElement[0];
     }
 
     public static int activeCount(ThreadGroup group) {
