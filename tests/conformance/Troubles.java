@@ -71,6 +71,17 @@ public final class Troubles {
                     pool.shutdown();
                 }
                 break;
+            case "roused often":
+                start(() -> {
+                    while (runs < 40) {
+                        Thread.onSpinWait();
+                    }
+                });
+                for (int i = 1; i <= 40; i++) {
+                    Thread.sleep(1);
+                    runs = i;
+                }
+                break;
             case "slow":
                 start(() -> {
                     while (!done) {

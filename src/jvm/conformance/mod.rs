@@ -493,6 +493,15 @@ fn a_tasks_exception_is_unseen_unless_its_future_is_asked() {
 }
 
 #[test]
+fn a_loop_that_is_roused_again_and_again_costs_the_search_the_same_each_time() {
+    let Some(kit) = kit() else { return };
+    let plan = Plan { prefix: Some(Vec::new()), ..Plan::new(1, Rule::PLAIN) };
+    let ran = with_session(kit, &kit.troubles, |it| run(it, "roused often", &plan)).unwrap();
+    assert_eq!(ran.found.fate, Fate::Finished);
+    assert!(ran.history.events.len() < 2_000, "{}", ran.history.events.len());
+}
+
+#[test]
 fn initialisers_that_need_each_other_deadlock() {
     let Some(kit) = kit() else { return };
     let stuck = run_plainly(kit, "initialisers").found;

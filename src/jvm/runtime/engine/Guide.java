@@ -103,7 +103,9 @@ final class Guide {
         boolean isStale = false;
         for (int i = reads.variables.size() - 1; i >= 0 && reads.positions.get(i) > began; i--) {
             isStale |= reads.variables.get(i).changedAt > reads.positions.get(i);
-            awaited.add(reads.variables.get(i));
+            if (!awaited.contains(reads.variables.get(i))) {
+                awaited.add(reads.variables.get(i));
+            }
         }
         if (reads.since > began || !me.mayLeave()) {
             if (me.activity.isIdle(progress)) {
