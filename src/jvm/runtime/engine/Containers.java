@@ -36,6 +36,7 @@ public final class Containers {
             this.how = how;
             this.site = site;
             safety = Safety.of(collection);
+            size = safety == Safety.PLAIN ? size(collection) : 0;
         }
 
         void begin(Task me, boolean takesLock) {
@@ -70,6 +71,10 @@ public final class Containers {
         @Override
         void finish(Task me) {
             if (shadow == null) {
+                // A loop that takes from a queue of its own is at work, though no event shows it.
+                if (size > 0 && size(collection) < size) {
+                    me.markNondeterministic();
+                }
                 return;
             } else if (isWrite()) {
                 // It may hold what a callback has just made.
