@@ -462,3 +462,19 @@ fn garbage_is_a_finding_or_a_refusal_and_reaches_no_terminal() {
         assert!(!desk.run(CHECK).exits(2).says("deck.txt:").stderr.contains('\u{1b}'));
     }
 }
+
+#[test]
+fn a_hand_that_is_printed_again_after_a_dealt_win_tells_of_no_turn() {
+    let desk = replacing(&[]);
+    desk.write("deck.txt", "1 2 1 2 1 5 1 7 8 9 6 3 4 4 5 6");
+    let hands =
+        |n, cards| format!("player {n} initial hand {cards}\nplayer {n} current hand is {cards}\n");
+    let won = "player 1 wins\nplayer 1 exits\nplayer 1 final hand: 1 1 1 1\n";
+    let lost = "player 1 has informed player 2 that player 1 has won\nplayer 2 exits\n\
+                player 2 hand: 2 2 5 7\n";
+    desk.write("game/player1_output.txt", hands(1, "1 1 1 1") + won);
+    desk.write("game/player2_output.txt", hands(2, "2 2 5 7") + lost);
+    desk.write("game/deck1_output.txt", "deck1 contents: 8 6 4 5\n");
+    desk.write("game/deck2_output.txt", "deck2 contents: 9 3 4 6\n");
+    desk.run(CHECK).exits(0);
+}

@@ -2,6 +2,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
@@ -120,6 +121,9 @@ public final class Troubles {
                 break;
             case "ends":
                 start(Troubles::loopsThatEnd).join();
+                for (Thread thread : List.of(start(Troubles::drain), start(Troubles::drain))) {
+                    thread.join();
+                }
                 break;
             case "dines":
                 for (int i = 0; i < 2; i++) {
@@ -286,6 +290,14 @@ public final class Troubles {
         Thread thread = new Thread(body);
         thread.start();
         return thread;
+    }
+
+    /** Its first lap looks at something shared, and changes only a queue of its own. */
+    private static void drain() {
+        LinkedList<Integer> queue = new LinkedList<>(List.of(1, 2));
+        while (!queue.isEmpty() && !done) {
+            queue.poll();
+        }
     }
 
     /** Loops of every shape that end by themselves, and change nothing that another could see. */

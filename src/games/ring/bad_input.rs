@@ -11,7 +11,7 @@ use crate::run::{Execution, Input, Patience, Stop};
 /// program that checks only the hands will miss it.
 type Trial = (&'static str, fn(&mut Offer));
 
-const TRIALS: [Trial; 11] = [
+const TRIALS: [Trial; 12] = [
     ("a deck that is one card short", |offer| replace_last_card(offer, None)),
     ("a deck with a card too many", |offer| add_line(offer, "7")),
     ("a deck with a negative card", |offer| replace_last_card(offer, Some("-3"))),
@@ -19,6 +19,7 @@ const TRIALS: [Trial; 11] = [
     ("a whole deck with a word after it", |offer| add_line(offer, "seven")),
     ("a deck file that does not exist", |offer| offer.cards = None),
     ("0 for the number of players", |offer| "0".clone_into(&mut offer.players)),
+    ("a negative number of players", |offer| "-2".clone_into(&mut offer.players)),
     ("a word for the number of players", |offer| "many".clone_into(&mut offer.players)),
     // What one refusal leaves behind may upset the next.
     ("a short deck, and then a file that does not exist", |offer| {

@@ -54,6 +54,8 @@ impl<'a> RingExamination<'a> {
         this.plays = match has_started(ring, &this.probe) {
             true if this.ignores(&usual.deck)? => Plays::OwnDeck,
             true => Plays::Ours(usual),
+            // Another deck would only set the same flood off again.
+            false if this.probe.stop == Stop::Floods => Plays::Nothing,
             false => this.any_deck_played()?.map_or(Plays::Nothing, Plays::Ours),
         };
         let deck = match this.plays {

@@ -188,11 +188,12 @@ pub fn speaks_of_a_win(console: &str) -> bool {
 }
 
 /// Whether a run wrote something that looks like a game's record. Some programs create their
-/// files, or log a complaint, before they have a deck.
+/// files, log a complaint, or write out a deck of bare numbers, before they have ours.
 pub fn left_a_game(ring: &Ring, execution: &Execution) -> bool {
     let is_a_record = |file: std::path::PathBuf| {
         let name = file.file_name().unwrap_or_default().as_encoded_bytes();
-        name.iter().any(u8::is_ascii_digit) && file.metadata().is_ok_and(|it| it.len() > 0)
+        let has_words = |bytes: Vec<u8>| bytes.iter().any(|&it| it >= b'A');
+        name.iter().any(u8::is_ascii_digit) && std::fs::read(&file).is_ok_and(has_words)
     };
     files_under(&execution.output).any(is_a_record) || on_console(ring, &execution.stdout).is_some()
 }

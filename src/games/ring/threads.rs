@@ -52,7 +52,10 @@ pub fn shared_thread(
     };
     let mut finding = Finding::error(Check::Threads, "the players are not threads of their own")
         .note(fact)
-        .help("start a thread for each player; a plain call, even of `run()`, plays on the caller's thread");
+        .help(match is_alone {
+            true => "start a thread for each player; a plain call, even of `run()`, plays on the caller's thread",
+            false => "have each player take its turns in its own thread's `run()`",
+        });
     // A game that stalls on the main thread shows the call that began it.
     if let Some(call) =
         execution.threads.first().filter(|_| is_alone).and_then(|it| it.frames.last())

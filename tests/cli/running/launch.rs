@@ -1,5 +1,7 @@
 //! Programs that expect more than the sheet promises still get to play, and are told so.
 
+use serde_json::Value;
+
 use super::{Change, Course, FINISH, START};
 use crate::support::{Ran, has_jdk};
 
@@ -11,7 +13,7 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
     if !has_jdk() {
         return;
     }
-    let cases: [(&str, &[Change], &str); 9] = [
+    let cases: [(&str, &[Change], &str); 10] = [
         (
             "readers",
             &[("Edition", "keyboard.nextLine()", "new Scanner(System.in).nextLine()")],
@@ -25,6 +27,19 @@ fn each_way_of_taking_the_deck_is_met_and_noted() {
         (
             "prefix",
             &[("Edition", OPEN_DECK, r#"Paths.get("packs", path)"#)],
+            "each with a copy of the deck",
+        ),
+        (
+            "writes-a-deck",
+            &[
+                (
+                    "CardGame",
+                    START,
+                    r#"new java.io.FileOutputStream("pack4.txt").write('7');
+                    List<Integer> deck = Edition.readDeck(args);"#,
+                ),
+                ("Edition", OPEN_DECK, r#"Paths.get("packs", path)"#),
+            ],
             "each with a copy of the deck",
         ),
         ("suffix", &[("Edition", OPEN_DECK, r#"Paths.get(path + ".txt")"#)], "without `.txt`"),
@@ -172,11 +187,10 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
             ),
         ],
     );
-    for (marks, full, runs) in [(course.grade(), 90, 13), (course.grade_scheduled(1), 100, 15)] {
-        assert_eq!(
-            marks.of("right").has_full_marks(full).0["runs"].as_array().unwrap().len(),
-            runs
-        );
+    for (marks, full) in [(course.grade(), 90), (course.grade_scheduled(1), 100)] {
+        let runs = marks.of("right").has_full_marks(full).0["runs"].as_array().unwrap();
+        let is_a_trial = |run: &&Value| run["deck"].as_str().unwrap().starts_with("bad input");
+        assert_eq!(runs.iter().filter(is_a_trial).count(), 13);
         marks.of("aside").has_full_marks(full);
         let runs = marks.of("wrong").0["runs"].as_array().unwrap();
         let findings = runs.iter().flat_map(|run| run["findings"].as_array().unwrap());
@@ -198,6 +212,8 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
                 "error bad-input given a whole deck with a word after it, a thread died of \
              NumberFormatException",
                 "warning bad-input given 0 for the number of players, the program stopped and \
+             did not ask again",
+                "warning bad-input given a negative number of players, the program stopped and \
              did not ask again",
                 "warning bad-input given a word for the number of players, the program stopped \
              and did not ask again",

@@ -287,6 +287,7 @@ pub fn why_not_started(execution: &Execution) -> String {
         }
         Some(crash) => format!("it died of {} first", crash.class()),
         None if execution.stop == Stop::Asks => "it went on asking for input".to_owned(),
+        None if execution.stop == Stop::Floods => format!("it {}", execution.stop),
         None => "it stopped first".to_owned(),
     };
     format!("the program never started a game: {why}")

@@ -80,7 +80,9 @@ static IDIOMS: Rewrites = LazyLock::new(|| {
         ("(from|to) (?:_ )?(?:TAKES|GIVES) pile", "$1 pile"),
         ("TAKES pile", "CONTENTS"),
         ("GIVES pile", "not"),
-        (r"(?:((?:from|to) )pile (?::|_|no)|pile) (\d+)", "${1}pile$2"),
+        (r"((?:DRAWS|TAKES|DISCARDS|GIVES)…(?:from|to) )pile (?::|_|no) (\d+)", "${1}pile$2"),
+        (r"(from|to) pile (?:_|no) (\d+) :", "$1 pile$2 :"),
+        (r"pile (\d+)", "pile$1"),
         (r"((?:DRAWS|TAKES)…from|(?:DISCARDS|GIVES)…to) (\d+)", "$1 pile$2"),
         // "from their hand" and "has 4 cards" list no hand, but "cards:" and "starts with" do.
         ("(from|to) (?:_ )?HAND", "$1 _"),

@@ -136,6 +136,7 @@ fn piles() {
             "Deck 2 contains [5, 6]",
             "deck2: 5,6",
             "cards in deck 2: 5 6",
+            "cards in deck number 2: 5 6",
             "deck 2 (2 cards): 5 6",
             "deck 2 final state: 5 6",
             "final contents of deck 2 are 5 6",
@@ -143,6 +144,8 @@ fn piles() {
     );
     let parted = ["deck2 contents: 5 6, 7", "deck2 contents: 5, 6 7", "deck2: 5 6 7, 3 in all"];
     all_read_as("Pile 2 [5, 6, 7]", &parted);
+    all_read_as("Pile ? [5, 6]", &["Final cards left in deck: 5 6", "cards in the deck are 5 6"]);
+    all_read_as("Pile ? [5]", &["cards left in deck: 5"]);
     all_read_as("Pile ? [5, 6]", &["DRAWPILE 5 6", "Draw pile: 5 6", "player 2 deck: 5 6"]);
     all_read_as("Pile 2 []", &["deck 2 is empty", "deck2 contents: (empty)", "deck2 contents: []"]);
 }

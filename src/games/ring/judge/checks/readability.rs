@@ -164,8 +164,8 @@ fn garbled(table: &Table<'_>, facts: &FormatFacts, of_player: bool) -> Option<Un
 /// The line of a hand that shows that turns were taken, in a game of which no move is told.
 fn changed_hand(table: &Table<'_>, player: &Player<'_>) -> Option<u32> {
     let mut hands = player.hands().map(|hand| (hand.line, Vec::from_iter(hand.cards())));
-    let ((_, mut first), (line, second)) = (hands.next()?, hands.next()?);
+    let (_, first) = hands.next()?;
+    let (line, _) = hands.find(|(_, it)| !is_hand(&mut first.clone(), it.iter().copied(), None))?;
     let has_moves = |it: &Player<'_>| it.steps().any(|step| !matches!(step, Step::Hand(..)));
-    let has_played = !is_hand(&mut first, second.into_iter(), None) || hands.next().is_some();
-    (has_played && !table.players.iter().any(has_moves)).then_some(line)
+    (!table.players.iter().any(has_moves)).then_some(line)
 }
