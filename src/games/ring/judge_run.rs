@@ -127,7 +127,9 @@ impl GameRun<'_> {
         let is_alone = found.iter().any(|it| it.check == Check::Threads);
         let follows = match (ending, self.execution.crashes.first()) {
             (Ending::Finished, _) => return Some(fault.into_warning()),
-            (_, Some(crash)) => causes::of_crash(crash, transcript),
+            // A main thread that dies once the game is won may have begun the ending too soon.
+            (_, Some(crash)) => causes::of_crash(crash, transcript)
+                .or((crash.is_main && game.is_decided()).then_some(Cause::CutShort)),
             _ if !game.is_decided() && (ending == Ending::Endless || is_alone) => {
                 causes::of_no_ending(found)
             }

@@ -199,6 +199,52 @@ fn one_mistake_hides_no_other() {
 }
 
 #[test]
+#[ignore = "it grades two programs on three decks"]
+fn an_ending_that_is_written_too_soon_is_one_mistake_however_it_shows() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    for deck in ["dealt-win", "tie"] {
+        course.add_deck(deck, &course.desk.read(format!("sheet/decks/{deck}.txt")));
+    }
+    // A player who takes no turn leaves its pile's file empty.
+    let file = r#"new PrintWriter("deck" + number + "_output.txt")"#;
+    let lists = format!(
+        r#"try (var out = {file}) {{ out.println("deck" + number + " contents: " + left.contents()); }}
+        catch (IOException e) {{ }}
+        right.put(discarded);"#
+    );
+    course.enrol(
+        "each-turn",
+        &[
+            ("Player", "this.hand = hand;", &format!("this.hand = hand; {file}.close();")),
+            ("Player", "right.put(discarded);", &lists),
+            ("Edition", r#""deck" + player + "_output.txt""#, r#""spare.log""#),
+        ],
+    );
+    let waits = "while (table.winner() == 0) Thread.sleep(1);";
+    course.enrol(
+        "crashes",
+        &[
+            ("Crew", "thread.join();", ""),
+            ("CardGame", FINISH, &format!("{FINISH} {waits}")),
+            (
+                "Player",
+                "private boolean won;",
+                "private volatile boolean won; volatile String name;",
+            ),
+            ("Player", "public void run() {", r#"public void run() { name = "begun";"#),
+            ("Player", "log.close();", "log.close(); name.length();"),
+        ],
+    );
+    let marks = course.grade_scheduled(10);
+    for (id, result) in [("each-turn", "no record of"), ("crashes", "NullPointerException")] {
+        assert_eq!(marks.of(id).is_told(result).with("failed"), ["final-pile"], "{id}");
+    }
+}
+
+#[test]
 #[ignore = "it grades three programs"]
 fn an_error_shows_the_line_to_change_and_not_the_logging() {
     if !has_jdk() {

@@ -212,11 +212,9 @@ impl Follower<'_> {
         let note = format!("{} turns on, the {card} has still not gone", limit + 1);
         let help = "does the choice always fall on the same place in the hand? \
                     Discard the oldest unwanted card, or one at random.";
-        let mut finding = Finding::error(Check::Hoarding, message)
+        let finding = Finding::error(Check::Hoarding, message)
             .label(self.player.label_line(discard.line, note))
             .help(help);
-        // A player who gives up what it should collect is collecting something else.
-        finding.follows = self.played.fault(Check::Strategy).map(|it| it.finding.cause());
         match held.draw {
             Some(draw) => finding.label(self.player.label_card(&draw, "it was drawn here")),
             None => finding.note(format!("the {card} was dealt to player {}", self.name)),

@@ -1,7 +1,7 @@
 //! Whether there is a game to judge: the `files` check, and the `format` error for what cannot be
 //! read.
 
-use crate::finding::{Check, Finding};
+use crate::finding::{Cause, Check, Finding};
 use crate::games::ring::judge::play::Play;
 use crate::games::ring::judge::table::{Completeness, Player, Step, Table, is_hand};
 use crate::games::ring::rules::Seat;
@@ -59,7 +59,8 @@ impl Missing {
         Some(match history {
             Some(_) => finding
                 .note("this file is empty")
-                .help("is every file written, flushed and closed, however the game ends?"),
+                .help("is every file written, flushed and closed, however the game ends?")
+                .following(Cause::CutShort),
             None => finding
                 .note("this file is missing")
                 .help("write every file, even for a player who takes no turn"),
