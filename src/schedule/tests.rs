@@ -358,7 +358,10 @@ fn a_thread_is_held_up_at_its_last_use_of_each_thing_that_no_lock_guards() {
     };
     let story = guarded(Story::new().test(1, READ).test(1, READ), 1);
     let story = guarded(story.event(1, SET, WRITE, 6, 1).test(2, READ), 2);
-    let history = story.set(2, CLAIM, WRITE, 1).history;
+    let mut history = story.set(2, CLAIM, WRITE, 1).history;
+    // Nobody could get by while main is alone.
+    let alone = guarded(Story::new(), 0).history.events.split_off(3);
+    history.events.splice(..0, alone);
     let pause = |it: &Window| match it.rule(&history, 1) {
         Rule::Script(delays) => (delays[0].thread, delays[0].site as u16, delays[0].visit),
         rule => panic!("{rule:?}"),

@@ -68,9 +68,10 @@ impl History {
     /// has a window before the last such wait to end, whose wake-up is the likeliest to be lost.
     pub fn windows(&self) -> Vec<Window> {
         let exposed = exposed(self);
+        let start = self.concurrent_events().next().map_or(usize::MAX, |(at, _)| at);
         let mut trails = vec![Trail::default(); self.threads.len()];
         for (at, event) in self.events.iter().enumerate() {
-            trails[event.thread()].follow(at, event, exposed[event.variable()]);
+            trails[event.thread()].follow(at, event, at > start && exposed[event.variable()]);
         }
         let place = |it: &Window| (it.site, it.leads_to_a_wait());
         let last_visits =

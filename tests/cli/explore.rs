@@ -136,7 +136,7 @@ fn the_one_bad_order_is_found_and_replays() {
     let again =
         desk.run(&format!("explore Main.java --json --schedule {schedule}")).exits(1).json();
     assert_eq!(again["findings"][0]["counterexample"], finding["counterexample"]);
-    desk.run("explore Main.java --schedule 10253").exits(2).says("makes 252 runs");
+    desk.run("explore Main.java --schedule 10253").exits(2).says("has 252 searched schedules");
 }
 
 #[test]

@@ -190,7 +190,7 @@ static bool is_scripted(const Thread *it, uint32_t from, uint32_t to, Delay *del
 }
 
 /* The steps of the pause that this visit draws, or 0. */
-static uint32_t draw(const Thread *it) {
+static uint32_t draw_pause(const Thread *it) {
     if (plan.pauses == 0) return 0;
     Chance *chance = &chances[it->site];
     if (chance->pauses == 0 || it->visits[it->site] > chance->visits) return 0;
@@ -200,7 +200,7 @@ static uint32_t draw(const Thread *it) {
 }
 
 static bool is_drawn(Thread *it, Delay *delay) {
-    uint32_t drawn = plan.timing == BEFORE || it->index > 0 ? draw(it) : 0;
+    uint32_t drawn = plan.timing == BEFORE || it->index > 0 ? draw_pause(it) : 0;
     uint32_t amount = plan.timing == BEFORE ? drawn : it->owed_pause;
     bool must_wait = plan.timing == UNLOCKED && it->locks > 0;
     it->owed_pause = must_wait ? MAX(amount, drawn) : drawn;
