@@ -1,6 +1,7 @@
 //! From the files that one game left behind to a [`Run`].
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use super::config::Ring;
@@ -194,8 +195,9 @@ pub fn speaks_of_a_win(console: &str) -> bool {
 pub fn left_a_game(ring: &Ring, execution: &Execution) -> bool {
     let is_a_record = |file: std::path::PathBuf| {
         let name = file.file_name().unwrap_or_default().as_encoded_bytes();
-        let has_words = |bytes: Vec<u8>| bytes.iter().any(|&it| it >= b'A');
-        name.iter().any(u8::is_ascii_digit) && std::fs::read(&file).is_ok_and(has_words)
+        let has_words =
+            |file| BufReader::new(file).bytes().map_while(Result::ok).any(|it| it >= b'A');
+        name.iter().any(u8::is_ascii_digit) && File::open(&file).is_ok_and(has_words)
     };
     files_under(&execution.output).any(is_a_record) || on_console(ring, &execution.stdout).is_some()
 }

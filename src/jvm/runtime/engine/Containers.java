@@ -36,7 +36,6 @@ public final class Containers {
             this.how = how;
             this.site = site;
             safety = Safety.of(collection);
-            size = safety == Safety.PLAIN ? size(collection) : 0;
         }
 
         void begin(Task me, boolean takesLock) {
@@ -130,7 +129,10 @@ public final class Containers {
         boolean isCursor = receiver instanceof Iterator || receiver instanceof Enumeration;
         if (Memory.approach(me, collection, site)) {
             use.begin(me, !isCursor);
-        } else if (!me.history.hasCompany) {
+            return use;
+        }
+        use.size = use.safety == Safety.PLAIN ? size(collection) : 0;
+        if (!me.history.hasCompany) {
             // How main fills its new collections shows how the program is set up.
             me.site = site;
             me.history.mark(me, History.VISITS);
