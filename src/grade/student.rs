@@ -114,7 +114,7 @@ impl<'a> Grader<'a> {
         let (cases, judge) = examination.cases().context("this game has no schedules to replay")?;
         let found = cases.iter().find(|it| it.name == case).cloned();
         let found = found.or_else(|| examination.case(case)).with_context(|| {
-            let names = text::list(cases.iter().map(|it| format!("`{}`", it.name)));
+            let names = text::quoted(cases.iter().map(|it| &it.name));
             format!("the assignment has no deck or case `{case}`; it has {names}")
         })?;
         Ok(self.scheduler.replay(&stage, (&found, schedule), judge, explains)?)

@@ -84,7 +84,7 @@ pub fn total(
     if !entry.disputed.is_empty() {
         let is_a_line = |heading: &String| lines.iter().any(|line| line.name == *heading);
         undecided = if entry.disputed.iter().all(is_a_line) { undecided } else { max_score };
-        let columns = text::list(entry.disputed.iter().map(|it| format!("`{it}`")));
+        let columns = text::quoted(&entry.disputed);
         review.push(format!("the markers disagree on {columns}: settle it in manual.csv"));
     }
     let unmarked = lines.iter().filter(|line| line.awaits_a_person()).map(|line| line.max_score);

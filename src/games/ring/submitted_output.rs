@@ -30,7 +30,7 @@ pub fn judge<'a>(ring: &'a Ring, work: &Path) -> io::Result<StudentResult> {
         found.fixtures.insert(&only.name, stray.clone());
         found.strays.clear();
     }
-    let strays = text::list(found.strays.iter().map(|folder| format!("`{}`", found.name(folder))));
+    let strays = text::quoted(found.strays.iter().map(|folder| found.name(folder)));
     let mut result = StudentResult::default();
     if found.fixtures.is_empty() && found.own.is_empty() {
         let why = "there is no source, and no folder of output files for any deck";

@@ -8,7 +8,7 @@ use ristretto_classfile::ClassFile;
 use ristretto_classfile::attributes::Instruction;
 
 use super::Result;
-use super::emit::{self, Emitter, HOOKS, Rewrite, Spill, TAKES_OBJECT};
+use super::emit::{self, Emitter, HOOKS, Rewrite, Spill, TAKES_OBJECT, TAKES_TWO_OBJECTS};
 use super::index::Index;
 use super::library::MODELS;
 use super::pool::{self, Kind, Member};
@@ -22,16 +22,12 @@ const STAND_INS: &[&str] = &["Threads", "ManagedThread", "Identified", "Monitors
 /// The methods for which `Internals` stands in, with the descriptor that each has there.
 const INTERNALS: &[(&str, &str, &str)] = &[
     ("/Unsafe", "park", "(Ljava/lang/Object;ZJ)V"),
-    ("/Unsafe", "unpark", "(Ljava/lang/Object;Ljava/lang/Object;)V"),
+    ("/Unsafe", "unpark", TAKES_TWO_OBJECTS),
     ("/System", "nanoTime", "()J"),
     ("/JavaLangAccess", "currentCarrierThread", "(Ljava/lang/Object;)Ljava/lang/Thread;"),
     ("/SharedSecrets", "setJavaUtilConcurrentFJPAccess", TAKES_OBJECT),
     ("/ThreadLocalRandom", "eraseThreadLocals", TAKES_OBJECT),
-    (
-        "/ThreadLocalRandom",
-        "setInheritedAccessControlContext",
-        "(Ljava/lang/Object;Ljava/lang/Object;)V",
-    ),
+    ("/ThreadLocalRandom", "setInheritedAccessControlContext", TAKES_TWO_OBJECTS),
 ];
 
 pub fn instrument(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
@@ -44,7 +40,7 @@ pub fn instrument(class: &mut ClassFile<'static>, index: &Index) -> Result<()> {
         if ["setException", "completeThrowable"].contains(&method.member.name.as_str()) {
             // Only a plain future has one way to give its exception out.
             let future = if is_a_task { Instruction::Aload_0 } else { Instruction::Aconst_null };
-            let kept = emitter.call(BORROWED, "kept", "(Ljava/lang/Object;Ljava/lang/Object;)V")?;
+            let kept = emitter.call(BORROWED, "kept", TAKES_TWO_OBJECTS)?;
             prologue.extend([future, Instruction::Aload_1, kept]);
         }
         if is_a_task && ["report", "exceptionNow"].contains(&method.member.name.as_str()) {

@@ -3,7 +3,7 @@
 use ristretto_classfile::attributes::Instruction;
 
 use super::Result;
-use super::emit::{HOOKS, Spill, TAKES_OBJECT};
+use super::emit::{HOOKS, Spill, TAKES_OBJECT, TAKES_TWO_OBJECTS};
 use super::index::Treatment;
 use super::library::{self, MODELS, Span, Use};
 use super::loops;
@@ -15,7 +15,6 @@ use super::splice::Patch;
 const CALLS: &str = "cardring/engine/Calls";
 const CONTAINERS: &str = "cardring/engine/Containers";
 const HANDLES: &str = "cardring/engine/Handles";
-const TAKES_TWO_OBJECTS: &str = "(Ljava/lang/Object;Ljava/lang/Object;)V";
 
 /// A call whose arguments have been moved into spare locals, with its receiver left on the stack.
 struct Call<'a> {

@@ -11,6 +11,7 @@ use super::{Error, Result};
 
 pub const HOOKS: &str = "cardring/engine/Hooks";
 pub const TAKES_OBJECT: &str = "(Ljava/lang/Object;)V";
+pub const TAKES_TWO_OBJECTS: &str = "(Ljava/lang/Object;Ljava/lang/Object;)V";
 
 /// The most that a hook's arguments add to the stack.
 const HOOK_STACK: u16 = 8;

@@ -56,8 +56,7 @@ fn one_mistake_costs_one_check() {
         return;
     }
     let course = Course::new("standard");
-    course.add_deck("tie", &course.desk.read("sheet/decks/tie.txt"));
-    course.add_deck("rigged-1", &course.desk.read("sheet/decks/rigged-1.txt"));
+    course.use_decks(&["tie", "rigged-1"]);
     let backwards = "return (number + piles.size() - 2) % piles.size() + 1;";
     let mistakes: [(&str, Change); 3] = [
         ("ring", ("Table", "return number % piles.size() + 1;", backwards)),
@@ -86,7 +85,7 @@ fn a_game_that_never_gets_going_is_named_for_what_stopped_it() {
         return;
     }
     let course = Course::new("rigged-1");
-    course.add_deck("standard", &course.desk.read("sheet/decks/standard.txt"));
+    course.use_decks(&["standard"]);
     course.enrol("refuses", &[("Edition", "players < 1", "players < 4")]);
     let four =
         "deck = new ArrayList<>(deck); while (deck.size() < 32) deck.add(99); int count = 4;";

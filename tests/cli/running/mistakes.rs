@@ -92,9 +92,7 @@ fn each_mistake_in_each_correct_program_costs_exactly_one_check() {
         return;
     }
     let course = Course::new("standard");
-    for deck in ["hostage-1", "dealt-win-other"] {
-        course.add_deck(deck, &course.desk.read(format!("sheet/decks/{deck}.txt")));
-    }
+    course.use_decks(&["hostage-1", "dealt-win-other"]);
     let all = || STYLES.iter().flat_map(|style| MISTAKES.map(|mistake| (style, mistake)));
     for (style, (check, _, changes)) in all() {
         course.enrol_from_gallery(&format!("{style}-{check}"), style, changes);
@@ -158,9 +156,7 @@ fn one_mistake_hides_no_other() {
         return;
     }
     let course = Course::new("standard");
-    for deck in ["dealt-win", "tie"] {
-        course.add_deck(deck, &course.desk.read(format!("sheet/decks/{deck}.txt")));
-    }
+    course.use_decks(&["dealt-win", "tie"]);
     // Only a player who has had to wait leaves out a discard, so the race has always struck first.
     let waited = ("Pile", "wait(1);", "waited = true; wait(1);");
     let field = ("Pile", "private volatile", "boolean waited; private volatile");
@@ -205,9 +201,7 @@ fn an_ending_that_is_written_too_soon_is_one_mistake_however_it_shows() {
         return;
     }
     let course = Course::new("standard");
-    for deck in ["dealt-win", "tie"] {
-        course.add_deck(deck, &course.desk.read(format!("sheet/decks/{deck}.txt")));
-    }
+    course.use_decks(&["dealt-win", "tie"]);
     // A player who takes no turn leaves its pile's file empty.
     let file = r#"new PrintWriter("deck" + number + "_output.txt")"#;
     let lists = format!(

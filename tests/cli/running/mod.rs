@@ -58,7 +58,14 @@ impl Course {
 
     fn add_deck(&self, name: &str, cards: &str) {
         self.desk.write(format!("sheet/decks/{name}.txt"), cards);
-        self.set("\n[[deck]]", &format!("\n[[deck]]\nname = '{name}'\n\n[[deck]]"));
+        self.use_decks(&[name]);
+    }
+
+    /// Lists decks whose files the assignment has, each before all the rest.
+    fn use_decks(&self, names: &[&str]) {
+        for name in names {
+            self.set("\n[[deck]]", &format!("\n[[deck]]\nname = '{name}'\n\n[[deck]]"));
+        }
     }
 
     /// The files of the gallery's correct solution, with `changes`.

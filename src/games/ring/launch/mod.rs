@@ -153,7 +153,7 @@ impl<'a> LaunchMode<'a> {
     /// been played or judged in place of ours.
     pub fn withheld(&self) -> Option<String> {
         let files = self.program.data_files.iter().filter(|file| is_of_a_game(self.ring, file));
-        let files = crate::util::text::list(files.map(|file| format!("`{}`", file.path.display())));
+        let files = crate::util::text::quoted(files.map(|file| file.path.display()));
         (!files.is_empty()).then(|| {
             format!(
                 "{files} came with the work; what looks like a deck or an old game is not given \
