@@ -19,15 +19,6 @@ pub enum DeckCommand {
     Inspect(Inspect),
 }
 
-impl DeckCommand {
-    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        match self {
-            Self::New(command) => command.run(out),
-            Self::Inspect(command) => command.run(out),
-        }
-    }
-}
-
 /// Print a new deck, on which every correct program is proved to finish
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cardring deck new --kind rigged --seed 3 > rigged-3.txt")]
@@ -46,7 +37,7 @@ pub struct New {
 }
 
 impl New {
-    fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let recipe = Recipe { kind: self.kind, seed: self.seed, players: self.players };
         let deck =
             recipe.make(&self.assignment.open()?.ring()?.rules).map_err(anyhow::Error::msg)?;
@@ -69,41 +60,31 @@ pub struct Inspect {
 }
 
 impl Inspect {
-    fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let assignment = self.assignment.open()?;
         let rules = &assignment.ring()?.rules;
         let deck = Deck::load(&self.file, rules)?;
         let kind = DeckKind::of(&deck, rules).map_or("other".to_owned(), |kind| kind.to_string());
         let analysis = analysis::inspect(&deck, rules);
         if self.json {
-            write_json(out, &deck, &kind, &analysis)?;
+            let numbers =
+                |seats: &BTreeSet<Seat>| Vec::from_iter(seats.iter().map(|it| it.number()));
+            let document = json!({
+                "schema": 1,
+                "kind": kind,
+                "players": deck.players(),
+                "ends": analysis.ends,
+                "why": analysis.why,
+                "winners": numbers(&analysis.winners),
+                "undecided": numbers(&analysis.undecided),
+                "trap": analysis.trap,
+            });
+            writeln!(out, "{document}")?;
         } else {
             write_text(out, &deck, &kind, &analysis)?;
         }
         Ok(Exit::Clean)
     }
-}
-
-fn write_json(
-    out: &mut impl Write,
-    deck: &Deck,
-    kind: &str,
-    analysis: &Analysis,
-) -> std::io::Result<()> {
-    let numbers =
-        |seats: &BTreeSet<Seat>| seats.iter().map(|seat| seat.number()).collect::<Vec<_>>();
-    let trap = analysis.trap.as_ref().map(|it| json!({"discards": it.discards, "hands": it.hands}));
-    let document = json!({
-        "schema": 1,
-        "kind": kind,
-        "players": deck.players(),
-        "ends": analysis.ends,
-        "why": analysis.why,
-        "winners": numbers(&analysis.winners),
-        "undecided": numbers(&analysis.undecided),
-        "trap": trap,
-    });
-    writeln!(out, "{document}")
 }
 
 fn write_text(

@@ -54,7 +54,7 @@ impl Fixtures {
 
     fn run_one(&self, out: &mut impl Write, name: &Path) -> anyhow::Result<bool> {
         let snapshots = SnapshotDir::find(name)?;
-        let update = self.update && snapshots.dir().is_some();
+        let update = self.update && snapshots.dir.is_some();
         let name = printable(&name.to_string_lossy()).into_owned();
         let remedy = format!("`cardring fixtures -a {} --update`", shell_word(&name));
 
@@ -112,7 +112,7 @@ impl Fixtures {
                  to date, put the lines `{begin}` and `{end}` in it."
             )?;
         }
-        self.tell(out, &differences, update.then_some(&snapshots))?;
+        self.tell(out, &differences, snapshots.dir.as_deref().filter(|_| update))?;
         for warning in &today.warnings {
             writeln!(out, "{YELLOW}warning{YELLOW:#}: {warning}")?;
         }
@@ -120,7 +120,7 @@ impl Fixtures {
             writeln!(out, "{RED}error{RED:#}: {}", printable_lines(fault))?;
         }
 
-        let place = snapshots.dir().map_or("the binary".into(), Path::to_string_lossy);
+        let place = snapshots.dir.as_deref().map_or("the binary".into(), Path::to_string_lossy);
         let (place, changes) = (printable(&place), count(differences.len(), "snapshot"));
         if !today.faults.is_empty() {
             let errors = count(today.faults.len(), "error");
@@ -157,7 +157,7 @@ impl Fixtures {
         &self,
         out: &mut impl Write,
         differences: &[Difference<'_>],
-        update: Option<&SnapshotDir>,
+        update: Option<&Path>,
     ) -> anyhow::Result<()> {
         let mut diffs = 0;
         for &Difference { name, old, new } in differences {
@@ -170,8 +170,8 @@ impl Fixtures {
                 _ if is_shown => ("changed", "rewrote", String::new()),
                 _ => ("changed", "rewrote", format!(" {DIM}(--full shows how){DIM:#}")),
             };
-            if let Some(snapshots) = update {
-                snapshots.put(name, new.map(String::as_str))?;
+            if let Some(dir) = update {
+                fixtures::put_snapshot(dir, name, new)?;
                 let size = new.map(|new| size_of_diff(old.map_or("", String::as_str), new));
                 writeln!(out, "{GREEN}{deed:<8}{GREEN:#} {file}{}", size.unwrap_or_default())?;
             } else {

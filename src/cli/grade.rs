@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread;
 
 use anyhow::{Context, ensure};
 
@@ -99,7 +98,7 @@ impl Grade {
         };
         let options = Options {
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            jobs: self.jobs.unwrap_or_else(default_jobs),
+            jobs: self.jobs.unwrap_or(Options::default().jobs),
             fresh: self.fresh,
             single: self.single,
             memory: self.memory.map(|mb| u64::from(mb) << 20),
@@ -110,7 +109,7 @@ impl Grade {
             self.refuse_unconfined(&assignment, &class)?;
             warn_of_doubtful_settings(&assignment, &class);
         }
-        entries.assign(&Vec::from_iter(class.students().iter().map(|it| it.identity.clone())))?;
+        entries.assign(&Vec::from_iter(class.students.iter().map(|it| it.identity.clone())))?;
         let store = Store::create(&dir, self.fresh)?;
         sandbox::keep_private(&[&self.path, &dir]);
         if !assignment.folder.is_built_in() {
@@ -152,18 +151,13 @@ impl Grade {
         ensure!(
             here.guard_the_course()
                 || self.accept_unconfined
-                || !class.students().iter().any(|student| may_run(assignment, class, student)),
+                || !class.students.iter().any(|student| may_run(assignment, class, student)),
             "this machine cannot keep a student's program from the class, the assignment and the \
              marks:\n  {}\nGrade on Linux 5.13 or later, or add --accept-unconfined",
             here.missing().join("\n  ")
         );
         Ok(())
     }
-}
-
-/// Workers spend much of their time waiting on students' sleeps, so one more keeps the cores busy.
-pub(super) fn default_jobs() -> NonZeroUsize {
-    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).saturating_add(1)
 }
 
 /// Every program would be stopped on a deck that needs more threads than a run may have.
@@ -196,13 +190,8 @@ fn warn_of_doubtful_settings(assignment: &Assignment, class: &Class) {
             ));
         }
     }
-    for id in assignment
-        .launch
-        .students
-        .keys()
-        .map(String::as_str)
-        .filter(|&id| class.students().iter().all(|student| student.identity.id != id))
-    {
+    let is_absent = |id: &&String| class.students.iter().all(|it| it.identity.id != **id);
+    for id in assignment.launch.students.keys().filter(is_absent) {
         warn(format!("the assignment has launch settings for `{id}`, who is not in the class"));
     }
 }

@@ -25,6 +25,8 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
+use self::deck::DeckCommand;
+use self::wing::WingCommand;
 use crate::assignment::Assignment;
 use crate::util::text::{InputError, printable_lines};
 
@@ -48,9 +50,9 @@ enum Command {
     Play(play::Play),
     Fixtures(fixtures::Fixtures),
     #[command(subcommand)]
-    Deck(deck::DeckCommand),
+    Deck(DeckCommand),
     #[command(subcommand)]
-    Wing(wing::WingCommand),
+    Wing(WingCommand),
     #[command(subcommand)]
     Export(export::Export),
     Completions(completions::Completions),
@@ -70,8 +72,11 @@ impl Command {
             Self::Replay(command) => command.run(out),
             Self::Play(command) => command.run(out),
             Self::Fixtures(command) => command.run(out),
-            Self::Deck(command) => command.run(out),
-            Self::Wing(command) => command.run(out),
+            Self::Deck(DeckCommand::New(command)) => command.run(out),
+            Self::Deck(DeckCommand::Inspect(command)) => command.run(out),
+            Self::Wing(WingCommand::Play(command)) => command.run(out),
+            Self::Wing(WingCommand::Show(command)) => command.run(out),
+            Self::Wing(WingCommand::Solve(command)) => command.run(out),
         }
     }
 }

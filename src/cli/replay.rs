@@ -76,7 +76,7 @@ impl Replay {
             Err(_) => self.own_work()?,
         };
         let class = Class::single(&work, &[assignment.folder.path()])?;
-        let student = class.students().first().context("there is no work")?;
+        let student = &class.students[0];
         let (id, work) = (id.as_ref().unwrap_or(&student.identity.id), class.unpack(student)?);
         let schedule = (self.deck.as_str(), Schedule(self.schedule));
         let mut replay =

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
+use itertools::Itertools;
 use serde::Serialize;
 
 use self::judge::Explorer;
@@ -92,7 +93,7 @@ pub struct Discovery {
 
 pub fn explore(request: &Request<'_>) -> anyhow::Result<Exploration> {
     let class = Class::single(request.path, &[])?;
-    let work = class.unpack(class.students().first().context("there is no work")?)?;
+    let work = class.unpack(&class.students[0])?;
     let tests = request.own_tests(work.path())?;
     let launch = Launch { harness: tests.harness(None), ..Launch::of_java(request.main) };
     let folder = Folder::OnDisk(request.path.into());
@@ -234,18 +235,14 @@ fn conclude(runs: &[Run], checks: &[Check], mut notes: Vec<String>) -> Explorati
     let has_error = fold.mistakes.iter().any(|it| matches!(it.charge, Charge::Under(_)));
     let goes_on =
         |run: &Run| run.ending == Some(Ending::Endless) && run.outcomes.passes(Check::Finishes);
-    let mut undecided =
-        Vec::from_iter(checks.iter().filter_map(|&check| match fold.conclusion(check) {
-            Conclusion::Untested
-                if has_error || fold.conclusion(Check::Finishes).doubt().is_some() =>
-            {
-                None
-            }
-            Conclusion::Untested if runs.iter().any(goes_on) => Some(NO_THREAD_YET.to_owned()),
-            Conclusion::Untested => Some(NO_THREAD.to_owned()),
-            conclusion => conclusion.doubt().map(str::to_owned),
-        }));
-    undecided.dedup();
+    let is_explained = has_error || fold.conclusion(Check::Finishes).doubt().is_some();
+    let doubt = |&check| match fold.conclusion(check) {
+        Conclusion::Untested if is_explained => None,
+        Conclusion::Untested if runs.iter().any(goes_on) => Some(NO_THREAD_YET.to_owned()),
+        Conclusion::Untested => Some(NO_THREAD.to_owned()),
+        conclusion => conclusion.doubt().map(str::to_owned),
+    };
+    let undecided = checks.iter().filter_map(doubt).dedup().collect_vec();
     if let going @ 1.. = runs.iter().filter(|it| goes_on(it)).count() {
         let schedules = count(going, "schedule");
         notes.push(format!("in {schedules} it was still making progress when it was stopped"));

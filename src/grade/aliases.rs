@@ -58,7 +58,7 @@ impl Memo {
                         && upload(was).is_some_and(|it| upload(&new.identity) == Some(it))
                 }
             };
-            if let [new] = Vec::from_iter(class.students().iter().filter(is_the_same))[..] {
+            if let [new] = Vec::from_iter(class.students.iter().filter(is_the_same))[..] {
                 self.rename(was, &new.identity.id);
             }
         }

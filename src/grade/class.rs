@@ -29,6 +29,14 @@ pub struct Options {
     pub memory: Option<u64>,
 }
 
+impl Default for Options {
+    fn default() -> Self {
+        // Workers spend much of their time waiting on students' sleeps, so one more keeps the cores busy.
+        let jobs = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).saturating_add(1);
+        Self { shard: Shard::WHOLE, jobs, fresh: false, single: false, memory: None }
+    }
+}
+
 /// Grades each student whose work or assignment has changed since `store` last saw them.
 /// `done` is told each student's id, and whether their stored result was kept.
 pub fn grade_class(
@@ -40,19 +48,13 @@ pub fn grade_class(
 ) -> Result<(), InputError> {
     let students: Vec<&Student> = options.shard.students(class).collect();
     let fingerprint = assignment.fingerprint()?;
-    let ids = students.iter().map(|student| student.identity.id.clone()).collect();
-    let jdk = Jdk::find().ok();
-    let newer_jdk = jdk.as_ref().and_then(Jdk::newer).map(|jdk| jdk.version());
-    let jdk = jdk.map(|jdk| jdk.version());
-    let mut header = Header::new(assignment, fingerprint.of_class(), options.shard, ids);
-    (header.entries, header.single, header.jdk) =
-        (class.entries().to_vec(), Some(options.single), jdk);
-    header.downloaded = class.downloaded();
+    let mut header = Header::new(assignment, fingerprint.of_class(), class, options);
+    let newer_jdk = Jdk::find().ok().and_then(|jdk| Some(jdk.newer()?.version()));
     let before = store.header().ok();
     store.save_header(&header)?;
     store.keep_assignment(assignment)?;
 
-    let is_confined = header.protections.guard_the_course();
+    let (jdk, is_confined) = (header.jdk, header.protections.guard_the_course());
     // A C compiler's real name has its release, as in `gcc-12`.
     let cc = find_on_path("cc").and_then(|it| it.canonicalize().ok());
     let setting = format!("{} {jdk:?} {newer_jdk:?} {cc:?} {is_confined}", env!("CARDRING_BUILD"));
@@ -104,12 +106,11 @@ struct Job<'a> {
 impl Job<'_> {
     /// Whether the stored result was kept.
     fn grade(&self, student: &Student) -> Result<bool, InputError> {
+        let id = &student.identity.id;
         let work = self.class.fingerprint(student).ok();
         let hindrances = screening::doubts(self.assignment, self.class, student);
         let setting = self.setting.clone() + &hindrances.concat();
-        let key = work.map(|work| {
-            self.fingerprint.of_student(&student.identity.id, &[&work, setting.as_bytes()])
-        });
+        let key = work.map(|work| self.fingerprint.of_student(id, &[&work, setting.as_bytes()]));
         let doubts = [student.doubts.clone(), hindrances].concat();
         let record_of = |result| {
             let mut record = Record::new(student.identity.clone(), key.clone(), result);
@@ -122,21 +123,21 @@ impl Job<'_> {
                 && record.key == key
                 && record.result.status != Status::GraderError
         };
-        if let Some(record) = self.store.record(&student.identity.id).ok().filter(still_holds) {
+        if let Some(record) = self.store.record(id).ok().filter(still_holds) {
             if (&record.student, &record.doubts) != (&student.identity, &doubts) {
                 self.store.save_record(&record_of(record.result))?;
             }
             return Ok(true);
         }
         // The old result goes first, so that no kill can leave it beside what the new one keeps.
-        let keep = self.store.kept(&student.identity.id);
-        self.store.forget(&student.identity.id);
+        let keep = self.store.kept(id);
+        self.store.forget(id);
         let _ = fs::remove_dir_all(&keep);
         let graded =
             panic::catch_unwind(AssertUnwindSafe(|| self.grader.grade(self.class, student, &keep)));
         let mut result = graded.unwrap_or_else(|_| {
             self.grader.failed(
-                &student.identity.id,
+                id,
                 Status::GraderError,
                 "cardring failed on this work; please report that",
             )

@@ -18,7 +18,7 @@ impl Shard {
     pub const WHOLE: Self = Self { part: 1, of: 1 };
 
     pub fn students(self, class: &Class) -> impl Iterator<Item = &Student> {
-        class.students().iter().skip(self.part - 1).step_by(self.of)
+        class.students.iter().skip(self.part - 1).step_by(self.of)
     }
 }
 

@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::handed_in::HandedIn;
 use super::memo::Memo;
 use super::shard::Shard;
-use super::{migrate, out_folder};
+use super::{Options, migrate, out_folder};
 use crate::assignment::{Assignment, Scheme};
 use crate::finding::StudentResult;
+use crate::jvm::Jdk;
 use crate::sandbox::Protections;
-use crate::submission::{Entry, Fate, Identity};
+use crate::submission::{Class, Entry, Fate, Identity};
 use crate::util::disk::{self, AtomicFile};
 use crate::util::text::{self, InputError};
 
@@ -57,11 +58,12 @@ pub struct Header {
 }
 
 impl Header {
+    /// For a grading that is about to begin.
     pub fn new(
         assignment: &Assignment,
         fingerprint: String,
-        shard: Shard,
-        students: Vec<String>,
+        class: &Class,
+        options: Options,
     ) -> Self {
         Self {
             format: FORMAT,
@@ -69,13 +71,13 @@ impl Header {
             scheme: assignment.scheme(),
             fingerprint,
             schedules: assignment.schedules.count,
-            shard,
+            shard: options.shard,
             protections: Protections::here(),
-            students,
-            entries: Vec::new(),
-            single: None,
-            jdk: None,
-            downloaded: None,
+            students: options.shard.students(class).map(|it| it.identity.id.clone()).collect(),
+            entries: class.entries.clone(),
+            single: Some(options.single),
+            jdk: Jdk::find().ok().map(|jdk| jdk.version()),
+            downloaded: class.downloaded(),
             unfinished: true,
             is_outdated: false,
         }
@@ -366,14 +368,7 @@ fn load<T: DeserializeOwned>(path: &Path) -> Result<T, InputError> {
 
 fn load_record(path: &Path) -> Result<Record, InputError> {
     let migrated = |Record { format, student, key, work, doubts, result }| {
-        Ok(Record {
-            format: FORMAT,
-            student,
-            key,
-            work,
-            doubts,
-            result: migrate::result(result, format)?,
-        })
+        Ok(Record { work, doubts, ..Record::new(student, key, migrate::result(result, format)?) })
     };
     let record = match read(path)? {
         (bytes, Some(FORMAT)) => serde_json::from_slice(&bytes),
@@ -389,12 +384,12 @@ fn read(path: &Path) -> Result<(Vec<u8>, Option<u32>), InputError> {
     struct Version {
         format: u32,
     }
-    let error = |cause: String| InputError::of(path.display(), cause);
-    let bytes = fs::read(path).map_err(|why| error(format!("cannot be read: {why}")))?;
+    let bytes = fs::read(path).map_err(|error| disk::unreadable(path, &error))?;
     match serde_json::from_slice(&bytes).map(|it: Version| it.format).ok() {
-        Some(it) if it > FORMAT => {
-            Err(error(format!("has format {it}, which needs a newer cardring")))
-        }
+        Some(it) if it > FORMAT => Err(InputError::of(
+            path.display(),
+            format!("has format {it}, which needs a newer cardring"),
+        )),
         format => Ok((bytes, format)),
     }
 }

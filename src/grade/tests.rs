@@ -39,7 +39,7 @@ fn a_hundred_failing_schedules_replay_just_as_they_were_graded() {
         for name in names {
             let work = gallery::write(folder.path(), edition, name).unwrap();
             let class = Class::single(&work, &[]).unwrap();
-            let result = grader.grade(&class, &class.students()[0], &folder.path().join("kept"));
+            let result = grader.grade(&class, &class.students[0], &folder.path().join("kept"));
             let shows_it = |run: &Run| {
                 run.outcomes.findings().iter().any(|it| it.check.name() == races[name].check)
             };

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::{io, slice};
 
+use itertools::Itertools;
+
 use super::scenario::Scenario;
 use super::subject::Subject;
 use super::{MARK, Terms, full_name, retold};
@@ -125,13 +127,8 @@ impl<'a> Tester<'a> {
         let Some(stage) = self.prober.stage else { return Ok(Scheduled::default()) };
         let mut all =
             self.prober.scheduler.examine(stage, slice::from_ref(&self.case(scenario)), self)?;
-        let unscheduled = |why| {
-            Run::not_made(
-                [Check::Linearizable],
-                format!("the class cannot be scheduled, because {why}"),
-            )
-        };
-        all.runs.extend(all.unsupported.take().map(unscheduled));
+        let why = all.unsupported.take().map(unscheduled);
+        all.runs.extend(why.map(|why| Run::not_made([Check::Linearizable], why)));
         Ok(all)
     }
 
@@ -143,8 +140,7 @@ impl<'a> Tester<'a> {
     ) -> Result<Execution, Hindrance> {
         let stage = self.prober.stage.ok_or("only scheduled runs can show this".to_owned())?;
         let execution = stage.try_briefly(&Input::test(arguments, Vec::new()), plan)?;
-        let execution =
-            execution.map_err(|why| format!("the class cannot be scheduled, because {why}"))?;
+        let execution = execution.map_err(unscheduled)?;
         if let Some(crash) = execution.crashes.iter().find(|it| it.is_main) {
             let (class, message) =
                 (&self.subject.class, crash.message.as_deref().unwrap_or_default());
@@ -191,9 +187,7 @@ impl<'a> Tester<'a> {
         if is_linearizable(made, |order| self.serial(scenario, order, 0))? {
             return Ok(None);
         }
-        let mut by_return = Vec::from_iter(made);
-        by_return.sort_by_key(|it| it.ended());
-        let order = Vec::from_iter(by_return.iter().map(|it| it.call));
+        let order = made.iter().sorted_by_key(|it| it.ended()).map(|it| it.call).collect_vec();
         let serial = self.serial(scenario, &order, 0)?;
         let difference = |run: &[Operation]| {
             serial.iter().find(|it| {
@@ -209,18 +203,16 @@ impl<'a> Tester<'a> {
             }
         }
         let class = &self.subject.class;
-        let (message, whose) = match self.subject.model {
+        let (whose, gives) = if self.subject.model.is_some() {
+            ("should", "should give")
+        } else {
+            ("would", "gives")
+        };
+        let message = match self.subject.model {
             Some(_) if scenario.threads() == 0 => {
-                (format!("`{class}` gives other results than it should"), "should")
+                format!("`{class}` gives other results than it should")
             }
-            Some(_) => (
-                format!("no order of these calls, one at a time, should give what `{class}` gave"),
-                "should",
-            ),
-            None => (
-                format!("no order of these calls, one at a time, gives what `{class}` gave"),
-                "would",
-            ),
+            _ => format!("no order of these calls, one at a time, {gives} what `{class}` gave"),
         };
         let instead = difference(made).map(|it| {
             let result = it.result().unwrap_or("waits");
@@ -312,6 +304,10 @@ pub(super) fn operations(execution: &Execution) -> Vec<Operation> {
         it.end.iter_mut().for_each(|(at, _)| *at *= 2);
     }
     made
+}
+
+fn unscheduled(why: impl std::fmt::Display) -> String {
+    format!("the class cannot be scheduled, because {why}")
 }
 
 fn fails(tried: &Scheduled, check: Check) -> bool {

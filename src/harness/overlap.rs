@@ -6,7 +6,7 @@
 use super::linearizable::{Hindrance, Tester, operations};
 use super::scenario::Scenario;
 use crate::finding::{Check, Ending, Finding, Outcomes, Run};
-use crate::schedule::{Plan, Rule};
+use crate::schedule::{Operation, Plan, Rule};
 
 /// A call with more steps than this is held up only at its first ones.
 const MAX_HOLDS: usize = 200;
@@ -34,15 +34,13 @@ impl Tester<'_> {
             self.probe(self.case(scenario).input.arguments, &Plan::new(0, Rule::Script(delays)))
         };
         let plain = run(Vec::new())?;
-        let returned = operations(&plain)
-            .into_iter()
-            .filter(|it| it.result().is_some_and(|it| it.starts_with("returns")));
+        let made = operations(&plain);
+        let returned =
+            made.iter().filter_map(Operation::result).filter(|it| it.starts_with("returns"));
         if returned.count() < scenario.calls().count() {
             let message = format!("`{first}` and `{second}` do not both return");
-            return Ok(Some(
-                Finding::error(Check::Overlap, message)
-                    .note(scenario.table(&self.subject.class, &operations(&plain))),
-            ));
+            let table = scenario.table(&self.subject.class, &made);
+            return Ok(Some(Finding::error(Check::Overlap, message).note(table)));
         }
         let mut proof = None;
         for hold in plain.threading.iter().flat_map(|it| it.holds(1)).take(MAX_HOLDS) {

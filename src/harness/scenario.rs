@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use crate::schedule::Operation;
@@ -32,7 +33,7 @@ impl FromStr for Calls {
             ));
         }
         let call = |it: regex_lite::Captures<'_>| {
-            format!("{}({})", &it[1], Vec::from_iter(it[2].split(',').map(str::trim)).join(", "))
+            format!("{}({})", &it[1], it[2].split(',').map(str::trim).join(", "))
         };
         Ok(Self(CALL.captures_iter(text).map(call).collect()))
     }
@@ -123,17 +124,17 @@ impl Scenario {
         let titles = ('A'..).take(self.threads()).map(|name| format!("thread {name}"));
         let titles = Vec::from_iter(["main thread".to_owned()].into_iter().chain(titles));
         let row = |cell: &dyn Fn(usize) -> String| {
-            let padded = titles.iter().enumerate().map(|(column, title)| {
+            let mut padded = titles.iter().enumerate().map(|(column, title)| {
                 let cells = moments.iter().filter(|it| it.1 == column).map(|it| &it.2);
                 let width = cells.chain([title]).map(|it| it.chars().count()).max().unwrap_or(0);
                 format!("{:width$}", cell(column))
             });
-            Vec::from_iter(padded).join(" | ").trim_end().to_owned()
+            padded.join(" | ").trim_end().to_owned()
         };
         let rows = moments.iter().map(|(_, thread, text)| {
             row(&|column| if column == *thread { text.clone() } else { String::new() })
         });
-        Vec::from_iter([row(&|column| titles[column].clone())].into_iter().chain(rows)).join("\n")
+        [row(&|column| titles[column].clone())].into_iter().chain(rows).join("\n")
     }
 }
 
@@ -165,12 +166,10 @@ impl FromStr for Scenario {
 
 impl Display for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let first = Vec::from_iter(self.new.iter().chain(&self.parts[0]).map(String::as_str));
-        let threads = Vec::from_iter(self.parts[1..=self.threads()].iter().map(|it| it.join(" ")));
-        let mut sections =
-            vec![first.join(" "), threads.join(" | "), self.parts[self.threads() + 1].join(" ")];
-        sections.retain(|it| !it.is_empty());
-        f.write_str(&sections.join("; "))
+        let first = self.new.iter().chain(&self.parts[0]).join(" ");
+        let threads = self.parts[1..=self.threads()].iter().map(|it| it.join(" ")).join(" | ");
+        let sections = [first, threads, self.parts[self.threads() + 1].join(" ")];
+        f.write_str(&sections.iter().filter(|it| !it.is_empty()).join("; "))
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
+use itertools::{Itertools, iproduct};
+
 use super::MARK;
 use super::linearizable::{Hindrance, Tester};
 use super::scenario::{Calls, Scenario};
@@ -92,13 +94,9 @@ impl Tester<'_> {
 
     /// Scenarios from small to large, the same each time. Methods that are left out are noted.
     pub(super) fn scenarios(&self, notes: &mut Vec<String>) -> Result<Vec<Scenario>, Hindrance> {
-        let mut offered: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for call in &self.subject.calls {
-            offered
-                .entry(call.split('(').next().unwrap_or(call).to_owned())
-                .or_default()
-                .push(call.clone());
-        }
+        let method = |call: &String| call.split('(').next().unwrap_or(call).to_owned();
+        let mut offered =
+            BTreeMap::from_iter(self.subject.calls.iter().cloned().into_group_map_by(method));
         if offered.is_empty() {
             let mut left_out = BTreeSet::new();
             for (name, values) in self.members()?.into_iter().filter(|(name, _)| name != "new") {
@@ -114,11 +112,8 @@ impl Tester<'_> {
             );
         }
         if offered.is_empty() {
-            return Err(format!(
-                "`{}` has no method of its own that can be called",
-                self.subject.class
-            )
-            .into());
+            let class = &self.subject.class;
+            return Err(format!("`{class}` has no method of its own that can be called").into());
         }
         let mut kinds = Vec::new();
         for new in self.constructions()? {
@@ -152,11 +147,8 @@ impl Tester<'_> {
         let listing = self.probe(arguments, &Plan::new(0, Rule::PLAIN))?.stdout;
         let member = |line: &str| {
             let mut fields = line.strip_prefix(MARK)?.split('\t');
-            let name = fields.next()?.to_owned();
-            Some((
-                name,
-                fields.map(|it| it.split_whitespace().map(str::to_owned).collect()).collect(),
-            ))
+            let values = |field: &str| field.split_whitespace().map(str::to_owned).collect();
+            Some((fields.next()?.to_owned(), fields.map(values).collect()))
         };
         Ok(listing.lines().filter_map(member).collect())
     }
@@ -201,13 +193,10 @@ impl Tester<'_> {
 /// The calls with every mix of these values. Those whose first two arguments differ come first, and
 /// then those with no 0, since moving nothing, or from a place to itself, shows little.
 fn calls_of(name: &str, values: &[Vec<String>]) -> Vec<String> {
-    let mut lists: Vec<Vec<&str>> = vec![Vec::new()];
-    for values in values {
-        let longer = values
-            .iter()
-            .flat_map(|value| lists.iter().map(|it| [it, &[value.as_str()][..]].concat()));
-        lists = longer.take(MAX_TRIED).collect();
-    }
+    // The first argument is the one to change fastest.
+    let mixes = values.iter().rev().multi_cartesian_product().take(MAX_TRIED);
+    let mut lists =
+        mixes.map(|it| it.into_iter().rev().map(String::as_str).collect_vec()).collect_vec();
     lists.sort_by_key(|it| {
         (it.len() > 1 && it[0] == it[1], it.iter().filter(|&&it| it == "0").count(), it.clone())
     });
@@ -256,14 +245,12 @@ fn parts(
 /// The scenarios in which two threads wait, and a third makes a call twice that may wake them. A
 /// wake-up that goes to the wrong thread shows in no smaller one.
 fn crowds(methods: &[Method], new: &str) -> Vec<Scenario> {
-    let mut crowds = Vec::new();
-    for waiter in methods.iter().filter(|it| !it.is_prompt && it.returns_alone) {
-        for waker in methods.iter().filter(|it| it.is_prompt).flat_map(|it| it.calls.iter().take(2))
-        {
-            let waits = |nth: usize| vec![waiter.calls[nth % waiter.calls.len()].clone()];
-            let parts = vec![Vec::new(), waits(0), waits(1), vec![waker.clone(); 2], Vec::new()];
-            crowds.push(Scenario { new: Some(new.to_owned()), parts });
-        }
-    }
-    crowds
+    let waiters = methods.iter().filter(|it| !it.is_prompt && it.returns_alone);
+    let wakers = methods.iter().filter(|it| it.is_prompt).flat_map(|it| it.calls.iter().take(2));
+    let crowd = |(waiter, waker): (&Method, &String)| {
+        let waits = |nth: usize| vec![waiter.calls[nth % waiter.calls.len()].clone()];
+        let parts = vec![Vec::new(), waits(0), waits(1), vec![waker.clone(); 2], Vec::new()];
+        Scenario { new: Some(new.to_owned()), parts }
+    };
+    iproduct!(waiters, wakers).map(crowd).collect()
 }

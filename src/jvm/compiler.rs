@@ -9,6 +9,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{fs, io};
 
+use itertools::Itertools;
+
 use super::Jdk;
 use crate::sandbox::{Child, Limits, Scratch};
 use crate::util::text;
@@ -141,12 +143,8 @@ fn move_all(from: &Path, to: &Path) -> io::Result<()> {
 
 impl Diagnostic {
     fn parse(line: &str) -> Option<Self> {
-        let mut fields = line.splitn(4, '\t');
-        Some(Self {
-            code: fields.next()?.to_owned(),
-            file: fields.next()?.into(),
-            line: fields.next()?.parse().ok()?,
-            message: fields.next()?.replace('\t', "\n"),
-        })
+        let (code, file, line, message) = line.splitn(4, '\t').collect_tuple()?;
+        let (line, message) = (line.parse().ok()?, message.replace('\t', "\n"));
+        Some(Self { code: code.to_owned(), file: file.into(), line, message })
     }
 }

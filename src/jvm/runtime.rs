@@ -181,8 +181,7 @@ pub(super) fn read_classes(entry: &Path, classes: &mut Classes) -> io::Result<()
     };
     if entry.is_dir() {
         for path in files_under(entry) {
-            let name = path.strip_prefix(entry).unwrap_or(&path).to_string_lossy();
-            add(&name, &mut File::open(&path)?)?;
+            add(&name_within(entry, &path), &mut File::open(&path)?)?;
         }
     } else {
         let mut jar = zip::ZipArchive::new(File::open(entry)?)?;

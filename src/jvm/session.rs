@@ -9,9 +9,7 @@ use serde::Deserialize;
 
 use super::Schedulable;
 use crate::sandbox::{Child, Command, Limits, Scratch};
-use crate::schedule::{
-    Chance, Delay, DelayKind, Error, History, Odds, Rule, RunRequest, Sites, Unsupported,
-};
+use crate::schedule::{Chance, Delay, Error, History, Odds, Rule, RunRequest, Sites, Unsupported};
 use crate::util::text;
 
 /// What sets the host's lines apart from the JVM's own.
@@ -39,25 +37,18 @@ const JVM_THREADS: u64 = 32;
 
 /// A request in the lines that the host's `Request` reads.
 fn lines(request: RunRequest<'_>, sites: &Sites) -> impl Display {
-    let name = |kind| match kind {
-        DelayKind::Pause => "PAUSE",
-        DelayKind::LongPause => "LONG_PAUSE",
-        DelayKind::Switch => "SWITCH",
-        DelayKind::SpuriousWakeUp => "SPURIOUS_WAKE_UP",
-        DelayKind::PassOver => "PASS_OVER",
-    };
     fmt::from_fn(move |f| {
         for argument in request.arguments {
             writeln!(f, "argument {}", argument.replace(['\n', '\r'], " "))?;
         }
         if let Rule::Script(delays) = &request.plan.rule {
             for &Delay { kind, thread, site, visit, amount, millis } in delays {
-                writeln!(f, "delay {} {thread} {site} {visit} {amount} {millis}", name(kind))?;
+                writeln!(f, "delay {kind} {thread} {site} {visit} {amount} {millis}")?;
             }
         } else {
             let Odds { chances, timing, pauses, kind, millis, shuffled_wakes, wakes_spuriously } =
                 Odds::of(request.plan, sites);
-            let (kind, timing) = (name(kind), timing as u8);
+            let timing = timing as u8;
             writeln!(
                 f,
                 "odds {kind} {timing} {millis} {pauses} {shuffled_wakes} {wakes_spuriously}"

@@ -127,7 +127,7 @@ impl Marked {
 
         let mut overrides = Vec::new();
         let mut override_of = |check: Option<Check>, was: Points, max: Points| {
-            let set = entries.overrides.of(&id, check, max)?.map(|set| set.replacing(was));
+            let set = entries.overrides.of(&id, check, was, max)?;
             overrides.extend(set.clone());
             Ok::<_, InputError>(set)
         };
@@ -188,18 +188,13 @@ impl Marked {
             total.undecided = max_score;
             review.push(doubt);
         }
+        let aliases = entries.memo.aliases_of(&id).iter().map(|it| it.id.clone());
         Ok(Self {
             is_undated: total.is_undated && total.undecided > Points::ZERO,
             is_stale,
             doubts_losses: total.doubts_losses && total.undecided > Points::ZERO,
             student: Identity { late, submitted: entries.time_of(&record), ..record.student },
-            aliases: entries
-                .memo
-                .aliases_of(&id)
-                .iter()
-                .map(|it| it.id.clone())
-                .filter(|it| *it != id)
-                .collect(),
+            aliases: aliases.filter(|it| *it != id).collect(),
             work: record.work,
             source_comments: entries.annotations.get(&id).cloned().unwrap_or_default(),
             markers: entry.opinions,

@@ -44,12 +44,6 @@ pub struct Override {
     pub was: Points,
 }
 
-impl Override {
-    pub(super) fn replacing(&self, was: Points) -> Self {
-        Self { was, ..self.clone() }
-    }
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -94,20 +88,21 @@ impl Overrides {
         disk::offer(&out.join(OVERRIDES), TEMPLATE)
     }
 
-    /// The override of one check, or of the whole score, which may not be above `max`.
+    /// The override of one check, or of the whole score, which `was` so much and may not be above `max`.
     pub fn of(
         &self,
         id: &str,
         check: Option<Check>,
+        was: Points,
         max: Points,
-    ) -> Result<Option<&Override>, InputError> {
+    ) -> Result<Option<Override>, InputError> {
         let is_it = |set: &Override| set.student == id && set.check == check;
         match self.entries.iter().find(|entry| is_it(entry.get_ref())) {
             Some(entry) if entry.get_ref().score > max => {
                 let cause = format!("this score is above `{id}`'s maximum of {max}");
                 Err(self.source.error(entry.span(), cause))
             }
-            entry => Ok(entry.map(Spanned::get_ref)),
+            entry => Ok(entry.map(|it| Override { was, ..it.get_ref().clone() })),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Marked;
-use super::mistakes::Charge;
+use super::mistakes::{Charge, Mistake};
 use super::standing::{Standing, Tally, inputs};
 use crate::assignment::Scheme;
 use crate::finding::{Check, Run};
@@ -55,10 +55,9 @@ impl Shown {
         let is_settled = !marked.provisional;
         marked.mistakes.iter_mut().for_each(|it| it.finding.review &= !is_settled);
         let charged = |marked: &Marked| -> BTreeSet<Check> {
-            let charges = marked.mistakes.iter().map(|mistake| mistake.charge);
-            charges
-                .filter_map(|it| if let Charge::Under(it) = it { Some(it) } else { None })
-                .collect()
+            let under =
+                |it: &Mistake| if let Charge::Under(it) = it.charge { Some(it) } else { None };
+            marked.mistakes.iter().filter_map(under).collect()
         };
         Self { hidden_failures: &charged(whole) - &charged(&marked), marked }
     }

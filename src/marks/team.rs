@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use jiff::SignedDuration;
 use serde::Serialize;
 
@@ -87,13 +88,10 @@ pub fn merge(rubric: &Rubric, own: &[&Entered], mut opinions: Vec<Opinion>) -> M
         given.first().map(|&&it| it).filter(|_| given.len() == 1 && !is_awaited)
     };
     let text = |heading: &str| {
-        let mut given = [own, &theirs].into_iter().map(|rows| {
-            let mut texts =
-                Vec::from_iter(rows.iter().filter_map(|it| it.texts.get(heading).cloned()));
-            texts.dedup();
-            texts.join("\n")
-        });
-        given.find(|text| !text.is_empty())
+        let joined = |rows: &[&Entered]| {
+            rows.iter().filter_map(|it| it.texts.get(heading)).dedup().join("\n")
+        };
+        [own, &theirs].into_iter().map(joined).find(|text| !text.is_empty())
     };
     let score = |(name, _): (&str, _)| Some((name.to_owned(), number(name)?.try_into().ok()?));
     let on_lines = rubric.lines.iter().map(|line| &line.name);
@@ -132,9 +130,9 @@ pub fn deal(
     let load = |marker| class.iter().filter(|(_, has)| has.contains(marker)).count();
     let mut hands = Vec::from_iter(markers.iter().map(|it| (it, load(it), Vec::new())));
     for (student, has) in &class {
-        let mut free = Vec::from_iter(hands.iter_mut().filter(|hand| !has.contains(hand.0)));
-        free.sort_by_key(|(_, load, dealt)| load + dealt.len());
-        free.into_iter().take(each.saturating_sub(has.len())).for_each(|hand| hand.2.push(student));
+        let free = hands.iter_mut().filter(|hand| !has.contains(hand.0));
+        let free = free.sorted_by_key(|(_, load, dealt)| load + dealt.len());
+        free.take(each.saturating_sub(has.len())).for_each(|hand| hand.2.push(student));
     }
     let write = |(marker, _, dealt): (&String, usize, Vec<&Identity>)| {
         let later = (2..).map(|nth| format!("{marker} ({nth}).csv"));

@@ -1,7 +1,5 @@
 //! Each standing, from made-up facts.
 
-use std::path::Path;
-
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRng, TestRunner};
 
@@ -73,8 +71,7 @@ fn scheme() -> Scheme {
 }
 
 fn mark_by(scheme: &Scheme, result: StudentResult) -> Marked {
-    let entries = Entries::load(Path::new("no such folder"), &scheme.rubric).unwrap();
-    Marked::new(Record::new(Identity::default(), None, result), scheme, &entries).unwrap()
+    Marked::alone(result, scheme).unwrap()
 }
 
 fn mark(runs: impl Into<Vec<Run>>) -> Marked {

@@ -7,6 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::claim::{Claim, Role, is_number};
 use super::roster::{Layout, Person, login_system};
 use crate::submission::{
@@ -120,8 +122,8 @@ pub fn claims(download: &Download, entries: &[PathBuf]) -> Vec<Claim> {
     for (entry, readings) in &all {
         let (reading, owner) = match &readings[..] {
             [first, second] => {
-                let others = all.iter().filter(|(other, _)| other != entry);
-                let others: Vec<&[Reading]> = others.map(|(_, it)| it.as_slice()).collect();
+                let others =
+                    all.iter().filter(|it| it.0 != *entry).map(|it| &it.1[..]).collect_vec();
                 let either = Owner::EitherCanvasUser([first.user.clone(), second.user.clone()]);
                 settle([first, second], &others).map_or((first, Some(either)), |it| (it, None))
             }
@@ -139,13 +141,12 @@ pub fn claims(download: &Download, entries: &[PathBuf]) -> Vec<Claim> {
         let claim = (reading.attachment, Claim::new(identity, entry, &reading.file));
         students.entry((&reading.user, &reading.name)).or_default().push(claim);
     }
-    let in_order_of_upload = students.into_values().flat_map(|mut uploads| {
-        uploads.sort_by_key(|&(attachment, _)| attachment);
-        let mut claims: Vec<Claim> = uploads.into_iter().map(|(_, claim)| claim).collect();
+    let in_order_of_upload = |uploads: Vec<(Option<u64>, Claim)>| {
+        let mut claims = uploads.into_iter().sorted_by_key(|it| it.0).map(|it| it.1).collect_vec();
         replace_resent(download, &mut claims);
         claims
-    });
-    in_order_of_upload.collect()
+    };
+    students.into_values().flat_map(in_order_of_upload).collect()
 }
 
 /// The name without the `-1` that Canvas adds when it is sent again: before the last suffix in old
@@ -160,12 +161,9 @@ fn original_name(name: &str) -> Option<String> {
 /// Among one student's files, in order of upload, marks those that were sent again, and gives the
 /// later ones their names back. `a-1.zip` and `a-2.zip` may as well be two parts of the work.
 fn replace_resent(download: &Download, claims: &mut [Claim]) {
-    let mut families: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    for (at, claim) in claims.iter().enumerate() {
-        let name = &claim.part.name;
-        families.entry(original_name(name).unwrap_or(name.clone())).or_default().push(at);
-    }
-    for (original, family) in families {
+    let family_of =
+        |claim: &Claim| original_name(&claim.part.name).unwrap_or(claim.part.name.clone());
+    for (original, family) in (0..claims.len()).into_group_map_by(|&at| family_of(&claims[at])) {
         let latest = family[family.len() - 1];
         let names: BTreeSet<&String> = family.iter().map(|&at| &claims[at].part.name).collect();
         // No Java class has a hyphen in its name.
@@ -234,7 +232,7 @@ pub fn layout(sheet: &Sheet, wanted: Option<&str>) -> Result<Layout, InputError>
         let number = sheet::whole_number(cell("ID")?)?;
         Some(Person {
             row,
-            name: Vec::from_iter(names.iter().map(|&at| cells.get(at))).join(" "),
+            name: names.iter().map(|&at| cells.get(at)).join(" "),
             id: number,
             ids: ids.into_iter().flatten().map(|(system, id)| (system, id.to_owned())).collect(),
             ..Person::default()

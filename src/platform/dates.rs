@@ -1,5 +1,6 @@
 //! The times in a gradebook, as a platform writes them or a spreadsheet saves them again.
 
+use itertools::Itertools;
 use jiff::civil::{self, Date, DateTime};
 use jiff::{SignedDuration, Timestamp};
 
@@ -16,9 +17,7 @@ pub fn read_column<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<Vec<Time>> {
     let ruled_out = [0, 1].map(is_ruled_out);
     let possible = |readings: &[Option<Time>; 2]| {
         let orders = (0..2).filter(|&order| !ruled_out[order] || ruled_out[1 - order]);
-        let mut times: Vec<Time> = orders.filter_map(|order| readings[order]).collect();
-        times.dedup();
-        times
+        orders.filter_map(|order| readings[order]).dedup().collect()
     };
     all.iter().map(possible).collect()
 }

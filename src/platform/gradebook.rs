@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::roster::{Layout, Match, Person, Roster};
 use super::{brightspace, canvas, moodle};
 use crate::assignment::Points;
@@ -86,19 +88,14 @@ impl Gradebook {
     /// Each student's rows. A row that two students would fill is neither's.
     fn matches<'a>(&self, students: impl Iterator<Item = &'a Identity>) -> Vec<Match<'_>> {
         let roster = Roster::new(&self.layout.people);
-        let matches: Vec<Match<'_>> = students.map(|student| roster.find(student)).collect();
-        let mut claims: BTreeMap<usize, usize> = BTreeMap::new();
-        for person in matches.iter().flatten().flatten() {
-            *claims.entry(person.row).or_default() += 1;
+        let mut matches = students.map(|student| roster.find(student)).collect_vec();
+        let claims = matches.iter().flatten().flatten().counts_by(|person| person.row);
+        for found in &mut matches {
+            if let Some(person) = found.iter().flatten().find(|it| claims[&it.row] > 1) {
+                *found = Err(format!("other work also matches the row of {}", person.title()));
+            }
         }
-        let undisputed = |people: Vec<_>| match people
-            .iter()
-            .find(|it: &&&Person| claims[&it.row] > 1)
-        {
-            Some(person) => Err(format!("other work also matches the row of {}", person.title())),
-            None => Ok(people),
-        };
-        matches.into_iter().map(|found| found.and_then(undisputed)).collect()
+        matches
     }
 
     /// When each student may have handed in, by their id, where the gradebook says. Moodle's

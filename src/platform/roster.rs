@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::claim::is_number;
@@ -56,9 +57,7 @@ pub fn login_system(login: &str) -> System {
 
 /// A name's words, sorted, so that `Lovelace, Ada` is `Ada Lovelace`.
 fn name_key(name: &str) -> Vec<String> {
-    let mut words = words(name);
-    words.sort();
-    words
+    words(name).into_iter().sorted().collect()
 }
 
 /// Whether one name may be the other with words left out. That never picks a person; it only
@@ -72,7 +71,7 @@ fn names_agree(one: &str, other: &str) -> bool {
 fn group_key(name: &str) -> String {
     let name = name.replace("amp;", "").replace('_', " ");
     let kept: String = name.nfc().filter(|&c| !"&<>\"`|':\\/".contains(c)).collect();
-    kept.split_whitespace().collect::<Vec<_>>().join(" ")
+    kept.split_whitespace().join(" ")
 }
 
 /// The rows that are a student's, or why none can be said to be.
@@ -170,7 +169,7 @@ impl<'a> Roster<'a> {
         let key = group_key(name);
         let members = self.all(|keys| !key.is_empty() && keys.groups.contains(&key));
         let groups = members.iter().flat_map(|person| &person.groups);
-        if BTreeSet::from_iter(groups.filter(|group| group_key(group) == key)).len() > 1 {
+        if !groups.filter(|group| group_key(group) == key).all_equal() {
             return Err("several groups have that name".to_owned());
         }
         Ok(members)

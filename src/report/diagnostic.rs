@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Renderer, Snippet};
 use anstyle::Style;
+use itertools::Itertools;
 use similar::{ChangeTag, TextDiff};
 
 use super::style::{GREEN, RED, plain};
-use crate::finding::{Finding, Label, Severity, Step, Verdict};
+use crate::finding::{Blocked, Finding, Label, Severity, Step, Verdict};
 use crate::util::text::{self, count, printable, printable_lines};
 
 /// A label's line with nothing unprintable in it, and the part to underline.
@@ -86,7 +87,7 @@ fn steps(steps: &[Step]) -> String {
     };
     let told: Vec<String> = (1..).zip(steps).map(told).collect();
     let width = told.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-    let lines = told.iter().zip(steps).map(|(line, step)| {
+    let mut lines = told.iter().zip(steps).map(|(line, step)| {
         let style = if step.conflicts { RED.bold() } else { Style::new() };
         match &step.source {
             Some(source) => {
@@ -95,7 +96,7 @@ fn steps(steps: &[Step]) -> String {
             None => format!("{style}{line}{style:#}"),
         }
     });
-    lines.collect::<Vec<_>>().join("\n")
+    lines.join("\n")
 }
 
 /// Nearby lines of one file. Those between them are not at hand, so each gap is folded away.
@@ -136,13 +137,8 @@ pub fn verdict(verdict: &Verdict) -> String {
     for found in &verdict.findings {
         let _ = writeln!(text, "{}\n", finding(found));
     }
-    for blocked in &verdict.blocked {
-        let _ = writeln!(
-            text,
-            "not checked, as {}: {}",
-            printable(&blocked.why),
-            text::list(&blocked.checks)
-        );
+    for Blocked { checks, why } in &verdict.blocked {
+        let _ = writeln!(text, "not checked, as {}: {}", printable(why), text::list(checks));
     }
     let errors = verdict.findings.iter().filter(|finding| finding.is_error()).count();
     let warnings = verdict.findings.len() - errors;
@@ -152,13 +148,9 @@ pub fn verdict(verdict: &Verdict) -> String {
         (errors > 0).then(|| count(errors, "error")),
         (warnings > 0).then(|| count(warnings, "warning")),
     ];
-    let facts: Vec<String> = facts.into_iter().flatten().collect();
-    let _ = writeln!(
-        text,
-        "{style}{word}{style:#}: {}",
-        if facts.is_empty() { "no fault so far".into() } else { facts.join(", ") }
-    );
-    text
+    let facts = facts.into_iter().flatten().join(", ");
+    let facts = if facts.is_empty() { "no fault so far" } else { &facts };
+    text + &format!("{style}{word}{style:#}: {facts}\n")
 }
 
 /// Shows it on its lines, as a compiler would, with nothing in it that can steer a terminal.

@@ -2,6 +2,8 @@
 
 use std::fmt::Write as _;
 
+use itertools::Itertools;
+
 use super::diagnostic;
 use super::mistake::{self, Told, points};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW};
@@ -85,8 +87,7 @@ impl<'a> Feedback<'a> {
                     .filter_map(|it| Some(format!("{}: {}", it.name, it.comment.as_ref()?))),
             )
             .chain(self.changes.iter().cloned());
-        let sentences = Vec::from_iter(sentences.map(|it| sentence(&it))).join(" ");
-        printable_lines(&sentences)
+        printable_lines(&sentences.map(|it| sentence(&it)).join(" "))
     }
 
     /// The whole feedback, in colour.
@@ -105,12 +106,7 @@ impl<'a> Feedback<'a> {
         }
         text += if remarks.is_empty() { "" } else { "\n" };
         for line in self.lines() {
-            let _ = writeln!(
-                text,
-                "{BOLD}{:<26}{:>13}{BOLD:#}",
-                printable(&line.name),
-                fraction(line.score, line.max_score)
-            );
+            let _ = writeln!(text, "{}", heading(&line.name, fraction(line.score, line.max_score)));
             line.checks.iter().for_each(|mark| text += &check_line(mark));
             text.extend(line.awaits_a_person().then(|| format!("  {}\n", self.unmarked())));
             let comment = line.comment.iter().flat_map(|it| text::lines(it));
@@ -119,9 +115,8 @@ impl<'a> Feedback<'a> {
         if let Some(percent) = self.marked.out_of(Points::HUNDRED) {
             let _ = writeln!(
                 text,
-                "\n{BOLD}{:<26}{:>13}{BOLD:#}  {percent}%",
-                "Score",
-                format!("{score} / {max_score}")
+                "\n{}  {percent}%",
+                heading("Score", format!("{score} / {max_score}"))
             );
         }
         text.extend(self.provisional().map(|notice| format!("{YELLOW}{notice}{YELLOW:#}\n")));
@@ -176,13 +171,17 @@ fn changes(marked: &Marked) -> Vec<String> {
     set.chain(comment).chain(late).collect()
 }
 
+fn heading(name: &str, points: String) -> String {
+    format!("{BOLD}{:<26}{points:>13}{BOLD:#}", printable(name))
+}
+
 fn fraction(score: Points, max: Points) -> String {
     if max == Points::ZERO { "-".to_owned() } else { format!("{score} / {max}") }
 }
 
 /// `text` with a capital letter and a full stop.
 pub fn sentence(text: &str) -> String {
-    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    let (first, rest) = text::split_first(text);
     let stop = if rest.ends_with(['.', '!', '?']) { "" } else { "." };
     format!("{}{rest}{stop}", first.to_uppercase())
 }

@@ -25,9 +25,8 @@ pub fn write(
     entries: &Entries,
     accepts_provisional: bool,
     mut visit: impl FnMut(&Feedback<'_>),
-) -> Result<Vec<Row>, InputError> {
-    let failed = |error: &dyn std::fmt::Display| disk::unwritable(out, error);
-    let (scheme, pages) = (&header.scheme, Pages::new().map_err(|error| failed(&error))?);
+) -> anyhow::Result<Vec<Row>> {
+    let (scheme, pages) = (&header.scheme, Pages::new()?);
     let (mut rows, mut results) = (Vec::new(), Results::create(out, header)?);
     for id in &header.students {
         let record = store.record(id)?;
@@ -38,12 +37,12 @@ pub fn write(
         let row = Row::new(&marked, &feedback, accepts_provisional);
         let file = |suffix: &str| out.join("feedback").join(format!("{}.{suffix}", row.stem));
         disk::write(&file("txt"), style::plain(&feedback.text()))?;
-        disk::write(&file("html"), pages.student(&feedback).map_err(|error| failed(&error))?)?;
+        disk::write(&file("html"), pages.student(&feedback)?)?;
         let (folder, work) = (out.join(HANDED_IN), store.handed_in(id));
         let blot = |text: String| disguise.as_ref().map(|it| it.text(&text)).unwrap_or(text);
         let documents = put_documents(&folder, &row.stem, work.documents(), blot)?;
         let sources = work.sources().map(|(name, text)| (blot(name), blot(text)));
-        let page = pages.work(&feedback, &row, &documents, sources).map_err(|it| failed(&it))?;
+        let page = pages.work(&feedback, &row, &documents, sources)?;
         disk::write(&folder.join(format!("{}.html", row.stem)), page)?;
         visit(&feedback);
         rows.push(row);
@@ -51,8 +50,7 @@ pub fn write(
     }
     remove_old_pages(out, store, entries, &rows)?;
     disk::write(&out.join("grades.csv"), summary::csv(&rows, scheme))?;
-    let page = pages.class(header, &rows, entries.strays()).map_err(|error| failed(&error))?;
-    disk::write(&out.join("index.html"), page)?;
+    disk::write(&out.join("index.html"), pages.class(header, &rows, entries.strays())?)?;
     results.commit()?;
     Ok(rows)
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::diagnostic::verdict;
 use super::style::{BOLD, DIM};
-use crate::finding::{Counterexample, Run, Step, Verdict};
+use crate::finding::{Counterexample, Label, Run, Step, Verdict};
 use crate::util::text::{count, printable};
 
 /// Of a longer counterexample, only the last steps are shown.
@@ -35,14 +35,8 @@ pub fn counterexample(f: &mut fmt::Formatter<'_>, counterexample: &Counterexampl
     writeln!(f)?;
     self::steps(f, steps)?;
     writeln!(f, "  {BOLD}so:{BOLD:#} {}", printable(&result.message))?;
-    for label in &result.labels {
-        writeln!(
-            f,
-            "       {}:{}: {}",
-            printable(&label.file),
-            label.line,
-            printable(&label.note)
-        )?;
+    for Label { file, line, note, .. } in &result.labels {
+        writeln!(f, "       {}:{line}: {}", printable(file), printable(note))?;
     }
     Ok(())
 }

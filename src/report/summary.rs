@@ -1,9 +1,11 @@
 //! The class at a glance: a short row for each student, as a table and as `grades.csv`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
 
 use anstyle::Style;
+use itertools::Itertools;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -12,7 +14,7 @@ use super::style::{BOLD, GREEN, RED, YELLOW};
 use crate::assignment::{Points, Scheme};
 use crate::finding::{Check, Evidence, Status};
 use crate::grade::file_stem;
-use crate::marks::{Marked, Opinion, Standing};
+use crate::marks::{LineMark, Marked, Opinion, Standing};
 use crate::submission::{Entry, Identity};
 use crate::util::sheet::{self, cell};
 use crate::util::text::{self, clip, count, printable};
@@ -63,24 +65,22 @@ pub struct Row {
 
 impl Row {
     pub fn new(marked: &Marked, feedback: &Feedback<'_>, accepts_provisional: bool) -> Self {
-        let percent = marked.out_of(Points::HUNDRED);
+        let (percent, result) = (marked.out_of(Points::HUNDRED), &marked.result);
+        let score_of = |line: &LineMark| {
+            let is_marked = line.max_score > Points::ZERO && !line.awaits_a_person();
+            (percent.is_some() && is_marked).then_some(line.score)
+        };
+        let is_awaited =
+            |line: &LineMark| line.awaits_a_person() && !marked.disputed.contains(&line.name);
         Self {
             student: marked.student.clone(),
             stem: file_stem(&marked.student.id),
-            status: marked.result.status,
+            status: result.status,
             score: marked.score,
             max_score: marked.max_score,
             percent: percent.filter(|_| accepts_provisional || !marked.provisional),
             provisional: percent.filter(|_| marked.provisional),
-            lines: marked
-                .marks
-                .iter()
-                .map(|line| {
-                    percent
-                        .and(Some(line.score))
-                        .filter(|_| line.max_score > Points::ZERO && !line.awaits_a_person())
-                })
-                .collect(),
+            lines: marked.marks.iter().map(score_of).collect(),
             failed: marked.failed().collect(),
             warned: (marked.mistakes.iter().filter(|it| !it.finding.is_error()))
                 .map(|it| it.finding.check)
@@ -93,38 +93,27 @@ impl Row {
                 matches!(it.result, Standing::Blocked | Standing::Settled)
                     && it.score < it.max_score
             }),
-            review: marked
-                .result
-                .review
-                .iter()
-                .map(|reason| clip(reason, 300).into_owned())
-                .collect(),
+            review: result.review.iter().map(|reason| clip(reason, 300).into_owned()).collect(),
             overridden: !marked.overrides.is_empty() || marked.adjustment.is_some(),
             penalty: marked.lateness.as_ref().map_or(Points::ZERO, |late| late.penalty),
-            awaits_a_person: marked.provisional
-                && marked
-                    .marks
-                    .iter()
-                    .any(|it| it.awaits_a_person() && !marked.disputed.contains(&it.name)),
+            awaits_a_person: marked.provisional && marked.marks.iter().any(is_awaited),
             is_undated: marked.is_undated,
             is_stale: marked.is_stale,
             comment: feedback.comment(),
-            is_unscheduled: marked.result.status == Status::Graded
-                && marked.result.evidence.contains(&Evidence::Runs)
-                && !marked.result.evidence.contains(&Evidence::Schedules),
-            ran: marked.result.runs.iter().any(|run| run.ending.is_some()),
+            is_unscheduled: result.status == Status::Graded
+                && result.evidence.contains(&Evidence::Runs)
+                && !result.evidence.contains(&Evidence::Schedules),
+            ran: result.runs.iter().any(|run| run.ending.is_some()),
         }
     }
 
     /// What is wrong with the work, in a few words.
     fn faults(&self) -> (Style, String) {
-        let names =
-            |checks: Vec<&Check>| Vec::from_iter(checks.iter().map(|it| it.name())).join(", ");
         let is_full = self.score == self.max_score;
         match self.status {
-            Status::Graded if !self.failed.is_empty() => (RED, names(self.failed.iter().collect())),
+            Status::Graded if !self.failed.is_empty() => (RED, self.failed.iter().join(", ")),
             Status::Graded if !self.warned.is_empty() => {
-                (YELLOW, format!("warned: {}", names(self.warned.iter().collect())))
+                (YELLOW, format!("warned: {}", self.warned.iter().join(", ")))
             }
             Status::Graded if is_full => (GREEN, "none".into()),
             Status::Graded if self.provisional.is_some() => (YELLOW, "none so far".into()),
@@ -138,18 +127,12 @@ impl Row {
 
 /// Each check that anyone fails, and how many do, commonest first.
 pub fn commonest(rows: &[Row]) -> Vec<(Check, usize)> {
-    let mut tally: BTreeMap<Check, usize> = BTreeMap::new();
-    rows.iter()
-        .flat_map(|row| &row.failed)
-        .for_each(|&check| *tally.entry(check).or_default() += 1);
-    let mut tally = Vec::from_iter(tally);
-    tally.sort_by_key(|&(_, students)| std::cmp::Reverse(students));
-    tally
+    let tally = rows.iter().flat_map(|row| row.failed.iter().copied()).counts();
+    tally.into_iter().sorted_by_key(|&(check, students)| (Reverse(students), check)).collect()
 }
 
 pub fn median(rows: &[Row]) -> Option<Points> {
-    let mut marks: Vec<Points> = rows.iter().filter_map(|row| row.percent).collect();
-    marks.sort_unstable();
+    let marks = rows.iter().filter_map(|row| row.percent).sorted().collect_vec();
     let middle = [marks.get(marks.len().checked_sub(1)? / 2)?, marks.get(marks.len() / 2)?];
     Some(middle.into_iter().copied().sum::<Points>().share(1, 2))
 }
@@ -174,7 +157,7 @@ pub fn table(rows: &[Row], entries: &[Entry]) -> String {
             (row.provisional.is_some(), "provisional"),
             (!row.review.is_empty(), "needs review"),
         ];
-        let tags = Vec::from_iter(tags.into_iter().filter(|tag| tag.0).map(|tag| tag.1)).join("; ");
+        let tags = tags.into_iter().filter(|tag| tag.0).map(|tag| tag.1).join("; ");
         let tags = if tags.is_empty() { tags } else { format!(" ({tags})") };
         let name = name(row);
         let padding = " ".repeat(width - name.width());
@@ -222,7 +205,7 @@ pub fn csv(rows: &[Row], scheme: &Scheme) -> Vec<u8> {
         cells.extend([score, Some(row.max_score), row.percent].map(number));
         cells.push(late.map(yes_or_no).unwrap_or_default());
         cells.extend(row.lines.iter().copied().map(number));
-        cells.push(Vec::from_iter(row.failed.iter().map(|check| check.name())).join(" "));
+        cells.push(row.failed.iter().join(" "));
         cells.extend([cell(&row.review.join("; ")), row.penalty.to_string()]);
         cells.push(yes_or_no(row.provisional.is_some()));
         cells

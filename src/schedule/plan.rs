@@ -41,8 +41,9 @@ pub struct Delay {
     pub millis: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, derive_more::Display)]
 #[serde(rename_all = "snake_case")]
+#[display(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum DelayKind {
     /// The thread is held up while the others take `amount` steps.
     Pause,

@@ -8,6 +8,7 @@ use super::entry::Entry;
 use super::names::{name_of, without_archive_suffix};
 use super::work::{Refusal, Work};
 use crate::submission::Identity;
+use crate::util::disk::unreadable;
 use crate::util::text::InputError;
 
 /// One student, or one group, and the files of the attempt that counts.
@@ -19,12 +20,14 @@ pub struct Student {
     pub doubts: Vec<String>,
 }
 
-/// The students of a class, in order of id.
+/// A class, and the download that holds its work.
 #[derive(Debug)]
 pub struct Class {
     download: Download,
-    students: Vec<Student>,
-    entries: Vec<Entry>,
+    /// In order of id.
+    pub students: Vec<Student>,
+    /// Every entry of the download, in order of name. A group's is there once for each member.
+    pub entries: Vec<Entry>,
 }
 
 impl Class {
@@ -36,23 +39,12 @@ impl Class {
 
     /// A class of one, whose work is the folder or file at `path`. Nothing under `skip` is work.
     pub fn single(path: &Path, skip: &[&Path]) -> Result<Self, InputError> {
-        let whole = path
-            .canonicalize()
-            .map_err(|error| InputError::of(path.display(), format!("cannot be read: {error}")))?;
+        let whole = path.canonicalize().map_err(|error| unreadable(path, &error))?;
         let name = name_of(&whole);
         let id = if whole.is_dir() { &name } else { without_archive_suffix(&name) };
         let parts = vec![Part::new(&whole, &name)];
         let student = Student { identity: Identity::labelled(id), parts, doubts: Vec::new() };
         Ok(Self::new(Download::skipping(skip), vec![student], Vec::new()))
-    }
-
-    pub fn students(&self) -> &[Student] {
-        &self.students
-    }
-
-    /// Every entry of the download, in order of name. A group's is there once for each member.
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
     }
 
     /// When the download was saved, if it is an archive.

@@ -12,7 +12,7 @@ const TWO: Files = &[("A.java", b"1"), ("B.java", b"2")];
 fn single(files: Files) -> String {
     let work = folder(files);
     let class = Class::single(work.path(), &[]).unwrap();
-    contents(&class, &class.students()[0])
+    contents(&class, &class.students[0])
 }
 
 /// Changes a 16-bit field of the `nth` member, at these offsets in its two headers.
@@ -68,7 +68,7 @@ fn a_member_that_cannot_be_read_is_named_and_those_after_it_are_read() {
 fn a_password_is_named_as_the_cause() {
     let work = folder(&[("w.zip", &patched(patched(zip(TWO), 0, FLAGS, 1), 1, FLAGS, 1))]);
     let class = Class::single(work.path(), &[]).unwrap();
-    let Err(Refusal::OutOfReach(why)) = class.unpack(&class.students()[0]) else { panic!() };
+    let Err(Refusal::OutOfReach(why)) = class.unpack(&class.students[0]) else { panic!() };
     assert_eq!(
         why,
         "A.java and B.java could not be unpacked from w.zip: it is locked with a password"
@@ -97,7 +97,7 @@ fn a_fingerprint_follows_the_work_and_not_its_place_or_our_results() {
     let print = |files: Files| {
         let work = folder(files);
         let class = Class::single(work.path(), &[&work.path().join("marks")]).unwrap();
-        class.fingerprint(&class.students()[0]).unwrap()
+        class.fingerprint(&class.students[0]).unwrap()
     };
     assert_eq!(print(&[("A.java", b"1")]), print(&[("A.java", b"1"), ("marks/results.json", b"")]));
     assert_ne!(print(&[("A.java", b"1")]), print(&[("A.java", b"2")]));

@@ -66,6 +66,10 @@ pub fn offer(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), InputError> {
     written.map_err(|error| unwritable(path, &error))
 }
 
+pub fn unreadable(path: &Path, error: &dyn Display) -> InputError {
+    InputError::of(path.display(), format!("cannot be read: {error}"))
+}
+
 pub fn unwritable(path: &Path, error: &dyn Display) -> InputError {
     InputError::of(path.display(), format!("cannot be written: {error}"))
 }

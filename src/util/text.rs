@@ -1,12 +1,13 @@
 //! Other people's text: decoding it, pointing into it, and showing it safely.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display, Write as _};
+use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use itertools::Itertools;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -46,7 +47,7 @@ pub fn read(path: &Path, limit: u64) -> Result<String, InputError> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| InputError::of(path.display(), format!("cannot be read: {error}")))?;
+        .map_err(|error| super::disk::unreadable(path, &error))?;
     if bytes.len() as u64 > limit {
         let cause = format!("is larger than the limit of {} KiB", limit / 1024);
         return Err(InputError::of(path.display(), cause));
@@ -101,7 +102,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// Like [`printable`], but line breaks stay.
 pub fn printable_lines(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+    text.lines().map(printable).join("\n")
 }
 
 /// Changes each text, number and the like in some JSON.
@@ -119,6 +120,11 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
         Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
         None => Cow::Borrowed(text),
     }
+}
+
+/// The first character, and the rest.
+pub fn split_first(text: &str) -> (&str, &str) {
+    text.split_at(text.ceil_char_boundary(1))
 }
 
 /// `word` as one argument of a POSIX shell command.
@@ -150,9 +156,7 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
         items.push(format!("{more} more"));
     }
     let last = items.pop().unwrap_or_default();
-    let mut text = items.join(", ");
-    let _ = write!(text, "{}{last}", if items.is_empty() { "" } else { " and " });
-    text
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
 /// A [`list`] of names, each in backticks.

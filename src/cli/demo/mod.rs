@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::outputs::Outputs;
-use super::{Exit, grade};
+use super::{Exit, progress};
 use crate::assignment::Assignment;
 use crate::finding::Check;
 use crate::games::ring::generator;
-use crate::grade::{Options, Shard, Store};
+use crate::grade::{Options, Store};
 use crate::jvm::Jdk;
 use crate::platform::open_class;
 use crate::report;
@@ -27,13 +27,10 @@ pub struct Demo {
 impl Demo {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let assignment = Assignment::open("n-player")?;
-        let ring = assignment.ring()?;
-        let decks: Vec<_> =
-            ring.decks_for_files().map(|fixture| (fixture.name.as_str(), &fixture.deck)).collect();
         // A folder that is not ours is refused before the sample class is written to it.
         let store = Store::create(&self.out, true)?;
         let work = self.out.join("sample-class");
-        for (name, text) in generator::class(&ring.rules, &ring.layout, &decks) {
+        for (name, text) in generator::class(assignment.ring()?) {
             disk::write(&work.join(name), text)?;
         }
         if Jdk::find().is_ok() {
@@ -42,31 +39,16 @@ impl Demo {
                 include_str!("CardGame.java"),
             )?;
         }
-        let options = Options {
-            shard: Shard::WHOLE,
-            jobs: grade::default_jobs(),
-            fresh: true,
-            single: false,
-            memory: None,
-        };
-        super::progress::grade(
-            &assignment,
-            &open_class(&work, &[], &|_| None)?,
-            options,
-            &store,
-            None,
-        )?;
+        let options = Options { fresh: true, ..Options::default() };
+        let class = open_class(&work, &[], &|_| None)?;
+        progress::grade(&assignment, &class, options, &store, None)?;
         let header = store.header()?;
 
         writeln!(out, "Graded the work in {}. One of the findings:\n", work.display())?;
         let records =
             header.students.iter().map(|id| store.record(id)).collect::<Result<Vec<_>, _>>()?;
-        let findings = || {
-            records
-                .iter()
-                .flat_map(|record| &record.result.runs)
-                .flat_map(|run| run.outcomes.findings())
-        };
+        let runs = records.iter().flat_map(|record| &record.result.runs);
+        let findings = || runs.clone().flat_map(|run| run.outcomes.findings());
         let race = findings().find(|finding| !finding.steps.is_empty());
         if let Some(finding) = race.or_else(|| findings().find(|it| it.check == Check::FinalPile)) {
             writeln!(out, "{}\n", report::finding(finding))?;

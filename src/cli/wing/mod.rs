@@ -5,13 +5,11 @@ mod play;
 mod show;
 mod solve;
 
-use std::io::Write;
 use std::num::NonZeroUsize;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use super::Exit;
 use crate::games::wing::engine::{Redeals, Seeds, Tally};
 
 /// Play, watch and solve Eagle's Wing solitaire
@@ -20,16 +18,6 @@ pub enum WingCommand {
     Play(play::Play),
     Show(show::Show),
     Solve(solve::Solve),
-}
-
-impl WingCommand {
-    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        match self {
-            Self::Play(command) => command.run(out),
-            Self::Show(command) => command.run(out),
-            Self::Solve(command) => command.run(out),
-        }
-    }
 }
 
 /// The options of a run through many seeds.

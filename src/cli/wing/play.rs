@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Batch, Exit, clock_seed};
+use super::{Batch, clock_seed};
+use crate::cli::Exit;
 use crate::games::wing::engine::{Seeds, Style};
 use crate::util::text::printable;
 
@@ -29,7 +30,7 @@ pub struct Play {
 }
 
 impl Play {
-    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+    pub(in crate::cli) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let (seeds, style) = match self.read() {
             Ok(games) => games,
             Err(cause) => {

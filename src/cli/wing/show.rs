@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::{Exit, clock_seed, draw};
+use super::{clock_seed, draw};
+use crate::cli::Exit;
 use crate::games::wing::engine::{self, Redeals, Style, Table};
 
 /// Show one game, move by move
@@ -24,7 +25,7 @@ pub struct Show {
 }
 
 impl Show {
-    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+    pub(in crate::cli) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let seed = self.seed.unwrap_or_else(clock_seed);
         let mut table = Table::deal(seed, self.redeals);
         let mut moves = Vec::new();

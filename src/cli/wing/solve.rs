@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::{Batch, Exit, clock_seed, draw};
+use super::{Batch, clock_seed, draw};
+use crate::cli::Exit;
 use crate::games::wing::engine::{self, Move, Seeds, Table};
 
 /// Find a win with every card known, or count how many deals can be won
@@ -19,7 +20,7 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+    pub(in crate::cli) fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let first = self.seed.unwrap_or_else(clock_seed);
         match self.count {
             Some(count) => self.count_wins(out, Seeds { first, count })?,

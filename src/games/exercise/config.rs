@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -256,7 +257,5 @@ fn named_files(line: &str, folder: &Folder) -> io::Result<Vec<(PathBuf, Vec<u8>)
     for top in words.filter_map(|word| Some(inside(word)?.iter().next()?.to_owned())) {
         files.extend(folder.files_under(Path::new(&top))?);
     }
-    files.sort();
-    files.dedup();
-    Ok(files)
+    Ok(files.into_iter().sorted().dedup().collect())
 }

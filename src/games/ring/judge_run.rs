@@ -231,7 +231,7 @@ mod tests {
     fn standard_output_is_the_record_only_of_a_program_that_writes_no_files() {
         let (ring, folder) = (Ring::classic(), tempfile::tempdir().unwrap());
         let deck = &ring.fixtures[0].deck;
-        let game = generator::game(&ring.rules, &ring.layout, deck, None, 1).unwrap();
+        let game = generator::game(&ring, deck, None, 1).unwrap();
         let errors = |console: &str| -> Vec<Check> {
             let transcript = transcript(&ring, folder.path(), console).unwrap();
             let game = ring.read(&transcript, Start::Deck(deck, None), Completeness::Finished);

@@ -94,10 +94,8 @@ fn play(ring: &Ring, deck: &Deck) -> Result<String, String> {
 /// The feedback on the first game of this deck in which `check` catches `fault`.
 fn expose(ring: &Ring, fixture: &Fixture, fault: Fault, check: Check) -> Option<String> {
     (0..CHANCES).find_map(|seed| {
-        let game = generator::game(&ring.rules, &ring.layout, &fixture.deck, Some(fault), seed)?;
-        let completeness =
-            if game.finished { Completeness::Finished } else { Completeness::Endless };
-        let verdict = judge(ring, &game.files, &fixture.deck, completeness);
+        let game = generator::game(ring, &fixture.deck, Some(fault), seed)?;
+        let verdict = judge(ring, &game.files, &fixture.deck, game.completeness);
         let caught = verdict.findings.iter().any(|finding| finding.check == check);
         caught.then(|| format!("deck: {}\n\n{}", fixture.name, verdict))
     })

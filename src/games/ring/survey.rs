@@ -49,11 +49,9 @@ mod tests {
             let mut cards = Deck::cards(deck).to_vec();
             cards[4 * deck.players()..].rotate_left(3);
             let misdealt = Deck::new(cards, &ring.rules).unwrap();
-            let game = game(&ring.rules, &ring.layout, &misdealt, None, seed).unwrap();
+            let game = game(&ring, &misdealt, None, seed).unwrap();
             let transcript = Transcript::from_files(&game.files, &ring.layout);
-            let completeness =
-                if game.finished { Completeness::Finished } else { Completeness::Endless };
-            (deck, transcript, completeness)
+            (deck, transcript, game.completeness)
         };
         let decks = || ring.fixtures.iter().map(|fixture| &fixture.deck);
         let convention = settle(&ring, decks().map(|deck| Ok(sample(deck, 0)))).unwrap();
@@ -78,7 +76,7 @@ mod tests {
             let (hands, piles) = deck.cards().split_at(4 * deck.players());
             let face_down = hands.iter().chain(piles.rchunks(deck.players()).flatten());
             let dealt = Deck::new(face_down.copied().collect(), &ring.rules).unwrap();
-            game(&ring.rules, &ring.layout, &dealt, None, 1).unwrap().files
+            game(&ring, &dealt, None, 1).unwrap().files
         };
         let (deck, completeness) = (&ring.fixtures[0].deck, Completeness::Finished);
         let mut files = files(deck);

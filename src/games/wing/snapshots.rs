@@ -10,13 +10,6 @@ const LISTED: u64 = 12;
 pub fn play_all(wing: &Wing) -> FixtureRun {
     let Wing { games, seed, redeals, .. } = *wing;
     let singles = || (seed..).take(LISTED as usize).map(|first| Seeds { first, count: 1 });
-    let line = |seeds: Seeds, tally: Tally| {
-        let result = if tally.won == 1 { "won" } else { "lost" };
-        format!(
-            "seed {}: {result} in {} moves, {} cards home\n",
-            seeds.first, tally.moves, tally.cards
-        )
-    };
 
     let mut played = FixtureRun::default();
     let winnable: Vec<i64> =
@@ -32,14 +25,14 @@ pub fn play_all(wing: &Wing) -> FixtureRun {
         let mut text = format!("{games} games from seed {seed}, redeals: {redeals}\n{tally}\n");
         text += &format!("{} moves, {} cards home\n\n", tally.moves, tally.cards);
         for one in singles() {
-            let tally = one.play(style, redeals, |_| {});
-            if tally.won == 1 && !winnable.contains(&one.first) {
-                played.faults.push(format!(
-                    "`{style}` wins seed {}, which the solver calls lost",
-                    one.first
-                ));
+            let Tally { won, moves, cards, .. } = one.play(style, redeals, |_| {});
+            let (seed, result) = (one.first, if won == 1 { "won" } else { "lost" });
+            if won == 1 && !winnable.contains(&seed) {
+                played
+                    .faults
+                    .push(format!("`{style}` wins seed {seed}, which the solver calls lost"));
             }
-            text += &line(one, tally);
+            text += &format!("seed {seed}: {result} in {moves} moves, {cards} cards home\n");
         }
         played.record(format!("style-{style}"), &text);
     }

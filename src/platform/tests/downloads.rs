@@ -19,9 +19,9 @@ fn listing(path: &Path) -> Vec<String> {
         let facts = [Some(who.id), who.name, late, who.attempt, doubt].into_iter().flatten();
         format!("{}: {}", Vec::from_iter(facts).join(", "), contents(&class, student))
     };
-    let told = class.entries().iter();
+    let told = class.entries.iter();
     let told = told.filter_map(|it| Some(format!("- {}: {}", it.name, it.why_not_graded()?)));
-    class.students().iter().map(describe).chain(told).collect()
+    class.students.iter().map(describe).chain(told).collect()
 }
 
 /// The listing of a class, which is the same from a folder, a zip and a tar.gz of it.
@@ -226,7 +226,7 @@ fn a_number_in_a_canvas_group_or_file_name_is_not_taken_for_the_user() {
     let ids = |names: &[&str]| {
         let files: Vec<(&str, &[u8])> = names.iter().map(|&name| (name, &b""[..])).collect();
         let class = open_class(folder(&files).path(), &[], &|_| None).unwrap();
-        Vec::from_iter(class.students().iter().map(|student| student.identity.title()))
+        Vec::from_iter(class.students.iter().map(|student| student.identity.title()))
     };
     assert_eq!(
         ids(&["pair_3_41_800_a.c", "pair_4_LATE_42_801_a.c"]),

@@ -181,9 +181,9 @@ fn check(people: &[Person], source: Source, book: Book, is_saved_again: bool) {
 
     let packed = folder(&[("class.zip", &zip(&files))]);
     let class = open_class(&packed.path().join("class.zip"), &[], &|_| None).unwrap();
-    assert_eq!(BTreeSet::from_iter(class.entries().iter().map(|it| it.name.clone())), entries);
-    assert_eq!(class.students().len(), submitters.len());
-    let graded = class.entries().iter().filter(|it| matches!(it.fate, Fate::Graded { .. }));
+    assert_eq!(BTreeSet::from_iter(class.entries.iter().map(|it| it.name.clone())), entries);
+    assert_eq!(class.students.len(), submitters.len());
+    let graded = class.entries.iter().filter(|it| matches!(it.fate, Fate::Graded { .. }));
     assert_eq!(graded.count(), submitters.len());
 
     let filled = fill(&files, &book.text(people, is_saved_again));

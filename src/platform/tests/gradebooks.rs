@@ -10,7 +10,7 @@ use crate::submission::samples::*;
 pub fn fill(download: Files, book: &str) -> Filled {
     let download = folder(download);
     let class = open_class(download.path(), &[], &|_| None).unwrap();
-    let marks = class.students().iter().map(|student| {
+    let marks = class.students.iter().map(|student| {
         let score = contents(&class, student).rsplit('=').next().unwrap().parse().unwrap();
         (&student.identity, score)
     });

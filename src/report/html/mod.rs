@@ -7,6 +7,7 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, HtmlEscape, UndefinedBehavior};
 use serde_json::{Value, json};
@@ -69,8 +70,6 @@ impl Pages {
         let percents: Vec<Points> = rows.iter().filter_map(|row| row.percent).collect();
         let mut spread = [0usize; 10];
         percents.iter().for_each(|percent| spread[(percent.to_f64() as usize / 10).min(9)] += 1);
-        let faults = summary::commonest(rows).into_iter();
-        let faults = faults.map(|(check, students)| json!({"check": check, "students": students}));
         let not_graded =
             header.entries.iter().filter_map(|it| Some((&it.name, it.why_not_graded()?)));
         let ran = rows.iter().any(|row| row.ran);
@@ -97,7 +96,7 @@ impl Pages {
             "median": summary::median(rows),
             "full_marks": percents.iter().filter(|&&percent| percent == Points::HUNDRED).count(),
             "spread": spread,
-            "faults": Vec::from_iter(faults),
+            "faults": summary::commonest(rows),
         });
         self.render("class.html", context)
     }
@@ -172,12 +171,7 @@ impl Pages {
 fn mistake(mistake: &Told<'_>, game: Option<usize>) -> Value {
     let finding = mistake.finding;
     // Each thread has a column, in the order in which they first act.
-    let mut threads: Vec<&str> = Vec::new();
-    for step in &finding.steps {
-        if !threads.contains(&step.thread.as_str()) {
-            threads.push(&step.thread);
-        }
-    }
+    let threads = finding.steps.iter().map(|step| &step.thread).unique().collect_vec();
     json!({
         "threads": threads, "steps": finding.steps,
         "check": finding.check, "severity": finding.severity, "message": finding.message,
@@ -210,7 +204,7 @@ fn prose(text: &str) -> minijinja::Value {
 /// exercise names, of which only the name is known.
 fn meaning(check: &str) -> String {
     let meaning = Check::all().find(|it| it.name() == check).map_or("", Check::meaning);
-    let (first, rest) = meaning.split_at(meaning.ceil_char_boundary(1));
+    let (first, rest) = text::split_first(meaning);
     first.to_lowercase() + rest
 }
 

@@ -34,7 +34,7 @@ fn page(assignment: &Assignment, result: StudentResult) -> (String, Vec<Finding>
 /// The first game in which `check` catches `fault`, judged as files that were handed in.
 fn planted(ring: &Ring, fault: Fault, check: Check) -> Option<(Files, StudentResult)> {
     let judge = |fixture: &Fixture, seed: u64| {
-        let game = generator::game(&ring.rules, &ring.layout, &fixture.deck, Some(fault), seed)?;
+        let game = generator::game(ring, &fixture.deck, Some(fault), seed)?;
         let work = tempfile::tempdir().unwrap();
         for (name, text) in &game.files {
             disk::write(&work.path().join(&fixture.name).join(name), text).unwrap();

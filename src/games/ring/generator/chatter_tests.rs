@@ -89,13 +89,12 @@ fn shown(verdict: &Verdict, files: &Files) -> String {
 
 fn chatter_accuses_nobody(cases: u32, add: impl Fn(&mut Files, &mut Random)) {
     for_all(cases, |ring, deck, seed| {
-        let mut legal = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
+        let mut legal = game(ring, deck, None, seed).unwrap();
         add(&mut legal.files, &mut Random::new(seed));
-        let ending = if legal.finished { Completeness::Finished } else { Completeness::Endless };
-        let mut verdict = judge(ring, deck, &legal.files, ending);
+        let mut verdict = judge(ring, deck, &legal.files, legal.completeness);
         verdict.findings.retain(|finding| finding.check != Check::Format || finding.review);
         prop_assert_eq!(charges(&verdict), [], "{}", shown(&verdict, &legal.files));
-        prop_assert!(verdict.winner.is_some() || !legal.finished);
+        prop_assert!(verdict.winner.is_some() || legal.completeness == Completeness::Endless);
         Ok(())
     });
 }
@@ -167,7 +166,7 @@ fn remarks_hide_no_fault_and_add_none() {
     ];
     for (fault, check) in faults {
         for_all(30, |ring, deck, seed| {
-            if let Some(mut faulty) = game(&ring.rules, &ring.layout, deck, Some(fault), seed) {
+            if let Some(mut faulty) = game(ring, deck, Some(fault), seed) {
                 add_remarks(&mut faulty.files, &mut Random::new(seed));
                 let verdict = judge(ring, deck, &faulty.files, Completeness::Finished);
                 // With hardly a turn to go by, a remark may leave the game to a person.
@@ -187,7 +186,7 @@ fn a_fault_in_the_only_line_of_its_kind_is_charged_in_any_words() {
         (Fault::MisprintedHand, Check::Hand, "current hand is", "updated hand:"),
         (Fault::ClaimsTooSoon, Check::FalseWin, " wins", " wins the match"),
     ] {
-        let mut games = (0..).filter_map(|n| game(&ring.rules, &ring.layout, deck, Some(fault), n));
+        let mut games = (0..).filter_map(|n| game(&ring, deck, Some(fault), n));
         let mut files = games.next().unwrap().files;
         files.values_mut().for_each(|text| *text = text.replace(from, to));
         assert_eq!(charges(&judge(&ring, deck, &files, Completeness::Finished)), [check]);

@@ -1,8 +1,9 @@
 //! The demo's class: a few students' output files, each named for what its program does.
 
 use super::{Fault, game};
-use crate::games::ring::rules::{Deck, Rules};
-use crate::games::ring::transcript::{Files, Layout};
+use crate::games::ring::judge::Completeness;
+use crate::games::ring::transcript::Files;
+use crate::games::ring::{Fixture, Ring};
 
 /// Each student, and the faults that take turns over the decks.
 const STUDENTS: [(&str, &[Fault]); 10] = [
@@ -22,17 +23,18 @@ const STUDENTS: [(&str, &[Fault]); 10] = [
 const TRIES: u64 = 6;
 
 /// Every file of the class, under `student/deck/`.
-pub fn class(rules: &Rules, layout: &Layout, decks: &[(&str, &Deck)]) -> Files {
+pub fn class(ring: &Ring) -> Files {
     let mut files = Files::new();
     for (first_seed, (student, faults)) in (0..).step_by(100).zip(STUDENTS) {
-        for (index, (name, deck)) in decks.iter().enumerate() {
+        for (index, Fixture { name, deck, .. }) in ring.decks_for_files().enumerate() {
             let play = |fault: Option<Fault>| {
                 (first_seed..first_seed + TRIES)
-                    .filter_map(move |seed| game(rules, layout, deck, fault, seed))
+                    .filter_map(move |seed| game(ring, deck, fault, seed))
             };
             let faulty =
                 faults.iter().cycle().nth(index).and_then(|&fault| play(Some(fault)).next());
-            let generated = faulty.or_else(|| play(None).find(|generated| generated.finished));
+            let generated =
+                faulty.or_else(|| play(None).find(|it| it.completeness == Completeness::Finished));
             let written = generated.into_iter().flat_map(|generated| generated.files);
             files.extend(written.map(|(file, text)| (format!("{student}/{name}/{file}"), text)));
         }

@@ -15,8 +15,10 @@ use derive_more::Display;
 pub use class::class;
 
 use crate::finding::Check;
-use crate::games::ring::rules::{Deck, Rules};
-use crate::games::ring::transcript::{Files, Layout};
+use crate::games::ring::Ring;
+use crate::games::ring::judge::Completeness;
+use crate::games::ring::rules::Deck;
+use crate::games::ring::transcript::Files;
 
 /// A mistake that students make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
@@ -72,20 +74,14 @@ impl Fault {
 #[derive(Clone, Debug)]
 pub struct GeneratedGame {
     pub files: Files,
-    /// False for a game that was stopped because nobody had won.
-    pub finished: bool,
+    /// `Endless` for a game that was stopped because nobody had won.
+    pub completeness: Completeness,
 }
 
 /// Plays `deck` with random legal discards in a random order, which `seed` fixes.
 ///
 /// With a `fault`, it is `None` unless that fault shows, and nothing else does: a hoarder is not
 /// found out in a short game, nor can a ring of one be shifted.
-pub fn game(
-    rules: &Rules,
-    layout: &Layout,
-    deck: &Deck,
-    fault: Option<Fault>,
-    seed: u64,
-) -> Option<GeneratedGame> {
-    simulation::Simulation::new(rules, layout, deck, fault, seed).run()
+pub fn game(ring: &Ring, deck: &Deck, fault: Option<Fault>, seed: u64) -> Option<GeneratedGame> {
+    simulation::Simulation::new(ring, deck, fault, seed).run()
 }

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 
 use super::{Fault, GeneratedGame};
+use crate::games::ring::Ring;
+use crate::games::ring::judge::Completeness;
 use crate::games::ring::rules::{Card, Deal, Deck, Rules, Seat};
 use crate::games::ring::transcript::{Files, Layout, Line, Values};
 use crate::util::random::Random;
@@ -23,13 +25,8 @@ pub struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(
-        rules: &'a Rules,
-        layout: &'a Layout,
-        deck: &Deck,
-        fault: Option<Fault>,
-        seed: u64,
-    ) -> Self {
+    pub fn new(ring: &'a Ring, deck: &Deck, fault: Option<Fault>, seed: u64) -> Self {
+        let Ring { rules, layout, .. } = ring;
         let (mut random, players) = (Random::new(seed), deck.players());
         let mut cards = deck.cards().to_vec();
         if fault == Some(Fault::Shuffled) {
@@ -74,12 +71,10 @@ impl<'a> Simulation<'a> {
         }
         let finished = !winners.is_empty();
         let files = self.files(finished);
-        match self.fault {
-            None => Some(()),
-            Some(Fault::Hoards) => (self.shown && !finished).then_some(()),
-            Some(_) => (self.shown && finished).then_some(()),
-        }?;
-        Some(GeneratedGame { files, finished })
+        let completeness = if finished { Completeness::Finished } else { Completeness::Endless };
+        // A hoarder is found out only by a game that it keeps from ending.
+        let is_as_asked = self.fault.is_none() || self.shown && finished != self.has(Fault::Hoards);
+        is_as_asked.then_some(GeneratedGame { files, completeness })
     }
 
     fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
@@ -99,6 +94,11 @@ impl<'a> Simulation<'a> {
 
     fn source(&self, seat: Seat) -> Seat {
         if self.has(Fault::RingShifted) { seat.previous(self.hands.len()) } else { seat }
+    }
+
+    /// Whether a player has a card to draw, and a reason to.
+    fn may_draw(&self, seat: Seat) -> bool {
+        !self.holds_win(seat) && !self.piles[self.source(seat).0].is_empty()
     }
 
     fn holds_win(&self, seat: Seat) -> bool {
@@ -136,16 +136,14 @@ impl<'a> Simulation<'a> {
     fn play_on(&mut self) {
         for seat in self.seats() {
             let hears_late = self.random.below(3) == 0 && !self.has(Fault::ClaimsTooSoon);
-            if hears_late && !self.holds_win(seat) && !self.piles[self.source(seat).0].is_empty() {
+            if hears_late && self.may_draw(seat) {
                 self.turn(seat);
             }
         }
         // Any sooner, and a later discard would make it a draw of the wrong card.
         let starved =
             self.seats().find(|&seat| !self.holds_win(seat) && self.piles[seat.0].is_empty());
-        if let (true, Some(seat)) =
-            (self.plant(Fault::DrawsFromEmptyPile, starved.is_some()), starved)
-        {
+        if let Some(seat) = starved.filter(|_| self.plant(Fault::DrawsFromEmptyPile, true)) {
             self.turn(seat);
         }
     }
@@ -213,12 +211,8 @@ impl<'a> Simulation<'a> {
         let informs = self.layout.lines.contains_key(&Line::Informed);
         for seat in self.seats() {
             let won = winners.contains(&seat);
-            let from = self.source(seat);
-            if self.plant(
-                Fault::StopsMidTurn,
-                !won && !self.holds_win(seat) && !self.piles[from.0].is_empty(),
-            ) {
-                self.draw(seat, from);
+            if self.plant(Fault::StopsMidTurn, !won && self.may_draw(seat)) {
+                self.draw(seat, self.source(seat));
             }
             let wrong = self
                 .plant(Fault::NamesWrongWinner, informs && !won && winner.next(players) != seat);
@@ -251,10 +245,8 @@ impl<'a> Simulation<'a> {
             if self.plant(Fault::PileWrittenEarly, last_was_discarded && pile >= self.culprit) {
                 cards.pop();
             }
-            if let (true, Some(line)) = (
-                finished,
-                self.layout.line(Line::Pile, Values { cards: &cards, ..Values::of(seat) }),
-            ) {
+            let listing = Values { cards: &cards, ..Values::of(seat) };
+            if let Some(line) = self.layout.line(Line::Pile, listing).filter(|_| finished) {
                 files.entry(self.layout.pile_file(seat)).or_default().push_str(&(line + "\n"));
             }
         }

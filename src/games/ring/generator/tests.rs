@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use super::{Fault, game};
+use super::{Fault, GeneratedGame, game};
 use crate::finding::{Check, Verdict};
 use crate::games::ring::Ring;
 use crate::games::ring::judge::{Completeness, Start, checks};
@@ -56,24 +56,29 @@ pub fn judge(ring: &Ring, deck: &Deck, files: &Files, completeness: Completeness
     ring.judge(&Transcript::from_files(files, &ring.layout), deck, completeness)
 }
 
-fn legal_games_pass(cases: u32) {
-    for_all(cases, |ring, deck, seed| {
-        let generated = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
-        let completeness =
-            if generated.finished { Completeness::Finished } else { Completeness::Endless };
-        let verdict = judge(ring, deck, &generated.files, completeness);
-        prop_assert_eq!(&verdict.findings, &[]);
-        prop_assert_eq!(verdict.winner.is_some(), generated.finished);
-        prop_assert_eq!(verdict.blocked.is_empty(), generated.finished);
-        let has_turns = generated.files.values().any(|file| file.contains(" draws "));
-        prop_assert_eq!(verdict.checked.len() == checks().len(), generated.finished && has_turns);
-        Ok(())
-    });
+/// The same, for a program that makes its own deck.
+fn judge_own(ring: &Ring, deck: &Deck, files: &Files, completeness: Completeness) -> Verdict {
+    let transcript = Transcript::from_files(files, &ring.layout);
+    ring.read(&transcript, Start::OwnDeal { players: deck.players() }, completeness).verdict()
 }
 
-fn cut_off_games_pass(cases: u32) {
+fn named(verdict: &Verdict) -> Vec<Check> {
+    verdict.findings.iter().map(|finding| finding.check).collect()
+}
+
+/// Legal games, whole and with each file cut off anywhere.
+fn legal_games_pass(cases: u32, knows_the_deck: bool) {
+    let judge = if knows_the_deck { judge } else { judge_own };
     for_all(cases, |ring, deck, seed| {
-        let mut files = game(&ring.rules, &ring.layout, deck, None, seed).unwrap().files;
+        let GeneratedGame { mut files, completeness } = game(ring, deck, None, seed).unwrap();
+        let verdict = judge(ring, deck, &files, completeness);
+        let finished = completeness == Completeness::Finished;
+        prop_assert_eq!(&verdict.findings, &[]);
+        prop_assert_eq!(verdict.winner.is_some(), finished);
+        prop_assert_eq!(verdict.blocked.is_empty(), finished);
+        prop_assert!(knows_the_deck || !verdict.checked.contains(&Check::Deal));
+        let is_whole = finished && files.values().any(|file| file.contains(" draws "));
+        prop_assert_eq!(verdict.checked.len() == checks().len(), is_whole && knows_the_deck);
         let mut random = Random::new(seed);
         for text in files.values_mut() {
             text.truncate(random.below(text.len() * 3 / 2 + 1));
@@ -89,18 +94,10 @@ fn faults_are_named(cases: u32, enough: u32) {
         let shown = std::cell::Cell::new(0);
         for_all(cases, |ring, deck, seed| {
             if shown.get() < enough
-                && let Some(generated) = game(&ring.rules, &ring.layout, deck, Some(fault), seed)
+                && let Some(generated) = game(ring, deck, Some(fault), seed)
             {
                 let verdict = judge(ring, deck, &generated.files, Completeness::Finished);
-                let named: Vec<Check> =
-                    verdict.findings.iter().map(|finding| finding.check).collect();
-                prop_assert_eq!(
-                    named,
-                    [check],
-                    "{}:\n{}",
-                    fault,
-                    crate::report::style::plain(&crate::report::verdict(&verdict))
-                );
+                prop_assert_eq!(named(&verdict), [check], "{}:\n{}", fault, verdict);
                 let excused = matches!(fault, Fault::Reworded | Fault::TwoWinners);
                 prop_assert!(excused || !verdict.passes(), "{} passes", fault);
                 shown.set(shown.get() + 1);
@@ -112,31 +109,14 @@ fn faults_are_named(cases: u32, enough: u32) {
 }
 
 fn own_deals_are_judged(cases: u32) {
-    let judge = |ring: &Ring, deck: &Deck, files: &Files, completeness| {
-        let transcript = Transcript::from_files(files, &ring.layout);
-        ring.read(&transcript, Start::OwnDeal { players: deck.players() }, completeness).verdict()
-    };
-    for_all(4 * cases, |ring, deck, seed| {
-        let mut legal = game(&ring.rules, &ring.layout, deck, None, seed).unwrap();
-        let ending = if legal.finished { Completeness::Finished } else { Completeness::Endless };
-        let verdict = judge(ring, deck, &legal.files, ending);
-        prop_assert_eq!(&verdict.findings, &[]);
-        prop_assert!(!verdict.checked.contains(&Check::Deal));
-        prop_assert_eq!(verdict.blocked.is_empty(), legal.finished);
-        let mut random = Random::new(seed);
-        for text in legal.files.values_mut() {
-            text.truncate(random.below(text.len() * 3 / 2 + 1));
-        }
-        prop_assert_eq!(judge(ring, deck, &legal.files, Completeness::CutOff).findings, []);
-        Ok(())
-    });
+    legal_games_pass(4 * cases, false);
     for (fault, check) in Fault::ALL {
         for_all(cases, |ring, deck, seed| {
-            let Some(faulty) = game(&ring.rules, &ring.layout, deck, Some(fault), seed) else {
+            let Some(faulty) = game(ring, deck, Some(fault), seed) else {
                 return Ok(());
             };
-            let verdict = judge(ring, deck, &faulty.files, Completeness::Finished);
-            let named: Vec<Check> = verdict.findings.iter().map(|finding| finding.check).collect();
+            let verdict = judge_own(ring, deck, &faulty.files, Completeness::Finished);
+            let named = named(&verdict);
             // Lines that name no pile make a shifted ring the right ring on another deal.
             let is_a_deal =
                 check == Check::Deal || check == Check::Ring && ring.layout.pile_file.is_none();
@@ -164,18 +144,13 @@ fn piles_written_a_whole_turn_early_are_no_stack_on_an_unknown_deck() {
     let transcript = Transcript::from_files(&files, &ring.layout);
     let verdict =
         ring.read(&transcript, Start::OwnDeal { players: 1 }, Completeness::Finished).verdict();
-    let named = Vec::from_iter(verdict.findings.iter().map(|finding| finding.check));
+    let named = named(&verdict);
     assert!(named.contains(&Check::FinalPile) && !named.contains(&Check::DrawOrder), "{verdict:?}");
 }
 
 #[test]
-fn no_legal_game_has_a_finding() {
-    legal_games_pass(150);
-}
-
-#[test]
-fn no_prefix_of_a_legal_game_has_a_finding() {
-    cut_off_games_pass(150);
+fn no_legal_game_has_a_finding_nor_has_any_prefix_of_one() {
+    legal_games_pass(150, true);
 }
 
 #[test]
@@ -184,10 +159,9 @@ fn each_fault_is_named_by_its_own_check_and_no_other() {
 }
 
 #[test]
-#[ignore = "a sweep of 4,500 games"]
+#[ignore = "a sweep of 2,250 games"]
 fn many_more_legal_games_have_no_finding() {
-    legal_games_pass(2250);
-    cut_off_games_pass(2250);
+    legal_games_pass(2250, true);
 }
 
 #[test]
@@ -223,7 +197,7 @@ fn no_damage_to_a_game_makes_the_judge_panic() {
     ];
     let caught = std::cell::Cell::new(0);
     for_all(120, |ring, deck, seed| {
-        let mut files = game(&ring.rules, &ring.layout, deck, None, seed).unwrap().files;
+        let mut files = game(ring, deck, None, seed).unwrap().files;
         let mut random = Random::new(seed);
         for text in files.values_mut() {
             let start = random.below(text.len() + 1);

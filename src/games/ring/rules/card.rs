@@ -1,8 +1,7 @@
 //! Cards, and places at the table.
 
-use std::fmt;
-
-use derive_more::with_trait::Display;
+use derive_more::Display;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// A card, which is nothing but its denomination.
@@ -12,17 +11,9 @@ use serde::{Deserialize, Serialize};
 pub struct Card(pub u64);
 
 /// Shows cards parted by spaces.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Display)]
+#[display("{}", _0.iter().format(" "))]
 pub struct Cards<'a>(pub &'a [Card]);
-
-impl Display for Cards<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, card) in self.0.iter().enumerate() {
-            write!(f, "{}{card}", if index == 0 { "" } else { " " })?;
-        }
-        Ok(())
-    }
-}
 
 /// A player, and the pile that it draws from. It holds an index from 0 and shows a number from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]

@@ -7,6 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::layout::{Layout, Template, Values};
 use super::source::Source;
+use crate::util::disk::name_within;
 
 /// A folder with more entries is refused.
 const MAX_ENTRIES: usize = 50_000;
@@ -50,8 +51,7 @@ pub fn sources(folder: &Path, layout: &Layout) -> io::Result<Vec<Source>> {
             let cause = format!("it holds more than the limit of {MAX_ENTRIES} files");
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
-        let within = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-        let name = within.to_string_lossy().into_owned();
+        let name = name_within(folder, entry.path());
         let is_asked_for = || role(&name, layout).is_some_and(|(_, distance)| distance <= 1);
         if entry.file_type().is_file() && (!is_not_output(&name) || is_asked_for()) {
             let size = entry.metadata()?.len();
@@ -94,18 +94,11 @@ pub fn role(path: &str, layout: &Layout) -> Option<(Role, u8)> {
                 .map(|at| numbers(&text[at..]).first().or(numbers(&text).last()).copied())
         };
         let distance = if text.contains("out") { 2 } else { 3 };
-        if ["pack", "input"].iter().any(|word| text.contains(word)) {
+        if ["pack", "input", "players"].iter().any(|word| text.contains(word)) {
             return None;
         }
-        match (after("deck").or(after("pile")), after("player")) {
-            (Some(Some(pile)), _) if !text.contains("players") => {
-                Some((Role::Pile(pile), distance))
-            }
-            (_, Some(Some(player))) if !text.contains("players") => {
-                Some((Role::Player(player), distance))
-            }
-            _ => None,
-        }
+        let pile = after("deck").or(after("pile")).flatten().map(Role::Pile);
+        Some((pile.or(after("player").flatten().map(Role::Player))?, distance))
     };
     // `decks/1.txt` and `player1/log.txt` are told by their folders.
     let folder = base_name(path.strip_suffix(name)?.trim_end_matches(['/', '\\']))

@@ -10,6 +10,7 @@ use super::clause::{Clause, Ignored, Meaning, MoveKind, Statement, Suspect};
 use super::grammar;
 use super::layout::{Field, Layout, Line, Piece, Template, Values};
 use super::shape::{self, Shape, Slot, Token};
+use crate::util::text::split_first;
 
 /// A file of garbage has endlessly many shapes, and must not fill memory.
 const MAX_SHAPES: usize = 2048;
@@ -103,10 +104,7 @@ fn by_template(layout: &Layout, shape: &str, loosely: bool) -> Option<Meaning> {
     if loosely && shape.contains(['-', '@']) {
         return None;
     }
-    let spell = |text: &str, line: Line| match text
-        .trim_start()
-        .split_at(text.trim_start().ceil_char_boundary(1))
-    {
+    let spell = |text: &str, line: Line| match split_first(text.trim_start()) {
         _ if loosely => text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "),
         (first, rest) if !layout.required.contains(&line) => first.to_lowercase() + rest,
         _ => text.to_owned(),
@@ -175,14 +173,8 @@ impl Template {
 
 fn clause(line: Line, gaps: &Gaps) -> Option<Clause> {
     let one = |field: Field| gap(gaps, field).map(|slots| slots.start);
-    let moved = |half| {
-        Some(Clause::Move {
-            half,
-            card: one(Field::Card)?,
-            pile: one(Field::Pile),
-            is_vague: false,
-        })
-    };
+    let pile = one(Field::Pile);
+    let moved = |half| Some(Clause::Move { half, card: one(Field::Card)?, pile, is_vague: false });
     Some(match line {
         Line::Draw => moved(MoveKind::Draw)?,
         Line::Discard => moved(MoveKind::Discard)?,
@@ -193,6 +185,6 @@ fn clause(line: Line, gaps: &Gaps) -> Option<Clause> {
         Line::Informed => Clause::Informed { winner: one(Field::Winner) },
         Line::Exits => Clause::Exits,
         Line::Won | Line::Lost => Clause::Outcome { won: line == Line::Won },
-        Line::Pile => Clause::Pile { pile: one(Field::Pile), cards: gap(gaps, Field::Cards)? },
+        Line::Pile => Clause::Pile { pile, cards: gap(gaps, Field::Cards)? },
     })
 }

@@ -27,7 +27,7 @@ impl Examiner<'_> {
     pub fn bad_arguments(&mut self) -> Found {
         // A program that refuses everything has not shown that it tells good from bad.
         self.play(self.short())?;
-        let mut warning = None;
+        let mut warnings = Vec::new();
         for arguments in ["", "-s 1 2 3", "-s 1 -3", "-s 1 many", "-s 1 -p clever 2"] {
             let ran = (self.run)(arguments)?;
             let blame = |severity, did: &str| ran.blame(Check::BadArguments, severity, did);
@@ -40,16 +40,10 @@ impl Examiner<'_> {
                 blame(Severity::Error, "stops without saying why")
             } else {
                 if ran.stop != Stop::Ended(End::Exited(1)) {
-                    warning.get_or_insert_with(|| {
-                        blame(Severity::Warning, &format!("{}, and not 1", ran.stop))
-                    });
+                    warnings.push(blame(Severity::Warning, &format!("{}, and not 1", ran.stop)));
                 } else if ran.stderr.trim().is_empty() {
-                    warning.get_or_insert_with(|| {
-                        blame(
-                            Severity::Warning,
-                            "complains on standard output, and not on standard error",
-                        )
-                    });
+                    let did = "complains on standard output, and not on standard error";
+                    warnings.push(blame(Severity::Warning, did));
                 }
                 continue;
             };
@@ -59,7 +53,7 @@ impl Examiner<'_> {
                 ),
             ));
         }
-        Ok(warning)
+        Ok(warnings.into_iter().next())
     }
 
     pub fn completes(&mut self) -> Found {

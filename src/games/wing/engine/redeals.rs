@@ -2,14 +2,14 @@
 
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
 /// How often the waste may be turned over to make a new stock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Redeals {
-    AtMost(u8),
     #[display("unlimited")]
     Unlimited,
+    #[serde(untagged)]
+    AtMost(u8),
 }
 
 impl Default for Redeals {
@@ -29,15 +29,6 @@ impl FromStr for Redeals {
                 .parse()
                 .map(Self::AtMost)
                 .map_err(|_| "expected a number from 0 to 255, or `unlimited`"),
-        }
-    }
-}
-
-impl Serialize for Redeals {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self::AtMost(limit) => serializer.serialize_u8(limit),
-            Self::Unlimited => serializer.collect_str(self),
         }
     }
 }

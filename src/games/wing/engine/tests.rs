@@ -3,6 +3,7 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::iproduct;
 use rayon::prelude::*;
 
 use super::oracle::Oracle;
@@ -95,9 +96,7 @@ fn every_style_opens_seed_one_alike() {
 
 fn agrees_with_the_oracle(seeds: RangeInclusive<i64>, limits: &[Redeals]) {
     seeds.into_par_iter().for_each(|seed| {
-        for (style, &limit) in
-            Style::ALL.into_iter().flat_map(|style| limits.iter().map(move |l| (style, l)))
-        {
+        for (style, &limit) in iproduct!(Style::ALL, limits) {
             let (mut table, mut oracle) = (Table::deal(seed, limit), Oracle::deal(seed, limit));
             let mut moves = Vec::new();
             let rounds =

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use crate::games::ring::rules::{Card, Deal, Deck, Rules, Seat};
 
 pub struct Census<'a> {
@@ -17,11 +19,8 @@ pub struct Census<'a> {
 pub fn preferences(rules: &Rules, players: usize) -> BTreeMap<Card, Vec<Seat>> {
     let mut preferred: BTreeMap<Card, Vec<Seat>> = BTreeMap::new();
     for seat in Seat::all(players) {
-        for card in rules.preferences.of(seat) {
-            let fans = preferred.entry(card).or_default();
-            if fans.last() != Some(&seat) {
-                fans.push(seat);
-            }
+        for card in rules.preferences.of(seat).sorted().dedup() {
+            preferred.entry(card).or_default().push(seat);
         }
     }
     preferred
@@ -29,10 +28,7 @@ pub fn preferences(rules: &Rules, players: usize) -> BTreeMap<Card, Vec<Seat>> {
 
 impl<'a> Census<'a> {
     pub fn new(deck: &Deck, rules: &'a Rules) -> Self {
-        let mut counts = BTreeMap::new();
-        for &card in deck.cards() {
-            *counts.entry(card).or_default() += 1;
-        }
+        let counts = deck.cards().iter().copied().counts().into_iter().collect();
         Self { rules, deal: deck.deal(), counts, preferred: preferences(rules, deck.players()) }
     }
 
@@ -61,11 +57,14 @@ impl<'a> Census<'a> {
 
     /// The denominations in the deck that `seat` prefers, each once.
     pub fn preferred_by(&self, seat: Seat) -> Vec<Card> {
-        let mut cards: Vec<Card> = self.rules.preferences.of(seat).collect();
-        cards.retain(|&card| self.copies(card) > 0);
-        cards.sort_unstable();
-        cards.dedup();
-        cards
+        let cards = self.rules.preferences.of(seat).filter(|&card| self.copies(card) > 0);
+        cards.sorted().dedup().collect()
+    }
+
+    /// Those of them with enough copies to fill a hand.
+    pub fn preferred_wins(&self, seat: Seat) -> Vec<Card> {
+        let fills_a_hand = |&card: &Card| self.copies(card) >= self.rules.hand_size;
+        self.preferred_by(seat).into_iter().filter(fills_a_hand).collect()
     }
 
     /// The denominations with enough copies to fill a hand.

@@ -1,5 +1,7 @@
 //! The analysis's reasons, in words.
 
+use itertools::Itertools;
+
 use super::census::Census;
 use super::playout::Trap;
 use super::proof::Prover;
@@ -19,9 +21,7 @@ pub fn dealt_win(winners: &[Seat], ends_anyway: bool) -> String {
 }
 
 pub fn always(census: &Census<'_>, seat: Seat, draws: usize) -> String {
-    let mut cards = census.preferred_by(seat);
-    cards.retain(|&card| census.copies(card) >= census.rules.hand_size);
-    let cards = cards.iter().map(|card| format!("{card}s")).collect::<Vec<_>>().join(" or ");
+    let cards = census.preferred_wins(seat).iter().map(|card| format!("{card}s")).join(" or ");
     let when = match draws {
         0 => "From the deal on".to_owned(),
         _ => format!("After {} at most", count(draws, "draw")),

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::iproduct;
+
 use super::census::{Census, preferences};
 use super::kind::{DeckKind, LARGEST_SHARED};
 use super::proof::{Prover, Reach};
@@ -51,33 +53,29 @@ impl Recipe {
         let preferred = preferences(rules, players);
         let mut random = Random::new(self.seed);
         // The favoured player gives way to the next only if the rules leave it no such deck.
-        for (shift, help) in
-            (0..players.min(4)).flat_map(|shift| (0..3).map(move |help| (shift, help)))
-        {
-            for _ in 0..SHUFFLES {
-                let draft = Draft {
-                    rules,
-                    preferred: &preferred,
-                    random: &mut random,
-                    players,
-                    places: vec![None; players * rules.cards_each()],
-                    spare: Vec::new(),
-                    settled: Vec::new(),
-                };
-                let winner = Seat((self.nth(players) + shift) % players);
-                let Some(cards) = draft.fill(self, winner, help) else {
-                    continue;
-                };
-                let deck = Deck::new(cards, rules)?;
-                let census = Census::new(&deck, rules);
-                let dealt_as_meant = census.dealt_winners().is_empty()
-                    || matches!(kind, DeckKind::DealtWin | DeckKind::LargeCards | DeckKind::Tie);
-                if dealt_as_meant
-                    && kind.fits(&census)
-                    && Prover::new(&census, Reach::OwnPile).sure_winner().is_some()
-                {
-                    return Ok(deck);
-                }
+        for (shift, help, _) in iproduct!(0..players.min(4), 0..3, 0..SHUFFLES) {
+            let draft = Draft {
+                rules,
+                preferred: &preferred,
+                random: &mut random,
+                players,
+                places: vec![None; players * rules.cards_each()],
+                spare: Vec::new(),
+                settled: Vec::new(),
+            };
+            let winner = Seat((self.nth(players) + shift) % players);
+            let Some(cards) = draft.fill(self, winner, help) else {
+                continue;
+            };
+            let deck = Deck::new(cards, rules)?;
+            let census = Census::new(&deck, rules);
+            let dealt_as_meant = census.dealt_winners().is_empty()
+                || matches!(kind, DeckKind::DealtWin | DeckKind::LargeCards | DeckKind::Tie);
+            if dealt_as_meant
+                && kind.fits(&census)
+                && Prover::new(&census, Reach::OwnPile).sure_winner().is_some()
+            {
+                return Ok(deck);
             }
         }
         Err(format!("under these rules, no {kind} deck was found that is sure to end"))

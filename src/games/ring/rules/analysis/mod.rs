@@ -163,8 +163,7 @@ impl<'a> Playouts<'a> {
                 self.play(Some(Steering { aim: Aim::Hinder, rounds, random }))?;
             }
             for seat in self.undecided.clone() {
-                let mut cards = census.preferred_by(seat);
-                cards.retain(|&card| census.copies(card) >= rules.hand_size);
+                let cards = census.preferred_wins(seat);
                 let cards = if cards.is_empty() || attempt % 4 == 3 { &winning } else { &cards };
                 if self.undecided.contains(&seat) && !cards.is_empty() {
                     let aim = Aim::Help(seat, cards[random.below(cards.len())]);

@@ -12,7 +12,7 @@ use crate::games::ring::rules::{Card, Rules, Seat};
 use crate::util::random::Random;
 
 /// A fair, legal play in which nobody ever wins.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Trap {
     /// Each player's first discards. After them it discards the oldest card that it may.
     pub discards: Vec<Vec<Card>>,

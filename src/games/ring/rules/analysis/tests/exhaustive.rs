@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
+use itertools::{Itertools, iproduct};
 
 use super::*;
 
@@ -42,16 +43,15 @@ fn ground_truth(deck: &Deck, rules: &Rules) -> (bool, bool) {
     // Strike out each state with no way on, or from which some unwanted card can never go. From
     // what is left, a player who discards each in its turn plays fairly for ever.
     let mut alive: HashSet<usize> = (0..states.len()).collect();
-    let duties: HashSet<(usize, Card)> =
-        moves.iter().map(|step| step.2).chain(unwanted(&states, rules)).collect();
+    let duties = iproduct!(0..players, deck.cards().iter().copied().unique());
+    let duties = Vec::from_iter(duties.filter(|&(seat, card)| !rules.prefers(Seat(seat), card)));
     loop {
         let before = alive.len();
         moves.retain(|(from, to, _)| alive.contains(from) && alive.contains(to));
         alive = moves.iter().map(|step| step.0).collect();
         let mut sources = vec![Vec::new(); states.len()];
         moves.iter().for_each(|&(from, to, _)| sources[to].push(from));
-        for &(seat, card) in duties.iter().filter(|&&(seat, card)| !rules.prefers(Seat(seat), card))
-        {
+        for &(seat, card) in &duties {
             let mut pending: Vec<usize> =
                 moves.iter().filter(|step| step.2 == (seat, card)).map(|step| step.0).collect();
             let mut can = HashSet::default();
@@ -66,12 +66,6 @@ fn ground_truth(deck: &Deck, rules: &Rules) -> (bool, bool) {
             return (won, !alive.is_empty());
         }
     }
-}
-
-fn unwanted(states: &[State], rules: &Rules) -> Vec<(usize, Card)> {
-    let hands = states[0].0.iter().enumerate();
-    let cards = hands.flat_map(|(seat, hand)| hand.iter().map(move |&card| (seat, card)));
-    cards.filter(|&(seat, card)| !rules.prefers(Seat(seat), card)).collect()
 }
 
 /// Random small tables, with preferences that may overlap, tie or be missing.

@@ -1,6 +1,7 @@
 //! The decks that recipes make, and the fixtures made from them.
 
 use clap::ValueEnum;
+use itertools::iproduct;
 
 use super::*;
 
@@ -18,9 +19,7 @@ fn every_kind_is_made_under_any_sensible_rules() {
     ];
     let random = &mut Random::new(0);
     for (rules, players) in tables {
-        for (&kind, seed) in
-            DeckKind::value_variants().iter().flat_map(|kind| (0..7).map(move |seed| (kind, seed)))
-        {
+        for (&kind, seed) in iproduct!(DeckKind::value_variants(), 0..7) {
             // A pair of two would be a win.
             if kind == DeckKind::HostagePair && rules.hand_size == 2 {
                 continue;
