@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 use super::instrument::{self, Classes, Rewritten, Shelf};
 use crate::jvm::{Build, Compiler, Jdk};
 use crate::sandbox::{End, Limits, Scratch};
-use crate::schedule::{Action, Error, Place, Sites, Unsupported};
+use crate::schedule::{Action, Error, Place, Sites, Unsupported, op_names};
 use crate::util::cache;
 use crate::util::disk::{files_under, name_within};
 
@@ -106,6 +106,8 @@ impl Runtime {
 
 pub(super) fn compile_into(folder: &Path, compiler: &Compiler, options: &[&str]) -> io::Result<()> {
     SOURCES.extract(folder)?;
+    let ops = format!("package cardring.engine; enum Op {{ DECLARE, {} }}", op_names().join(", "));
+    fs::write(folder.join("engine/Op.java"), ops)?;
     let files = Vec::from_iter(files_under(folder).map(|it| name_within(folder, &it)));
     // Concatenation by `invokedynamic` would cost each JVM more than several runs do.
     let fixed = ["-proc:none", "-XDstringConcat=inline", "-d", "."];

@@ -6,12 +6,10 @@ use super::event::{Op, Reason};
 use super::history::Stop;
 use super::loops::{BusyWait, Loops};
 use super::waits::{self, TimeOut, Waiting, Waits};
-use super::{DelayKind, History, Race, Sites, idle, livelock, races};
+use super::{Action, DelayKind, History, Race, Sites, idle, limits, livelock, races};
 
 /// A thread whose timer has at most this many milliseconds to run is about to wake, and not stuck.
 const SOON: u32 = 60_000;
-/// A time limit of this many milliseconds is more than any machine should need.
-pub(super) const GENEROUS: u32 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Analysis {
@@ -37,7 +35,7 @@ pub struct Analysis {
     pub stalled: bool,
     /// Whether one was held up for longer than that, until another's sleep was over.
     pub outlasted_sleep: bool,
-    /// The same, until another's generous time limit had run out.
+    /// Whether such a hold-up upset a generous time limit of the program's own.
     pub outlasted_limit: bool,
 }
 
@@ -71,6 +69,7 @@ impl Analysis {
         if let Some(exit) = history.exit {
             loops.exit(exit.thread, history.events.len());
         }
+        it.outlasted_limit = it.outlasted_sleep && limits::is_upset(history, sites);
         it.races = races::find(history, sites, &loops.spins);
         if history.stop != Stop::Finished {
             it.waiting = waits.waiting(&loops);
@@ -101,19 +100,15 @@ impl Analysis {
             }
             loops.follow(at, event);
             waits.follow(event, loops);
-            let subject = event.value as usize;
             let mut is_a_wait = false;
             match event.op {
                 Op::Block(reason) => is_a_wait = !reason.is_for_a_lock() && reason != Reason::Sleep,
                 Op::Repeat => is_a_wait = loops.poll(event.thread()).is_some(),
                 Op::Expire if self.time_out.is_none() => {
-                    self.time_out = waits.rescue(subject, loops)
+                    self.time_out = waits.rescue(event.value as usize, loops)
                 }
                 Op::Stall => self.stalled = true,
-                Op::Outlast => {
-                    self.outlasted_sleep = true;
-                    self.outlasted_limit |= waits.limit(subject).is_some_and(|it| it >= GENEROUS);
-                }
+                Op::Outlast => self.outlasted_sleep = true,
                 _ => {}
             }
             if is_a_wait && let Some(count) = waited.get_mut(event.site()) {
@@ -131,12 +126,22 @@ impl Analysis {
         loops: &Loops<'_>,
         has_main_ended: bool,
     ) {
-        let goes_round =
-            |it: &Waiting| it.reason.is_none() || it.limit.is_some_and(|it| it <= SOON);
+        let is_a_daemon = |it: &Waiting| history.threads[it.thread].is_daemon;
+        let left = Vec::from_iter(self.waiting.iter().filter(|it| !is_a_daemon(it)));
+        // A daemon that only ticks may be the point of a program whose other threads just stay on.
+        let is_for_daemons = left
+            .iter()
+            .all(|it| it.thread == 0 && it.holder.is_none() || it.reason == Some(Reason::Join));
+        let goes_round = |it: &Waiting| {
+            let is_endless = |site: usize| sites[site].action == Action::Loop { is_endless: true };
+            let ticks = is_a_daemon(it) && (it.reason.is_some() || it.site.is_some_and(is_endless));
+            (it.reason.is_none() || it.limit.is_some_and(|it| it <= SOON))
+                && (is_for_daemons || !ticks)
+        };
         self.fate = match history.stop {
             Stop::Finished => Fate::Finished,
             Stop::Asking => Fate::Asking,
-            _ if waits::has_cycle(&self.waiting) => Fate::Stuck,
+            _ if waits::has_cycle(&self.waiting, sites) => Fate::Stuck,
             Stop::Endless => Fate::Endless,
             Stop::Still if self.waiting.iter().any(goes_round) => Fate::BusyWaiting,
             Stop::Still => Fate::Stuck,
@@ -147,11 +152,11 @@ impl Analysis {
         };
         let length = history.events.len();
         let since = if history.stop == Stop::Still { loops.changed + 1 } else { length / 2 };
-        self.is_lively = livelock::is_lively(history, length.min(since.midpoint(length)));
-        let left = self.waiting.iter().filter(|it| !history.threads[it.thread].is_daemon);
+        self.is_lively = self.fate != Fate::Stuck
+            && livelock::is_lively(history, length.min(since.midpoint(length)));
         self.is_idle = history.stop == Stop::Still
             && has_main_ended
             && !self.is_lively
-            && idle::are_idle(history, sites, loops, &Vec::from_iter(left));
+            && idle::are_idle(history, sites, loops, &left);
     }
 }

@@ -21,6 +21,7 @@ pub enum Op {
     Write(Mode),
     /// Whatever was released to the variable happens before what the thread does next.
     Acquire,
+    /// If it changes anything, it starts a thread.
     Release,
     /// Acquires the variable, and holds it until `Unlock` releases it.
     Lock,
@@ -49,6 +50,10 @@ pub enum Op {
     End,
     /// A wait could have ended unasked here. The value is 1 if it did, and 0 if not.
     Choose,
+    /// Interrupts the thread numbered `value`.
+    Interrupt,
+    /// Gives a call a time limit of `value` milliseconds, whether or not it then has to wait.
+    Limit,
     /// In the exact phase, the thread numbered `value` can from now on take a step, once any guard
     /// lets it. A thread that only sleeps is enabled, and so is the main one at first.
     Enable,

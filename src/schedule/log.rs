@@ -8,7 +8,7 @@ use super::History;
 use super::event::{Event, Mode, Op, Reason, Variable};
 
 /// By code, from 1.
-const OPS: [Op; 51] = {
+const OPS: [Op; 53] = {
     use Op::*;
     [
         Step,
@@ -36,6 +36,8 @@ const OPS: [Op; 51] = {
         Resume,
         End,
         Choose,
+        Interrupt,
+        Limit,
         Enable,
         Disable,
         Time,
@@ -65,7 +67,7 @@ const OPS: [Op; 51] = {
     ]
 };
 
-/// The name of each operation as a constant in C, such as `READ_PLAIN`, by code from 1.
+/// The name of each operation as a constant in a runtime, such as `READ_PLAIN`, by code from 1.
 pub fn op_names() -> [String; OPS.len()] {
     OPS.map(|op| format!("{op:?}").replace('(', "_").replace(')', "").to_uppercase())
 }

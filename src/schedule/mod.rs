@@ -11,6 +11,7 @@ mod event;
 mod explain;
 mod history;
 mod idle;
+mod limits;
 mod linearizability;
 mod livelock;
 mod log;

@@ -248,7 +248,9 @@ impl Detector<'_> {
         let harm = match link {
             Link::Computed if is_unseen || has_raced => Harm::LostUpdate,
             Link::Decided if is_blind => Harm::StaleTest,
-            Link::DecidedAlone if is_blind && event.changes() => Harm::StaleTest,
+            Link::DecidedAlone if is_blind && event.value != events[last.at].value => {
+                Harm::StaleTest
+            }
             _ => return,
         };
         let stale_read = Some(read.stamp.at);

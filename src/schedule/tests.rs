@@ -293,6 +293,39 @@ fn to_outlast_a_generous_time_limit_is_told_from_outlasting_a_sleep() {
 }
 
 #[test]
+fn sleeps_are_a_time_limit_if_they_pace_a_counted_poll_or_a_watchdog_or_overtake_a_limit() {
+    let nap = |it: Story, ms| it.block(1, Reason::Sleep, 0, ms).event(0, 0, Op::Outlast, 0, 1);
+    let is_upset = |mut it: Story, thread, is_daemon| {
+        it.history.exit = Some(Exit { thread, status: 1, site: 0 });
+        it.history.threads[1].is_daemon = is_daemon;
+        it.stopped(Stop::Finished).outlasted_limit
+    };
+    let counts = |laps| Story::new().times(laps, |it, _| nap(it.test(1, READ), 20));
+    assert!(is_upset(counts(5), 1, false) && !is_upset(counts(4), 1, false));
+    assert!(!is_upset(Story::new().polls(9, READ, |it, _| nap(it, 20)), 1, false));
+
+    let watches = || nap(Story::new(), 500);
+    assert!(is_upset(watches(), 1, true));
+    assert!(!is_upset(watches(), 1, false) && !is_upset(watches(), 2, true));
+    assert!(!is_upset(nap(Story::new().set(1, SET, WRITE, 1), 500), 1, true));
+
+    let expects = |limit| watches().event(2, TAKE, Op::Limit, 0, limit);
+    assert!(is_upset(expects(50), 2, false));
+    assert!(!is_upset(expects(900), 2, false) && !is_upset(expects(50), 0, false));
+}
+
+#[test]
+fn a_daemon_that_ticks_does_not_turn_a_deadlock_into_a_spin() {
+    let fate = |is_daemon| {
+        let waits = Story::new().end(0).block(1, Reason::Notify, 0, FOR_EVER);
+        let mut story = waits.block(2, Reason::Sleep, 0, 1_000);
+        story.history.threads[2].is_daemon = is_daemon;
+        story.stopped(Stop::Still).fate
+    };
+    assert_eq!((fate(true), fate(false)), (Fate::Stuck, Fate::BusyWaiting));
+}
+
+#[test]
 fn a_worker_is_idle_only_if_it_serves_for_ever_and_has_missed_nothing() {
     let is_idle = |site, reason, after: fn(Story) -> Story| {
         let tested = Story::new().end(2).head(1, site, Op::Loop).test(1, READ_VOLATILE);
@@ -418,7 +451,7 @@ fn a_log_is_refused_unless_it_is_whole_and_names_only_what_exists() {
     assert_eq!(history.events, [write]);
     assert!((7..log.len()).all(|length| read(&log[..length]).is_none()));
     for garbled in
-        [[6, 0, 1, 0, 0, 0], [6, 0, 0, 0, 1, 0], [200, 0, 0, 0, 0, 0], [29, 0, 0, 0, 0, 1]]
+        [[6, 0, 1, 0, 0, 0], [6, 0, 0, 0, 1, 0], [200, 0, 0, 0, 0, 0], [31, 0, 0, 0, 0, 1]]
     {
         assert_eq!(read(&garbled), None, "{garbled:?}");
     }

@@ -1,8 +1,8 @@
 //! Follows who is blocked, on what, and who holds each lock.
 
-use super::History;
 use super::event::{Event, Op, Reason};
 use super::loops::Loops;
+use super::{History, Sites};
 
 /// A wait with a time limit of more than this many milliseconds does more than pace a loop.
 const LONG_STILLNESS: u32 = 2_000;
@@ -84,7 +84,7 @@ impl<'a> Waits<'a> {
     }
 
     /// The time limit of a thread that is blocked, and not just asleep.
-    pub fn limit(&self, thread: usize) -> Option<u32> {
+    fn limit(&self, thread: usize) -> Option<u32> {
         match self.states[thread] {
             State::Blocked(reason, event) if reason != Reason::Sleep => event.limit(),
             _ => None,
@@ -151,10 +151,12 @@ impl<'a> Waits<'a> {
 }
 
 /// Whether some of these threads wait for each other's locks, in waits that nothing can end.
-pub fn has_cycle(waiting: &[Waiting]) -> bool {
+pub fn has_cycle(waiting: &[Waiting], sites: &Sites) -> bool {
     let next = |thread: &usize| {
         let it = &waiting[waiting.binary_search_by_key(thread, |it| it.thread).ok()?];
-        it.holder.filter(|_| matches!(it.reason, Some(Reason::Monitor | Reason::Initialiser)))
+        let is_for_good = matches!(it.reason, Some(Reason::Monitor | Reason::Initialiser))
+            || it.site.is_some_and(|site| sites[site].action.method() == Some("lock"));
+        it.holder.filter(|_| is_for_good)
     };
     let chain = |it: &Waiting| std::iter::successors(Some(it.thread), next);
     waiting.iter().any(|it| chain(it).nth(waiting.len()).is_some())

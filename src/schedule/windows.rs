@@ -137,8 +137,7 @@ fn exposed(history: &History) -> Vec<bool> {
         match event.op {
             Op::Lock => held.push(event.variable),
             Op::Unlock => held.retain(|&it| it != event.variable),
-            // An interrupt looks like a start, so there may be more of these than threads.
-            Op::Release if event.changes() && started + 1 < history.threads.len() => started += 1,
+            Op::Release if event.changes() => started += 1,
             Op::End if thread > 0 => ended += 1,
             _ => {}
         }

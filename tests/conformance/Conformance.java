@@ -53,6 +53,7 @@ public final class Conformance {
         cases.put("immutable collections", Conformance::immutables);
         cases.put("logging", Conformance::logging);
         cases.put("files", Conformance::files);
+        cases.put("pipes", Conformance::pipes);
         cases.put("atomics", Conformance::atomics);
         cases.put("self-locking collections", Conformance::selfLocking);
         cases.put("callbacks", Conformance::callbacks);
@@ -263,7 +264,20 @@ public final class Conformance {
         while (System.currentTimeMillis() < deadline) {
             Thread.onSpinWait();
         }
+        see(java.time.Clock.systemUTC().millis() >= deadline);
+        see(java.time.ZonedDateTime.now(java.time.ZoneId.of("Asia/Tokyo")).getOffset());
         expect(() -> Thread.sleep(-1));
+    }
+
+    static void pipes() throws Exception {
+        PipedWriter out = new PipedWriter();
+        BufferedReader in = new BufferedReader(new PipedReader(out, 2));
+        new Thread(() -> {
+            try (PrintWriter writer = new PrintWriter(out)) {
+                writer.print("one\ntwo");
+            }
+        }).start();
+        see(in.readLine() + in.readLine() + in.readLine());
     }
 
     static void locks() throws Exception {

@@ -1,7 +1,11 @@
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.*;
+import java.util.regex.*;
+import java.util.stream.Stream;
 
 /** Ways of sharing data between threads. The argument names one that races, or is "safe". */
 public final class Sharing {
@@ -44,6 +48,26 @@ public final class Sharing {
         }
     }
 
+    /** Remembers one answer, and the question to which it belongs. */
+    static final class Answer {
+        final String question;
+        final int length;
+
+        Answer(String question, int length) {
+            this.question = question;
+            this.length = length;
+        }
+
+        Integer to(String asked) {
+            if (!question.equals(asked)) {
+                return null;
+            }
+            return length;
+        }
+    }
+
+    static volatile Answer answer = new Answer("", 0);
+    static int hash;
     static Settings settings;
     static int[] table;
 
@@ -227,9 +251,86 @@ public final class Sharing {
             case "volatile counter":
                 both(() -> box.count++, () -> box.count++);
                 break;
+            case "volatile entry":
+                Map<String, Integer> words = new ConcurrentHashMap<>();
+                Body count = () -> words.put("a", words.getOrDefault("a", 0) + 1);
+                both(count, count);
+                break;
+            case "volatile record":
+                both(() -> keepLongest("a"), () -> keepLongest("bb"));
+                break;
+            case "hash":
+                both(() -> hash("abc"), () -> hash("abc"));
+                break;
+            case "late stream":
+                Stream<?>[] made = new Stream<?>[1];
+                both(() -> {
+                    Thread.sleep(1_000);
+                    locked(one, () -> list.add(1));
+                }, () -> {
+                    locked(one, () -> made[0] = list.stream());
+                    made[0].map(String::valueOf).toArray();
+                });
+                break;
+            case "synchronized stream":
+                List<Integer> guarded = Collections.synchronizedList(list);
+                both(() -> guarded.stream().toArray(), () -> {
+                    Thread.sleep(1_000);
+                    guarded.add(1);
+                });
+                break;
+            case "matcher":
+                Matcher matcher = Pattern.compile("a").matcher("aa");
+                both(matcher::find, matcher::find);
+                break;
+            case "buffer":
+                ByteBuffer bytes = ByteBuffer.allocate(8);
+                both(() -> bytes.putInt(1), () -> bytes.putInt(2));
+                break;
+            case "caches":
+                both(() -> length("a"), () -> length("bb"));
+                AtomicReferenceArray<BigInteger> memo = new AtomicReferenceArray<>(5);
+                both(() -> factorial(memo, 4), () -> factorial(memo, 4));
+                break;
             default:
                 safely();
         }
+    }
+
+    static int hash(String text) {
+        int it = hash;
+        if (it == 0) {
+            for (int i = 0; i < text.length(); i++) {
+                it = 31 * it + text.charAt(i);
+            }
+            hash = it;
+        }
+        return it;
+    }
+
+    static int length(String text) {
+        Integer known = answer.to(text);
+        if (known == null) {
+            known = text.length();
+            answer = new Answer(text, known);
+        }
+        return known;
+    }
+
+    static void keepLongest(String text) {
+        if (text.length() > answer.length) {
+            answer = new Answer(text, text.length());
+        }
+    }
+
+    static BigInteger factorial(AtomicReferenceArray<BigInteger> memo, int n) {
+        BigInteger known = memo.get(n);
+        if (known != null) {
+            return known;
+        }
+        BigInteger it = n == 0 ? BigInteger.ONE : factorial(memo, n - 1).multiply(BigInteger.valueOf(n));
+        memo.set(n, it);
+        return it;
     }
 
     static void safely() throws Exception {
@@ -279,6 +380,8 @@ public final class Sharing {
         both(() -> slots[0]++, () -> slots[1]++);
         Map<Integer, Integer> filled = new HashMap<>(Map.of(1, 0, 2, 0));
         both(() -> filled.put(1, 1), () -> filled.put(2, 1));
+        ByteBuffer bytes = ByteBuffer.allocate(8);
+        both(() -> bytes.putInt(0, 1), () -> bytes.putInt(4, 2));
         int[] halves = new int[200];
         both(() -> Arrays.fill(halves, 0, 100, 1), () -> Arrays.sort(halves, 100, 200));
         Deque<Integer> pile = new LockedPile();

@@ -173,7 +173,7 @@ public final class Troubles {
                 }
             case "varies":
                 Set<Object> set = new HashSet<>(List.of(lock, new int[0], Thread.currentThread(), Thread.State.NEW));
-                System.out.print(runs++ + " " + set + Set.of("a", "b", "c", "d") + Math.random() + new Thread().getName() + System.nanoTime());
+                System.out.print(runs++ + " " + set + Set.of("a", "b", "c", "d") + Math.random() + new java.util.SplittableRandom().nextInt() + java.time.LocalTime.now() + new Thread().getName() + System.nanoTime());
                 break;
             case "copies":
                 for (String text = ""; text.length() < 200_000; ) {

@@ -301,6 +301,13 @@ fn each_unordered_use_is_a_race_with_the_harm_that_it_can_do() {
             ("flag", Harm::Awaited),
             ("counter", Harm::LostUpdate),
             ("volatile counter", Harm::LostUpdate),
+            ("volatile entry", Harm::LostUpdate),
+            ("volatile record", Harm::StaleTest),
+            ("hash", Harm::None),
+            ("late stream", Harm::Restructured),
+            ("synchronized stream", Harm::Restructured),
+            ("matcher", Harm::Overwrite),
+            ("buffer", Harm::Overwrite),
         ] {
             let harm = |seed| {
                 let ran = run(session, name, &plan(seed)).unwrap();
@@ -334,7 +341,8 @@ fn a_job_half_done_is_seen_however_many_threads_do_it() {
 #[test]
 fn safe_publication_is_never_a_race() {
     let Some(kit) = kit() else { return };
-    for ran in runs(kit, &kit.sharing, "safe", 1..=18).unwrap() {
+    let all = ["safe", "caches"].map(|it| runs(kit, &kit.sharing, it, 1..=18).unwrap());
+    for ran in all.into_iter().flatten() {
         assert_eq!((ran.found.fate, ran.history.crashes), (Fate::Finished, vec![]));
         assert_eq!(ran.found.races, []);
     }

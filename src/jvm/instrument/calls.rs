@@ -46,7 +46,7 @@ impl Call<'_> {
     }
 }
 
-impl Rewriter<'_, '_, '_> {
+impl Rewriter<'_, '_, '_, '_> {
     pub(super) fn call(
         &mut self,
         patch: &mut Patch,
@@ -55,21 +55,23 @@ impl Rewriter<'_, '_, '_> {
     ) -> Result<()> {
         let Treatment { usage, stand_in } = treatment;
         let is_super = matches!(patch.instruction, Instruction::Invokespecial(_));
-        self.around(patch, method, usage, stand_in.is_some())?;
-        if library::composes(method) {
-            patch.after.extend(self.composed(Instruction::Dup)?);
-        }
         if self.index.goes_parallel
             && let Some(stream) = library::stream_made_by(method)
         {
             patch.after.extend(self.emitter.adopt(stream)?);
+        }
+        self.around(patch, method, usage, stand_in.is_some())?;
+        if library::composes(method) {
+            patch.after.extend(self.composed(Instruction::Dup)?);
         }
         let Some(stand_in) = stand_in else { return Ok(()) };
         if is_super && method.name == "hashCode" {
             // The usual stand-in calls it virtually, which from `super.hashCode()` would recur.
             return Ok(());
         }
-        if library::packs(method, &stand_in) {
+        if let Some(supplier) = library::supplier(method) {
+            patch.before.push(self.emitter.stand_in(supplier)?);
+        } else if library::packs(method, &stand_in) {
             patch.before.extend(self.emitter.pack(pool::parameters(&method.descriptor).count())?);
         }
         patch.instruction = self.emitter.stand_in(stand_in)?;
@@ -101,6 +103,11 @@ impl Rewriter<'_, '_, '_> {
         };
         self.hook_use(&mut call, usage)?;
         self.hook_arguments(&mut call, usage)?;
+        if usage != Use::Pure && library::takes_a_limit(method) {
+            call.before.extend_from_slice(&call.arguments[call.arguments.len() - 2..]);
+            let descriptor = "(JLjava/util/concurrent/TimeUnit;)V";
+            call.before.push(self.emitter.call(CALLS, "limit", descriptor)?);
+        }
         let text = call.parameters.iter().position(|it| library::is_text(it));
         if let Some(text) = text.filter(|_| usage == Use::Io && !has_stand_in) {
             call.before.extend(self.composed(call.arguments[text].clone())?);
@@ -115,6 +122,17 @@ impl Rewriter<'_, '_, '_> {
     fn hook_use(&mut self, call: &mut Call<'_>, usage: Use) -> Result<()> {
         use Instruction::*;
         let (class, hook) = match usage {
+            Use::Pure if call.has_receiver && library::is_a_stream(&call.method.owner) => {
+                if library::stream_made_by(call.method).is_none() {
+                    (CONTAINERS, "drain")
+                } else {
+                    let [keep, kept] = call.token.clone();
+                    call.before.extend([Dup, keep]);
+                    let piped = self.emitter.call(CONTAINERS, "piped", TAKES_TWO_OBJECTS)?;
+                    call.after.extend([Dup, kept, piped]);
+                    return Ok(());
+                }
+            }
             Use::Pure => return Ok(()),
             Use::Stateful => {
                 let object = if call.has_receiver { Dup } else { Aconst_null };

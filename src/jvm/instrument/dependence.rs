@@ -3,11 +3,20 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::flow::{Family, Flow, Id, Node, Role};
+use super::flow::{Family, Flow, Form, Id, Node, Role};
 use crate::schedule::Link;
 
 /// How many calls up a write's test is looked for, as in `if (seat.isFree()) seat.take()`.
 const MAX_CALLS: usize = 2;
+
+/// The `if`s that directly decide whether a write is made. A loop's own test is no such `if`.
+struct Test {
+    /// The write, or the call that leads to it.
+    guarded: Id,
+    /// The last branch of each, in order; and all of their branches.
+    branches: Vec<Id>,
+    parts: BTreeSet<Id>,
+}
 
 impl Flow {
     /// Whether the value that `id` gives can decide what its thread does, other than what it prints
@@ -55,29 +64,103 @@ impl Flow {
             return Vec::new();
         };
         let is_a_read = |it: &Id| self.nodes[*it].reads.as_ref() == Some(family);
-        let value = self.makers(id);
+        // What a recursive call gives is made from other elements than the one that is written.
+        let own = &self.methods[write.method].returns;
+        let inputs =
+            |it: Id| if own.contains(&it) { Vec::new() } else { self.nodes[it].inputs.clone() };
+        let value = reach(write.inputs.iter().copied(), inputs);
         let mut sources =
             Vec::from_iter(value.iter().copied().filter(is_a_read).map(|it| (it, Link::Computed)));
         if *family == Family::Entries {
             return sources;
         }
-        for (tested, branch, tests) in self.tests(id, MAX_CALLS) {
-            let does_more = self.nodes[branch].guarded.iter().any(|&it| {
-                let node = &self.nodes[it];
-                let answers = node.role == Role::Return && !node.inputs.is_empty();
-                let acts = matches!(node.role, Role::Effect | Role::Print) || node.writes.is_some();
-                (answers || acts || node.role == Role::Store && !node.outputs.is_empty())
-                    && it != tested
-                    && !value.contains(&it)
-                    && self.is_on_one_side(branch, it, tested)
-            });
+        for test in self.tests(id, MAX_CALLS) {
+            let does_more = self.does_more(&test, &value, is_a_read);
+            if !does_more {
+                // A value that has been found equal to another says no more than that other does.
+                let is_on_equal_side = |it: &Id| {
+                    let jumps_if_equal = !self.is_on_one_side(*it, *it, test.guarded);
+                    self.nodes[*it].form == Form::Equality { jumps_if_equal }
+                };
+                let known = self.origins(test.parts.iter().copied().filter(is_on_equal_side));
+                sources.retain(|it| it.1 != Link::Computed || !known.contains(&it.0));
+                let is_a_key = |it: &Id| value.contains(it) && !is_a_read(it);
+                if !known.iter().any(is_a_key) && self.looks_up(&test, is_a_key, is_a_read) {
+                    continue;
+                }
+            }
             let link = if does_more { Link::Decided } else { Link::DecidedAlone };
-            let reads = tests.into_iter().flat_map(|it| self.makers(it)).filter(is_a_read);
+            let reads = test.parts.iter().flat_map(|&it| self.makers(it)).filter(is_a_read);
             sources.extend(reads.map(|it| (it, link)));
         }
         let awaited = self.wait_before(id).into_iter().flat_map(|it| self.makers(it));
         sources.extend(awaited.filter(is_a_read).map(|it| (it, Link::Decided)));
         sources
+    }
+
+    /// Whether the test decides more than that the `value` is worked out and written.
+    fn does_more(
+        &self,
+        test: &Test,
+        value: &BTreeSet<Id>,
+        is_a_read: impl Fn(&Id) -> bool,
+    ) -> bool {
+        let within = test.branches[0] + 1..test.guarded;
+        let behind = |it: Id| {
+            let node = &self.nodes[it];
+            let all = node.inputs.iter().chain(&node.guards).copied();
+            all.filter(|it| within.contains(it) && !test.parts.contains(it)).collect()
+        };
+        let working = reach(value.iter().copied().filter(|it| within.contains(it)), behind);
+        let arms = test.branches.iter().flat_map(|&branch| {
+            let is_taken = move |it: Id| self.is_on_one_side(branch, it, test.guarded);
+            self.nodes[branch].guarded.iter().map(move |&it| (it, is_taken(it)))
+        });
+        // If both ways give back what the variable then holds, the caller cannot tell them apart.
+        let gives_the_value = |is_taken: bool| {
+            let gives =
+                |it: Id| self.makers(it).iter().any(|it| is_a_read(it) || working.contains(it));
+            arms.clone()
+                .any(|it| it.1 == is_taken && self.nodes[it.0].role == Role::Return && gives(it.0))
+        };
+        let acts = |node: &Node| match node.role {
+            Role::Return => {
+                !(node.inputs.is_empty() || gives_the_value(true) && gives_the_value(false))
+            }
+            Role::Store => {
+                !node.outputs.is_empty() && !node.inputs.iter().all(|it| working.contains(it))
+            }
+            Role::Effect | Role::Print => true,
+            _ => node.writes.is_some(),
+        };
+        let is_other =
+            |it: Id| it != test.guarded && !value.contains(&it) && !working.contains(&it);
+        arms.clone().any(|(it, is_taken)| is_taken && is_other(it) && acts(&self.nodes[it]))
+    }
+
+    /// Whether the test only asks if the variable already has a key from which the new value is made,
+    /// as that of a cache does. Whatever another thread writes, to go ahead is then as good as to
+    /// test again.
+    fn looks_up(
+        &self,
+        test: &Test,
+        is_a_key: impl Fn(&Id) -> bool,
+        is_a_read: impl Fn(&Id) -> bool,
+    ) -> bool {
+        let behind = |it: Id| {
+            let node = &self.nodes[it];
+            let guards = node.guards.iter().filter(|_| node.role == Role::Return);
+            node.inputs.iter().chain(guards).copied().collect()
+        };
+        let mut branches = reach(test.parts.iter().copied(), behind);
+        branches.retain(|&it| {
+            matches!(self.nodes[it].role, Role::Branch { .. })
+                && self.makers(it).iter().any(&is_a_read)
+        });
+        let compared = self.origins(branches.iter().copied());
+        let calls = compared.iter().copied().filter(|&it| self.nodes[it].form == Form::Equals);
+        branches.iter().all(|&it| self.nodes[it].form != Form::Other)
+            && self.origins(calls).iter().chain(&compared).any(is_a_key)
     }
 
     /// The tests of a loop that ends straight into `id`, as in `while (locked); locked = true`.
@@ -122,9 +205,17 @@ impl Flow {
         reach(self.nodes[id].inputs.iter().copied(), |it| self.nodes[it].inputs.clone())
     }
 
-    /// Each `if` that directly decides whether `id` runs: the instruction that it guards, which may
-    /// be a call, its last branch, and all of its branches. A loop's own test is no such `if`.
-    fn tests(&self, id: Id, calls: usize) -> Vec<(Id, Id, BTreeSet<Id>)> {
+    /// All that the inputs of these are mere copies of.
+    fn origins(&self, users: impl Iterator<Item = Id>) -> BTreeSet<Id> {
+        let copied = |it: Id| match &self.nodes[it] {
+            node if node.form == Form::Copy => node.inputs.clone(),
+            _ => Vec::new(),
+        };
+        reach(users.flat_map(|it| self.nodes[it].inputs.clone()), copied)
+    }
+
+    /// What decides whether `id` runs, in its own method or else in each that calls that.
+    fn tests(&self, id: Id, calls: usize) -> Vec<Test> {
         let node = &self.nodes[id];
         if node.guards.is_empty() && calls > 0 {
             let callers = self.methods[node.method].callers.iter();
@@ -141,12 +232,10 @@ impl Flow {
             };
             self.nodes[it].guards.iter().copied().filter(is_a_part).collect()
         };
-        node.guards
-            .iter()
-            .copied()
-            .filter(is_an_if)
-            .map(|it| (id, it, reach([it], parts)))
-            .collect()
+        let mut branches = Vec::from_iter(node.guards.iter().copied().filter(is_an_if));
+        branches.sort_unstable();
+        let test = Test { guarded: id, parts: reach(branches.clone(), parts), branches };
+        Vec::from_iter((!test.branches.is_empty()).then_some(test))
     }
 
     fn is_on_one_side(&self, branch: Id, one: Id, other: Id) -> bool {

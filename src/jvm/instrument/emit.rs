@@ -94,7 +94,7 @@ pub fn rewrite_methods(
     Ok(())
 }
 
-fn source_file(class: &ClassFile<'_>) -> Option<String> {
+pub fn source_file(class: &ClassFile<'_>) -> Option<String> {
     class.attributes.iter().find_map(|it| match it {
         Attribute::SourceFile { source_file_index, .. } => {
             pool::text(&class.constant_pool, *source_file_index).ok()

@@ -49,9 +49,23 @@ pub enum Role {
     Effect,
 }
 
+/// What an instruction does with its inputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Other,
+    /// It passes them on as they are, if only to be compared.
+    Copy,
+    /// It is a call of `equals`.
+    Equals,
+    /// It is a branch that tests whether they are equal, or whether one is 0 or null.
+    Equality { jumps_if_equal: bool },
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub role: Role,
+    pub form: Form,
     pub reads: Option<Family>,
     pub writes: Option<Family>,
     /// What its value, or the value that it writes, is made from; and what is made from it.
@@ -161,6 +175,7 @@ impl Flow {
                 start + code.len() + parameters,
                 Node { method: number, ..Node::default() },
             );
+            self.nodes[start + code.len()..].iter_mut().for_each(|it| it.form = Form::Copy);
             let is_called_back = index.may_be_called_back(&member);
             let code_range = start..start + code.len();
             self.methods.push(Method { code: code_range, is_called_back, ..Method::default() });
@@ -186,6 +201,7 @@ impl Flow {
             };
             let (id, operands) = (start + at, Vec::from_iter(operands.into_iter().map(place)));
             self.nodes[id].guards = guards[at].iter().map(|it| start + it).collect();
+            self.nodes[id].form = form(&code[at]);
             let next = code::successors(code, at);
             let mut within = laps.iter().filter(|lap| lap.contains(&at));
             let leaves_loop = within.any(|lap| next.iter().any(|to| !lap.contains(to)));
@@ -311,12 +327,15 @@ impl Flow {
         let (receiver, arguments) = operands.split_at(usize::from(!is_static));
         if call.is_constructor() {
             for &object in receiver.iter().flatten() {
-                self.nodes[object].inputs.extend(arguments.concat());
+                self.nodes[object].inputs.extend(arguments.concat().into_iter().chain([id]));
             }
         }
         let usage = index.treatment(call, is_static).map(|it| it.usage);
         let node = &mut self.nodes[id];
         node.role = Role::Effect;
+        if call.name == "equals" {
+            node.form = Form::Equals;
+        }
         node.may_call_lambda = is_interface && usage.is_none_or(|it| it == Use::Pure);
         let Some(usage) = usage else {
             self.escape(if is_interface { operands } else { receiver });
@@ -365,5 +384,20 @@ impl Flow {
 
     fn escape(&mut self, operands: &[Makers]) {
         operands.iter().flatten().for_each(|&it| self.nodes[it].escapes = true);
+    }
+}
+
+fn form(instruction: &Instruction) -> Form {
+    use Instruction::*;
+    match instruction {
+        Ifeq(_) | Ifnull(_) | If_icmpeq(_) | If_acmpeq(_) => {
+            Form::Equality { jumps_if_equal: true }
+        }
+        Ifne(_) | Ifnonnull(_) | If_icmpne(_) | If_acmpne(_) => {
+            Form::Equality { jumps_if_equal: false }
+        }
+        Checkcast(_) | Lcmp => Form::Copy,
+        _ if code::local_of(instruction).is_some_and(|it| it.1 != Local::Increment) => Form::Copy,
+        _ => Form::Other,
     }
 }

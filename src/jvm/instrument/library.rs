@@ -15,12 +15,8 @@ pub const COPIES: &str = "cardring/java/";
 pub const TEST_LIBRARIES: &str = "org/junit/ junit/ org/hamcrest/ org/opentest4j/ org/apiguardian/ org/assertj/ cardring/library/";
 
 /// Classes that the library's own signatures name, so that a model can only extend them.
-const EXTENDED: &[(&str, &str)] = &[
-    (OBJECT, "Identified"),
-    (THREAD, "ManagedThread"),
-    ("java/util/Random", "SeededRandom"),
-    ("java/util/Date", "Clocks$Date"),
-];
+const EXTENDED: &[(&str, &str)] =
+    &[(OBJECT, "Identified"), (THREAD, "ManagedThread"), ("java/util/Random", "SeededRandom")];
 
 /// What a call into the library does, and what to call in its place. `exists` says whether a model
 /// has a method.
@@ -38,6 +34,13 @@ pub fn look_up(
     }
     if method.owner.starts_with('[') || is_for_tests(&method.owner) {
         return (Use::Pure, None);
+    }
+    if let Some(supplier) = supplier(method) {
+        let descriptor = format!("({}){}", supplier.result(), method.result());
+        return (Use::Pure, Some(Member { descriptor, ..method.clone() }));
+    }
+    if is_indexed(method) {
+        return (Use::Stateful, None);
     }
     let original = Member { owner: method.owner.replace(COPIES, "java/"), ..method.clone() };
     if (&*method.owner, &*method.name) == ("java/util/Arrays", "parallelSort") {
@@ -62,6 +65,35 @@ pub fn look_up(
         }
     }
     (Use::Unmodelled, None)
+}
+
+/// If the method consults the real clock or chance, the model that turns its arguments into the one
+/// argument of an overload that does not.
+pub fn supplier(method: &Member) -> Option<Member> {
+    let parameters = &method.descriptor[..method.descriptor.find(')')? + 1];
+    let is_now = method.owner.starts_with("java/time/") && method.name == "now";
+    let (model, name, result) = match (&*method.owner, &*method.name, parameters) {
+        ("java/util/Date", "<init>", "()") => ("Clocks", "currentTimeMillis", "J"),
+        ("java/util/SplittableRandom", "<init>", "()") => ("SeededRandom", "seed", "J"),
+        (.., "()") if is_now => ("Clocks", "systemUTC", "Ljava/time/Clock;"),
+        (.., "(Ljava/time/ZoneId;)") if is_now => ("Clocks", "system", "Ljava/time/Clock;"),
+        _ => return None,
+    };
+    Some(Member::new(&format!("{MODELS}{model}"), name, &format!("{parameters}{result}")))
+}
+
+/// Whether a call on a buffer says where to get or put, and so leaves its position alone.
+fn is_indexed(method: &Member) -> bool {
+    matches("java/nio/*Buffer", &method.owner)
+        && method.descriptor.starts_with("(I")
+        && (is_named(method, "get*")
+            || is_named(method, "put*") && !method.descriptor.starts_with("(I)"))
+}
+
+/// Whether a call's last two arguments are a time limit, and not a delay or a period.
+pub fn takes_a_limit(method: &Member) -> bool {
+    method.descriptor.contains("JLjava/util/concurrent/TimeUnit;)")
+        && !is_named(method, "schedule*")
 }
 
 /// The methods of `model` that could stand in for `method`.
@@ -204,7 +236,11 @@ pub fn goes_parallel(method: &Member) -> bool {
 /// The class of the stream that a method gives, if it gives one.
 pub fn stream_made_by(method: &Member) -> Option<&str> {
     let class = method.result().strip_prefix('L')?.strip_suffix(';')?;
-    (class.starts_with("java/util/stream/") && class.ends_with("Stream")).then_some(class)
+    is_a_stream(class).then_some(class)
+}
+
+pub fn is_a_stream(class: &str) -> bool {
+    matches("java/util/stream/*Stream", class)
 }
 
 /// Whether a handler for this class could catch the end of a run, or a failure of the runtime's.

@@ -7,7 +7,7 @@ use ristretto_classfile::ClassFile;
 use ristretto_classfile::attributes::Instruction;
 
 use super::emit::{self, Emitter, HOOKS, Method, Rewrite, Spill, TAKES_OBJECT};
-use super::flow::{Flow, Id};
+use super::flow::{self, Flow, Id};
 use super::index::Index;
 use super::library::{self, Use};
 use super::loops;
@@ -51,26 +51,9 @@ pub fn instrument(
     table: &mut Table<'_>,
 ) -> Result<()> {
     emit::rewrite_methods(class, |method, emitter| {
-        let Table { sites, flow, numbers, sources } = table;
-        let in_flow = flow.method(&method.member).ok_or(Error::TooLarge)?;
-        let (start, is_accessor) = (in_flow.code.start, in_flow.is_accessor);
-        let built = construction(method, emitter);
-        let action = Action::Begin;
-        Rewriter {
-            index,
-            flow,
-            sites,
-            numbers,
-            sources,
-            emitter,
-            method,
-            start,
-            is_accessor,
-            built,
-            at: 0,
-            action,
-        }
-        .rewrite()
+        let in_flow = table.flow.method(&method.member).ok_or(Error::TooLarge)?;
+        let (built, action) = (construction(method, emitter), Action::Begin);
+        Rewriter { index, table, emitter, method, in_flow, built, at: 0, action }.rewrite()
     })
 }
 
@@ -91,24 +74,19 @@ fn construction(method: &Method<'_>, emitter: &Emitter<'_, '_>) -> Option<usize>
     method.member.is_constructor().then(|| method.body.code.iter().position(is_it))?
 }
 
-pub(super) struct Rewriter<'a, 'e, 'pool> {
+pub(super) struct Rewriter<'a, 'e, 'pool, 'flow> {
     pub index: &'a Index,
     pub emitter: &'a mut Emitter<'e, 'pool>,
     pub method: &'a Method<'a>,
     /// The position of the instruction in hand, and what it does.
     pub at: usize,
     action: Action,
-    flow: &'a Flow,
-    sites: &'a mut Sites,
-    numbers: &'a mut BTreeMap<Id, usize>,
-    sources: &'a mut Vec<(usize, Vec<(Id, Link)>)>,
-    /// The place in `flow` of the method's first instruction.
-    start: Id,
-    is_accessor: bool,
+    table: &'a mut Table<'flow>,
+    in_flow: &'flow flow::Method,
     built: Option<usize>,
 }
 
-impl Rewriter<'_, '_, '_> {
+impl Rewriter<'_, '_, '_, '_> {
     fn rewrite(mut self) -> Result<Rewrite> {
         let mut prologue = Vec::new();
         if self.index.may_be_called_back(&self.method.member) {
@@ -123,7 +101,8 @@ impl Rewriter<'_, '_, '_> {
             self.at = at;
             patches.push(self.patch(instruction)?);
         }
-        for it in loops::find(&self.method.body, self.emitter.pool(), self.flow, self.start) {
+        let start = self.in_flow.code.start;
+        for it in loops::find(&self.method.body, self.emitter.pool(), self.table.flow, start) {
             self.mark_loop(it, &mut patches)?;
         }
         Ok(Rewrite { prologue, patches })
@@ -133,7 +112,7 @@ impl Rewriter<'_, '_, '_> {
         self.at = it.head;
         let number = self.add_site(Action::Loop { is_endless: it.conditions.is_none() });
         let conditions = it.conditions.into_iter().flatten().map(|it| (it, Link::Decided));
-        self.sources.push((number, conditions.collect()));
+        self.table.sources.push((number, conditions.collect()));
         let site = Instruction::Sipush(number.try_into()?);
         for end in &it.ends {
             let hook = self.hook(if end.counts { "count" } else { "close" }, "(I)V")?;
@@ -187,7 +166,7 @@ impl Rewriter<'_, '_, '_> {
                 self.action = library::action(&method);
                 if let Some(treatment) = self.index.treatment(&method, is_static) {
                     self.call(&mut patch, &method, treatment)?;
-                } else if self.flow.calls_accessor(&method) && !method.is_constructor() {
+                } else if self.table.flow.calls_accessor(&method) && !method.is_constructor() {
                     patch.before = vec![self.site()?, self.hook("callAccessor", "(I)V")?];
                 }
             }
@@ -288,15 +267,16 @@ impl Rewriter<'_, '_, '_> {
 
     /// Loads the site of the instruction in hand.
     pub fn site(&mut self) -> Result<Instruction> {
-        let id = self.start + self.at;
-        if !self.numbers.contains_key(&id) {
+        let id = self.in_flow.code.start + self.at;
+        if !self.table.numbers.contains_key(&id) {
             let number = self.add_site(self.action.clone());
-            self.sites[number].steers = self.flow.steers(id, None);
-            self.sites[number].is_tested = self.flow.is_tested(id);
-            self.sources.push((number, self.flow.sources(id)));
-            self.numbers.insert(id, number);
+            let Table { sites, flow, numbers, sources } = &mut *self.table;
+            sites[number].steers = flow.steers(id, None);
+            sites[number].is_tested = flow.is_tested(id);
+            sources.push((number, flow.sources(id)));
+            numbers.insert(id, number);
         }
-        Ok(Instruction::Sipush(self.numbers[&id].try_into()?))
+        Ok(Instruction::Sipush(self.table.numbers[&id].try_into()?))
     }
 
     fn add_site(&mut self, action: Action) -> usize {
@@ -305,6 +285,7 @@ impl Rewriter<'_, '_, '_> {
             file: self.method.file.map(str::to_owned),
             line: self.method.body.line_of(self.at).into(),
         };
-        self.sites.add(Site { place, action, is_in_accessor: self.is_accessor, ..Site::default() })
+        let is_in_accessor = self.in_flow.is_accessor;
+        self.table.sites.add(Site { place, action, is_in_accessor, ..Site::default() })
     }
 }

@@ -8,7 +8,7 @@ use super::pool::Member;
 pub enum Use {
     /// Nothing that they can see.
     Pure,
-    /// Moves on an object that is seldom shared, such as a `Matcher`.
+    /// Uses an object whose state cannot be seen, in a way that is no race.
     Stateful,
     /// Uses the variable that its receiver is.
     Atomic(Access),
@@ -101,6 +101,9 @@ const COLLECTIONS: &str = "java/lang/ Iterable \
     java/util/concurrent/ Concurrent* CopyOnWrite* *Queue *Deque";
 const BUILDERS: &str = "java/lang/ StringBuilder StringBuffer java/util/ StringJoiner BitSet";
 const TALLIES: &str = "java/util/ Date *SummaryStatistics";
+const MACHINES: &str = "java/util/ StringTokenizer Calendar SplittableRandom java/nio/ *Buffer \
+    java/util/regex/ Matcher java/security/ MessageDigest java/security/cert/ X509*Selector \
+    java/util/zip/ CRC32 Checksum";
 const ATOMICS: &str = "java/util/concurrent/atomic/ AtomicBoolean AtomicInteger AtomicLong \
     AtomicReference *Array Atomic*Reference *Adder *Accumulator";
 const SYNCHRONISERS: &str = "java/util/concurrent/locks/ * java/util/concurrent/ Semaphore \
@@ -216,14 +219,8 @@ pub const RULES: &[Rule] = &[
 
     // Chance, time and the machine.
     model("SeededRandom", Use::Pure, "java/lang/ Math StrictMath", "random"),
-    model("Clocks", Use::Pure, "java/lang/ System", "*"),
-    model("Clocks$OfInstant", Use::Pure, "java/time/ Instant", "now"),
-    model("Clocks$OfDateTime", Use::Pure, "java/time/ LocalDateTime", "now"),
-    model("Clocks$OfZonedDateTime", Use::Pure, "java/time/ ZonedDateTime", "now"),
-    model("Clocks$OfDate", Use::Pure, "java/time/ LocalDate", "now"),
-    model("Clocks$OfTime", Use::Pure, "java/time/ LocalTime", "now"),
-    model("Clocks$OfCalendar", Use::Pure, "java/util/ Calendar", "getInstance"),
-    rule(Use::Unmodelled, "java/time/ * java/util/ Calendar", "now getInstance"),
+    model("Clocks", Use::Pure, "java/lang/ System java/time/ Clock java/util/ Calendar", "*"),
+    rule(Use::Unmodelled, "java/time/ Clock java/util/ Calendar", "tickM* tickS* getInstance"),
     model("Platform", Use::Sync, "java/lang/ System Runtime", "exit halt"),
     model("Platform", Use::Pure, "java/lang/ System Runtime Object java/util/ UUID", "*"),
     model("Platform$OfObjects", Use::Pure, "java/util/ Objects", "hash hashCode"),
@@ -245,7 +242,7 @@ pub const RULES: &[Rule] = &[
     rule(Use::Unmodelled, "java/io/ * java/nio/file/ *", "lastModified getLastModifiedTime \
         register newWatchService"),
     rule(Use::Pure, "java/io/ File", "<init> get* to*"),
-    rule(Use::Unmodelled, "java/io/ Piped* Object*", "*"),
+    rule(Use::Unmodelled, "java/io/ Object*", "*"),
     rule(Use::Atomic(Access::Get), "java/io/ *Reader *Stream", "available ready"),
     rule(Use::Io, "java/io/ File RandomAccessFile *Reader *Writer *Stream Closeable Flushable \
         java/nio/file/ Files java/nio/channels/ FileChannel FileLock SeekableByteChannel \
@@ -266,9 +263,11 @@ pub const RULES: &[Rule] = &[
     rule(Use::Pure, "java/util/ Random", "next* ints longs doubles setSeed toString equals"),
     rule(Use::Pure, "java/lang/ Thread$State java/util/concurrent/ TimeUnit", "values valueOf \
         ordinal name equals toString"),
-    rule(Use::Stateful, "java/lang/ *ThreadLocal ScopedValue* java/util/ StringTokenizer Calendar \
-        java/util/regex/ Matcher java/nio/ *Buffer java/security/ MessageDigest \
-        java/util/zip/ CRC32 Checksum", "*"),
+    rule(Use::Alter, MACHINES, "find matches lookingAt reset region replace* append* next* split \
+        set* add roll clear update digest put* flip rewind compact"),
+    rule(Use::Alter, "java/nio/ *Buffer", "get*"),
+    rule(Use::Stateful, MACHINES, "*"),
+    rule(Use::Stateful, "java/lang/ *ThreadLocal ScopedValue*", "*"),
     rule(Use::Pure, "java/lang/ Object String CharSequence Boolean Byte Character Short Integer \
         Long Float Double Number Math StrictMath Enum Record Comparable Runnable \
         StackTraceElement Thread$UncaughtExceptionHandler java/lang/reflect/ Array \
@@ -277,7 +276,8 @@ pub const RULES: &[Rule] = &[
         Map$Entry Locale TimeZone UUID *Statistics Date java/util/function/ * \
         java/util/stream/ * java/util/regex/ * java/math/ * java/nio/charset/ * \
         java/text/ *Format java/nio/file/ Path Paths FileSystem FileSystems DirectoryStream \
-        java/time/ Duration Instant Local* Zone* java/time/format/ * java/time/temporal/ *", "*"),
+        java/time/ Clock Duration Instant Local* Offset* Zone* \
+        java/time/format/ * java/time/temporal/ *", "*"),
 ];
 
 /// A pattern has at most two stars, and a second one is at its end.

@@ -19,6 +19,7 @@ const BUILDER: &str = "java/lang/Thread$Builder";
 
 /// The classes that can block, and those that they need beside them, by package.
 const BORROWED: &[(&str, &str)] = &[
+    ("java/io/", "PipedInputStream PipedOutputStream PipedReader PipedWriter"),
     ("java/util/", "Timer TimerTask TimerThread TaskQueue"),
     (
         "java/util/concurrent/",

@@ -3,6 +3,7 @@
 use ristretto_classfile::attributes::{Attribute, Instruction};
 use ristretto_classfile::{ClassFile, Constant, MethodAccessFlags};
 
+use super::emit::source_file;
 use super::index::Index;
 use super::pool::{self, Member};
 use super::splice::line_of;
@@ -18,12 +19,7 @@ pub fn uses(classes: &Classes, is_own: impl Fn(&Place) -> bool) -> Result<Vec<(S
     let mut own = Vec::new();
     for (name, bytes) in classes {
         let class = parse(bytes)?;
-        let file = class.attributes.iter().find_map(|it| match it {
-            Attribute::SourceFile { source_file_index, .. } => {
-                pool::text(&class.constant_pool, *source_file_index).ok()
-            }
-            _ => None,
-        });
+        let file = source_file(&class);
         own.extend(
             Some((class, Place { class: name.clone(), file, line: 0 })).filter(|it| is_own(&it.1)),
         );

@@ -123,6 +123,9 @@ fn help(race: &Race, sites: &Sites) -> &'static str {
         _ if is_c(sites) => {
             "hold one lock for every use of it, or make it atomic; `volatile` is not enough"
         }
+        Harm::LostUpdate if race.object.as_deref() == Some("ConcurrentHashMap") => {
+            "each call is atomic, but two together are not; use `merge` or `compute`"
+        }
         Harm::LostUpdate => {
             "read and write it under one lock, or in one call on an atomic; `volatile` is not enough"
         }

@@ -3,9 +3,9 @@
 use super::Output;
 use super::trace::THREADS;
 use crate::schedule::History;
-use crate::schedule::analysis::GENEROUS;
 use crate::schedule::event::{Event, Op, Reason};
 use crate::schedule::history::Stop;
+use crate::schedule::limits::GENEROUS;
 
 /// What steps can conflict over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,6 +2,7 @@ package cardring.engine;
 
 import cardring.engine.Activity.Deed;
 import java.io.PrintStream;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The hooks for the program's calls on threads, synchronisers and files. Each comes just before the
@@ -86,6 +87,14 @@ public final class Calls {
     /** Calls on a library object that has a state of its own, such as a Matcher. */
     public static void stateful(Object object) {
         Task.current().moveOn(object);
+    }
+
+    /** Gives a call a time limit. */
+    public static void limit(long time, TimeUnit unit) {
+        if (unit != null && time > 0) {
+            Task me = Task.current();
+            me.history.add(me, Op.LIMIT, Progress.millis(unit.toNanos(time)));
+        }
     }
 
     /** Is about to use something that is not modelled. */

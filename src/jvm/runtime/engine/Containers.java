@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.Spliterator;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.BaseStream;
 
 /**
@@ -29,6 +30,9 @@ public final class Containers {
         Shadow shadow;
         Variable outerSource;
         int size;
+        /** In a ConcurrentHashMap, the entry that is used, and what it held. */
+        Variable entry;
+        Object held;
 
         Use(Object collection, Object key, Handling how, int site) {
             this.collection = collection;
@@ -38,7 +42,7 @@ public final class Containers {
             safety = Safety.of(collection);
         }
 
-        void begin(Task me, boolean takesLock) {
+        void begin(Task me, String method, boolean takesLock) {
             shadow = me.scheduler.shadows.of(collection);
             outerSource = me.source;
             if (safety == Safety.PLAIN) {
@@ -47,16 +51,26 @@ public final class Containers {
                     key = List.of(me.scheduler.shadows.of(key).number);
                 }
                 size = size(collection);
-                Op op = how == Handling.GLANCE ? Op.READ : Op.READ_STRUCTURE;
+                Op op = how == Handling.GLANCE ? Op.READ_PLAIN : Op.READ_STRUCTURE;
                 Memory.read(me, op, shadow.state());
-                Variable entry = how == Handling.REPLACE || key == null ? null : shadow.known(key);
+                entry = how == Handling.REPLACE || key == null ? null : shadow.known(key);
                 if (entry != null) {
-                    Memory.read(me, Op.READ, entry);
+                    Memory.read(me, Op.READ_PLAIN, entry);
                 }
                 return;
             }
             observe(me, shadow, takesLock);
             me.source = ordering(shadow);
+            size = isLocked(collection) && isWrite() ? size(collection) : 0;
+            if (collection.getClass() == ConcurrentHashMap.class && Shadows.isValue(key)
+                    && me.history.hasCompany) {
+                entry = shadow.entry(key);
+                held = ((Map<?, ?>) collection).get(key);
+                // Nothing can be worked out from an entry that is missing, unless it has a default.
+                if (!"put".equals(method) && (held != null || !"get".equals(method))) {
+                    Memory.read(me, Op.READ_VOLATILE, entry);
+                }
+            }
             boolean changes = how == Handling.POLL ? holdsAnything(collection) : isWrite();
             if (changes) {
                 Memory.write(me, Op.WRITE_UNCHECKED, shadow.state(), 0L, true);
@@ -83,7 +97,14 @@ public final class Containers {
             me.source = outerSource;
             if (safety == Safety.PLAIN) {
                 finishPlainly(me);
-            } else if (safety == Safety.SYNCHRONIZED || safety == Safety.CONCURRENT && isWrite()) {
+                return;
+            } else if (entry != null && isWrite()) {
+                Object now = ((Map<?, ?>) collection).get(key);
+                Memory.write(me, Op.WRITE_VOLATILE, entry, now, !Shadows.isSame(held, now));
+            } else if (isLocked(collection) && isWrite() && size(collection) != size) {
+                Memory.write(me, Op.WRITE_STRUCTURE, shadow.state(), 0L, true);
+            }
+            if (safety == Safety.SYNCHRONIZED || safety == Safety.CONCURRENT && isWrite()) {
                 me.history.release(me, ordering(shadow));
             }
         }
@@ -95,7 +116,7 @@ public final class Containers {
             } else if (how == Handling.REPLACE || how == Handling.MERGE) {
                 if (key != null) {
                     long value = how == Handling.MERGE ? me.history.events : 0;
-                    Memory.write(me, Op.WRITE, shadow.entry(key), value, false);
+                    Memory.write(me, Op.WRITE_PLAIN, shadow.entry(key), value, false);
                 }
                 Memory.write(me, Op.WRITE_UNCHECKED, shadow.state(), (long) now, true);
             }
@@ -128,7 +149,7 @@ public final class Containers {
         Use use = new Use(collection, collection == receiver ? key : null, HANDLINGS[how], site);
         boolean isCursor = receiver instanceof Iterator || receiver instanceof Enumeration;
         if (Memory.approach(me, collection, site)) {
-            use.begin(me, !isCursor);
+            use.begin(me, method, !isCursor);
             return use;
         }
         use.size = use.safety == Safety.PLAIN ? size(collection) : 0;
@@ -149,8 +170,30 @@ public final class Containers {
             return;
         } else if (!(view instanceof BaseStream || view instanceof Spliterator)) {
             wrapped(view, use.collection);
-        } else if (use.shadow != null && use.safety != Safety.PLAIN) {
-            Task.current().source = ordering(use.shadow);
+            return;
+        }
+        Task me = Task.current();
+        me.stream = view;
+        me.streamed = use.collection;
+        if (use.shadow != null && use.safety != Safety.PLAIN) {
+            me.source = ordering(use.shadow);
+        }
+    }
+
+    /** Has just added a stage to a stream. */
+    public static void piped(Object next, Object stream) {
+        Task me = Task.current();
+        me.stream = me.stream == stream ? next : me.stream;
+    }
+
+    /** Runs a stream, which only now reads its collection, and takes no lock to do so. */
+    public static void drain(Object stream, int site) {
+        Task me = Task.current();
+        Object source = me.streamed;
+        if (stream == me.stream && (Safety.of(source) == Safety.PLAIN || isLocked(source))
+                && !me.activity.isFresh(source)) {
+            me.site = site;
+            Memory.read(me, Op.READ_STRUCTURE, me.scheduler.shadows.of(source).state());
         }
     }
 
@@ -172,7 +215,7 @@ public final class Containers {
 
     /** Reads a builder, or the like. No other task is let in at such a call. */
     public static void consult(Object object, int site) {
-        consult(object, Op.READ, site);
+        consult(object, Op.READ_PLAIN, site);
     }
 
     /** Passes what may be a collection to a method that reads it. */
@@ -191,10 +234,10 @@ public final class Containers {
             me.site = site;
             me.markNondeterministic();
             Shadow shadow = me.scheduler.shadows.of(object);
-            if (Safety.of(object) != Safety.PLAIN) {
+            if (!isUnguarded(object)) {
                 observe(me, shadow, true);
             } else {
-                me.history.add(me, Op.WRITE, shadow.state(), me.history.events, 0);
+                me.history.add(me, Op.WRITE_PLAIN, shadow.state(), me.history.events, 0);
             }
         }
     }
@@ -204,7 +247,7 @@ public final class Containers {
         if (object != null && !me.activity.isFresh(object)) {
             me.site = site;
             Shadow shadow = me.scheduler.shadows.of(object);
-            if (Safety.of(object) == Safety.PLAIN) {
+            if (op == Op.READ_PLAIN ? isUnguarded(object) : Safety.of(object) == Safety.PLAIN) {
                 Memory.read(me, op, shadow.state());
             } else {
                 observe(me, shadow, true);
@@ -234,6 +277,19 @@ public final class Containers {
     private static Object backing(Task me, Object view) {
         Shadow shadow = Safety.of(view) == Safety.PLAIN ? null : me.scheduler.shadows.known(view);
         return shadow == null || shadow.backing == null ? view : shadow.backing;
+    }
+
+    /** Whether a builder, or the like, has no lock of its own, and no code that could take one. */
+    private static boolean isUnguarded(Object object) {
+        Safety.Traits traits = Safety.traits(object);
+        return traits.safety == Safety.PLAIN
+                || traits.safety == Safety.UNTRACKED && traits.overridden.isEmpty();
+    }
+
+    /** Whether it is a plain collection behind a lock, with none of the program's code in it. */
+    private static boolean isLocked(Object collection) {
+        Safety.Traits traits = Safety.traits(collection);
+        return traits.safety == Safety.SYNCHRONIZED && traits.overridden.isEmpty();
     }
 
     private static int size(Object plain) {

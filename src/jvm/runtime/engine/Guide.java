@@ -1,8 +1,10 @@
 package cardring.engine;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Names the task for each step of a run's exact phase, which `schedule/plan.rs` describes.
@@ -13,6 +15,11 @@ import java.util.List;
 final class Guide {
     /** A task may go on for ever if it is never held up, so the phase has to end some time. */
     static final int MAX_STEPS = 15_000;
+
+    private static final Set<Op> READS = EnumSet.of(Op.READ_PLAIN, Op.READ_VOLATILE,
+            Op.READ_STRUCTURE, Op.READ_UNCHECKED, Op.ACQUIRE, Op.DEPEND);
+    /** A lap that has one of these is more than a look, even if it changes no variable. */
+    private static final Set<Op> NOTICED = EnumSet.of(Op.RELEASE, Op.AFFECT, Op.PRINT, Op.CHANCE);
 
     /** What a task has read since it last did anything that another could notice. */
     static final class Reads {
@@ -78,10 +85,10 @@ final class Guide {
     /** Follows each event, to know what a task that spins is waiting for. */
     void follow(Task me, Op op, Variable variable, boolean changes) {
         Reads reads = me.reads;
-        if (op.reads()) {
+        if (READS.contains(op)) {
             reads.variables.add(variable);
             reads.positions.add(history.events);
-        } else if (changes || op.isNoticed()) {
+        } else if (changes || NOTICED.contains(op)) {
             reads.variables.clear();
             reads.positions.clear();
             reads.since = history.events;

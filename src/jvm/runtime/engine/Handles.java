@@ -78,7 +78,7 @@ public final class Handles {
             }
             Object after = glimpse();
             boolean changes = !Shadows.isSame(before, after);
-            Op op = (mode & PLAIN) == 0 ? Op.WRITE_VOLATILE : Op.WRITE;
+            Op op = (mode & PLAIN) == 0 ? Op.WRITE_VOLATILE : Op.WRITE_PLAIN;
             variable.isWritten = false;
             if (after instanceof Number && after.getClass().getClassLoader() == null
                     || after instanceof Boolean || after instanceof Character) {
@@ -90,7 +90,7 @@ public final class Handles {
 
         private void read(Task me) {
             if ((mode & READS) != 0) {
-                Memory.read(me, (mode & PLAIN) == 0 ? Op.READ_VOLATILE : Op.READ, variable);
+                Memory.read(me, (mode & PLAIN) == 0 ? Op.READ_VOLATILE : Op.READ_PLAIN, variable);
             }
         }
 

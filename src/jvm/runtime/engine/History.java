@@ -5,7 +5,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes every event of a run, in the form that `schedule/log.rs` reads. */
+/** Writes every event of a run, in the form that `schedule/log.rs` reads. Op is made from that. */
 public final class History {
     /** The event changes what it acts on. */
     static final int CHANGES = 1;
@@ -58,7 +58,7 @@ public final class History {
 
     void blocks(Task me, Task.Wait wait) {
         Reason recorded = wait.reason.isSleep() ? Reason.SLEEP : wait.reason;
-        add(me, Op.BLOCK.ordinal() + recorded.ordinal(), wait.lock, Progress.millis(wait.nanos),
+        add(me, Op.BLOCK_MONITOR.ordinal() + recorded.ordinal(), wait.lock, Progress.millis(wait.nanos),
                 wait.isGuard ? GUARDS : 0);
     }
 

@@ -22,7 +22,7 @@ public final class Hooks {
         Task me = Task.current();
         if (Memory.approach(me, owner, site)) {
             Variable variable = me.scheduler.shadows.of(owner).field(field);
-            Memory.read(me, isVolatile(field) ? Op.READ_VOLATILE : Op.READ, variable);
+            Memory.read(me, isVolatile(field) ? Op.READ_VOLATILE : Op.READ_PLAIN, variable);
         }
     }
 
@@ -33,7 +33,7 @@ public final class Hooks {
         Variable variable = shadow == null ? null : shadow.known(field);
         if (variable != null && variable.seenBy != me) {
             me.site = site;
-            Memory.read(me, Op.READ, variable);
+            Memory.read(me, Op.READ_PLAIN, variable);
             variable.seenBy = me;
         }
     }
@@ -46,7 +46,7 @@ public final class Hooks {
             boolean changes = value != (variable.isWritten ? variable.bits : old);
             variable.isWritten = true;
             variable.bits = value;
-            Memory.write(me, writing(field, Op.WRITE), variable, value, changes);
+            Memory.write(me, writing(field, Op.WRITE_PLAIN), variable, value, changes);
         }
     }
 
@@ -57,7 +57,7 @@ public final class Hooks {
             boolean changes = value != (variable.isWritten ? variable.reference : old);
             variable.isWritten = true;
             variable.reference = value;
-            Memory.write(me, writing(field, Op.WRITE), variable, value, changes);
+            Memory.write(me, writing(field, Op.WRITE_PLAIN), variable, value, changes);
         }
     }
 
@@ -75,7 +75,7 @@ public final class Hooks {
     public static void readElement(Object array, int index, int site) {
         Task me = Task.current();
         if (has(array, index) && Memory.approach(me, array, site)) {
-            Memory.read(me, Op.READ, me.scheduler.shadows.of(array).element(index));
+            Memory.read(me, Op.READ_PLAIN, me.scheduler.shadows.of(array).element(index));
         }
     }
 
@@ -84,7 +84,7 @@ public final class Hooks {
         me.activity.filled(array);
         if (has(array, index) && Memory.approach(me, array, site)) {
             Variable variable = me.scheduler.shadows.of(array).element(index);
-            Memory.write(me, Op.WRITE, variable, value, bits(Array.get(array, index)) != value);
+            Memory.write(me, Op.WRITE_PLAIN, variable, value, bits(Array.get(array, index)) != value);
         }
     }
 
@@ -93,7 +93,7 @@ public final class Hooks {
         me.activity.filled(array);
         if (has(array, index) && Memory.approach(me, array, site)) {
             Variable variable = me.scheduler.shadows.of(array).element(index);
-            Memory.write(me, Op.WRITE, variable, value, ((Object[]) array)[index] != value);
+            Memory.write(me, Op.WRITE_PLAIN, variable, value, ((Object[]) array)[index] != value);
         }
     }
 
@@ -108,7 +108,7 @@ public final class Hooks {
         approachElements(array, from, to, site);
         Task me = Task.current();
         for (Variable variable : elements(me, array, from, to)) {
-            Memory.read(me, Op.READ, variable);
+            Memory.read(me, Op.READ_PLAIN, variable);
         }
     }
 
@@ -121,9 +121,9 @@ public final class Hooks {
             Object value = Array.get(array, variable.from);
             variable.isWatched = true;
             if (array instanceof Object[]) {
-                Memory.write(me, Op.WRITE, variable, value, true);
+                Memory.write(me, Op.WRITE_PLAIN, variable, value, true);
             } else {
-                Memory.write(me, Op.WRITE, variable, bits(value), true);
+                Memory.write(me, Op.WRITE_PLAIN, variable, bits(value), true);
             }
         }
     }

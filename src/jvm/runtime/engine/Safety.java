@@ -15,7 +15,7 @@ enum Safety {
     CONCURRENT,
     /** It shows its ordering for itself, as a copy of the JDK's class with hooks in it. */
     BORROWED,
-    /** It is immutable, or the program's own code holds its state, or there is no object. */
+    /** It is no collection, or is immutable, or the program's own code holds its state. */
     UNTRACKED;
 
     private static final Set<String> PLAIN_CLASSES = Set.of(
@@ -23,10 +23,7 @@ enum Safety {
             "java.util.PriorityQueue", "java.util.HashMap", "java.util.LinkedHashMap",
             "java.util.TreeMap", "java.util.EnumMap", "java.util.IdentityHashMap",
             "java.util.HashSet", "java.util.LinkedHashSet", "java.util.TreeSet", "java.util.BitSet",
-            "java.util.RegularEnumSet", "java.util.StringJoiner", "java.lang.StringBuilder",
-            "java.text.SimpleDateFormat", "java.text.DecimalFormat", "cardring.model.Clocks$Date",
-            "java.util.IntSummaryStatistics", "java.util.LongSummaryStatistics",
-            "java.util.DoubleSummaryStatistics");
+            "java.util.RegularEnumSet", "java.util.StringJoiner", "java.lang.StringBuilder");
     private static final Set<String> SYNCHRONIZED_CLASSES = Set.of(
             "java.util.Vector", "java.util.Stack", "java.util.Hashtable", "java.util.Properties",
             "java.lang.StringBuffer");
@@ -36,7 +33,7 @@ enum Safety {
     /** What is known of a class, by the nearest class of the library's that it extends. */
     static final class Traits {
         final Safety safety;
-        /** The simple name of that class. */
+        /** The simple name of that class, or of the nearest public one above it. */
         final String kind;
         /** The names of the methods that the program's own subclasses declare. */
         final Set<String> overridden = new HashSet<>();
@@ -53,8 +50,12 @@ enum Safety {
             Safety inherited = classify(base.getName());
             // Whether a call added or removed is told by the size.
             safety = inherited == PLAIN && overridden.contains("size") ? UNTRACKED : inherited;
-            kind = base.getName().substring(base.getName().lastIndexOf('.') + 1)
-                    .replace("Clocks$", "");
+            while (!Modifier.isPublic(base.getModifiers())
+                    && base.getSuperclass() != Object.class) {
+                base = base.getSuperclass();
+            }
+            String name = base.getName().replace('$', '.');
+            kind = name.substring(name.lastIndexOf('.') + 1);
         }
     }
 

@@ -1,5 +1,7 @@
 package cardring.engine;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -125,11 +127,12 @@ public final class Shadows {
         return object == null ? 0 : isValue(object) ? object.hashCode() : of(object).number;
     }
 
-    /** Whether it is a string or a box, whose identity is of no account. */
+    /** Whether it is a string or a number, whose identity is of no account. */
     static boolean isValue(Object object) {
         return object instanceof String || object instanceof Integer || object instanceof Long
                 || object instanceof Boolean || object instanceof Character
-                || object instanceof Double;
+                || object instanceof Double || object instanceof Number
+                && (object.getClass() == BigInteger.class || object.getClass() == BigDecimal.class);
     }
 
     static boolean isSame(Object one, Object other) {

@@ -61,6 +61,9 @@ public final class Task {
     boolean isOptimistic;
     /** The thread-safe object whose contents the library may be handing to its callbacks. */
     Variable source;
+    /** The last stage of the stream that it last made, and the collection that this is to read. */
+    Object stream;
+    Object streamed;
     /** How often it has looked at a library object whose state cannot be seen. */
     long glimpses;
     /** Whether library code may have called back into the program since this was last ruled out. */
@@ -209,8 +212,9 @@ public final class Task {
         if (wait != null && wait.isGuard && wait.interruptible) {
             scheduler.leaveExactPhase();
         }
-        history.add(current(), Op.RELEASE, interrupts, 0, interrupted ? 0 : History.CHANGES);
+        history.add(current(), Op.RELEASE, interrupts, 0, 0);
         if (!interrupted) {
+            history.add(current(), Op.INTERRUPT, null, index, History.CHANGES);
             interrupted = true;
             scheduler.changed();
         }

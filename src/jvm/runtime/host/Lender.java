@@ -18,7 +18,8 @@ public final class Lender {
     public static void main(String[] args) throws IOException {
         List<String> wanted = List.of(args);
         Path base = FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules/java.base");
-        try (Stream<Path> files = Files.walk(base.resolve("java/util"))) {
+        try (Stream<Path> files = Stream.concat(
+                Files.walk(base.resolve("java/util")), Files.list(base.resolve("java/io")))) {
             for (Path file : (Iterable<Path>) files::iterator) {
                 String name = base.relativize(file).toString();
                 String inPackage = name.substring(0, name.lastIndexOf('/') + 1);

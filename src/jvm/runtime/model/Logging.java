@@ -44,7 +44,7 @@ public final class Logging {
 
     @SuppressWarnings("deprecation")
     private static boolean stamp(LogRecord record) {
-        record.setInstant(Clocks.OfInstant.now());
+        record.setInstant(Clocks.systemUTC().instant());
         record.setSequenceNumber(Process.current().nextNumber("record"));
         record.setThreadID((int) Threads.threadId(Task.current().thread));
         return true;

@@ -10,7 +10,7 @@ public class SeededRandom extends Random {
     private static final long serialVersionUID = 1L;
 
     public SeededRandom() {
-        super(Task.current().entropy());
+        super(seed());
     }
 
     public SeededRandom(long seed) {
@@ -21,6 +21,10 @@ public class SeededRandom extends Random {
     protected int next(int bits) {
         Task.current().moveOn(this);
         return super.next(bits);
+    }
+
+    public static long seed() {
+        return Task.current().entropy();
     }
 
     public static double random() {

@@ -1,5 +1,6 @@
 package cardring.model;
 
+import cardring.engine.Calls;
 import cardring.engine.Locks;
 import cardring.engine.Reason;
 import cardring.engine.Task;
@@ -79,6 +80,7 @@ public final class Threads {
         Locks locks = me.scheduler.locks;
         long limit = millis == 0 ? Task.NEVER : nanos(millis, 0);
         long began = me.scheduler.now();
+        Calls.limit(millis, TimeUnit.MILLISECONDS);
         if (!holdsLock(thread)) {
             me.guardJoin(task(thread), limit);
         }
