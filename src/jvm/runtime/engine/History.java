@@ -58,8 +58,8 @@ public final class History {
 
     void blocks(Task me, Task.Wait wait) {
         Reason recorded = wait.reason.isSleep() ? Reason.SLEEP : wait.reason;
-        add(me, Op.BLOCK_MONITOR.ordinal() + recorded.ordinal(), wait.lock, Progress.millis(wait.nanos),
-                wait.isGuard ? GUARDS : 0);
+        add(me, Op.BLOCK_MONITOR.ordinal() + recorded.ordinal(), wait.lock,
+                Progress.millis(wait.nanos), wait.isGuard ? GUARDS : 0);
     }
 
     boolean isExact() {

@@ -84,7 +84,8 @@ public final class Hooks {
         me.activity.filled(array);
         if (has(array, index) && Memory.approach(me, array, site)) {
             Variable variable = me.scheduler.shadows.of(array).element(index);
-            Memory.write(me, Op.WRITE_PLAIN, variable, value, bits(Array.get(array, index)) != value);
+            boolean changes = bits(Array.get(array, index)) != value;
+            Memory.write(me, Op.WRITE_PLAIN, variable, value, changes);
         }
     }
 
