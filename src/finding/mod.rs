@@ -154,9 +154,9 @@ impl Finding {
         Self { follows: Some(earlier), ..self }
     }
 
-    /// The same finding, at no cost.
+    /// The same finding, at no cost. It still reports the same thing as the error does.
     pub(crate) fn into_warning(self) -> Self {
-        Self { severity: Severity::Warning, ..self }
+        Self { severity: Severity::Warning, cause: Some(self.cause()), ..self }
     }
 
     /// Equal for two findings that report the same thing, whatever their numbers.

@@ -68,7 +68,11 @@ impl Roots {
     }
 
     pub fn of_error(&self, error: &Finding) -> Cause {
-        let first = error.follows.clone().unwrap_or_else(|| error.cause());
+        // One statement's failure is one mistake, whatever came before it in each run.
+        let first = match (error.cause(), &error.follows) {
+            (own @ Cause::Statement(_), _) if self.0.contains_key(&own) => own,
+            (own, follows) => follows.clone().unwrap_or(own),
+        };
         let chain = iter::successors(Some(&first), |cause| self.0.get(cause)?.as_ref());
         let root = chain.take(self.0.len() + 1).last().unwrap_or(&first);
         // What shows by itself elsewhere is a mistake of its own, whatever came before it here.

@@ -63,9 +63,9 @@ pub trait Judge {
         Severity::Warning
     }
 
-    /// Whether it has a check of its own for two threads that both pass a test and then set it.
-    fn judges_ties(&self) -> bool {
-        false
+    /// Its own check for two threads that both pass a test and then set it, if it has one.
+    fn check_of_ties(&self) -> Option<Check> {
+        None
     }
 
     /// Whether a race like this one, once it has struck, can be why `check` fails.

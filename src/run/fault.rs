@@ -113,8 +113,8 @@ impl Execution {
                 finding.help("what does the line that fails take for granted? Is that always so?")
             }
             false => finding.help(
-                "what does the line that fails take for granted? If another thread can change \
-                 that, test it and use it under one lock, and test it again after every wait.",
+                "what does the line that fails take for granted? Is that so in every order of the \
+                 threads, and after every wait?",
             ),
         }
     }

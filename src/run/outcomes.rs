@@ -2,7 +2,9 @@
 
 use super::case::Judge;
 use super::execution::{Execution, Stop};
+use super::threading::DataRace;
 use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Outcomes, Severity};
+use crate::schedule::Harm;
 
 const MAY_BE_SLOW: &str = "the program was still going when its time ran out, and may only be slow";
 const NEEDS_A_TIME_OUT: &str =
@@ -18,17 +20,16 @@ impl Execution {
         fault: Option<Finding>,
     ) -> Outcomes {
         let Some(threading) = &self.threading else { return self.with_ending(found, fault) };
-        let races = threading.races(!judge.judges_ties());
-        let struck = || races.iter().filter(|it| it.race.has_struck);
+        let races = threading.races(judge.check_of_ties().is_none());
         let mut fault = fault.or_else(|| threading.hidden_hang.clone());
         found.extend(self.unseen_death().filter(|_| self.ending() == Ending::Finished));
         for error in found.iter_mut().chain(&mut fault).filter(|it| it.is_error()) {
             if threading.analysis.outlasted_limit {
                 *error = error.clone().into_warning().note(NEEDS_A_TIME_OUT);
             } else if matches!(error.follows, None | Some(Cause::CutShort))
-                && let Some(race) = struck().find(|it| judge.can_spoil(&it.race, error.check))
+                && let Some(cause) = self.race_behind(error, &races, judge)
             {
-                error.follows = Some(race.finding.cause());
+                error.follows = Some(cause);
             }
         }
         found.extend(races.iter().map(|race| Finding {
@@ -48,6 +49,27 @@ impl Execution {
             Some(blocked) => outcomes.with(checks, &blocked),
             None if threading.threads() > 1 => outcomes.passing(checks),
             None => outcomes,
+        }
+    }
+
+    /// The race that `error` follows from. A tie that is not `reported` as one goes by its own check.
+    fn race_behind(
+        &self,
+        error: &Finding,
+        reported: &[&DataRace],
+        judge: &dyn Judge,
+    ) -> Option<Cause> {
+        let threading = self.threading.as_ref()?;
+        let crash = self.crashes.first().filter(|_| error.check == Check::Finishes);
+        let is_behind = |it: &&DataRace| {
+            it.race.has_struck && judge.can_spoil(&it.race, error.check)
+                || crash.is_some_and(|crash| threading.dies_of(crash, &it.race))
+        };
+        let DataRace { finding, race } = threading.races(true).into_iter().find(is_behind)?;
+        let is_charged = |it: &&DataRace| it.finding.is_like(finding);
+        match race.harm == Harm::StaleTest && !reported.iter().any(is_charged) {
+            true => judge.check_of_ties().filter(|&it| it != error.check).map(Cause::breach_of),
+            false => Some(finding.cause()),
         }
     }
 

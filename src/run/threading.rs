@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::execution::Frame;
+use super::execution::{Crash, Frame};
 use crate::finding::Finding;
 use crate::schedule::{Action, Analysis, Harm, History, Hold, Line, Op, Race, Sites, Touch};
 
@@ -63,6 +63,12 @@ impl Threading {
     /// Whether any race changed what this very run did.
     pub fn was_struck(&self) -> bool {
         self.races.iter().any(|it| it.race.has_struck)
+    }
+
+    /// Whether a thread died on the line that reads the variable of this race.
+    pub(super) fn dies_of(&self, crash: &Crash, race: &Race) -> bool {
+        let mut reads = race.accesses.iter().filter(|it| !it.writes);
+        race.object.is_none() && reads.any(|it| crash.frames.first() == self.frame(it.site))
     }
 
     /// The threads that came to their end before this event, or at all.

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::culprit;
 use super::launch::{Offer, has_started, try_out};
 use super::trials::Bench;
 use crate::finding::{Check, Ending, Finding, Outcome, Outcomes, Run};
@@ -54,7 +55,11 @@ pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
         bench.input(&offer)
     });
     let inputs: Vec<&Input> = inputs.iter().collect();
-    let started_a_game = |execution: &Execution| bench.has_turns(execution);
+    // Players who hang may have flushed no turn.
+    let started_a_game = |it: &Execution| {
+        let has_players = it.threading.as_ref().is_some_and(|it| it.threads() > deck.players());
+        bench.has_turns(it) || has_players && it.ending().is_a_hang()
+    };
     let mut executions = prober.run_all(&inputs, |it| it.is_conclusive() || started_a_game(it))?;
     prober.native.confirm(&inputs, &mut executions, Patience::Brief, |it| !started_a_game(it))?;
     let runs = TRIALS.iter().zip(&executions).map(|((what, _), execution)| {
@@ -104,7 +109,8 @@ pub fn blocked() -> Run {
 fn finding(what: &str, execution: &Execution, started: bool) -> Option<Finding> {
     let mut finding = match execution.ending() {
         _ if started => {
-            Finding::error(Check::BadInput, "the program started a game").kind("started")
+            let finding = Finding::error(Check::BadInput, "the program started a game");
+            culprit::show_input(execution.threading.as_ref(), finding.kind("started"))
         }
         Ending::Asking => return None,
         _ if execution.exit_status().is_some() => {

@@ -3,6 +3,8 @@
 //! The statement that logged a move is seldom the one that made it. So this looks among what the
 //! same thread did, round about that line, for the deed that the check is about.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 
 use super::judge::Reading;
@@ -27,6 +29,8 @@ pub fn show(threading: &Threading, game: &Reading<'_>, mut finding: Finding) -> 
     let (culprit, shows_logging) = match finding.check {
         _ if !finding.is_error() => (None, finding.check != Check::Deal),
         _ if finding.follows == Some(Cause::Unjoined) => (joining(threading, line), true),
+        Check::OneWinner if !game.is_decided() => (quitting(threading), false),
+        Check::OneWinner => (naming(threading, line, &name), true),
         Check::Deal => (dealing(threading, game.has_right_hands), false),
         Check::Ring if game.is_miswired() => (wiring(threading, game.turns().len()), false),
         check => {
@@ -45,17 +49,27 @@ pub fn show(threading: &Threading, game: &Reading<'_>, mut finding: Finding) -> 
     }
 }
 
+/// Adds to a finding on bad input the last read of any input before the game.
+pub fn show_input(threading: Option<&Threading>, finding: Finding) -> Finding {
+    let all = threading.map(all).unwrap_or_default();
+    let set_up = &all[..all.iter().rposition(starts).unwrap_or(all.len())];
+    match set_up.iter().rfind(|it| reads_input(it)) {
+        Some(read) => read.frame.show(finding, "the input is read here, and is not refused"),
+        None => finding,
+    }
+}
+
 /// The deed of the player that wrote `line`, round about then, which `check` is about.
 fn playing<'a>(threading: &'a Threading, check: Check, line: &Line, name: &str) -> Culprit<'a> {
     let deeds = threading.deeds(line.thread);
     let (before, after) = deeds.split_at(deeds.partition_point(|deed| deed.at < line.event));
-    // What the thread did since its last line, and until its next.
-    let marks =
-        || threading.lines().iter().filter(|it| it.thread == line.thread).map(|it| it.event);
-    let since = marks().filter(|&at| before.last().is_some_and(|it| at <= it.at)).max();
-    let until = marks().find(|&at| after.first().is_some_and(|it| at > it.at));
-    let mut just_before = before.iter().filter(|deed| Some(deed.at) >= since);
+    let mut later =
+        threading.lines().iter().filter(|it| it.thread == line.thread).map(|it| it.event);
+    let until = later.find(|&at| after.first().is_some_and(|it| at > it.at));
     let mut just_after = after.iter().take_while(|deed| until.is_none_or(|at| deed.at < at));
+
+    let hand = hand(threading, line.thread, &deeds);
+    let is_on_hand = |deed: &Deed<'_>| hand.is_some() && deed.object == hand;
 
     let (deed, note) = match check {
         Check::DrawOrder | Check::Causality => {
@@ -63,14 +77,13 @@ fn playing<'a>(threading: &'a Threading, check: Check, line: &Line, name: &str) 
             (nearby.find(|it| it.is_shared && removes(it))?, "takes the card from its pile")
         }
         Check::Strategy | Check::Hoarding | Check::Hand => {
-            let replaces =
-                |it: &Deed<'_>| calls(it, &["set"]) || *it.action == Action::WriteElement;
-            let changes = deeds.iter().filter(|it| !it.is_shared && (removes(it) || replaces(it)));
+            let changes = deeds.iter().filter(|it| is_on_hand(it) && (removes(it) || replaces(it)));
             let nearest = changes.min_by_key(|it| (!removes(it), it.at.abs_diff(line.event)))?;
             (nearest, "takes its discard from its hand")
         }
         Check::MissedWin | Check::FalseWin => {
-            (just_before.find(|it| !it.is_shared && looks(it))?, "looks at its hand just before")
+            let mut deeds = just_before(threading, line, &deeds).iter();
+            (deeds.find(|it| is_on_hand(it) && looks(it))?, "looks at its hand just before")
         }
         Check::Turn => {
             let is_a_test = |it: &&Deed<'_>| it.is_shared && matches!(it.action, Action::Read(_));
@@ -81,24 +94,73 @@ fn playing<'a>(threading: &'a Threading, check: Check, line: &Line, name: &str) 
     Some((*deed, format!("{name} {note}")))
 }
 
+/// Those of its `deeds` that the thread which wrote `line` did between its last line and that one.
+fn just_before<'d, 'a>(
+    threading: &Threading,
+    line: &Line,
+    deeds: &'d [Deed<'a>],
+) -> &'d [Deed<'a>] {
+    let before = &deeds[..deeds.partition_point(|deed| deed.at < line.event)];
+    let lines = threading.lines().iter().filter(|it| it.thread == line.thread).map(|it| it.event);
+    let since = lines.filter(|&at| before.last().is_some_and(|it| at <= it.at)).max();
+    &before[before.partition_point(|deed| Some(deed.at) < since)..]
+}
+
+/// Of the objects that a player's thread alone changes, the one at which it looks most often.
+fn hand(threading: &Threading, thread: usize, deeds: &[Deed<'_>]) -> Option<usize> {
+    let changed = |deeds: &[Deed<'_>]| {
+        HashSet::from_iter(deeds.iter().filter(|it| changes(it)).filter_map(|it| it.object))
+    };
+    let others = (1..threading.threads()).filter(|&it| it != thread);
+    let own =
+        &changed(deeds) - &changed(&Vec::from_iter(others.flat_map(|it| threading.deeds(it))));
+    let mut looks_at = BTreeMap::<usize, usize>::new();
+    for object in deeds.iter().filter(|it| looks(it)).filter_map(|it| it.object) {
+        *looks_at.entry(object).or_default() += 1;
+    }
+    looks_at.into_iter().filter(|it| own.contains(&it.0)).max_by_key(|it| it.1).map(|it| it.0)
+}
+
+/// In a game that nobody won, the last look at a pile by the first player to stop.
+fn quitting(threading: &Threading) -> Culprit<'_> {
+    let thread = threading.ended_before(None).find(|&it| it > 0)?;
+    let changed =
+        HashSet::from_iter(play(threading).iter().filter(|it| adds(it)).map(|it| it.object));
+    let mut deeds = threading.deeds(thread).into_iter();
+    let look = deeds.rfind(|it| it.is_shared && changed.contains(&it.object))?;
+    Some((look, format!("{} last uses a pile here, and then stops", threading.name(thread))))
+}
+
+/// Where a player sets the last shared field that was read for `line`.
+fn naming<'a>(threading: &'a Threading, line: &Line, name: &str) -> Culprit<'a> {
+    let (deeds, play) = (threading.deeds(line.thread), play(threading));
+    just_before(threading, line, &deeds).iter().rev().filter(|it| it.is_shared).find_map(|read| {
+        let Action::Read(field) = read.action else { return None };
+        let sets = |it: &&Deed<'_>| matches!(it.action, Action::Write(it) if it == field);
+        let write = play.iter().filter(sets).find(|it| it.object == read.object)?;
+        Some((*write, format!("`{field}` is set here, and {name} reads it before that line")))
+    })
+}
+
 /// Where the players are waited for too late, or too briefly, or else where they are started.
 fn joining<'a>(threading: &'a Threading, line: &Line) -> Culprit<'a> {
     let last_word = threading.lines().iter().rfind(|it| ![0, line.thread].contains(&it.thread));
     last_word.filter(|it| it.event >= line.event)?;
-    let main = threading.deeds(0);
-    let last = |verbs| {
-        main.iter().rfind(|it| it.action.method().is_some_and(|it| <[&str]>::contains(verbs, &it)))
-    };
-    let (deed, note) = match last(&["join", "awaitTermination"]) {
-        Some(join) if line.thread > 0 || join.at >= line.event => {
-            (join, "write the ending only after this")
-        }
+    let all = all(threading);
+    let last = |is_wanted: fn(&Deed<'_>) -> bool| all.iter().rfind(|it| is_wanted(it));
+    let (deed, note) = match last(joins) {
+        Some(join) if join.at >= line.event => (join, "write the ending only after this"),
         Some(join) => (join, "this does not wait for every player to stop"),
-        None => {
-            (last(&["start", "execute", "submit"])?, "the players start here, and are not joined")
-        }
+        None => (last(starts)?, "the players start here, and are not joined"),
     };
     Some((*deed, note.to_owned()))
+}
+
+/// All that any thread did, in order.
+fn all(threading: &Threading) -> Vec<Deed<'_>> {
+    let mut all = [threading.deeds(0), play(threading)].concat();
+    all.sort_by_key(|it| it.at);
+    all
 }
 
 /// All that the players did.
@@ -125,8 +187,7 @@ fn dealing(threading: &Threading, of_piles: bool) -> Culprit<'_> {
 /// at a time for each of so many `players`, or else by the players as they play.
 fn wiring(threading: &Threading, players: usize) -> Culprit<'_> {
     let (set_up, play) = (threading.deeds(0), play(threading));
-    let changes = play.iter().filter(|it| adds(it) || removes(it) || it.action.writes());
-    let changed = HashSet::from_iter(changes.map(|it| it.object));
+    let changed = HashSet::from_iter(play.iter().filter(|it| changes(it)).map(|it| it.object));
     let picks = |it: &Deed<'_>| {
         (calls(it, &["get"]) || *it.action == Action::ReadElement) && !changed.contains(&it.object)
     };
@@ -151,6 +212,27 @@ pub fn removes(deed: &Deed<'_>) -> bool {
 
 pub fn adds(deed: &Deed<'_>) -> bool {
     calls(deed, &["add", "offer", "push"])
+}
+
+fn replaces(deed: &Deed<'_>) -> bool {
+    calls(deed, &["set"]) || *deed.action == Action::WriteElement
+}
+
+fn changes(deed: &Deed<'_>) -> bool {
+    adds(deed) || removes(deed) || replaces(deed) || deed.action.writes()
+}
+
+fn starts(deed: &Deed<'_>) -> bool {
+    matches!(deed.action.method(), Some("start" | "execute" | "submit"))
+}
+
+fn joins(deed: &Deed<'_>) -> bool {
+    matches!(deed.action.method(), Some("join" | "awaitTermination"))
+}
+
+fn reads_input(deed: &Deed<'_>) -> bool {
+    let is_scanner = matches!(deed.action, Action::Call { owner: Some(it), .. } if it == "Scanner");
+    calls(deed, &["read", "lines"]) || is_scanner && calls(deed, &["next"])
 }
 
 fn looks(deed: &Deed<'_>) -> bool {

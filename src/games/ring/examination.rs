@@ -190,8 +190,8 @@ impl Judge for RingExamination<'_> {
         true
     }
 
-    fn judges_ties(&self) -> bool {
-        true
+    fn check_of_ties(&self) -> Option<Check> {
+        Some(Check::OneWinner)
     }
 
     fn can_spoil(&self, race: &Race, check: Check) -> bool {

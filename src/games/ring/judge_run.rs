@@ -159,10 +159,12 @@ fn fails(game: &Reading<'_>, check: Check) -> bool {
 
 /// Traces the errors that come only of the files' stopping short to what stopped them.
 fn blame_the_ending(game: &mut Reading<'_>, so_far: &Reading<'_>, execution: &Execution) {
-    let cause = causes::of_a_short_record(execution.threading.as_ref(), game.winner());
+    let threading = execution.threading.as_ref();
+    let cause = causes::of_a_short_record(threading, game.winner());
+    let has_company = threading.is_none_or(|it| it.ended_before(None).count() + 1 < it.threads());
     for finding in game.findings.iter_mut().filter(|it| it.is_error() && !fails(so_far, it.check)) {
         let short = finding.clone().following(cause.clone());
-        *finding = match (execution.exit_frame(), execution.kept.first()) {
+        *finding = match (execution.exit_frame().filter(|_| has_company), execution.kept.first()) {
             (Some(exit), _) => exit
                 .show(short, "the program exits here, before every player has finished")
                 .help("join every player before the program exits")

@@ -2,7 +2,7 @@
 
 use super::counterexample::{Failure, counterexample};
 use super::runner::{Runner, Tried};
-use crate::finding::{Cause, Check, Finding, Run};
+use crate::finding::{Check, Finding, Run};
 use crate::run::case::Case;
 use crate::schedule::Error;
 
@@ -24,14 +24,13 @@ struct Candidate<'a> {
 impl<'a> Candidates<'a> {
     pub fn offer(&mut self, case: &'a Case, tried: &Tried) {
         // A data race already shows its two accesses, and what follows from it is only listed.
+        let findings = tried.run.outcomes.findings();
+        let shown = findings.iter().filter(|it| it.check == Check::DataRace && it.is_error());
+        let shown = Vec::from_iter(shown.map(|it| Some(it.cause())));
         let wants_steps = |it: &&Finding| {
-            it.check.row().racy
-                && it.check != Check::DataRace
-                && !matches!(it.follows, Some(Cause::Race(_)))
+            it.check.row().racy && it.check != Check::DataRace && !shown.contains(&it.follows)
         };
-        for finding in
-            tried.run.outcomes.findings().iter().filter(wants_steps).filter(|_| !case.is_hidden)
-        {
+        for finding in findings.iter().filter(wants_steps).filter(|_| !case.is_hidden) {
             let known = self.0.iter().position(|it| it.finding.is_like(finding));
             let new = || Candidate { failure: Failure::of(case, tried), finding: finding.clone() };
             let delays = tried.history.delays.len();

@@ -239,7 +239,82 @@ fn an_ending_that_is_written_too_soon_is_one_mistake_however_it_shows() {
 }
 
 #[test]
-#[ignore = "it grades three programs"]
+#[ignore = "it grades five programs on four decks"]
+fn faults_that_one_change_would_mend_are_one_mistake() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    course.use_decks(&["hostage-1", "dealt-win", "tie"]);
+    course.set(r#"tie = "warning""#, r#"tie = "error""#);
+    // Player 2 collects the wrong cards, so it both gives up its own and keeps others.
+    course.enrol("collects", &[("Edition", "card == player", "card == 1")]);
+    course.enrol(
+        "leaves",
+        &[("CardGame", FINISH, &format!("if (table.winner() != 0) return; {FINISH}"))],
+    );
+
+    let again = r#"if (won) {
+            log.println("player " + number + " wins");
+            for (int card : table.pile(number).contents()) {
+                Edition.logTurn(log, number, card, hand.cards().get(0), table.after(number), hand.cards());
+            }
+        }
+        } catch (InterruptedException gameOver)"#;
+    course.enrol("plays-on", &[("Player", "} catch (InterruptedException gameOver)", again)]);
+    course.enrol(
+        "ties",
+        &[
+            ("Table", "synchronized boolean claim", "boolean claim"),
+            ("Table", "winner = player;", r#"System.out.println(player + " wins"); winner = player;"#),
+            ("Player", "void report() {", "void report() { if (won && table.winner() != number) { log.println(\"player \" + number + \" wins\"); return; }"),
+        ],
+    );
+    course.enrol(
+        "set-late",
+        &[
+            ("Player", "private boolean won;", "private boolean won; int[] tally;"),
+            ("Player", "public void run() {", "public void run() { tally[0]++;"),
+            (
+                "Crew",
+                "Thread::start);",
+                "Thread::start); for (Player it : players) it.tally = new int[] {1};",
+            ),
+        ],
+    );
+    let marks = course.grade_scheduled(10);
+    let failed = |id| marks.of(id).with("failed");
+    assert_eq!(failed("collects"), ["strategy"]);
+    marks.of("collects").is_told("which it does not prefer");
+    assert_eq!(failed("leaves"), ["files"]);
+    assert_eq!(failed("plays-on"), ["final-pile"]);
+    assert_eq!(failed("ties"), ["one-winner"]);
+    marks.of("ties").is_told("no record of pile");
+    assert_eq!(failed("set-late"), ["data-race"]);
+    marks.of("set-late").is_told("NullPointerException");
+}
+
+#[test]
+#[ignore = "it tries two programs on bad input"]
+fn bad_input_that_starts_a_game_shows_where_it_is_read() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::of("n-player", "standard");
+    let lax = ("Edition", "card < 0", "false");
+    course.enrol("plays", &[lax]);
+    course.enrol(
+        "hangs",
+        &[lax, ("Player", "while (table.winner() == 0 &&", "new Pile().take(); while (")],
+    );
+    let marks = course.grade_scheduled(2);
+    for id in ["plays", "hangs"] {
+        marks.of(id).is_told("a negative card, the program started a game").is_told("readAllLines");
+    }
+}
+
+#[test]
+#[ignore = "it grades five programs"]
 fn an_error_shows_the_line_to_change_and_not_the_logging() {
     if !has_jdk() {
         return;
@@ -265,11 +340,17 @@ fn an_error_shows_the_line_to_change_and_not_the_logging() {
     let waits = "for (Player it : players) new Thread(it).start();
         while (table.winner() == 0) Thread.sleep(1);";
     course.enrol("join", &[("CardGame", FINISH, waits)]);
+    course.enrol("told", &[("Table", "winner = player;", "winner = 99;")]);
+    let if_won =
+        ("Edition", "if (player == winner) {", "if (winner == 0) {} else if (player == winner) {");
+    course.enrol("quits", &[("Pile", "wait();", "throw new InterruptedException();"), if_won]);
     let marks = course.grade_scheduled(10);
     for (id, check, code) in [
         ("piles", "deal", "4 * i + round"),
         ("ring", "ring", "it.number + count - 2"),
         ("join", "final-pile", "new Thread(it).start()"),
+        ("told", "one-winner", "winner = 99"),
+        ("quits", "one-winner", "cards.isEmpty()"),
     ] {
         let summary = marks.of(id).0["summary"].as_array().unwrap();
         let error = summary.iter().find(|it| it["check"] == check).expect(id);

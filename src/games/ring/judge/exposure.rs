@@ -27,8 +27,19 @@ pub struct Exposure<'a> {
 impl Exposure<'_> {
     /// Whether a fault of play ended the game with no winner and no pile listed.
     pub fn stops_dead(&self) -> bool {
+        self.has_no_ending() && self.play.errors() > 0 && !self.lacks_only_its_ending()
+    }
+
+    /// Whether the game was played to a winning hand, and its files say no more.
+    pub fn lacks_only_its_ending(&self) -> bool {
+        let mut errors = self.play.findings.iter().filter(|it| it.is_error());
+        self.has_no_ending()
+            && self.play.played.iter().any(|it| it.held_win)
+            && !errors.any(|it| matches!(it.check, Check::MissedWin | Check::Turn))
+    }
+
+    fn has_no_ending(&self) -> bool {
         !self.play.decided
-            && self.play.errors() > 0
             && self.missing.players.is_empty()
             && self.missing.piles.len() == self.table.size()
     }

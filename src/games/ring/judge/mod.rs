@@ -201,6 +201,11 @@ impl Ring {
                 findings.retain(|it| {
                     !(exposure.stops_dead() && it.check == Check::Files && it.line.is_none())
                 });
+                let cause = findings.iter().find(|it| it.check == Check::Files).map(Finding::cause);
+                if exposure.lacks_only_its_ending() {
+                    let nobody_wins = findings.iter_mut().filter(|it| it.check == Check::OneWinner);
+                    nobody_wins.for_each(|it| it.follows.clone_from(&cause));
+                }
                 exposure.outcomes(layout, start, &findings)
             }
         };

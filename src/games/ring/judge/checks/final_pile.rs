@@ -85,12 +85,18 @@ impl LastState<'_> {
                     .help("list a pile from its top card, which is the next to be drawn")
                     .following(Cause::breach_of(Check::DrawOrder))
             }
-            None => error(format!("pile {name}'s final contents do not follow from the moves"))
+            None => {
+                let finding = error(format!(
+                    "pile {name}'s final contents do not follow from the moves"
+                ))
                 .labels(draw(1, "the last card to leave it"))
                 .labels(discard(1, "the last card to join it"))
-                .help(
-                    "is every move logged, and is the pile written after every player has stopped?",
-                ),
+                .help("is every move logged, and is the pile listed as the last move left it?");
+                // Where the dealt cards are unknown, this is how a wrong draw shows.
+                let follows =
+                    pile.dealt.contains(&None).then(|| Cause::breach_of(Check::DrawOrder));
+                Finding { follows, ..finding }
+            }
         }
     }
 }

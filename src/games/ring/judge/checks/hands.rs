@@ -119,7 +119,15 @@ impl Follower<'_> {
     }
 
     fn report(&mut self, finding: Finding) {
-        self.played.faults.push(Misplay { turn: self.played.turns, finding });
+        self.report_in(self.played.turns, finding);
+    }
+
+    /// Whatever is wrong after the closing lines have begun comes of their being written too soon.
+    fn report_in(&mut self, turn: usize, mut finding: Finding) {
+        if self.player.mentions().any(|mention| Some(mention.line) <= finding.line) {
+            finding = finding.following(Cause::Unjoined);
+        }
+        self.played.faults.push(Misplay { turn, finding });
     }
 
     fn turn(&mut self, turn: Turn) {
@@ -212,7 +220,9 @@ impl Follower<'_> {
         let note = format!("{} turns on, the {card} has still not gone", limit + 1);
         let help = "does the choice always fall on the same place in the hand? \
                     Discard the oldest unwanted card, or one at random.";
+        // One statement picks the discard, so it is one mistake whichever card it gets wrong.
         let finding = Finding::error(Check::Hoarding, message)
+            .caused_by(Cause::breach_of(Check::Strategy))
             .label(self.player.label_line(discard.line, note))
             .help(help);
         match held.draw {
@@ -280,12 +290,8 @@ impl Follower<'_> {
                 .help(help);
         }
         self.sure = false;
-        // A closing hand that another thread prints may be caught in the middle of a turn.
-        if self.player.mentions().any(|mention| mention.line <= hand.line) {
-            finding = finding.following(Cause::Unjoined);
-        }
         // The fault may lie in the turn just made.
-        self.played.faults.push(Misplay { turn: self.played.turns.saturating_sub(1), finding });
+        self.report_in(self.played.turns.saturating_sub(1), finding);
     }
 
     /// Reports a draw or a discard of `null` or -1.

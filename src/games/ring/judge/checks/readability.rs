@@ -55,6 +55,7 @@ impl Missing {
         let whose = [some("player", &self.players), some("pile", &piles)].into_iter().flatten();
         let message = format!("there is no record of {}", Vec::from_iter(whose).join(", nor of "));
         let mut finding = Finding::error(Check::Files, message)
+            .kind(if self.players.is_empty() { "no pile" } else { "no player" })
             .in_file(history.map_or(&file, |it| &it.facts.file));
         // The players played, and a pile's file was begun.
         finding.follows = (self.players.is_empty() && history.is_some()).then_some(Cause::CutShort);
@@ -62,6 +63,9 @@ impl Missing {
             Some(_) => finding
                 .note("this file is empty")
                 .help("is every file written, flushed and closed, however the game ends?"),
+            None if self.players.is_empty() => finding
+                .note("this file is missing")
+                .help("write a file for every pile, even an empty one, however the game ends"),
             None => finding
                 .note("this file is missing")
                 .help("write every file, even for a player who takes no turn"),

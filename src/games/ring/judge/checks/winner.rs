@@ -184,7 +184,7 @@ impl<'a> Claims<'a> {
             ),
             (None, None) => (
                 end(&self.table.players[0]),
-                "does the program stop before anyone has won? Wait for every player.",
+                "can a player, or the program, stop before anyone has won?",
             ),
         };
         Some(Finding::error(Check::OneWinner, "nobody wins").labels(label).help(help))
