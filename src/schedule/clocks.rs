@@ -36,13 +36,11 @@ impl Clocks {
             mine[thread] = 1;
         }
         let stamp = Stamp { at, thread, time: mine[thread] };
-        match event.op {
-            Op::Acquire | Op::Lock | Op::Read(Mode::Volatile) => join(mine, theirs),
-            Op::Release | Op::Unlock | Op::Write(Mode::Volatile) => {
-                join(theirs, mine);
-                mine[thread] += 1;
-            }
-            _ => {}
+        if acquires(event) {
+            join(mine, theirs);
+        } else if releases(event) {
+            join(theirs, mine);
+            mine[thread] += 1;
         }
         stamp
     }
@@ -51,6 +49,14 @@ impl Clocks {
     pub fn is_unordered(&self, earlier: Stamp, thread: usize) -> bool {
         self.threads[thread].get(earlier.thread).is_none_or(|&known| known < earlier.time)
     }
+}
+
+pub fn acquires(event: &Event) -> bool {
+    matches!(event.op, Op::Acquire | Op::Lock | Op::Read(Mode::Volatile))
+}
+
+pub fn releases(event: &Event) -> bool {
+    matches!(event.op, Op::Release | Op::Unlock | Op::Write(Mode::Volatile))
 }
 
 fn join(into: &mut Clock, from: &[u32]) {

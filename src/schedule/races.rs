@@ -1,9 +1,10 @@
 //! Finds data races by happens-before, as FastTrack does (Flanagan and Freund, 2009), and says what
 //! can come of each.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::clocks::{Clocks, Stamp};
+use super::clocks::{Clocks, Stamp, acquires, releases};
 use super::event::{Event, Mode, Op};
 use super::loops::Spin;
 use super::{History, Link, Sites};
@@ -98,6 +99,8 @@ struct Detector<'a> {
     leaks: BTreeMap<(usize, u32), [Stamp; 2]>,
     /// For each thread, a stale test of a volatile variable, until its next access.
     unconfirmed: Vec<Option<Found>>,
+    /// For a thread and a variable, the position of its last release to that.
+    releases: OnceCell<BTreeMap<(u16, u32), usize>>,
     /// The worst for each pair of sites.
     found: BTreeMap<[u16; 2], Found>,
 }
@@ -113,6 +116,7 @@ pub fn find(history: &History, sites: &Sites, spins: &[Spin]) -> Vec<Race> {
         ),
         leaks: BTreeMap::new(),
         unconfirmed: vec![None; history.threads.len()],
+        releases: OnceCell::new(),
         found: BTreeMap::new(),
     };
     spins.iter().for_each(|spin| detector.spins[spin.wait.thread].push(spin));
@@ -169,7 +173,11 @@ impl Detector<'_> {
         }
         let is_structural = (mode, written.op) == (Mode::Structure, Op::Write(Mode::Structure));
         let harm = match before {
-            Some(before) if before.saw != Some(write) && self.ends_wait(before, stamp) => {
+            Some(before)
+                if before.saw != Some(write)
+                    && self.ends_wait(before, stamp)
+                    && !self.would_hear(write, before.stamp, stamp) =>
+            {
                 Harm::Awaited
             }
             _ if is_structural => Harm::Restructured,
@@ -287,6 +295,20 @@ impl Detector<'_> {
                 && spin.last_lap < now.at
                 && self.site(before.stamp) == site
                 && (self.sites[site].is_tested || self.sites[spin.wait.site].link(site).is_some())
+        })
+    }
+
+    /// Whether a later lap is sure to see the `write`, as the lap between these two reads acquires
+    /// something that the writer goes on to release.
+    fn would_hear(&self, write: Stamp, before: Stamp, now: Stamp) -> bool {
+        let events = &self.history.events;
+        let last = self.releases.get_or_init(|| {
+            let all = events.iter().enumerate().filter(|(_, it)| releases(it));
+            all.map(|(at, it)| ((it.thread, it.variable), at)).collect()
+        });
+        let mut lap = events[before.at..now.at].iter().filter(|it| it.thread() == now.thread);
+        lap.any(|it| {
+            acquires(it) && last.get(&(events[write.at].thread, it.variable)) > Some(&write.at)
         })
     }
 

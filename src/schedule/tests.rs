@@ -240,6 +240,21 @@ fn a_loop_that_only_waits_for_a_plain_variable_may_never_see_it_and_one_that_wor
 }
 
 #[test]
+fn a_loop_that_takes_a_lock_which_the_writer_then_gives_up_is_sure_to_see_the_write() {
+    let harm = |lock| {
+        let polled = Story::new().head(1, WHILE, Op::Loop).times(4, |it, lap| {
+            let it = it.locked(1, LOCK, |it| it);
+            match lap {
+                4 => it.locked(2, lock, |it| it.set(2, SET, WRITE, 1)).test(1, READ),
+                _ => it.test(1, READ).head(1, WHILE, Op::Repeat),
+            }
+        });
+        polled.end(1).harm().map(|it| it.0)
+    };
+    assert_eq!((harm(LOCK), harm(OTHER_LOCK)), (Some(Harm::None), Some(Harm::Awaited)));
+}
+
+#[test]
 fn a_loop_hangs_though_it_counts_unless_the_count_steers_a_thread() {
     let ending = |site| {
         let count = |it: Story, lap| it.event(1, site, READ, Y, 0).event(1, SET, WRITE, Y, lap);
