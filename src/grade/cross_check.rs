@@ -30,7 +30,10 @@ pub fn runs(
 ) -> io::Result<Vec<Run>> {
     let always_hangs = |case: &Case| {
         let runs = || scheduled.iter().filter(|run| run.name == case.name);
-        runs().any(Run::hangs) && !runs().any(|run| run.outcomes.passes(Check::Finishes))
+        // Real threads would play another game, on a shuffled deck.
+        case.input.unshuffled.is_none()
+            && runs().any(Run::hangs)
+            && !runs().any(|run| run.outcomes.passes(Check::Finishes))
     };
     let hanging = cases.iter().position(always_hangs).filter(|&at| at > 0);
     let could_dispute = !scheduled.iter().any(Run::shows_a_race);

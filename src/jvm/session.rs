@@ -68,6 +68,9 @@ fn lines(request: RunRequest<'_>, sites: &Sites) -> impl Display {
             prefix.iter().try_for_each(|thread| write!(f, " {thread}"))?;
             writeln!(f)?;
         }
+        if let Some(length) = request.unshuffled {
+            writeln!(f, "unshuffled {length}")?;
+        }
         if request.is_a_test {
             writeln!(f, "test")?;
         }

@@ -88,10 +88,12 @@ fn seen(mistake: &Mistake, runs: &[Run], inputs: &str) -> String {
         Origin::Files if inputs == "cases" => shown.name.clone(),
         Origin::Files => format!("the game on {}", shown.name),
     };
-    let inputs = if shown.case.as_ref() == Some(&shown.name) { inputs } else { "inputs" };
+    // A trial's name is a whole phrase, and several of those make no list.
+    let is_a_case = shown.case.as_ref() == Some(&shown.name);
+    let (inputs, most_listed) = if is_a_case { (inputs, 4) } else { ("inputs", 1) };
     match others.len() {
         0 => here,
-        1..=4 => format!("{here}, and also on {}", text::list(others)),
+        few if few <= most_listed => format!("{here}, and also on {}", text::list(others)),
         more => format!("{here}, and also on {more} other {inputs}"),
     }
 }

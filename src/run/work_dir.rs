@@ -53,6 +53,8 @@ pub struct Input {
     pub is_a_test: bool,
     /// Whether standard input ends after the last answer. Otherwise a further read waits for ever.
     pub ends: bool,
+    /// Under the scheduler, the library's `shuffle` leaves a list of this length as it is.
+    pub unshuffled: Option<usize>,
 }
 
 impl Input {
@@ -66,7 +68,16 @@ impl Input {
             sample_steps: None,
         };
         let (answers, folders, files) = (Arc::new(lines), Vec::new(), Vec::new());
-        Self { arguments, answers, folders, files, length, is_a_test: true, ends: true }
+        Self {
+            arguments,
+            answers,
+            folders,
+            files,
+            length,
+            is_a_test: true,
+            ends: true,
+            unshuffled: None,
+        }
     }
 }
 

@@ -59,6 +59,8 @@ pub struct RunRequest<'a> {
     pub is_a_test: bool,
     /// Whether a read that gets no answer finds the end of the input, and does not wait.
     pub ends_input: bool,
+    /// The length of the lists that the library's `shuffle` is to leave as they are.
+    pub unshuffled: Option<usize>,
 }
 
 impl RunRequest<'_> {

@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::culprit;
 use super::launch::{Offer, has_started, try_out};
 use super::trials::Bench;
+use super::{culprit, threads};
 use crate::finding::{Check, Ending, Finding, Outcome, Outcomes, Run};
-use crate::run::{Execution, Input, Patience, Stop};
+use crate::run::{Execution, Input, Patience, Stop, Threading};
 
 /// What is wrong with the input, and how to spoil a good one so. A bad card goes last, where a
 /// program that checks only the hands will miss it.
@@ -48,17 +48,20 @@ fn add_line(offer: &mut Offer, line: &str) {
 
 /// A run for each kind of bad input, made from a `deck` that the program plays.
 pub fn try_all(bench: Bench<'_>) -> io::Result<Vec<Run>> {
-    let Bench { prober, deck, .. } = bench;
+    let Bench { ring, prober, deck, .. } = bench;
     let inputs = TRIALS.map(|(_, spoil)| {
         let mut offer = Offer::from(deck);
         spoil(&mut offer);
         bench.input(&offer)
     });
     let inputs: Vec<&Input> = inputs.iter().collect();
-    // Players who hang may have flushed no turn.
+    // Players may have flushed no turn, or may hang before their first.
     let started_a_game = |it: &Execution| {
-        let has_players = it.threading.as_ref().is_some_and(|it| it.threads() > deck.players());
-        bench.has_turns(it) || has_players && it.ending().is_a_hang()
+        let is_under_way = |threading: &Threading| {
+            let has_players = threading.threads() > deck.players();
+            has_players && it.ending().is_a_hang() || threads::has_turns(ring, threading)
+        };
+        bench.has_turns(it) || it.threading.as_ref().is_some_and(is_under_way)
     };
     let mut executions = prober.run_all(&inputs, |it| it.is_conclusive() || started_a_game(it))?;
     prober.native.confirm(&inputs, &mut executions, Patience::Brief, |it| !started_a_game(it))?;

@@ -28,6 +28,9 @@ pub fn show(threading: &Threading, game: &Reading<'_>, mut finding: Finding) -> 
     let name = if is_theirs { threading.name(line.thread) } else { "the program".to_owned() };
     let (culprit, shows_logging) = match finding.check {
         _ if !finding.is_error() => (None, finding.check != Check::Deal),
+        Check::MissedWin | Check::Strategy if finding.follows == Some(Cause::Unjoined) => {
+            (None, true)
+        }
         _ if finding.follows == Some(Cause::Unjoined) => (joining(threading, line), true),
         Check::OneWinner if !game.is_decided() => (quitting(threading), false),
         Check::OneWinner => (naming(threading, line, &name), true),
@@ -172,7 +175,10 @@ fn play(threading: &Threading) -> Vec<Deed<'_>> {
 /// the hands are right, it is the first card of a pile.
 fn dealing(threading: &Threading, of_piles: bool) -> Culprit<'_> {
     let set_up = threading.deeds(0);
-    if let Some(shuffle) = set_up.iter().find(|deed| deed.action.method() == Some("shuffle")) {
+    let set_up = &set_up[..set_up.iter().rposition(starts).unwrap_or(set_up.len())];
+    // A shuffle that comes before the deck is read is of other cards.
+    let mut since_input = set_up.iter().rev().take_while(|it| !reads_input(it));
+    if let Some(shuffle) = since_input.find(|deed| deed.action.method() == Some("shuffle")) {
         return Some((*shuffle, "the cards are shuffled here".to_owned()));
     }
     let taken = play(threading).into_iter().filter(|it| it.is_shared == of_piles && removes(it));

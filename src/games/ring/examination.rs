@@ -33,6 +33,8 @@ pub struct RingExamination<'a> {
     usual: &'a Fixture,
     plays: Plays<'a>,
     convention: Option<Convention>,
+    /// How it sets up its games without its shuffle, if that is all that hides its way of dealing.
+    unshuffled: Option<Convention>,
     keeps_in_step: bool,
 }
 
@@ -49,8 +51,9 @@ impl<'a> RingExamination<'a> {
     pub fn begin(ring: &'a Ring, prober: Prober<'a>) -> io::Result<Self> {
         let usual = usual_deck(ring).ok_or_else(|| io::Error::other("there is no deck"))?;
         let (mode, probe) = LaunchMode::find(ring, prober, &usual.deck)?;
-        let (plays, convention, keeps_in_step) = (Plays::Nothing, None, false);
-        let mut this = Self { ring, prober, mode, probe, usual, plays, convention, keeps_in_step };
+        let (plays, convention, unshuffled, keeps_in_step) = (Plays::Nothing, None, None, false);
+        let mut this =
+            Self { ring, prober, mode, probe, usual, plays, convention, unshuffled, keeps_in_step };
         this.plays = match has_started(ring, &this.probe) {
             true if this.ignores(&usual.deck)? => Plays::OwnDeck,
             true => Plays::Ours(usual),
@@ -62,7 +65,11 @@ impl<'a> RingExamination<'a> {
             Plays::Nothing => return Ok(this),
             Plays::OwnDeck => &usual.deck,
             Plays::Ours(fixture) => {
-                this.convention = this.survey(&usual.deck)?;
+                this.convention = this.survey(false)?;
+                if this.convention.is_some_and(|it| it.dealing.is_none()) && prober.stage.is_some()
+                {
+                    this.unshuffled = this.survey(true)?.filter(|it| it.dealing.is_some());
+                }
                 &fixture.deck
             }
         };
@@ -91,7 +98,8 @@ impl<'a> RingExamination<'a> {
     }
 
     /// How the program sets up its games, as the probe and a few more runs show it.
-    fn survey(&self, usual: &'a Deck) -> io::Result<Option<Convention>> {
+    fn survey(&self, skips_shuffle: bool) -> io::Result<Option<Convention>> {
+        let usual = &self.usual.deck;
         let sample = |deck, execution: &Execution| {
             let transcript = transcript(self.ring, &execution.output, &execution.stdout)?;
             Ok((deck, transcript, completeness(execution)))
@@ -99,9 +107,15 @@ impl<'a> RingExamination<'a> {
         let decks = self.ring.fixtures.iter().map(|fixture| &fixture.deck);
         let others = decks.filter(|&deck| deck != usual && deck.players() > 2).take(SURVEY_RUNS);
         let run = |deck: &'a Deck| {
-            sample(deck, &self.prober.run(&self.mode.input(deck, &deck.into()), |_| true)?)
+            sample(deck, &self.prober.run(&self.input(deck, skips_shuffle), |_| true)?)
         };
-        survey::settle(self.ring, [sample(usual, &self.probe)].into_iter().chain(others.map(run)))
+        let first = if skips_shuffle { run(usual) } else { sample(usual, &self.probe) };
+        survey::settle(self.ring, [first].into_iter().chain(others.map(run)))
+    }
+
+    fn input(&self, deck: &Deck, skips_shuffle: bool) -> Input {
+        let unshuffled = skips_shuffle.then_some(deck.cards().len());
+        Input { unshuffled, ..self.mode.input(deck, &deck.into()) }
     }
 
     /// Whether the program deals a deck of its own, as the handout may let it: its game was not dealt
@@ -135,7 +149,8 @@ impl<'a> RingExamination<'a> {
         let case = |(name, Fixture { deck, hidden, .. }): (String, &Fixture)| Case {
             is_hidden: *hidden,
             name,
-            input: self.mode.input(deck, &(&self.stacked(deck)).into()),
+            input: self
+                .input(&self.stacked(deck), self.unshuffled.is_some() && *deck != self.usual.deck),
             salt: deck.cards().iter().map(|card| card.0).collect(),
         };
         self.named().map(case).collect()
@@ -145,8 +160,8 @@ impl<'a> RingExamination<'a> {
     /// was made for.
     fn stacked(&self, deck: &Deck) -> Deck {
         // The usual deck stays as it is, to show the wrong deal on cards that the student has.
-        let dealing =
-            self.convention.and_then(|it| it.dealing).filter(|_| *deck != self.usual.deck);
+        let convention = self.unshuffled.or(self.convention);
+        let dealing = convention.and_then(|it| it.dealing).filter(|_| *deck != self.usual.deck);
         dealing.and_then(|it| it.stack(deck, &self.ring.rules)).unwrap_or_else(|| deck.clone())
     }
 
@@ -165,13 +180,16 @@ impl Judge for RingExamination<'_> {
         let named = self.named().find(|(name, _)| *name == case.name);
         let (_, fixture) = named.ok_or_else(|| io::Error::other("there is no such deck"))?;
         let deck = &self.stacked(&fixture.deck);
+        let is_unshuffled = case.input.unshuffled.is_some() && execution.threading.is_some();
         let start = match self.plays {
+            _ if is_unshuffled => Start::Deck(deck, self.unshuffled),
             Plays::OwnDeck => Start::OwnDeal { players: fixture.deck.players() },
             _ => Start::Deck(deck, self.convention),
         };
         let Self { ring, keeps_in_step, .. } = *self;
-        let mut run = GameRun { ring, start, meant: &fixture.deck, execution, keeps_in_step }
-            .judge(&case.name, self)?;
+        let mut run =
+            GameRun { ring, start, meant: &fixture.deck, execution, keeps_in_step, is_unshuffled }
+                .judge(&case.name, self)?;
         if let (Plays::Ours(usual), true) = (self.plays, run.outcomes.has_errors())
             && let Some(refused) = refusal::wrong_start(ring, &usual.deck, &fixture.deck, execution)
         {
@@ -221,9 +239,15 @@ impl Examination for RingExamination<'_> {
         result.notes.extend(self.mode.note().map(str::to_owned));
         result.notes.extend(self.mode.withheld());
         let is_stacked = self.ring.fixtures.iter().any(|it| self.stacked(&it.deck) != it.deck);
-        result.notes.extend(is_stacked.then(|| {
-            let usual = &self.usual.name;
-            format!("every deck but `{usual}` was put in the order that suits the program's way of dealing, so that it tests what it was made to")
+        let changes = [
+            (self.unshuffled.is_some(), "was played with the program's shuffle left out"),
+            (is_stacked, "was put in the order that suits the program's way of dealing"),
+        ];
+        result.notes.extend(changes.into_iter().filter(|it| it.0).map(|(_, change)| {
+            format!(
+                "every deck but `{}` {change}, so that it tests what it was made to",
+                self.usual.name
+            )
         }));
         let made = |folder| format!("the folder `{folder}` was made for the program to write in");
         result.notes.extend(self.probe.folders_used.iter().map(made));

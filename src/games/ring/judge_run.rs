@@ -1,5 +1,6 @@
 //! From the files that one game left behind to a [`Run`].
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
@@ -10,7 +11,7 @@ use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
 use super::{causes, culprit, standstill, threads};
 use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
-use crate::run::{Execution, Judge, Stop};
+use crate::run::{Execution, Judge, Stop, Threading};
 use crate::util::disk::files_under;
 
 /// A game that was stopped before any player had made this many turns is not shown to be endless.
@@ -36,6 +37,8 @@ pub struct GameRun<'a> {
     pub execution: &'a Execution,
     /// Whether the program's players are known to wait for each other's turns.
     pub keeps_in_step: bool,
+    /// Whether its shuffle was left out.
+    pub is_unshuffled: bool,
 }
 
 impl GameRun<'_> {
@@ -78,6 +81,8 @@ impl GameRun<'_> {
             is_excused.then_some(Check::Finishes),
             &Outcome::unknown(Doubt::Slight, ENDLESS_DECK),
         );
+        let helped = Outcome::blocked(Check::Deal, "the program's shuffle was left out");
+        let outcomes = outcomes.with(self.is_unshuffled.then_some(Check::Deal), &helped);
         let mut outcomes = game.complete(outcomes.passing([Check::Finishes]));
         if ending != Ending::Finished {
             let blocked = Outcome::blocked(Check::Finishes, "the game was cut off");
@@ -130,13 +135,23 @@ impl GameRun<'_> {
             (Ending::Finished, _) => return Some(fault.into_warning()),
             // A main thread that dies once the game is won may have begun the ending too soon.
             (_, Some(crash)) => causes::of_crash(crash, transcript)
-                .or((crash.is_main && game.is_decided()).then_some(Cause::CutShort)),
+                .or((crash.is_main && game.is_decided()).then_some(Cause::CutShort))
+                .or_else(|| self.has_broken_a_turn(game).then(|| Cause::breach_of(Check::Turn))),
             _ if !game.is_decided() && (ending == Ending::Endless || is_alone) => {
                 causes::of_no_ending(found)
             }
             _ => None,
         };
         Some(Finding { follows, ..fault })
+    }
+
+    /// Whether half a turn was left out, so that a hand has the wrong number of cards. A program that
+    /// crashes may not have flushed the lines that show it.
+    fn has_broken_a_turn(&self, written: &Reading<'_>) -> bool {
+        let made = self.execution.threading.as_ref().and_then(|it| as_made(self.ring, it));
+        let is_broken =
+            |it| fails(&self.ring.read(it, self.start, Completeness::CutOff), Check::Turn);
+        fails(written, Check::Turn) || made.as_ref().is_some_and(is_broken)
     }
 
     /// Whether the program was stopped in a game that legal play need never end.
@@ -209,6 +224,15 @@ pub fn transcript(ring: &Ring, folder: &Path, console: &str) -> io::Result<Trans
     let files = Transcript::from_folder(folder, &ring.layout)?;
     let console = (!files.has_player_files()).then(|| on_console(ring, console));
     Ok(console.flatten().unwrap_or(files))
+}
+
+/// The game in the lines that the threads made, whether or not those reached a file.
+pub fn as_made(ring: &Ring, threading: &Threading) -> Option<Transcript> {
+    // A line is seen where it is put together, and may be seen again where it is written.
+    let (lines, mut sites) = (threading.every_line()?.iter(), BTreeMap::new());
+    let made = lines.filter(|it| *sites.entry(&it.text).or_insert(it.site) == it.site);
+    let made = made.flat_map(|line| [line.text.as_str(), "\n"]).collect();
+    Some(Transcript::from_files(&Files::from([("lines".into(), made)]), &ring.layout))
 }
 
 /// Any program may chatter on the console. Only whole turns make it the record of a game.

@@ -4,12 +4,10 @@
 //! The scheduler saw each line as it was made. Where that does not settle how the table stood,
 //! there is no picture.
 
-use std::collections::BTreeMap;
-
 use super::config::Ring;
 use super::culprit::{adds, removes};
 use super::judge::{Completeness, Reading, Scene, Start, Wait};
-use super::transcript::{Files, Transcript};
+use super::judge_run::as_made;
 use crate::finding::{Check, Ending};
 use crate::run::{Doing, Execution, Frame, ThreadState, Threading};
 
@@ -71,11 +69,7 @@ fn as_played(
     threading: &Threading,
     written: &Reading<'_>,
 ) -> Option<Scene> {
-    // A line is seen where it is put together, and may be seen again where it is written.
-    let (lines, mut sites) = (threading.every_line()?, BTreeMap::new());
-    let made = lines.iter().filter(|it| *sites.entry(&it.text).or_insert(it.site) == it.site);
-    let made = made.flat_map(|line| [line.text.as_str(), "\n"]).collect();
-    let transcript = Transcript::from_files(&Files::from([("lines".into(), made)]), &ring.layout);
+    let (lines, transcript) = (threading.every_line()?, as_made(ring, threading)?);
     let game = ring.read(&transcript, start, Completeness::CutOff);
     let has_all = game.turns().into_iter().zip(written.turns()).all(|(made, read)| made >= read);
     let mut scene = table_of(&game).filter(|_| has_all)?;

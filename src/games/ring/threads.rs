@@ -27,6 +27,11 @@ fn turns<'a>(ring: &Ring, threading: &'a Threading) -> Vec<(u64, &'a Line)> {
     turns.filter_map(|(player, line)| Some((player?, line))).collect()
 }
 
+/// Whether a thread other than the main one made the line for a draw.
+pub fn has_turns(ring: &Ring, threading: &Threading) -> bool {
+    turns(ring, threading).iter().any(|(_, line)| line.thread > 0)
+}
+
 /// The error of `threads` for a game of this many `seats`, in which this many `players` took turns.
 ///
 /// Whoever takes a turn changes something. So if fewer threads changed anything than players took

@@ -51,7 +51,8 @@ impl Bench<'_> {
     /// The warning for a program that does not start a game of this valid `deck`.
     fn refusal(&self, what: &str, deck: &Deck) -> io::Result<Option<Run>> {
         let execution = self.prober.run(&self.input(&deck.into()), |_| true)?;
-        let message = format!("the program refuses {what}, which the handout allows");
+        let verb = if execution.crashes.is_empty() { "refuses" } else { "crashes on" };
+        let message = format!("the program {verb} {what}, which the handout allows");
         let mut finding = Finding::warning(Check::BadInput, message);
         finding.notes.extend(execution.tail_note());
         Ok((!has_started(self.ring, &execution)).then(|| self.warn(what, &execution, finding)))

@@ -139,6 +139,7 @@ fn request<'a>(arguments: &'a [String], plan: &'a Plan) -> RunRequest<'a> {
         max_output: 1 << 20,
         max_steps: None,
         is_a_test: false,
+        unshuffled: None,
         ends_input: false,
     }
 }

@@ -164,6 +164,7 @@ impl<'a> Stage<'a> {
             max_steps,
             is_a_test: input.is_a_test,
             ends_input: input.ends,
+            unshuffled: input.unshuffled,
         };
         let answer = |prompt: &str| dir.answer(prompt);
         let history = match &mut session {

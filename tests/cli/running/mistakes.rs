@@ -150,7 +150,7 @@ const UNLOCKED: [Change; 3] = [
 ];
 
 #[test]
-#[ignore = "it grades three programs on three decks"]
+#[ignore = "it grades five programs on three decks"]
 fn one_mistake_hides_no_other() {
     if !has_jdk() {
         return;
@@ -169,6 +169,9 @@ fn one_mistake_hides_no_other() {
     let in_blocks = ("CardGame", "round * count + i", "4 * i + round");
     let dealt_win = "if (table.winner() != 0) new Pile().take(); Crew.runAll(players);";
     course.enrol("deal", &[in_blocks, ("CardGame", FINISH, dealt_win)]);
+    let shuffles = ("CardGame", "int count =", "java.util.Collections.shuffle(deck); int count =");
+    course.enrol("shuffle", &[shuffles, in_blocks, ("CardGame", FINISH, dealt_win)]);
+    course.enrol("only-shuffle", &[shuffles]);
 
     let early = r#"if (won) for (int i = 1; i != 0; i = table.after(i) == 1 ? 0 : i + 1) {
             try (var out = new PrintWriter("deck" + i + "_output.txt")) {
@@ -191,6 +194,9 @@ fn one_mistake_hides_no_other() {
     assert_eq!(marks.of("race").with("failed"), ["turn", "data-race"]);
     let deal = marks.of("deal").is_told("suits the program's way of dealing");
     assert_eq!(deal.with("failed"), ["deal", "finishes"]);
+    assert_eq!(marks.of("shuffle").is_provisional(false).with("failed"), ["deal", "finishes"]);
+    let shuffle = marks.of("only-shuffle").is_told("the cards are shuffled here").scores(88, 95);
+    assert_eq!(shuffle.is_told("shuffle left out").with("failed"), ["deal"]);
     assert_eq!(marks.of("quits").with("failed"), ["files", "final-pile"]);
 }
 
@@ -239,7 +245,7 @@ fn an_ending_that_is_written_too_soon_is_one_mistake_however_it_shows() {
 }
 
 #[test]
-#[ignore = "it grades five programs on four decks"]
+#[ignore = "it grades six programs on four decks"]
 fn faults_that_one_change_would_mend_are_one_mistake() {
     if !has_jdk() {
         return;
@@ -282,7 +288,18 @@ fn faults_that_one_change_would_mend_are_one_mistake() {
             ),
         ],
     );
+    // Each turn after the second discards without drawing, until there is no hand.
+    let unflushed =
+        ("Player", r#""_output.txt"), true)"#, r#""_output.txt"), table.after(2) == 1)"#);
+    let skips = r#"if (++turns > 2) {
+            log.println("player " + number + " discards a " + hand.discard() + " to deck " + table.after(number));
+            return;
+        }
+        Integer drawn = left.take();"#;
+    let counts = ("Player", "private boolean won;", "private boolean won; int turns;");
+    course.enrol("runs-out", &[unflushed, counts, ("Player", TAKE, skips)]);
     let marks = course.grade_scheduled(10);
+    assert_eq!(marks.of("runs-out").is_told("IndexOutOfBounds").with("failed"), ["turn"]);
     let failed = |id| marks.of(id).with("failed");
     assert_eq!(failed("collects"), ["strategy"]);
     marks.of("collects").is_told("which it does not prefer");
@@ -295,7 +312,7 @@ fn faults_that_one_change_would_mend_are_one_mistake() {
 }
 
 #[test]
-#[ignore = "it tries two programs on bad input"]
+#[ignore = "it tries three programs on bad input"]
 fn bad_input_that_starts_a_game_shows_where_it_is_read() {
     if !has_jdk() {
         return;
@@ -307,14 +324,20 @@ fn bad_input_that_starts_a_game_shows_where_it_is_read() {
         "hangs",
         &[lax, ("Player", "while (table.winner() == 0 &&", "new Pile().take(); while (")],
     );
+    let no_files = (
+        "Player",
+        r#"new FileWriter("player" + number + "_output.txt")"#,
+        "new java.io.StringWriter()",
+    );
+    course.enrol("silent", &[lax, no_files]);
     let marks = course.grade_scheduled(2);
-    for id in ["plays", "hangs"] {
+    for id in ["plays", "hangs", "silent"] {
         marks.of(id).is_told("a negative card, the program started a game").is_told("readAllLines");
     }
 }
 
 #[test]
-#[ignore = "it grades five programs"]
+#[ignore = "it grades six programs"]
 fn an_error_shows_the_line_to_change_and_not_the_logging() {
     if !has_jdk() {
         return;
@@ -324,6 +347,15 @@ fn an_error_shows_the_line_to_change_and_not_the_logging() {
     course.enrol(
         "piles",
         &[("CardGame", piles, "piles.get(i).put(deck.get(4 * count + 4 * i + round));")],
+    );
+    let in_turn =
+        ("CardGame", "deck.get((round + 4) * count + i)", "deck.get(2 * (round * count + i) + 1)");
+    course.enrol(
+        "in-turn",
+        &[
+            in_turn,
+            ("CardGame", "deck.get(round * count + i)", "deck.get(2 * (round * count + i))"),
+        ],
     );
     let wire = "players.forEach(it -> it.sit(
         piles.get((it.number + count - 2) % count), piles.get(it.number - 1)));";
@@ -345,6 +377,7 @@ fn an_error_shows_the_line_to_change_and_not_the_logging() {
         ("Edition", "if (player == winner) {", "if (winner == 0) {} else if (player == winner) {");
     course.enrol("quits", &[("Pile", "wait();", "throw new InterruptedException();"), if_won]);
     let marks = course.grade_scheduled(10);
+    assert_eq!(marks.of("in-turn").is_told("along with the hands").with("failed"), ["deal"]);
     for (id, check, code) in [
         ("piles", "deal", "4 * i + round"),
         ("ring", "ring", "it.number + count - 2"),

@@ -203,7 +203,16 @@ impl<'a> LaunchMode<'a> {
         let folders = self.hints.folders.iter().filter(|_| workaround != Workaround::NoFolders);
         let folders = folders.take(MAX_FOLDERS).cloned().collect();
         let length = self.length(deck);
-        Input { arguments, answers, folders, files, length, is_a_test: false, ends: false }
+        Input {
+            arguments,
+            answers,
+            folders,
+            files,
+            length,
+            is_a_test: false,
+            ends: false,
+            unshuffled: None,
+        }
     }
 
     /// Where a deck called `file` is written.

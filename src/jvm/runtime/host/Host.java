@@ -13,6 +13,7 @@ import cardring.engine.Statics;
 import cardring.engine.Supervisor;
 import cardring.model.ManagedThread;
 import cardring.model.Process;
+import cardring.model.SeededRandom;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -84,6 +85,7 @@ public final class Host {
                 budget, new Statics(loader.initialisers), carriers);
         Terminal terminal = new Terminal(channel, allowance, !request.isATest);
         Process process = Process.open(scheduler, loader);
+        SeededRandom.unshuffled = request.unshuffled;
         loader.setDefaultAssertionStatus(request.isATest);
         Launcher launcher =
                 new Launcher(loader, mainClass, request.arguments.toArray(new String[0]));

@@ -19,12 +19,14 @@ import java.util.List;
  * chance SITE ONE_IN VISITS PAUSES LEAST_STEPS TOO_MANY_STEPS
  * delay KIND THREAD SITE VISIT AMOUNT MILLIS
  * prefix THREAD...
+ * unshuffled LENGTH
  * test
  * run SEED MAX_OUTPUT_BYTES MAX_STEPS
  * </pre>
  */
 final class Request {
     final List<String> arguments = new ArrayList<>();
+    int unshuffled;
     boolean isATest;
     long maxOutput;
     long maxSteps;
@@ -72,6 +74,9 @@ final class Request {
                 for (int i = 1; i < words.length; i++) {
                     prefix.add(Integer.valueOf(words[i]));
                 }
+                return false;
+            case "unshuffled":
+                unshuffled = Integer.parseInt(words[1]);
                 return false;
             case "test":
                 isATest = true;

@@ -9,6 +9,9 @@ import java.util.Random;
 public class SeededRandom extends Random {
     private static final long serialVersionUID = 1L;
 
+    /** The length of the lists that this run leaves in their order. */
+    public static int unshuffled;
+
     public SeededRandom() {
         super(seed());
     }
@@ -32,6 +35,12 @@ public class SeededRandom extends Random {
     }
 
     public static void shuffle(List<?> list) {
-        Collections.shuffle(list, new SeededRandom());
+        shuffle(list, new SeededRandom());
+    }
+
+    public static void shuffle(List<?> list, Random random) {
+        if (list.size() != unshuffled) {
+            Collections.shuffle(list, random);
+        }
     }
 }

@@ -83,7 +83,7 @@ impl<'a> Format<'a> {
 
     fn values(&self, seat: Seat, line: Line) -> Values<'a> {
         let pile = if line == Line::Discard { seat.next(self.table.size()) } else { seat };
-        let winner = self.play.winner.unwrap_or(seat).number() as u64;
+        let winner = self.play.winner.unwrap_or(seat.next(self.table.size())).number() as u64;
         Values { pile: pile.number() as u64, winner, ..Values::of(seat) }
     }
 

@@ -252,7 +252,10 @@ impl Follower<'_> {
         let finding = Finding::new(Check::MissedWin, severity, format!("player {name} {message}"))
             .label(here)
             .labels(won_at.map(|line| self.player.label_line(line, "this turn won the game")))
-            .help(format!("look for a win {when}, whatever the denomination"));
+            .help(match self.player.mentions().any(|mention| mention.line < draw.line) {
+                true => "take no more turns once the game is won".to_owned(),
+                false => format!("look for a win {when}, whatever the denomination"),
+            });
         self.played.held_win = true;
         self.played.faults.retain(|fault| fault.finding.check != Check::MissedWin);
         self.report(finding);

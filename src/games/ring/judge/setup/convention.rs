@@ -53,10 +53,15 @@ impl Dealing {
     const HAND_BLOCKS: u8 = 8;
     const PILES_FIRST: u8 = 16;
     const PILES_COPY_HANDS: u8 = 32;
+    /// The piles get a card after each round of the hands, or after each hand.
+    const ROUNDS_IN_TURN: u8 = 64;
+    const CARDS_IN_TURN: u8 = 128;
 
     /// The right way first, then the other readings of the handout, then the mistakes.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..Self::PILES_COPY_HANDS + Self::PILE_BLOCKS).map(Self)
+        let readings_of = |mistake: u8| (0..Self::PILE_BLOCKS).map(move |it| mistake + it);
+        let alone = [Self::PILES_COPY_HANDS, Self::ROUNDS_IN_TURN, Self::CARDS_IN_TURN];
+        (0..Self::PILES_COPY_HANDS).chain(alone.into_iter().flat_map(readings_of)).map(Self)
     }
 
     fn has(self, departure: u8) -> bool {
@@ -71,6 +76,10 @@ impl Dealing {
     pub fn mistake(self) -> Option<&'static str> {
         let mistakes = [
             (Self::PILES_COPY_HANDS, "each pile is dealt a copy of its player's hand"),
+            (
+                Self::ROUNDS_IN_TURN | Self::CARDS_IN_TURN,
+                "the piles are dealt along with the hands",
+            ),
             (Self::PILES_FIRST, "the piles are dealt before the hands"),
             (Self::HAND_BLOCKS, "the deck is dealt in blocks, not one card at a time"),
             (Self::PILE_BLOCKS, "the piles are dealt in blocks, not one card at a time"),
@@ -104,6 +113,21 @@ impl Dealing {
         let (players, mut cards) = (deck.players(), deck.cards().to_vec());
         if self.has(Self::FROM_BOTTOM) {
             cards.reverse();
+        }
+        if self.has(Self::ROUNDS_IN_TURN | Self::CARDS_IN_TURN) {
+            let at_a_time = if self.has(Self::CARDS_IN_TURN) { 1 } else { players };
+            let shared = 2 * players * rules.hand_size.min(rules.pile_size);
+            let lots = || cards[..shared].chunks(at_a_time);
+            let (hands, piles) = (lots().step_by(2), lots().skip(1).step_by(2));
+            let (rest_of_hands, rest_of_piles) =
+                cards[shared..].split_at(players * rules.hand_size - shared / 2);
+            cards = hands
+                .chain([rest_of_hands])
+                .chain(piles)
+                .chain([rest_of_piles])
+                .flatten()
+                .copied()
+                .collect();
         }
         // What each seat gets of `size` cards each, after `before` each have been dealt.
         let share = |before: usize, size: usize, blocks: u8| -> Vec<Vec<_>> {
