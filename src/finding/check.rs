@@ -58,8 +58,8 @@ pub struct Row {
     pub needs: Evidence,
     /// Among the findings of one game, lower ranks are likelier root causes, and are told first.
     pub rank: u8,
-    /// The checks that can fail merely because this one has.
-    causes: &'static [Check],
+    /// Whether a failure of it can keep a game from ending.
+    pub stalls: bool,
     /// Whether a rare interleaving can fail it. For Java, native runs alone cannot pass it.
     pub racy: bool,
     /// Whether errors that read differently are different mistakes, and so are each reported.
@@ -68,11 +68,11 @@ pub struct Row {
 
 impl Row {
     const fn new(rank: u8, needs: Evidence) -> Self {
-        Self { needs, rank, causes: &[], racy: false, several: false }
+        Self { needs, rank, stalls: false, racy: false, several: false }
     }
 
-    const fn causes(self, causes: &'static [Check]) -> Self {
-        Self { causes, ..self }
+    const fn stalls(self) -> Self {
+        Self { stalls: true, ..self }
     }
 
     const fn racy(self) -> Self {
@@ -86,8 +86,7 @@ impl Row {
 
 /// Defines [`Check`] from rows of variant, public name, what passing it means, and [`Row`].
 macro_rules! checks {
-    ($($variant:ident $name:literal $meaning:literal
-       => $rank:literal $needs:ident $($flag:ident)* $([$($effect:ident),+])?;)*) => {
+    ($($variant:ident $name:literal $meaning:literal => $rank:literal $needs:ident $($flag:ident)*;)*) => {
         /// One thing that work is held to. The names are public and stable.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
@@ -118,8 +117,7 @@ macro_rules! checks {
 
             pub(crate) const fn row(self) -> Row {
                 match self {
-                    $(Self::$variant => Row::new($rank, Evidence::$needs)
-                        $(.$flag())* $(.causes(&[$(Self::$effect),+]))?,)*
+                    $(Self::$variant => Row::new($rank, Evidence::$needs) $(.$flag())*,)*
                     Self::Own(_) => Row::new(0, Evidence::Runs).racy().several(),
                 }
             }
@@ -127,26 +125,26 @@ macro_rules! checks {
     };
 }
 
-// After the arrow come the rank, the evidence, any flags, and in brackets what it can cause.
+// After the arrow come the rank, the evidence and any flags.
 checks! {
     Files "files" "The output covers every player and pile" => 3 Transcript several;
     Format "format" "Lines and file names follow the handout" => 14 Transcript several;
-    Deal "deal" "The deck is dealt round the players, then the piles" => 1 KnownDeck [Finishes];
+    Deal "deal" "The deck is dealt round the players, then the piles" => 1 KnownDeck stalls;
     Ring "ring" "Each player draws from and discards to the right piles"
-        => 2 Transcript [Finishes];
+        => 2 Transcript stalls;
     Turn "turn" "Every draw has its discard" => 4 Transcript racy;
-    DrawOrder "draw-order" "A drawn card is the top of its pile" => 5 Transcript racy [Finishes];
+    DrawOrder "draw-order" "A drawn card is the top of its pile" => 5 Transcript racy stalls;
     Hand "hand" "Printed hands follow from the moves" => 6 Transcript;
-    Strategy "strategy" "Discards follow the preference rule" => 8 Transcript [Finishes];
-    Hoarding "hoarding" "No unwanted card is held for ever" => 11 Transcript [Finishes];
-    MissedWin "missed-win" "A winning hand is declared" => 9 Transcript [Finishes];
+    Strategy "strategy" "Discards follow the preference rule" => 8 Transcript stalls;
+    Hoarding "hoarding" "No unwanted card is held for ever" => 11 Transcript stalls;
+    MissedWin "missed-win" "A winning hand is declared" => 9 Transcript stalls;
     FalseWin "false-win" "Only a winning hand is declared" => 10 Transcript;
     OneWinner "one-winner" "One player wins, and all agree who" => 12 Transcript racy;
     FinalPile "final-pile" "Final piles follow from the moves" => 13 PileListings racy;
     Causality "causality" "Some order of turns explains the files" => 7 Transcript racy;
     Finishes "finishes" "The program stops, without a crash" => 20 Runs racy;
     BadInput "bad-input" "Bad input starts no game and crashes nothing" => 30 BadInput several;
-    Threads "threads" "Each player is a thread of its own" => 21 Schedules racy [Finishes];
+    Threads "threads" "Each player is a thread of its own" => 21 Schedules racy stalls;
     DataRace "data-race" "Threads synchronise their use of shared data" => 22 Schedules racy;
     BusyWait "busy-wait" "A waiting thread blocks, and does not poll" => 23 Schedules;
     LockStep "lock-step" "Players do not wait for each other's turns" => 24 Schedules;
@@ -166,11 +164,6 @@ checks! {
 }
 
 impl Check {
-    /// Whether `other` can fail merely because this has.
-    pub(crate) fn can_cause(self, other: Self) -> bool {
-        self.row().causes.contains(&other)
-    }
-
     /// The checks that are made from any of `evidence`, likeliest root cause first.
     pub(crate) fn made_from(evidence: &[Evidence]) -> Vec<Self> {
         let mut checks: Vec<Self> =

@@ -188,7 +188,7 @@ impl OldFinding {
         let check = self.finding.check;
         let follows = match self.mistake.as_deref() {
             _ if self.symptom => {
-                let cause = errors.find(|it| it.check.can_cause(check));
+                let cause = errors.find(|it| it.check.row().stalls && check == Check::Finishes);
                 cause.map(|it| it.cause())
             }
             Some("pile-order") => {

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use itertools::Itertools;
+
 use super::execution::Execution;
 use super::native::{Native, Patience};
 use super::scheduled::{Scheduler, Stage};
@@ -24,10 +26,7 @@ impl<'a> Prober<'a> {
         input: &Input,
         is_enough: impl Fn(&Execution) -> bool,
     ) -> io::Result<Execution> {
-        match self.scheduled(input)?.filter(is_enough) {
-            Some(execution) => Ok(execution),
-            None => self.on_real_threads().run(input, Patience::Brief),
-        }
+        Ok(self.run_all(&[input], is_enough)?.remove(0))
     }
 
     /// A run on each input, in their order.
@@ -36,14 +35,16 @@ impl<'a> Prober<'a> {
         inputs: &[&Input],
         is_enough: impl Fn(&Execution) -> bool,
     ) -> io::Result<Vec<Execution>> {
-        let scheduled = inputs.iter().map(|input| Ok(self.scheduled(input)?.filter(&is_enough)));
-        let scheduled = scheduled.collect::<io::Result<Vec<_>>>()?;
+        let probe =
+            |input| self.stage.map_or(Ok(None), |it| it.probe(input, &Plan::new(0, Rule::PLAIN)));
+        let scheduled: Vec<_> =
+            inputs.iter().map(|it| probe(it)).map_ok(|it| it.filter(&is_enough)).try_collect()?;
         let left = inputs.iter().zip(&scheduled).filter(|(_, it)| it.is_none());
         let left: Vec<&Input> = left.map(|(&input, _)| input).collect();
-        let mut native = match left.is_empty() {
-            true => Vec::new().into_iter(),
-            false => self.on_real_threads().run_all(&left, Patience::Brief)?.into_iter(),
-        };
+        if !left.is_empty() && !self.native.has_room_for_two() {
+            self.stage.inspect(|it| it.rest());
+        }
+        let mut native = self.native.run_all(&left, Patience::Brief)?.into_iter();
         Ok(scheduled.into_iter().filter_map(|it| it.or_else(|| native.next())).collect())
     }
 
@@ -56,16 +57,5 @@ impl<'a> Prober<'a> {
         let (stage, rules) = (self.stage, [Rule::PLAIN].into_iter().chain(Rule::long_pauses()));
         let plans = (0..).zip(rules).map(|(seed, rule)| Plan::new(seed, rule));
         plans.map_while(move |plan| stage?.probe(input, &plan).transpose())
-    }
-
-    fn scheduled(&self, input: &Input) -> io::Result<Option<Execution>> {
-        self.stage.map_or(Ok(None), |stage| stage.probe(input, &Plan::new(0, Rule::PLAIN)))
-    }
-
-    fn on_real_threads(&self) -> Native<'a> {
-        if let Some(stage) = self.stage.filter(|_| !self.native.has_room_for_two()) {
-            stage.rest();
-        }
-        self.native
     }
 }

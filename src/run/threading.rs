@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
+use super::deed::{Deed, DeedKind};
 use super::execution::{Crash, Frame};
 use crate::finding::Finding;
 use crate::schedule::{Action, Analysis, Harm, History, Hold, Line, Op, Race, Sites, Touch};
@@ -24,9 +25,8 @@ pub struct Threading {
     pub(super) history: History,
     pub(super) analysis: Analysis,
     pub(super) sites: Arc<Sites>,
-    /// With the objects that several threads use, not counting the main one. They are worked out
-    /// only for a run that has a fault to point at.
-    pub(super) touches: OnceLock<(Vec<Touch>, HashSet<usize>)>,
+    /// They are worked out only for a run that has a fault to point at.
+    pub(super) deeds: OnceLock<Vec<Deed>>,
     /// Where in the source each site is.
     pub(super) frames: Arc<[Frame]>,
 }
@@ -36,19 +36,6 @@ pub struct Threading {
 pub struct DataRace {
     pub finding: Finding,
     pub race: Race,
-}
-
-/// One thing that a thread did to a variable or a collection.
-#[derive(Clone, Copy, Debug)]
-pub struct Deed<'a> {
-    /// Its place among the events of all threads.
-    pub at: usize,
-    pub action: &'a Action,
-    pub frame: &'a Frame,
-    /// A number for what it was done to. `None` for a static field or method.
-    pub object: Option<usize>,
-    /// Whether several threads use that, not counting the main one.
-    pub is_shared: bool,
 }
 
 impl Threading {
@@ -129,34 +116,39 @@ impl Threading {
         self.frames.get(site)
     }
 
-    /// Where threads most often waited for each other, other than for a lock.
-    pub fn commonest_wait(&self) -> Option<&Frame> {
-        self.frame(self.analysis.commonest_wait?)
+    /// Adds the line of a site to a finding's proof.
+    pub fn show(&self, finding: Finding, site: usize, note: impl Into<String>) -> Finding {
+        match self.frame(site) {
+            Some(frame) => frame.show(finding, note),
+            None => finding,
+        }
     }
 
-    /// All that a thread did, in order.
-    pub fn deeds(&self, thread: usize) -> Vec<Deed<'_>> {
-        let object = |touch: &Touch| {
-            Some(self.history.variables[touch.variable?].object as usize).filter(|&it| it > 0)
-        };
-        let (touches, shared) = self.touches.get_or_init(|| {
+    /// Where threads most often waited for each other, other than for a lock.
+    pub fn commonest_wait(&self) -> Option<usize> {
+        self.analysis.commonest_wait
+    }
+
+    pub fn action(&self, deed: &Deed) -> &Action {
+        &self.sites[deed.site].action
+    }
+
+    /// All that the threads did, in order.
+    pub fn deeds(&self) -> &[Deed] {
+        self.deeds.get_or_init(|| {
+            let object = |touch: &Touch| {
+                Some(self.history.variables[touch.variable?].object as usize).filter(|&it| it > 0)
+            };
             let (touches, mut first) = (self.history.touches(&self.sites), HashMap::default());
             let uses = touches.iter().filter_map(|it| Some((object(it)?, it.thread)));
             let shared = uses.filter(|&(it, by)| by > 0 && *first.entry(it).or_insert(by) != by);
-            let shared = shared.map(|(object, _)| object).collect();
-            (touches, shared)
-        });
-        let deed = |touch: &Touch| {
-            let (action, object) = (&self.sites[touch.site].action, object(touch));
-            let is_shared = object.is_none_or(|it| shared.contains(&it));
-            Some(Deed {
-                at: touch.event,
-                action,
-                frame: self.frame(touch.site)?,
-                object,
-                is_shared,
-            })
-        };
-        touches.iter().filter(|touch| touch.thread == thread).filter_map(deed).collect()
+            let shared = HashSet::from_iter(shared.map(|(object, _)| object));
+            let deed = |touch @ &Touch { event: at, thread, site, .. }: &Touch| {
+                let (kind, object) = (DeedKind::of(&self.sites[site].action), object(touch));
+                let is_shared = object.is_none_or(|it| shared.contains(&it));
+                Deed { at, thread, site, kind, object, is_shared }
+            };
+            touches.iter().map(deed).collect()
+        })
     }
 }

@@ -115,7 +115,7 @@ pub fn of_a_short_record(threading: Option<&Threading>, winner: Option<usize>) -
 
 /// What a game that nobody won follows from, if a fault in its play can keep a game from ending.
 pub fn of_no_ending(found: &[Finding]) -> Option<Cause> {
-    let errors = found.iter().filter(|it| it.is_error() && it.check.can_cause(Check::Finishes));
+    let errors = found.iter().filter(|it| it.is_error() && it.check.row().stalls);
     errors.min_by_key(|it| it.check.row().rank).map(Finding::cause)
 }
 

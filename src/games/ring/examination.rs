@@ -4,24 +4,21 @@ use std::io;
 use std::path::Path;
 
 use super::config::Ring;
+use super::dealer::Dealer;
 use super::decks::Fixture;
-use super::judge::{Completeness, Convention, Start};
+use super::judge::Start;
 use super::judge_run::{GameRun, left_a_game, transcript};
 use super::launch::{LaunchMode, Offer, has_started, try_out, why_not_started};
 use super::rules::{Card, Deck};
-use super::survey;
 use super::transcript::drawers;
 use super::trials::Bench;
 use super::{bad_input, causes, refusal, rigged_deck, threads};
 use crate::finding::{
-    Cause, Check, Doubt, Ending, Evidence, Finding, Outcome, Outcomes, Run, Severity, StudentResult,
+    Cause, Check, Doubt, Evidence, Finding, Outcome, Outcomes, Run, Severity, StudentResult,
 };
 use crate::games::{Examination, Game};
 use crate::run::{Case, Execution, Input, Judge, Prober, Stop, Threading};
 use crate::schedule::{Output, Race};
-
-/// The most runs that are made to see how a program sets up its games.
-const SURVEY_RUNS: usize = 3;
 
 pub struct RingExamination<'a> {
     ring: &'a Ring,
@@ -32,9 +29,7 @@ pub struct RingExamination<'a> {
     /// The deck of that run.
     usual: &'a Fixture,
     plays: Plays<'a>,
-    convention: Option<Convention>,
-    /// How it sets up its games without its shuffle, if that is all that hides its way of dealing.
-    unshuffled: Option<Convention>,
+    dealer: Dealer<'a>,
     keeps_in_step: bool,
 }
 
@@ -51,9 +46,8 @@ impl<'a> RingExamination<'a> {
     pub fn begin(ring: &'a Ring, prober: Prober<'a>) -> io::Result<Self> {
         let usual = usual_deck(ring).ok_or_else(|| io::Error::other("there is no deck"))?;
         let (mode, probe) = LaunchMode::find(ring, prober, &usual.deck)?;
-        let (plays, convention, unshuffled, keeps_in_step) = (Plays::Nothing, None, None, false);
-        let mut this =
-            Self { ring, prober, mode, probe, usual, plays, convention, unshuffled, keeps_in_step };
+        let (plays, dealer, keeps_in_step) = (Plays::Nothing, Dealer::unknown(ring, usual), false);
+        let mut this = Self { ring, prober, mode, probe, usual, plays, dealer, keeps_in_step };
         this.plays = match has_started(ring, &this.probe) {
             true if this.ignores(&usual.deck)? => Plays::OwnDeck,
             true => Plays::Ours(usual),
@@ -65,11 +59,7 @@ impl<'a> RingExamination<'a> {
             Plays::Nothing => return Ok(this),
             Plays::OwnDeck => &usual.deck,
             Plays::Ours(fixture) => {
-                this.convention = this.survey(false)?;
-                if this.convention.is_some_and(|it| it.dealing.is_none()) && prober.stage.is_some()
-                {
-                    this.unshuffled = this.survey(true)?.filter(|it| it.dealing.is_some());
-                }
+                this.dealer.survey(prober, &this.mode, &this.probe)?;
                 &fixture.deck
             }
         };
@@ -97,27 +87,6 @@ impl<'a> RingExamination<'a> {
         Run::new(&self.usual.name, Some(self.probe.ending()), outcomes)
     }
 
-    /// How the program sets up its games, as the probe and a few more runs show it.
-    fn survey(&self, skips_shuffle: bool) -> io::Result<Option<Convention>> {
-        let usual = &self.usual.deck;
-        let sample = |deck, execution: &Execution| {
-            let transcript = transcript(self.ring, &execution.output, &execution.stdout)?;
-            Ok((deck, transcript, completeness(execution)))
-        };
-        let decks = self.ring.fixtures.iter().map(|fixture| &fixture.deck);
-        let others = decks.filter(|&deck| deck != usual && deck.players() > 2).take(SURVEY_RUNS);
-        let run = |deck: &'a Deck| {
-            sample(deck, &self.prober.run(&self.input(deck, skips_shuffle), |_| true)?)
-        };
-        let first = if skips_shuffle { run(usual) } else { sample(usual, &self.probe) };
-        survey::settle(self.ring, [first].into_iter().chain(others.map(run)))
-    }
-
-    fn input(&self, deck: &Deck, skips_shuffle: bool) -> Input {
-        let unshuffled = skips_shuffle.then_some(deck.cards().len());
-        Input { unshuffled, ..self.mode.input(deck, &deck.into()) }
-    }
-
     /// Whether the program deals a deck of its own, as the handout may let it: its game was not dealt
     /// from ours, and it plays just as well when there is no deck at all.
     fn ignores(&self, deck: &Deck) -> io::Result<bool> {
@@ -126,10 +95,9 @@ impl<'a> RingExamination<'a> {
         }
         let Execution { output, stdout, .. } = &self.probe;
         let (transcript, start) = (transcript(self.ring, output, stdout)?, Start::Deck(deck, None));
-        let game = self.ring.read(&transcript, start, completeness(&self.probe));
-        let outcomes = game.complete(Outcomes::new(game.findings.clone()));
-        let is_sound = |check| outcomes.passes(check);
-        if is_sound(Check::Deal) && is_sound(Check::Hand) {
+        let game = self.ring.read(&transcript, start, self.probe.ending().into());
+        let outcomes = game.outcomes();
+        if outcomes.passes(Check::Deal) && outcomes.passes(Check::Hand) {
             return Ok(false);
         }
         let input = self.mode.input(deck, &Offer { cards: None, ..deck.into() });
@@ -149,20 +117,10 @@ impl<'a> RingExamination<'a> {
         let case = |(name, Fixture { deck, hidden, .. }): (String, &Fixture)| Case {
             is_hidden: *hidden,
             name,
-            input: self
-                .input(&self.stacked(deck), self.unshuffled.is_some() && *deck != self.usual.deck),
+            input: self.dealer.input(&self.mode, deck),
             salt: deck.cards().iter().map(|card| card.0).collect(),
         };
         self.named().map(case).collect()
-    }
-
-    /// `deck`, in the order from which this program's way of dealing gives the game that the deck
-    /// was made for.
-    fn stacked(&self, deck: &Deck) -> Deck {
-        // The usual deck stays as it is, to show the wrong deal on cards that the student has.
-        let convention = self.unshuffled.or(self.convention);
-        let dealing = convention.and_then(|it| it.dealing).filter(|_| *deck != self.usual.deck);
-        dealing.and_then(|it| it.stack(deck, &self.ring.rules)).unwrap_or_else(|| deck.clone())
     }
 
     /// Each fixture, and the name of its case. A program that makes its own deck plays as many
@@ -179,12 +137,11 @@ impl Judge for RingExamination<'_> {
     fn judge(&self, case: &Case, execution: &Execution) -> io::Result<Run> {
         let named = self.named().find(|(name, _)| *name == case.name);
         let (_, fixture) = named.ok_or_else(|| io::Error::other("there is no such deck"))?;
-        let deck = &self.stacked(&fixture.deck);
+        let deck = &self.dealer.stacked(&fixture.deck);
         let is_unshuffled = case.input.unshuffled.is_some() && execution.threading.is_some();
         let start = match self.plays {
-            _ if is_unshuffled => Start::Deck(deck, self.unshuffled),
             Plays::OwnDeck => Start::OwnDeal { players: fixture.deck.players() },
-            _ => Start::Deck(deck, self.convention),
+            _ => Start::Deck(deck, self.dealer.convention(is_unshuffled)),
         };
         let Self { ring, keeps_in_step, .. } = *self;
         let mut run =
@@ -238,17 +195,7 @@ impl Examination for RingExamination<'_> {
     fn conclude(&self, work: &Path, result: &mut StudentResult) -> io::Result<()> {
         result.notes.extend(self.mode.note().map(str::to_owned));
         result.notes.extend(self.mode.withheld());
-        let is_stacked = self.ring.fixtures.iter().any(|it| self.stacked(&it.deck) != it.deck);
-        let changes = [
-            (self.unshuffled.is_some(), "was played with the program's shuffle left out"),
-            (is_stacked, "was put in the order that suits the program's way of dealing"),
-        ];
-        result.notes.extend(changes.into_iter().filter(|it| it.0).map(|(_, change)| {
-            format!(
-                "every deck but `{}` {change}, so that it tests what it was made to",
-                self.usual.name
-            )
-        }));
+        result.notes.extend(self.dealer.notes());
         let made = |folder| format!("the folder `{folder}` was made for the program to write in");
         result.notes.extend(self.probe.folders_used.iter().map(made));
         let tries_input = result.evidence.contains(&Evidence::BadInput);
@@ -283,14 +230,6 @@ impl Examination for RingExamination<'_> {
         }
         rigged_deck::add_any_in(self.ring, work, result);
         Ok(())
-    }
-}
-
-fn completeness(execution: &Execution) -> Completeness {
-    if execution.ending() == Ending::Finished {
-        Completeness::Finished
-    } else {
-        Completeness::CutOff
     }
 }
 

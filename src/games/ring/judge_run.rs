@@ -10,7 +10,7 @@ use super::judge::{Completeness, OF_TURNS, Picture, Reading, Start};
 use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
 use super::{causes, culprit, standstill, threads};
-use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Outcomes, Run};
+use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Run};
 use crate::run::{Execution, Judge, Stop, Threading};
 use crate::util::disk::files_under;
 
@@ -24,8 +24,7 @@ const CONSOLE: &str = "(standard output)";
 pub fn judge_files(ring: &Ring, name: &str, start: Start<'_>, folder: &Path) -> io::Result<Run> {
     let transcript = transcript(ring, folder, "")?;
     let game = ring.read(&transcript, start, Completeness::Finished);
-    let outcomes = game.complete(Outcomes::new(game.findings.clone()));
-    Ok(run_of(Run::new(name, None, outcomes), &game, game.picture()))
+    Ok(run_of(Run::new(name, None, game.outcomes()), &game, game.picture()))
 }
 
 /// One game that we had a program play.
@@ -116,8 +115,7 @@ impl GameRun<'_> {
                 game.findings.extend(silent_console(ring, game.winner(), execution));
                 (game, Ending::Finished)
             }
-            None if ending == Ending::Endless => (read(Completeness::Endless), ending),
-            None => (read(Completeness::CutOff), ending),
+            None => (read(ending.into()), ending),
         }
     }
 

@@ -18,6 +18,7 @@ mod bad_input;
 mod causes;
 pub mod config;
 mod culprit;
+mod dealer;
 pub mod decks;
 mod examination;
 mod game;

@@ -5,10 +5,10 @@
 //! there is no picture.
 
 use super::config::Ring;
-use super::culprit::{adds, removes};
 use super::judge::{Completeness, Reading, Scene, Start, Wait};
 use super::judge_run::as_made;
 use crate::finding::{Check, Ending};
+use crate::run::DeedKind::{Add, Remove};
 use crate::run::{Doing, Execution, Frame, ThreadState, Threading};
 
 /// `written` is the game as the files have it.
@@ -80,13 +80,13 @@ fn as_played(
     let mut nameless_draws = 0;
     for (thread, &seat) in seats.iter().enumerate().skip(1) {
         let logged = lines.iter().rfind(|it| it.thread == thread).map_or(0, |it| it.event);
-        let mut since = threading.deeds(thread);
-        since.retain(|deed| deed.at >= logged && (adds(deed) || removes(deed)));
-        let Some(first) = since.first() else { continue };
-        match (since.iter().filter(|deed| adds(deed)).count(), seat) {
-            (0, Some(seat)) if scene.next_draw(seat).is_none() => {}
-            (1, Some(seat)) if removes(first) => scene.add_draw(seat)?,
-            (1, None) if removes(first) => nameless_draws += 1,
+        let since = threading.deeds().iter().filter(|it| it.thread == thread && it.at >= logged);
+        let moves = Vec::from_iter(since.map(|it| it.kind).filter(|it| matches!(it, Add | Remove)));
+        let Some(&first) = moves.first() else { continue };
+        match (moves.iter().filter(|&&it| it == Add).count(), first, seat) {
+            (0, _, Some(seat)) if scene.next_draw(seat).is_none() => {}
+            (1, Remove, Some(seat)) => scene.add_draw(seat)?,
+            (1, Remove, None) => nameless_draws += 1,
             _ => return None,
         }
     }

@@ -67,9 +67,9 @@ pub fn shared_thread(
     {
         finding = call.show(finding, "the main thread plays from this call");
     }
-    if let Some((line, frame)) = first.and_then(|line| Some((line, threading.frame(line.site)?))) {
-        finding =
-            frame.show(finding, format!("{} tells of a turn here", threading.name(line.thread)));
+    if let Some(line) = first {
+        let note = format!("{} tells of a turn here", threading.name(line.thread));
+        finding = threading.show(finding, line.site, note);
     }
     Some(finding)
 }
@@ -90,12 +90,12 @@ pub fn keeps_in_step(ring: &Ring, prober: Prober<'_>, input: &Input) -> io::Resu
 /// The finding of `lock-step` for a run of a program that [`keeps_in_step`].
 pub fn lock_step(ring: &Ring, threading: &Threading) -> Option<Finding> {
     let is_in_step = pace(&turns(ring, threading)) == Pace::InStep;
-    let frame = threading.commonest_wait().filter(|_| is_in_step)?;
+    let site = threading.commonest_wait().filter(|_| is_in_step)?;
     let severity = ring.policy.severity_of_check(Check::LockStep);
     let finding = Finding::new(Check::LockStep, severity, "the players move in lock-step")
         .note("however long a player was held up, no other got three turns ahead of it")
         .help("let each player go on by itself, and wait only when its pile is empty");
-    Some(frame.show(finding, "threads wait for each other here, turn after turn"))
+    Some(threading.show(finding, site, "threads wait for each other here, turn after turn"))
 }
 
 /// How far apart the players got.

@@ -55,7 +55,7 @@ pub fn execution(stage: &Stage<'_>, mut history: History, dir: &WorkDir) -> io::
             history,
             analysis,
             sites: Arc::clone(sites),
-            touches: OnceLock::new(),
+            deeds: OnceLock::new(),
             frames: Arc::clone(&stage.frames),
         }),
         stdout,

@@ -66,7 +66,11 @@ pub struct Reading<'a> {
 
 impl Reading<'_> {
     pub fn verdict(&self) -> Verdict {
-        Verdict::new(&self.complete(Outcomes::new(self.findings.clone())), self.winner())
+        Verdict::new(&self.outcomes(), self.winner())
+    }
+
+    pub fn outcomes(&self) -> Outcomes {
+        self.complete(Outcomes::new(self.findings.clone()))
     }
 
     /// Adds to the `outcomes` of its findings those of the other checks.

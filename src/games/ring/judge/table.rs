@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::setup::convention::Convention;
-use crate::finding::Label;
+use crate::finding::{Ending, Label};
 use crate::games::ring::rules::{Card, Cards, Deck, Rules, Seat};
 use crate::games::ring::transcript::{
     Event, FormatFacts, Listing, Move, MoveKind, PlayerHistory, PrintedHand, Role, Transcript,
@@ -18,6 +18,16 @@ pub enum Completeness {
     CutOff,
     /// Like `CutOff`, but it was still playing.
     Endless,
+}
+
+impl From<Ending> for Completeness {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Finished => Self::Finished,
+            Ending::Endless => Self::Endless,
+            _ => Self::CutOff,
+        }
+    }
 }
 
 /// What a game should start from.
