@@ -77,6 +77,8 @@ pub struct Child {
     cpu: Duration,
     /// Whether it had used no processor time between the last two checks.
     is_resting: bool,
+    /// Whether it does one job after another, as only our own runtimes do.
+    is_a_server: bool,
     /// Processor time and output from before the last [`renew`](Self::renew).
     forgiven: (Duration, u64),
     end: Option<End>,
@@ -126,6 +128,7 @@ impl Child {
             wall: Duration::ZERO,
             cpu: Duration::ZERO,
             is_resting: false,
+            is_a_server: false,
             forgiven: (Duration::ZERO, 0),
             end: None,
         })
@@ -243,7 +246,7 @@ impl Child {
     pub fn renew(&mut self) {
         self.forgiven = (self.cpu, self.streams.stdout.total + self.streams.stderr.total);
         self.streams.stderr.bytes.clear();
-        (self.wall, self.is_resting) = (Duration::ZERO, false);
+        (self.wall, self.is_a_server) = (Duration::ZERO, true);
     }
 
     /// Lets the program write what was put in one of its writable folders after it started. Under
@@ -264,8 +267,9 @@ impl Child {
 
     fn overrun_of_usage(&mut self) -> Option<Limit> {
         let gap = self.checked.elapsed();
-        // Starting `ps` costs far more than reading `/proc`, and a program at rest grows little.
-        if gap < TICK * if *HAS_PROC && !self.is_resting { 1 } else { 4 } {
+        // Starting `ps` costs far more than reading `/proc`. A program at rest grows little, and a
+        // server lives so long that the checks add up.
+        if gap < TICK * if *HAS_PROC && !self.is_resting && !self.is_a_server { 1 } else { 4 } {
             return None;
         }
         self.checked = Instant::now();
