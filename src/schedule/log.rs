@@ -5,77 +5,19 @@
 //! object, and the two ends of its span.
 
 use super::History;
-use super::event::{Event, Mode, Op, Reason, Variable};
-
-/// By code, from 1.
-const OPS: [Op; 53] = {
-    use Op::*;
-    [
-        Step,
-        Read(Mode::Plain),
-        Read(Mode::Volatile),
-        Read(Mode::Structure),
-        Read(Mode::Unchecked),
-        Write(Mode::Plain),
-        Write(Mode::Volatile),
-        Write(Mode::Structure),
-        Write(Mode::Unchecked),
-        Write(Mode::Initial),
-        Acquire,
-        Release,
-        Lock,
-        Unlock,
-        Call,
-        Enter,
-        Print,
-        Output,
-        Chance,
-        Loop,
-        Lap,
-        Repeat,
-        Resume,
-        End,
-        Choose,
-        Interrupt,
-        Limit,
-        Enable,
-        Disable,
-        Time,
-        Expire,
-        Stall,
-        Outlast,
-        Depend,
-        Affect,
-        Blur,
-        Cut,
-        Block(Reason::Monitor),
-        Block(Reason::Lock),
-        Block(Reason::Initialiser),
-        Block(Reason::Notify),
-        Block(Reason::Signal),
-        Block(Reason::Element),
-        Block(Reason::Room),
-        Block(Reason::Permit),
-        Block(Reason::Barrier),
-        Block(Reason::Latch),
-        Block(Reason::Unpark),
-        Block(Reason::Input),
-        Block(Reason::Sleep),
-        Block(Reason::Task),
-        Block(Reason::Join),
-        Block(Reason::Work),
-    ]
-};
+use super::event::{Event, Op, Variable};
 
 /// The name of each operation as a constant in a runtime, such as `READ_PLAIN`, by code from 1.
-pub fn op_names() -> [String; OPS.len()] {
-    OPS.map(|op| format!("{op:?}").replace('(', "_").replace(')', "").to_uppercase())
+pub fn op_names() -> Vec<String> {
+    let name = |op| format!("{op:?}").replace('(', "_").replace(')', "").to_uppercase();
+    Op::all().into_iter().map(name).collect()
 }
 
 impl History {
     /// Takes in the events of the run. The log comes from the program's own process, so this gives
     /// `None` unless it is whole and every number in it stands for something.
     pub fn with_log(mut self, mut log: &[u8]) -> Option<Self> {
+        let ops = Op::all();
         self.variables = vec![Variable::default()];
         while let [code, flags, rest @ ..] = log {
             log = rest;
@@ -86,7 +28,7 @@ impl History {
                 self.variables.push(Variable { object: second, span: third..fourth, kind });
                 continue;
             };
-            let (op, threads) = (*OPS.get(usize::from(code))?, self.threads.len());
+            let (op, threads) = (*ops.get(usize::from(code))?, self.threads.len());
             let names_a_thread = op.is_about_others() && op != Op::Time;
             if first as usize >= threads
                 || third as usize >= self.variables.len()

@@ -63,9 +63,12 @@ struct Read {
 }
 
 /// What one thread has done with one variable.
+#[derive(Default)]
 struct User {
     thread: usize,
     read: Option<Read>,
+    /// The last such read that could steer it, as that of `count++` cannot.
+    test: Option<Read>,
     /// Its last read of a collection's structure, which a later glance must not hide.
     reliance: Option<Stamp>,
     has_written: bool,
@@ -97,7 +100,7 @@ struct Detector<'a> {
     pasts: Vec<Past>,
     /// For a thread and an object, the racing write and read by which it got the object.
     leaks: BTreeMap<(usize, u32), [Stamp; 2]>,
-    /// For each thread, a stale test of a volatile variable, until its next access.
+    /// For each thread, a stale test that it may yet make good, until its next access.
     unconfirmed: Vec<Option<Found>>,
     /// For a thread and a variable, the position of its last release to that.
     releases: OnceCell<BTreeMap<(u16, u32), usize>>,
@@ -138,7 +141,7 @@ pub fn find(history: &History, sites: &Sites, spins: &[Spin]) -> Vec<Race> {
 impl Past {
     fn user(&mut self, thread: usize) -> &mut User {
         let known = self.users.iter().rposition(|it| it.thread == thread).unwrap_or_else(|| {
-            self.users.push(User { thread, read: None, reliance: None, has_written: false });
+            self.users.push(User { thread, ..User::default() });
             self.users.len() - 1
         });
         &mut self.users[known]
@@ -151,13 +154,24 @@ impl Detector<'_> {
         let write = past.write;
         let user = past.user(stamp.thread);
         let before = user.read.replace(Read { stamp, saw: write, overtaken: None });
+        let site = &self.sites[event.site()];
+        if site.steers || site.is_tested {
+            user.test = user.read;
+        }
         if mode == Mode::Structure {
             user.reliance = Some(stamp);
         }
         // Lamport's and Fischer's locks test and set, and then look whether their write stands.
-        let checks =
-            mode == Mode::Volatile && user.has_written && self.sites[event.site()].is_tested;
-        if let Some(found) = self.unconfirmed[stamp.thread].take().filter(|_| !checks) {
+        let checks = |it: &Found| {
+            let write = self.history.events[it.pair[1]];
+            let is_the_test =
+                |it: &(usize, Link)| matches!(it, (at, Link::Compared(_)) if *at == event.site());
+            (mode == Mode::Volatile || write.variable == event.variable)
+                && user.has_written
+                && site.is_tested
+                && !self.sites[write.site()].sources.iter().any(is_the_test)
+        };
+        if let Some(found) = self.unconfirmed[stamp.thread].take().filter(|it| !checks(it)) {
             self.keep(found);
         }
         if mode == Mode::Volatile {
@@ -196,11 +210,14 @@ impl Detector<'_> {
         let last = past.write.replace(stamp);
         let user = past.user(stamp.thread);
         user.has_written = true;
-        let read = user.read.take();
+        let (read, test) = (user.read.take(), user.test.take());
         let link = read.and_then(|it| self.sites[event.site()].link(self.site(it.stamp)));
         let rival = last.filter(|&it| self.clocks.is_unordered(it, stamp.thread));
         if let (Some(read), Some(link), Some(last)) = (read, link, last) {
             self.check_staleness(read, link, last, stamp);
+        }
+        if let Some(found) = test.and_then(|it| self.outdated(it, last?, stamp)) {
+            self.unconfirmed[stamp.thread] = Some(found);
         }
         self.overtake_reads(stamp, event, mode);
         if mode == Mode::Volatile {
@@ -226,15 +243,11 @@ impl Detector<'_> {
         let users = &mut self.pasts[event.variable()].users;
         for user in users.iter_mut().filter(|it| it.thread != stamp.thread) {
             let is_unordered = |it: &Stamp| self.clocks.is_unordered(*it, stamp.thread);
-            if let Some(read) = &mut user.read {
-                let is_a_race = is_unordered(&read.stamp);
-                if event.changes() {
-                    read.overtaken = Some((stamp, is_a_race));
-                }
-                races.extend(
-                    (is_a_race && mode != Mode::Volatile).then_some((read.stamp, Harm::None)),
-                );
+            for read in user.read.iter_mut().chain(&mut user.test).filter(|_| event.changes()) {
+                read.overtaken = Some((stamp, is_unordered(&read.stamp)));
             }
+            let read = user.read.filter(|it| mode != Mode::Volatile && is_unordered(&it.stamp));
+            races.extend(read.map(|it| (it.stamp, Harm::None)));
             let reliance = user.reliance.filter(|it| mode == Mode::Structure && is_unordered(it));
             races.extend(reliance.map(|it| (it, Harm::Restructured)));
         }
@@ -261,13 +274,29 @@ impl Detector<'_> {
             }
             _ => return,
         };
-        let stale_read = Some(read.stamp.at);
-        let found = Found { pair: [change.at, stamp.at], stale_read, harm, has_struck: true };
+        let found = Found::stale(read, change, stamp, harm);
         if harm == Harm::StaleTest && event.op == Op::Write(Mode::Volatile) {
             self.unconfirmed[stamp.thread] = Some(found);
         } else {
             self.keep(found);
         }
+    }
+
+    /// Whether two threads passed one `test`, and the `last` write left a number that would have
+    /// failed it. The update at `stamp` is then wrong, even if it is atomic.
+    fn outdated(&self, test: Read, last: Stamp, stamp: Stamp) -> Option<Found> {
+        let (events, event) = (&self.history.events, self.history.events[stamp.at]);
+        let (change, _) = test.overtaken.filter(|it| it.1 && events[it.0.at].site == event.site)?;
+        let since = events[test.stamp.at..stamp.at].iter();
+        let mut bounds = since.filter(|it| it.op == Op::Bound && it.thread == event.thread);
+        let (Some(bound), None) = (bounds.next(), bounds.next()) else { return None };
+        let order = (events[last.at].number()?.cmp(&bound.number()?) as i8 + 1) as usize;
+        let passes = self.sites[event.site()].sources.iter().filter_map(|it| match *it {
+            (read, Link::Compared(passes)) if read == self.site(test.stamp) => Some(passes[order]),
+            _ => None,
+        });
+        (event.changes() && !passes.max()?)
+            .then(|| Found::stale(test, change, stamp, Harm::StaleTest))
     }
 
     /// Looks for races with the variables that share elements with this event's.
@@ -342,6 +371,15 @@ impl Detector<'_> {
 }
 
 impl Found {
+    fn stale(read: Read, change: Stamp, write: Stamp, harm: Harm) -> Self {
+        Self {
+            pair: [change.at, write.at],
+            stale_read: Some(read.stamp.at),
+            harm,
+            has_struck: true,
+        }
+    }
+
     fn race(&self, history: &History, sites: &Sites) -> Race {
         let access = |at: usize| {
             let event = history.events[at];

@@ -115,6 +115,8 @@ pub enum Link {
     Decided,
     /// What was read decides that and nothing more.
     DecidedAlone,
+    /// It is an update, made if what was read is less than, equal to or greater than some number.
+    Compared([bool; 3]),
 }
 
 /// A place, and what a target can tell of it without running the program.

@@ -32,6 +32,8 @@ const WHILE: u16 = 7;
 const SERVE: u16 = 8;
 const TAKE: u16 = 9;
 const GIVE: u16 = 10;
+/// An update that is made if `TEST` read more than some number.
+const SELL: u16 = 11;
 
 fn sites() -> Sites {
     let call = |name: &str| Action::Call { owner: None, name: name.to_owned(), locks: false };
@@ -48,6 +50,7 @@ fn sites() -> Sites {
         (Action::Loop { is_endless: true }, None),
         (call("take"), None),
         (call("give"), None),
+        (write(), Some(Link::Compared([false, false, true]))),
     ]) {
         sites.add(Site {
             place: Place { class: "Toy".to_owned(), file: None, line },
@@ -183,6 +186,29 @@ fn a_stale_test_does_harm_if_it_changes_the_value_or_decides_more() {
     assert_eq!(both_passed(CLOSE, 2).harm(), Some((Harm::StaleTest, true)));
     assert_eq!(both_passed(CLOSE, 1).harm(), None);
     assert_eq!(both_passed(CLAIM, 2).test(1, READ_VOLATILE).harm(), None, "it looks again");
+}
+
+#[test]
+fn an_atomic_update_does_harm_if_another_thread_has_made_its_test_untrue() {
+    let test = |it: Story, thread| {
+        it.test(thread, READ_VOLATILE)
+            .event(thread, TEST, Op::Bound, 0, 0)
+            .flagged(Event::IS_NUMBER)
+    };
+    let sell = |it: Story, thread, read, left: i32| {
+        it.locked(thread, LOCK, |it| {
+            let it = it.event(thread, read, READ_VOLATILE, X, 0);
+            it.set(thread, SELL, WRITE_VOLATILE, left.cast_unsigned()).flagged(Event::IS_NUMBER)
+        })
+    };
+    let both_passed = |stock: i32, read| {
+        let tested = test(test(Story::new().set(0, SET, WRITE_VOLATILE, 9), 1), 2);
+        sell(sell(tested, 2, read, stock - 1), 1, read, stock - 2)
+    };
+    assert_eq!(both_passed(1, TALLY).harm(), Some((Harm::StaleTest, true)));
+    assert!(both_passed(1, TALLY).test(1, READ_VOLATILE).harm().is_some(), "it only goes round");
+    assert_eq!(both_passed(2, TALLY).harm(), None, "the answer still holds");
+    assert_eq!(both_passed(1, TEST).harm(), None, "it tests again under the lock");
 }
 
 #[test]
@@ -458,7 +484,9 @@ fn a_log_is_refused_unless_it_is_whole_and_names_only_what_exists() {
     let read = |log: &[u8]| {
         History { threads: vec![Thread::default()], ..History::default() }.with_log(log)
     };
-    let log = [0, 0, 0, 7, 2, 3, 6, Event::CHANGES, 0, 0x81, 0x01, 1, 5];
+    let code = |op| 1 + Op::all().iter().position(|&it| it == op).unwrap() as u8;
+    let (w, expire) = (code(WRITE), code(Op::Expire));
+    let log = [0, 0, 0, 7, 2, 3, w, Event::CHANGES, 0, 0x81, 0x01, 1, 5];
     let history = read(&log).unwrap();
     assert_eq!(history.variables[1], Variable { object: 7, span: 2..3, kind: None });
     let write =
@@ -466,7 +494,7 @@ fn a_log_is_refused_unless_it_is_whole_and_names_only_what_exists() {
     assert_eq!(history.events, [write]);
     assert!((7..log.len()).all(|length| read(&log[..length]).is_none()));
     for garbled in
-        [[6, 0, 1, 0, 0, 0], [6, 0, 0, 0, 1, 0], [200, 0, 0, 0, 0, 0], [31, 0, 0, 0, 0, 1]]
+        [[w, 0, 1, 0, 0, 0], [w, 0, 0, 0, 1, 0], [200, 0, 0, 0, 0, 0], [expire, 0, 0, 0, 0, 1]]
     {
         assert_eq!(read(&garbled), None, "{garbled:?}");
     }

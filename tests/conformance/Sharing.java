@@ -68,6 +68,7 @@ public final class Sharing {
 
     static volatile Answer answer = new Answer("", 0);
     static int hash;
+    static double balance = 10;
     static Settings settings;
     static int[] table;
 
@@ -287,6 +288,31 @@ public final class Sharing {
                 ByteBuffer bytes = ByteBuffer.allocate(8);
                 both(() -> bytes.putInt(1), () -> bytes.putInt(2));
                 break;
+            case "volatile stock":
+                AtomicInteger stock = new AtomicInteger(1);
+                Body sell = () -> {
+                    while (stock.get() > 0) {
+                        stock.decrementAndGet();
+                    }
+                };
+                both(sell, sell);
+                break;
+            case "overdraft":
+                both(() -> withdraw(8), () -> withdraw(7));
+                break;
+            case "funds":
+                both(() -> withdraw(3), () -> withdraw(7));
+                break;
+            case "tested again":
+                AtomicInteger left = new AtomicInteger(1);
+                Body take = () -> {
+                    if (left.get() > 0 && left.decrementAndGet() < 0) {
+                        left.incrementAndGet();
+                    }
+                };
+                both(take, take);
+                both(() -> raise(box, 1), () -> raise(box, 2));
+                break;
             case "caches":
                 both(() -> length("a"), () -> length("bb"));
                 AtomicReferenceArray<BigInteger> memo = new AtomicReferenceArray<>(5);
@@ -294,6 +320,23 @@ public final class Sharing {
                 break;
             default:
                 safely();
+        }
+    }
+
+    static void withdraw(double amount) {
+        if (amount > balance) {
+            return;
+        }
+        synchronized (Sharing.class) {
+            balance -= amount;
+        }
+    }
+
+    static void raise(Box box, int least) {
+        if (box.count < least) {
+            synchronized (box) {
+                box.count = Math.max(box.count, least);
+            }
         }
     }
 

@@ -304,6 +304,9 @@ fn each_unordered_use_is_a_race_with_the_harm_that_it_can_do() {
             ("volatile counter", Harm::LostUpdate),
             ("volatile entry", Harm::LostUpdate),
             ("volatile record", Harm::StaleTest),
+            ("volatile stock", Harm::StaleTest),
+            ("overdraft", Harm::StaleTest),
+            ("funds", Harm::None),
             ("hash", Harm::None),
             ("late stream", Harm::Restructured),
             ("synchronized stream", Harm::Restructured),
@@ -342,7 +345,8 @@ fn a_job_half_done_is_seen_however_many_threads_do_it() {
 #[test]
 fn safe_publication_is_never_a_race() {
     let Some(kit) = kit() else { return };
-    let all = ["safe", "caches"].map(|it| runs(kit, &kit.sharing, it, 1..=18).unwrap());
+    let all =
+        ["safe", "caches", "tested again"].map(|it| runs(kit, &kit.sharing, it, 1..=18).unwrap());
     for ran in all.into_iter().flatten() {
         assert_eq!((ran.found.fate, ran.history.crashes), (Fate::Finished, vec![]));
         assert_eq!(ran.found.races, []);

@@ -18,6 +18,14 @@ struct Test {
     parts: BTreeSet<Id>,
 }
 
+/// A comparison of a variable with a number, which alone decides whether that variable is updated.
+pub struct Bound {
+    pub comparison: Id,
+    /// Which operand the number is. The second of a branch that takes only one is 0.
+    pub operand: usize,
+    pub reads: Vec<(Id, Link)>,
+}
+
 impl Flow {
     /// Whether the value that `id` gives can decide what its thread does, other than what it prints
     /// and what it writes back to the variable that the value came from. If a `lap` is given, the
@@ -64,24 +72,18 @@ impl Flow {
             return Vec::new();
         };
         let is_a_read = |it: &Id| self.nodes[*it].reads.as_ref() == Some(family);
-        // What a recursive call gives is made from other elements than the one that is written.
-        let own = &self.methods[write.method].returns;
-        let inputs =
-            |it: Id| if own.contains(&it) { Vec::new() } else { self.nodes[it].inputs.clone() };
-        let value = reach(write.inputs.iter().copied(), inputs);
+        let value = self.value(id);
         let mut sources =
             Vec::from_iter(value.iter().copied().filter(is_a_read).map(|it| (it, Link::Computed)));
         if *family == Family::Entries {
             return sources;
         }
-        for test in self.tests(id, MAX_CALLS) {
+        for test in self.guarded(id, MAX_CALLS).into_iter().filter_map(|it| self.test(it)) {
             let does_more = self.does_more(&test, &value, is_a_read);
             if !does_more {
                 // A value that has been found equal to another says no more than that other does.
-                let is_on_equal_side = |it: &Id| {
-                    let jumps_if_equal = !self.is_on_one_side(*it, *it, test.guarded);
-                    self.nodes[*it].form == Form::Equality { jumps_if_equal }
-                };
+                let is_on_equal_side =
+                    |it: &Id| self.passes(*it, test.guarded) == Some([false, true, false]);
                 let known = self.origins(test.parts.iter().copied().filter(is_on_equal_side));
                 sources.retain(|it| it.1 != Link::Computed || !known.contains(&it.0));
                 let is_a_key = |it: &Id| value.contains(it) && !is_a_read(it);
@@ -96,6 +98,45 @@ impl Flow {
         let awaited = self.wait_before(id).into_iter().flat_map(|it| self.makers(it));
         sources.extend(awaited.filter(is_a_read).map(|it| (it, Link::Decided)));
         sources
+    }
+
+    /// The bounds that are tested before the write at `id`, if that updates its variable.
+    pub fn bounds(&self, id: Id) -> Vec<Bound> {
+        let family = &self.nodes[id].writes;
+        let is_a_read = |it: &Id| self.nodes[*it].reads == *family;
+        if matches!(family, None | Some(Family::Entries))
+            || !is_a_read(&id) && !self.value(id).iter().any(is_a_read)
+        {
+            return Vec::new();
+        }
+        let bound = |guarded: Id| {
+            let [branch] = self.nodes[guarded].guards[..] else { return None };
+            let comparison = branch - usize::from(self.nodes[branch - 1].form == Form::Compare);
+            let inputs = &self.nodes[comparison].inputs;
+            let [left, right] = [inputs.first()?, inputs.last()?].map(|&it| self.originals([it]));
+            let mut passes = self.passes(branch, guarded)?;
+            let is_read = |it: &BTreeSet<Id>| it.iter().all(is_a_read);
+            let (operand, reads) = match (is_read(&left), inputs.len() > 1 && is_read(&right)) {
+                (true, false) => (1, left),
+                (false, true) => (0, right),
+                _ => return None,
+            };
+            if operand == 0 {
+                passes.reverse();
+            }
+            let reads = reads.iter().map(|&it| (it, Link::Compared(passes))).collect();
+            Some(Bound { comparison, operand, reads })
+        };
+        self.guarded(id, MAX_CALLS).into_iter().filter_map(bound).collect()
+    }
+
+    /// All that goes into what is written at `id`. What a recursive call gives is left out, as that is
+    /// made from other elements.
+    fn value(&self, id: Id) -> BTreeSet<Id> {
+        let own = &self.methods[self.nodes[id].method].returns;
+        let inputs =
+            |it: Id| if own.contains(&it) { Vec::new() } else { self.nodes[it].inputs.clone() };
+        reach(self.nodes[id].inputs.iter().copied(), inputs)
     }
 
     /// Whether the test decides more than that the `value` is worked out and written.
@@ -159,7 +200,9 @@ impl Flow {
         });
         let compared = self.origins(branches.iter().copied());
         let calls = compared.iter().copied().filter(|&it| self.nodes[it].form == Form::Equals);
-        branches.iter().all(|&it| self.nodes[it].form != Form::Other)
+        let is_an_equality =
+            |it: &Id| matches!(self.nodes[*it].form, Form::Jump([less, _, more]) if less == more);
+        branches.iter().all(is_an_equality)
             && self.origins(calls).iter().chain(&compared).any(is_a_key)
     }
 
@@ -208,19 +251,33 @@ impl Flow {
     /// All that the inputs of these are mere copies of.
     fn origins(&self, users: impl Iterator<Item = Id>) -> BTreeSet<Id> {
         let copied = |it: Id| match &self.nodes[it] {
-            node if node.form == Form::Copy => node.inputs.clone(),
+            node if matches!(node.form, Form::Copy | Form::Compare) => node.inputs.clone(),
             _ => Vec::new(),
         };
         reach(users.flat_map(|it| self.nodes[it].inputs.clone()), copied)
     }
 
-    /// What decides whether `id` runs, in its own method or else in each that calls that.
-    fn tests(&self, id: Id, calls: usize) -> Vec<Test> {
+    /// What first made these values, which may since have been copied and returned.
+    fn originals(&self, values: impl IntoIterator<Item = Id>) -> BTreeSet<Id> {
+        let copied = |it: Id| {
+            let (node, returns) = (&self.nodes[it], |it: &Id| self.nodes[*it].role == Role::Return);
+            let copies = node.form == Form::Copy || returns(&it) || node.inputs.iter().all(returns);
+            if copies { node.inputs.clone() } else { Vec::new() }
+        };
+        reach(values, copied).into_iter().filter(|&it| copied(it).is_empty()).collect()
+    }
+
+    /// `id` itself or, if its method always runs it, the calls that lead to it.
+    fn guarded(&self, id: Id, calls: usize) -> Vec<Id> {
         let node = &self.nodes[id];
-        if node.guards.is_empty() && calls > 0 {
-            let callers = self.methods[node.method].callers.iter();
-            return callers.flat_map(|&call| self.tests(call, calls - 1)).collect();
+        if !node.guards.is_empty() || calls == 0 {
+            return vec![id];
         }
+        let callers = self.methods[node.method].callers.iter();
+        callers.flat_map(|&call| self.guarded(call, calls - 1)).collect()
+    }
+
+    fn test(&self, guarded: Id) -> Option<Test> {
         let is_an_if =
             |it: &Id| matches!(self.nodes[*it].role, Role::Branch { leaves_loop: false, .. });
         // The parts of `a && b` jump to one place, with nothing done between them.
@@ -232,10 +289,20 @@ impl Flow {
             };
             self.nodes[it].guards.iter().copied().filter(is_a_part).collect()
         };
-        let mut branches = Vec::from_iter(node.guards.iter().copied().filter(is_an_if));
+        let mut branches =
+            Vec::from_iter(self.nodes[guarded].guards.iter().copied().filter(is_an_if));
         branches.sort_unstable();
-        let test = Test { guarded: id, parts: reach(branches.clone(), parts), branches };
-        Vec::from_iter((!test.branches.is_empty()).then_some(test))
+        (!branches.is_empty()).then(|| Test {
+            guarded,
+            parts: reach(branches.clone(), parts),
+            branches,
+        })
+    }
+
+    /// Whether the branch leads to `guarded` if its first operand is less, equal and greater.
+    fn passes(&self, branch: Id, guarded: Id) -> Option<[bool; 3]> {
+        let Form::Jump(jumps) = self.nodes[branch].form else { return None };
+        Some(jumps.map(|it| it != self.is_on_one_side(branch, branch, guarded)))
     }
 
     fn is_on_one_side(&self, branch: Id, one: Id, other: Id) -> bool {

@@ -74,11 +74,7 @@ pub fn rewrite_methods(
             false => Instruction::Aload_0,
         };
         let subject = Method {
-            member: Member {
-                owner: name.clone(),
-                name: pool::text(constants.pool, method.name_index)?,
-                descriptor: pool::text(constants.pool, method.descriptor_index)?,
-            },
+            member: Member::of(&name, constants.pool, method.name_index, method.descriptor_index)?,
             file: file.as_deref(),
             body: Body { code, handlers: exception_table, attributes },
             monitor: flags.contains(MethodAccessFlags::SYNCHRONIZED).then_some(monitor),

@@ -54,12 +54,14 @@ pub enum Role {
 pub enum Form {
     #[default]
     Other,
-    /// It passes them on as they are, if only to be compared.
+    /// It passes them on as they are.
     Copy,
+    /// It compares two numbers, for the branch that follows it.
+    Compare,
     /// It is a call of `equals`.
     Equals,
-    /// It is a branch that tests whether they are equal, or whether one is 0 or null.
-    Equality { jumps_if_equal: bool },
+    /// It is a branch, which jumps if one is less than, equal to or greater than another, 0 or null.
+    Jump([bool; 3]),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -146,7 +148,7 @@ impl Flow {
 
     /// Whether every method that this call could reach is an accessor.
     pub fn calls_accessor(&self, call: &Member) -> bool {
-        let callees = self.namesakes.get(&(call.name.clone(), call.descriptor.clone()));
+        let callees = self.namesakes.get(&call.signature());
         callees.is_some_and(|all| all.iter().all(|&it| self.methods[it].is_accessor))
     }
 
@@ -165,8 +167,7 @@ impl Flow {
             }) else {
                 continue;
             };
-            let name = pool::text(pool, method.name_index)?;
-            let member = Member::new(&owner, &name, &pool::text(pool, method.descriptor_index)?);
+            let member = Member::of(&owner, pool, method.name_index, method.descriptor_index)?;
             let slots = pool::parameters(&member.descriptor).map(|it| Kind::of(it).slots());
             let has_receiver = !method.access_flags.contains(MethodAccessFlags::STATIC);
             let parameters = usize::from(slots.sum::<u16>()) + usize::from(has_receiver);
@@ -179,7 +180,7 @@ impl Flow {
             let is_called_back = index.may_be_called_back(&member);
             let code_range = start..start + code.len();
             self.methods.push(Method { code: code_range, is_called_back, ..Method::default() });
-            self.namesakes.entry((name, member.descriptor.clone())).or_default().push(number);
+            self.namesakes.entry(member.signature()).or_default().push(number);
             self.numbers.insert(member, number);
             sources.push(Source { code, handlers, pool, parameters });
         }
@@ -339,8 +340,7 @@ impl Flow {
         node.may_call_lambda = is_interface && usage.is_none_or(|it| it == Use::Pure);
         let Some(usage) = usage else {
             self.escape(if is_interface { operands } else { receiver });
-            let callees = self.namesakes.get(&(call.name.clone(), call.descriptor.clone()));
-            for &callee in callees.into_iter().flatten() {
+            for &callee in self.namesakes.get(&call.signature()).into_iter().flatten() {
                 let method = &mut self.methods[callee];
                 method.callers.push(id);
                 let parameters = self.nodes[method.code.end..].iter_mut();
@@ -390,13 +390,14 @@ impl Flow {
 fn form(instruction: &Instruction) -> Form {
     use Instruction::*;
     match instruction {
-        Ifeq(_) | Ifnull(_) | If_icmpeq(_) | If_acmpeq(_) => {
-            Form::Equality { jumps_if_equal: true }
-        }
-        Ifne(_) | Ifnonnull(_) | If_icmpne(_) | If_acmpne(_) => {
-            Form::Equality { jumps_if_equal: false }
-        }
-        Checkcast(_) | Lcmp => Form::Copy,
+        Ifeq(_) | Ifnull(_) | If_icmpeq(_) | If_acmpeq(_) => Form::Jump([false, true, false]),
+        Ifne(_) | Ifnonnull(_) | If_icmpne(_) | If_acmpne(_) => Form::Jump([true, false, true]),
+        Iflt(_) | If_icmplt(_) => Form::Jump([true, false, false]),
+        Ifle(_) | If_icmple(_) => Form::Jump([true, true, false]),
+        Ifge(_) | If_icmpge(_) => Form::Jump([false, true, true]),
+        Ifgt(_) | If_icmpgt(_) => Form::Jump([false, false, true]),
+        Lcmp | Fcmpl | Fcmpg | Dcmpl | Dcmpg => Form::Compare,
+        Checkcast(_) | I2l | I2d => Form::Copy,
         _ if code::local_of(instruction).is_some_and(|it| it.1 != Local::Increment) => Form::Copy,
         _ => Form::Other,
     }

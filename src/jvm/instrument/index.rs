@@ -40,13 +40,6 @@ struct Outline {
     members: HashSet<(String, String)>,
 }
 
-impl Outline {
-    fn declares(&self, member: &Member) -> bool {
-        let key = (member.name.clone(), member.descriptor.clone());
-        self.members.contains(&key)
-    }
-}
-
 /// What to do about one call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Treatment {
@@ -108,11 +101,8 @@ impl Index {
         for it in
             class.fields.iter().filter(|it| !it.access_flags.contains(FieldAccessFlags::FINAL))
         {
-            let field = Member {
-                owner: pool::class_name(pool, class.this_class)?,
-                name: pool::text(pool, it.name_index)?,
-                descriptor: pool::text(pool, it.descriptor_index)?,
-            };
+            let owner = pool::class_name(pool, class.this_class)?;
+            let field = Member::of(&owner, pool, it.name_index, it.descriptor_index)?;
             let is_volatile = it.access_flags.contains(FieldAccessFlags::VOLATILE);
             let is_settled = !is_volatile && !changes(&field);
             // The initialisation of a class orders these before their use.
@@ -191,14 +181,14 @@ impl Index {
         found
     }
 
+    /// Whether this very class declares a member of that name and descriptor.
+    fn has(&self, class: &str, member: &Member) -> bool {
+        self.classes.get(class).is_some_and(|it| it.members.contains(&member.signature()))
+    }
+
     fn declarer<'a>(&'a self, member: &'a Member) -> Option<&'a str> {
-        let declares = |class: &&str| {
-            let outline = self.classes.get(*class);
-            outline.is_some_and(|it| it.declares(member))
-        };
         let reach = if member.is_constructor() { 1 } else { usize::MAX };
-        let supertypes = self.supertypes(&member.owner);
-        supertypes.into_iter().take(reach).find(declares)
+        self.supertypes(&member.owner).into_iter().take(reach).find(|it| self.has(it, member))
     }
 
     pub fn declares(&self, member: &Member) -> bool {
@@ -285,8 +275,7 @@ impl Index {
     }
 
     fn of_library(&self, method: &Member, is_static: bool) -> Treatment {
-        let exists = |it: &Member| self.classes.get(&it.owner).is_some_and(|c| c.declares(it));
-        let (usage, stand_in) = library::look_up(method, is_static, exists);
+        let (usage, stand_in) = library::look_up(method, is_static, |it| self.has(&it.owner, it));
         Treatment { usage, stand_in }
     }
 }

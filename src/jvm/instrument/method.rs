@@ -27,11 +27,21 @@ pub struct Table<'a> {
     numbers: BTreeMap<Id, usize>,
     /// What each site follows from, some of which may have no site yet.
     sources: Vec<(usize, Vec<(Id, Link)>)>,
+    /// The comparisons that decide an update, and which operand of each is the bound.
+    bounds: BTreeMap<Id, usize>,
 }
 
 impl<'a> Table<'a> {
     pub fn new(flow: &'a Flow) -> Self {
-        Self { sites: Sites::new("Java"), flow, numbers: BTreeMap::new(), sources: Vec::new() }
+        let bounds = (0..flow.nodes.len()).flat_map(|it| flow.bounds(it));
+        let bounds = bounds.map(|it| (it.comparison, it.operand)).collect();
+        Self {
+            sites: Sites::new("Java"),
+            flow,
+            numbers: BTreeMap::new(),
+            sources: Vec::new(),
+            bounds,
+        }
     }
 
     pub fn finish(mut self) -> Sites {
@@ -178,9 +188,28 @@ impl Rewriter<'_, '_, '_, '_> {
                     patch.after = self.composed(Dup)?;
                 }
             }
-            _ => {}
+            _ => patch.before = self.comparison(instruction)?,
         }
         Ok(patch)
+    }
+
+    fn comparison(&mut self, instruction: &Instruction) -> Result<Vec<Instruction>> {
+        use Instruction::*;
+        let Some(&operand) = self.table.bounds.get(&(self.in_flow.code.start + self.at)) else {
+            return Ok(Vec::new());
+        };
+        let kinds = match instruction {
+            Ifnull(_) | Ifnonnull(_) | If_acmpeq(_) | If_acmpne(_) => return Ok(Vec::new()),
+            Ifeq(_) | Ifne(_) | Iflt(_) | Ifle(_) | Ifge(_) | Ifgt(_) => vec![Kind::Int],
+            Lcmp => vec![Kind::Long; 2],
+            Fcmpl | Fcmpg => vec![Kind::Float; 2],
+            Dcmpl | Dcmpg => vec![Kind::Double; 2],
+            _ => vec![Kind::Int; 2],
+        };
+        let bits = self.as_long(kinds[0])?;
+        let Spill { stores, loads } = self.emitter.spill(kinds)?;
+        let bound = vec![loads.get(operand).cloned().unwrap_or(Iconst_0)];
+        Ok([stores, bound, bits, vec![self.hook("compare", "(J)V")?], loads].concat())
     }
 
     fn field(&mut self, instruction: &Instruction, constant: u16) -> Result<Vec<Instruction>> {
@@ -234,7 +263,7 @@ impl Rewriter<'_, '_, '_, '_> {
 
     /// Turns any number into a `long` that tells it from others. An object stays as it is.
     fn as_long(&mut self, kind: Kind) -> Result<Vec<Instruction>> {
-        let mut bits = || self.emitter.call("java/lang/Double", "doubleToLongBits", "(D)J");
+        let mut bits = || self.hook("bits", "(D)J");
         Ok(match kind {
             Kind::Int => vec![Instruction::I2l],
             Kind::Float => vec![Instruction::F2d, bits()?],
@@ -270,10 +299,11 @@ impl Rewriter<'_, '_, '_, '_> {
         let id = self.in_flow.code.start + self.at;
         if !self.table.numbers.contains_key(&id) {
             let number = self.add_site(self.action.clone());
-            let Table { sites, flow, numbers, sources } = &mut *self.table;
+            let Table { sites, flow, numbers, sources, .. } = &mut *self.table;
             sites[number].steers = flow.steers(id, None);
             sites[number].is_tested = flow.is_tested(id);
-            sources.push((number, flow.sources(id)));
+            let bounds = flow.bounds(id).into_iter().flat_map(|it| it.reads);
+            sources.push((number, flow.sources(id).into_iter().chain(bounds).collect()));
             numbers.insert(id, number);
         }
         Ok(Instruction::Sipush(self.table.numbers[&id].try_into()?))

@@ -21,6 +21,11 @@ impl Member {
         Self { owner: owner.to_owned(), name: name.to_owned(), descriptor: descriptor.to_owned() }
     }
 
+    /// The member of `owner` whose name and descriptor are these constants.
+    pub fn of(owner: &str, pool: &ConstantPool<'_>, name: u16, descriptor: u16) -> Result<Self> {
+        Ok(Self::new(owner, &text(pool, name)?, &text(pool, descriptor)?))
+    }
+
     /// The member that the constant at `index` refers to.
     pub fn at(pool: &ConstantPool<'_>, index: u16) -> Result<Self> {
         let (Constant::FieldRef { class_index, name_and_type_index }
@@ -30,19 +35,19 @@ impl Member {
         else {
             return Err(Error::InvalidConstantPoolIndexType(index).into());
         };
-        let (name, descriptor) = pool.try_get_name_and_type(*name_and_type_index)?;
-        Ok(Self {
-            owner: class_name(pool, *class_index)?,
-            name: text(pool, *name)?,
-            descriptor: text(pool, *descriptor)?,
-        })
+        let (&name, &descriptor) = pool.try_get_name_and_type(*name_and_type_index)?;
+        Self::of(&class_name(pool, *class_index)?, pool, name, descriptor)
     }
 
     /// The name and descriptor of an `invokedynamic`, which has no owner.
     pub fn dynamic(pool: &ConstantPool<'_>, index: u16) -> Result<Self> {
         let (_, &name_and_type) = pool.try_get_invoke_dynamic(index)?;
         let (&name, &descriptor) = pool.try_get_name_and_type(name_and_type)?;
-        Ok(Self::new("", &text(pool, name)?, &text(pool, descriptor)?))
+        Self::of("", pool, name, descriptor)
+    }
+
+    pub fn signature(&self) -> (String, String) {
+        (self.name.clone(), self.descriptor.clone())
     }
 
     pub fn is_constructor(&self) -> bool {

@@ -181,6 +181,16 @@ public final class Hooks {
         }
     }
 
+    /** Compares a variable with this number, to decide whether to update it. */
+    public static void compare(long bound) {
+        Task me = Task.current();
+        if (me.hasRead) {
+            me.hasRead = false;
+            int flags = bound == (int) bound ? History.IS_NUMBER : 0;
+            me.history.add(me, Op.BOUND, null, (int) bound, flags);
+        }
+    }
+
     /** Goes round a loop that counts or iterates. */
     public static void count(int site) {
         Task me = Task.current();
@@ -234,6 +244,11 @@ public final class Hooks {
         Crash.disownIfOurs(Task.current(), thrown);
     }
 
+    /** A whole number stands for itself, and any other has a digest. */
+    public static long bits(double real) {
+        return real == (int) real ? (int) real : Rng.mix(Double.doubleToLongBits(real));
+    }
+
     /** What the rewriter makes of a number, a character or a boolean. */
     static long bits(Object box) {
         if (box instanceof Boolean) {
@@ -243,7 +258,7 @@ public final class Hooks {
         }
         boolean isReal = box instanceof Double || box instanceof Float;
         Number number = (Number) box;
-        return isReal ? Double.doubleToLongBits(number.doubleValue()) : number.longValue();
+        return isReal ? bits(number.doubleValue()) : number.longValue();
     }
 
     static boolean has(Object array, int index) {

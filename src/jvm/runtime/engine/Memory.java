@@ -19,6 +19,7 @@ final class Memory {
 
     static void read(Task me, Op op, Variable variable) {
         variable.isWatched |= me.scheduler.layout.steers(me.site);
+        me.hasRead = me.history.hasCompany;
         boolean isExcused = me.isOptimistic && op != Op.READ_VOLATILE;
         me.history.add(me, isExcused ? Op.READ_UNCHECKED : op, variable, 0, 0);
     }

@@ -59,6 +59,8 @@ public final class Task {
     Task unparked;
     /** Whether what it reads is to be validated by a StampedLock before it is used. */
     boolean isOptimistic;
+    /** Whether it has read anything shared since the history last showed it making a comparison. */
+    boolean hasRead;
     /** The thread-safe object whose contents the library may be handing to its callbacks. */
     Variable source;
     /** The last stage of the stream that it last made, and the collection that this is to read. */
