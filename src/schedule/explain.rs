@@ -153,7 +153,7 @@ impl Explainer<'_> {
     }
 
     /// The event among `others` that best shows a conflict with the one at `at`: the last write to
-    /// the same thing, or else the last read. Taking a lock is routine, and is passed over.
+    /// the same thing, or else the last read.
     fn rival(&self, at: usize, others: &[usize]) -> Option<usize> {
         let trace = self.trace;
         let (own, subject) = (&trace[at], self.subject(&trace[at])?);
@@ -165,12 +165,13 @@ impl Explainer<'_> {
         rivals.max_by_key(|&other| trace[other].writes)
     }
 
-    /// The variable that is touched, unless it is a lock.
+    /// The variable that is touched. To take a lock or to print is routine, and is passed over.
     fn subject(&self, touch: &Touch) -> Option<usize> {
-        let action = &self.sites[touch.site].action;
-        touch
-            .variable
-            .filter(|_| !matches!(action, Action::Lock(_) | Action::Call { locks: true, .. }))
+        match &self.sites[touch.site].action {
+            Action::Lock(_) | Action::Call { locks: true, .. } => None,
+            Action::Call { owner: Some(owner), .. } if owner == "PrintStream" => None,
+            _ => touch.variable,
+        }
     }
 
     /// The last thing that each of a few threads did, a change or a lock if there was one.

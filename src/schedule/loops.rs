@@ -5,7 +5,7 @@
 //! variables, having changed nothing that counts. It *polls* if no other thread did either.
 
 use super::event::{Event, Mode, Op, Reason};
-use super::{History, Sites};
+use super::{Action, History, Sites};
 
 /// A loop that consults chance is taken to wait once it has gone round in vain this often.
 const CHANCY_LAPS: usize = 200;
@@ -126,10 +126,17 @@ impl<'a> Loops<'a> {
                 (me.last.wait, me.spin) = (at, None);
             }
             Op::Choose if event.value > 0 => (me.last.wait, me.spin) = (at, None),
+            // A loop that ticks until it is called off was waiting for nothing.
+            Op::Interrupt => {
+                let endless = Action::Loop { is_endless: true };
+                if let Some(other) = self.threads.get_mut(event.value as usize) {
+                    other.spin.take_if(|it| self.sites[it.wait.site].action == endless);
+                }
+            }
             _ => {}
         }
         if counts {
-            me.last.change = at;
+            self.threads[event.thread()].last.change = at;
             self.end_spin(event.thread(), at, event.op != Op::End);
             self.changed = at;
         }

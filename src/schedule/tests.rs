@@ -266,6 +266,18 @@ fn a_loop_that_only_waits_for_a_plain_variable_may_never_see_it_and_one_that_wor
 }
 
 #[test]
+fn a_loop_that_ticks_until_it_is_interrupted_waits_for_nothing() {
+    let busy_waits = |site| {
+        let ticks = Story::new().head(1, site, Op::Loop).times(3, |it, _| {
+            it.on(1, Op::Call, 0).block(1, Reason::Sleep, 0, 500).head(1, site, Op::Repeat)
+        });
+        let called_off = ticks.event(0, GIVE, Op::Interrupt, 0, 1).flagged(Event::CHANGES);
+        called_off.on(1, Op::Output, 0).flagged(Event::CHANGES).stopped(Stop::Finished).busy_waits
+    };
+    assert_eq!((busy_waits(SERVE).len(), busy_waits(WHILE).len()), (0, 1));
+}
+
+#[test]
 fn a_loop_that_takes_a_lock_which_the_writer_then_gives_up_is_sure_to_see_the_write() {
     let harm = |lock| {
         let polled = Story::new().head(1, WHILE, Op::Loop).times(4, |it, lap| {

@@ -13,9 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -113,6 +115,15 @@ public final class Troubles {
                 Thread forgotten = start(() -> LockSupport.parkNanos(Long.MAX_VALUE));
                 forgotten.join(500);
                 forgotten.interrupt();
+                break;
+            case "gives up on a task":
+                FutureTask<Void> endless = new FutureTask<>(() -> LockSupport.parkNanos(Long.MAX_VALUE), null);
+                start(endless::run);
+                try {
+                    endless.get(500, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException expected) {
+                    endless.cancel(true);
+                }
                 break;
             case "is patient":
                 Thread slow = start(() -> LockSupport.parkNanos(60_000_000_000L));

@@ -371,7 +371,9 @@ fn a_time_out_is_reported_only_if_it_ends_a_hang() {
     with_session(kit, &kit.troubles, |session| {
         let mut time_out =
             |name| run(session, name, &Plan::new(1, Rule::PLAIN)).unwrap().found.time_out;
-        assert_eq!(time_out("gives up").map(|it| (it.thread, it.millis)), Some((0, 500)));
+        for name in ["gives up", "gives up on a task"] {
+            assert_eq!(time_out(name).map(|it| (it.thread, it.millis)), Some((0, 500)), "{name}");
+        }
         assert_eq!(time_out("is patient"), None);
     });
 }

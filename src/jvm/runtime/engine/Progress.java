@@ -65,8 +65,11 @@ final class Progress {
                 && round - changedInRound > (isChancy ? CHANCY_ROUNDS : QUIET_ROUNDS);
     }
 
-    /** As the history has times: the greatest number without a sign stands for all longer ones. */
+    /**
+     * As the history has times: the greatest number without a sign stands for all longer ones. It
+     * rounds, since a call has used a little of its limit by the time that it waits.
+     */
     static int millis(long nanos) {
-        return (int) Math.min(Math.max(nanos, 0) / MILLISECOND, 0xffff_ffffL);
+        return (int) Math.min(Math.round(Math.max(nanos, 0.0) / MILLISECOND), 0xffff_ffffL);
     }
 }
