@@ -334,7 +334,8 @@ fn each_race_of_the_gallery_is_pictured_as_it_happened_and_has_help() {
     desk.run("init work -a n-player").exits(0);
     let manifest = desk.read("work/assignment.toml");
     let (settings, _) = manifest.split_once("\n[[deck]]").unwrap();
-    let decks = "[[deck]]\nname = 'standard'\n[[deck]]\nname = 'tie'\n";
+    let tie = "name = 'tie'\nkind = 'tie'\nseed = 1\nplayers = 4";
+    let decks = format!("[[deck]]\nname = 'standard'\n[[deck]]\n{tie}\n");
     desk.write("work/assignment.toml", format!("{settings}\n{decks}"));
     let races = gallery::races();
     for name in races.keys() {
