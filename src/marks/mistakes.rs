@@ -4,6 +4,7 @@
 //! shows but as the result of another is a part of that other, so following these links leads from
 //! any error to the one cause that is charged for it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
 
@@ -170,14 +171,15 @@ fn tell(
     own: &[Showing<'_>],
     results: &[Showing<'_>],
 ) -> Option<Mistake> {
+    let harmed = BTreeSet::from_iter(results.iter().map(|&(run, _)| run));
     let &(run, finding) = own.iter().min_by_key(|&&(run, it)| {
-        let (labels, run) = (std::cmp::Reverse(it.labels.len()), &runs[run]);
         (
             it.cause() != cause,
             it.follows.as_ref().is_some_and(|it| *it != cause),
             it.steps.is_empty(),
-            labels,
-            run.picture.is_none(),
+            Reverse(it.labels.len()),
+            runs[run].picture.is_none(),
+            !harmed.contains(&run),
         )
     })?;
     let mut finding = finding.clone();

@@ -56,7 +56,10 @@ fn a_lost_update_fails_its_assertion_until_it_is_mended() {
     let desk = desk();
     let found = desk.run("explore . --main Counter --schedules 20 --json -- 2").exits(1).json();
     assert_eq!(errors(&found), ["data-race at Counter.java:8"]);
-    assert!(found["findings"][0]["notes"].to_string().contains("died of AssertionError"));
+    let race = &found["findings"][0];
+    assert_eq!(race["notes"], json!(["as a result, a thread died of AssertionError"]));
+    assert_eq!(race["message"], "two threads update `count` at once, and one is lost");
+    assert_eq!(race["counterexample"]["result"]["message"], race["message"]);
 
     desk.edit("Counter.java", "static void add", "static synchronized void add");
     let mended = desk.run("explore Counter.java --schedules 20 --json -- 2").exits(0).json();

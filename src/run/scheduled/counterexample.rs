@@ -96,8 +96,11 @@ pub fn replay(
     let mut counterexamples = Vec::new();
     for fault in faults.into_iter().take(MAX_COUNTEREXAMPLES) {
         let failure = Failure::of(case, &first);
-        counterexamples
-            .extend(counterexample(runner, failure, MAX_TRIALS, |it| it.is_like(fault))?);
+        // A race on one variable can do several harms, and the steps must be of the one that is told.
+        let tells_the_same =
+            |it: &Finding| it.check != Check::DataRace || it.message == fault.message;
+        let is_alike = |it: &Finding| it.is_like(fault) && tells_the_same(it);
+        counterexamples.extend(counterexample(runner, failure, MAX_TRIALS, is_alike)?);
     }
     Ok(Replay { run: first.run, counterexamples, files })
 }

@@ -136,6 +136,10 @@ fn help(race: &Race, sites: &Sites) -> &'static str {
             "hold one lock for every use of it, reading too, or use a thread-safe class"
         }
         Harm::Overwrite => "hold one lock for every use of it, or give each thread its own",
+        Harm::Published if field(race, sites).is_some() => {
+            "set it before the other thread starts, or make it `volatile`, or hold one lock for every \
+             use of it"
+        }
         _ if field(race, sites).is_some() => {
             "make it `volatile`, or hold one lock for every use of it; otherwise Java may go on \
              giving a thread the old value"
