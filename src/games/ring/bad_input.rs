@@ -12,12 +12,13 @@ use crate::run::{Execution, Input, Patience, Stop, Threading};
 /// program that checks only the hands will miss it.
 type Trial = (&'static str, fn(&mut Offer));
 
-const TRIALS: [Trial; 12] = [
+const TRIALS: [Trial; 13] = [
     ("a deck that is one card short", |offer| replace_last_card(offer, None)),
     ("a deck with a card too many", |offer| add_line(offer, "7")),
     ("a deck with a negative card", |offer| replace_last_card(offer, Some("-3"))),
     ("a deck with a word for a card", |offer| replace_last_card(offer, Some("seven"))),
     ("a whole deck with a word after it", |offer| add_line(offer, "seven")),
+    ("a deck with no cards", |offer| offer.cards = Some(Vec::new())),
     ("a deck file that does not exist", |offer| offer.cards = None),
     ("0 for the number of players", |offer| "0".clone_into(&mut offer.players)),
     ("a negative number of players", |offer| "-2".clone_into(&mut offer.players)),
