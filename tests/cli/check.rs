@@ -208,6 +208,34 @@ fn each_other_reading_is_one_warning_which_an_assignment_can_make_an_error() {
 }
 
 #[test]
+fn a_pile_that_is_listed_bottom_first_and_too_early_is_said_to_be_early() {
+    let desk = replacing(&[("4 5 5", "5 5 4"), ("3 4 6 6 8", "6 6 4 3")]);
+    assert_eq!(
+        findings(&desk, CHECK),
+        [
+            "error[final-pile]: pile 2 is missing the last card that player 1 put on it",
+            "warning[final-pile]: the piles are listed bottom first"
+        ]
+    );
+}
+
+#[test]
+fn a_win_that_comes_of_a_late_draw_is_not_called_false() {
+    let late = "player 2 hand: 2 2 2 9\nplayer 2 draws a 2 from deck 2\nplayer 2 wins\n";
+    let desk = replacing(&[
+        ("2 2 5 7", "2 2 5 2"),
+        ("is 2 2 7 9", "is 2 2 2 9"),
+        ("player 2 hand: 2 2 7 9\n", late),
+        ("3 4 6 6 8", "2 4 6 6 8"),
+    ]);
+    desk.write("deck.txt", "1 2 1 2 1 5 6 2 8 9 1 2 4 4 5 6");
+    assert_eq!(
+        findings(&desk, CHECK),
+        ["warning[turn]: a last turn is logged after the closing lines"]
+    );
+}
+
+#[test]
 fn a_program_that_counts_from_zero_is_told_so_in_one_numbering() {
     let from_zero = [("player 1", "player 0"), ("player 2", "player 1"), ("has informed", "tells")];
     let names = [("player1", "player0"), ("player2", "player1")];

@@ -54,10 +54,12 @@ impl Play {
         let false_wins = claims.false_wins().filter(|&(seat, _)| accounts.knows_hand(seat));
         faults.extend(false_wins.map(|(seat, it)| at_once(table.name(seat), it)));
         for end in ends.iter().filter(|end| !end.is_right(order)) {
-            faults.push(match end.pile.stacked_draw().filter(|_| !end.is_written_early()) {
-                Some(finding) => at_once(end.pile.users()[0], finding),
-                None => at_once(end.pile.name(), end.finding()),
-            });
+            faults.push(
+                match end.pile.stacked_draw().filter(|_| end.moves_since(order).is_none()) {
+                    Some(finding) => at_once(end.pile.users()[0], finding),
+                    None => at_once(end.pile.name(), end.finding(order)),
+                },
+            );
         }
 
         let (ring, piles_from_zero) = ring::judge(table, setup.wiring);

@@ -149,6 +149,10 @@ impl<'a> HistoryBuilder<'a> {
                 let is_clear = winner.is_some() || !said.meaning.exact.is_empty();
                 let own = self.history.calls_itself.unwrap_or(self.role.number());
                 let is_own = winner.is_none_or(|slot| said.numbers[slot] == own);
+                // A win that comes of a turn which is left out goes with it.
+                if is_own && !self.is_in_time() {
+                    return true;
+                }
                 let kind = if is_clear { MentionKind::Statement } else { MentionKind::Unclear };
                 self.mention(if is_own { Line::Wins } else { Line::Informed }, kind, winner, said);
             }

@@ -14,16 +14,21 @@ pub struct LastState<'a> {
 }
 
 /// The order in which the piles are listed, if it is not top first. Another order is believed if it
-/// explains every pile, or at least two more piles than top first does.
-pub fn order(ends: &[LastState<'_>]) -> Option<Leniency> {
-    let wrong = |order: Option<Leniency>| ends.iter().filter(|end| !end.is_right(order)).count();
-    let believed = |&order: &Option<Leniency>| wrong(order) <= wrong(None).saturating_sub(2);
-    ORDERS.into_iter().filter(believed).min_by_key(|&order| wrong(order)).flatten()
+/// explains every pile, or at least two more piles than top first does. Failing that, it may
+/// explain them as written too early.
+pub fn order<'a>(ends: &[LastState<'a>]) -> Option<Leniency> {
+    let best = |explains: fn(&LastState<'a>, Option<Leniency>) -> bool| {
+        let wrong = |order| ends.iter().filter(|end| !explains(end, order)).count();
+        let believed = |&order: &Option<Leniency>| wrong(order) <= wrong(None).saturating_sub(2);
+        ORDERS.into_iter().filter(believed).min_by_key(|&order| wrong(order)).flatten()
+    };
+    best(LastState::is_right)
+        .or_else(|| best(|end, order| end.is_right(order) || end.moves_since(order).is_some()))
 }
 
 /// Names an `order` other than top first.
 pub fn reading(ends: &[LastState<'_>], order: Leniency, policy: &Policy) -> Option<Finding> {
-    let end = ends.iter().find(|end| !end.is_right(None))?;
+    let end = ends.iter().find(|end| end.is_right(Some(order)) && !end.is_right(None))?;
     let how = if order == Leniency::PilesSorted { "in sorted order" } else { "bottom first" };
     let message = format!("the piles are listed {how}");
     let label = end.listed.label(format!("top first, this is {}", end.remainder.shown()));
@@ -35,13 +40,17 @@ impl LastState<'_> {
         self.remainder.is_listed_as(self.listed.cards(), order)
     }
 
-    /// Whether the listing is the pile as it was a few moves before the end.
-    pub fn is_written_early(&self) -> bool {
-        self.remainder.moves_since(self.listed.cards()).is_some()
+    /// If the listing is the pile as it was shortly before the end: the draws and discards since.
+    pub fn moves_since(&self, order: Option<Leniency>) -> Option<(usize, usize)> {
+        let mut top_first = self.listed.cards().to_vec();
+        if order == Some(Leniency::PilesBottomFirst) {
+            top_first.reverse();
+        }
+        self.remainder.moves_since(&top_first)
     }
 
     /// Why the listing is not what the moves leave.
-    pub fn finding(&self) -> Finding {
+    pub fn finding(&self, order: Option<Leniency>) -> Finding {
         let Self { pile, remainder, listed } = self;
         let (name, [drawer, feeder]) = (pile.name(), pile.users());
         let error = |message: String| {
@@ -59,7 +68,7 @@ impl LastState<'_> {
             let help = format!("was pile {name} written before player {player} had stopped?");
             finding.help(help + " Join every player first.").following(Cause::Unjoined)
         };
-        match remainder.moves_since(listed.cards()) {
+        match self.moves_since(order) {
             Some((0, discards)) => {
                 let what = format!(
                     "is missing the last {} that player {feeder} put on it",
