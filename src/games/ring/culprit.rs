@@ -137,10 +137,16 @@ fn naming<'a>(threading: &'a Threading, line: &Line, name: &str) -> Culprit<'a> 
 fn joining<'a>(threading: &'a Threading, line: &Line) -> Culprit<'a> {
     let last_word = threading.lines().iter().rfind(|it| ![0, line.thread].contains(&it.thread));
     last_word.filter(|it| it.event >= line.event)?;
-    let (deed, note) = match last(threading.deeds(), Join) {
-        Some(join) if join.at >= line.event => (join, "write the ending only after this"),
-        Some(join) => (join, "this does not wait for every player to stop"),
-        None => (last(threading.deeds(), Start)?, "the players start here, and are not joined"),
+    // If the main thread writes the ending, it is the one that has to wait.
+    let deeds = || threading.deeds().iter().filter(|it| line.thread > 0 || it.thread == 0);
+    let (deed, note) = match deeds().rfind(|it| it.kind == Join) {
+        Some(join) if join.thread == line.thread && join.at < line.event => {
+            (join, "this does not wait for every player to stop")
+        }
+        Some(join) => (join, "write the ending only after this"),
+        None => {
+            (deeds().rfind(|it| it.kind == Start)?, "the players start here, and are not joined")
+        }
     };
     Some((deed, note.to_owned()))
 }
