@@ -71,6 +71,8 @@ listed! {
         Interrupt,
         /// Gives a call a time limit of `value` milliseconds, whether or not it then has to wait.
         Limit,
+        /// Reads the clock to decide what to do. Only a thread's first is recorded.
+        Deadline,
         /// Compares what it has read with `value`, to decide whether to update that.
         Bound,
         /// In the exact phase, the thread numbered `value` can from now on take a step, once any guard

@@ -1,7 +1,7 @@
 //! Tells whether a hold-up upset a generous time limit of the program's own. A fault of such a run
 //! may need a slower machine than there is.
 
-use super::event::{Op, Reason};
+use super::event::{Event, Op, Reason};
 use super::{History, Sites};
 
 /// A time limit of this many milliseconds is more than any machine should need.
@@ -10,13 +10,17 @@ pub const GENEROUS: u32 = 100;
 /// What one thread has done with time. All times are in milliseconds.
 #[derive(Clone, Default)]
 struct Timing {
-    /// Its latest wait, and how long that may last.
+    /// Its latest wait, and the time limit of which that is all or the rest.
     wait: Option<(Reason, u32)>,
+    /// The site and the length of that wait, until it changes something.
+    countdown: Option<(usize, u32)>,
+    /// Whether it has read the clock to decide what to do.
+    keeps_a_deadline: bool,
     slept: u32,
     has_changed: bool,
-    /// Whether it has tested something since it last slept.
+    /// Whether it has tested something since it last waited.
     has_looked: bool,
-    /// How long it has slept during hold-ups, in a loop that counts its polls.
+    /// How long it has waited during hold-ups, in a loop that counts its polls or keeps a deadline.
     polled: u32,
     /// Whether a long sleep of its ran out before it had done anything.
     is_watching: bool,
@@ -24,6 +28,21 @@ struct Timing {
     is_called_off: bool,
     /// Whether it loops or takes locks, which is more than to raise an alarm.
     works: bool,
+}
+
+impl Timing {
+    /// A thread that is woken too soon waits again at the same place, for the time that is left.
+    fn begin_wait(&mut self, reason: Reason, block: &Event) {
+        let (site, millis) = (block.site(), block.value);
+        let earlier = self.countdown.replace((site, millis));
+        if reason == Reason::Sleep {
+            self.slept = self.slept.saturating_add(millis);
+        } else if earlier.is_some_and(|it| it.0 == site && it.1 > millis) {
+            return;
+        }
+        self.wait = Some((reason, millis));
+        self.polled *= u32::from(std::mem::take(&mut self.has_looked));
+    }
 }
 
 pub fn is_upset(history: &History, sites: &Sites) -> bool {
@@ -38,26 +57,25 @@ pub fn is_upset(history: &History, sites: &Sites) -> bool {
         let (thread, site) = (event.thread(), &sites[event.site()]);
         let me = &mut threads[if event.op == Op::Outlast { event.value as usize } else { thread }];
         match (event.op, me.wait) {
-            (Op::Block(reason), _) => {
-                me.wait = event.limit().map(|it| (reason, it));
-                if reason == Reason::Sleep {
-                    me.slept = me.slept.saturating_add(event.value);
-                    me.polled *= u32::from(std::mem::take(&mut me.has_looked));
-                }
-            }
-            (Op::Outlast, Some((Reason::Sleep, millis))) => {
-                let is_a_later_poll = me.polled > 0;
+            (Op::Block(reason), _) if event.limit().is_some() => me.begin_wait(reason, event),
+            (Op::Outlast, Some((reason, millis))) => {
+                let is_the_limit = me.polled > 0 || reason != Reason::Sleep;
                 me.polled = me.polled.saturating_add(millis);
-                if is_a_later_poll && me.polled >= GENEROUS {
+                if is_the_limit && me.polled >= GENEROUS {
                     return true;
+                } else if reason == Reason::Sleep {
+                    me.is_watching |= millis >= GENEROUS && !me.has_changed;
+                    sleeps.push((millis, me.slept));
                 }
-                me.is_watching |= millis >= GENEROUS && !me.has_changed;
-                sleeps.push((millis, me.slept));
             }
-            (Op::Outlast, Some((_, GENEROUS..))) => return true,
             (Op::Read(_) | Op::Call, _) => me.has_looked |= site.steers,
-            // A loop that does not count would poll for ever.
-            (Op::Repeat, _) => me.polled = 0,
+            (Op::Deadline, _) => {
+                me.keeps_a_deadline = true;
+                // How far off it is cannot be seen.
+                limits.extend(fails(thread).then_some(0));
+            }
+            // Any other loop that does not count would poll for ever.
+            (Op::Repeat, _) if !me.keeps_a_deadline => me.polled = 0,
             (Op::Loop | Op::Lock, _) => me.works |= event.site() > 0,
             (Op::Limit, _) if fails(thread) => limits.push(event.value),
             (Op::Interrupt, _) if site.action.method() == Some("interrupt") => {
@@ -66,7 +84,7 @@ pub fn is_upset(history: &History, sites: &Sites) -> bool {
                     other.is_called_off = true;
                 }
             }
-            _ if event.changes() => (me.has_changed, me.polled) = (true, 0),
+            _ if event.changes() => (me.has_changed, me.polled, me.countdown) = (true, 0, None),
             _ => {}
         }
     }

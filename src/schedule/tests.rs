@@ -346,6 +346,20 @@ fn to_outlast_a_generous_time_limit_is_told_from_outlasting_a_sleep() {
 }
 
 #[test]
+fn a_time_limit_is_generous_however_many_waits_it_is_spent_in() {
+    let wait = |it: Story, ms| it.test(1, READ).block(1, Reason::Notify, 0, ms);
+    let outlast = |it: Story| it.event(0, 0, Op::Outlast, 0, 1);
+    let is_upset = |it: Story| it.stopped(Stop::Finished).outlasted_limit;
+    assert!(is_upset(outlast(wait(wait(Story::new(), 500), 80))));
+    assert!(!is_upset(outlast(wait(wait(Story::new(), 500).set(1, SET, WRITE, 1), 80))));
+    assert!(is_upset(Story::new().times(5, |it, _| outlast(wait(it, 20)))));
+
+    let polls = |it: Story| it.polls(9, READ, |it, _| outlast(wait(it, 20)));
+    assert!(is_upset(polls(Story::new().event(1, 0, Op::Deadline, 0, 0))));
+    assert!(!is_upset(polls(Story::new())));
+}
+
+#[test]
 fn sleeps_are_a_time_limit_if_they_pace_a_counted_poll_or_a_watchdog_or_overtake_a_limit() {
     let nap = |it: Story, ms| it.block(1, Reason::Sleep, 0, ms).event(0, 0, Op::Outlast, 0, 1);
     let is_upset = |mut it: Story, thread, is_daemon| {

@@ -60,6 +60,9 @@ impl Rewriter<'_, '_, '_, '_> {
         {
             patch.after.extend(self.emitter.adopt(stream)?);
         }
+        if library::reads_the_clock(method) && self.is_tested() {
+            patch.before.push(self.emitter.call(CALLS, "deadline", "()V")?);
+        }
         self.around(patch, method, usage, stand_in.is_some())?;
         if library::composes(method) {
             patch.after.extend(self.composed(Instruction::Dup)?);

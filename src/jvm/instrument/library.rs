@@ -90,6 +90,14 @@ fn is_indexed(method: &Member) -> bool {
             || is_named(method, "put*") && !method.descriptor.starts_with("(I)"))
 }
 
+pub fn reads_the_clock(method: &Member) -> bool {
+    match &*method.owner {
+        "java/lang/System" => is_named(method, "nanoTime currentTimeMillis"),
+        "java/time/Clock" => is_named(method, "millis instant"),
+        owner => owner.starts_with("java/time/") && method.name == "now",
+    }
+}
+
 /// Whether a call's last two arguments are a time limit, and not a delay or a period.
 pub fn takes_a_limit(method: &Member) -> bool {
     method.descriptor.contains("JLjava/util/concurrent/TimeUnit;)")

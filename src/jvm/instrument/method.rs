@@ -277,6 +277,11 @@ impl Rewriter<'_, '_, '_, '_> {
         self.built == Some(self.at)
     }
 
+    /// Whether what the instruction in hand gives goes straight into a test.
+    pub fn is_tested(&self) -> bool {
+        self.table.flow.is_tested(self.in_flow.code.start + self.at)
+    }
+
     pub fn composed(&mut self, text: Instruction) -> Result<Vec<Instruction>> {
         Ok(iter::once(text).chain(self.hook_at(HOOKS, "composed")?).collect())
     }

@@ -139,7 +139,7 @@ pub const RULES: &[Rule] = &[
     rule(Use::Pure, "java/util/concurrent/ TimeUnit", "to* convert"),
 
     // Synchronisers and pools, which are the JDK's own.
-    model("Conditions", Use::Sync, "java/util/concurrent/locks/ Condition", "await"),
+    model("Conditions", Use::Sync, "java/util/concurrent/locks/ Condition", "await*"),
     rule(Use::Pure, SYNCHRONISERS, "<init> newCondition as*Lock"),
     rule(Use::Pure, "java/util/concurrent/locks/ *ReadWriteLock", "readLock writeLock"),
     rule(Use::Speculate, SYNCHRONISERS, "tryOptimisticRead tryConvertToOptimisticRead"),

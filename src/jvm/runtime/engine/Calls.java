@@ -97,6 +97,15 @@ public final class Calls {
         }
     }
 
+    /** Is about to read the clock, and to test what that says. */
+    public static void deadline() {
+        Task me = Task.current();
+        if (!me.keepsADeadline) {
+            me.keepsADeadline = true;
+            me.history.add(me, Op.DEADLINE, 0);
+        }
+    }
+
     /** Is about to use something that is not modelled. */
     public static void unmodelled(int site) {
         Task me = Task.current();

@@ -61,6 +61,7 @@ public final class Task {
     boolean isOptimistic;
     /** Whether it has read anything shared since the history last showed it making a comparison. */
     boolean hasRead;
+    boolean keepsADeadline;
     /** The thread-safe object whose contents the library may be handing to its callbacks. */
     Variable source;
     /** The last stage of the stream that it last made, and the collection that this is to read. */
