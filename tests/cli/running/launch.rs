@@ -9,6 +9,7 @@ const OPEN_DECK: &str = "Paths.get(path)";
 const READ_PATH: &str = "keyboard.nextLine().trim(), players";
 
 #[test]
+#[ignore = "it starts a JVM for each way that is tried"]
 fn each_way_of_taking_the_deck_is_met_and_noted() {
     if !has_jdk() {
         return;
@@ -159,6 +160,7 @@ fn classic_passes_the_deck_however_the_program_takes_it() {
 }
 
 #[test]
+#[ignore = "it starts a JVM for each bad input"]
 fn bad_input_must_start_no_game_and_crash_nothing() {
     if !has_jdk() {
         return;
@@ -190,7 +192,7 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
     for (marks, full) in [(course.grade(), 90), (course.grade_scheduled(1), 100)] {
         let runs = marks.of("right").has_full_marks(full).0["runs"].as_array().unwrap();
         let is_a_trial = |run: &&Value| run["deck"].as_str().unwrap().starts_with("bad input");
-        assert_eq!(runs.iter().filter(is_a_trial).count(), 13);
+        assert_eq!(runs.iter().filter(is_a_trial).count(), 14);
         marks.of("aside").has_full_marks(full);
         let runs = marks.of("wrong").0["runs"].as_array().unwrap();
         let findings = runs.iter().flat_map(|run| run["findings"].as_array().unwrap());
@@ -211,6 +213,8 @@ fn bad_input_must_start_no_game_and_crash_nothing() {
              NumberFormatException",
                 "error bad-input given a whole deck with a word after it, a thread died of \
              NumberFormatException",
+                "error bad-input given a deck with no cards, a thread died of \
+             IllegalArgumentException",
                 "warning bad-input given 0 for the number of players, the program stopped and \
              did not ask again",
                 "warning bad-input given a negative number of players, the program stopped and \

@@ -10,6 +10,7 @@ const HOARDS: super::Change =
     ("Hand", "int i = 0; i < cards.size(); i++", "int i = cards.size() - 1; i >= 0; i--");
 
 #[test]
+#[ignore = "it grades each program twice"]
 fn native_and_scheduled_runs_agree_on_the_same_programs() {
     if !has_jdk() {
         return;

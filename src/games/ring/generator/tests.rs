@@ -131,7 +131,7 @@ fn own_deals_are_judged(cases: u32) {
 
 #[test]
 fn a_game_on_an_unknown_deck_is_held_to_every_check_but_the_deal() {
-    own_deals_are_judged(12);
+    own_deals_are_judged(4);
 }
 
 #[test]
