@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::io;
 
+use itertools::Itertools;
+
 use super::budget::{Budget, MAX_COSTLY_RUNS};
 use super::illustration::Candidates;
 use super::runner::{Runner, Tried};
@@ -10,7 +12,7 @@ use super::search::{Orders, next_run};
 use super::{Scheduled, Scheduler};
 use crate::finding::{Check, Doubt, Ending, Outcome, Run};
 use crate::run::case::Case;
-use crate::schedule::{Coverage, Error, History, Rule, Schedule, Search, Series};
+use crate::schedule::{Coverage, Error, History, Rule, Schedule, Search, Series, Window};
 
 /// Where cases share the seeded schedules, how many of them take each.
 const CASES_A_SCHEDULE: usize = 2;
@@ -21,8 +23,6 @@ pub struct Campaign<'a, 'c> {
     budget: Budget,
     /// Whether a race need only be seen on one case, as they are alike and are marked together.
     is_shared: bool,
-    /// Where threads have been held up by aimed schedules.
-    sites: BTreeSet<usize>,
     races: Candidates<'c>,
     scheduled: Scheduled,
     /// How many cases have left the scheduler's reach.
@@ -39,14 +39,16 @@ struct Docket<'c> {
     /// The schedules that are to come, and the events of those before them.
     next: VecDeque<(Schedule, Rule)>,
     spent: usize,
+    /// The aimed schedules that its first run allows.
+    aims: Vec<(Window, Schedule, Rule)>,
 }
 
 impl<'a, 'c> Campaign<'a, 'c> {
     pub fn new(scheduler: &'a Scheduler<'a>, runner: Runner<'a>) -> Self {
-        let (sites, races, scheduled, lost) = Default::default();
+        let (races, scheduled, lost) = Default::default();
         let is_shared = runner.judge.has_like_cases() && !runner.stage.proves_each_hang;
         let budget = Budget::new(scheduler.settings);
-        Self { scheduler, runner, budget, is_shared, sites, races, scheduled, lost }
+        Self { scheduler, runner, budget, is_shared, races, scheduled, lost }
     }
 
     /// Each case gets one seeded schedule, whatever that costs. Each further one goes to the case
@@ -54,13 +56,14 @@ impl<'a, 'c> Campaign<'a, 'c> {
     pub fn run(mut self, cases: &'c [Case]) -> io::Result<Scheduled> {
         let mut dockets = Vec::new();
         for (place, case) in cases.iter().enumerate() {
-            let (runs, coverage, next, spent) = Default::default();
-            let mut docket = Docket { case, runs, coverage, next, spent };
+            let (runs, coverage, next, spent, aims) = Default::default();
+            let mut docket = Docket { case, runs, coverage, next, spent, aims };
             self.attempt(|it| it.search(&mut docket))?;
             docket.next = self.seeded(docket.coverage, place, cases.len());
             self.attempt(|it| it.sample(&mut docket))?;
             dockets.push(docket);
         }
+        self.aim(&mut dockets);
         while !self.budget.is_spent()
             && self.lost < MAX_COSTLY_RUNS
             && let Some(docket) =
@@ -137,18 +140,21 @@ impl<'a, 'c> Campaign<'a, 'c> {
         schedules.map(|it| (it, it.rule(settings))).collect()
     }
 
-    /// The aimed schedules for sites that have had none, spread over the run if there are too many.
-    /// Whether a wake-up can be lost depends on how the run ends, so each case tries its own waits.
-    fn aimed(&mut self, first: &History) -> Vec<(Schedule, Rule)> {
-        let windows = first.windows().into_iter().enumerate();
-        let (waits, rest): (Vec<_>, Vec<_>) = windows.partition(|(_, it)| it.leads_to_a_wait());
-        let new = Vec::from_iter(rest.into_iter().filter(|(_, it)| !self.sites.contains(&it.site)));
-        let most = self.scheduler.settings.count as usize;
-        let stride = new.len().div_ceil(most).max(1);
-        let new = Vec::from_iter(new.into_iter().step_by(stride));
-        self.sites.extend(new.iter().map(|(_, it)| it.site).filter(|_| self.is_shared));
-        let chosen = waits.into_iter().take(most).chain(new);
-        chosen.map(|(at, it)| (Series::Aimed(at).into(), self.runner.aim(first, it))).collect()
+    /// Gives each site's aimed schedule to the cheapest case that reaches it, spread over the run if
+    /// there are too many. Whether a wake-up can be lost depends on how the run ends, so each case
+    /// tries its own waits.
+    fn aim(&self, dockets: &mut [Docket<'c>]) {
+        let (most, mut taken) = (self.scheduler.settings.count as usize, BTreeSet::new());
+        for docket in dockets.iter_mut().sorted_by_key(|it| it.spent) {
+            let aims = docket.aims.drain(..);
+            let (waits, mut new): (Vec<_>, Vec<_>) = aims.partition(|it| it.0.leads_to_a_wait());
+            new.retain(|it| !taken.contains(&it.0.site));
+            let stride = new.len().div_ceil(most).max(1);
+            let new = Vec::from_iter(new.into_iter().step_by(stride));
+            taken.extend(new.iter().map(|it| it.0.site).filter(|_| self.is_shared));
+            let chosen = waits.into_iter().take(most).chain(new);
+            docket.next.extend(chosen.map(|(_, schedule, rule)| (schedule, rule)));
+        }
     }
 
     /// Runs the case's next schedule, if it has one.
@@ -162,7 +168,8 @@ impl<'a, 'c> Campaign<'a, 'c> {
         // With one thread there is only one order.
         if let Some(history) = self.keep(docket, tried).filter(|it| it.threads.len() > 1) {
             if schedule == Schedule::FIRST && has_ended {
-                next.extend(self.aimed(&history));
+                let aim = |(at, it)| (it, Series::Aimed(at).into(), self.runner.aim(&history, it));
+                docket.aims = history.windows().into_iter().enumerate().map(aim).collect();
             }
             docket.next = next;
         }
