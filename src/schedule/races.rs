@@ -43,6 +43,8 @@ pub enum Harm {
     StaleTest,
     /// The two writes leave different values.
     Overwrite,
+    /// The second was computed from the first's value, which it need not have seen.
+    Update,
     /// An object was used through a reference that was published with no ordering.
     Published,
     /// A collection's structure changes, unordered with another use of it.
@@ -229,11 +231,13 @@ impl Detector<'_> {
         let harm = match (theirs.op, mode) {
             (Op::Write(Mode::Initial), _) | (_, Mode::Initial) => Harm::None,
             (_, Mode::Structure) => Harm::Restructured,
-            _ if theirs.value != event.value || link == Some(Link::Computed) => Harm::Overwrite,
+            _ if link == Some(Link::Computed) => Harm::Update,
+            _ if theirs.value != event.value => Harm::Overwrite,
             _ => Harm::None,
         };
         // The rival's value is gone, and this thread never saw it.
-        let has_struck = harm == Harm::Overwrite && read.is_none_or(|it| it.saw != Some(rival));
+        let has_struck = matches!(harm, Harm::Overwrite | Harm::Update)
+            && read.is_none_or(|it| it.saw != Some(rival));
         self.report(rival, stamp, harm, has_struck);
     }
 

@@ -165,6 +165,8 @@ fn two_unordered_writes_do_harm_only_if_they_differ() {
     assert_eq!((both(1), both(2)), (Some((Harm::None, false)), Some((Harm::Overwrite, true))));
     let seen_first = Story::new().set(1, SET, WRITE, 1).test(2, READ).set(2, SET, WRITE, 2);
     assert_eq!(seen_first.harm(), Some((Harm::Overwrite, false)));
+    let added = Story::new().set(1, SET, WRITE, 1).test(2, READ).set(2, ADD, WRITE, 2);
+    assert_eq!(added.harm(), Some((Harm::Update, false)));
 }
 
 #[test]

@@ -73,6 +73,9 @@ fn finding(stage: &Stage<'_>, history: &History, race: &Race, variable: &str) ->
         Harm::Overwrite => {
             format!("two threads write {variable} in no set order, and either value may be left")
         }
+        Harm::Update => {
+            format!("two threads update {variable} in no set order, so one may be lost")
+        }
         Harm::Published => {
             format!("an object is handed over through {variable}, and may be seen half made")
         }
@@ -117,7 +120,7 @@ fn finding(stage: &Stage<'_>, history: &History, race: &Race, variable: &str) ->
 
 fn help(race: &Race, sites: &Sites) -> &'static str {
     match race.harm {
-        Harm::LostUpdate if is_c(sites) => {
+        Harm::Update | Harm::LostUpdate if is_c(sites) => {
             "read and write it under one lock, or in one atomic operation"
         }
         _ if is_c(sites) => {
@@ -126,7 +129,7 @@ fn help(race: &Race, sites: &Sites) -> &'static str {
         Harm::LostUpdate if race.object.as_deref() == Some("ConcurrentHashMap") => {
             "each call is atomic, but two together are not; use `merge` or `compute`"
         }
-        Harm::LostUpdate => {
+        Harm::Update | Harm::LostUpdate => {
             "read and write it under one lock, or in one call on an atomic; `volatile` is not enough"
         }
         Harm::StaleTest => {
