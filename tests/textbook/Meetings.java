@@ -12,6 +12,7 @@ final class Meetings {
             case "readers-first": return new ReadersFirst().test();
             case "writers-first": return new WritersFirst().test();
             case "optimistic-read": return new Point().test();
+            case "timed-latch": return new TimedLatch().test();
             case "philosophers": return dine();
             case "lazy-singleton": return Lazy.test();
             default: return false;
@@ -42,6 +43,33 @@ final class Meetings {
             } else {
                 while (sense != mine) Thread.yield();
             }
+        }
+    }
+
+    static final class TimedLatch {
+        int left = 2;
+
+        synchronized boolean await(long millis) throws InterruptedException {
+            long end = System.currentTimeMillis() + millis;
+            while (left > 0) { // seeded: if (left > 0) {
+                long rest = end - System.currentTimeMillis();
+                if (rest <= 0) return false;
+                wait(Math.min(rest, 80));
+            }
+            return left == 0;
+        }
+
+        synchronized void countDown() {
+            left--;
+            notifyAll();
+        }
+
+        boolean test() throws Exception {
+            Textbook.together(3, me -> {
+                if (me > 0) countDown();
+                else assert await(300);
+            });
+            return true;
         }
     }
 
