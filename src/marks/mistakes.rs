@@ -57,9 +57,21 @@ impl Roots {
             let lead = leads.entry(error.cause()).or_insert_with(|| follows.clone());
             *lead = lead.take().min(follows);
         }
-        if errors().any(|it| it.follows == Some(Cause::Unjoined)) {
-            leads.insert(Cause::CutShort, Some(Cause::Unjoined));
+        let is_shown = |cause: &Cause| errors().any(|it| it.follows.as_ref() == Some(cause));
+        if let Some(why) =
+            [Cause::Unjoined, Cause::breach_of(Check::Files)].into_iter().find(is_shown)
+        {
+            leads.insert(Cause::CutShort, Some(why));
         }
+        // What comes and goes under one check is one mistake, though only some runs show its cause.
+        let traced = errors().filter(|it| passed.contains(&it.check)).filter_map(|error| {
+            let is_a_root = |it: &Cause| leads.get(it).is_none_or(Option::is_none);
+            let is_its_cause = |it: &Cause| it.check() == Some(error.check) && *it != error.cause();
+            let cause = error.follows.clone().filter(|it| is_its_cause(it) && is_a_root(it))?;
+            is_a_root(&error.cause()).then(|| (error.cause(), Some(cause)))
+        });
+        let traced = BTreeSet::from_iter(traced);
+        leads.extend(traced);
         Self(leads)
     }
 

@@ -152,6 +152,18 @@ fn a_record_that_is_cut_short_is_put_down_to_a_missing_join_if_any_run_shows_one
 }
 
 #[test]
+fn what_comes_and_goes_under_one_check_is_told_once() {
+    let (bare, traced) = (error(FinalPile), error(FinalPile).following(Cause::Unjoined));
+    let faulty = || [showing("a", [bare.clone()]), showing("b", [traced.clone()])];
+    assert_eq!(mark([&faulty()[..], &[sound("c")]].concat()).mistakes.len(), 1);
+    assert_eq!(mark(faulty()).mistakes.len(), 2, "no join explains a pile that is never right");
+
+    let short = |why| showing("a", [error(Check::Files).kind("no player").following(why)]);
+    let quit = Cause::breach_of(Check::Files);
+    assert_eq!(mark([short(Cause::CutShort), short(quit), sound("c")]).mistakes.len(), 1);
+}
+
+#[test]
 fn a_fault_that_shows_without_a_race_is_not_called_its_result() {
     let raced = showing("a", [race("x"), error(Deal).following(Cause::Race("x".into()))]);
     let notes =
