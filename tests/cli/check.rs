@@ -365,6 +365,36 @@ fn a_ring_that_skips_a_player_is_told_by_its_cards_alone() {
 }
 
 #[test]
+fn a_wrong_draw_in_a_wrong_ring_is_told_of_the_pile_that_the_line_names() {
+    let desk = Desk::new();
+    desk.write("deck.txt", Vec::from_iter((10..42).map(|card: usize| card.to_string())).join(" "));
+    for (own, before) in [(1, 4), (2, 1), (3, 2), (4, 3)] {
+        let card = 29 + before;
+        let turn = format!(
+            "player {own} draws a {card} from deck {before}\n\
+             player {own} discards a {card} to deck {own}\n"
+        );
+        desk.write(format!("game/player{own}_output.txt"), turn);
+    }
+    let found = findings(&desk, "check game --deck deck.txt --cut-off");
+    let misdrawn = "error[draw-order]: player 1 draws a 33, but the top of pile 4 is a 29";
+    assert!(found.contains(&misdrawn.to_owned()), "{found:?}");
+}
+
+#[test]
+fn a_pile_that_is_right_is_not_blamed_for_others_that_are_sorted() {
+    let desk = Desk::new();
+    desk.write("deck.txt", "1 2 3 1 3 2 1 4 5 1 5 4  9 9 9 8 8 8 7 7 7 6 6 6");
+    for (seat, pile) in [(1, "6 7 8 9"), (2, "6 7 8 9"), (3, "9 8 7 6")] {
+        desk.write(format!("game/player{seat}_output.txt"), "player 1 wins\n");
+        desk.write(format!("game/deck{seat}_output.txt"), format!("deck{seat} contents: {pile}"));
+    }
+    let mut found = findings(&desk, CHECK);
+    found.retain(|it| it.contains("[final-pile]"));
+    assert_eq!(found, ["error[final-pile]: pile 1 has the right cards in the wrong order"]);
+}
+
+#[test]
 fn an_instructors_own_wording_is_read() {
     let desk = replacing(&[("draws a", "zieht")]);
     desk.run("init german -a n-player").exits(0);

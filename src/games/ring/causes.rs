@@ -23,7 +23,13 @@ pub fn trace_to_the_join(
 ) {
     let may_follow = |it: &Finding| {
         let is_a_crash = matches!(it.cause, Some(Cause::Statement(_)));
-        OF_THE_RECORD.contains(&it.check) || it.is_error() && is_a_crash
+        // A line that one thread made whole was not garbled by another.
+        let is_as_made = it.check == Check::Format
+            && it
+                .labels
+                .first()
+                .is_some_and(|it| threading.lines().iter().any(|made| made.text == it.text));
+        OF_THE_RECORD.contains(&it.check) && !is_as_made || it.is_error() && is_a_crash
     };
     let is_suspect =
         found.iter().any(|it| may_follow(it) && (it.is_error() || it.follows.is_some()));

@@ -33,7 +33,7 @@ pub fn show(threading: &Threading, game: &Reading<'_>, mut finding: Finding) -> 
         _ if is_late => (joining(threading, line), true),
         Check::OneWinner if !game.is_decided() => (quitting(threading), false),
         Check::OneWinner => (naming(threading, line, &name), true),
-        Check::Deal => (dealing(threading, game.has_right_hands), false),
+        Check::Deal => (dealing(threading, game), false),
         Check::Ring if game.is_miswired() => (wiring(threading, game.turns().len()), false),
         check => {
             let culprit = playing(threading, check, line, &name);
@@ -151,12 +151,13 @@ fn joining<'a>(threading: &'a Threading, line: &Line) -> Culprit<'a> {
     Some((deed, note.to_owned()))
 }
 
-/// Where the deck is shuffled or, failing that, where the first card of a hand is taken from it. If
-/// the hands are right, it is the first card of a pile.
-fn dealing(threading: &Threading, of_piles: bool) -> Culprit<'_> {
+/// Where the deck is shuffled, if the deal follows no pattern, or else where the first card of a hand
+/// is taken from it. If the hands are right, it is the first card of a pile.
+fn dealing<'a>(threading: &'a Threading, game: &Reading<'_>) -> Culprit<'a> {
+    let of_piles = game.has_right_hands;
     // What is done before the deck has been read is done to other cards.
     let set_up = set_up(threading).rsplit(|it| it.kind == ReadInput).next()?;
-    if let Some(shuffle) = last(set_up, Shuffle) {
+    if let Some(shuffle) = last(set_up, Shuffle).filter(|_| !game.is_dealt_by_a_pattern()) {
         return Some((shuffle, "the cards are shuffled here".to_owned()));
     }
     let dealt_to =

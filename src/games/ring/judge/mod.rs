@@ -109,6 +109,10 @@ impl Reading<'_> {
         self.play.setup.wiring != Convention::RIGHT.wiring
     }
 
+    pub fn is_dealt_by_a_pattern(&self) -> bool {
+        self.play.setup.dealing.is_some()
+    }
+
     pub fn picture(&self) -> Option<Picture> {
         scenes::picture(&self.table(), &self.play, &self.findings)
     }

@@ -43,8 +43,10 @@ impl LastState<'_> {
     /// If the listing is the pile as it was shortly before the end: the draws and discards since.
     pub fn moves_since(&self, order: Option<Leniency>) -> Option<(usize, usize)> {
         let mut top_first = self.listed.cards().to_vec();
-        if order == Some(Leniency::PilesBottomFirst) {
-            top_first.reverse();
+        match order {
+            None => {}
+            Some(Leniency::PilesBottomFirst) => top_first.reverse(),
+            Some(_) => return None,
         }
         self.remainder.moves_since(&top_first)
     }

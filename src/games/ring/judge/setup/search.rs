@@ -48,7 +48,12 @@ pub fn find(table: &Table<'_>, start: Start<'_>) -> (Setup, Vec<Flow>) {
         }
     };
     let flows = setup.flows(table);
-    (setup, flows)
+    // If no ring explains the draws, there is no reason to doubt the piles that the lines name.
+    let is_unexplained = setup.wiring == Wiring::RIGHT && flows.iter().any(Flow::is_misdrawn);
+    match named_wiring(table).filter(|_| is_unexplained && is_misnamed(table)) {
+        Some(wiring) => (setup.wired(wiring), setup.wired(wiring).flows(table)),
+        None => (setup, flows),
+    }
 }
 
 /// Whether a game is long enough to show its set-up: half the players have drawn through their
@@ -86,6 +91,20 @@ fn rewired(table: &Table<'_>, told: Setup) -> Setup {
         (false, _) => return told,
     };
     best(table, std::slice::from_ref(&told), enough).unwrap_or(told)
+}
+
+/// The wrong ring whose piles every player's first turn names, if there is one.
+fn named_wiring(table: &Table<'_>) -> Option<Wiring> {
+    let is_named = |wiring: &Wiring| {
+        let turns = table.players.iter().filter_map(|it| Some((it.seat, it.turns().next()?)));
+        let mut moves = turns.flat_map(|(seat, it)| {
+            [(it.draw, wiring.draws), (it.discard, wiring.discards)].map(|it| (seat, it))
+        });
+        moves.all(|(seat, (moved, steps))| {
+            moved.pile.is_some_and(|it| it.0 == table.pile_name(table.step(seat, steps)))
+        })
+    };
+    Wiring::wrong().find(is_named)
 }
 
 /// A named deal that explains the game, or else the `told` one if two lines or most piles bear it
