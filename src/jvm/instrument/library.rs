@@ -94,7 +94,8 @@ pub fn reads_the_clock(method: &Member) -> bool {
     match &*method.owner {
         "java/lang/System" => is_named(method, "nanoTime currentTimeMillis"),
         "java/time/Clock" => is_named(method, "millis instant"),
-        owner => owner.starts_with("java/time/") && method.name == "now",
+        owner if owner.starts_with("java/time/") => method.name == "now",
+        _ => method.name == "awaitUntil",
     }
 }
 
