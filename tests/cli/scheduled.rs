@@ -185,6 +185,11 @@ fn decks_share_the_seeded_schedules_unless_each_has_marks_and_an_aimed_one_repla
         .exits(2)
         .says("aimed schedules");
 
+    let refuses = "if (deck.size() != 64) return; int count =";
+    desk.edit("class/lost-wake-up/CardGame.java", "int count =", refuses);
+    assert_eq!(decks(&grade()), [16, 1, 1], "the one deck that it plays takes every share");
+    desk.edit("class/lost-wake-up/CardGame.java", refuses, "int count =");
+
     desk.edit("sheet/assignment.toml", "per_deck = false", "per_deck = true");
     assert_eq!(decks(&grade()), [16; 3]);
 }

@@ -55,13 +55,16 @@ impl<'a, 'c> Campaign<'a, 'c> {
     /// that has cost least so far, so it is only a program's longest games that may get fewer.
     pub fn run(mut self, cases: &'c [Case]) -> io::Result<Scheduled> {
         let mut dockets = Vec::new();
-        for (place, case) in cases.iter().enumerate() {
+        for case in cases {
             let (runs, coverage, next, spent, aims) = Default::default();
             let mut docket = Docket { case, runs, coverage, next, spent, aims };
             self.attempt(|it| it.search(&mut docket))?;
-            docket.next = self.seeded(docket.coverage, place, cases.len());
+            docket.next = self.seeded(docket.coverage);
             self.attempt(|it| it.sample(&mut docket))?;
             dockets.push(docket);
+        }
+        if self.is_shared {
+            share_out(&mut dockets);
         }
         self.aim(&mut dockets);
         while !self.budget.is_spent()
@@ -116,28 +119,17 @@ impl<'a, 'c> Campaign<'a, 'c> {
         Ok(())
     }
 
-    /// The seeded schedules of the case at this `place`. Like cases take those after the first in
-    /// turn, though one that is worth a search gets them all. After a proof, all that is left to try
-    /// is waits that end unasked.
-    fn seeded(
-        &self,
-        search: Option<Coverage>,
-        place: usize,
-        cases: usize,
-    ) -> VecDeque<(Schedule, Rule)> {
+    /// A case's seeded schedules. After a proof, all that is left to try is waits that end unasked.
+    fn seeded(&self, search: Option<Coverage>) -> VecDeque<(Schedule, Rule)> {
         let settings = self.scheduler.settings;
-        let is_wanted = |&earlier: &usize| match search {
+        let is_wanted = |it: &Schedule| match search {
             Some(Coverage { complete: true, has_waits, .. }) => {
-                has_waits && Schedule::from(Series::Seeded(earlier)).wakes_spuriously(settings)
-            }
-            None if self.is_shared && earlier > 0 => {
-                (0..CASES_A_SCHEDULE).any(|it| (earlier * CASES_A_SCHEDULE + it) % cases == place)
+                has_waits && it.wakes_spuriously(settings)
             }
             _ => true,
         };
-        let wanted = (0..settings.count as usize).filter(is_wanted);
-        let schedules = wanted.map(|earlier| Schedule::from(Series::Seeded(earlier)));
-        schedules.map(|it| (it, it.rule(settings))).collect()
+        let all = (0..settings.count as usize).map(|it| Schedule::from(Series::Seeded(it)));
+        all.filter(is_wanted).map(|it| (it, it.rule(settings))).collect()
     }
 
     /// Gives each site's aimed schedule to the cheapest case that reaches it, spread over the run if
@@ -211,5 +203,19 @@ impl<'a, 'c> Campaign<'a, 'c> {
             self.note(done)?;
         }
         Ok(self.scheduled)
+    }
+}
+
+/// Like cases take the seeded schedules that are left in turn, though one that is worth a search keeps
+/// them all. A case that is to have no more runs, such as a deck that is refused, takes no share.
+fn share_out(dockets: &mut [Docket<'_>]) {
+    let sharing = dockets.iter_mut().filter(|it| it.coverage.is_none() && !it.next.is_empty());
+    let sharing = Vec::from_iter(sharing);
+    let cases = sharing.len();
+    for (place, docket) in sharing.into_iter().enumerate() {
+        let is_its_turn =
+            |n: usize| (0..CASES_A_SCHEDULE).any(|it| (n * CASES_A_SCHEDULE + it) % cases == place);
+        let left = (1..).zip(docket.next.drain(..));
+        docket.next = left.filter(|it| is_its_turn(it.0)).map(|it| it.1).collect();
     }
 }
