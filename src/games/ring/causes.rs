@@ -3,33 +3,30 @@
 use std::collections::BTreeSet;
 
 use super::config::Ring;
+use super::judge::Reading;
 use super::judge_run::speaks_of_a_win;
 use super::transcript::{Event, Files, PlayerHistory, Transcript, drawers};
-use crate::finding::{Cause, Check, Ending, Finding};
+use crate::finding::{Cause, Check, Ending, Finding, Label};
 use crate::run::{Crash, Threading};
 use crate::schedule::{Access, Harm, Race};
-
-/// The checks that a game's last lines can fail, if they are written while it is still going on.
-const OF_THE_RECORD: [Check; 6] =
-    [Check::Files, Check::Format, Check::Turn, Check::Hand, Check::Causality, Check::FinalPile];
 
 /// Traces the faults of the record to a missing join, if the run wrote its ending too soon. If it
 /// did not, a race that struck is a likelier cause than one that the files only hint at.
 pub fn trace_to_the_join(
     ring: &Ring,
     threading: &Threading,
-    ending: Ending,
+    (game, ending): (&Reading<'_>, Ending),
     found: &mut [&mut Finding],
 ) {
     let may_follow = |it: &Finding| {
-        let is_a_crash = matches!(it.cause, Some(Cause::Statement(_)));
         // A line that one thread made whole was not garbled by another.
-        let is_as_made = it.check == Check::Format
-            && it
-                .labels
-                .first()
-                .is_some_and(|it| threading.lines().iter().any(|made| made.text == it.text));
-        OF_THE_RECORD.contains(&it.check) && !is_as_made || it.is_error() && is_a_crash
+        let is_as_made = |it: &Label| threading.lines().iter().any(|made| made.text == it.text);
+        match it.check {
+            Check::Format => !it.labels.first().is_some_and(is_as_made),
+            Check::Turn => !game.skips_in_play(),
+            Check::Files | Check::Hand | Check::Causality | Check::FinalPile => true,
+            _ => it.is_error() && matches!(it.cause, Some(Cause::Statement(_))),
+        }
     };
     let is_suspect =
         found.iter().any(|it| may_follow(it) && (it.is_error() || it.follows.is_some()));

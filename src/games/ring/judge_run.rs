@@ -57,7 +57,7 @@ impl GameRun<'_> {
         }
         if let Some(threading) = &execution.threading {
             let mut all = Vec::from_iter(found.iter_mut().chain(&mut fault));
-            causes::trace_to_the_join(ring, threading, ending, &mut all);
+            causes::trace_to_the_join(ring, threading, (&game, ending), &mut all);
             found = found.into_iter().map(|it| culprit::show(threading, &game, it)).collect();
             found.extend(self.keeps_in_step.then(|| threads::lock_step(ring, threading)).flatten());
         }

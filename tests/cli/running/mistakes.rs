@@ -150,7 +150,7 @@ const UNLOCKED: [Change; 3] = [
 ];
 
 #[test]
-#[ignore = "it grades five programs on three decks"]
+#[ignore = "it grades six programs on three decks"]
 fn one_mistake_hides_no_other() {
     if !has_jdk() {
         return;
@@ -190,7 +190,20 @@ fn one_mistake_hides_no_other() {
             ("Edition", r#""deck" + player + "_output.txt""#, r#""spare.log""#),
         ],
     );
+    let lists_at_once = format!("{} {FINISH}", early.replace("if (won) ", ""));
+    let draws_twice = r#"if (number == 1) log.println("player 1 draws a " + drawn + " from deck 1");
+        hand.add(drawn);"#;
+    course.enrol(
+        "skips",
+        &[
+            ("Player", "hand.add(drawn);", draws_twice),
+            ("CardGame", FINISH, &lists_at_once.replace("PrintWriter", "java.io.PrintWriter")),
+            ("Edition", r#""deck" + player + " contents:" + spaced(pile)"#, ""),
+            ("Edition", r#""deck" + player + "_output.txt""#, r#""spare.log""#),
+        ],
+    );
     let marks = course.grade_scheduled(10);
+    assert_eq!(marks.of("skips").with("failed"), ["final-pile", "turn"]);
     assert_eq!(marks.of("race").with("failed"), ["turn", "data-race"]);
     let deal = marks.of("deal").is_told("suits the program's way of dealing");
     assert_eq!(deal.with("failed"), ["deal", "finishes"]);

@@ -109,6 +109,11 @@ impl Reading<'_> {
         self.play.setup.wiring != Convention::RIGHT.wiring
     }
 
+    /// Whether a turn is broken where no early ending could have cut it.
+    pub fn skips_in_play(&self) -> bool {
+        self.play.played.iter().any(|it| it.skips_in_play)
+    }
+
     pub fn is_dealt_by_a_pattern(&self) -> bool {
         self.play.setup.dealing.is_some()
     }

@@ -5,7 +5,9 @@ use crate::finding::{Cause, Check, Finding, Label, Severity};
 use crate::games::ring::judge::policy::{Leniency, Policy};
 use crate::games::ring::judge::table::{Player, Step, Table, Turn, is_hand, shown};
 use crate::games::ring::rules::Card;
-use crate::games::ring::transcript::{Move, MoveKind, PrintedHand, WinMention};
+use crate::games::ring::transcript::{
+    Event, Move, MoveKind, PlayerHistory, PrintedHand, WinMention,
+};
 use crate::util::text;
 
 /// The help for a player who looks for its win with one card too many in its hand.
@@ -27,6 +29,8 @@ pub struct Played {
     pub turns: usize,
     /// Whether they pair up to the end.
     pub paired: bool,
+    /// Whether it leaves out half of a turn, and moves again before its closing lines.
+    pub skips_in_play: bool,
     /// How many of them were begun with a known hand, and one more if it is known at the end.
     pub followed: usize,
     /// The first fault of each kind.
@@ -360,6 +364,9 @@ impl Follower<'_> {
         });
         (self.sure, self.played.paired) = (false, false);
         let is_overtaken = self.player.history.is_some_and(|history| history.late_move.is_some());
+        let mut events = self.player.history.into_iter().flat_map(PlayerHistory::events);
+        self.played.skips_in_play =
+            !is_overtaken && events.any(|it| matches!(it, Event::Move(it) if it.line > moved.line));
         let finding = if is_overtaken { finding.following(Cause::Unjoined) } else { finding };
         // Its other half may be a move of no card at all, which is reported as that.
         let until = instead.map_or(u32::MAX, |other| other.line);
