@@ -36,6 +36,7 @@ public final class Conformance {
         cases.put("clocks", Conformance::clocks);
         cases.put("locks", Conformance::locks);
         cases.put("conditions", Conformance::conditions);
+        cases.put("own condition", Conformance::ownCondition);
         cases.put("read-write locks", Conformance::readWriteLocks);
         cases.put("semaphores", Conformance::semaphores);
         cases.put("latches", Conformance::latches);
@@ -292,6 +293,20 @@ public final class Conformance {
         see(counter + " " + lock.tryLock() + " " + lock.getHoldCount());
         spawn(() -> see(lock.tryLock() + " " + lock.tryLock(1, MS) + " " + lock.isLocked())).join();
         interrupting(lock::lockInterruptibly);
+    }
+
+    static void ownCondition() throws Exception {
+        Condition own = new Condition() {
+            public void await() { see("await"); }
+            public boolean await(long time, TimeUnit unit) { return false; }
+            public long awaitNanos(long nanos) { throw new UnsupportedOperationException(); }
+            public boolean awaitUntil(java.util.Date date) { return false; }
+            public void awaitUninterruptibly() { }
+            public void signal() { }
+            public void signalAll() { }
+        };
+        own.await();
+        see(own.await(1, TimeUnit.SECONDS));
     }
 
     static void conditions() throws Exception {

@@ -13,6 +13,7 @@ final class Meetings {
             case "writers-first": return new WritersFirst().test();
             case "optimistic-read": return new Point().test();
             case "timed-latch": return new TimedLatch().test();
+            case "timed-condition": return awaitInTime();
             case "philosophers": return dine();
             case "lazy-singleton": return Lazy.test();
             default: return false;
@@ -27,6 +28,25 @@ final class Meetings {
                 barrier.run(me);
                 assert reached[(me + 1) % 3] == round;
                 barrier.run(me);
+            }
+        });
+        return true;
+    }
+
+    static boolean awaitInTime() throws Exception {
+        Lock lock = new ReentrantLock();
+        Condition changed = lock.newCondition();
+        boolean[] isSet = {false};
+        Textbook.together(2, me -> {
+            lock.lock();
+            try {
+                long left = TimeUnit.SECONDS.toNanos(5);
+                isSet[0] |= me == 1;
+                changed.signal();
+                while (!isSet[0] && left > 0) left = changed.awaitNanos(left); // seeded: if (!isSet[0]) changed.awaitNanos(left);
+                assert isSet[0];
+            } finally {
+                lock.unlock();
             }
         });
         return true;

@@ -1,5 +1,6 @@
 package cardring.model;
 
+import cardring.engine.Report;
 import cardring.engine.Task;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
@@ -24,7 +25,9 @@ public final class Conditions {
     }
 
     private static boolean hasWokenUnasked(Condition condition) throws InterruptedException {
-        boolean wakes = Task.current().wakesSpuriously();
+        // One of the program's own does just what its code says.
+        boolean wakes = condition.getClass().getName().startsWith(Report.BORROWED)
+                && Task.current().wakesSpuriously();
         if (wakes) {
             condition.awaitNanos(0);
         }
