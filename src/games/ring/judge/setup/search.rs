@@ -50,10 +50,15 @@ pub fn find(table: &Table<'_>, start: Start<'_>) -> (Setup, Vec<Flow>) {
     let flows = setup.flows(table);
     // If no ring explains the draws, there is no reason to doubt the piles that the lines name.
     let is_unexplained = setup.wiring == Wiring::RIGHT && flows.iter().any(Flow::is_misdrawn);
-    match named_wiring(table).filter(|_| is_unexplained && is_misnamed(table)) {
-        Some(wiring) => (setup.wired(wiring), setup.wired(wiring).flows(table)),
-        None => (setup, flows),
+    if is_unexplained
+        && is_misnamed(table)
+        && let Some(wiring) = named_wiring(table)
+    {
+        let setup = setup.wired(wiring);
+        let flows = setup.flows(table);
+        return (setup, flows);
     }
+    (setup, flows)
 }
 
 /// Whether a game is long enough to show its set-up: half the players have drawn through their
