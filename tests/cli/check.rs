@@ -311,6 +311,32 @@ fn a_winner_that_was_never_set_is_not_taken_for_player_1() {
     );
 }
 
+#[test]
+fn to_hear_of_a_rival_who_also_held_a_winning_hand_is_as_grave_as_a_tie() {
+    let told = |rival: &str| {
+        let desk = Desk::new();
+        desk.write("deck.txt", format!("1 2 3 1 2 3 1 2 3 1 {rival} 4 {}", "5 6 7 ".repeat(4)));
+        let loses = |player, winner, hand: &str| {
+            format!(
+                "player {player} initial hand {hand}\nplayer {winner} has informed player {player} \
+                 that player {winner} has won\nplayer {player} exits\nplayer {player} hand: {hand}\n"
+            )
+        };
+        let wins = "player 1 initial hand 1 1 1 1\nplayer 1 wins\nplayer 1 exits\n\
+                    player 1 final hand: 1 1 1 1\n";
+        let files = [wins.into(), loses(2, 1, &format!("2 2 2 {rival}")), loses(3, 2, "3 3 3 4")];
+        for (seat, text) in (1..).zip(files) {
+            let pile = format!("deck{seat} contents:{}\n", format!(" {}", seat + 4).repeat(4));
+            desk.write(format!("game/player{seat}_output.txt"), text);
+            desk.write(format!("game/deck{seat}_output.txt"), pile);
+        }
+        findings(&desk, CHECK)
+    };
+    let message = "[one-winner]: player 3 is told that player 2 won, but player 1 did";
+    assert_eq!(told("2"), [format!("warning{message}")]);
+    assert_eq!(told("9"), [format!("error{message}")]);
+}
+
 /// The checks that fail in a game of `DECK` whose four files read like this.
 fn errors_in(texts: [&str; 4]) -> Vec<String> {
     let text_of = |name: &str| texts[GAME.iter().position(|file| file.0 == name).unwrap()];

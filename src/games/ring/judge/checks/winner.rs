@@ -106,7 +106,7 @@ impl<'a> Claims<'a> {
     }
 
     pub fn one_winner(&self, policy: &Policy) -> Option<Finding> {
-        self.disagreement().or_else(|| self.tie(policy)).or_else(|| self.nobody())
+        self.disagreement(policy).or_else(|| self.tie(policy)).or_else(|| self.nobody())
     }
 
     fn tie(&self, policy: &Policy) -> Option<Finding> {
@@ -122,7 +122,7 @@ impl<'a> Claims<'a> {
         Some(finding.labels(self.true_claims().take(3).map(claim)).help(help))
     }
 
-    fn disagreement(&self) -> Option<Finding> {
+    fn disagreement(&self, policy: &Policy) -> Option<Finding> {
         let (winner, claim) = self.true_claims().next().or(self.claims.first())?;
         let name = self.table.name(winner.seat);
         let claimed = winner.label_line(claim.line, format!("player {name} claims the win"));
@@ -147,7 +147,13 @@ impl<'a> Claims<'a> {
                 .seat(number)
                 .is_none_or(|it| !self.claimed(it) && (is_exact || it != player.seat))
         };
-        let (player, mention, named) = self.notices.iter().find(is_wrong)?;
+        // To hear of a rival who also held a winning hand is what comes of a tie.
+        let is_a_rival = |number: i128| {
+            let has_won = |it: Seat| self.played[it.0].held_win;
+            has_won(winner.seat) && self.table.seat(number).is_some_and(has_won)
+        };
+        let wrong = self.notices.iter().filter(is_wrong);
+        let (player, mention, named) = wrong.min_by_key(|it| is_a_rival(it.2))?;
         let slot = mention.winner.map_or(0, |(_, slot)| slot);
         let message = format!(
             "player {} is told that player {named} won, but player {name} did",
@@ -157,7 +163,11 @@ impl<'a> Claims<'a> {
             .label(player.label(mention.line, slot..slot + 1, format!("expected {name}")))
             .label(claimed)
             .help("can the winner's number be read before it is set, or be set twice?");
-        Some(finding)
+        Some(match is_a_rival(*named) {
+            true => Finding { severity: policy.severity(Leniency::Tie), ..finding }
+                .note(format!("players {named} and {name} each held a winning hand")),
+            false => finding,
+        })
     }
 
     fn nobody(&self) -> Option<Finding> {
