@@ -101,7 +101,7 @@ impl Server {
             ..Limits::default()
         };
         let jvm = (jdk.java(desk.path(), limits).read(source.path()))
-            .args(["-Xss16m", "-Xms96m", "-Xmn64m", "-XX:CompileThresholdScaling=0.3"])
+            .args(["-Xss16m", "-Xms96m", "-Xmn64m"])
             // It runs only the JDK's code and ours, which need no verifying.
             .args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions"])
             .arg("-XX:-BytecodeVerificationRemote")

@@ -71,12 +71,11 @@ pub fn look_up(
 /// argument of an overload that does not.
 pub fn supplier(method: &Member) -> Option<Member> {
     let parameters = &method.descriptor[..method.descriptor.find(')')? + 1];
-    let is_now = method.owner.starts_with("java/time/") && method.name == "now";
     let (model, name, result) = match (&*method.owner, &*method.name, parameters) {
         ("java/util/Date", "<init>", "()") => ("Clocks", "currentTimeMillis", "J"),
         ("java/util/SplittableRandom", "<init>", "()") => ("SeededRandom", "seed", "J"),
-        (.., "()") if is_now => ("Clocks", "systemUTC", "Ljava/time/Clock;"),
-        (.., "(Ljava/time/ZoneId;)") if is_now => ("Clocks", "system", "Ljava/time/Clock;"),
+        (.., "()") if is_now(method) => ("Clocks", "systemUTC", "Ljava/time/Clock;"),
+        (.., "(Ljava/time/ZoneId;)") if is_now(method) => ("Clocks", "system", "Ljava/time/Clock;"),
         _ => return None,
     };
     Some(Member::new(&format!("{MODELS}{model}"), name, &format!("{parameters}{result}")))
@@ -94,9 +93,12 @@ pub fn reads_the_clock(method: &Member) -> bool {
     match &*method.owner {
         "java/lang/System" => is_named(method, "nanoTime currentTimeMillis"),
         "java/time/Clock" => is_named(method, "millis instant"),
-        owner if owner.starts_with("java/time/") => method.name == "now",
-        _ => method.name == "awaitUntil",
+        _ => is_now(method) || method.name == "awaitUntil",
     }
+}
+
+fn is_now(method: &Member) -> bool {
+    method.owner.starts_with("java/time/") && method.name == "now"
 }
 
 /// Whether a call's last two arguments are a time limit, and not a delay or a period.

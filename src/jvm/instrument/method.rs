@@ -29,19 +29,21 @@ pub struct Table<'a> {
     sources: Vec<(usize, Vec<(Id, Link)>)>,
     /// The comparisons that decide an update, and which operand of each is the bound.
     bounds: BTreeMap<Id, usize>,
+    /// For each such update, the reads that are compared.
+    compared: BTreeMap<Id, Vec<(Id, Link)>>,
 }
 
 impl<'a> Table<'a> {
     pub fn new(flow: &'a Flow) -> Self {
-        let bounds = (0..flow.nodes.len()).flat_map(|it| flow.bounds(it));
-        let bounds = bounds.map(|it| (it.comparison, it.operand)).collect();
-        Self {
-            sites: Sites::new("Java"),
-            flow,
-            numbers: BTreeMap::new(),
-            sources: Vec::new(),
-            bounds,
+        let (mut bounds, mut compared) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        for update in 0..flow.nodes.len() {
+            for bound in flow.bounds(update) {
+                bounds.insert(bound.comparison, bound.operand);
+                compared.entry(update).or_default().extend(bound.reads);
+            }
         }
+        let (numbers, sources) = Default::default();
+        Self { sites: Sites::new("Java"), flow, numbers, sources, bounds, compared }
     }
 
     pub fn finish(mut self) -> Sites {
@@ -304,11 +306,11 @@ impl Rewriter<'_, '_, '_, '_> {
         let id = self.in_flow.code.start + self.at;
         if !self.table.numbers.contains_key(&id) {
             let number = self.add_site(self.action.clone());
-            let Table { sites, flow, numbers, sources, .. } = &mut *self.table;
+            let Table { sites, flow, numbers, sources, compared, .. } = &mut *self.table;
             sites[number].steers = flow.steers(id, None);
             sites[number].is_tested = flow.is_tested(id);
-            let bounds = flow.bounds(id).into_iter().flat_map(|it| it.reads);
-            sources.push((number, flow.sources(id).into_iter().chain(bounds).collect()));
+            let compared = compared.remove(&id).unwrap_or_default();
+            sources.push((number, [flow.sources(id), compared].concat()));
             numbers.insert(id, number);
         }
         Ok(Instruction::Sipush(self.table.numbers[&id].try_into()?))

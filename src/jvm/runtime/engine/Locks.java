@@ -28,9 +28,12 @@ public final class Locks {
     public void acquire(Task me, Object monitor) {
         if (holdCount(me, monitor) == 0) {
             Shadow shadow = scheduler.shadows.of(monitor);
-            Task.Wait wait = untilFree(Reason.MONITOR, shadow);
-            wait.isGuard = me.canGuard();
-            scheduler.block(me, wait);
+            boolean isGuard = me.canGuard();
+            if (isGuard || shadow.holder != null || scheduler.isQueuedFor(shadow.lock())) {
+                Task.Wait wait = untilFree(Reason.MONITOR, shadow);
+                wait.isGuard = isGuard;
+                scheduler.block(me, wait);
+            }
             hold(me, shadow, true);
         }
         me.held.add(monitor);

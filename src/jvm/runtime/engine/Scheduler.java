@@ -297,7 +297,7 @@ public final class Scheduler {
     }
 
     /** Serving waiters in order keeps a task that spins on a monitor from starving the rest. */
-    private boolean isQueuedFor(Variable lock) {
+    boolean isQueuedFor(Variable lock) {
         for (int i = 0; lock != null && !history.isExact() && i < queue.size(); i++) {
             Task.Wait wait = queue.get(i).wait;
             if (wait != null && wait.lock == lock && wait.ready.getAsBoolean()) {
