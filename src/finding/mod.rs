@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use self::cause::Cause;
 pub use self::check::{Check, Evidence, OwnCheck};
 pub use self::outcome::{Doubt, Outcome, Outcomes};
-pub use self::result::{Ending, Origin, RareCondition, Run, Status, StudentResult};
+pub use self::result::{Ending, Origin, Picture, RareCondition, Run, Status, StudentResult};
 pub use self::verdict::{Blocked, Verdict};
 
 /// Whether a finding fails its check.

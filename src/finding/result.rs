@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use derive_more::with_trait::Display;
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, Value, to_raw_value};
 
 use super::{Check, Doubt, Evidence, Outcome, Outcomes, Verdict};
 
@@ -88,10 +89,33 @@ pub struct Run {
     /// The command that shows it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
-    /// The game, in the form that the report's script steps through. Only a few of a student's runs keep theirs.
+    /// Only a few of a student's runs keep theirs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub picture: Option<serde_json::Value>,
+    pub picture: Option<Picture>,
 }
+
+/// A game, as the JSON that the report's script steps through. It stays text until a page shows it,
+/// as few are shown and a tree of values is many times the size.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Picture(Box<RawValue>);
+
+impl Picture {
+    pub fn of(game: &impl Serialize) -> Option<Self> {
+        to_raw_value(game).ok().map(Self)
+    }
+
+    pub fn value(&self) -> Option<Value> {
+        serde_json::from_str(self.0.get()).ok()
+    }
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        self.value() == other.value()
+    }
+}
+
+impl Eq for Picture {}
 
 impl Run {
     pub fn new(name: &str, ending: Option<Ending>, outcomes: Outcomes) -> Self {
@@ -129,10 +153,20 @@ impl Run {
         self.counts() && self.outcomes.errors().any(|error| error.check.row().racy)
     }
 
-    /// Whether it had to be stopped, and no other fault accounts for that.
+    /// Whether it crashed or had to be stopped, and no other fault accounts for that.
+    pub fn fails_to_finish(&self) -> bool {
+        self.outcomes.errors().any(|it| it.check == Check::Finishes && it.follows.is_none())
+    }
+
     pub fn hangs(&self) -> bool {
-        self.ending.is_some_and(Ending::is_a_hang)
-            && self.outcomes.errors().any(|it| it.check == Check::Finishes && it.follows.is_none())
+        self.ending.is_some_and(Ending::is_a_hang) && self.fails_to_finish()
+    }
+
+    /// Whether it had to be stopped while it was still getting on, which leaves a grave doubt.
+    pub fn may_be_slow(&self) -> bool {
+        let ending = self.outcomes.of(Check::Finishes);
+        self.ending == Some(Ending::Endless)
+            && matches!(ending, Some(Outcome::Unknown { doubt: Doubt::Grave, .. }))
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -1,4 +1,4 @@
-//! The few native runs that check the scheduler's work.
+//! The native run that checks the scheduler's work.
 
 use std::{io, panic, thread};
 
@@ -20,26 +20,35 @@ pub fn beside<T>(
     })
 }
 
-/// Native runs to set beside the `scheduled` ones: of the first case, which [`beside`] may have
-/// `made` already, and of the first on which the program hangs and no schedule finishes.
-pub fn runs(
+/// The native run that could dispute the `scheduled` ones, if any could.
+///
+/// That is of the first case, which [`beside`] may have `made` already. But once a race is proved,
+/// real threads may do anything, and can show only that a case which always hangs need not.
+pub fn run(
     native: Native<'_>,
     (cases, judge): (&[Case], &dyn Judge),
-    mut made: Option<io::Result<Execution>>,
+    made: Option<io::Result<Execution>>,
     scheduled: &[Run],
-) -> io::Result<Vec<Run>> {
-    let always_hangs = |case: &Case| {
-        let runs = || scheduled.iter().filter(|run| run.name == case.name);
-        // Real threads would play another game, on a shuffled deck.
-        case.input.unshuffled.is_none()
-            && runs().any(Run::hangs)
-            && !runs().any(|run| run.outcomes.passes(Check::Finishes))
-    };
-    let hanging = cases.iter().position(always_hangs).filter(|&at| at > 0);
-    let could_dispute = !scheduled.iter().any(Run::shows_a_race);
+) -> io::Result<Option<Run>> {
+    let is_sound = !scheduled.iter().any(Run::shows_a_race);
+    let case = if is_sound { cases.first() } else { always_hanging(cases, scheduled) };
     let check = |case: &Case| {
-        let execution = made.take().unwrap_or_else(|| native.run(&case.input, Patience::Brief))?;
-        native.cross_check((case, execution), judge, could_dispute)
+        let made = made.filter(|_| is_sound);
+        let execution = made.unwrap_or_else(|| native.run(&case.input, Patience::Brief))?;
+        native.cross_check((case, execution), judge, is_sound)
     };
-    cases.first().into_iter().chain(hanging.map(|at| &cases[at])).map(check).collect()
+    case.map(check).transpose()
+}
+
+/// The first case that hangs, if the program fails to finish only by hanging on cases that no
+/// schedule finishes.
+fn always_hanging<'c>(cases: &'c [Case], scheduled: &[Run]) -> Option<&'c Case> {
+    let finishes = |case: &str| {
+        scheduled.iter().any(|run| run.name == case && run.outcomes.passes(Check::Finishes))
+    };
+    let failing = || scheduled.iter().filter(|run| run.fails_to_finish());
+    let is_in_doubt = failing().all(|run| run.hangs() && !finishes(&run.name));
+    // Real threads would play another game, on a shuffled deck.
+    let mut cases = cases.iter().filter(|it| is_in_doubt && it.input.unshuffled.is_none());
+    cases.find(|case| failing().any(|run| run.name == case.name))
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::finding::{
-    Blocked, Cause, Check, Doubt, Ending, Evidence, Finding, Origin, Outcome, Outcomes,
+    Blocked, Cause, Check, Doubt, Ending, Evidence, Finding, Origin, Outcome, Outcomes, Picture,
     RareCondition, Run, Status, StudentResult,
 };
 
@@ -45,7 +45,7 @@ struct OldRun {
     #[serde(default)]
     undecided: BTreeMap<Check, String>,
     replay: Option<String>,
-    picture: Option<Value>,
+    picture: Option<Picture>,
 }
 
 #[derive(Deserialize)]

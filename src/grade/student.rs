@@ -170,7 +170,7 @@ impl<'a> Grader<'a> {
         Ok(result)
     }
 
-    /// Marks come from scheduled runs, with native ones as a cross-check. Where there can be no
+    /// Marks come from scheduled runs, with a native one as a cross-check. Where there can be no
     /// scheduled runs, or not all of them, they come from native ones.
     fn run_cases(
         &self,
@@ -197,9 +197,10 @@ impl<'a> Grader<'a> {
             Some(Err(why)) => Some(why.to_string()),
             Some(Ok(stage)) => {
                 let only_checks = !self.assignment.schedules.charge_native;
-                let (scheduled, first) = cross_check::beside(native, &cases, only_checks, || {
-                    self.scheduler.examine(stage, &cases, judge)
-                });
+                let campaign = self.scheduler.open(stage, &cases, judge)?;
+                let is_wanted = only_checks && !campaign.shows_a_race();
+                let (scheduled, first) =
+                    cross_check::beside(native, &cases, is_wanted, || campaign.finish());
                 let scheduled = scheduled?;
                 result
                     .notes
@@ -210,8 +211,8 @@ impl<'a> Grader<'a> {
                     stage.rest();
                 }
                 if only_checks && unsupported.is_none() {
-                    let checks = cross_check::runs(native, (&cases, judge), first, &result.runs)?;
-                    result.runs.extend(checks);
+                    let check = cross_check::run(native, (&cases, judge), first, &result.runs)?;
+                    result.runs.extend(check);
                     return Ok(());
                 }
                 unsupported

@@ -169,8 +169,7 @@ fn disputes_hangs(runs: &[Run]) -> bool {
     };
     let scheduled = finished(|origin| matches!(origin, Origin::Scheduled(_)));
     let natively = finished(|origin| !matches!(origin, Origin::Scheduled(_)));
-    let is_own = |it: &Finding| it.check == Check::Finishes && it.follows.is_none();
-    let failing = || runs.iter().filter(|run| run.outcomes.errors().any(is_own));
+    let failing = || runs.iter().filter(|run| run.fails_to_finish());
     failing().all(|it| it.schedule().is_some() && it.hangs() && !scheduled.contains(&it.name))
         && failing().any(|run| natively.contains(&run.name))
 }

@@ -143,12 +143,14 @@ impl Threading {
             let uses = touches.iter().filter_map(|it| Some((object(it)?, it.thread)));
             let shared = uses.filter(|&(it, by)| by > 0 && *first.entry(it).or_insert(by) != by);
             let shared = HashSet::from_iter(shared.map(|(object, _)| object));
-            let deed = |touch @ &Touch { event: at, thread, site, .. }: &Touch| {
-                let (kind, object) = (DeedKind::of(&self.sites[site].action), object(touch));
+            let sites = (0..self.sites.count()).map(|it| &self.sites[it].action);
+            let kinds = Vec::from_iter(sites.map(DeedKind::of));
+            let deed = |touch @ Touch { event: at, thread, site, .. }: Touch| {
+                let (kind, object) = (*kinds.get(site).unwrap_or(&DeedKind::Other), object(&touch));
                 let is_shared = object.is_none_or(|it| shared.contains(&it));
                 Deed { at, thread, site, kind, object, is_shared }
             };
-            touches.iter().map(deed).collect()
+            touches.into_iter().map(deed).collect()
         })
     }
 }

@@ -177,7 +177,8 @@ impl History {
 
     /// Each use of something shared at which a thread could have been held up, in order.
     pub fn touches(&self, sites: &Sites) -> Vec<Touch> {
-        let mut touches: Vec<Touch> = Vec::new();
+        let visits = self.events.iter().filter(|it| it.visits()).count();
+        let mut touches: Vec<Touch> = Vec::with_capacity(visits);
         let mut visited = vec![None; self.threads.len()];
         for (at, event) in self.events.iter().enumerate() {
             let (thread, site) = (event.thread(), event.site());

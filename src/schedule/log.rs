@@ -7,6 +7,8 @@
 use super::History;
 use super::event::{Event, Op, Variable};
 
+const SHORTEST_RECORD: usize = 6;
+
 /// The name of each operation as a constant in a runtime, such as `READ_PLAIN`, by code from 1.
 pub fn op_names() -> Vec<String> {
     let name = |op| format!("{op:?}").replace('(', "_").replace(')', "").to_uppercase();
@@ -19,6 +21,8 @@ impl History {
     pub fn with_log(mut self, mut log: &[u8]) -> Option<Self> {
         let ops = Op::all();
         self.variables = vec![Variable::default()];
+        // To grow would be to hold a long run's events twice.
+        self.events = Vec::with_capacity(log.len() / SHORTEST_RECORD);
         while let [code, flags, rest @ ..] = log {
             log = rest;
             let (first, second) = (number(&mut log)?, number(&mut log)?);

@@ -53,7 +53,7 @@ pub struct RunRequest<'a> {
     /// A program whose files grow by more bytes than this is endless, and so is one that prints
     /// more and writes no file.
     pub max_output: u64,
-    /// After how many steps it is ended, if not the usual three million.
+    /// After how many steps it is ended, if that is sooner than the usual three million.
     pub max_steps: Option<u64>,
     /// Whether `assert` statements count, and standard error is left out of the console.
     pub is_a_test: bool,
@@ -65,6 +65,6 @@ pub struct RunRequest<'a> {
 
 impl RunRequest<'_> {
     pub fn steps(&self) -> u64 {
-        self.max_steps.unwrap_or(MAX_STEPS)
+        self.max_steps.map_or(MAX_STEPS, |it| it.min(MAX_STEPS))
     }
 }

@@ -464,7 +464,7 @@ fn a_thread_is_held_up_at_its_last_use_of_each_thing_that_no_lock_guards() {
     // Nobody could get by while main is alone.
     let alone = guarded(Story::new(), 0).history.events.split_off(3);
     history.events.splice(..0, alone);
-    let pause = |it: &Window| match it.rule(&history, 1) {
+    let pause = |it: &Window| match it.rule(&history.delays, 1) {
         Rule::Script(delays) => (delays[0].thread, delays[0].site as u16, delays[0].visit),
         rule => panic!("{rule:?}"),
     };
@@ -482,7 +482,8 @@ fn a_thread_is_held_up_before_the_lock_of_the_wait_that_ends_last() {
     let story = waits(waits(Story::new(), 1), 2).set(0, SET, WRITE, 1);
     let history = story.on(1, Op::Resume, 0).on(2, Op::Resume, 0).history;
     let windows = history.windows().into_iter().filter(Window::leads_to_a_wait);
-    let [Rule::Script(delays)] = &Vec::from_iter(windows.map(|it| it.rule(&history, 1)))[..] else {
+    let [Rule::Script(delays)] = &Vec::from_iter(windows.map(|it| it.rule(&history.delays, 1)))[..]
+    else {
         panic!("there is not one such window");
     };
     assert_eq!((delays[0].thread, delays[0].site), (2, TAKE.into()));

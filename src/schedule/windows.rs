@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::event::{Event, Op};
-use super::{Delay, DelayKind, History, Rule};
+use super::{AppliedDelay, Delay, DelayKind, History, Rule};
 
 /// Longer than most runs, so the others run until they can do no more.
 const STEPS: u32 = 50_000;
@@ -90,11 +90,11 @@ impl Window {
         self.woken.is_some()
     }
 
-    /// Gives the run with this `history` again as far as the window, and then makes the pause. It is
+    /// Gives the run that made these `delays` again as far as the window, and then makes the pause. It is
     /// plausible while the others sleep for `millis`.
-    pub fn rule(self, history: &History, millis: u32) -> Rule {
+    pub fn rule(self, delays: &[AppliedDelay], millis: u32) -> Rule {
         let Self { site, event, thread, visit, .. } = self;
-        let earlier = history.delays.iter().filter(|it| it.event <= event).map(|it| it.delay);
+        let earlier = delays.iter().filter(|it| it.event <= event).map(|it| it.delay);
         let elsewhere =
             earlier.filter(|it| (it.thread, it.site, it.visit) != (thread, site, visit));
         let pause =

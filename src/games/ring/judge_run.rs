@@ -10,7 +10,7 @@ use super::judge::{Completeness, OF_TURNS, Picture, Reading, Start};
 use super::rules::{Deck, Seat};
 use super::transcript::{Files, Line, Transcript, Values};
 use super::{causes, culprit, standstill, threads};
-use crate::finding::{Cause, Check, Doubt, Ending, Finding, Outcome, Run};
+use crate::finding::{self, Cause, Check, Doubt, Ending, Finding, Outcome, Run};
 use crate::run::{Execution, Judge, Stop, Threading};
 use crate::util::disk::files_under;
 
@@ -240,7 +240,7 @@ fn on_console(ring: &Ring, console: &str) -> Option<Transcript> {
 }
 
 fn run_of(run: Run, game: &Reading<'_>, picture: Option<Picture>) -> Run {
-    let picture = picture.and_then(|picture| serde_json::to_value(picture).ok());
+    let picture = picture.and_then(|picture| finding::Picture::of(&picture));
     Run { picture, winner: game.winner(), ..run }
 }
 

@@ -30,7 +30,7 @@ fn whole(run: &Run) -> Option<Value> {
     let is_sound = run.ending.is_none_or(|it| it == Ending::Finished)
         && run.outcomes.errors().all(|error| error.check == Check::FinalPile)
         && run.verdict().blocked.is_empty();
-    let mut scene = run.picture.as_ref().filter(|_| is_sound)?.as_object()?.clone();
+    let mut scene = run.picture.as_ref().filter(|_| is_sound)?.value()?.as_object()?.clone();
     scene.retain(|key, _| !["faults", "scenes"].contains(&key.as_str()));
     let winner = json!(Vec::from_iter(run.winner.map(|number| number.saturating_sub(1))));
     scene.entry("claims").or_insert(winner);
@@ -40,7 +40,8 @@ fn whole(run: &Run) -> Option<Value> {
 fn at_finding(run: &Run, finding: &Finding) -> Option<Value> {
     let Finding { check, file, line, message, severity, .. } = finding;
     let place = json!([check, file, line]);
-    let fault = run.picture.as_ref()?["faults"].as_array()?.iter().find(|it| it[0] == place)?;
+    let picture = run.picture.as_ref()?.value()?;
+    let fault = picture["faults"].as_array()?.iter().find(|it| it[0] == place)?;
     Some(json!({
         "name": format!("{check}: {}", name(run)),
         "scene": fault[1],

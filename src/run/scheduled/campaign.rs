@@ -5,18 +5,20 @@ use std::io;
 
 use itertools::Itertools;
 
+use super::allowance::Allowance;
 use super::budget::{Budget, MAX_COSTLY_RUNS};
 use super::illustration::Candidates;
 use super::runner::{Runner, Tried};
 use super::search::{Orders, next_run};
 use super::{Scheduled, Scheduler};
-use crate::finding::{Check, Doubt, Ending, Outcome, Run};
+use crate::finding::Run;
 use crate::run::case::Case;
-use crate::schedule::{Coverage, Error, History, Rule, Schedule, Search, Series, Window};
+use crate::schedule::{AppliedDelay, Coverage, Error, History, Schedule, Search, Series, Window};
 
 /// Where cases share the seeded schedules, how many of them take each.
 const CASES_A_SCHEDULE: usize = 2;
 
+/// A program's scheduled runs, part way through.
 pub struct Campaign<'a, 'c> {
     scheduler: &'a Scheduler<'a>,
     runner: Runner<'a>,
@@ -24,6 +26,7 @@ pub struct Campaign<'a, 'c> {
     /// Whether a race need only be seen on one case, as they are alike and are marked together.
     is_shared: bool,
     races: Candidates<'c>,
+    dockets: Vec<Docket<'c>>,
     scheduled: Scheduled,
     /// How many cases have left the scheduler's reach.
     lost: usize,
@@ -37,32 +40,50 @@ struct Docket<'c> {
     /// What its search showed, if it had one.
     coverage: Option<Coverage>,
     /// The schedules that are to come, and the events of those before them.
-    next: VecDeque<(Schedule, Rule)>,
+    next: VecDeque<Schedule>,
     spent: usize,
-    /// The aimed schedules that its first run allows.
-    aims: Vec<(Window, Schedule, Rule)>,
+    /// `None` unless its first seeded run had several threads, and did not have to be stopped.
+    first: Option<First>,
+}
+
+/// What the aimed schedules of a case need of its first seeded run.
+struct First {
+    windows: Vec<Window>,
+    delays: Vec<AppliedDelay>,
 }
 
 impl<'a, 'c> Campaign<'a, 'c> {
-    pub fn new(scheduler: &'a Scheduler<'a>, runner: Runner<'a>) -> Self {
-        let (races, scheduled, lost) = Default::default();
+    /// Gives each case its search and one seeded schedule, whatever that costs.
+    pub(super) fn open(
+        scheduler: &'a Scheduler<'a>,
+        mut runner: Runner<'a>,
+        cases: &'c [Case],
+    ) -> io::Result<Self> {
+        runner.allowance = (!runner.stage.proves_each_hang).then(Allowance::new);
+        let (races, dockets, scheduled, lost) = Default::default();
         let is_shared = runner.judge.has_like_cases() && !runner.stage.proves_each_hang;
         let budget = Budget::new(scheduler.settings);
-        Self { scheduler, runner, budget, is_shared, races, scheduled, lost }
+        let mut this =
+            Self { scheduler, runner, budget, is_shared, races, dockets, scheduled, lost };
+        for case in cases {
+            let (runs, coverage, next, spent, first) = Default::default();
+            let mut docket = Docket { case, runs, coverage, next, spent, first };
+            this.attempt(|it| it.search(&mut docket))?;
+            docket.next = this.seeded(docket.coverage);
+            this.attempt(|it| it.sample(&mut docket))?;
+            this.dockets.push(docket);
+        }
+        Ok(this)
     }
 
-    /// Each case gets one seeded schedule, whatever that costs. Each further one goes to the case
-    /// that has cost least so far, so it is only a program's longest games that may get fewer.
-    pub fn run(mut self, cases: &'c [Case]) -> io::Result<Scheduled> {
-        let mut dockets = Vec::new();
-        for case in cases {
-            let (runs, coverage, next, spent, aims) = Default::default();
-            let mut docket = Docket { case, runs, coverage, next, spent, aims };
-            self.attempt(|it| it.search(&mut docket))?;
-            docket.next = self.seeded(docket.coverage);
-            self.attempt(|it| it.sample(&mut docket))?;
-            dockets.push(docket);
-        }
+    pub fn shows_a_race(&self) -> bool {
+        runs(&self.dockets).any(Run::shows_a_race)
+    }
+
+    /// Each further schedule goes to the case that has cost least so far, so it is only a program's
+    /// longest games that may get fewer.
+    pub fn finish(mut self) -> io::Result<Scheduled> {
+        let mut dockets = std::mem::take(&mut self.dockets);
         if self.is_shared {
             share_out(&mut dockets);
         }
@@ -120,7 +141,7 @@ impl<'a, 'c> Campaign<'a, 'c> {
     }
 
     /// A case's seeded schedules. After a proof, all that is left to try is waits that end unasked.
-    fn seeded(&self, search: Option<Coverage>) -> VecDeque<(Schedule, Rule)> {
+    fn seeded(&self, search: Option<Coverage>) -> VecDeque<Schedule> {
         let settings = self.scheduler.settings;
         let is_wanted = |it: &Schedule| match search {
             Some(Coverage { complete: true, has_waits, .. }) => {
@@ -129,30 +150,39 @@ impl<'a, 'c> Campaign<'a, 'c> {
             _ => true,
         };
         let all = (0..settings.count as usize).map(|it| Schedule::from(Series::Seeded(it)));
-        all.filter(is_wanted).map(|it| (it, it.rule(settings))).collect()
+        all.filter(is_wanted).collect()
     }
 
     /// Gives each site's aimed schedule to the cheapest case that reaches it, spread over the run if
     /// there are too many. Whether a wake-up can be lost depends on how the run ends, so each case
-    /// tries its own waits.
+    /// tries its own waits, unless the program is already known not to finish.
     fn aim(&self, dockets: &mut [Docket<'c>]) {
         let (most, mut taken) = (self.scheduler.settings.count as usize, BTreeSet::new());
+        let has_failed = runs(dockets).any(Run::fails_to_finish);
+        let place = |it: &Window| (it.site, it.leads_to_a_wait());
         for docket in dockets.iter_mut().sorted_by_key(|it| it.spent) {
-            let aims = docket.aims.drain(..);
-            let (waits, mut new): (Vec<_>, Vec<_>) = aims.partition(|it| it.0.leads_to_a_wait());
-            new.retain(|it| !taken.contains(&it.0.site));
-            let stride = new.len().div_ceil(most).max(1);
-            let new = Vec::from_iter(new.into_iter().step_by(stride));
-            taken.extend(new.iter().map(|it| it.0.site).filter(|_| self.is_shared));
-            let chosen = waits.into_iter().take(most).chain(new);
-            docket.next.extend(chosen.map(|(_, schedule, rule)| (schedule, rule)));
+            let windows = docket.first.iter().flat_map(|it| &it.windows);
+            let new = windows.enumerate().filter(|it| !taken.contains(&place(it.1)));
+            let (waits, others): (Vec<_>, Vec<_>) = new.partition(|it| it.1.leads_to_a_wait());
+            let stride = others.len().div_ceil(most).max(1);
+            for (at, window) in
+                waits.into_iter().take(most).chain(others.into_iter().step_by(stride))
+            {
+                docket.next.push_back(Series::Aimed(at).into());
+                let is_done = self.is_shared && (has_failed || !window.leads_to_a_wait());
+                taken.extend(is_done.then(|| place(window)));
+            }
         }
     }
 
     /// Runs the case's next schedule, if it has one.
     fn sample(&mut self, docket: &mut Docket<'c>) -> Result<(), Error> {
         let mut next = std::mem::take(&mut docket.next);
-        let Some((schedule, rule)) = next.pop_front() else { return Ok(()) };
+        let Some(schedule) = next.pop_front() else { return Ok(()) };
+        let rule = match (schedule.series(), &docket.first) {
+            (Series::Aimed(at), Some(first)) => self.runner.aim(&first.delays, first.windows[at]),
+            _ => schedule.rule(self.scheduler.settings),
+        };
         let tried = self.runner.obey(docket.case, schedule, rule)?;
         let has_ended = !tried.execution.stop.is_costly();
         docket.spent += tried.history.events.len();
@@ -160,8 +190,7 @@ impl<'a, 'c> Campaign<'a, 'c> {
         // With one thread there is only one order.
         if let Some(history) = self.keep(docket, tried).filter(|it| it.threads.len() > 1) {
             if schedule == Schedule::FIRST && has_ended {
-                let aim = |(at, it)| (it, Series::Aimed(at).into(), self.runner.aim(&history, it));
-                docket.aims = history.windows().into_iter().enumerate().map(aim).collect();
+                docket.first = Some(First { windows: history.windows(), delays: history.delays });
             }
             docket.next = next;
         }
@@ -182,12 +211,8 @@ impl<'a, 'c> Campaign<'a, 'c> {
 
     fn conclude(mut self, dockets: Vec<Docket<'c>>) -> io::Result<Scheduled> {
         let is_exploring = self.scheduler.is_exploring;
-        let overran = |(run, _): &(Run, usize)| {
-            let ending = run.outcomes.of(Check::Finishes);
-            run.ending == Some(Ending::Endless)
-                && matches!(ending, Some(Outcome::Unknown { doubt: Doubt::Grave, .. }))
-        };
-        let only_overran = |it: &&Docket<'_>| !it.runs.is_empty() && it.runs.iter().all(overran);
+        let only_overran =
+            |it: &&Docket<'_>| !it.runs.is_empty() && it.runs.iter().all(|it| it.0.may_be_slow());
         if 2 * dockets.iter().filter(only_overran).count() > dockets.len() {
             self.scheduled.unsupported.get_or_insert_with(|| "it takes too many steps".to_owned());
         }
@@ -206,16 +231,24 @@ impl<'a, 'c> Campaign<'a, 'c> {
     }
 }
 
+fn runs<'d>(dockets: &'d [Docket<'_>]) -> impl Iterator<Item = &'d Run> {
+    dockets.iter().flat_map(|it| &it.runs).map(|(run, _)| run)
+}
+
 /// Like cases take the seeded schedules that are left in turn, though one that is worth a search keeps
-/// them all. A case that is to have no more runs, such as a deck that is refused, takes no share.
+/// them all. A case that is to have no more runs, such as a deck that is refused, takes no share. Nor
+/// does one whose first run had to be stopped, while there are others.
 fn share_out(dockets: &mut [Docket<'_>]) {
     let sharing = dockets.iter_mut().filter(|it| it.coverage.is_none() && !it.next.is_empty());
-    let sharing = Vec::from_iter(sharing);
+    let (mut sharing, mut stopped): (Vec<_>, Vec<_>) = sharing.partition(|it| it.first.is_some());
+    if sharing.is_empty() {
+        sharing.append(&mut stopped);
+    }
+    stopped.into_iter().for_each(|it| it.next.clear());
     let cases = sharing.len();
     for (place, docket) in sharing.into_iter().enumerate() {
-        let is_its_turn =
-            |n: usize| (0..CASES_A_SCHEDULE).any(|it| (n * CASES_A_SCHEDULE + it) % cases == place);
-        let left = (1..).zip(docket.next.drain(..));
-        docket.next = left.filter(|it| is_its_turn(it.0)).map(|it| it.1).collect();
+        let first = |it: &Schedule| (it.0 as usize - 1) * CASES_A_SCHEDULE;
+        let is_its_turn = |it: &_| (0..CASES_A_SCHEDULE).any(|n| (first(it) + n) % cases == place);
+        docket.next.retain(is_its_turn);
     }
 }

@@ -44,6 +44,11 @@ impl<'a> Failure<'a> {
         let (delays, cost) = (tried.history.script(), tried.history.cost());
         Self { case, schedule, plan: tried.plan.clone(), delays, cost }
     }
+
+    /// How hard it is to shrink: each delay may take a trial, which costs about what the run did.
+    pub fn effort(&self) -> usize {
+        self.delays.len() * self.cost
+    }
 }
 
 /// A run that builds on others is found again by making those.
@@ -54,7 +59,7 @@ fn run_again(runner: &mut Runner<'_>, case: &Case, schedule: Schedule) -> Result
             let first = run_again(runner, case, Schedule::FIRST)?.history;
             let windows = first.windows();
             if let Some(&window) = windows.get(earlier) {
-                return runner.obey(case, schedule, runner.aim(&first, window));
+                return runner.obey(case, schedule, runner.aim(&first.delays, window));
             }
             ("aimed schedule", windows.len())
         }

@@ -12,7 +12,7 @@ const MAX_TRIALS: usize = 40;
 /// More steps than this explain nothing at a glance.
 const MAX_STEPS: usize = 12;
 
-/// The simplest run so far to show each mistake.
+/// For each mistake, the run so far that is the easiest to shrink.
 #[derive(Default)]
 pub struct Candidates<'a>(Vec<Candidate<'a>>);
 
@@ -32,12 +32,13 @@ impl<'a> Candidates<'a> {
         };
         for finding in findings.iter().filter(wants_steps).filter(|_| !case.is_hidden) {
             let known = self.0.iter().position(|it| it.finding.is_like(finding));
-            let new = || Candidate { failure: Failure::of(case, tried), finding: finding.clone() };
-            let delays = tried.history.delays.len();
+            let new = Candidate { failure: Failure::of(case, tried), finding: finding.clone() };
             match known {
-                Some(known) if delays < self.0[known].failure.delays.len() => self.0[known] = new(),
+                Some(known) if new.failure.effort() < self.0[known].failure.effort() => {
+                    self.0[known] = new;
+                }
                 Some(_) => {}
-                None => self.0.push(new()),
+                None => self.0.push(new),
             }
         }
     }

@@ -2,11 +2,12 @@
 //!
 //! `campaign` picks the runs, within a `budget`, and `search` makes those of the systematic
 //! search. `stage` makes run after run in one process, `account` turns each history into an
-//! execution, and `runner` has it judged. `races` tells its data races on the source.
+//! execution, and `runner` has it judged, within an `allowance` of steps. `races` tells its data races on the source.
 //! `counterexample` finds the few delays that a fault needs, and `illustration` adds those to the
 //! findings of a race.
 
 mod account;
+mod allowance;
 mod budget;
 mod campaign;
 mod counterexample;
@@ -67,7 +68,17 @@ impl<'a> Scheduler<'a> {
         cases: &[Case],
         judge: &dyn Judge,
     ) -> io::Result<Scheduled> {
-        Campaign::new(self, Runner::new(stage, self.settings, judge)).run(cases)
+        self.open(stage, cases, judge)?.finish()
+    }
+
+    /// The same, but it pauses once each case has been run.
+    pub fn open<'s, 'c>(
+        &'s self,
+        stage: &'s Stage<'_>,
+        cases: &'c [Case],
+        judge: &'s dyn Judge,
+    ) -> io::Result<Campaign<'s, 'c>> {
+        Campaign::open(self, Runner::new(stage, self.settings, judge), cases)
     }
 
     /// Runs one schedule again. Its faults are explained only if `explains`.

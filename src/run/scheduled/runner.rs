@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::account;
+use super::allowance::Allowance;
 use super::stage::{Direction, Stage};
 use crate::finding::{Origin, RareCondition, Run};
 use crate::run::case::{Case, Judge};
@@ -10,7 +11,7 @@ use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
 use crate::run::threading::Threading;
 use crate::schedule::{
-    DelayKind, Error, History, Line, Plan, Rule, Schedule, Schedules, Target, Window,
+    AppliedDelay, DelayKind, Error, History, Line, Plan, Rule, Schedule, Schedules, Target, Window,
 };
 use crate::util::disk::files_under;
 
@@ -18,11 +19,6 @@ use crate::util::disk::files_under;
 const LINES_A_THREAD: usize = 60;
 /// The room that a program gets if it may only be wordy.
 const WORDY_BYTES: u64 = 8 << 20;
-/// Once this many runs have used up their steps in one way, a run that is going the same way after
-/// [`BRIEF_STEPS`] is taken to be the same again.
-const PROVING_RUNS: usize = 2;
-const BRIEF_STEPS: u64 = 100_000;
-const SPENT: [Stop; 2] = [Stop::Spins, Stop::OutOfTime];
 
 /// A run that has been made and judged. Its files last until the next.
 #[derive(Debug)]
@@ -67,13 +63,13 @@ pub struct Runner<'a> {
     pub stage: &'a Stage<'a>,
     pub settings: &'a Schedules,
     pub judge: &'a dyn Judge,
-    /// How each run stopped that used up its steps.
-    spent: Vec<Stop>,
+    /// Without one, every run may take all the steps that there are.
+    pub allowance: Option<Allowance>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(stage: &'a Stage<'a>, settings: &'a Schedules, judge: &'a dyn Judge) -> Self {
-        Self { stage, settings, judge, spent: Vec::new() }
+        Self { stage, settings, judge, allowance: None }
     }
 
     /// Runs a seeded or an aimed schedule by its rule.
@@ -82,20 +78,37 @@ impl<'a> Runner<'a> {
         target.run(&Plan::new(target.seed(), rule))
     }
 
-    /// The rule that aims at a window of the `first` schedule's history.
-    pub fn aim(&self, first: &History, window: Window) -> Rule {
-        window.rule(first, self.settings.stall_ms.max(1).into())
+    /// The rule that aims at a window of the first schedule, which made these `delays`.
+    pub fn aim(&self, delays: &[AppliedDelay], window: Window) -> Rule {
+        window.rule(delays, self.settings.stall_ms.max(1).into())
     }
 
     fn run(&mut self, case: &Case, plan: &Plan) -> Result<Tried, Error> {
+        let (mut allowance, sample) = (self.allowance.take(), case.input.length.sample_steps);
+        let tried = match allowance.as_mut().filter(|_| sample.is_none()) {
+            Some(allowance) => allowance.run(|steps| self.run_for(case, plan, steps)),
+            None => self.run_for(case, plan, sample),
+        };
+        self.allowance = allowance;
+        tried
+    }
+
+    fn run_for(&self, case: &Case, plan: &Plan, max_steps: Option<u64>) -> Result<Tried, Error> {
+        let execute = |max_output| -> Result<Execution, Error> {
+            let (mut history, dir) =
+                self.stage.run(&case.input, Direction { plan, max_output, max_steps })?;
+            self.name_threads(&mut history);
+            Ok(account::execution(self.stage, history, &dir)?)
+        };
         let length = &case.input.length;
-        let mut execution = self.execute(case, plan, length.bytes)?;
+        let mut execution = execute(length.bytes)?;
         if execution.stop == Stop::PlaysOn {
             let mut written = Written::default();
             written.update(files_under(&execution.output), &length.milestone_words);
             written.count_milestones(&execution.stdout, &length.milestone_words);
             if written.milestones < length.wordy_below {
-                execution = self.execute(case, plan, WORDY_BYTES.max(length.bytes))?;
+                drop(execution);
+                execution = execute(WORDY_BYTES.max(length.bytes))?;
             }
         }
         let mut run = case.judged_by(self.judge, &execution)?;
@@ -109,25 +122,6 @@ impl<'a> Runner<'a> {
         ];
         run.rare.extend(conditions.into_iter().filter_map(|(it, held)| held.then_some(it)));
         Ok(Tried { plan: plan.clone(), run, history, execution })
-    }
-
-    fn execute(&mut self, case: &Case, plan: &Plan, max_output: u64) -> Result<Execution, Error> {
-        let (stage, max_steps) = (self.stage, case.input.length.sample_steps);
-        let is_proved = |stop| self.spent.iter().filter(|&&it| it == stop).count() >= PROVING_RUNS;
-        let is_brief =
-            SPENT.into_iter().any(is_proved) && max_steps.is_none() && !self.stage.proves_each_hang;
-        let execute = |max_steps| -> Result<Execution, Error> {
-            let (mut history, dir) =
-                stage.run(&case.input, Direction { plan, max_output, max_steps })?;
-            self.name_threads(&mut history);
-            Ok(account::execution(stage, history, &dir)?)
-        };
-        let mut execution = execute(max_steps.or(is_brief.then_some(BRIEF_STEPS)))?;
-        if is_brief && SPENT.contains(&execution.stop) && !is_proved(execution.stop) {
-            execution = execute(max_steps)?;
-        }
-        self.spent.extend(SPENT.into_iter().filter(|&it| it == execution.stop));
-        Ok(execution)
     }
 
     /// Gives each thread whose lines tell of only one role the name of that role.

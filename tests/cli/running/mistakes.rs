@@ -115,6 +115,23 @@ fn each_mistake_in_each_correct_program_costs_exactly_one_check() {
 
 #[test]
 #[ignore = "it follows a program that never ends"]
+fn endless_games_do_not_cut_short_those_that_are_only_long() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("standard");
+    course.use_decks(&["hostage-4", "hostage-3", "hostage-2", "rigged-1"]);
+    let (_, _, hoards) = MISTAKES.iter().find(|it| it.0 == "hoarding").unwrap();
+    let work = format!("for (int i = 0; i < 1000; i++) idle += i % 2; {TAKE}");
+    let field = ("Player", "private boolean won;", "private boolean won; private int idle;");
+    course.enrol("slow", &[hoards[0], field, ("Player", TAKE, &work)]);
+    let marks = course.grade_scheduled(6);
+    let lost = ["failed", "blocked", "undecided"].map(|it| marks.of("slow").with(it)).concat();
+    assert_eq!(lost, ["hoarding"]);
+}
+
+#[test]
+#[ignore = "it follows a program that never ends"]
 fn what_a_program_is_told_is_true_of_it() {
     if !has_jdk() {
         return;
