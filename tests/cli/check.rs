@@ -337,6 +337,17 @@ fn to_hear_of_a_rival_who_also_held_a_winning_hand_is_as_grave_as_a_tie() {
     assert_eq!(told("9"), [format!("error{message}")]);
 }
 
+#[test]
+fn players_who_count_from_zero_keep_their_seats_when_the_first_leaves_no_file() {
+    let desk = Desk::new();
+    desk.write("deck.txt", "3 2 4 2 5 2 6 2 7 8 7 8 7 8 7 8");
+    desk.write("game/player1_output.txt", "player 1 initial hand 2 2 2 2\nplayer 1 wins\n");
+    desk.write("game/deck1_output.txt", "deck1 contents: 8 8 8 8\n");
+    let mut errors = findings(&desk, CHECK);
+    errors.retain(|it| it.starts_with("error") && !it.starts_with("error[files]"));
+    assert_eq!(errors, [""; 0]);
+}
+
 /// The checks that fail in a game of `DECK` whose four files read like this.
 fn errors_in(texts: [&str; 4]) -> Vec<String> {
     let text_of = |name: &str| texts[GAME.iter().position(|file| file.0 == name).unwrap()];

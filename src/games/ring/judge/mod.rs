@@ -38,7 +38,7 @@ use std::cmp::Reverse;
 use crate::finding::{Check, Doubt, Evidence, Finding, Outcome, Outcomes, Verdict};
 use crate::games::ring::Ring;
 use crate::games::ring::rules::{Rules, Seat};
-use crate::games::ring::transcript::{Ignored, Suspect, Transcript};
+use crate::games::ring::transcript::{Ignored, Role, Suspect, Transcript};
 use checks::format::Format;
 use checks::readability::{self, Missing, Unread};
 use exposure::{Exposure, play_checks};
@@ -61,6 +61,8 @@ pub struct Reading<'a> {
     rules: &'a Rules,
     transcript: Cow<'a, Transcript>,
     completeness: Completeness,
+    /// As for [`Table::new`].
+    presumed: u64,
     play: Play,
 }
 
@@ -124,7 +126,7 @@ impl Reading<'_> {
 
     fn table(&self) -> Table<'_> {
         let start = Start::OwnDeal { players: self.play.played.len() };
-        Table::new(&self.transcript, start, self.rules, self.completeness)
+        Table::new(&self.transcript, start, self.presumed, self.rules, self.completeness)
     }
 
     /// The findings, but for slips of wording that are no obstacle to reading.
@@ -161,7 +163,17 @@ impl Ring {
         start: Start<'_>,
         completeness: Completeness,
     ) -> Reading<'a> {
-        let judge = |transcript| self.judge_reading(transcript, start, completeness);
+        // With no file for player 0 or for the last, the players may be numbered from either.
+        let lacks =
+            |number: usize| !transcript.histories.contains_key(&Role::Player(number as u64));
+        let may_be_from_zero = transcript.has_player_files() && lacks(0) && lacks(start.players());
+        let judge = |transcript: Cow<'a, Transcript>| {
+            let from =
+                |first, transcript| self.judge_reading(transcript, start, first, completeness);
+            let from_zero = may_be_from_zero.then(|| from(0, transcript.clone()));
+            let from_one = from(1, transcript);
+            from_zero.filter(|it| it.harshness() < from_one.harshness()).unwrap_or(from_one)
+        };
         let is_torn = completeness != Completeness::Finished
             && transcript.histories.values().any(|it| it.facts.is_torn);
         let torn = Ignored::from_iter(is_torn.then_some(Suspect::TornLine));
@@ -187,10 +199,11 @@ impl Ring {
         &'a self,
         transcript: Cow<'a, Transcript>,
         start: Start<'_>,
+        presumed: u64,
         completeness: Completeness,
     ) -> Reading<'a> {
         let Self { rules, layout, policy, .. } = self;
-        let table = Table::new(&transcript, start, rules, completeness);
+        let table = Table::new(&transcript, start, presumed, rules, completeness);
         let mut play = Play::judge(&table, start, policy);
         let missing = Missing::new(&table, layout, &play);
         let mut findings = Vec::from_iter(missing.finding(&table, layout));
@@ -224,6 +237,15 @@ impl Ring {
         };
         let right_hands = start.deck().into_iter().flat_map(|it| it.deal().hands).map(Some);
         let has_right_hands = right_hands.eq(play.setup.hands.clone());
-        Reading { findings, has_right_hands, outcomes, rules, transcript, completeness, play }
+        Reading {
+            findings,
+            has_right_hands,
+            outcomes,
+            rules,
+            transcript,
+            completeness,
+            presumed,
+            play,
+        }
     }
 }

@@ -50,7 +50,7 @@ impl<'a> Start<'a> {
         largest.map_or(i32::MAX as u64, |card| card.0).max(self.players() as u64 + 1)
     }
 
-    fn players(self) -> usize {
+    pub fn players(self) -> usize {
         match self {
             Self::Deck(deck, _) => deck.players(),
             Self::OwnDeal { players } => players,
@@ -91,9 +91,12 @@ impl<'a> Listed<'a> {
 }
 
 impl<'a> Table<'a> {
+    /// Where the files at both ends of the ring are missing, the first is taken to have had the number
+    /// `presumed`.
     pub fn new(
         transcript: &'a Transcript,
         start: Start<'_>,
+        presumed: u64,
         rules: &'a Rules,
         completeness: Completeness,
     ) -> Self {
@@ -101,7 +104,8 @@ impl<'a> Table<'a> {
         let seated = |role: fn(u64) -> Role| {
             let at = |number: usize| transcript.histories.get(&role(number as u64));
             let used = |number: usize| at(number).is_some_and(|history| !history.facts.is_blank());
-            let from_zero = used(0) && !used(size) || at(0).is_some() && at(size).is_none();
+            let from_zero =
+                used(0) && !used(size) || (at(0).is_some() || presumed == 0) && at(size).is_none();
             let first = usize::from(!from_zero);
             (first as u64, (first..first + size).map(at).collect::<Vec<_>>())
         };
