@@ -15,7 +15,7 @@ use serde_json::Value;
 use crate::course::{CARDRING, Course, Kind};
 
 const RELEASE: &str = "dd1af18";
-const CLASS_SIZE: usize = 10;
+const CLASS_SIZE: usize = 40;
 
 /// Runs a shell script in `folder`, and gives the processor seconds of all that it waited for.
 fn processor_seconds(script: &str, folder: &Path) -> Result<f64> {

@@ -27,7 +27,7 @@ impl Budget {
 
     /// A search that can prove nothing gets less.
     pub fn of_a_search(output: Output, schedules: u32) -> usize {
-        schedules as usize * SEARCH_EVENTS / if output == Output::None { 4 } else { 1 }
+        schedules as usize * SEARCH_EVENTS / if output == Output::None { 8 } else { 1 }
     }
 
     /// Costly runs are counted apart, or a few of them would leave nothing for the short cases.
