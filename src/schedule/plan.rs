@@ -144,8 +144,9 @@ const CYCLE: [(Style, bool); 18] = {
 const RARE_EVERY: u64 = 5;
 
 const FIRST_SEARCHED: u64 = Schedules::MAX as u64 + 1;
-/// No search has the budget to get this far.
-const FIRST_AIMED: u64 = 1_000_001;
+/// More windows than a run can have, and more runs than a search has the budget for.
+const WINDOWS: u64 = 1_000_000;
+const FIRST_AIMED: u64 = WINDOWS + 1;
 
 /// A schedule, by its number from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,8 +158,8 @@ pub enum Series {
     Seeded(usize),
     /// A run of the [`Search`](super::Search).
     Searched(usize),
-    /// The first seeded one again, with a pause at one of its [`windows`](super::History::windows).
-    Aimed(usize),
+    /// Another one again, with a pause at one of its [`windows`](super::History::windows).
+    Aimed(Schedule, usize),
 }
 
 impl From<Series> for Schedule {
@@ -166,7 +167,7 @@ impl From<Series> for Schedule {
         Self(match series {
             Series::Seeded(earlier) => 1 + earlier as u64,
             Series::Searched(earlier) => FIRST_SEARCHED + earlier as u64,
-            Series::Aimed(earlier) => FIRST_AIMED + earlier as u64,
+            Series::Aimed(other, earlier) => other.0 * WINDOWS + 1 + earlier as u64,
         })
     }
 }
@@ -176,7 +177,9 @@ impl Schedule {
 
     pub fn series(self) -> Series {
         match self.0 {
-            FIRST_AIMED.. => Series::Aimed((self.0 - FIRST_AIMED) as usize),
+            FIRST_AIMED.. => {
+                Series::Aimed(Self((self.0 - 1) / WINDOWS), ((self.0 - 1) % WINDOWS) as usize)
+            }
             FIRST_SEARCHED.. => Series::Searched((self.0 - FIRST_SEARCHED) as usize),
             _ => Series::Seeded(self.0.saturating_sub(1) as usize),
         }
@@ -192,7 +195,7 @@ impl Schedule {
         let number = match self.series() {
             Series::Seeded(_) => self.0,
             Series::Searched(_) => FIRST_SEARCHED,
-            Series::Aimed(_) => Self::FIRST.0,
+            Series::Aimed(other, _) => return other.seed(salt),
         };
         salt.into_iter().fold(number, |seed, salt| Random::new(seed).next_u64() ^ salt)
     }

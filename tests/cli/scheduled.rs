@@ -161,6 +161,28 @@ fn every_planted_race_is_caught_at_the_default_count() {
 }
 
 #[test]
+#[ignore = "it grades two programs on every deck"]
+fn a_race_that_seems_harmless_is_turned_round_and_a_proved_one_needs_no_native_run() {
+    if !has_jdk() {
+        return;
+    }
+    let desk = Desk::new();
+    enrol(&desk, "n-player", ["told-too-late", "monitors"]);
+    desk.run("grade class -a n-player --out marks").exits(0);
+    let results = desk.json("marks/results.json");
+    let mut again = scheduled(student(&results, "told-too-late"))
+        .filter(|run| run["schedule"].as_u64() > Some(2_000_000));
+    let crashed = again.find(|run| run["ending"] == "crashed").unwrap();
+    replay(&desk, "marks", crashed, "").exits(1).says("as it was about to write `isTold`");
+
+    let cross_checks = ["told-too-late", "monitors"].map(|id| {
+        let runs = student(&results, id)["runs"].as_array().unwrap();
+        runs.iter().filter(|run| run["counts"] == false).count()
+    });
+    assert_eq!(cross_checks, [0, 1]);
+}
+
+#[test]
 #[ignore = "it grades a program on every deck, twice"]
 fn decks_share_the_seeded_schedules_unless_each_has_marks_and_an_aimed_one_replays() {
     if !has_jdk() {

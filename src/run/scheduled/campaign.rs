@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::io;
+use std::mem::take;
 
 use itertools::Itertools;
 
@@ -13,7 +14,9 @@ use super::search::{Orders, next_run};
 use super::{Scheduled, Scheduler};
 use crate::finding::Run;
 use crate::run::case::Case;
-use crate::schedule::{AppliedDelay, Coverage, Error, History, Schedule, Search, Series, Window};
+use crate::schedule::{
+    AppliedDelay, Coverage, Error, Harm, History, Race, Rule, Schedule, Search, Series, Window,
+};
 
 /// Where cases share the seeded schedules, how many of them take each.
 const CASES_A_SCHEDULE: usize = 2;
@@ -27,6 +30,8 @@ pub struct Campaign<'a, 'c> {
     is_shared: bool,
     races: Candidates<'c>,
     dockets: Vec<Docket<'c>>,
+    /// The sites of each race that has been turned round.
+    reversed: BTreeSet<[usize; 2]>,
     scheduled: Scheduled,
     /// How many cases have left the scheduler's reach.
     lost: usize,
@@ -60,11 +65,20 @@ impl<'a, 'c> Campaign<'a, 'c> {
         cases: &'c [Case],
     ) -> io::Result<Self> {
         runner.allowance = (!runner.stage.proves_each_hang).then(Allowance::new);
-        let (races, dockets, scheduled, lost) = Default::default();
+        let (races, dockets, reversed, scheduled, lost) = Default::default();
         let is_shared = runner.judge.has_like_cases() && !runner.stage.proves_each_hang;
         let budget = Budget::new(scheduler.settings);
-        let mut this =
-            Self { scheduler, runner, budget, is_shared, races, dockets, scheduled, lost };
+        let mut this = Self {
+            scheduler,
+            runner,
+            budget,
+            is_shared,
+            races,
+            dockets,
+            reversed,
+            scheduled,
+            lost,
+        };
         for case in cases {
             let (runs, coverage, next, spent, first) = Default::default();
             let mut docket = Docket { case, runs, coverage, next, spent, first };
@@ -83,7 +97,7 @@ impl<'a, 'c> Campaign<'a, 'c> {
     /// Each further schedule goes to the case that has cost least so far, so it is only a program's
     /// longest games that may get fewer.
     pub fn finish(mut self) -> io::Result<Scheduled> {
-        let mut dockets = std::mem::take(&mut self.dockets);
+        let mut dockets = take(&mut self.dockets);
         if self.is_shared {
             share_out(&mut dockets);
         }
@@ -168,7 +182,7 @@ impl<'a, 'c> Campaign<'a, 'c> {
             for (at, window) in
                 waits.into_iter().take(most).chain(others.into_iter().step_by(stride))
             {
-                docket.next.push_back(Series::Aimed(at).into());
+                docket.next.push_back(Series::Aimed(Schedule::FIRST, at).into());
                 let is_done = self.is_shared && (has_failed || !window.leads_to_a_wait());
                 taken.extend(is_done.then(|| place(window)));
             }
@@ -177,24 +191,64 @@ impl<'a, 'c> Campaign<'a, 'c> {
 
     /// Runs the case's next schedule, if it has one.
     fn sample(&mut self, docket: &mut Docket<'c>) -> Result<(), Error> {
-        let mut next = std::mem::take(&mut docket.next);
+        let mut next = take(&mut docket.next);
         let Some(schedule) = next.pop_front() else { return Ok(()) };
         let rule = match (schedule.series(), &docket.first) {
-            (Series::Aimed(at), Some(first)) => self.runner.aim(&first.delays, first.windows[at]),
+            (Series::Aimed(_, at), Some(first)) => {
+                self.runner.aim(&first.delays, first.windows[at])
+            }
             _ => schedule.rule(self.scheduler.settings),
         };
-        let tried = self.runner.obey(docket.case, schedule, rule)?;
-        let has_ended = !tried.execution.stop.is_costly();
-        docket.spent += tried.history.events.len();
-        self.budget.spend(&tried);
+        let mut tried = self.spend(docket, schedule, rule)?;
+        let (has_ended, races) = (!tried.execution.stop.is_costly(), take(&mut tried.races));
         // With one thread there is only one order.
-        if let Some(history) = self.keep(docket, tried).filter(|it| it.threads.len() > 1) {
-            if schedule == Schedule::FIRST && has_ended {
-                docket.first = Some(First { windows: history.windows(), delays: history.delays });
+        let Some(history) = self.keep(docket, tried).filter(|it| it.threads.len() > 1) else {
+            return Ok(());
+        };
+        if has_ended && schedule == Schedule::FIRST {
+            docket.first = Some(First { windows: history.windows(), delays: history.delays });
+        } else if has_ended {
+            self.reverse(docket, schedule, &history, &races)?;
+        }
+        docket.next = next;
+        Ok(())
+    }
+
+    /// Runs a schedule again for each new race in it that seems harmless, and holds the
+    /// write back. Only that shows what its reader makes of the older value.
+    fn reverse(
+        &mut self,
+        docket: &mut Docket<'c>,
+        schedule: Schedule,
+        history: &History,
+        races: &[Race],
+    ) -> Result<(), Error> {
+        let harmless = races.iter().filter(|it| it.harm == Harm::None).map(|it| it.accesses);
+        let pairs = harmless.filter(|[write, read]| write.writes && !read.writes);
+        let new = pairs.map(|it| it.map(|it| it.site)).filter(|&it| self.reversed.insert(it));
+        let writes = BTreeSet::from_iter(new.map(|[write, _]| write));
+        let windows = if writes.is_empty() { Vec::new() } else { history.windows() };
+        for (at, window) in windows.into_iter().enumerate().filter(|it| writes.contains(&it.1.site))
+        {
+            let rule = self.runner.aim(&history.delays, window);
+            let tried = self.spend(docket, Series::Aimed(schedule, at).into(), rule)?;
+            if self.keep(docket, tried).is_none() {
+                break;
             }
-            docket.next = next;
         }
         Ok(())
+    }
+
+    fn spend(
+        &mut self,
+        docket: &mut Docket<'c>,
+        schedule: Schedule,
+        rule: Rule,
+    ) -> Result<Tried, Error> {
+        let tried = self.runner.obey(docket.case, schedule, rule)?;
+        docket.spent += tried.history.events.len();
+        self.budget.spend(&tried);
+        Ok(tried)
     }
 
     /// Keeps the run, and gives its history unless the case is to have no more runs.
@@ -223,7 +277,7 @@ impl<'a, 'c> Campaign<'a, 'c> {
             self.scheduled.runs.extend(runs.into_iter().map(|(run, _)| run));
         }
         if !is_exploring {
-            let races = std::mem::take(&mut self.races);
+            let races = take(&mut self.races);
             let done = races.illustrate(&mut self.runner, &mut self.scheduled.runs);
             self.note(done)?;
         }

@@ -55,11 +55,11 @@ impl<'a> Failure<'a> {
 fn run_again(runner: &mut Runner<'_>, case: &Case, schedule: Schedule) -> Result<Tried, Error> {
     let (kind, made) = match schedule.series() {
         Series::Seeded(_) => return runner.obey(case, schedule, schedule.rule(runner.settings)),
-        Series::Aimed(earlier) => {
-            let first = run_again(runner, case, Schedule::FIRST)?.history;
-            let windows = first.windows();
+        Series::Aimed(other, earlier) => {
+            let history = run_again(runner, case, other)?.history;
+            let windows = history.windows();
             if let Some(&window) = windows.get(earlier) {
-                return runner.obey(case, schedule, runner.aim(&first.delays, window));
+                return runner.obey(case, schedule, runner.aim(&history.delays, window));
             }
             ("aimed schedule", windows.len())
         }

@@ -11,7 +11,8 @@ use crate::run::execution::{Execution, Stop};
 use crate::run::tail::Written;
 use crate::run::threading::Threading;
 use crate::schedule::{
-    AppliedDelay, DelayKind, Error, History, Line, Plan, Rule, Schedule, Schedules, Target, Window,
+    AppliedDelay, DelayKind, Error, History, Line, Plan, Race, Rule, Schedule, Schedules, Target,
+    Window,
 };
 use crate::util::disk::files_under;
 
@@ -26,6 +27,7 @@ pub struct Tried {
     pub plan: Plan,
     pub run: Run,
     pub history: History,
+    pub races: Vec<Race>,
     pub execution: Execution,
 }
 
@@ -78,7 +80,7 @@ impl<'a> Runner<'a> {
         target.run(&Plan::new(target.seed(), rule))
     }
 
-    /// The rule that aims at a window of the first schedule, which made these `delays`.
+    /// The rule that aims at a window of a run which made these `delays`.
     pub fn aim(&self, delays: &[AppliedDelay], window: Window) -> Rule {
         window.rule(delays, self.settings.stall_ms.max(1).into())
     }
@@ -121,7 +123,7 @@ impl<'a> Runner<'a> {
             (RareCondition::Stall(self.settings.stall_ms), analysis.stalled),
         ];
         run.rare.extend(conditions.into_iter().filter_map(|(it, held)| held.then_some(it)));
-        Ok(Tried { plan: plan.clone(), run, history, execution })
+        Ok(Tried { plan: plan.clone(), run, history, races: analysis.races, execution })
     }
 
     /// Gives each thread whose lines tell of only one role the name of that role.
