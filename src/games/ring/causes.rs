@@ -22,6 +22,8 @@ pub fn trace_to_the_join(
         // A line that one thread made whole was not garbled by another.
         let is_as_made = |it: &Label| threading.lines().iter().any(|made| made.text == it.text);
         match it.check {
+            // The files may have been closed before any turn reached them.
+            Check::Format if it.review && game.turns().iter().all(|&it| it == 0) => true,
             Check::Format => !it.labels.first().is_some_and(is_as_made),
             Check::Turn => !game.skips_in_play(),
             Check::Files | Check::Hand | Check::Causality | Check::FinalPile => true,

@@ -114,6 +114,20 @@ fn each_mistake_in_each_correct_program_costs_exactly_one_check() {
 }
 
 #[test]
+#[ignore = "it grades a program under schedules"]
+fn a_missing_join_explains_turns_that_reach_no_file_but_not_a_lines_wording() {
+    if !has_jdk() {
+        return;
+    }
+    let course = Course::new("hostage-3");
+    let unjoined = ("CardGame", FINISH, "players.forEach(it -> new Thread(it).start());");
+    course.enrol("early", &[unjoined, ("Edition", r#"" exits""#, r#"" leaves""#)]);
+    let marks = course.grade_scheduled(2);
+    let failed = marks.of("early").is_told("the line for the exit is not worded").with("failed");
+    assert!(failed.contains(&"final-pile") && !failed.contains(&"format"), "{failed:?}");
+}
+
+#[test]
 #[ignore = "it follows a program that never ends"]
 fn endless_games_do_not_cut_short_those_that_are_only_long() {
     if !has_jdk() {
@@ -147,8 +161,13 @@ fn what_a_program_is_told_is_true_of_it() {
     let own = r#"readPack("mine.txt", players)"#;
     course.enrol("deck", &[("Edition", "readPack(keyboard.nextLine().trim(), players)", own)]);
     course.desk.write("class/deck/mine.txt", course.desk.read("sheet/decks/standard.txt"));
+    let shuffles = "java.util.Collections.shuffle(new ArrayList<>(deck)); int count =";
+    let in_blocks = ("CardGame", "round * count + i", "4 * i + round");
+    course.enrol("copy", &[in_blocks, ("CardGame", "int count =", shuffles)]);
     let marks = course.grade_scheduled(2);
 
+    let copy = course.desk.read("marks/feedback/copy.txt");
+    assert!(copy.contains("the hands are dealt from here") && !copy.contains("shuffled"), "{copy}");
     let future = marks.of("future").is_told("its `Future` kept the exception");
     future.is_shown("src/CardGame.java", "deck.get(99)");
     let feedback = course.desk.read("marks/feedback/future.txt");
