@@ -20,7 +20,7 @@ fn facts(run: &Run) -> impl PartialEq + std::fmt::Debug {
 #[test]
 #[ignore = "it starts a JVM for each of 100 replays"]
 fn a_hundred_failing_schedules_replay_just_as_they_were_graded() {
-    const EACH: usize = 10;
+    const EACH: usize = 14;
     if crate::jvm::Jdk::for_a_test().is_none() {
         return;
     }
@@ -52,5 +52,5 @@ fn a_hundred_failing_schedules_replay_just_as_they_were_graded() {
             }
         }
     }
-    assert_eq!(replayed, 100);
+    assert!(replayed >= 100, "only {replayed} were replayed");
 }

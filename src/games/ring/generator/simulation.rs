@@ -214,9 +214,11 @@ impl<'a> Simulation<'a> {
             if self.plant(Fault::StopsMidTurn, !won && self.may_draw(seat)) {
                 self.draw(seat, self.source(seat));
             }
-            let wrong = self
-                .plant(Fault::NamesWrongWinner, informs && !won && winner.next(players) != seat);
-            let named = if wrong { winner.next(players) } else { winner };
+            // To name a rival who also holds a winning hand would be a tie.
+            let other = winner.next(players);
+            let can_misname = informs && !won && other != seat && !self.holds_win(other);
+            let named =
+                if self.plant(Fault::NamesWrongWinner, can_misname) { other } else { winner };
             let values = Values { winner: named.number() as u64, ..Values::of(seat) };
             let news = self.layout.line(if won { Line::Wins } else { Line::Informed }, values);
             let needed =
