@@ -385,7 +385,7 @@ fn each_race_of_the_gallery_is_pictured_as_it_happened_and_has_help() {
         }
     }
     let expected = "check-then-set check-then-take if-for-while lock-order lost-wake-up \
-                    pile-written-early sleep-for-a-wait buffered";
+                    pile-written-early sleep-for-a-wait told-too-late buffered";
     assert_eq!(pictured.join(" "), expected);
 
     let conflict = "[...document.querySelectorAll('.conflict .source')].map(it => it.textContent)";
